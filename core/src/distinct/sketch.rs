@@ -1,0 +1,47 @@
+//! The estimator that Pinot uses: Apache DataSketches' theta sketch.
+
+use datasketches::common::NumStdDev;
+use datasketches::theta::{ThetaSketch, ThetaSketchBuilder};
+
+use super::{Estimator, Sketch, StdDev};
+use crate::prelude::*;
+
+/// About this many retained hashes are drawn right after a discard, and up to 15/8 as many before one.
+const DOTS: u64 = 64;
+
+pub fn new(nominal_entries: u32) -> Box<dyn Estimator> {
+    let sketch = ThetaSketchBuilder::default().lg_k(nominal_entries.ilog2() as u8).build();
+    Box::new(sketch.expect("nominal entries are kept within the crate's range"))
+}
+
+fn deviations(std_dev: StdDev) -> NumStdDev {
+    match std_dev {
+        StdDev::One => NumStdDev::One,
+        StdDev::Two => NumStdDev::Two,
+        StdDev::Three => NumStdDev::Three,
+    }
+}
+
+impl Estimator for ThetaSketch {
+    fn add(&mut self, hash: u64) {
+        self.update(hash);
+    }
+
+    fn lower_bound(&self, std_dev: StdDev) -> f64 {
+        ThetaSketch::lower_bound(self, deviations(std_dev))
+    }
+
+    fn picture(&self, std_dev: StdDev) -> Option<Sketch> {
+        // Choosing dots by their low bits keeps the same ones from flush to flush.
+        let one_in = ((1 << self.lg_k()) / DOTS).max(1);
+        let hashes = self.iter().map(|entry| entry.hash()).filter(|hash| hash & (one_in - 1) == 0);
+        Some(Sketch {
+            theta: self.theta(),
+            retained: self.num_retained() as u32,
+            estimate: self.estimate() as u64,
+            upper: libm::ceil(self.upper_bound(deviations(std_dev))) as u64,
+            one_in: one_in as u32,
+            dots: hashes.map(|hash| (hash >> 31) as u32).collect(),
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! Rows in flight between operators, column by column.
+
+use crate::prelude::*;
+
+/// The index of a column among all that a query touches.
+pub type Slot = usize;
+
+/// The cells of one column. A null's word is 0.
+#[derive(Clone, Default)]
+pub struct Vector {
+    pub words: Vec<i64>,
+    pub nulls: Vec<bool>,
+}
+
+impl Vector {
+    #[inline]
+    pub fn cell(&self, row: usize) -> Option<i64> {
+        (!self.nulls[row]).then(|| self.words[row])
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.nulls.clear();
+    }
+}
+
+/// A vector for every slot. Those that the producer does not carry are empty.
+#[derive(Clone)]
+pub struct Batch {
+    pub len: usize,
+    pub vectors: Vec<Vector>,
+}
+
+impl Batch {
+    pub fn new(slots: usize) -> Self {
+        Self { len: 0, vectors: vec![Vector::default(); slots] }
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.vectors.iter_mut().for_each(Vector::clear);
+    }
+
+    /// Keeps only `rows`, which must ascend.
+    pub fn keep(&mut self, rows: &[u32]) {
+        if rows.len() == self.len {
+            return;
+        }
+        for vector in self.vectors.iter_mut().filter(|vector| !vector.words.is_empty()) {
+            for (to, &from) in rows.iter().enumerate() {
+                vector.words[to] = vector.words[from as usize];
+                vector.nulls[to] = vector.nulls[from as usize];
+            }
+            vector.words.truncate(rows.len());
+            vector.nulls.truncate(rows.len());
+        }
+        self.len = rows.len();
+    }
+}

@@ -1,0 +1,32 @@
+//! The sizes past which input is refused.
+
+use crate::prelude::*;
+use crate::text::grouped;
+
+/// A largest allowed amount, and what it counts.
+pub struct Limit {
+    pub most: u64,
+    unit: &'static str,
+}
+
+pub const ROWS: Limit = Limit { most: 10_000_000, unit: "rows in a table" };
+pub const COLUMNS: Limit = Limit { most: 1_000, unit: "columns" };
+pub const SEGMENTS: Limit = Limit { most: 10_000, unit: "segments in a table" };
+pub const JOINS: Limit = Limit { most: 12, unit: "joins" };
+pub const SQL_BYTES: Limit = Limit { most: 64 << 10, unit: "bytes of SQL (64 KiB)" };
+pub const SQL_DEPTH: Limit = Limit { most: 64, unit: "levels of nesting" };
+pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decimal" };
+
+/// The memory that a run's tables and operators may hold.
+pub const RUN_BYTES: u64 = 2 << 30;
+
+impl Limit {
+    /// Refuses `found` if it is past the limit.
+    pub fn check(&self, found: u64, field: &str) -> Result<()> {
+        if found <= self.most {
+            return Ok(());
+        }
+        let message = format!("{} is past the limit of {} {}.", grouped(found), grouped(self.most), self.unit);
+        Err(Error::new(ErrorKind::Limit, field, message))
+    }
+}

@@ -1,0 +1,126 @@
+//! The tables that a query reads, and the slots of the columns that it names.
+
+use super::{ScanPlan, unsupported};
+use crate::exec::Slot;
+use crate::exec::filter::Filter;
+use crate::prelude::*;
+use crate::scenario::query::TableRef;
+use crate::scenario::{ColumnRef, Name};
+use crate::table::{Field, Table};
+use crate::text::joined;
+
+pub struct Relation {
+    /// The table's alias, or else its name.
+    pub label: String,
+    pub table: Rc<Table>,
+    /// Whether a left join can fill its columns with nulls.
+    pub optional: bool,
+}
+
+/// A relation and one of its columns.
+pub type Home = (usize, usize);
+
+#[derive(Default)]
+pub struct Scope {
+    pub relations: Vec<Relation>,
+    /// For each slot.
+    pub fields: Vec<Field>,
+    /// For each slot, unless it is computed.
+    pub homes: Vec<Option<Home>>,
+    /// Right-hand columns of USING, which only a qualified name reaches.
+    pub hidden: Vec<Home>,
+}
+
+impl Scope {
+    pub fn add(&mut self, reference: &TableRef, tables: &[(String, Rc<Table>)], optional: bool) -> Result<()> {
+        let found = reference.table.select(tables.iter(), |(name, _)| name);
+        let (name, table) =
+            only(found, "table", &reference.table, || joined(tables.iter().map(|(name, _)| name), ", "))?;
+        let label = reference.alias.as_ref().map_or(name, |alias| &alias.text).clone();
+        if self.relations.iter().any(|relation| reference.label().matches(&relation.label)) {
+            return Err(Error::new(
+                ErrorKind::Name,
+                "query",
+                format!("Two tables are called {label}. Give one an alias."),
+            ));
+        }
+        self.relations.push(Relation { label, table: table.clone(), optional });
+        Ok(())
+    }
+
+    /// The slot of a named column.
+    pub fn resolve(&mut self, column: &ColumnRef) -> Result<Slot> {
+        let Some(name) = &column.name else { return Err(unsupported(format!("{column} is not a column."))) };
+        let candidates = self.columns_of(column.table.as_ref())?;
+        self.choose(name, &candidates, column)
+    }
+
+    /// The slot of the one candidate that is called `name`.
+    pub fn choose(&mut self, name: &Name, candidates: &[Home], spelling: &dyn core::fmt::Display) -> Result<Slot> {
+        let named = || candidates.iter().map(|&home| (home, self.field(home).name.as_str()));
+        // Case decides only within a table: `k` is ambiguous between one table's `k` and another's `K`.
+        let within = |relation| name.select(named().filter(move |(home, _)| home.0 == relation), |(_, name)| name);
+        let found = (0..self.relations.len()).flat_map(within).collect();
+        let (home, _) = only(found, "column", spelling, || joined(named().map(|(_, name)| name).take(40), ", "))?;
+        Ok(self.slot(home))
+    }
+
+    /// The slots that `*` or `table.*` stands for.
+    pub fn star(&mut self, table: Option<&Name>) -> Result<Vec<Slot>> {
+        Ok(self.columns_of(table)?.into_iter().map(|home| self.slot(home)).collect())
+    }
+
+    /// Adds a slot that no scan fills.
+    pub fn computed(&mut self, field: Field) -> Slot {
+        self.fields.push(field);
+        self.homes.push(None);
+        self.fields.len() - 1
+    }
+
+    /// The scan that fills one relation's slots. Call it once every name is resolved.
+    pub fn scan(&self, relation: usize, filter: Option<Filter>) -> ScanPlan {
+        let own =
+            |(slot, home): (Slot, &Option<Home>)| home.filter(|home| home.0 == relation).map(|home| (slot, home.1));
+        let columns = self.homes.iter().enumerate().filter_map(own).collect();
+        ScanPlan { table: self.relations[relation].table.clone(), columns, filter }
+    }
+
+    pub fn columns_of(&self, table: Option<&Name>) -> Result<Vec<Home>> {
+        let columns =
+            |relation: usize| (0..self.relations[relation].table.columns().len()).map(move |column| (relation, column));
+        let Some(table) = table else {
+            return Ok((0..self.relations.len())
+                .flat_map(columns)
+                .filter(|home| !self.hidden.contains(home))
+                .collect());
+        };
+        let found = table.select(self.relations.iter().enumerate(), |(_, relation)| &relation.label);
+        let (relation, _) =
+            only(found, "table", table, || joined(self.relations.iter().map(|relation| &relation.label), ", "))?;
+        Ok(columns(relation).collect())
+    }
+
+    fn field(&self, (relation, column): Home) -> &Field {
+        &self.relations[relation].table.columns()[column].field
+    }
+
+    fn slot(&mut self, home: Home) -> Slot {
+        self.homes.iter().position(|&known| known == Some(home)).unwrap_or_else(|| {
+            let mut field = self.field(home).clone();
+            field.nullable |= self.relations[home.0].optional;
+            let slot = self.computed(field);
+            self.homes[slot] = Some(home);
+            slot
+        })
+    }
+}
+
+fn only<T>(mut found: Vec<T>, what: &str, name: &dyn core::fmt::Display, known: impl Fn() -> String) -> Result<T> {
+    let message = match (found.pop(), found.is_empty()) {
+        (Some(one), true) => return Ok(one),
+        (Some(_), false) => format!("{name} could be more than one {what}. Qualify it, or spell it exactly."),
+        (None, _) if known().is_empty() => format!("There is no {what} {name}."),
+        (None, _) => format!("There is no {what} {name}. The {what}s are {}.", known()),
+    };
+    Err(Error::new(ErrorKind::Name, "query", message))
+}

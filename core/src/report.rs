@@ -1,0 +1,107 @@
+//! The report: what a scenario's run returns to a program.
+
+use crate::distinct::{self, Mode, NewEstimator};
+use crate::prelude::*;
+use crate::runner::{Run, Wanted};
+use crate::scenario::{Scenario, TableCache, json};
+use crate::table::{Field, Value};
+
+const DEFAULT_MAX_ROWS: u64 = 100_000;
+
+/// Whether the rows are the query's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Status {
+    Complete,
+    /// An early exit returned fewer rows than the true answer has.
+    Short,
+    /// The query was cancelled and returns no rows.
+    Aborted,
+}
+
+/// A run's result and counters. A mechanism that the scenario does not use has no section.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    pub status: Status,
+    pub columns: Vec<String>,
+    /// At most the scenario's `maxRows`.
+    pub rows: Vec<Vec<Value>>,
+    /// All rows, listed or not.
+    pub row_count: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<DistinctReport>,
+}
+
+/// Counts are summed over servers. Bytes are modelled, and are the highest on any one server.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DistinctReport {
+    pub mode: Mode,
+    pub segments_consumed: u64,
+    /// The last one counts, also when it is the only one.
+    pub flushes: u64,
+    pub rows_emitted: u64,
+    /// Segments that were read ahead and never used count too.
+    pub num_docs_scanned: u64,
+    pub total_docs: u64,
+    pub peak_accumulator_bytes: u64,
+    pub peak_queue_bytes: u64,
+    pub peak_tracker_bytes: u64,
+    /// The highest sum of the three at one moment.
+    pub peak_bytes: u64,
+}
+
+impl From<&distinct::Summary> for DistinctReport {
+    fn from(summary: &distinct::Summary) -> Self {
+        Self {
+            mode: summary.mode,
+            segments_consumed: summary.totals.segments_merged.into(),
+            flushes: summary.totals.flushes.into(),
+            rows_emitted: summary.totals.emitted,
+            num_docs_scanned: summary.totals.docs_scanned,
+            total_docs: summary.total_docs,
+            peak_accumulator_bytes: summary.peak.accumulator,
+            peak_queue_bytes: summary.peak.queue,
+            peak_tracker_bytes: summary.peak.tracker,
+            peak_bytes: summary.peak.together,
+        }
+    }
+}
+
+impl Report {
+    /// Runs everything that the scenario asks for.
+    #[doc(hidden)]
+    pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
+        let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
+        let run = Run::new(scenario, cache, Wanted { trace: false, rows, estimator })?.complete()?;
+        let summary = run.summary();
+        Ok(Self {
+            status: summary.status,
+            columns: run.outline().columns.clone(),
+            rows: run.rows(Field::value),
+            row_count: summary.row_count,
+            distinct: summary.distinct.as_ref().map(Into::into),
+        })
+    }
+
+    /// The form that the command line prints.
+    pub fn to_json(&self) -> String {
+        json::print(self)
+    }
+}
+
+/// Runs a scenario whose tables are inline or generated and whose query is typed.
+///
+/// Without the `theta` feature, estimated mode is refused.
+pub fn run(scenario: &Scenario) -> Result<Report> {
+    Report::of(scenario, &mut TableCache::default(), distinct::DEFAULT_ESTIMATOR)
+}
+
+/// Like [`run`], with the caller's estimator in place of the theta sketch.
+pub fn run_with_estimator(scenario: &Scenario, estimator: NewEstimator) -> Result<Report> {
+    Report::of(scenario, &mut TableCache::default(), Some(estimator))
+}

@@ -1,0 +1,240 @@
+//! Runs a scenario's query in bounded slices.
+
+use core::ops::Range;
+
+use crate::distinct::{self, Config, Distinct, NewEstimator};
+use crate::exec::{Collect, Context, Meter, Rows, Scan, Source};
+use crate::plan::Plan;
+use crate::prelude::*;
+use crate::report::Status;
+use crate::scenario::{Scenario, TableCache, settings};
+use crate::table::{Field, Table, Type};
+use crate::trace::{Kind, Trace, Weight};
+
+/// The work in one slice, in rows touched: about a millisecond. A slice ends only between steps, and
+/// merging or flushing one table is one step.
+const SLICE: u64 = 1 << 16;
+/// What a step counts for even if it touches no row.
+const STEP: u64 = 32;
+
+/// What the caller wants of a run.
+#[derive(Clone)]
+pub struct Wanted {
+    pub trace: bool,
+    /// The rows of the result to list.
+    pub rows: Range<u64>,
+    pub estimator: Option<NewEstimator>,
+}
+
+impl Wanted {
+    /// Counters only.
+    pub const COUNTERS: Self = Self { trace: false, rows: 0..0, estimator: distinct::DEFAULT_ESTIMATOR };
+}
+
+/// What is known once the query is planned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    pub tables: Vec<TableOutline>,
+    pub columns: Vec<String>,
+    /// The docs of the driving table, where the position axis ends.
+    pub docs: u64,
+    pub distinct: Option<distinct::Outline>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TableOutline {
+    pub name: String,
+    pub rows: u64,
+    pub segments: u32,
+    pub columns: Vec<(String, Type)>,
+}
+
+/// The counters of a finished run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub status: Status,
+    pub row_count: u64,
+    /// How many rows a short result lacks.
+    pub missing: u64,
+    pub distinct: Option<distinct::Summary>,
+}
+
+enum Sink {
+    Distinct(Box<Distinct>),
+    Collect(Box<Collect>),
+}
+
+enum Phase {
+    Running(Sink),
+    /// An inexact exit returned less than LIMIT. A second run with no such exit finds the true answer's size.
+    Auditing(Box<Run>),
+    Finished,
+}
+
+pub struct Run {
+    scenario: Scenario,
+    wanted: Wanted,
+    tables: Vec<(String, Rc<Table>)>,
+    plan: Plan,
+    outline: Outline,
+    cx: Context,
+    phase: Phase,
+    summary: Summary,
+    listed: Vec<i64>,
+}
+
+impl Run {
+    pub fn new(scenario: &Scenario, cache: &mut TableCache, wanted: Wanted) -> Result<Self> {
+        scenario.validate()?;
+        Self::on_tables(scenario.clone(), cache.load(scenario)?, wanted)
+    }
+
+    fn on_tables(scenario: Scenario, tables: Vec<(String, Rc<Table>)>, wanted: Wanted) -> Result<Self> {
+        let Some(query) = &scenario.query else {
+            let message = match scenario.sql {
+                Some(_) => {
+                    "SQL text is parsed by the playground and its command line. Here, give the typed query instead."
+                }
+                None => "The scenario has no sql and no query, so there is nothing to run.",
+            };
+            return Err(Error::new(ErrorKind::Unsupported, "sql", message));
+        };
+        let plan = Plan::new(query, &tables, wanted.rows.clone())?;
+        let mut cx = Context { trace: Trace::new(wanted.trace), work: 0, position: 0, returned: 0 };
+        cx.trace.record(Weight::Verdict, 0, || Kind::Start);
+        let servers = settings::SERVERS.value(&scenario) as usize;
+        let sources = (0..servers).map(|_| Box::new(Scan::new(plan.driver.clone())) as Box<dyn Source>).collect();
+        let sink = match Config::of(&scenario).filter(|_| plan.output.distinct) {
+            Some(config) => Sink::Distinct(Box::new(Distinct::new(
+                &plan,
+                config,
+                sources,
+                wanted.estimator,
+                cx.trace.is_enabled(),
+            )?)),
+            None => Sink::Collect(Box::new(Collect::new(&plan, sources))),
+        };
+        let outline = Outline {
+            tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
+            columns: plan.output.names.clone(),
+            docs: plan.driver.table.rows() as u64,
+            distinct: if let Sink::Distinct(distinct) = &sink { Some(distinct.outline()) } else { None },
+        };
+        let summary = Summary { status: Status::Complete, row_count: 0, missing: 0, distinct: None };
+        Ok(Self {
+            scenario,
+            wanted,
+            tables,
+            plan,
+            outline,
+            cx,
+            phase: Phase::Running(sink),
+            summary,
+            listed: Vec::new(),
+        })
+    }
+
+    /// Does one slice of work, and says whether the run has finished.
+    pub fn advance(&mut self) -> Result<bool> {
+        match &mut self.phase {
+            Phase::Running(sink) => {
+                let (until, mut done) = (self.cx.work + SLICE, false);
+                while !done && self.cx.work < until {
+                    self.cx.work += STEP;
+                    done = match sink {
+                        Sink::Distinct(distinct) => distinct.step(&mut self.cx)?,
+                        Sink::Collect(collect) => collect.step(&mut self.cx)?,
+                    };
+                }
+                if done { self.conclude()? } else { self.check_memory()? }
+            }
+            Phase::Auditing(audit) => {
+                if audit.advance()? {
+                    self.summary.missing = audit.summary.row_count.saturating_sub(self.summary.row_count);
+                    self.summary.status = if self.summary.missing > 0 { Status::Short } else { Status::Complete };
+                    self.end();
+                }
+            }
+            Phase::Finished => {}
+        }
+        Ok(matches!(self.phase, Phase::Finished))
+    }
+
+    /// Runs to the end.
+    pub fn complete(mut self) -> Result<Self> {
+        while !self.advance()? {}
+        Ok(self)
+    }
+
+    fn check_memory(&self) -> Result<()> {
+        let mut meter = Meter::default();
+        self.tables.iter().for_each(|(_, table)| meter.add_fixed(table.bytes()));
+        match &self.phase {
+            Phase::Running(Sink::Distinct(distinct)) => distinct.measure(&mut meter),
+            Phase::Running(Sink::Collect(collect)) => collect.measure(&mut meter),
+            _ => {}
+        }
+        meter.check()
+    }
+
+    fn conclude(&mut self) -> Result<()> {
+        let Rows { count, listed } = match core::mem::replace(&mut self.phase, Phase::Finished) {
+            Phase::Running(Sink::Distinct(distinct)) => {
+                self.summary.distinct = Some(distinct.summary());
+                distinct.finish()
+            }
+            Phase::Running(Sink::Collect(collect)) => collect.finish(),
+            _ => return Ok(()),
+        };
+        (self.summary.row_count, self.listed) = (count, listed);
+        let doubtful = self.summary.distinct.as_ref().is_some_and(|distinct| distinct.leaves_below_limit > 0);
+        if doubtful && count < self.plan.output.count(u64::MAX) {
+            let mut blocking = self.scenario.clone();
+            settings::FLUSH_THRESHOLD.set(&mut blocking, Some(0));
+            let wanted = Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS };
+            self.phase = Phase::Auditing(Box::new(Self::on_tables(blocking, self.tables.clone(), wanted)?));
+        } else {
+            self.end();
+        }
+        Ok(())
+    }
+
+    fn end(&mut self) {
+        self.phase = Phase::Finished;
+        let position = self.summary.distinct.as_ref().map_or(self.cx.position, |distinct| distinct.totals.position);
+        self.cx.trace.record(Weight::Verdict, position, || Kind::End);
+    }
+
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    pub fn trace(&mut self) -> &mut Trace {
+        &mut self.cx.trace
+    }
+
+    /// The share of the driving table that has been read.
+    pub fn progress(&self) -> f32 {
+        self.cx.position as f32 / self.outline.docs.max(1) as f32
+    }
+
+    /// Final once the run has finished.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The listed rows, with each cell made by `cell`.
+    pub fn rows<T>(&self, cell: impl Fn(&Field, Option<i64>) -> T) -> Vec<Vec<T>> {
+        let (layout, columns) = (&self.plan.output.layout, self.outline.columns.len());
+        let row =
+            |row: &[i64]| (0..columns).map(|place| cell(&layout.fields[place], layout.cell(row, place))).collect();
+        self.listed.chunks_exact(layout.width).map(row).collect()
+    }
+}
+
+impl TableOutline {
+    fn new(name: &str, table: &Table) -> Self {
+        let columns = table.columns().iter().map(|column| (column.field.name.clone(), column.field.ty)).collect();
+        Self { name: name.to_owned(), rows: table.rows() as u64, segments: table.segments() as u32, columns }
+    }
+}

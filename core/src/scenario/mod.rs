@@ -1,0 +1,115 @@
+//! The scenario: everything that a run depends on, as one JSON document.
+
+pub mod json;
+mod name;
+mod print;
+pub mod query;
+mod setting;
+pub mod settings;
+mod source;
+
+use alloc::collections::BTreeMap;
+
+use json::{is_default, number, optional_number};
+pub use name::{ColumnRef, Name};
+use query::Query;
+pub use setting::{Domain, Origin, Setting};
+pub use source::{Need, TableCache, TableSource};
+
+use crate::prelude::*;
+use crate::table::Value;
+
+/// The newest format that this release reads, and the one that it writes.
+pub const VERSION: i64 = 1;
+
+/// Tables, a query and settings. `docs/scenario.md` describes the JSON form, which is the stable one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct Scenario {
+    #[doc(hidden)]
+    #[serde(deserialize_with = "number")]
+    pub version: i64,
+    #[doc(hidden)]
+    #[serde(deserialize_with = "number", skip_serializing_if = "is_default")]
+    pub seed: i64,
+    #[doc(hidden)]
+    pub tables: BTreeMap<String, TableSource>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sql: Option<String>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub query: Option<Query>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub options: BTreeMap<String, Value>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub cluster_properties: BTreeMap<String, Value>,
+    #[doc(hidden)]
+    #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub servers: Option<i64>,
+    #[doc(hidden)]
+    #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub max_rows: Option<u64>,
+}
+
+/// What the importer makes of SQL text.
+#[doc(hidden)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Statements {
+    /// The `SET`s, in order.
+    pub options: Vec<(String, Value)>,
+    pub query: Query,
+}
+
+/// Read before the rest, so that a newer scenario is refused for its version and not for a new field.
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a version")]
+struct Header {
+    #[serde(default, deserialize_with = "optional_number")]
+    version: Option<i64>,
+}
+
+impl Scenario {
+    /// Reads a scenario and checks its settings.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "version", message));
+        match json::parse::<Header>(text, "scenario")?.version {
+            None => return refuse(format!("The scenario has no version. Add \"version\": {VERSION}.")),
+            Some(1..=VERSION) => {}
+            Some(version) => {
+                return refuse(format!("The scenario has version {version}; this Cutoff reads version {VERSION}."));
+            }
+        }
+        let scenario: Self = json::parse(text, "scenario")?;
+        scenario.validate()?;
+        Ok(scenario)
+    }
+
+    pub fn to_json(&self) -> String {
+        json::print(self)
+    }
+
+    /// Checks every setting, also those that another overrides or that the query does not use.
+    pub(crate) fn validate(&self) -> Result<()> {
+        if self.sql.is_some() && self.query.is_some() {
+            return Err(Error::new(ErrorKind::Syntax, "sql", "The scenario has both sql and query. Keep one."));
+        }
+        settings::validate(self)
+    }
+
+    /// Replaces `sql` by what it says. A `SET` beats `options`.
+    #[doc(hidden)]
+    pub fn apply(&mut self, statements: Statements) -> Result<()> {
+        for (name, value) in &statements.options {
+            let setting = settings::option(name).map_err(|error| error.in_field("sql"))?;
+            let value = setting.parse(&value.to_string()).map_err(|error| error.in_field("sql"))?;
+            setting.set(self, Some(value));
+        }
+        self.sql = None;
+        self.query = Some(statements.query);
+        Ok(())
+    }
+}

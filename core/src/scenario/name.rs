@@ -1,0 +1,118 @@
+//! Names of tables and columns, spelt in JSON as they are in SQL.
+
+use core::fmt;
+
+use crate::prelude::*;
+
+/// Words that SQL would not read as a name.
+const RESERVED: &str = "all and array as asc between by case cast cross current_catalog current_date current_time \
+    current_timestamp current_user desc distinct else end except exists false fetch for from full group having in inner \
+    intersect interval into is join lateral left like limit localtime localtimestamp natural not null offset on or order \
+    outer over partition qualify right select session_user set table then top trim true union user using values when \
+    where window with";
+
+/// An identifier. Unless it is quoted, it ignores case.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct Name {
+    pub text: String,
+    pub quoted: bool,
+}
+
+impl Name {
+    /// The name of something that is called `text`, quoted only where SQL needs it.
+    pub fn of(text: &str) -> Self {
+        let reserved = RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(text));
+        Self { text: text.to_owned(), quoted: reserved || !is_plain(text) }
+    }
+
+    /// Those of `candidates` that this names: the ones spelt exactly so or, failing that, in another case.
+    pub fn select<T>(&self, candidates: impl Iterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+        let mut found: Vec<T> = candidates.filter(|candidate| self.matches(name(candidate))).collect();
+        if found.iter().any(|candidate| name(candidate) == self.text) {
+            found.retain(|candidate| name(candidate) == self.text);
+        }
+        found
+    }
+
+    pub fn matches(&self, actual: &str) -> bool {
+        self.text == actual || !self.quoted && self.text.to_lowercase() == actual.to_lowercase()
+    }
+}
+
+fn is_plain(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphabetic() || c == '_') && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+impl From<String> for Name {
+    fn from(spelling: String) -> Self {
+        match spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(inner) => Self { text: inner.replace("\"\"", "\""), quoted: true },
+            None => Self { text: spelling, quoted: false },
+        }
+    }
+}
+
+impl From<Name> for String {
+    fn from(name: Name) -> Self {
+        name.to_string()
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.quoted || !is_plain(&self.text) {
+            write!(f, "\"{}\"", self.text.replace('"', "\"\""))
+        } else {
+            f.write_str(&self.text)
+        }
+    }
+}
+
+/// `column`, `table.column`, `*` or `table.*`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub struct ColumnRef {
+    pub table: Option<Name>,
+    /// `None` is the star.
+    pub name: Option<Name>,
+}
+
+impl ColumnRef {
+    pub fn of(column: &str) -> Self {
+        Self { table: None, name: Some(Name::of(column)) }
+    }
+}
+
+impl From<String> for ColumnRef {
+    fn from(spelling: String) -> Self {
+        let mut quoted = false;
+        let dot = spelling.find(|c| {
+            quoted ^= c == '"';
+            c == '.' && !quoted
+        });
+        let name = &spelling[dot.map_or(0, |dot| dot + 1)..];
+        Self {
+            table: dot.map(|dot| spelling[..dot].to_owned().into()),
+            name: (name != "*").then(|| name.to_owned().into()),
+        }
+    }
+}
+
+impl From<ColumnRef> for String {
+    fn from(column: ColumnRef) -> Self {
+        column.to_string()
+    }
+}
+
+impl fmt::Display for ColumnRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(table) = &self.table {
+            write!(f, "{table}.")?;
+        }
+        match &self.name {
+            Some(name) => name.fmt(f),
+            None => f.write_str("*"),
+        }
+    }
+}

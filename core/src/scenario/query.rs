@@ -1,0 +1,156 @@
+//! The query in its canonical form. SQL is parsed into it and printed from it.
+
+use super::json::{is_default, number, optional_number};
+use super::{ColumnRef, Name};
+use crate::prelude::*;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Query {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub distinct: bool,
+    pub select: Vec<Item>,
+    pub from: TableRef,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joins: Vec<Join>,
+    #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Predicate>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub window: Option<Window>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub order_by: Vec<OrderKey>,
+    #[serde(default, deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub limit: Option<u64>,
+    #[serde(default, deserialize_with = "number", skip_serializing_if = "is_default")]
+    pub offset: u64,
+}
+
+/// One entry of the select list. A function runs over the query's window; without one, only `COUNT(*)` runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Item {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub function: Option<Function>,
+    pub column: ColumnRef,
+    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Name>,
+}
+
+impl From<ColumnRef> for Item {
+    fn from(column: ColumnRef) -> Self {
+        Self { function: None, column, alias: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Function {
+    Min,
+    Max,
+    Sum,
+    Count,
+    Avg,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TableRef {
+    pub table: Name,
+    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Name>,
+}
+
+impl TableRef {
+    /// What the rest of the query calls the table.
+    pub fn label(&self) -> &Name {
+        self.alias.as_ref().unwrap_or(&self.table)
+    }
+}
+
+/// A join with neither `on` nor `using` is a cross join.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Join {
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub left: bool,
+    pub with: TableRef,
+    /// Pairs of columns that must be equal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub on: Vec<(ColumnRef, ColumnRef)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub using: Vec<Name>,
+}
+
+/// A frame from the first row of the partition to the current one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Window {
+    #[serde(default)]
+    pub partition_by: Vec<ColumnRef>,
+    pub order_by: ColumnRef,
+    pub frame: Frame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Frame {
+    Rows,
+    Range,
+}
+
+/// Nulls come last in either direction.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct OrderKey {
+    pub by: SortBy,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub descending: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum SortBy {
+    Column(ColumnRef),
+    /// A place in the select list, from 1.
+    Position(u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Predicate {
+    And(Vec<Predicate>),
+    Or(Vec<Predicate>),
+    Not(Box<Predicate>),
+    Compare(Operand, Comparison, Operand),
+    Between(Operand, Operand, Operand),
+    In(Operand, Vec<Operand>),
+    IsNull(Operand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Comparison {
+    #[serde(rename = "=")]
+    Equal,
+    #[serde(rename = "<>")]
+    NotEqual,
+    #[serde(rename = "<")]
+    Less,
+    #[serde(rename = "<=")]
+    AtMost,
+    #[serde(rename = ">")]
+    Greater,
+    #[serde(rename = ">=")]
+    AtLeast,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Operand {
+    Column(ColumnRef),
+    /// As written, so that no digit is lost before the column's type is known.
+    Number(String),
+    Text(String),
+    Timestamp(String),
+    Boolean(bool),
+    Null,
+}

@@ -1,0 +1,133 @@
+//! Every setting, declared once.
+
+mod distinct;
+mod generator;
+
+pub use distinct::*;
+pub use generator::*;
+
+use super::setting::{Place, is_named};
+use super::{Domain, Origin, Scenario, Setting};
+use crate::prelude::*;
+use crate::text::{excerpt, joined};
+
+/// What a declaration need not repeat.
+const OPTION: Setting = Setting {
+    name: "",
+    label: "",
+    help: "",
+    origin: Origin::Cutoff,
+    domain: Domain::Flag,
+    default: Some(0),
+    usual: (0, 1),
+    place: Place::Option { property: None },
+};
+
+pub static LIMIT: Setting = Setting {
+    name: "LIMIT",
+    label: "LIMIT",
+    help: "How many rows the query asks for. Leave it empty for no limit.",
+    domain: Domain::Whole(0, i64::MAX),
+    default: None,
+    usual: (1, 1_000_000),
+    place: Place::Field {
+        path: "query.limit",
+        get: |scenario| Some(scenario.query.as_ref()?.limit? as i64),
+        set: |scenario, limit| {
+            scenario.query.iter_mut().for_each(|query| query.limit = limit.map(|limit| limit as u64))
+        },
+    },
+    ..OPTION
+};
+
+pub static SERVERS: Setting = Setting {
+    name: "servers",
+    label: "Servers",
+    help: "Simulated servers. Segments are dealt to them in turn.",
+    domain: Domain::Whole(1, 64),
+    default: Some(1),
+    usual: (1, 64),
+    place: Place::Field {
+        path: "servers",
+        get: |scenario| scenario.servers,
+        set: |scenario, servers| scenario.servers = servers,
+    },
+    ..OPTION
+};
+
+pub static SEED: Setting = Setting {
+    name: "seed",
+    label: "Seed",
+    help: "Seeds generators and trials.",
+    domain: Domain::Whole(0, i64::MAX),
+    usual: (0, 100),
+    place: Place::Field {
+        path: "seed",
+        get: |scenario| Some(scenario.seed),
+        set: |scenario, seed| scenario.seed = seed.unwrap_or_default(),
+    },
+    ..OPTION
+};
+
+pub fn all() -> impl Iterator<Item = &'static Setting> {
+    [&LIMIT, &SERVERS, &SEED].into_iter().chain(DISTINCT.iter().chain(VALUES).copied())
+}
+
+/// The option of this name, in any case.
+pub fn option(name: &str) -> Result<&'static Setting> {
+    let options = || all().filter(|setting| setting.is_option());
+    options().find(|setting| setting.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let known = joined(options().map(|setting| setting.name), ", ");
+        let message = format!("There is no option {}. The options are {known}.", excerpt(name));
+        Error::new(ErrorKind::Setting, &format!("options.{name}"), message)
+    })
+}
+
+fn property(name: &str) -> Result<&'static Setting> {
+    all().find(|setting| is_named(setting.cluster_property(), name)).ok_or_else(|| {
+        let known = joined(all().filter_map(Setting::cluster_property), ", ");
+        Error::new(
+            ErrorKind::Setting,
+            "",
+            format!("There is no cluster property {}. The properties are {known}.", excerpt(name)),
+        )
+    })
+}
+
+pub(super) fn validate(scenario: &Scenario) -> Result<()> {
+    type Find = fn(&str) -> Result<&'static Setting>;
+    let groups =
+        [("clusterProperties", &scenario.cluster_properties, property as Find), ("options", &scenario.options, option)];
+    for (group, values, find) in groups {
+        let mut seen = Vec::new();
+        for (name, value) in values {
+            let path = format!("{group}.{name}");
+            let setting = find(name).map_err(|error| error.in_field(&path))?;
+            setting.parse_as(name, &value.to_string()).map_err(|error| error.in_field(&path))?;
+            if seen.contains(&setting) {
+                return Err(Error::new(
+                    ErrorKind::Setting,
+                    &path,
+                    format!("{name} is given twice, in different cases."),
+                ));
+            }
+            seen.push(setting);
+        }
+    }
+    check_fields(scenario)?;
+    // A generator's setting reads the first table that has it, so each table is checked on its own.
+    for (name, source) in scenario.tables.iter().filter(|(_, source)| source.generate.is_some()) {
+        let alone = Scenario { tables: [(name.clone(), source.clone())].into(), ..Scenario::default() };
+        check_fields(&alone).map_err(|error| error.in_field(&format!("tables.{name}.generate")))?;
+    }
+    Ok(())
+}
+
+fn check_fields(scenario: &Scenario) -> Result<()> {
+    for setting in all().filter(|setting| !setting.is_option()) {
+        if let Some(value) = setting.get(scenario) {
+            setting.parse(&setting.written(value).to_string())?;
+        }
+    }
+    Ok(())
+}

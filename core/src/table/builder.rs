@@ -1,0 +1,91 @@
+//! Reads cells into a column, in the one form that makes equal values equal words.
+
+use super::{Column, Field, Interner, Type, decimal, float_word, parse_integer, time};
+use crate::prelude::*;
+use crate::text::excerpt;
+
+pub struct ColumnBuilder {
+    column: Column,
+    interner: Interner,
+}
+
+impl ColumnBuilder {
+    pub fn new(name: &str, ty: Type, capacity: usize) -> Self {
+        Self { column: Column::new(Field::new(name, ty, false), capacity), interner: Interner::default() }
+    }
+
+    /// Appends a cell that is already a word, or null.
+    #[inline]
+    pub fn push(&mut self, cell: Option<i64>) {
+        self.column.push(cell);
+    }
+
+    /// The code of a canonical spelling.
+    pub fn code(&mut self, entry: &str) -> i64 {
+        self.interner.intern(&mut self.column.field.dictionary.borrow_mut(), entry)
+    }
+
+    /// Appends a cell given as text. -0.0 becomes 0.0, NaN becomes null, and a decimal loses its trailing zeros.
+    pub fn push_text(&mut self, text: &str) -> Result<()> {
+        let ty = self.column.field.ty;
+        let cell = match ty {
+            Type::Int => parse_integer(text).filter(|&number| i32::try_from(number).is_ok()).map(Some),
+            Type::Long => parse_integer(text).map(Some),
+            Type::Float | Type::Double => parse_float(text, ty).map(float_cell),
+            Type::BigDecimal => decimal::parse(text).map(|number| Some(self.code(&decimal::canonical(&number)))),
+            Type::Boolean => parse_boolean(text).map(|flag| Some(flag.into())),
+            Type::Timestamp => parse_integer(text).or_else(|| time::parse(text)).map(Some),
+            Type::String => Some(Some(self.code(text))),
+            Type::Bytes => parse_hex(text).map(|hex| Some(self.code(&hex))),
+        };
+        let Some(cell) = cell else {
+            let (name, text, expected) = (&self.column.field.name, excerpt(text), expected(ty));
+            let message = format!("Column {name} is {ty}, and \"{text}\" is not {expected}.");
+            return Err(Error::new(ErrorKind::Data, "tables", message));
+        };
+        self.push(cell);
+        Ok(())
+    }
+
+    pub fn finish(self) -> Column {
+        self.column
+    }
+}
+
+fn expected(ty: Type) -> &'static str {
+    match ty {
+        Type::Int => "a whole number of 32 bits",
+        Type::Long => "a whole number of 64 bits",
+        Type::Float | Type::Double => "a number within that type's range",
+        Type::BigDecimal => "a decimal of at most 1,000 digits",
+        Type::Boolean => "true or false",
+        Type::Timestamp => "epoch milliseconds or an ISO 8601 time to the millisecond",
+        Type::String => "text",
+        Type::Bytes => "pairs of hexadecimal digits",
+    }
+}
+
+/// Refuses a finite number that the type would turn into an infinity.
+fn parse_float(text: &str, ty: Type) -> Option<f64> {
+    let text = text.trim();
+    let number = if ty == Type::Float { text.parse::<f32>().ok()?.into() } else { text.parse::<f64>().ok()? };
+    (!f64::is_infinite(number) || !text.contains(|c: char| c.is_ascii_digit())).then_some(number)
+}
+
+/// The cell of any float. Adding 0.0 turns -0.0 into 0.0.
+pub(crate) fn float_cell(number: f64) -> Option<i64> {
+    (!number.is_nan()).then(|| float_word(number + 0.0))
+}
+
+pub(crate) fn parse_boolean(text: &str) -> Option<bool> {
+    match text.trim().to_ascii_lowercase().as_str() {
+        "true" | "1" => Some(true),
+        "false" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+pub(crate) fn parse_hex(text: &str) -> Option<String> {
+    (text.len().is_multiple_of(2) && text.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .then(|| text.to_ascii_lowercase())
+}

@@ -1,0 +1,97 @@
+//! The stored cells of one column.
+
+use core::ops::Range;
+
+use super::Field;
+use crate::prelude::*;
+
+/// Words, in 32 bits each for as long as they all fit.
+#[derive(Debug, Serialize, Deserialize)]
+enum Words {
+    Narrow(Vec<i32>),
+    Wide(Vec<i64>),
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Column {
+    pub field: Field,
+    /// A null's word is 0, so that packed rows with the same nulls are equal.
+    words: Words,
+    /// One flag for each row if the field is nullable, else empty.
+    nulls: Vec<bool>,
+}
+
+impl Column {
+    pub(super) fn new(field: Field, capacity: usize) -> Self {
+        Self { field, words: Words::Narrow(Vec::with_capacity(capacity)), nulls: Vec::new() }
+    }
+
+    fn len(&self) -> usize {
+        match &self.words {
+            Words::Narrow(words) => words.len(),
+            Words::Wide(words) => words.len(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, cell: Option<i64>) {
+        if cell.is_none() && !self.field.nullable {
+            self.field.nullable = true;
+            self.nulls.resize(self.len(), false);
+        }
+        if self.field.nullable {
+            self.nulls.push(cell.is_none());
+        }
+        let word = cell.unwrap_or(0);
+        match (&mut self.words, i32::try_from(word)) {
+            (Words::Wide(words), _) => words.push(word),
+            (Words::Narrow(words), Ok(narrow)) => words.push(narrow),
+            (Words::Narrow(words), Err(_)) => {
+                let mut wide = Vec::with_capacity(words.capacity());
+                wide.extend(words.iter().map(|&narrow| i64::from(narrow)).chain([word]));
+                self.words = Words::Wide(wide);
+            }
+        }
+    }
+
+    pub fn cell(&self, row: usize) -> Option<i64> {
+        if self.field.nullable && self.nulls[row] {
+            return None;
+        }
+        Some(match &self.words {
+            Words::Narrow(words) => words[row].into(),
+            Words::Wide(words) => words[row],
+        })
+    }
+
+    /// Appends the words and null flags of `rows`.
+    pub(crate) fn read(&self, rows: Range<usize>, words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
+        match &self.words {
+            Words::Narrow(stored) => words.extend(stored[rows.clone()].iter().map(|&narrow| i64::from(narrow))),
+            Words::Wide(stored) => words.extend_from_slice(&stored[rows.clone()]),
+        }
+        if self.field.nullable {
+            nulls.extend_from_slice(&self.nulls[rows]);
+        } else {
+            nulls.resize(words.len(), false);
+        }
+    }
+
+    /// Whether the column has `rows` cells and every code has its entry. Decoded bytes may not.
+    pub(super) fn is_whole(&self, rows: usize) -> bool {
+        let dictionary = self.field.dictionary();
+        let is_code = |row| self.cell(row).is_none_or(|code| (0..dictionary.len() as i64).contains(&code));
+        self.len() == rows
+            && self.nulls.len() == if self.field.nullable { rows } else { 0 }
+            && dictionary.is_whole()
+            && (!self.field.is_coded() || (0..rows).all(is_code))
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        let words = match &self.words {
+            Words::Narrow(words) => 4 * words.capacity() as u64,
+            Words::Wide(words) => 8 * words.capacity() as u64,
+        };
+        words + self.nulls.capacity() as u64 + self.field.dictionary().bytes()
+    }
+}

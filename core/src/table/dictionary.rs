@@ -1,0 +1,63 @@
+//! The distinct spellings of a text, bytes or decimal column.
+
+use core::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::prelude::*;
+
+/// Entries in order of first appearance, stored end to end. An entry's index is its code.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Dictionary {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl Dictionary {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, code: i64) -> &str {
+        let start = (code as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.text[start as usize..self.ends[code as usize] as usize]
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        (0..self.len() as i64).map(|code| self.get(code))
+    }
+
+    /// Appends an entry that the caller knows to be new, and returns its code.
+    pub fn push(&mut self, entry: &str) -> i64 {
+        self.text.push_str(entry);
+        self.ends.push(self.text.len() as u32);
+        self.ends.len() as i64 - 1
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.ends.is_sorted() && self.ends.iter().all(|&end| self.text.is_char_boundary(end as usize))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.text.capacity() as u64 + 4 * self.ends.capacity() as u64
+    }
+}
+
+/// Finds the code of a spelling in the one dictionary that it has filled.
+#[derive(Default)]
+pub struct Interner {
+    codes: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Interner {
+    pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
+        let hash = self.hasher.hash_one(entry);
+        if let Some(&code) = self.codes.find(hash, |&code| dictionary.get(code.into()) == entry) {
+            return code.into();
+        }
+        let code = dictionary.push(entry);
+        self.codes.insert_unique(hash, code as u32, |&code| self.hasher.hash_one(dictionary.get(code.into())));
+        code
+    }
+}

@@ -1,0 +1,112 @@
+//! Seeded tables, for people who cannot export their data.
+//!
+//! A scenario stores a generator's parameters instead of its rows, so the rows that given parameters
+//! and a seed produce are part of the scenario format.
+
+use super::{ColumnBuilder, Table, Type};
+use crate::hash::{Random, mix};
+use crate::prelude::*;
+use crate::scenario::json::number;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Generator {
+    Values(Values),
+    Sequence(Sequence),
+}
+
+/// One value drawn for each row, as the columns `id` (a sparse LONG), `name` (text) and `bucket` (1 of 16).
+///
+/// Each segment has its own share of the values. A row draws from that share or, with a chance of
+/// `overlap` percent, from all values.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Values {
+    #[serde(deserialize_with = "number")]
+    pub rows: i64,
+    #[serde(deserialize_with = "number")]
+    pub segments: i64,
+    #[serde(deserialize_with = "number")]
+    pub cardinality: i64,
+    /// The power law's exponent in hundredths: 0 is uniform and 100 is Zipf's law.
+    #[serde(default, deserialize_with = "number")]
+    pub skew: i64,
+    #[serde(default, deserialize_with = "number")]
+    pub overlap: i64,
+    /// The percentage of rows whose `id` and `name` are null.
+    #[serde(default, deserialize_with = "number")]
+    pub nulls: i64,
+}
+
+/// The LONG column `v` counting up from 0, so that no value repeats.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Sequence {
+    #[serde(deserialize_with = "number")]
+    pub rows: u32,
+    #[serde(deserialize_with = "number")]
+    pub per_segment: u32,
+    /// Rows that the first segment holds on top of `per_segment`.
+    #[serde(default, deserialize_with = "number")]
+    pub head: u32,
+}
+
+impl Generator {
+    /// Makes the table. The parameters must have passed [`crate::Scenario::validate`].
+    pub(crate) fn generate(&self, seed: u64) -> Result<Table> {
+        match self {
+            Self::Values(values) => values.generate(Random::new(seed)),
+            Self::Sequence(sequence) => sequence.generate(),
+        }
+    }
+}
+
+impl Values {
+    fn generate(&self, mut random: Random) -> Result<Table> {
+        let (rows, segments, cardinality) = (self.rows as u64, self.segments as u64, self.cardinality as u64);
+        let column = |name, ty| ColumnBuilder::new(name, ty, rows as usize);
+        let (mut ids, mut names, mut buckets) =
+            (column("id", Type::Long), column("name", Type::String), column("bucket", Type::Int));
+        let mut codes: Vec<Option<u32>> = vec![None; cardinality as usize];
+        let exponent = self.skew as f64 / 100.0;
+        let ends = even_ends(rows, segments);
+        for (segment, &end) in (0..segments).zip(&ends) {
+            let first = segment * cardinality / segments;
+            let share = ((segment + 1) * cardinality / segments - first).max(1);
+            for _ in segment * rows / segments..end.into() {
+                let (first, count) = if random.chance(self.overlap) { (0, cardinality) } else { (first, share) };
+                let value = first + random.rank(count, exponent);
+                let present = !random.chance(self.nulls);
+                let code = &mut codes[value as usize];
+                let code = present.then(|| *code.get_or_insert_with(|| names.code(&format!("user-{value:07}")) as u32));
+                names.push(code.map(i64::from));
+                ids.push(present.then_some(sparse(value)));
+                buckets.push(Some(random.rank(16, 0.0) as i64));
+            }
+        }
+        Table::new(vec![ids.finish(), names.finish(), buckets.finish()], ends)
+    }
+}
+
+impl Sequence {
+    fn generate(&self) -> Result<Table> {
+        crate::limits::ROWS.check(self.rows.into(), "tables")?;
+        if self.per_segment == 0 {
+            return Err(Error::new(ErrorKind::Setting, "tables", "perSegment must be at least 1, not 0."));
+        }
+        let mut values = ColumnBuilder::new("v", Type::Long, self.rows as usize);
+        (0..self.rows).for_each(|value| values.push(Some(value.into())));
+        let first = self.head.saturating_add(self.per_segment);
+        let ends = (first..self.rows).step_by(self.per_segment as usize).chain([self.rows]);
+        Table::new(vec![values.finish()], ends.collect())
+    }
+}
+
+fn even_ends(rows: u64, segments: u64) -> Vec<u32> {
+    (1..=segments).map(|segment| (segment * rows / segments) as u32).collect()
+}
+
+/// Scatters values below 2^24 over 48 bits, and keeps them distinct.
+fn sparse(value: u64) -> i64 {
+    (mix(value) >> 40 << 24 | value) as i64
+}

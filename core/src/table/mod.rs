@@ -1,0 +1,98 @@
+//! Columnar tables.
+//!
+//! Every cell is one 64-bit *word* plus a null flag, whatever its type. Integers, booleans and
+//! timestamps are their own word. A float's word orders as the float does. Text, bytes and decimals
+//! are codes into a dictionary of canonical spellings. Equal values therefore have equal words, and
+//! operators hash and copy words without knowing the type; a [`Field`] gives words their meaning.
+
+mod builder;
+mod column;
+mod compare;
+pub(crate) mod decimal;
+mod dictionary;
+mod field;
+mod generate;
+pub mod time;
+mod value;
+
+use core::ops::Range;
+
+pub use builder::ColumnBuilder;
+pub(crate) use builder::{parse_boolean, parse_hex};
+pub use column::Column;
+pub(crate) use compare::{check_comparable, compare_across};
+pub(crate) use dictionary::{Dictionary, Interner};
+pub use field::Field;
+pub(crate) use field::{Class, float_word, word_float};
+pub use generate::{Generator, Sequence, Values};
+pub(crate) use value::parse_integer;
+pub use value::{Type, Value};
+
+use crate::limits;
+use crate::prelude::*;
+
+/// The first byte of the binary form, which changes whenever that form does.
+const FORMAT: u8 = 1;
+
+/// Columns of equal length, cut into segments.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Table {
+    columns: Vec<Column>,
+    /// The row after each segment's last.
+    segment_ends: Vec<u32>,
+}
+
+impl Table {
+    pub fn new(columns: Vec<Column>, segment_ends: Vec<u32>) -> Result<Self> {
+        let table = Self { columns, segment_ends };
+        limits::COLUMNS.check(table.columns.len() as u64, "tables")?;
+        limits::SEGMENTS.check(table.segments() as u64, "tables")?;
+        limits::ROWS.check(table.rows() as u64, "tables")?;
+        if !table.segment_ends.is_sorted() || !table.columns.iter().all(|column| column.is_whole(table.rows())) {
+            return Err(Error::new(ErrorKind::Data, "tables", "The table's columns and segments do not agree."));
+        }
+        Ok(table)
+    }
+
+    /// The same rows, cut into segments of `size`.
+    pub fn resegmented(self, size: u32) -> Result<Self> {
+        let rows = self.rows() as u32;
+        let ends = (1..=rows.div_ceil(size)).map(|segment| segment.saturating_mul(size).min(rows));
+        Self::new(self.columns, ends.collect())
+    }
+
+    /// The form that samples ship in and workers receive.
+    pub fn encode(&self) -> Vec<u8> {
+        crate::job::encode(&(FORMAT, self))
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        match postcard::from_bytes::<(u8, Self)>(bytes) {
+            Ok((FORMAT, table)) => Self::new(table.columns, table.segment_ends),
+            _ => Err(Error::new(ErrorKind::Data, "tables", "The table's data is damaged or from another release.")),
+        }
+    }
+
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    pub fn rows(&self) -> usize {
+        self.segment_ends.last().map_or(0, |&end| end as usize)
+    }
+
+    pub fn segments(&self) -> usize {
+        self.segment_ends.len()
+    }
+
+    /// The rows of one segment.
+    pub fn segment(&self, index: usize) -> Range<usize> {
+        let start = index.checked_sub(1).map_or(0, |previous| self.segment_ends[previous]);
+        start as usize..self.segment_ends[index] as usize
+    }
+
+    /// The heap that the table holds.
+    pub fn bytes(&self) -> u64 {
+        self.columns.iter().map(Column::bytes).sum()
+    }
+}

@@ -1,0 +1,45 @@
+// Scenarios with known results, run through dist/cli.js. See ../cases/README.md.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { root, runScenario } from "./cli.js";
+
+const folder = join(root, "wasm-tests/cases");
+
+const ARRANGE = {
+  exact: (rows) => rows,
+  any: (rows) => rows.map((row) => JSON.stringify(row)).sort(),
+  perKey: (rows) => rows.toSorted((one, other) => String(one[0]).localeCompare(String(other[0]))),
+};
+
+function expectField(report, path, wanted) {
+  const found = path.split(".").reduce((object, key) => object?.[key], report);
+  if (wanted?.min === undefined) return expect(found, path).toEqual(wanted);
+  expect(found, path).toBeGreaterThanOrEqual(wanted.min);
+  expect(found, path).toBeLessThanOrEqual(wanted.max);
+}
+
+function expectRefusal({ status, stderr, report }, words) {
+  expect(status).toBe(2);
+  expect(report.error.field).not.toBe("");
+  expect(stderr.trim()).toBe(report.error.message);
+  words.forEach((word) => expect(report.error.message.toLowerCase()).toContain(word.toLowerCase()));
+}
+
+for (const file of readdirSync(folder).filter((name) => name.endsWith(".json"))) {
+  for (const known of JSON.parse(readFileSync(join(folder, file), "utf8"))) {
+    test(`${file}: ${known.about}`, () => {
+      const outcome = runScenario(known.scenario);
+      if (known.error) return expectRefusal(outcome, known.error);
+      const { status, stderr, report } = outcome;
+      expect(status, stderr).toBe(0);
+      Object.entries(known.expect ?? {}).forEach(([path, wanted]) => expectField(report, path, wanted));
+      const arrange = ARRANGE[known.rowOrder ?? "any"];
+      if (known.rows) expect(arrange(report.rows)).toEqual(arrange(known.rows));
+      if (known.rowsFromInput) {
+        const input = new Set(ARRANGE.any(known.scenario.tables.t.segments.flat()));
+        expect(ARRANGE.any(report.rows).filter((row) => input.delete(row))).toHaveLength(report.rowCount);
+      }
+    });
+  }
+}

@@ -1,0 +1,73 @@
+import { expect, test } from "./lab.js";
+
+test("on January's flights the tracker stops after 16 segments and a row counter returns 7,069 rows", async ({ lab }) => {
+  await lab.pick("Data", "NYC flights, all of 2013");
+  await lab.pick("Data", "NYC flights, January 2013");
+  await lab.unfold("Servers, workers and queue");
+  await lab.unfold("Columns, order and exit rule");
+  for (const [name, text] of Object.entries({ LIMIT: "3", "Flush threshold": "7", Workers: "4", "Queue slots": "9" })) {
+    await lab.type(name, text);
+  }
+  await expect(lab.stage).not.toContainText("14,930");
+  for (const [name, text] of Object.entries({ LIMIT: "8000", "Flush threshold": "1,000", Workers: "1", "Queue slots": "1" })) {
+    await lab.type(name, text);
+  }
+  await expect(lab.sentence).toContainText("after 16 of 31 segments, with the full 8,000 rows");
+  await expect(lab.stage).toContainText("14,930 of 27,004 docs scanned");
+  await expect(lab.card("four ways to stop").getByRole("row", { name: "Row counter" })).toContainText("931 short");
+
+  await lab.choose("Exit rule", "row counter");
+  await expect(lab.sentence).toContainText("7,069 rows, 931 short");
+  await expect(lab.stage).toContainText("7,069 rows, short");
+  expect(lab.requests.filter((url) => url.includes("import"))).toEqual([]);
+});
+
+test("a bad setting is explained beside its control and the last run stays", async ({ page, lab }) => {
+  await lab.type("Flush threshold", "-5");
+  const control = page.locator(".control", { has: lab.field("Flush threshold") });
+  await expect(control.getByRole("alert")).toContainText('from 0 to 2,147,483,647, not "-5"');
+  await expect(lab.sentence).toContainText("after 16 of 31 segments");
+  await page.getByRole("slider", { name: "Flush threshold slider" }).press("ArrowRight");
+  await expect(lab.field("Flush threshold")).toHaveValue("1,200");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("the badge names the mode and the gate that chose it", async ({ page, lab }) => {
+  const badge = page.locator(".controls .badge").first();
+  await lab.type("Exact bound", "1000");
+  await expect(badge).toContainText("Full scan");
+  await lab.choose("Std. deviations", "2");
+  await expect(badge).toContainText("a sketch of 512 entries decides");
+  await lab.unfold("Columns, order and exit rule");
+  await lab.choose("ORDER BY", "descending");
+  await lab.choose("Columns", "tailnum");
+  await expect(badge).toContainText("With ORDER BY");
+  await lab.unfold("Result: 94 rows");
+  await expect(page.getByRole("group", { name: "Result rows" }).getByRole("cell").first()).toHaveText("XNA");
+  await lab.press("Last");
+  await expect(page.getByRole("group", { name: "Result rows" }).getByRole("cell").last()).toHaveText("ALB");
+});
+
+test("more standard deviations move the estimated exit later", async ({ lab }) => {
+  await lab.pick("Data", "Estimated mode, on a sketch");
+  await expect(lab.card("Inside the sketch")).toContainText(/hashes below θ = 0\.0/);
+  const merged = [];
+  for (const deviations of ["1", "2", "3"]) {
+    await lab.choose("Std. deviations", deviations);
+    merged.push(Number((await lab.stage.textContent()).match(/scanned.*?(\d{1,3}) merged/)[1]));
+  }
+  expect(merged[0]).toBeLessThan(merged[1]);
+  expect(merged[1]).toBeLessThan(merged[2]);
+});
+
+test("the stage stays small with 10,000 segments on 64 servers", async ({ lab }) => {
+  await lab.pick("Data", "Generated values");
+  await lab.unfold("The generated data");
+  await lab.unfold("Servers, workers and queue");
+  await lab.type("Segments", "10000");
+  await lab.type("Servers", "64");
+  await expect(lab.sentence).toContainText("10,000 segments");
+  expect(await lab.stage.locator("svg *").count()).toBeLessThan(1_000);
+  await lab.stage.getByRole("button", { name: "Server 17:" }).click();
+  await expect(lab.stage).toContainText("show server 17");
+});

@@ -1,0 +1,102 @@
+//! The one object through which the worker and the command line reach the engine.
+
+use std::collections::BTreeMap;
+
+use cutoff_core::distinct::DEFAULT_ESTIMATOR;
+use cutoff_core::job::{self, Job, Reply};
+use cutoff_core::scenario::{TableCache, json};
+use cutoff_core::{Error, ErrorKind, Report, Scenario};
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+/// A scenario that has been read, and the job that runs it once it has all it needs.
+struct Opened {
+    scenario: Scenario,
+    job: Option<Job>,
+}
+
+/// Holds tables between runs, and the scenarios that are open under the caller's ids.
+///
+/// A refused input is thrown as a plain object: `{kind, message, field, position}`.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Engine {
+    cache: TableCache,
+    opened: BTreeMap<u32, Opened>,
+}
+
+#[wasm_bindgen]
+impl Engine {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads a scenario and says what the caller must supply before it can run.
+    #[wasm_bindgen(unchecked_return_type = "{sql?: string, samples: {table: string, sample: string}[]}")]
+    pub fn open(&mut self, id: u32, scenario: &str) -> Result<JsValue, JsValue> {
+        #[derive(Serialize)]
+        struct Needs<'a> {
+            sql: Option<&'a str>,
+            samples: Vec<cutoff_core::scenario::Need>,
+        }
+        let scenario = Scenario::from_json(scenario).map_err(thrown)?;
+        let needs = serde_wasm_bindgen::to_value(&Needs {
+            sql: scenario.sql.as_deref(),
+            samples: self.cache.needs(&scenario),
+        })?;
+        self.opened.insert(id, Opened { scenario, job: None });
+        Ok(needs)
+    }
+
+    #[wasm_bindgen(js_name = supplySample)]
+    pub fn supply_sample(&mut self, name: &str, table: Vec<u8>) {
+        self.cache.supply(name, table);
+    }
+
+    /// Takes what the importer made of the scenario's SQL.
+    #[wasm_bindgen(js_name = supplySql)]
+    pub fn supply_sql(&mut self, id: u32, statements: &str) -> Result<(), JsValue> {
+        let statements = json::parse(statements, "sql").map_err(thrown)?;
+        find(&mut self.opened, id)?.scenario.apply(statements).map_err(thrown)
+    }
+
+    /// Runs a scenario to its end and returns the report as JSON.
+    pub fn report(&mut self, id: u32) -> Result<String, JsValue> {
+        let scenario = &find(&mut self.opened, id)?.scenario;
+        Ok(Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR).map_err(thrown)?.to_json())
+    }
+
+    /// Prepares one of the page's tasks, to be done by [`Self::advance`].
+    pub fn start(&mut self, id: u32, task: &[u8]) -> Result<(), JsValue> {
+        let opened = find(&mut self.opened, id)?;
+        let job = job::decode(task).and_then(|task| Job::new(task, &opened.scenario, &mut self.cache));
+        opened.job = Some(job.map_err(thrown)?);
+        Ok(())
+    }
+
+    /// Does about a millisecond of work, and says whether the task has finished.
+    pub fn advance(&mut self, id: u32) -> Result<bool, JsValue> {
+        find(&mut self.opened, id)?.job.as_mut().map_or(Ok(true), Job::advance).map_err(thrown)
+    }
+
+    /// What the task has to tell the page now, if anything.
+    pub fn reply(&mut self, id: u32) -> Option<Vec<u8>> {
+        let reply: Reply = self.opened.get_mut(&id)?.job.as_mut()?.reply()?;
+        Some(job::encode(&reply))
+    }
+
+    pub fn close(&mut self, id: u32) {
+        self.opened.remove(&id);
+    }
+}
+
+fn find(opened: &mut BTreeMap<u32, Opened>, id: u32) -> Result<&mut Opened, JsValue> {
+    opened
+        .get_mut(&id)
+        .ok_or_else(|| thrown(Error::new(ErrorKind::Internal, "", format!("No scenario is open as {id}."))))
+}
+
+fn thrown(error: Error) -> JsValue {
+    serde_wasm_bindgen::to_value(&error).unwrap_or_else(JsValue::from)
+}

@@ -1,0 +1,117 @@
+// Runs the engine off the main thread, in turns short enough that a cancellation is heard at once.
+import { Engine, initSync } from "#wasm/cutoff-engine.js";
+import { isRefusal, messageOf } from "../../www/js/errors.js";
+import { prepare } from "../../www/js/prepare.js";
+
+/** @import {FromWorker, Order, ToWorker} from "../../www/js/protocol.js" */
+
+const TURN_MS = 8;
+/** A job that lasts longer than this sends what it has so far, this often. */
+const PROGRESS_MS = 150;
+
+/** @type {Engine} */
+let engine;
+let base = "";
+/** @type {Map<number, {urgent: boolean, ready: boolean, told: number}>} */
+const jobs = new Map();
+/** @type {Map<string, ((reply: {bytes?: Uint8Array, failure?: string}) => void)[]>} */
+const awaited = new Map();
+
+// A message to itself lets the worker hear the page between turns, without a timer's delay.
+const turns = new MessageChannel();
+let scheduled = false;
+turns.port1.onmessage = takeTurn;
+
+/** @param {FromWorker} message */
+const tell = (message) => self.postMessage(message);
+
+/** @type {import("../../www/js/prepare.js").Supplier} */
+const supplier = {
+  sample: (name) =>
+    new Promise((resolve, reject) => {
+      if (!awaited.has(name)) tell({ type: "need", name });
+      const others = awaited.get(name) ?? [];
+      awaited.set(name, [...others, ({ bytes, failure }) => (bytes ? resolve(bytes) : reject(failure))]);
+    }),
+  async importer() {
+    const importer = await import("#wasm/cutoff-import.js");
+    await importer.default({ module_or_path: new URL("cutoff-import_bg.wasm", base) });
+    return importer;
+  },
+};
+
+self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
+  switch (data.type) {
+    case "start":
+      initSync({ module: data.module });
+      engine = new Engine();
+      base = data.base;
+      break;
+    case "order":
+      begin(data.order).catch((thrown) => fail(data.order.id, thrown));
+      break;
+    case "cancel":
+      close(data.id);
+      break;
+    case "sample":
+      awaited.get(data.name)?.forEach((deliver) => deliver(data));
+      awaited.delete(data.name);
+  }
+};
+
+/** @param {Order} order */
+async function begin({ id, scenario, task, urgent }) {
+  const job = { urgent, ready: false, told: 0 };
+  jobs.set(id, job);
+  await prepare(engine, id, scenario, supplier);
+  // Starting may generate a large table, so first hear whether a dragged slider has already moved on.
+  if (urgent) await new Promise((resolve) => setTimeout(resolve));
+  if (!jobs.has(id)) return;
+  engine.start(id, task);
+  Object.assign(job, { ready: true, told: performance.now() });
+  schedule();
+}
+
+function schedule() {
+  if (!scheduled) turns.port2.postMessage(null);
+  scheduled = true;
+}
+
+function takeTurn() {
+  scheduled = false;
+  const ready = [...jobs].filter(([, job]) => job.ready);
+  // The newest urgent job goes first: a quick readout must not wait for a long run.
+  const [id, job] = ready.findLast(([, job]) => job.urgent) ?? ready[0] ?? [];
+  if (id === undefined || !job) return;
+  try {
+    const until = performance.now() + TURN_MS;
+    let last = false;
+    while (!last && performance.now() < until) last = engine.advance(id);
+    if (last || performance.now() - job.told > PROGRESS_MS) {
+      const bytes = engine.reply(id);
+      if (bytes) tell({ type: "reply", id, bytes, last });
+      job.told = performance.now();
+    }
+    if (last) close(id);
+  } catch (thrown) {
+    fail(id, thrown);
+  }
+  schedule();
+}
+
+/** @param {number} id */
+function close(id) {
+  jobs.delete(id);
+  engine.close(id);
+}
+
+/**
+ * Anything but a refusal may have left the engine's memory in any state, so the pool replaces the worker.
+ * @param {number} id
+ * @param {unknown} thrown
+ */
+function fail(id, thrown) {
+  if (!isRefusal(thrown)) return tell({ type: "crashed", cause: messageOf(thrown) });
+  tell({ type: "refused", id, refusal: thrown });
+  close(id);
+}

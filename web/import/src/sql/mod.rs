@@ -1,0 +1,179 @@
+//! Parses SQL into the typed query. Whatever is outside Cutoff's subset is refused by name, never ignored.
+
+mod from;
+mod predicate;
+mod select;
+mod window;
+
+use std::fmt::Display;
+
+use cutoff_core::scenario::query::Operand;
+use cutoff_core::scenario::{ColumnRef, Name, Statements};
+use cutoff_core::text::{excerpt, joined};
+use cutoff_core::{Error, ErrorKind, Value, limits};
+use sqlparser::ast::{Expr, Ident};
+use sqlparser::dialect::GenericDialect;
+use sqlparser::keywords::Keyword;
+use sqlparser::parser::{Parser, ParserError};
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// Each level of nesting takes the parser a few levels of recursion.
+const RECURSION: usize = 4 * limits::SQL_DEPTH.most as usize;
+/// The parser makes a chain of operators a tree as deep as the chain is long, and a long one would overflow the stack.
+const OPERATORS: usize = 2_000;
+
+pub fn parse(text: &str) -> Result<Statements> {
+    limits::SQL_BYTES.check(text.len() as u64, "sql")?;
+    let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
+    let tokens = tokens.map_err(|error| at(syntax(&error), error.location))?;
+    check_shape(&tokens)?;
+    let mut parser = Parser::new(&GenericDialect).with_recursion_limit(RECURSION).with_tokens_with_locations(tokens);
+    let mut options = Vec::new();
+    while parser.parse_keyword(Keyword::SET) {
+        options.push(option(&mut parser)?);
+    }
+    let first = parser.peek_token();
+    match &first.token {
+        Token::EOF => return Err(syntax(&"it has no SELECT")),
+        Token::Word(word) if word.keyword == Keyword::SELECT => {}
+        other => return Err(at(unsupported(&format_args!("A statement that starts with {other}")), first.span.start)),
+    }
+    let query = parser.parse_query().map_err(|error| unparsed(&error, &parser))?;
+    while parser.consume_token(&Token::SemiColon) {}
+    let rest = parser.peek_token();
+    if rest.token != Token::EOF {
+        let cause =
+            format!("expected the end after one SELECT, found {}{}", excerpt(&rest.token.to_string()), rest.span.start);
+        return Err(at(syntax(&cause), rest.span.start));
+    }
+    Ok(Statements { options, query: select::query(&query)? })
+}
+
+/// Refuses nesting and operator chains past their limits, before the parser recurses into them.
+fn check_shape(tokens: &[TokenWithSpan]) -> Result<()> {
+    let (mut depth, mut operators) = (0u64, 0);
+    let mut previous = &Token::EOF;
+    for token in tokens.iter().filter(|token| !matches!(token.token, Token::Whitespace(_))) {
+        match &token.token {
+            Token::LParen | Token::LBracket | Token::LBrace => depth += 1,
+            Token::RParen | Token::RBracket | Token::RBrace => depth = depth.saturating_sub(1),
+            Token::Word(word) => operators += usize::from(CHAINING.contains(&word.keyword)),
+            Token::Minus if *previous == Token::Comma => {}
+            Token::Comma | Token::Period | Token::Number(..) | Token::SingleQuotedString(_) => {}
+            _ => operators += 1,
+        }
+        previous = &token.token;
+        limits::SQL_DEPTH.check(depth, "sql").map_err(|error| at(error, token.span.start))?;
+    }
+    if operators > OPERATORS {
+        return Err(Error::new(
+            ErrorKind::Limit,
+            "sql",
+            "The SQL is past the limit of 2,000 operators. Use IN for a long list.",
+        ));
+    }
+    Ok(())
+}
+
+const CHAINING: &[Keyword] = &[
+    Keyword::AND,
+    Keyword::OR,
+    Keyword::XOR,
+    Keyword::NOT,
+    Keyword::IS,
+    Keyword::IN,
+    Keyword::LIKE,
+    Keyword::UNION,
+    Keyword::EXCEPT,
+    Keyword::INTERSECT,
+];
+
+/// `name = value;`, after `SET`. Flink quotes the name, and Pinot and Impala do not.
+fn option(parser: &mut Parser) -> Result<(String, Value)> {
+    let mut name = String::new();
+    while !parser.consume_token(&Token::Eq) {
+        let next = parser.next_token();
+        match next.token {
+            Token::Word(word) if name.is_empty() || name.ends_with(['.', '-']) => name += &word.value,
+            Token::SingleQuotedString(text) if name.is_empty() => name = text,
+            mark @ (Token::Period | Token::Minus) => name += &mark.to_string(),
+            other => {
+                return Err(at(syntax(&format_args!("expected = after SET {name}, found {other}")), next.span.start));
+            }
+        }
+    }
+    let expression = parser.parse_expr().map_err(|error| unparsed(&error, parser))?;
+    parser.expect_token(&Token::SemiColon).map_err(|error| unparsed(&error, parser))?;
+    let value = match (&expression, predicate::operand(&expression)?) {
+        (Expr::Identifier(word), _) => word.value.clone(),
+        (_, Operand::Text(text)) => text,
+        (_, other) => other.to_string(),
+    };
+    Ok((name, Value::Text(value)))
+}
+
+fn syntax(cause: &dyn Display) -> Error {
+    Error::new(ErrorKind::Syntax, "sql", format!("The SQL cannot be read: {cause}."))
+}
+
+fn unparsed(error: &ParserError, parser: &Parser) -> Error {
+    match error {
+        ParserError::RecursionLimitExceeded => too_deep(),
+        ParserError::ParserError(cause) | ParserError::TokenizerError(cause) => {
+            // The parser's own position is only in its text.
+            let stated = cause.rsplit_once("at Line: ").and_then(|(_, place)| place.split_once(", Column: "));
+            let stated =
+                stated.and_then(|(line, column)| Some(Location::new(line.parse().ok()?, column.parse().ok()?)));
+            at(syntax(cause), stated.unwrap_or(parser.peek_token().span.start))
+        }
+    }
+}
+
+fn too_deep() -> Error {
+    Error::new(
+        ErrorKind::Limit,
+        "sql",
+        format!("The SQL is past the limit of {} levels of nesting.", limits::SQL_DEPTH.most),
+    )
+}
+
+fn at(error: Error, location: Location) -> Error {
+    error.at(location.line, location.column)
+}
+
+fn unsupported(construct: &dyn Display) -> Error {
+    Error::new(ErrorKind::Unsupported, "sql", format!("{} is not supported.", excerpt(&construct.to_string())))
+}
+
+/// Refuses the first of the named constructs that is present.
+fn refuse_any(constructs: &[(bool, &str)]) -> Result<()> {
+    constructs.iter().find(|(present, _)| *present).map_or(Ok(()), |(_, name)| Err(unsupported(name)))
+}
+
+fn name(identifier: &Ident) -> Name {
+    Name { text: identifier.value.clone(), quoted: identifier.quote_style.is_some() }
+}
+
+fn column(expression: &Expr) -> Result<ColumnRef> {
+    match expression {
+        Expr::Identifier(column) => Ok(ColumnRef { table: None, name: Some(name(column)) }),
+        Expr::CompoundIdentifier(parts) => match parts.as_slice() {
+            [table, column] => Ok(ColumnRef { table: Some(name(table)), name: Some(name(column)) }),
+            _ => Err(unsupported(&format_args!("The name {}", joined(parts, ".")))),
+        },
+        Expr::Nested(inner) => column(inner),
+        other => Err(unsupported_expression(other)),
+    }
+}
+
+fn unsupported_expression(expression: &Expr) -> Error {
+    let kind = match expression {
+        Expr::Subquery(_) | Expr::Exists { .. } => "The subquery",
+        Expr::Function(_) => "The function",
+        Expr::Value(_) => "Here, the literal",
+        _ => "The expression",
+    };
+    Error::new(ErrorKind::Unsupported, "sql", format!("{kind} {} is not supported.", excerpt(&expression.to_string())))
+}

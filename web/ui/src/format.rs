@@ -1,0 +1,56 @@
+//! Numbers as the page writes them.
+
+use cutoff_core::Value;
+use cutoff_core::scenario::Setting;
+pub use cutoff_core::text::{counted, grouped};
+
+pub fn signed(number: i64) -> String {
+    format!("{}{}", if number < 0 { "−" } else { "" }, grouped(number.unsigned_abs()))
+}
+
+/// At least `digits` significant digits, with no trailing zeros.
+pub fn significant(number: f64, digits: i32) -> String {
+    if number == 0.0 || number.abs() >= 10f64.powi(digits - 1) {
+        return signed(number.round() as i64);
+    }
+    let decimals = (digits - 1 - number.abs().log10().floor() as i32).max(0) as usize;
+    format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').replace('-', "−")
+}
+
+/// Short enough for an axis: `12,000`, `250k`, `1.5M`.
+pub fn compact(number: f64) -> String {
+    let units = [(1e12, 1e12, "T"), (1e9, 1e9, "B"), (1e6, 1e6, "M"), (1e5, 1e3, "k")];
+    match units.iter().find(|(from, ..)| number.abs() >= *from) {
+        Some((_, size, unit)) => format!("{}{unit}", significant(number / size, 3)),
+        None => significant(number, 3),
+    }
+}
+
+pub fn bytes(bytes: u64) -> String {
+    let units = ["B", "KiB", "MiB", "GiB", "TiB"];
+    let power = (bytes.max(1).ilog2() / 10).min(4);
+    format!("{}\u{a0}{}", significant(bytes as f64 / (1u64 << (10 * power)) as f64, 3), units[power as usize])
+}
+
+/// A setting's value, or an empty text if it has none.
+pub fn setting(setting: &Setting, value: Option<i64>) -> String {
+    match value.map(|value| setting.written(value)) {
+        Some(Value::Integer(number)) => signed(number),
+        other => other.map(|value| value.to_string()).unwrap_or_default(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_keeps_the_digits_that_matter() {
+        assert_eq!(
+            [0.00123, 2.0, 99.96, 1234.5, -0.5].map(|number| significant(number, 3)),
+            ["0.00123", "2", "100", "1,235", "−0.5"]
+        );
+        assert_eq!([12_000.0, 250_000.0, 1_500_000.0].map(compact), ["12,000", "250k", "1.5M"]);
+        assert_eq!([0, 1_023, 262_144].map(bytes), ["0\u{a0}B", "1,023\u{a0}B", "256\u{a0}KiB"]);
+    }
+}

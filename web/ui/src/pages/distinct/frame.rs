@@ -1,0 +1,63 @@
+//! The state of a DISTINCT at a cursor, read from the trace.
+
+use cutoff_core::distinct::{Action, Config, Flush, LeafState, Outline, Step, Totals};
+use cutoff_core::trace::{Event, Kind};
+
+use crate::state::Run;
+
+pub struct Frame<'a> {
+    pub outline: &'a Outline,
+    pub config: &'a Config,
+    /// Up to and including the cursor.
+    events: &'a [Event],
+    pub leaves: Vec<LeafState>,
+    pub totals: Totals,
+}
+
+pub fn steps(events: &[Event]) -> impl DoubleEndedIterator<Item = &Step> {
+    events.iter().filter_map(|event| if let Kind::Distinct(step) = &event.kind { Some(step) } else { None })
+}
+
+impl<'a> Frame<'a> {
+    pub fn at(run: &'a Run, cursor: usize) -> Option<Self> {
+        let (outline, events) = (run.outline.distinct.as_ref()?, run.events.get(..=cursor)?);
+        let mut leaves = vec![LeafState::default(); outline.servers as usize];
+        steps(events).for_each(|step| leaves[step.server as usize] = step.leaf);
+        let totals = steps(events).next_back().map(|step| step.totals).unwrap_or_default();
+        Some(Self { outline, config: &outline.config, events, leaves, totals })
+    }
+
+    /// The step at the cursor, unless that is the start or the end.
+    pub fn now(&self) -> Option<&'a Step> {
+        steps(&self.events[self.events.len() - 1..]).next()
+    }
+
+    pub fn is_end(&self) -> bool {
+        self.events.last().is_some_and(|event| event.kind == Kind::End)
+    }
+
+    /// The server that acted last.
+    pub fn acting(&self) -> usize {
+        steps(self.events).next_back().map_or(0, |step| step.server as usize)
+    }
+
+    /// One server's steps, the latest first.
+    pub fn history(&self, server: usize) -> impl Iterator<Item = &'a Step> + use<'a> {
+        steps(self.events).rev().filter(move |step| step.server as usize == server)
+    }
+
+    pub fn last_flush(&self, server: usize) -> Option<(&'a Step, &'a Flush)> {
+        self.history(server)
+            .find_map(|step| if let Action::Flush(flush) = &step.action { Some((step, flush)) } else { None })
+    }
+
+    /// How many segments were dealt to a server.
+    pub fn dealt(&self, server: usize) -> u32 {
+        self.outline.segments.saturating_sub(server as u32).div_ceil(self.outline.servers)
+    }
+
+    /// The number, from 1, of a server's segment at `place`.
+    pub fn segment_number(&self, server: usize, place: u32) -> u32 {
+        place * self.outline.servers + server as u32 + 1
+    }
+}

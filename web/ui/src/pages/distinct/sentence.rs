@@ -1,0 +1,291 @@
+//! What the page says about each step of a DISTINCT, and about its mode.
+
+use cutoff_core::distinct::{Action, Cause, Config, End, Flush, Gate, Mode, Step, exact_capacity};
+use cutoff_core::runner::Summary;
+
+use super::frame::Frame;
+use crate::format::{counted, grouped};
+use crate::pages::Sentence;
+use crate::state::Run;
+use crate::widgets::Tone;
+
+pub fn tell(run: &Run, cursor: usize) -> Sentence {
+    let Some(frame) = Frame::at(run, cursor) else { return Sentence::default() };
+    let mut sentence = match (frame.now(), run.summary()) {
+        (Some(step), _) => step_sentence(&frame, step),
+        (None, Some(summary)) if frame.is_end() => return ending(&frame, summary),
+        (None, _) => return opening(&frame),
+    };
+    if frame.outline.servers > 1 {
+        sentence.lead = format!("Server {}: {}", frame.acting() + 1, sentence.lead);
+    }
+    sentence
+}
+
+fn opening(frame: &Frame) -> Sentence {
+    let config = frame.config;
+    let wanted = config.limit.map_or("every distinct value".into(), |limit| counted(limit, "distinct value"));
+    let (docs, segments) = (counted(frame.outline.docs, "doc"), counted(frame.outline.segments.into(), "segment"));
+    let (_, _, reason) = mode(config);
+    let rule = match config.mode {
+        Mode::Blocking if config.gate == Gate::OrderBy => "never stop early".into(),
+        Mode::Blocking => config
+            .limit
+            .map_or("never stop early".into(), |limit| format!("stop when accumulator ≥ LIMIT {}", grouped(limit))),
+        Mode::FullScan => format!("flush when accumulator ≥ {}; no exit", grouped(config.threshold)),
+        _ => format!(
+            "flush when accumulator ≥ {}; stop when {} ≥ LIMIT {}",
+            grouped(config.threshold),
+            counter(config),
+            limit(config)
+        ),
+    };
+    Sentence::new(format!("The query wants {wanted} from {docs} in {segments}."), reason, rule)
+}
+
+fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
+    let (config, leaf) = (frame.config, &step.leaf);
+    match &step.action {
+        Action::Scan { segment, docs, values } => Sentence::new(
+            format!(
+                "A worker scans segment {} and finds {} in {}.",
+                segment + 1,
+                counted(*values, "distinct value"),
+                counted(*docs, "doc")
+            ),
+            match leaf.blocked_workers {
+                0 => "The queue has room, so scanning runs ahead of the merge.".into(),
+                _ => "The queue is now full, so that worker waits.".into(),
+            },
+            format!("queue {} of {}", grouped(leaf.slots_used.into()), counted(config.slots, "slot")),
+        ),
+        Action::Merge { segment, values, added, read_ahead } => {
+            let ahead = match read_ahead {
+                0 => String::new(),
+                1 => format!(
+                    " Meanwhile a worker reads ahead to segment {}.",
+                    frame.segment_number(step.server as usize, leaf.scanned - 1)
+                ),
+                _ => format!(" Meanwhile workers read {read_ahead} more segments ahead."),
+            };
+            let lead = format!(
+                "Segment {} is merged: the accumulator takes {} of its {}.",
+                segment + 1,
+                grouped(*added),
+                counted(*values, "value")
+            );
+            Sentence::new(
+                lead,
+                format!("It now holds {}.{ahead}", grouped(leaf.accumulated)),
+                merge_rule(config, leaf.accumulated),
+            )
+        }
+        Action::Flush(flush) => flush_sentence(frame, step, flush),
+        Action::Drain => Sentence::new(
+            "The segments have run out.".into(),
+            "Nothing is left to flush.".into(),
+            "no segments left → end".into(),
+        ),
+    }
+}
+
+fn merge_rule(config: &Config, held: u64) -> String {
+    let full = config.limit.is_some_and(|limit| held >= limit);
+    let (name, bar, then) = match config.mode {
+        _ if config.gate == Gate::OrderBy => {
+            return "ORDER BY: a later segment may hold an earlier value → go on".into();
+        }
+        _ if full => ("LIMIT", config.limit, "send and stop"),
+        Mode::Blocking => ("LIMIT", config.limit, ""),
+        _ => ("threshold", Some(config.threshold), "flush"),
+    };
+    bar.map_or("no LIMIT → go on".into(), |bar| test("accumulator", held, name, bar, then))
+}
+
+fn test(name: &str, value: u64, bar_name: &str, bar: u64, then: &str) -> String {
+    let (sign, then) = if value >= bar { ("≥", then) } else { ("<", "go on") };
+    format!("{name} {} {sign} {bar_name} {} → {then}", grouped(value), grouped(bar))
+}
+
+fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
+    let (config, leaf) = (frame.config, &step.leaf);
+    let (number, rows) = (leaf.flushes, counted(flush.rows, "row"));
+    let unread = unread(frame.dealt(step.server as usize), leaf.scanned, leaf.merged);
+    let rule = match (config.mode, flush.cause) {
+        (_, Cause::Limit) => {
+            test("accumulator", flush.rows, "LIMIT", config.limit.unwrap_or_default(), "send and stop")
+        }
+        (Mode::Blocking, _) => "no segments left → send".into(),
+        (Mode::FullScan, _) => "no tracker → no exit".into(),
+        _ => test(counter(config), leaf.tracked, "LIMIT", config.limit.unwrap_or_default(), "stop"),
+    };
+    let split = format!("{} new, {} seen before.", grouped(flush.fresh), grouped(flush.rows - flush.fresh));
+    let (lead, rest) = match leaf.end {
+        Some(End::Satisfied) => {
+            (format!("The accumulator holds LIMIT values by itself, so the server sends its {rows} and stops."), unread)
+        }
+        Some(End::Exit) if config.limit.is_some_and(|limit| leaf.distinct < limit) => (
+            format!("Flush {number} brings the {} to LIMIT, so the server stops too soon.", counter(config)),
+            format!("It has sent only {}.", counted(leaf.distinct, "distinct value")),
+        ),
+        Some(End::Exit) => {
+            (format!("Flush {number} brings the {} to LIMIT, so the server stops.", counter(config)), unread)
+        }
+        Some(End::Drained) => (format!("The segments have run out, so the last {rows} are sent:"), split),
+        None if config.mode == Mode::FullScan => {
+            (format!("Flush {number} sends {rows}: {split}"), "Nothing counts them, so the scan goes on.".into())
+        }
+        None => (
+            format!("Flush {number} sends {rows}: {split}"),
+            format!("The {} is still below LIMIT, so the scan goes on.", counter(config)),
+        ),
+    };
+    Sentence::new(lead, rest, rule)
+}
+
+fn ending(frame: &Frame, summary: &Summary) -> Sentence {
+    let (config, totals) = (frame.config, &frame.totals);
+    let rows = counted(summary.row_count, "row");
+    let (merged, segments) =
+        (grouped(totals.segments_merged.into()), counted(frame.outline.segments.into(), "segment"));
+    let ended = |end| frame.leaves.iter().filter(|leaf| leaf.end == Some(end)).count();
+    let hidden = summary.distinct.as_ref().map_or(0, |distinct| distinct.leaves_below_limit);
+    let stopper = match config.mode {
+        _ if ended(End::Exit) == 0 => "A full accumulator",
+        Mode::RowCounter => "The row counter",
+        _ => "The tracker",
+    };
+    let (lead, rest) = if summary.missing > 0 {
+        let cause = if config.mode == Mode::RowCounter {
+            "It counted repeats as new values"
+        } else {
+            "The sketch's lower bound passed LIMIT before the true count did"
+        };
+        (
+            format!("{stopper} stopped the scan too soon: {rows}, {} short.", grouped(summary.missing)),
+            format!("{cause}, and nothing tells the client."),
+        )
+    } else if totals.segments_merged < frame.outline.segments {
+        let rest = match hidden {
+            0 => unread(frame.outline.segments, totals.segments_scanned, totals.segments_merged),
+            _ => format!(
+                "That is luck: {} stopped below LIMIT, and the union or the data hid it.",
+                counted(hidden.into(), "server")
+            ),
+        };
+        (format!("{stopper} stopped the scan after {merged} of {segments}, with the full {rows}."), rest)
+    } else {
+        (format!("The scan read all {segments} and returns {rows}."), why_all(frame))
+    };
+    let rule = match (frame.leaves.len(), frame.last_flush(0)) {
+        (1, Some((step, flush))) if step.leaf.end.is_some() => flush_sentence(frame, step, flush).rule,
+        _ => format!(
+            "final stage: {} → {} → {rows}",
+            counted(totals.emitted, "row"),
+            counted(totals.distinct, "distinct value")
+        ),
+    };
+    Sentence::new(lead, rest, rule)
+}
+
+fn why_all(frame: &Frame) -> String {
+    let config = frame.config;
+    let reached = |count: u64| config.limit.is_some_and(|limit| count >= limit);
+    match config.mode {
+        _ if config.gate == Gate::OrderBy || config.mode == Mode::FullScan => mode(config).2,
+        _ if config.limit.is_none() => "There is no LIMIT to stop at.".into(),
+        _ if !reached(frame.totals.distinct) => "The data has fewer distinct values than LIMIT.".into(),
+        _ if frame.leaves.iter().any(|leaf| leaf.end != Some(End::Drained)) => {
+            "LIMIT was reached only with the last segment.".into()
+        }
+        Mode::Estimated => "No sketch's lower bound reached LIMIT.".into(),
+        _ => "Each server stops on its own, and none reached LIMIT alone.".into(),
+    }
+}
+
+fn unread(segments: u32, scanned: u32, merged: u32) -> String {
+    let were = |count: u32| format!("{} {}", grouped(count.into()), if count == 1 { "was" } else { "were" });
+    match (segments - scanned, scanned - merged) {
+        (0, 0) => "No segment was left to skip.".into(),
+        (0, ahead) => format!("But nothing was saved: the other {} already read ahead.", were(ahead)),
+        (never, 0) => format!("{} never read.", were(never)),
+        (never, ahead) => format!("Of the other segments, {} read ahead and {} never read.", were(ahead), were(never)),
+    }
+}
+
+/// What the exit rule compares with LIMIT.
+pub fn counter(config: &Config) -> &'static str {
+    match config.mode {
+        Mode::Estimated => "lower bound",
+        Mode::RowCounter => "row count",
+        _ => "distinct count",
+    }
+}
+
+fn limit(config: &Config) -> String {
+    grouped(config.limit.unwrap_or_default())
+}
+
+/// The mode's name and what it promises, and the gate that chose it.
+pub fn mode(config: &Config) -> (Tone, &'static str, String) {
+    let (limit, threshold) = (limit(config), grouped(config.threshold));
+    let bound =
+        format!("the bound of {}{}", grouped(config.bound), if config.clamped { " (clamped to 2^20)" } else { "" });
+    let entries = config.nominal_entries();
+    let exact_up_to = exact_capacity(entries);
+    let is_safe = config.limit.is_some_and(|limit| limit <= exact_up_to);
+    let reason = match config.gate {
+        Gate::OrderBy => "With ORDER BY, the first rows are unknown until every segment is seen.".into(),
+        Gate::ThresholdOff => "A threshold of 0 never flushes, so one table holds every value.".into(),
+        Gate::LimitWithinThreshold => {
+            format!("LIMIT {limit} is within the threshold of {threshold}, so one table fills before any flush.")
+        }
+        Gate::NoLimit => "With no LIMIT, there is no count to stop at.".into(),
+        Gate::ExitRuleNone => "Nothing counts what was flushed, as in Pinot before the pull request.".into(),
+        Gate::ExitRuleRowCounter => "Flushes overlap, so rows sent can reach LIMIT before distinct values do.".into(),
+        Gate::BoundOff => "A bound of 0 turns the early exit off.".into(),
+        Gate::WithinBound => format!("LIMIT {limit} is within {bound}, so reaching it is a counted fact."),
+        Gate::EstimateOff => format!("LIMIT {limit} is above {bound}, and the estimated exit is off."),
+        Gate::AboveBound if is_safe => format!(
+            "LIMIT {limit} is above {bound}, but a sketch of {} entries counts exactly up to {}.",
+            grouped(entries.into()),
+            grouped(exact_up_to)
+        ),
+        Gate::AboveBound => {
+            format!("LIMIT {limit} is above {bound}, so a sketch of {} entries decides.", grouped(entries.into()))
+        }
+    };
+    let (tone, title) = match config.mode {
+        Mode::Exact => (Tone::Good, "Exact mode: never short"),
+        Mode::Estimated if is_safe => (Tone::Good, "Estimated mode: not short at this LIMIT"),
+        Mode::Estimated => (Tone::Warn, "Estimated mode: can be short"),
+        Mode::RowCounter => (Tone::Bad, "Row counter: the tempting bug"),
+        Mode::FullScan => (Tone::Plain, "Full scan: no early exit"),
+        _ => (Tone::Plain, "Blocking: never flushes"),
+    };
+    (tone, title, reason)
+}
+
+#[cfg(test)]
+mod tests {
+    use cutoff_core::scenario::settings::{EXIT_RULE, QUEUE_SLOTS, SERVERS};
+
+    use crate::state::Action;
+    use crate::testing::{ending, opened, settle};
+
+    #[test]
+    fn the_ending_says_what_was_saved_and_what_was_lost() {
+        let mut state = opened("Distinct", "January");
+        assert_eq!(
+            ending(&state),
+            "The tracker stopped the scan after 16 of 31 segments, with the full 8,000 rows. \
+             Of the other segments, 1 was read ahead and 14 were never read. distinct count 8,000 ≥ LIMIT 8,000 → stop"
+        );
+        settle(&mut state, Action::Set(&QUEUE_SLOTS, Some(100)));
+        assert!(ending(&state).contains("nothing was saved: the other 15 were already read ahead"));
+        settle(&mut state, Action::Set(&EXIT_RULE, Some(1)));
+        assert!(ending(&state).contains("7,069 rows, 931 short"));
+        settle(&mut state, Action::Set(&SERVERS, Some(2)));
+        assert!(ending(&state).contains("2 servers stopped below LIMIT"));
+    }
+}

@@ -1,0 +1,158 @@
+//! The stage: segments, queue, accumulator, tracker and result, in the order that values pass through them.
+
+mod leaf;
+mod segments;
+mod servers;
+
+use cutoff_core::distinct::{Action, Mode};
+use yew::prelude::*;
+
+use super::frame::Frame;
+use super::sketch;
+use crate::app::View;
+use crate::format::{counted, grouped};
+use crate::state::Run;
+use crate::widgets::{Area, Drawing, area, clipped, figure, terms};
+
+const HEIGHT: f64 = 222.0;
+const GAP: f64 = 34.0;
+/// Where a panel's picture starts, beneath its heading.
+const BODY: f64 = 50.0;
+
+struct Layout {
+    segments: Area,
+    queue: Area,
+    accumulator: Area,
+    tracker: Area,
+    result: Area,
+}
+
+impl Layout {
+    /// One row where there is room, and else two or four.
+    fn new(width: f64) -> Self {
+        let row = |top: f64, height: f64, widths: &[f64]| {
+            let lefts = widths.iter().scan(0.0, |left, width| Some(std::mem::replace(left, *left + width + GAP)));
+            lefts.zip(widths).map(|(left, &width)| area(left, top, width, height)).collect::<Vec<_>>()
+        };
+        let down = |rows: f64| rows * (HEIGHT + 14.0);
+        let panels = if width >= 860.0 {
+            let spare = width - 860.0;
+            row(0.0, HEIGHT, &[236.0 + spare * 0.7, 62.0, 100.0, 196.0 + spare * 0.15, 130.0 + spare * 0.15])
+        } else if width >= 500.0 {
+            let rest = width - 100.0 - 2.0 * GAP;
+            [row(0.0, HEIGHT, &[width - 80.0 - GAP, 80.0]), row(down(1.0), HEIGHT, &[100.0, rest * 0.6, rest * 0.4])]
+                .concat()
+        } else {
+            let pair = row(down(1.0), HEIGHT, &[90.0, (width - 90.0 - GAP).min(150.0)]);
+            [row(0.0, HEIGHT, &[width]), pair, row(down(2.0), HEIGHT, &[width]), row(down(3.0), 150.0, &[width])]
+                .concat()
+        };
+        Self { segments: panels[0], queue: panels[1], accumulator: panels[2], tracker: panels[3], result: panels[4] }
+    }
+}
+
+#[component]
+pub fn Stage(view: &View) -> Html {
+    let followed = use_state(|| None::<usize>);
+    let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
+    let pinned = followed.filter(|&server| server < frame.leaves.len());
+    let server = pinned.unwrap_or(frame.acting());
+    let follow = Callback::from(move |server| followed.set(Some(server).filter(|_| pinned != Some(server))));
+    let (run, cursor) = (view.run.clone(), view.cursor());
+    html! {
+        <>
+            <section class="card stage" aria-label="Stage">
+                {figure("Segments, queue, accumulator, tracker and result", move |width| draw(&run, cursor, server, width))}
+                if frame.leaves.len() > 1 { {servers::view(view, server, pinned.is_some(), follow)} }
+                {terms(&[
+                    ("Segment", "a stored block of rows, or docs."),
+                    ("Flush", "the accumulator sends its values on and forgets them, to save memory."),
+                    ("Tracker", "counts the distinct values in all flushes so far."),
+                ])}
+            </section>
+            {sketch::view(view, server)}
+        </>
+    }
+}
+
+fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
+    let mut drawing = Drawing::default();
+    let Some(frame) = Frame::at(run, cursor) else { return drawing };
+    let layout = Layout::new(width);
+    drawing.height = layout.result.bottom();
+    drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run));
+    drawing.group("", &|drawing| leaf::queue(drawing, layout.queue, &frame, server));
+    drawing.group("", &|drawing| leaf::accumulator(drawing, layout.accumulator, &frame, server, run));
+    drawing.group("", &|drawing| leaf::tracker(drawing, layout.tracker, &frame, server));
+    drawing.group("", &|drawing| result(drawing, layout.result, &frame, run));
+    drawing.group("", &|drawing| motion(drawing, &layout, &frame, server, cursor));
+    drawing
+}
+
+/// The arrows between panels, and a token that shows what this step moved.
+fn motion(drawing: &mut Drawing, layout: &Layout, frame: &Frame, server: usize, cursor: usize) {
+    let step = frame.now().filter(|step| step.server as usize == server);
+    let middle = |at: Area| (at.centre().0, at.y + BODY + 60.0);
+    let cell = |segment: u32| segments::place(layout.segments, frame, segment);
+    let (active, token) = match step.map(|step| &step.action) {
+        Some(Action::Scan { segment, .. }) => {
+            (0..1, Some(((segment + 1).to_string(), cell(*segment), middle(layout.queue))))
+        }
+        Some(Action::Merge { segment, .. }) => {
+            (0..2, Some(((segment + 1).to_string(), cell(*segment), middle(layout.accumulator))))
+        }
+        Some(Action::Flush(flush)) => {
+            let is_tracked = !matches!(frame.config.mode, Mode::Blocking | Mode::FullScan);
+            let to = if is_tracked {
+                (layout.tracker.centre().0, layout.tracker.y + BODY + 18.0)
+            } else {
+                middle(layout.result)
+            };
+            (2..4, Some((counted(flush.rows, "row"), middle(layout.accumulator), to)))
+        }
+        _ => (0..0, None),
+    };
+    let panels = [layout.segments, layout.queue, layout.accumulator, layout.tracker, layout.result];
+    for (index, pair) in panels.windows(2).enumerate().filter(|(_, pair)| pair[0].y == pair[1].y) {
+        let y = middle(pair[0]).1;
+        drawing.arrow(
+            if active.contains(&index) { "accent" } else { "" },
+            (pair[0].right() + 7.0, y),
+            (pair[1].x - 7.0, y),
+        );
+    }
+    drawing.group("", &|drawing| {
+        token.iter().for_each(|(label, from, to)| drawing.travel(cursor, "fill accent", label, *from, *to))
+    });
+}
+
+fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
+    let offset = run.scenario.query.as_ref().map_or(0, |query| query.offset);
+    let arrived = frame.totals.distinct.min(frame.config.limit.unwrap_or(u64::MAX)).saturating_sub(offset);
+    let (class, unit) = match run.summary().filter(|_| frame.is_end()) {
+        Some(summary) if summary.missing > 0 => ("bad", "rows, short"),
+        Some(_) => ("good", "rows, full"),
+        None => ("", "rows so far"),
+    };
+    drawing.heading(at, "Result", class, &grouped(arrived), unit);
+    // Unordered rows are listed as they arrived. Ordered ones are not known until the end.
+    let is_known = frame.is_end() || run.scenario.query.as_ref().is_some_and(|query| query.order_by.is_empty());
+    let rows =
+        run.finished.iter().flat_map(|(_, rows)| rows).take(if is_known { arrived.min(100) as usize } else { 0 });
+    let room = ((at.height - BODY - 16.0) / 22.0) as usize;
+    for (index, row) in rows.take(room).enumerate() {
+        let (y, shown) = (at.y + BODY + 22.0 * index as f64, row.len().min(3));
+        drawing.line("grid", (at.x, y), (at.right(), y));
+        let width = at.width / shown as f64;
+        for (column, cell) in row.iter().take(shown).enumerate() {
+            drawing.text(
+                "ink",
+                (at.x + width * column as f64, y + 15.0),
+                &clipped(cell.as_deref().unwrap_or("null"), width - 3.0),
+            );
+        }
+    }
+    if is_known && arrived > room as u64 {
+        drawing.text("", (at.x, at.bottom() - 4.0), &format!("and {} more", grouped(arrived - room as u64)));
+    }
+}

@@ -1,0 +1,142 @@
+//! The table's segments: merged, read ahead, or unread.
+
+use super::{BODY, Frame};
+use crate::format::grouped;
+use crate::state::Run;
+use crate::widgets::{Area, Drawing, Path, Point, area, clipped, text_width};
+
+/// Smaller cells than this are drawn as runs, so that 10,000 segments are a handful of shapes.
+const SMALLEST_CELL: f64 = 9.0;
+const LEGEND: f64 = 38.0;
+const SERVER_LABEL: f64 = 24.0;
+
+/// One server's segments in reading order.
+struct Grid {
+    at: Area,
+    columns: u32,
+    cell: (f64, f64),
+}
+
+impl Grid {
+    fn new(panel: Area, frame: &Frame, server: usize) -> Self {
+        let servers = frame.leaves.len() as f64;
+        let body = panel.strip(BODY, panel.height - BODY - LEGEND);
+        let band = body.height / servers;
+        let indent = if servers > 1.0 && band >= 13.0 { SERVER_LABEL } else { 0.0 };
+        let gap = if servers > 1.0 { (band * 0.12).min(5.0) } else { 0.0 };
+        let at = area(body.x + indent, body.y + band * server as f64, body.width - indent, band - gap);
+        // Every server gets the first one's grid, and cells a third wider than high have room for a number.
+        let count = frame.dealt(0).max(1);
+        let rows = (f64::from(count) * at.height * 1.3 / at.width).sqrt().round().max(1.0) as u32;
+        let columns = count.div_ceil(rows);
+        let cell =
+            ((at.width / f64::from(columns)).min(110.0), (at.height / f64::from(count.div_ceil(columns))).min(70.0));
+        Self { at, columns, cell }
+    }
+
+    /// The cells from `place` on, within one row.
+    fn cells(&self, place: u32, count: u32) -> Area {
+        let (row, column) = (f64::from(place / self.columns), f64::from(place % self.columns));
+        area(
+            self.at.x + column * self.cell.0,
+            self.at.y + row * self.cell.1,
+            f64::from(count) * self.cell.0,
+            self.cell.1,
+        )
+    }
+}
+
+/// Where a segment is drawn.
+pub fn place(panel: Area, frame: &Frame, segment: u32) -> Point {
+    let servers = frame.outline.servers;
+    Grid::new(panel, frame, (segment % servers) as usize).cells(segment / servers, 1).centre()
+}
+
+pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
+    let (totals, outline) = (&frame.totals, frame.outline);
+    drawing.heading(
+        at,
+        "Segments",
+        "",
+        &grouped(totals.docs_scanned),
+        &format!("of {} docs scanned", grouped(outline.docs)),
+    );
+    let classes = ["fill accent", "outlined warn", "unread"];
+    for (server, leaf) in frame.leaves.iter().enumerate() {
+        let grid = Grid::new(at, frame, server);
+        if grid.at.x > at.x {
+            drawing.text(
+                "",
+                (at.x, grid.at.y + grid.cell.1.clamp(11.0, grid.at.height.max(11.0)) / 2.0 + 3.0),
+                &format!("S{}", server + 1),
+            );
+        }
+        let ends = [0, leaf.merged, leaf.scanned, frame.dealt(server)];
+        for (class, span) in classes.into_iter().zip(ends.windows(2)) {
+            if grid.cell.0.min(grid.cell.1) >= SMALLEST_CELL {
+                (span[0]..span[1])
+                    .for_each(|place| cell(drawing, &grid, class, place, frame.segment_number(server, place), run));
+            } else {
+                runs(drawing, &grid, if class == "unread" { "well" } else { class }, span[0], span[1]);
+            }
+        }
+    }
+    let has_ended = frame.leaves.iter().all(|leaf| leaf.end.is_some());
+    let names = if has_ended {
+        ["merged", "read ahead, unused", "never read"]
+    } else {
+        ["merged", "read ahead", "not read yet"]
+    };
+    let counts = [
+        totals.segments_merged,
+        totals.segments_scanned - totals.segments_merged,
+        outline.segments - totals.segments_scanned,
+    ];
+    let (mut x, mut y) = (at.x, at.bottom() - LEGEND + 16.0);
+    for ((class, name), count) in classes.into_iter().zip(names).zip(counts) {
+        let text = format!("{} {name}", grouped(count.into()));
+        if x + text_width(&text) > at.right() {
+            (x, y) = (at.x, y + 18.0);
+        }
+        drawing.rect(class, area(x + 0.5, y - 10.0, 11.0, 11.0), 3.0);
+        drawing.text("", (x + 16.0, y), &text);
+        x += text_width(&text) + 20.0;
+    }
+}
+
+fn cell(drawing: &mut Drawing, grid: &Grid, class: &str, place: u32, number: u32, run: &Run) {
+    let whole = grid.cells(place, 1);
+    let gap = (whole.height * 0.14).clamp(2.0, 4.0);
+    let at = area(whole.x + 0.5, whole.y + 0.5, whole.width - gap, whole.height - gap);
+    drawing.rect(class, at, (at.height / 5.0).min(5.0));
+    let ink = if class.starts_with("fill") { "inverse" } else { "" };
+    match inline_rows(run, number).filter(|rows| 14.0 * rows.len() as f64 + 4.0 <= at.height && at.width >= 52.0) {
+        None => drawing.label(ink, at, &number.to_string()),
+        Some(rows) => {
+            drawing.text(&format!("small {ink}"), (at.x + 4.0, at.y + 12.0), &number.to_string());
+            for (index, row) in rows.iter().enumerate() {
+                let y = at.centre().1 + 14.0 * (index as f64 + 0.8 - rows.len() as f64 / 2.0);
+                drawing.text(&format!("mid strong {ink}"), (at.centre().0 + 4.0, y), &clipped(row, at.width - 18.0));
+            }
+        }
+    }
+}
+
+/// A segment's rows, where the scenario spells out a few.
+fn inline_rows(run: &Run, number: u32) -> Option<Vec<String>> {
+    let query = run.scenario.query.as_ref()?;
+    let (_, source) = run.scenario.tables.iter().find(|(name, _)| query.from.table.matches(name))?;
+    let rows = source.segments.as_ref().filter(|_| source.rows_per_segment.is_none())?.get(number as usize - 1)?;
+    (rows.len() <= 4).then(|| rows.iter().map(|row| cutoff_core::text::joined(row, " ")).collect())
+}
+
+fn runs(drawing: &mut Drawing, grid: &Grid, class: &str, mut from: u32, to: u32) {
+    let mut path = Path::default();
+    while from < to {
+        let count = (grid.columns - from % grid.columns).min(to - from);
+        let run = grid.cells(from, count);
+        path.rect(if run.height >= 4.0 { run.strip(0.0, run.height - 1.0) } else { run });
+        from += count;
+    }
+    drawing.path(&class.replace("outlined", "fill"), path);
+}

@@ -1,0 +1,69 @@
+//! Drives the reducer natively, with the real engine in place of the workers.
+
+use std::io::Read;
+
+use cutoff_core::Scenario;
+use cutoff_core::job::{Job, Task};
+use cutoff_core::scenario::TableCache;
+
+use crate::app::FIRST_ROWS;
+use crate::engine::Answer;
+use crate::pages::PAGES;
+use crate::state::{Action, State, Status};
+
+/// Every answer that a job gives, one for each slice that has something to tell.
+pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
+    let mut cache = TableCache::default();
+    for need in cache.needs(scenario) {
+        let file =
+            std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.sample))
+                .unwrap();
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+        cache.supply(&need.sample, bytes);
+    }
+    let mut answers = Vec::new();
+    let ran = Job::new(task, scenario, &mut cache).and_then(|mut job| {
+        for slice in 0u64.. {
+            let finished = job.advance()?;
+            if finished || slice.is_power_of_two() {
+                answers.extend(job.reply().map(Ok));
+            }
+            if finished {
+                break;
+            }
+        }
+        Ok(())
+    });
+    answers.extend(ran.err().map(Err));
+    answers
+}
+
+/// The answers to the run that the state awaits, as actions.
+pub fn replies(state: &State) -> Vec<Action> {
+    let Status::Running(run, _) = state.lab().status else { return Vec::new() };
+    let answers = answers(&state.lab().scenario, Task::Watch { rows: FIRST_ROWS });
+    answers.into_iter().map(|answer| Action::Heard(run, Box::new(answer))).collect()
+}
+
+/// Applies an action and lets the run that it starts finish.
+pub fn settle(state: &mut State, action: Action) {
+    state.apply(action);
+    replies(state).into_iter().for_each(|reply| state.apply(reply));
+}
+
+/// A page on the first sample whose title contains `sample`.
+pub fn opened(page: &str, sample: &str) -> State {
+    let mut state = State::new(None, true);
+    state.apply(Action::Open(PAGES.iter().position(|other| other.title == page).unwrap()));
+    let sample = state.page().samples.iter().position(|other| other.title.contains(sample)).unwrap();
+    settle(&mut state, Action::Sample(sample));
+    state
+}
+
+/// What the page says at the last step.
+pub fn ending(state: &State) -> String {
+    let run = state.lab().shown().unwrap();
+    let sentence = (state.page().sentence)(run, run.last());
+    format!("{} {} {}", sentence.lead, sentence.rest, sentence.rule)
+}

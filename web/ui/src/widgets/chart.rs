@@ -1,0 +1,175 @@
+//! The one chart: shared axes, lines, marks and legend.
+
+use yew::prelude::*;
+
+use super::{Area, Axis, Drawing, Path, Point, Tone, area, figure, group, text_width};
+
+/// Lines differ by dash as well as by tone.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dash {
+    Solid,
+    Dashed,
+    Dotted,
+}
+
+#[derive(Clone)]
+pub struct Series {
+    /// Empty for a line that needs no legend.
+    pub name: String,
+    pub tone: Tone,
+    pub dash: Dash,
+    pub points: Vec<Point>,
+}
+
+impl Series {
+    pub fn new(name: String, tone: Tone, dash: Dash, points: Vec<Point>) -> Self {
+        Self { name, tone, dash, points }
+    }
+
+    /// Holds each value until the next point, as a counter does.
+    pub fn stepped(mut self) -> Self {
+        let corners = self.points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+        self.points = self.points.first().copied().into_iter().chain(corners).collect();
+        self
+    }
+
+    fn class(&self) -> String {
+        let dash = match self.dash {
+            Dash::Solid => "",
+            Dash::Dashed => "dashed",
+            Dash::Dotted => "dotted",
+        };
+        format!("line {} {dash}", self.tone.class())
+    }
+}
+
+/// What is drawn besides the lines. Coordinates are in the axes' units.
+#[derive(Clone)]
+pub enum Mark {
+    /// A horizontal line.
+    Level(f64, String),
+    /// A filled polygon, labelled inside its first corner.
+    Region(Tone, Vec<Point>, String),
+    Dot(Tone, Point, String),
+    Cross(Point, String),
+}
+
+pub struct Chart {
+    pub x: Axis,
+    pub y: Axis,
+    pub height: f64,
+    pub series: Vec<Series>,
+    pub marks: Vec<Mark>,
+}
+
+impl Chart {
+    pub fn new(x: Axis, y: Axis) -> Self {
+        Self { x, y, height: 250.0, series: Vec::new(), marks: Vec::new() }
+    }
+
+    pub fn view(self) -> Html {
+        let key = |series: &Series| {
+            html! { <span><svg class="key" aria-hidden="true"><path class={series.class()} d="M0 5h22" /></svg>{&series.name}</span> }
+        };
+        let legend = group("legend", self.series.iter().filter(|series| !series.name.is_empty()).map(key).collect());
+        let label = format!("Chart of {} against {}", self.y.label, self.x.label);
+        group("chart", vec![legend, figure(&label, move |width| self.draw(width))])
+    }
+
+    fn draw(&self, width: f64) -> Drawing {
+        let mut drawing = Drawing::default();
+        drawing.height = self.height;
+        let levels: Vec<_> = self.y.ticks(5.0).into_iter().map(|tick| (tick, (self.y.format)(tick))).collect();
+        let left = levels.iter().map(|(_, label)| text_width(label)).fold(24.0, f64::max) + 10.0;
+        let plot = area(left, 24.0, width - left - 14.0, self.height - 62.0);
+        let at = |(x, y): Point| (plot.x + self.x.place(x) * plot.width, plot.bottom() - self.y.place(y) * plot.height);
+
+        drawing.text("", (0.0, 12.0), &self.y.label);
+        drawing.text("end", (plot.right(), self.height - 4.0), &self.x.label);
+        for (tick, label) in &levels {
+            let y = at((0.0, *tick)).1;
+            drawing.line("grid", (plot.x, y), (plot.right(), y));
+            drawing.text("end", (plot.x - 8.0, y + 4.0), label);
+        }
+        drawing.line("axis", (plot.x, plot.bottom()), (plot.right(), plot.bottom()));
+        for tick in self.x.ticks((plot.width / 70.0).max(2.0)) {
+            let (x, label) = (at((tick, 0.0)).0, (self.x.format)(tick));
+            drawing.line("axis", (x, plot.bottom()), (x, plot.bottom() + 4.0));
+            drawing.text("mid", (x.min(width - text_width(&label) / 2.0), plot.bottom() + 18.0), &label);
+        }
+
+        let (beneath, above): (Vec<_>, Vec<_>) =
+            self.marks.iter().partition(|mark| matches!(mark, Mark::Region(..) | Mark::Level(..)));
+        let mut labels = Labels { plot, taken: Vec::new() };
+        beneath.into_iter().for_each(|mark| mark.draw(&mut drawing, &at, &mut labels));
+        for series in &self.series {
+            let mut points: Vec<Point> = series.points.iter().copied().map(at).collect();
+            points.dedup_by(|next, last| (next.0 - last.0).abs() < 0.3 && (next.1 - last.1).abs() < 0.3);
+            drawing.path(&series.class(), Path::through(&points));
+        }
+        above.into_iter().for_each(|mark| mark.draw(&mut drawing, &at, &mut labels));
+        drawing
+    }
+}
+
+impl Mark {
+    fn draw(&self, drawing: &mut Drawing, at: &dyn Fn(Point) -> Point, labels: &mut Labels) {
+        match self {
+            Self::Level(level, label) => {
+                let (plot, y) = (labels.plot, at((0.0, *level)).1);
+                drawing.line("rule", (plot.x, y), (plot.right(), y));
+                labels.place(drawing, "strong", (plot.right(), y), label);
+            }
+            Self::Region(tone, corners, label) => {
+                let corners: Vec<Point> = corners.iter().copied().map(at).collect();
+                drawing.path(&format!("region {}", tone.class()), Path::through(&corners));
+                corners.first().inspect(|&&corner| labels.place(drawing, tone.class(), corner, label));
+            }
+            Self::Dot(tone, point, label) => {
+                drawing.circle(&format!("fill ringed {}", tone.class()), at(*point), 5.0);
+                labels.place(drawing, tone.class(), at(*point), label);
+            }
+            Self::Cross(point, label) => {
+                let mut cross = Path::default();
+                cross.cross(at(*point), 4.5);
+                drawing.path("line bad", cross);
+                labels.place(drawing, "bad", at(*point), label);
+            }
+        }
+    }
+}
+
+/// Puts each label beside its point, inside the plot and clear of the labels before it.
+struct Labels {
+    plot: Area,
+    taken: Vec<Area>,
+}
+
+impl Labels {
+    fn place(&mut self, drawing: &mut Drawing, class: &str, (x, y): Point, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        let width = text_width(text);
+        let rows = [y - 20.0, y + 5.0, y - 36.0, y + 21.0];
+        let corners =
+            rows.into_iter().flat_map(|top| [x - width - 7.0, x + 8.0, self.plot.x + 4.0].map(|left| (left, top)));
+        let inside = |at: &Area| {
+            at.x >= self.plot.x
+                && at.right() <= self.plot.right()
+                && at.y >= self.plot.y - 6.0
+                && at.bottom() <= self.plot.bottom()
+        };
+        let apart = |one: &Area, other: &Area| {
+            one.right() < other.x || other.right() < one.x || one.bottom() <= other.y || other.bottom() <= one.y
+        };
+        let mut places = corners
+            .map(|(left, top)| area(left, top, width, 15.0))
+            .filter(|at| at.x <= x + 8.0 && at.right() >= x - 8.0);
+        if let Some(at) = places.find(|at| inside(at) && self.taken.iter().all(|other| apart(at, other))) {
+            let (anchor, x) = if at.right() < x { ("end", at.right()) } else { ("", at.x) };
+            drawing.text(&format!("halo {class} {anchor}"), (x, at.y + 12.0), text);
+            self.taken.push(at);
+        }
+    }
+}

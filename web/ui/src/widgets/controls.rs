@@ -1,0 +1,105 @@
+//! Controls other than the slider.
+
+use cutoff_core::scenario::{Origin, Setting};
+use web_sys::HtmlSelectElement;
+use yew::prelude::*;
+
+use super::{group, note, problem, toggle};
+use crate::app::Cx;
+use crate::format::counted;
+use crate::state::Action;
+
+/// What goes under a setting's control: its name, the engine's objection to it, and its help.
+pub(super) fn control_footer(cx: &Cx, setting: &Setting) -> Html {
+    let refusal = cx.lab().refusal().filter(|error| error.field.eq_ignore_ascii_case(&setting.path()));
+    let whose = match setting.origin {
+        Origin::Cutoff => " (Cutoff's own)",
+        Origin::ImpalaProposal => " (proposed)",
+        _ => "",
+    };
+    html! {
+        <>
+            {refusal.map(|error| problem(&error.message))}
+            if setting.is_option() {
+                <details class="help"><summary><code>{setting.name}</code>{whose}</summary>{note(setting.help)}</details>
+            }
+        </>
+    }
+}
+
+/// A row of buttons, of which the one at `chosen` is pressed.
+pub fn choices(label: &str, names: &[&str], chosen: Option<usize>, choose: Callback<usize>) -> Html {
+    let choice = |(index, name): (usize, &&str)| toggle("", name, chosen == Some(index), choose.reform(move |_| index));
+    html! {
+        <div class="choices" role="group" aria-label={label.to_owned()}>
+            <span>{label}</span>
+            {group("buttons", names.iter().enumerate().map(choice).collect())}
+        </div>
+    }
+}
+
+/// The control for a setting with a few values, which `names` gives from the least up.
+pub fn setting_choices(cx: &Cx, setting: &'static Setting, names: &[&str]) -> Html {
+    let least = setting.usual.0;
+    let chosen = usize::try_from(setting.value(&cx.lab().scenario) - least).ok();
+    let sender = cx.clone();
+    let choose = Callback::from(move |index| sender.send(Action::Set(setting, Some(least + index as i64))));
+    group("control", vec![choices(setting.label, names, chosen, choose), control_footer(cx, setting)])
+}
+
+pub fn select(label: &str, names: Vec<String>, chosen: usize, choose: Callback<usize>) -> Html {
+    html! { <Select label={label.to_owned()} {names} {chosen} {choose} /> }
+}
+
+#[derive(PartialEq, Properties)]
+struct SelectProps {
+    label: String,
+    names: Vec<String>,
+    chosen: usize,
+    choose: Callback<usize>,
+}
+
+#[component]
+fn Select(props: &SelectProps) -> Html {
+    let (node, chosen) = (use_node_ref(), props.chosen as i32);
+    // Once the user has picked an option, the `selected` attribute no longer moves the selection.
+    let element = node.clone();
+    use_effect(move || element.cast::<HtmlSelectElement>().iter().for_each(|select| select.set_selected_index(chosen)));
+    let onchange = props
+        .choose
+        .reform(|event: Event| event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize);
+    html! {
+        <label class="select">
+            <span>{&props.label}</span>
+            <select ref={node} aria-label={props.label.clone()} {onchange}>
+                {props.names.iter().map(|name| html! { <option>{name}</option> }).collect::<Html>()}
+            </select>
+        </label>
+    }
+}
+
+/// The choice of data, and the query that runs on it.
+pub fn sample_picker(cx: &Cx) -> Html {
+    let (samples, lab) = (cx.state.page().samples, cx.lab());
+    let names = samples.iter().map(|sample| sample.title).chain(lab.sample.is_none().then_some("Another scenario"));
+    let sender = cx.clone();
+    let choose = Callback::from(move |sample| {
+        if sample < samples.len() {
+            sender.send(Action::Sample(sample));
+        }
+    });
+    let size = match lab.shown().map(|run| run.outline.tables.as_slice()) {
+        Some([table]) => format!("{}, {}. ", counted(table.segments.into(), "segment"), counted(table.rows, "row")),
+        _ => String::new(),
+    };
+    let sql = lab.scenario.query.as_ref().map(ToString::to_string).or(lab.scenario.sql.clone());
+    html! {
+        <>
+            <div class="control">
+                {select("Data", names.map(str::to_owned).collect(), lab.sample.unwrap_or(samples.len()), choose)}
+                {note(&(size + lab.sample.map_or("", |sample| samples[sample].note)))}
+            </div>
+            {sql.map(|sql| html! { <pre class="sql">{sql}</pre> })}
+        </>
+    }
+}

@@ -1,0 +1,270 @@
+//! SVG that is laid out in code for the width that it is given, so that text keeps its size.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::html::{onclick, onkeydown};
+use yew::prelude::*;
+use yew::virtual_dom::VTag;
+
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Area {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+pub fn area(x: f64, y: f64, width: f64, height: f64) -> Area {
+    Area { x, y, width: width.max(0.0), height: height.max(0.0) }
+}
+
+impl Area {
+    pub fn right(self) -> f64 {
+        self.x + self.width
+    }
+
+    pub fn bottom(self) -> f64 {
+        self.y + self.height
+    }
+
+    pub fn centre(self) -> Point {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    /// The part between two shares of the width.
+    pub fn part(self, from: f64, to: f64) -> Self {
+        let (from, to) = (from.clamp(0.0, 1.0), to.clamp(0.0, 1.0));
+        area(self.x + from * self.width, self.y, (to - from) * self.width, self.height)
+    }
+
+    /// A strip of the full width, `top` below the top.
+    pub fn strip(self, top: f64, height: f64) -> Self {
+        area(self.x, self.y + top, self.width, height)
+    }
+}
+
+/// `part / whole`, or 0 of nothing.
+pub fn share(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
+}
+
+/// About how wide a label is drawn.
+pub fn text_width(text: &str) -> f64 {
+    6.7 * text.chars().count() as f64
+}
+
+/// As much of a label as fits.
+pub fn clipped(text: &str, width: f64) -> String {
+    let room = (width / text_width("x")) as usize;
+    if text.chars().count() <= room {
+        text.to_owned()
+    } else {
+        text.chars().take(room.saturating_sub(1)).chain(['…']).collect()
+    }
+}
+
+/// The `d` attribute of a path.
+#[derive(Default)]
+pub struct Path(String);
+
+impl Path {
+    pub fn step(&mut self, command: char, points: &[Point]) -> &mut Self {
+        self.0.push(command);
+        for &(x, y) in points {
+            let _ = write!(self.0, "{} {} ", tenths(x), tenths(y));
+        }
+        self
+    }
+
+    pub fn through(points: &[Point]) -> Self {
+        let mut path = Self::default();
+        if !points.is_empty() {
+            path.step('M', points);
+        }
+        path
+    }
+
+    pub fn rect(&mut self, at: Area) {
+        self.step('M', &[(at.x, at.y), (at.right(), at.y), (at.right(), at.bottom()), (at.x, at.bottom())])
+            .step('z', &[]);
+    }
+
+    /// With round caps, a dot as wide as the stroke.
+    pub fn dot(&mut self, at: Point) {
+        self.step('M', &[at]).step('l', &[(0.0, 0.0)]);
+    }
+
+    pub fn cross(&mut self, (x, y): Point, reach: f64) {
+        self.step('M', &[(x - reach, y - reach), (x + reach, y + reach)])
+            .step('M', &[(x - reach, y + reach), (x + reach, y - reach)]);
+    }
+}
+
+fn tenths(number: f64) -> f64 {
+    if number.is_finite() { (number * 10.0).round() / 10.0 } else { 0.0 }
+}
+
+/// Shapes in the order in which they are painted. Styles come from their classes; see `www/styles/drawing.css`.
+#[derive(Default)]
+pub struct Drawing {
+    shapes: Vec<VTag>,
+    pub height: f64,
+}
+
+impl Drawing {
+    fn add(&mut self, tag: &'static str, class: &str, numbers: &[(&'static str, f64)]) -> &mut VTag {
+        let mut shape = VTag::new(tag);
+        shape.add_attribute("class", class.to_owned());
+        numbers.iter().for_each(|&(name, number)| shape.add_attribute(name, tenths(number).to_string()));
+        self.shapes.push_mut(shape)
+    }
+
+    pub fn rect(&mut self, class: &str, at: Area, radius: f64) {
+        self.add(
+            "rect",
+            class,
+            &[("x", at.x), ("y", at.y), ("width", at.width), ("height", at.height), ("rx", radius)],
+        );
+    }
+
+    pub fn circle(&mut self, class: &str, (x, y): Point, radius: f64) {
+        self.add("circle", class, &[("cx", x), ("cy", y), ("r", radius)]);
+    }
+
+    pub fn path(&mut self, class: &str, path: Path) {
+        self.add("path", class, &[]).add_attribute("d", path.0);
+    }
+
+    pub fn line(&mut self, class: &str, from: Point, to: Point) {
+        self.path(class, Path::through(&[from, to]));
+    }
+
+    /// Text whose baseline starts at the point, unless the class has `mid` or `end`.
+    pub fn text(&mut self, class: &str, (x, y): Point, text: &str) {
+        self.add("text", class, &[("x", x), ("y", y)]).add_child(text.into());
+    }
+
+    /// Text in the middle of an area, if it fits.
+    pub fn label(&mut self, class: &str, at: Area, text: &str) {
+        if text_width(text) <= at.width && at.height >= 13.0 {
+            self.text(&format!("mid {class}"), (at.centre().0, at.centre().1 + 4.0), text);
+        }
+    }
+
+    /// A title, and under it a large number with its unit.
+    pub fn heading(&mut self, at: Area, title: &str, class: &str, number: &str, unit: &str) {
+        self.text("title", (at.x, at.y + 12.0), title);
+        let mut parts = Self::default();
+        parts.add("tspan", &format!("big {class}"), &[]).add_child(number.into());
+        parts.add("tspan", "", &[("dx", 3.0)]).add_child(format!(" {unit}").into());
+        self.add("text", "", &[("x", at.x), ("y", at.y + 38.0)]).add_children(parts.into_nodes());
+    }
+
+    /// An arrow that points right or down.
+    pub fn arrow(&mut self, class: &str, from: Point, (x, y): Point) {
+        let head = if y > from.1 {
+            [(x - 4.0, y - 6.0), (x, y), (x + 4.0, y - 6.0)]
+        } else {
+            [(x - 6.0, y - 4.0), (x, y), (x - 6.0, y + 4.0)]
+        };
+        let mut path = Path::through(&[from, (x, y)]);
+        path.step('M', &head);
+        self.path(&format!("arrow {class}"), path);
+    }
+
+    /// Shapes that belong together. A shape that should glide between steps needs a group whose size does not change.
+    pub fn group(&mut self, class: &str, draw: &dyn Fn(&mut Self)) -> &mut VTag {
+        let mut inner = Self::default();
+        draw(&mut inner);
+        let group = self.add("g", class, &[]);
+        group.add_children(inner.into_nodes());
+        group
+    }
+
+    /// A token that travels once each time `step` changes, and fades.
+    pub fn travel(&mut self, step: usize, class: &str, label: &str, from: Point, to: Point) {
+        self.group("token", &|outer| {
+            let token = outer.group("travel", &|token| {
+                let width = text_width(label) + 14.0;
+                let at = area(to.0 - width / 2.0, to.1 - 11.0, width, 22.0);
+                token.rect(class, at, 5.0);
+                token.label("inverse", at, label);
+            });
+            token.add_attribute("transform", format!("translate({} {})", tenths(from.0 - to.0), tenths(from.1 - to.1)));
+            token.key = Some(step.into());
+        });
+    }
+
+    /// Shapes that act as a button.
+    pub fn button(&mut self, label: &str, pressed: bool, act: Callback<()>, draw: &dyn Fn(&mut Self)) {
+        let group = self.group("pick", draw);
+        for (name, value) in
+            [("role", "button"), ("tabindex", "0"), ("aria-label", label), ("aria-pressed", &pressed.to_string())]
+        {
+            group.add_attribute(name, value.to_owned());
+        }
+        group.add_listener(Rc::new(onclick::Wrapper::new(act.reform(|_| ()))));
+        group.add_listener(Rc::new(onkeydown::Wrapper::new(Callback::from(move |event: KeyboardEvent| {
+            if matches!(event.key().as_str(), "Enter" | " ") {
+                event.prevent_default();
+                act.emit(());
+            }
+        }))));
+    }
+
+    fn into_nodes(self) -> Vec<Html> {
+        self.shapes.into_iter().map(Html::from).collect()
+    }
+}
+
+#[derive(Properties)]
+struct Props {
+    label: String,
+    draw: Rc<dyn Fn(f64) -> Drawing>,
+}
+
+impl PartialEq for Props {
+    fn eq(&self, _: &Self) -> bool {
+        false
+    }
+}
+
+/// A drawing that fills the width of its parent.
+pub fn figure(label: &str, draw: impl Fn(f64) -> Drawing + 'static) -> Html {
+    boxed_figure(label, Rc::new(draw))
+}
+
+fn boxed_figure(label: &str, draw: Rc<dyn Fn(f64) -> Drawing>) -> Html {
+    html! { <Figure label={label.to_owned()} {draw} /> }
+}
+
+#[component]
+fn Figure(props: &Props) -> Html {
+    let node = use_node_ref();
+    let width = use_state_eq(|| 0.0);
+    let set_width = width.setter();
+    use_effect_with(node.clone(), move |node| {
+        let element = node.cast::<Element>();
+        let watched = element.clone();
+        let measure = move || set_width.set(watched.as_ref().map_or(0.0, |element| element.client_width().into()));
+        measure();
+        let measure = Closure::<dyn Fn()>::new(measure);
+        let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).ok();
+        observer.iter().zip(&element).for_each(|(observer, element)| observer.observe(element));
+        move || {
+            observer.inspect(ResizeObserver::disconnect);
+            drop(measure);
+        }
+    });
+    let svg = (*width > 0.0).then(|| {
+        let drawing = (props.draw)(*width);
+        let height = drawing.height.ceil().to_string();
+        html! { <svg role="group" aria-label={props.label.clone()} width={width.to_string()} {height}>{drawing.into_nodes()}</svg> }
+    });
+    html! { <div class="figure" ref={node}>{svg}</div> }
+}

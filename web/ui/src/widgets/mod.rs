@@ -1,0 +1,21 @@
+//! The parts that pages are made of.
+
+mod basics;
+mod chart;
+mod controls;
+mod drawing;
+mod rows;
+mod scale;
+mod slider;
+mod story;
+mod transport;
+
+pub use basics::*;
+pub use chart::*;
+pub use controls::*;
+pub use drawing::*;
+pub use rows::result_rows;
+pub use scale::Axis;
+pub use slider::{slider, sliders};
+pub use story::{run_status, story};
+pub use transport::{Transport, transport_keys};

@@ -1,0 +1,55 @@
+//! The rows of a finished run, a page at a time.
+
+use cutoff_core::job::{Reply, Task};
+use yew::prelude::*;
+
+use super::{Row, button, group, note, problem, table};
+use crate::app::{FIRST_ROWS, View};
+use crate::engine::use_settled;
+use crate::format::{counted, grouped};
+
+pub fn result_rows(view: &View) -> Html {
+    html! { <ResultRows ..view.clone() /> }
+}
+
+#[component]
+fn ResultRows(view: &View) -> Html {
+    let run = &view.run;
+    let count = run.summary().map_or(0, |summary| summary.row_count);
+    let asked = use_state_eq(|| 0);
+    let last_page = count.saturating_sub(1) / FIRST_ROWS * FIRST_ROWS;
+    let start = last_page.min(*asked);
+    // The engine is deterministic, so running the scenario again gives any later page of the same result.
+    let jobs = Vec::from_iter((start > 0).then(|| ((*run.scenario).clone(), Task::List(start..start + FIRST_ROWS))));
+    let (answers, current) = use_settled(&view.cx.engine, jobs);
+    let Some((_, first)) = &run.finished else { return Html::default() };
+    let rows = match answers.reply(0) {
+        Some(Reply::Listed(rows)) if start > 0 => rows,
+        _ => first,
+    };
+    let cell = |cell: &Option<String>| cell.as_ref().map_or_else(|| html! { <i>{"null"}</i> }, Html::from);
+    let headings: Vec<&str> = run.outline.columns.iter().map(String::as_str).collect();
+    let go = |label, start: u64| {
+        let asked = asked.clone();
+        button("", label, Callback::from(move |_| asked.set(start.min(last_page))))
+    };
+    let range =
+        format!("Rows {} to {} of {}", grouped(start + 1), grouped((start + FIRST_ROWS).min(count)), grouped(count));
+    let pager = vec![
+        go("First", 0),
+        go("Previous", start.saturating_sub(FIRST_ROWS)),
+        go("Next", start + FIRST_ROWS),
+        go("Last", last_page),
+        note(&range),
+    ];
+    html! {
+        <details class="card wide result">
+            <summary>{format!("Result: {}", counted(count, "row"))}</summary>
+            <div class={classes!("stack", (!current).then_some("stale"))}>
+                {answers.error().map(|error| problem(&error.message))}
+                {table("text", "Result rows", &headings, rows.iter().map(|row| Row { cells: row.iter().map(cell).collect(), selected: false }).collect())}
+                if last_page > 0 { {group("buttons", pager)} }
+            </div>
+        </details>
+    }
+}

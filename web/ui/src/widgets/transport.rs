@@ -1,0 +1,119 @@
+//! Play, pause, step, next decision, scrub and speed, with their keys.
+
+use std::rc::Rc;
+
+use cutoff_core::trace::Weight;
+use gloo::timers::callback::Interval;
+use web_sys::{Element, HtmlInputElement};
+use yew::prelude::*;
+
+use super::{Drawing, Icon, Path, area, button, figure, icon, icon_button, share};
+use crate::app::Cx;
+use crate::state::{Action, Run, SPEEDS};
+
+/// At normal speed a run plays for about this long, unless that would make its steps too slow.
+const RUN_MS: f64 = 18_000.0;
+const SLOWEST_STEP_MS: f64 = 1_300.0;
+/// Faster playback skips steps instead of drawing more often.
+const FRAME_MS: f64 = 50.0;
+/// Half the width of the scrubber's thumb, which its track is inset by.
+const THUMB: f64 = 8.0;
+
+/// The milliseconds between ticks, and the steps in a tick.
+fn pace(steps: usize, speed: f64) -> (u32, usize) {
+    let step_ms = (RUN_MS / steps.max(1) as f64).min(SLOWEST_STEP_MS) / speed;
+    let stride = (FRAME_MS / step_ms).ceil();
+    ((step_ms * stride) as u32, stride as usize)
+}
+
+#[component]
+pub fn Transport(cx: &Cx) -> Html {
+    let (lab, speed) = (cx.lab(), SPEEDS[cx.state.speed]);
+    let (cursor, last) = (lab.cursor, lab.shown().map_or(0, |run| run.last()));
+    let dispatcher = cx.state.dispatcher();
+    use_effect_with(lab.playing.then(|| pace(last, speed)), move |&pace| {
+        let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
+        move || drop(timer)
+    });
+    let sender = cx.clone();
+    let scrub = move |event: InputEvent| {
+        sender.send(Action::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize))
+    };
+    let (picture, label) = match lab.playing {
+        true => (Icon::Pause, "Pause"),
+        false => (Icon::Play, if cursor == last && last > 0 { "Replay" } else { "Play" }),
+    };
+    let run = lab.shown().cloned();
+    html! {
+        <div class="transport" role="group" aria-label="Playback">
+            {icon_button("", Icon::Start, "To the start (Home)", cx.on(Action::Seek(0)))}
+            {icon_button("", Icon::Back, "Step back (Left arrow)", cx.on(Action::Step(-1)))}
+            <button class="primary play" title="Space" onclick={cx.on(Action::TogglePlay)}>{icon(picture)}{label}</button>
+            {icon_button("", Icon::Forward, "Step forward (Right arrow)", cx.on(Action::Step(1)))}
+            <button title="Shift + Right arrow" onclick={cx.on(Action::Decision(true))}>{"Next decision"}</button>
+            <div class="timeline">
+                {figure("Decisions on the timeline", move |width| timeline(run.as_ref(), cursor, width))}
+                <input key={last} type="range" min="0" max={last.to_string()} value={cursor.to_string()} oninput={scrub}
+                    aria-label="Step" aria-valuetext={format!("{cursor} of {last}")} />
+            </div>
+            <span class="note step">{format!("{cursor} / {last}")}</span>
+            <span class="speed" title="Playback speed">{button("", &format!("{speed}×"), cx.on(Action::NextSpeed))}</span>
+        </div>
+    }
+}
+
+/// The track, with a diamond for each decision and a square for each verdict.
+fn timeline(run: Option<&Rc<Run>>, cursor: usize, width: f64) -> Drawing {
+    let mut drawing = Drawing::default();
+    drawing.height = 32.0;
+    let track = area(THUMB, 13.5, width - 2.0 * THUMB, 5.0);
+    drawing.rect("track", track, 2.5);
+    let Some(run) = run else { return drawing };
+    let place = |index: usize| share(index as u64, run.last() as u64);
+    drawing.rect("fill accent", track.part(0.0, place(cursor)), 2.5);
+    let (mut decisions, mut verdicts, mut previous) = (Path::default(), Path::default(), f64::MIN);
+    let crowded = run.events.iter().filter(|event| event.weight == Weight::Decision).count() as f64 * 14.0 > width;
+    for (index, event) in run.events.iter().enumerate().take(run.last()).skip(1) {
+        let x = track.x + place(index) * track.width;
+        match event.weight {
+            Weight::Verdict => verdicts.rect(area(x - 5.0, 11.0, 10.0, 10.0)),
+            Weight::Decision if !crowded => {
+                decisions.step('M', &[(x - 5.0, 16.0), (x, 10.0), (x + 5.0, 16.0), (x, 22.0)]).step('z', &[]);
+            }
+            Weight::Decision if x - previous >= 4.0 => {
+                decisions.step('M', &[(x, 7.0), (x, 11.0)]);
+                previous = x;
+            }
+            _ => {}
+        }
+    }
+    drawing.path("hollow accent", decisions);
+    drawing.path("fill ringed plain", verdicts);
+    drawing
+}
+
+/// Keys that work anywhere in the instance, except where a control needs them itself.
+pub fn transport_keys(cx: &Cx) -> Callback<KeyboardEvent> {
+    let dispatcher = cx.state.dispatcher();
+    Callback::from(move |event: KeyboardEvent| {
+        let within = |selector| {
+            event.target_dyn_into::<Element>().is_some_and(|target| target.matches(selector).unwrap_or(false))
+        };
+        if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() {
+            return;
+        }
+        let action = match (event.key().as_str(), event.shift_key()) {
+            _ if within(":not(.timeline) > input, select, textarea, .scroll") => return,
+            (" ", _) if !within("button, summary") => Action::TogglePlay,
+            ("ArrowLeft", false) => Action::Step(-1),
+            ("ArrowRight", false) => Action::Step(1),
+            ("ArrowLeft", true) => Action::Decision(false),
+            ("ArrowRight", true) => Action::Decision(true),
+            ("Home", _) => Action::Seek(0),
+            ("End", _) => Action::Seek(usize::MAX),
+            _ => return,
+        };
+        event.prevent_default();
+        dispatcher.dispatch(action);
+    })
+}

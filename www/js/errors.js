@@ -1,0 +1,27 @@
+/**
+ * Why the engine, the importer or a download refused. It is plain data, so it can cross between threads.
+ * @typedef {{kind: string, message: string, field: string, position?: {line: number, column: number}}} Refusal
+ */
+
+/**
+ * @param {unknown} thrown
+ * @returns {thrown is Refusal}
+ */
+export function isRefusal(thrown) {
+  return typeof thrown === "object" && thrown !== null && "kind" in thrown && "field" in thrown;
+}
+
+/**
+ * @param {string} kind
+ * @param {string} field
+ * @param {string} message
+ * @returns {Refusal}
+ */
+export function refusal(kind, field, message) {
+  return { kind, field, message };
+}
+
+/** @param {unknown} thrown */
+export function messageOf(thrown) {
+  return thrown instanceof Error || isRefusal(thrown) ? thrown.message : String(thrown);
+}

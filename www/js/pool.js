@@ -1,0 +1,171 @@
+import { messageOf, refusal } from "./errors.js";
+
+/** @import {FromWorker, Order, ToWorker} from "./protocol.js" */
+
+/** Keeping a second job at each worker hides the time that messages take. */
+const JOBS_PER_WORKER = 2;
+
+/**
+ * @typedef {object} Job
+ * @property {Order} order
+ * @property {(reply: Uint8Array | import("./errors.js").Refusal) => void} hear
+ * @property {Worker} [worker]
+ * @property {boolean} [retried]
+ */
+
+/**
+ * The workers of one instance. Urgent jobs go straight to the first, whose tables are already loaded.
+ * The others wait for room at any worker. A worker that dies is replaced, and its jobs are tried once more.
+ */
+export class Pool {
+  /** @type {Worker[]} */
+  #workers = [];
+  /** @type {Map<number, Job>} */
+  #jobs = new Map();
+  /** @type {Job[]} */
+  #waiting = [];
+  #nextId = 1;
+  #size = Math.min(navigator.hardwareConcurrency || 2, 32);
+  #assets;
+  #module;
+  #startWorker;
+
+  /**
+   * @param {import("./assets.js").Assets} assets
+   * @param {WebAssembly.Module} module The compiled engine, which every worker shares.
+   * @param {() => Worker} startWorker
+   */
+  constructor(assets, module, startWorker) {
+    this.#assets = assets;
+    this.#module = module;
+    this.#startWorker = startWorker;
+  }
+
+  /**
+   * @param {string} scenario
+   * @param {Uint8Array} task
+   * @param {boolean} urgent
+   * @param {Job["hear"]} hear Called with each reply, or once with a refusal.
+   * @returns {number} The id that cancels the job.
+   */
+  submit(scenario, task, urgent, hear) {
+    const job = { order: { id: this.#nextId++, scenario, task, urgent }, hear };
+    this.#jobs.set(job.order.id, job);
+    this.#place(job);
+    return job.order.id;
+  }
+
+  /** @param {number} id */
+  cancel(id) {
+    const worker = this.#jobs.get(id)?.worker;
+    this.#jobs.delete(id);
+    if (!worker) return;
+    tell(worker, { type: "cancel", id });
+    // Jobs are often cancelled together, and those still waiting should not be started in between.
+    queueMicrotask(() => this.#dispatch());
+  }
+
+  dispose() {
+    this.#workers.splice(0).forEach((worker) => worker.terminate());
+    this.#jobs.clear();
+  }
+
+  /** @param {Job} job */
+  #place(job) {
+    if (job.order.urgent) return this.#assign(job, this.#workers[0] ?? this.#hire());
+    this.#waiting.push(job);
+    this.#dispatch();
+  }
+
+  #dispatch() {
+    for (let job = this.#waiting[0]; job; job = this.#waiting[0]) {
+      if (this.#jobs.has(job.order.id)) {
+        const worker = this.#withRoom();
+        if (!worker) return;
+        this.#assign(job, worker);
+      }
+      this.#waiting.shift();
+    }
+  }
+
+  #withRoom() {
+    const loads = this.#workers.map((worker) => this.#jobsAt(worker).length);
+    const least = Math.min(...loads);
+    if (least > 0 && this.#workers.length < this.#size) return this.#hire();
+    return least < JOBS_PER_WORKER ? this.#workers[loads.lastIndexOf(least)] : undefined;
+  }
+
+  /** @param {Worker} worker */
+  #jobsAt(worker) {
+    return [...this.#jobs.values()].filter((job) => job.worker === worker);
+  }
+
+  /**
+   * @param {Job} job
+   * @param {Worker} worker
+   */
+  #assign(job, worker) {
+    job.worker = worker;
+    tell(worker, { type: "order", order: job.order });
+  }
+
+  #hire() {
+    const worker = this.#startWorker();
+    worker.onmessage = ({ data }) => this.#hear(worker, data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.#replace(worker, event.message || "its script could not be loaded");
+    };
+    tell(worker, { type: "start", module: this.#module, base: this.#assets.base });
+    this.#workers.push(worker);
+    return worker;
+  }
+
+  /**
+   * @param {Worker} worker
+   * @param {FromWorker} message
+   */
+  #hear(worker, message) {
+    if (message.type === "crashed") return this.#replace(worker, message.cause);
+    if (message.type === "need") {
+      const { name } = message;
+      return void this.#assets.sample(name).then(
+        (bytes) => tell(worker, { type: "sample", name, bytes }),
+        (thrown) => tell(worker, { type: "sample", name, failure: messageOf(thrown) }),
+      );
+    }
+    const job = this.#jobs.get(message.id);
+    if (job?.worker !== worker) return;
+    if (message.type === "refused" || message.last) this.#jobs.delete(message.id);
+    this.#dispatch();
+    job.hear(message.type === "reply" ? message.bytes : message.refusal);
+  }
+
+  /**
+   * @param {Worker} worker
+   * @param {string} cause
+   */
+  #replace(worker, cause) {
+    worker.terminate();
+    this.#workers = this.#workers.filter((other) => other !== worker);
+    for (const job of this.#jobsAt(worker)) {
+      job.worker = undefined;
+      if (job.retried) {
+        this.#jobs.delete(job.order.id);
+        job.hear(refusal("internal", "", `The engine stopped: ${cause}. Your tables and settings are kept.`));
+      } else {
+        job.retried = true;
+        this.#place(job);
+      }
+    }
+    this.#dispatch();
+  }
+}
+
+/**
+ * @param {Worker} worker
+ * @param {ToWorker} message
+ */
+function tell(worker, message) {
+  worker.postMessage(message);
+}
