@@ -89,9 +89,16 @@ fn for_each_type_200_distinct_values_satisfy_limit_200_and_not_201() {
         ("v INT", |n, again| if again { json!([(n - 100).to_string()]) } else { json!([n - 100]) }),
         ("v LONG", |n, _| json!([(i64::MAX - n).to_string()])),
         ("v FLOAT", |n, again| if n == 0 && again { json!(["-0.0"]) } else { json!([n as f64 / 10.0]) }),
-        ("v DOUBLE", |n, again| if n == 0 && again { json!(["NaN"]) } else { json!([(n > 0).then_some(1.0 + n as f64 * f64::EPSILON)]) }),
-        ("v BIG_DECIMAL", |n, again| json!([format!("123456789012345678901234567890123456789.{n:03}{}", if again { "00" } else { "" })])),
-        ("v TIMESTAMP", |n, again| if again { json!([format!("1970-01-01T01:00:00.{n:03}+01:00")]) } else { json!([n]) }),
+        ("v DOUBLE", |n, again| {
+            if n == 0 && again { json!(["NaN"]) } else { json!([(n > 0).then_some(1.0 + n as f64 * f64::EPSILON)]) }
+        }),
+        ("v BIG_DECIMAL", |n, again| {
+            json!([format!("123456789012345678901234567890123456789.{n:03}{}", if again { "00" } else { "" })])
+        }),
+        (
+            "v TIMESTAMP",
+            |n, again| if again { json!([format!("1970-01-01T01:00:00.{n:03}+01:00")]) } else { json!([n]) },
+        ),
         ("v STRING", |n, _| json!(["é".repeat(n as usize)])),
         ("v BYTES", |n, again| json!([if again { format!("{n:02X}") } else { format!("{n:02x}") }])),
         ("a INT, b INT", |n, _| json!([(n / 20 > 0).then_some(n / 20 - 1), (n % 20 > 0).then_some(n % 20 - 1)])),
@@ -101,14 +108,19 @@ fn for_each_type_200_distinct_values_satisfy_limit_200_and_not_201() {
         }),
     ];
     for (columns, spell) in types {
-        let pass = |again| (0..20).map(move |segment| (0..10).map(|n| spell(segment * 10 + n, again)).collect::<Vec<_>>());
+        let pass =
+            |again| (0..20).map(move |segment| (0..10).map(|n| spell(segment * 10 + n, again)).collect::<Vec<_>>());
         let segments: Vec<_> = pass(false).chain(pass(true)).collect();
         for (bound, limit, consumed) in [(1_000, 200, 20), (1_000, 201, 40), (128, 200, 20), (128, 201, 40)] {
             let options = json!({
                 "streamingDistinctFlushThreshold": 10, "streamingDistinctMaxTrackedCardinality": bound, "streamingDistinctEstimatedExitStdDev": 2,
             });
             let report = run(distinct(table(columns, &segments), Some(limit), options));
-            assert_eq!((report.row_count, report.distinct.unwrap().segments_consumed), (200, consumed), "{columns} at LIMIT {limit}");
+            assert_eq!(
+                (report.row_count, report.distinct.unwrap().segments_consumed),
+                (200, consumed),
+                "{columns} at LIMIT {limit}"
+            );
         }
     }
 }
@@ -128,7 +140,11 @@ fn a_sketch_is_exact_until_it_first_discards_and_a_higher_std_dev_then_stops_lat
 fn the_exact_tracker_saves_memory_on_text_and_none_on_one_long_column() {
     let peak = |column: &str, threshold: u64| {
         let generated = json!({"generate": {"values": {"rows": 100_000, "segments": 200, "cardinality": 1_000_000}}});
-        let mut scenario = distinct(generated, Some(16_384), json!({"streamingDistinctFlushThreshold": threshold, "maxStreamingPendingBlocks": 1}));
+        let mut scenario = distinct(
+            generated,
+            Some(16_384),
+            json!({"streamingDistinctFlushThreshold": threshold, "maxStreamingPendingBlocks": 1}),
+        );
         scenario["query"]["select"] = json!([{"column": column}]);
         run(scenario).distinct.unwrap()
     };
@@ -156,9 +172,11 @@ fn the_tiny_sample_has_the_trace_in_the_golden_file() {
     let mut text = String::from("# The trace of www/scenarios/distinct/tiny.json. A value in brackets is a repeat.\n");
     for event in run.trace().events() {
         let Kind::Distinct(step) = &event.kind else { continue };
-        let values = step.values.iter().map(|value| if value.repeat { format!("({})", value.text) } else { value.text.clone() });
+        let values =
+            step.values.iter().map(|value| if value.repeat { format!("({})", value.text) } else { value.text.clone() });
         let values = values.collect::<Vec<_>>().join(" ");
-        writeln!(text, "{values:<28}tracked {}, end {:?}: {:?}", step.leaf.tracked, step.leaf.end, step.action).unwrap();
+        writeln!(text, "{values:<28}tracked {}, end {:?}: {:?}", step.leaf.tracked, step.leaf.end, step.action)
+            .unwrap();
     }
     assert_file("core/tests/golden/distinct.txt", &text);
 }

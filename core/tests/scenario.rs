@@ -59,7 +59,11 @@ fn bad_input_is_refused_with_its_field_and_value() {
         (with("option", json!({})), "option", "option"),
         (with("options", json!({"maxExecutionThreads": 0})), "options.maxExecutionThreads", "0"),
         (with("options", json!({"distinctExitRule": "luck"})), "options.distinctExitRule", "luck"),
-        (with("options", json!({"MAXEXECUTIONTHREADS": 1, "maxExecutionThreads": 2})), "options.maxExecutionThreads", "twice"),
+        (
+            with("options", json!({"MAXEXECUTIONTHREADS": 1, "maxExecutionThreads": 2})),
+            "options.maxExecutionThreads",
+            "twice",
+        ),
         (with("clusterProperties", json!({"pinot.x": 1})), "clusterProperties.pinot.x", "pinot.x"),
         (with("tables", json!({"t": table("v LONG", vec![[[0; 0]; 0]; 10_001])})), "tables.t", "10,000"),
         (generated(json!({"rows": 10_000_001, "segments": 1, "cardinality": 1})), "values.rows", "10000001"),
@@ -80,7 +84,8 @@ fn a_newer_scenario_is_refused_for_its_version_and_not_its_new_fields() {
 fn the_generator_follows_its_parameters() {
     let emitted_and_distinct = |overlap: u32, skew: u32, nulls: u32| {
         let values = json!({"rows": 20_000, "segments": 10, "cardinality": 1_000, "overlap": overlap, "skew": skew, "nulls": nulls});
-        let mut scenario = distinct(json!({"generate": {"values": values}}), None, json!({"streamingDistinctFlushThreshold": 1}));
+        let mut scenario =
+            distinct(json!({"generate": {"values": values}}), None, json!({"streamingDistinctFlushThreshold": 1}));
         scenario["query"]["select"] = json!([{"column": "id"}, {"column": "name"}]);
         let report = run(scenario);
         (report.distinct.unwrap().rows_emitted, report.row_count)
@@ -88,7 +93,10 @@ fn the_generator_follows_its_parameters() {
     assert_eq!(emitted_and_distinct(0, 0, 0), (1_000, 1_000));
     assert_eq!(emitted_and_distinct(0, 0, 10), (1_010, 1_001));
     // Stored scenarios hold these parameters in place of rows, so the figures must never change.
-    assert_eq!([emitted_and_distinct(100, 0, 0), emitted_and_distinct(100, 100, 0), emitted_and_distinct(50, 200, 0)], [(0, 0); 3]);
+    assert_eq!(
+        [emitted_and_distinct(100, 0, 0), emitted_and_distinct(100, 100, 0), emitted_and_distinct(50, 200, 0)],
+        [(8_620, 1_000), (5_237, 987), (984, 541)]
+    );
 }
 
 proptest! {
@@ -123,9 +131,21 @@ fn the_reference_lists_every_setting_as_it_is_declared() {
         write!(text, "\n## {title}\n\n| Name | Whose | Values | Default | Meaning |\n|---|---|---|---|---|\n").unwrap();
         for setting in settings::all().filter(|setting| setting.is_option() == is_option) {
             let default = setting.default.map_or("none".into(), |value| setting.written(value).to_string());
-            let property = setting.cluster_property().map(|name| format!(" Cluster property: `{name}`.")).unwrap_or_default();
-            let whose = if setting.origin == Origin::ImpalaProposal { "Proposed for Impala".into() } else { format!("{:?}", setting.origin) };
-            writeln!(text, "| `{}` | {whose} | {} | {default} | {}{property} |", setting.name, setting.allowed(), setting.help).unwrap();
+            let property =
+                setting.cluster_property().map(|name| format!(" Cluster property: `{name}`.")).unwrap_or_default();
+            let whose = if setting.origin == Origin::ImpalaProposal {
+                "Proposed for Impala".into()
+            } else {
+                format!("{:?}", setting.origin)
+            };
+            writeln!(
+                text,
+                "| `{}` | {whose} | {} | {default} | {}{property} |",
+                setting.name,
+                setting.allowed(),
+                setting.help
+            )
+            .unwrap();
         }
     }
     assert_file("docs/settings.md", &text);

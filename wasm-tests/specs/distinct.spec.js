@@ -1,6 +1,8 @@
 import { expect, test } from "./lab.js";
 
-test("on January's flights the tracker stops after 16 segments and a row counter returns 7,069 rows", async ({ lab }) => {
+test("on January's flights the tracker stops after 16 segments and a row counter returns 7,069 rows", async ({
+  lab,
+}) => {
   await lab.pick("Data", "NYC flights, all of 2013");
   await lab.pick("Data", "NYC flights, January 2013");
   await lab.unfold("Servers, workers and queue");
@@ -9,7 +11,12 @@ test("on January's flights the tracker stops after 16 segments and a row counter
     await lab.type(name, text);
   }
   await expect(lab.stage).not.toContainText("14,930");
-  for (const [name, text] of Object.entries({ LIMIT: "8000", "Flush threshold": "1,000", Workers: "1", "Queue slots": "1" })) {
+  for (const [name, text] of Object.entries({
+    LIMIT: "8000",
+    "Flush threshold": "1,000",
+    Workers: "1",
+    "Queue slots": "1",
+  })) {
     await lab.type(name, text);
   }
   await expect(lab.sentence).toContainText("after 16 of 31 segments, with the full 8,000 rows");

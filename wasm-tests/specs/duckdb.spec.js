@@ -40,7 +40,9 @@ function predicate(tables) {
       fc.tuple(own, operator, operand).map((parts) => parts.join(" ")),
       fc.tuple(literal, operator, own).map((parts) => parts.join(" ")),
       fc.tuple(own, not, operand, operand).map(([v, n, low, high]) => `${v} ${n} BETWEEN ${low} AND ${high}`),
-      fc.tuple(own, not, fc.array(operand, { minLength: 1, maxLength: 3 })).map(([v, n, list]) => `${v} ${n} IN (${list})`),
+      fc
+        .tuple(own, not, fc.array(operand, { minLength: 1, maxLength: 3 }))
+        .map(([v, n, list]) => `${v} ${n} IN (${list})`),
       fc.tuple(own, not).map(([v, n]) => `${v} IS ${n} NULL`),
     );
   });
@@ -77,7 +79,9 @@ async function expectAgreement(names, query, numRuns) {
     const tables = Object.fromEntries(names.map((name, index) => [name, { columns: spec, segments: contents[index] }]));
     for (const [name, { segments }] of Object.entries(tables)) {
       await duck.run(`CREATE OR REPLACE TABLE ${name} (${NAMES.map((name) => `${name} ${COLUMNS[name].duck}`)})`);
-      const values = segments.flat().map((cells) => `(${cells.map((cell) => (typeof cell === "string" ? quoted(cell) : String(cell)))})`);
+      const values = segments
+        .flat()
+        .map((cells) => `(${cells.map((cell) => (typeof cell === "string" ? quoted(cell) : String(cell)))})`);
       if (values.length > 0) await duck.run(`INSERT INTO ${name} VALUES ${values}`);
     }
     engine.open(0, JSON.stringify({ version: 1, tables, sql, servers }));

@@ -1,8 +1,8 @@
 //! One scenario gives one trace. This test runs natively and in Chromium against the same digests.
 
+use cutoff_core::Scenario;
 use cutoff_core::job::{self, Job, Task};
 use cutoff_core::scenario::TableCache;
-use cutoff_core::Scenario;
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;
 
@@ -11,7 +11,8 @@ fn scenarios() -> Vec<(&'static str, Value)> {
     let generated = sample(include_str!("../../www/scenarios/distinct/generator.json"));
     let mut estimated = generated.clone();
     estimated["servers"] = json!(3);
-    estimated["tables"]["events"]["generate"]["values"] = json!({"rows": 90_000, "segments": 3_000, "cardinality": 70_000, "skew": 30, "overlap": 40, "nulls": 3});
+    estimated["tables"]["events"]["generate"]["values"] =
+        json!({"rows": 90_000, "segments": 3_000, "cardinality": 70_000, "skew": 30, "overlap": 40, "nulls": 3});
     estimated["query"]["select"] = json!([{"column": "name"}, {"column": "bucket"}]);
     estimated["options"] = json!({
         "streamingDistinctFlushThreshold": 40, "streamingDistinctMaxTrackedCardinality": 64, "streamingDistinctEstimatedExitStdDev": 1,
@@ -39,7 +40,8 @@ fn digest(scenario: &Value) -> u64 {
 
 #[wasm_bindgen_test(unsupported = test)]
 fn traces_have_the_digests_that_a_native_run_recorded() {
-    let digests: String = scenarios().iter().map(|(name, scenario)| format!("{:016x} {name}\n", digest(scenario))).collect();
+    let digests: String =
+        scenarios().iter().map(|(name, scenario)| format!("{:016x} {name}\n", digest(scenario))).collect();
     if std::env::var_os("BLESS").is_some() {
         return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces.txt"), digests).unwrap();
     }

@@ -54,5 +54,8 @@ pub fn assert_file(path: &str, text: &str) {
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(&path, text).unwrap();
     }
-    assert!(std::fs::read_to_string(&path).unwrap() == text, "{path} is out of date. Run with BLESS=1 and read the diff.");
+    assert!(
+        std::fs::read_to_string(&path).unwrap() == text,
+        "{path} is out of date. Run with BLESS=1 and read the diff."
+    );
 }

@@ -24,13 +24,15 @@ pub struct Props {
 /// What every view is given: the state, the way to change it, and the engine.
 #[derive(Clone, Properties)]
 pub struct Cx {
-    pub state: UseReducerHandle<State>,
+    /// As it was when this render began.
+    pub state: Rc<State>,
+    pub dispatcher: UseReducerDispatcher<State>,
     pub engine: Engine,
 }
 
 impl PartialEq for Cx {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq::<State>(&*self.state, &*other.state)
+        Rc::ptr_eq(&self.state, &other.state)
     }
 }
 
@@ -40,12 +42,12 @@ impl Cx {
     }
 
     pub fn send(&self, action: Action) {
-        self.state.dispatch(action);
+        self.dispatcher.dispatch(action);
     }
 
     /// A click handler that sends `action`.
     pub fn on(&self, action: Action) -> Callback<MouseEvent> {
-        let dispatcher = self.state.dispatcher();
+        let dispatcher = self.dispatcher.clone();
         Callback::from(move |_| dispatcher.dispatch(action.clone()))
     }
 
@@ -79,7 +81,7 @@ impl View {
 #[component]
 pub fn App(props: &Props) -> Html {
     let state = use_reducer(|| State::new(props.scenario.clone(), props.still));
-    let cx = Cx { state, engine: props.engine.clone() };
+    let cx = Cx { state: Rc::new((*state).clone()), dispatcher: state.dispatcher(), engine: props.engine.clone() };
     use_run(&cx);
     let (page, lab) = (cx.state.page(), cx.lab());
     let view = lab.shown().map(|run| View { cx: cx.clone(), run: run.clone() });
@@ -114,7 +116,7 @@ fn use_run(cx: &Cx) {
     let cx = cx.clone();
     use_effect_with(awaited, move |&awaited| {
         let ticket = awaited.map(|run| {
-            let dispatcher = cx.state.dispatcher();
+            let dispatcher = cx.dispatcher.clone();
             let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
             cx.engine.submit(&cx.lab().scenario, &Task::Watch { rows: FIRST_ROWS }, Box::new(hear))
         });

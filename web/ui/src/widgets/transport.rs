@@ -30,7 +30,7 @@ fn pace(steps: usize, speed: f64) -> (u32, usize) {
 pub fn Transport(cx: &Cx) -> Html {
     let (lab, speed) = (cx.lab(), SPEEDS[cx.state.speed]);
     let (cursor, last) = (lab.cursor, lab.shown().map_or(0, |run| run.last()));
-    let dispatcher = cx.state.dispatcher();
+    let dispatcher = cx.dispatcher.clone();
     use_effect_with(lab.playing.then(|| pace(last, speed)), move |&pace| {
         let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
         move || drop(timer)
@@ -53,7 +53,7 @@ pub fn Transport(cx: &Cx) -> Html {
             <button title="Shift + Right arrow" onclick={cx.on(Action::Decision(true))}>{"Next decision"}</button>
             <div class="timeline">
                 {figure("Decisions on the timeline", move |width| timeline(run.as_ref(), cursor, width))}
-                <input key={last} type="range" min="0" max={last.to_string()} value={cursor.to_string()} oninput={scrub}
+                <input type="range" min="0" max={last.to_string()} value={cursor.to_string()} oninput={scrub}
                     aria-label="Step" aria-valuetext={format!("{cursor} of {last}")} />
             </div>
             <span class="note step">{format!("{cursor} / {last}")}</span>
@@ -94,7 +94,7 @@ fn timeline(run: Option<&Rc<Run>>, cursor: usize, width: f64) -> Drawing {
 
 /// Keys that work anywhere in the instance, except where a control needs them itself.
 pub fn transport_keys(cx: &Cx) -> Callback<KeyboardEvent> {
-    let dispatcher = cx.state.dispatcher();
+    let dispatcher = cx.dispatcher.clone();
     Callback::from(move |event: KeyboardEvent| {
         let within = |selector| {
             event.target_dyn_into::<Element>().is_some_and(|target| target.matches(selector).unwrap_or(false))

@@ -46,7 +46,7 @@ pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
         chart.marks.push(Mark::Dot(tone, (position, totals.distinct as f64), String::new()));
     }
     if let Some(stop) = row_counter.filter(|stop| stop.position <= totals.position) {
-        chart.marks.push(Mark::Cross((stop.position as f64, stop.emitted as f64), "a row counter stops here".into()));
+        chart.marks.push(Mark::Cross((stop.position as f64, stop.emitted as f64), "row counter stops".into()));
     }
     let servers =
         (frame.leaves.len() > 1).then(|| note("The lines add up all servers. Each server tests LIMIT on its own."));

@@ -60,11 +60,7 @@ pub fn accumulator(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize
     let well = at.strip(BODY, WELL);
     let level = |values: u64| WELL * (1.0 - values as f64 / top);
     drawing.rect("well", well, 6.0);
-    drawing.rect(
-        if flushed.is_some() { "tint accent glide" } else { "soft accent glide" },
-        well.strip(level(held), WELL - level(held)),
-        6.0,
-    );
+    drawing.rect("soft accent glide", well.strip(level(held), WELL - level(held)), 6.0);
     drawing.group("", &|drawing| {
         if let Some(mark) = mark {
             let y = well.y + level(mark);

@@ -100,7 +100,7 @@ pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
         }
         drawing.rect(class, area(x + 0.5, y - 10.0, 11.0, 11.0), 3.0);
         drawing.text("", (x + 16.0, y), &text);
-        x += text_width(&text) + 20.0;
+        x += text_width(&text) + 26.0;
     }
 }
 
