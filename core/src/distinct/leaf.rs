@@ -181,13 +181,8 @@ impl Leaf {
         action: impl FnOnce(&Self) -> Action,
     ) {
         cx.trace.record(weight, shared.totals.position, || {
-            Kind::Distinct(Step {
-                server: self.server as u32,
-                action: action(self),
-                leaf: self.state(),
-                totals: shared.totals,
-                values,
-            })
+            let (server, action) = (self.server as u32, action(self));
+            Kind::Distinct(Box::new(Step { server, action, leaf: self.state(), totals: shared.totals, values }))
         });
     }
 

@@ -24,7 +24,7 @@ pub struct Event {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Start,
-    Distinct(distinct::Step),
+    Distinct(Box<distinct::Step>),
     End,
 }
 

@@ -15,7 +15,7 @@ pub struct Frame<'a> {
 }
 
 pub fn steps(events: &[Event]) -> impl DoubleEndedIterator<Item = &Step> {
-    events.iter().filter_map(|event| if let Kind::Distinct(step) = &event.kind { Some(step) } else { None })
+    events.iter().filter_map(|event| if let Kind::Distinct(step) = &event.kind { Some(&**step) } else { None })
 }
 
 impl<'a> Frame<'a> {
