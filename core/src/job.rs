@@ -4,6 +4,8 @@ use core::ops::Range;
 
 use serde::de::DeserializeOwned;
 
+use crate::distinct::DEFAULT_ESTIMATOR;
+use crate::experiment::{Checks, OwnFlushes, Seeds, Tally, Trials, calculate};
 use crate::prelude::*;
 use crate::runner::{Outline, Run, Summary, Wanted};
 use crate::scenario::{Scenario, TableCache};
@@ -18,67 +20,121 @@ pub enum Task {
     Measure,
     /// Run it for some rows of its result.
     List(Range<u64>),
+    /// Run these trials of its risk experiment.
+    Trials(Range<u32>),
+    /// Run it once with the hash seed of each of these trials.
+    Seeds(Range<u32>),
+    /// Calculate what its risk experiment would measure.
+    Calculate,
+    /// Calculate the risk at its query's own flushes.
+    CalculateAtFlushes,
 }
 
 impl Task {
-    /// Whether the user is waiting for it, so that it goes before sweeps and trials.
-    pub fn is_urgent(&self) -> bool {
-        !matches!(self, Self::Measure)
+    /// A worker does the highest first. Above 0, the user is waiting for it.
+    pub fn priority(&self) -> u8 {
+        match self {
+            Self::Calculate => 3,
+            Self::Watch { .. } | Self::List(_) => 2,
+            Self::CalculateAtFlushes => 1,
+            Self::Measure | Self::Trials(_) | Self::Seeds(_) => 0,
+        }
     }
 }
 
 /// Result rows as people read them. `None` is null.
 pub type TextRows = Vec<Vec<Option<String>>>;
 
+/// A watched run so far. `finished` comes with the last of its events.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Watched {
+    pub outline: Outline,
+    pub news: News,
+    pub progress: f32,
+    pub finished: Option<(Summary, TextRows)>,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
-    /// A watched run so far. `finished` comes with the last of its events.
-    Watched {
-        outline: Outline,
-        news: News,
-        progress: f32,
-        finished: Option<(Summary, TextRows)>,
-    },
-    Measured(Summary),
+    Watched(Box<Watched>),
+    Measured(Box<Summary>),
     Listed(TextRows),
+    /// Trials give a tally for each standard deviation; seeds give one.
+    Tallied(Vec<Tally>),
+    /// For each standard deviation.
+    Calculated([f64; 3]),
+}
+
+enum Work {
+    Query(Task, Box<Run>),
+    Trials(Box<Trials>),
+    Seeds(Box<Seeds>),
+    OwnFlushes(Box<OwnFlushes>),
+    Done(Reply),
 }
 
 pub struct Job {
-    task: Task,
-    run: Run,
+    work: Work,
     finished: bool,
 }
 
 impl Job {
     pub fn new(task: Task, scenario: &Scenario, cache: &mut TableCache) -> Result<Self> {
-        let wanted = match &task {
-            Task::Watch { rows } => Wanted { trace: true, rows: 0..*rows, ..Wanted::COUNTERS },
-            Task::Measure => Wanted::COUNTERS,
-            Task::List(rows) => Wanted { rows: rows.clone(), ..Wanted::COUNTERS },
+        scenario.validate()?;
+        let risk =
+            scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
+        let mut query = |wanted| Run::new(scenario, cache, wanted).map(|run| Work::Query(task.clone(), Box::new(run)));
+        let work = match task.clone() {
+            Task::Watch { rows } => query(Wanted { trace: true, rows: 0..rows, ..Wanted::COUNTERS })?,
+            Task::Measure => query(Wanted::COUNTERS)?,
+            Task::List(rows) => query(Wanted { rows, ..Wanted::COUNTERS })?,
+            Task::Trials(trials) => {
+                Work::Trials(Box::new(Trials::new(risk?, scenario.seed, trials, DEFAULT_ESTIMATOR)?))
+            }
+            Task::Seeds(trials) => Work::Seeds(Box::new(Seeds::new(scenario, trials, cache)?)),
+            Task::CalculateAtFlushes => Work::OwnFlushes(Box::new(OwnFlushes::new(scenario, cache)?)),
+            Task::Calculate => {
+                let risk = risk?;
+                Work::Done(Reply::Calculated(calculate(
+                    risk.entries(),
+                    risk.limit as u64,
+                    &Checks::Every(risk.flush_threshold as u64),
+                )))
+            }
         };
-        Ok(Self { task, run: Run::new(scenario, cache, wanted)?, finished: false })
+        Ok(Self { work, finished: false })
     }
 
     /// Does one slice of work, and says whether the job has finished.
     pub fn advance(&mut self) -> Result<bool> {
-        self.finished = self.run.advance()?;
+        self.finished = match &mut self.work {
+            Work::Query(_, run) => run.advance()?,
+            Work::Trials(trials) => trials.advance(),
+            Work::Seeds(seeds) => seeds.advance()?,
+            Work::OwnFlushes(flushes) => flushes.advance()?,
+            Work::Done(_) => true,
+        };
         Ok(self.finished)
     }
 
-    /// What there is to tell now, if anything.
+    /// What there is to tell now. Only a watched run has something before it has finished.
     pub fn reply(&mut self) -> Option<Reply> {
-        let run = &mut self.run;
         let rows = |run: &Run| run.rows(|field, cell| cell.map(|_| field.text(cell)));
-        match self.task {
-            Task::Watch { .. } => Some(Reply::Watched {
+        Some(match &mut self.work {
+            Work::Query(Task::Watch { .. }, run) => Reply::Watched(Box::new(Watched {
                 outline: run.outline().clone(),
                 news: run.trace().news(),
                 progress: run.progress(),
                 finished: self.finished.then(|| (run.summary().clone(), rows(run))),
-            }),
-            Task::Measure => self.finished.then(|| Reply::Measured(run.summary().clone())),
-            Task::List(_) => self.finished.then(|| Reply::Listed(rows(run))),
-        }
+            })),
+            _ if !self.finished => return None,
+            Work::Query(Task::List(_), run) => Reply::Listed(rows(run)),
+            Work::Query(_, run) => Reply::Measured(Box::new(run.summary().clone())),
+            Work::Trials(trials) => Reply::Tallied(trials.tallies.to_vec()),
+            Work::Seeds(seeds) => Reply::Tallied(vec![seeds.tally.clone()]),
+            Work::OwnFlushes(flushes) => Reply::Calculated(flushes.chances),
+            Work::Done(reply) => reply.clone(),
+        })
     }
 }
 

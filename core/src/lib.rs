@@ -27,6 +27,8 @@ extern crate alloc;
 pub mod distinct;
 mod error;
 mod exec;
+#[doc(hidden)]
+pub mod experiment;
 mod hash;
 #[doc(hidden)]
 pub mod job;
@@ -47,7 +49,7 @@ pub mod trace;
 
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
-pub use report::{DistinctReport, Report, Status, run, run_with_estimator};
+pub use report::{DistinctReport, Report, RiskReport, Status, run, run_with_estimator};
 pub use scenario::Scenario;
 pub use table::Value;
 

@@ -21,6 +21,10 @@ pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decima
 pub const RUN_BYTES: u64 = 2 << 30;
 
 impl Limit {
+    pub(crate) const fn new(most: u64, unit: &'static str) -> Self {
+        Self { most, unit }
+    }
+
     /// Refuses `found` if it is past the limit.
     pub fn check(&self, found: u64, field: &str) -> Result<()> {
         if found <= self.most {

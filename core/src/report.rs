@@ -1,6 +1,7 @@
 //! The report: what a scenario's run returns to a program.
 
 use crate::distinct::{self, Mode, NewEstimator};
+use crate::experiment::{Risk, Trials};
 use crate::prelude::*;
 use crate::runner::{Run, Wanted};
 use crate::scenario::{Scenario, TableCache, json};
@@ -33,6 +34,8 @@ pub struct Report {
     pub row_count: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<DistinctReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub risk: Option<RiskReport>,
 }
 
 /// Counts are summed over servers. Bytes are modelled, and are the highest on any one server.
@@ -72,20 +75,59 @@ impl From<&distinct::Summary> for DistinctReport {
     }
 }
 
+/// How often the sketch's lower bound reached LIMIT before the true count did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RiskReport {
+    pub trials: u64,
+    pub short: u64,
+    /// The 95% Wilson interval of the share of short trials.
+    pub interval: [f64; 2],
+    /// The sketch's size after rounding.
+    pub nominal_entries: u32,
+}
+
+impl RiskReport {
+    fn of(risk: Risk, seed: i64, estimator: Option<NewEstimator>) -> Result<Self> {
+        let mut trials = Trials::new(risk, seed, 0..risk.trials as u32, estimator)?;
+        while !trials.advance() {}
+        let tally = &trials.tallies[risk.std_dev as usize - 1];
+        Ok(Self {
+            trials: tally.trials,
+            short: tally.short,
+            interval: tally.interval(),
+            nominal_entries: risk.entries(),
+        })
+    }
+}
+
 impl Report {
     /// Runs everything that the scenario asks for.
     #[doc(hidden)]
     pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
-        let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
-        let run = Run::new(scenario, cache, Wanted { trace: false, rows, estimator })?.complete()?;
+        scenario.validate()?;
+        let mut report = Self {
+            status: Status::Complete,
+            columns: Vec::new(),
+            rows: Vec::new(),
+            row_count: 0,
+            distinct: None,
+            risk: None,
+        };
+        if scenario.query.is_some() || scenario.sql.is_some() || scenario.risk.is_none() {
+            let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
+            report.add(&Run::new(scenario, cache, Wanted { trace: false, rows, estimator })?.complete()?);
+        }
+        report.risk = scenario.risk.map(|risk| RiskReport::of(risk, scenario.seed, estimator)).transpose()?;
+        Ok(report)
+    }
+
+    fn add(&mut self, run: &Run) {
         let summary = run.summary();
-        Ok(Self {
-            status: summary.status,
-            columns: run.outline().columns.clone(),
-            rows: run.rows(Field::value),
-            row_count: summary.row_count,
-            distinct: summary.distinct.as_ref().map(Into::into),
-        })
+        (self.status, self.row_count) = (summary.status, summary.row_count);
+        (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));
+        self.distinct = summary.distinct.as_ref().map(Into::into);
     }
 
     /// The form that the command line prints.

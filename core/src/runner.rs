@@ -81,6 +81,7 @@ pub struct Run {
     phase: Phase,
     summary: Summary,
     listed: Vec<i64>,
+    flush_counts: Vec<Vec<u64>>,
 }
 
 impl Run {
@@ -131,7 +132,13 @@ impl Run {
             phase: Phase::Running(sink),
             summary,
             listed: Vec::new(),
+            flush_counts: Vec::new(),
         })
+    }
+
+    /// Another run on the same tables, for its counters.
+    pub(crate) fn again(&self, scenario: Scenario) -> Result<Self> {
+        Self::on_tables(scenario, self.tables.clone(), Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS })
     }
 
     /// Does one slice of work, and says whether the run has finished.
@@ -181,6 +188,7 @@ impl Run {
         let Rows { count, listed } = match core::mem::replace(&mut self.phase, Phase::Finished) {
             Phase::Running(Sink::Distinct(distinct)) => {
                 self.summary.distinct = Some(distinct.summary());
+                self.flush_counts = distinct.flush_counts();
                 distinct.finish()
             }
             Phase::Running(Sink::Collect(collect)) => collect.finish(),
@@ -191,8 +199,7 @@ impl Run {
         if doubtful && count < self.plan.output.count(u64::MAX) {
             let mut blocking = self.scenario.clone();
             settings::FLUSH_THRESHOLD.set(&mut blocking, Some(0));
-            let wanted = Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS };
-            self.phase = Phase::Auditing(Box::new(Self::on_tables(blocking, self.tables.clone(), wanted)?));
+            self.phase = Phase::Auditing(Box::new(self.again(blocking)?));
         } else {
             self.end();
         }
@@ -221,6 +228,11 @@ impl Run {
     /// Final once the run has finished.
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// For each server of a finished DISTINCT, its true count at each test of its tracker.
+    pub(crate) fn flush_counts(&self) -> &[Vec<u64>] {
+        &self.flush_counts
     }
 
     /// The listed rows, with each cell made by `cell`.

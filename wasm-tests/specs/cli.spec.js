@@ -22,6 +22,7 @@ test("what cannot be run exits 2 and names the cause", () => {
   const refusals = [
     [cli("run", "absent.json"), "absent.json"],
     [cli("walk"), "Usage"],
+    [runScenario(`{"version": 1, "query": {"where": ${'{"not":'.repeat(50_000)}`), "levels of JSON"],
     [runScenario('{"version": 1,\n "sql": }'), "line 2"],
     [runScenario({ version: 1, tables: { t: { sample: "../cli" } }, sql: "SELECT * FROM t" }), "no sample ../cli"],
     [withSql(`SELECT v FROM t WHERE ${"(".repeat(65)}v = 1${")".repeat(65)}`), "64 levels"],

@@ -39,10 +39,8 @@ fn a_long_run_comes_in_slices_and_streams_its_events() {
     let mut engine = opened("SET streamingDistinctFlushThreshold = 100; SELECT DISTINCT v FROM t").unwrap();
     engine.start(7, &job::encode(&Task::Watch { rows: 1 })).unwrap();
     assert!(!engine.advance(7).unwrap());
-    let Reply::Watched { news, finished, progress, .. } = job::decode(&engine.reply(7).unwrap()).unwrap() else {
-        panic!("not a trace")
-    };
-    assert!(!news.events.is_empty() && finished.is_none() && progress < 0.5);
+    let Reply::Watched(run) = job::decode(&engine.reply(7).unwrap()).unwrap() else { panic!("not a trace") };
+    assert!(!run.news.events.is_empty() && run.finished.is_none() && run.progress < 0.5);
     engine.close(7);
     assert!(engine.advance(7).is_err());
 }

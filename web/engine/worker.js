@@ -12,7 +12,7 @@ const PROGRESS_MS = 150;
 /** @type {Engine} */
 let engine;
 let base = "";
-/** @type {Map<number, {urgent: boolean, ready: boolean, told: number}>} */
+/** @type {Map<number, {priority: number, ready: boolean, told: number}>} */
 const jobs = new Map();
 /** @type {Map<string, ((reply: {bytes?: Uint8Array, failure?: string}) => void)[]>} */
 const awaited = new Map();
@@ -60,12 +60,12 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
 };
 
 /** @param {Order} order */
-async function begin({ id, scenario, task, urgent }) {
-  const job = { urgent, ready: false, told: 0 };
+async function begin({ id, scenario, task, priority }) {
+  const job = { priority, ready: false, told: 0 };
   jobs.set(id, job);
   await prepare(engine, id, scenario, supplier);
   // Starting may generate a large table, so first hear whether a dragged slider has already moved on.
-  if (urgent) await new Promise((resolve) => setTimeout(resolve));
+  if (priority > 0) await new Promise((resolve) => setTimeout(resolve));
   if (!jobs.has(id)) return;
   engine.start(id, task);
   Object.assign(job, { ready: true, told: performance.now() });
@@ -80,8 +80,7 @@ function schedule() {
 function takeTurn() {
   scheduled = false;
   const ready = [...jobs].filter(([, job]) => job.ready);
-  // The newest urgent job goes first: a quick readout must not wait for a long run.
-  const [id, job] = ready.findLast(([, job]) => job.urgent) ?? ready[0] ?? [];
+  const [id, job] = ready.sort(([, one], [, other]) => other.priority - one.priority)[0] ?? [];
   if (id === undefined || !job) return;
   try {
     const until = performance.now() + TURN_MS;

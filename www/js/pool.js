@@ -44,12 +44,12 @@ export class Pool {
   /**
    * @param {string} scenario
    * @param {Uint8Array} task
-   * @param {boolean} urgent
+   * @param {number} priority Above 0, the job is urgent.
    * @param {Job["hear"]} hear Called with each reply, or once with a refusal.
    * @returns {number} The id that cancels the job.
    */
-  submit(scenario, task, urgent, hear) {
-    const job = { order: { id: this.#nextId++, scenario, task, urgent }, hear };
+  submit(scenario, task, priority, hear) {
+    const job = { order: { id: this.#nextId++, scenario, task, priority }, hear };
     this.#jobs.set(job.order.id, job);
     this.#place(job);
     return job.order.id;
@@ -72,7 +72,7 @@ export class Pool {
 
   /** @param {Job} job */
   #place(job) {
-    if (job.order.urgent) return this.#assign(job, this.#workers[0] ?? this.#hire());
+    if (job.order.priority > 0) return this.#assign(job, this.#workers[0] ?? this.#hire());
     this.#waiting.push(job);
     this.#dispatch();
   }

@@ -1,6 +1,6 @@
 // The messages between the pool and a worker. Tasks and replies are encoded by Rust; see core/src/job.rs.
 
-/** @typedef {{id: number, scenario: string, task: Uint8Array, urgent: boolean}} Order */
+/** @typedef {{id: number, scenario: string, task: Uint8Array, priority: number}} Order */
 
 /**
  * @typedef {{type: "start", module: WebAssembly.Module, base: string}

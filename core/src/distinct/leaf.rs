@@ -34,6 +34,8 @@ pub(super) struct Leaf {
     /// All that this leaf has sent, to show what its tracker got right. With one server the final stage has that.
     sent: Option<RowSet>,
     state: LeafState,
+    /// The true distinct count at each test of the tracker.
+    pub tested_at: Vec<u64>,
     largest_table: u64,
     peak: Memory,
 }
@@ -57,6 +59,7 @@ impl Leaf {
             tracker: Tracker::new(&shared.config, estimator)?,
             sent: (servers > 1).then(|| RowSet::new(shared.output.layout.width)),
             state: LeafState::default(),
+            tested_at: Vec::new(),
             largest_table: 0,
             peak: Memory::default(),
         })
@@ -148,6 +151,7 @@ impl Leaf {
 
         if cause != Cause::Limit {
             self.tracker.feed(&shared.config, flushed);
+            self.tested_at.push(distinct);
         }
         let tracked = self.tracker.count();
         self.state.tracked = tracked.unwrap_or_default();

@@ -31,6 +31,7 @@ use exchange::Exchange;
 use leaf::Leaf;
 pub use memory::Memory;
 pub use mode::{Config, Gate, Mode, exact_capacity, nominal_entries};
+pub(crate) use tracker::require;
 pub use tracker::{DEFAULT_ESTIMATOR, Estimator, NewEstimator, StdDev};
 
 use crate::exec::{Batch, Context, Meter, Rows, Source};
@@ -122,6 +123,11 @@ impl Distinct {
             leaves_below_limit: leaves().filter(|leaf| leaf.end == Some(End::Exit) && leaf.distinct < limit).count()
                 as u32,
         }
+    }
+
+    /// For each server, its true distinct count at each test of its tracker.
+    pub fn flush_counts(&self) -> Vec<Vec<u64>> {
+        self.leaves.iter().map(|leaf| leaf.tested_at.clone()).collect()
     }
 
     pub fn finish(self) -> Rows {

@@ -2,9 +2,29 @@
 
 use serde::de::{DeserializeOwned, Deserializer, Error as _};
 
+use crate::limits::{Limit, SQL_DEPTH};
 use crate::prelude::*;
 use crate::table::{Value, parse_integer};
 use crate::text::excerpt;
+
+/// Each level of a predicate is two of JSON, so serde_json's own limit of 128 would refuse SQL that is within Cutoff's.
+const DEPTH: Limit = Limit::new(2 * SQL_DEPTH.most + 16, "levels of JSON");
+
+fn depth(text: &str) -> u64 {
+    let (mut depth, mut deepest, mut in_string, mut escaped) = (0u64, 0, false, false);
+    for byte in text.bytes() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = true,
+            b'"' => in_string = !in_string,
+            b'[' | b'{' if !in_string => depth += 1,
+            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
+}
 
 /// Parses a document. `what` names it in the error.
 pub fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {
@@ -14,7 +34,9 @@ pub fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {
         let message = format!("The {what} cannot be read{place}: {error}.");
         Error::new(ErrorKind::Syntax, field, message).at(error.line() as u64, error.column() as u64)
     };
+    DEPTH.check(depth(text), what)?;
     let mut reader = serde_json::Deserializer::from_str(text);
+    reader.disable_recursion_limit();
     let value = serde_path_to_error::deserialize(&mut reader)
         .map_err(|error| refuse(&error.path().to_string(), error.inner()))?;
     reader.end().map_err(|error| refuse(".", &error))?;

@@ -16,6 +16,7 @@ use query::Query;
 pub use setting::{Domain, Origin, Setting};
 pub use source::{Need, TableCache, TableSource};
 
+use crate::experiment::Risk;
 use crate::prelude::*;
 use crate::table::Value;
 
@@ -53,6 +54,9 @@ pub struct Scenario {
     #[doc(hidden)]
     #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
     pub max_rows: Option<u64>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub risk: Option<Risk>,
 }
 
 /// What the importer makes of SQL text.

@@ -25,6 +25,23 @@ pub struct Query {
     pub offset: u64,
 }
 
+impl Query {
+    /// `SELECT item FROM table`.
+    pub fn select(item: Item, from: TableRef) -> Self {
+        Self {
+            distinct: false,
+            select: vec![item],
+            from,
+            joins: Vec::new(),
+            filter: None,
+            window: None,
+            order_by: Vec::new(),
+            limit: None,
+            offset: 0,
+        }
+    }
+}
+
 /// One entry of the select list. A function runs over the query's window; without one, only `COUNT(*)` runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

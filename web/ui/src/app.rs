@@ -8,7 +8,8 @@ use yew::prelude::*;
 
 use crate::engine::Engine;
 use crate::pages::PAGES;
-use crate::state::{Action, Lab, Run, State, Status};
+use crate::state::{Action, Lab, Landing, Run, State, Status};
+use crate::tools::{self, Tools};
 use crate::widgets::{self, Icon, Transport};
 
 /// The rows that come with a run. Further pages are fetched when asked for.
@@ -45,8 +46,8 @@ impl Cx {
         self.dispatcher.dispatch(action);
     }
 
-    /// A click handler that sends `action`.
-    pub fn on(&self, action: Action) -> Callback<MouseEvent> {
+    /// A handler that sends `action`.
+    pub fn on<Input>(&self, action: Action) -> Callback<Input> {
         let dispatcher = self.dispatcher.clone();
         Callback::from(move |_| dispatcher.dispatch(action.clone()))
     }
@@ -55,7 +56,7 @@ impl Cx {
     pub fn edit(&self, change: &dyn Fn(&mut Scenario)) {
         let mut scenario = Box::new((*self.lab().scenario).clone());
         change(&mut scenario);
-        self.send(Action::Load(scenario, crate::state::Landing::Verdict));
+        self.send(Action::Load(scenario, Landing::Verdict));
     }
 }
 
@@ -83,6 +84,7 @@ pub fn App(props: &Props) -> Html {
     let state = use_reducer(|| State::new(props.scenario.clone(), props.still));
     let cx = Cx { state: Rc::new((*state).clone()), dispatcher: state.dispatcher(), engine: props.engine.clone() };
     use_run(&cx);
+    let story = use_story_in_view(&cx);
     let (page, lab) = (cx.state.page(), cx.lab());
     let view = lab.shown().map(|run| View { cx: cx.clone(), run: run.clone() });
     let theme = cx.state.dark.map(|dark| if dark { "dark" } else { "light" });
@@ -92,7 +94,7 @@ pub fn App(props: &Props) -> Html {
             {header(&cx)}
             <main aria-busy={busy}>
                 <div class="page" key={page.title}>
-                    <section class="card story" aria-label="What is happening">
+                    <section ref={story} class="card story" aria-label="What is happening">
                         {widgets::story(&cx, view.as_ref())}
                         <Transport ..cx.clone() />
                         {widgets::run_status(&cx)}
@@ -102,7 +104,13 @@ pub fn App(props: &Props) -> Html {
                         {widgets::sample_picker(&cx)}
                         {(page.controls)(&cx)}
                     </section>
-                    <div class="panels">{view.as_ref().map(page.panels)}</div>
+                    <div class="panels">
+                        if let Some(view) = view {
+                            {(page.panels)(&view)}
+                            <Tools ..view.clone() />
+                            {widgets::result_rows(&view)}
+                        }
+                    </div>
                 </div>
             </main>
         </div>
@@ -124,6 +132,17 @@ fn use_run(cx: &Cx) {
     });
 }
 
+/// Scrolls to the story when a run starts to play, since a tool far beneath it may have asked for that.
+#[hook]
+fn use_story_in_view(cx: &Cx) -> NodeRef {
+    let node = use_node_ref();
+    let (story, is_first) = (node.clone(), cx.lab().good.is_none());
+    use_effect_with(matches!(cx.lab().status, Status::Running(_, Landing::Play)), move |&starts| {
+        story.cast().filter(|_| starts && !is_first).inspect(tools::reveal);
+    });
+    node
+}
+
 fn header(cx: &Cx) -> Html {
     let tab = |(index, page): (usize, &&crate::pages::Page)| {
         let current = (index == cx.state.page).then_some("page");
@@ -135,6 +154,8 @@ fn header(cx: &Cx) -> Html {
             <nav aria-label="Mechanisms">{PAGES.iter().enumerate().map(tab).collect::<Html>()}</nav>
             <p class="question">{cx.state.page().question}</p>
             <div class="actions">
+                {widgets::button("", "Pin as A", cx.on(Action::Pin))}
+                {widgets::button("", tools::EXPORT, cx.on(Action::Tool(Some(tools::EXPORT))))}
                 {widgets::icon_button("when-light", Icon::Moon, "Dark theme", cx.on(Action::Dark(true)))}
                 {widgets::icon_button("when-dark", Icon::Sun, "Light theme", cx.on(Action::Dark(false)))}
             </div>

@@ -26,6 +26,22 @@ pub fn compact(number: f64) -> String {
     }
 }
 
+pub fn percent(share: f64) -> String {
+    format!("{}%", significant(100.0 * share, 3))
+}
+
+/// A typed number without the marks that group its thousands. Marks that do not make groups of three stay, and fail to parse.
+pub fn ungrouped(text: &str) -> String {
+    let marks = [',', ' ', '_', '\u{a0}', '\u{202f}'];
+    let whole = text.trim().split('.').next().unwrap_or_default();
+    let is_grouped = !whole.starts_with('0') && whole.split(marks).skip(1).all(|group| group.len() == 3);
+    if is_grouped { text.replace(marks, "") } else { text.trim().to_owned() }
+}
+
+pub fn read_number(text: &str) -> Option<f64> {
+    ungrouped(text).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
 pub fn bytes(bytes: u64) -> String {
     let units = ["B", "KiB", "MiB", "GiB", "TiB"];
     let power = (bytes.max(1).ilog2() / 10).min(4);

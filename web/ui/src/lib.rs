@@ -3,12 +3,14 @@
 //! Nothing here runs a query. Workers do, and what is drawn is a function of their trace and a cursor.
 
 mod app;
+mod batch;
 mod engine;
 mod format;
 mod pages;
 mod state;
 #[cfg(test)]
 mod testing;
+mod tools;
 mod widgets;
 
 use cutoff_core::Scenario;

@@ -1,12 +1,14 @@
 //! Drives the reducer natively, with the real engine in place of the workers.
 
 use std::io::Read;
+use std::rc::Rc;
 
 use cutoff_core::Scenario;
 use cutoff_core::job::{Job, Task};
 use cutoff_core::scenario::TableCache;
 
 use crate::app::FIRST_ROWS;
+use crate::batch::{Answers, Jobs};
 use crate::engine::Answer;
 use crate::pages::PAGES;
 use crate::state::{Action, State, Status};
@@ -37,6 +39,12 @@ pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
     });
     answers.extend(ran.err().map(Err));
     answers
+}
+
+/// The last answer to each job.
+pub fn answered(jobs: Jobs) -> Answers {
+    let last = jobs.iter().map(|(scenario, task)| answers(scenario, task.clone()).pop().map(Rc::new)).collect();
+    Answers { jobs: Rc::new(jobs), answers: last }
 }
 
 /// The answers to the run that the state awaits, as actions.

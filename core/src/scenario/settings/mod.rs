@@ -2,9 +2,11 @@
 
 mod distinct;
 mod generator;
+mod risk;
 
 pub use distinct::*;
 pub use generator::*;
+pub use risk::*;
 
 use super::setting::{Place, is_named};
 use super::{Domain, Origin, Scenario, Setting};
@@ -70,7 +72,7 @@ pub static SEED: Setting = Setting {
 };
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [&LIMIT, &SERVERS, &SEED].into_iter().chain(DISTINCT.iter().chain(VALUES).copied())
+    [&LIMIT, &SERVERS, &SEED].into_iter().chain([DISTINCT, VALUES, RISK].into_iter().flatten().copied())
 }
 
 /// The option of this name, in any case.

@@ -3,10 +3,16 @@
 mod distinct;
 
 use cutoff_core::Scenario;
+use cutoff_core::runner::Summary;
+use cutoff_core::scenario::{Setting, settings};
+use cutoff_core::trace::Kind;
 use yew::Html;
 
 use crate::app::{Cx, View};
+use crate::format;
 use crate::state::Run;
+use crate::tools::Tool;
+use crate::widgets::Axis;
 
 pub static PAGES: &[&Page] = &[&distinct::PAGE];
 
@@ -23,6 +29,60 @@ pub struct Page {
     pub stage: fn(&View) -> Html,
     /// What goes beneath the stage.
     pub panels: fn(&View) -> Html,
+    /// The page's own tools, before the shared ones.
+    pub tools: &'static [Tool],
+    /// What a sweep may vary and the export may list.
+    settings: &'static [&'static [&'static Setting]],
+    /// The setting that a sweep first offers to vary, and the one to draw a curve for.
+    pub sweep: fn(&Scenario) -> (&'static Setting, Option<&'static Setting>),
+    pub counters: &'static [Counter],
+    pub curves: &'static [Curve],
+    /// What to know before using the exported settings.
+    pub export_note: &'static str,
+}
+
+impl Page {
+    /// The page's settings that the scenario has. LIMIT is one of them even while it is unset.
+    pub fn settings_of(&self, scenario: &Scenario) -> Vec<&'static Setting> {
+        let has = |setting: &&Setting| **setting == settings::LIMIT || setting.get(scenario).is_some();
+        self.settings.iter().copied().flatten().copied().filter(has).collect()
+    }
+}
+
+/// A number that a finished run has.
+pub struct Counter {
+    pub label: &'static str,
+    pub read: fn(&Summary) -> Option<u64>,
+    is_bytes: bool,
+}
+
+impl Counter {
+    const fn count(label: &'static str, read: fn(&Summary) -> Option<u64>) -> Self {
+        Self { label, read, is_bytes: false }
+    }
+
+    const fn bytes(label: &'static str, read: fn(&Summary) -> Option<u64>) -> Self {
+        Self { label, read, is_bytes: true }
+    }
+
+    pub fn text(&self, value: u64) -> String {
+        if self.is_bytes { format::bytes(value) } else { format::grouped(value) }
+    }
+
+    /// An axis that holds `values`: from 0, unless they span so much that it takes a log scale.
+    pub fn axis(&self, values: &[f64]) -> Axis {
+        let (least, most) =
+            (values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(0.0, f64::max));
+        Some(Axis::between(self.label, least / 1.5, most * 1.5))
+            .filter(|axis| axis.log && most > 100.0 * least)
+            .unwrap_or(Axis::linear(self.label, most * 1.12))
+    }
+}
+
+/// A running total that a trace's events carry.
+pub struct Curve {
+    pub label: &'static str,
+    pub read: fn(&Kind) -> Option<u64>,
 }
 
 pub struct Sample {
@@ -36,6 +96,13 @@ impl Sample {
     pub fn scenario(&self) -> Scenario {
         // A test runs every sample, so the fallback is never taken.
         Scenario::from_json(self.json).unwrap_or_default()
+    }
+
+    /// Whether a scenario runs on this sample's tables, whatever their generators' parameters.
+    pub fn has_data_of(&self, scenario: &Scenario) -> bool {
+        let (mut own, mut other) = (self.scenario().tables, scenario.tables.clone());
+        own.values_mut().chain(other.values_mut()).for_each(|source| source.generate = None);
+        own == other
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cutoff_core::job::{Reply, TextRows};
+use cutoff_core::job::{Reply, TextRows, Watched};
 use cutoff_core::runner::{Outline, Summary};
 use cutoff_core::scenario::Setting;
 use cutoff_core::trace::{Event, Weight};
@@ -64,6 +64,10 @@ pub struct Lab {
     pub streaming: Option<Rc<Run>>,
     pub cursor: usize,
     pub playing: bool,
+    /// Run A of a comparison.
+    pub pinned: Option<Rc<Run>>,
+    /// The title of the open tool.
+    pub tool: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +100,11 @@ pub enum Action {
     TogglePlay,
     NextSpeed,
     Dark(bool),
+    Tool(Option<&'static str>),
+    Pin,
+    Unpin,
+    /// Puts the pinned run on the stage, and pins the one that was there.
+    Swap,
 }
 
 impl Lab {
@@ -137,8 +146,8 @@ impl Lab {
     }
 
     fn hear(&mut self, answer: Answer, landing: Landing) {
-        let (outline, news, progress, finished) = match answer {
-            Ok(Reply::Watched { outline, news, progress, finished }) => (outline, news, progress, finished),
+        let Watched { outline, news, progress, finished } = match answer {
+            Ok(Reply::Watched(run)) => *run,
             Ok(_) => return,
             Err(error) => return self.abandon(Status::Refused(error)),
         };
@@ -169,6 +178,8 @@ impl State {
             streaming: None,
             cursor: 0,
             playing: false,
+            pinned: None,
+            tool: None,
         };
         let mut state = Self { page: 0, labs: PAGES.iter().map(lab).collect(), speed: 0, dark: None, still, runs: 0 };
         if let Some(scenario) = scenario {
@@ -194,13 +205,13 @@ impl State {
     /// Asks for a run of the lab's scenario. An answer to any earlier one is then ignored.
     fn rerun(&mut self, landing: Landing) {
         self.runs += 1;
-        let status = Status::Running(self.runs, if self.still { Landing::Verdict } else { landing });
+        let status = Status::Running(self.runs, landing);
         self.lab_mut().abandon(status);
         self.lab_mut().playing = false;
     }
 
     pub fn apply(&mut self, action: Action) {
-        let page = self.page();
+        let (page, still) = (self.page(), self.still);
         let lab = self.lab_mut();
         match action {
             Action::Open(page) => {
@@ -219,14 +230,15 @@ impl State {
                 self.rerun(Landing::Verdict);
             }
             Action::Load(scenario, landing) => {
-                let same_tables = |(one, other): (&String, &String)| one == other;
-                let kept = scenario.tables.len() == lab.scenario.tables.len()
-                    && scenario.tables.keys().zip(lab.scenario.tables.keys()).all(same_tables);
-                (lab.sample, lab.scenario) = (lab.sample.filter(|_| kept), Rc::from(scenario));
+                let has_its_data = |sample: &usize| page.samples[*sample].has_data_of(&scenario);
+                lab.sample = lab.sample.into_iter().chain(0..page.samples.len()).find(has_its_data);
+                lab.scenario = Rc::from(scenario);
                 self.rerun(landing);
             }
             Action::Heard(run, answer) => match lab.status {
-                Status::Running(awaited, landing) if awaited == run => lab.hear(*answer, landing),
+                Status::Running(awaited, landing) if awaited == run => {
+                    lab.hear(*answer, if still { Landing::Verdict } else { landing })
+                }
                 _ => {}
             },
             Action::Cancel => lab.abandon(Status::Cancelled),
@@ -247,6 +259,14 @@ impl State {
             }
             Action::NextSpeed => self.speed = (self.speed + 1) % SPEEDS.len(),
             Action::Dark(dark) => self.dark = Some(dark),
+            Action::Tool(tool) => lab.tool = tool,
+            Action::Pin => (lab.pinned, lab.tool) = (lab.good.clone(), Some(crate::tools::COMPARE)),
+            Action::Unpin => lab.pinned = None,
+            Action::Swap => {
+                if let Some(pinned) = std::mem::replace(&mut lab.pinned, lab.good.clone()) {
+                    self.apply(Action::Load(Box::new((*pinned.scenario).clone()), Landing::Verdict));
+                }
+            }
         }
     }
 }

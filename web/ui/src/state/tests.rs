@@ -82,3 +82,13 @@ fn playback_stops_at_the_end_and_then_replays() {
     state.apply(Action::Tick(1_000));
     assert_eq!((state.lab().cursor, state.lab().playing), (state.lab().last(), false));
 }
+
+#[test]
+fn swapping_exchanges_the_pinned_run_and_the_current_one() {
+    let mut state = opened("Distinct", "January");
+    state.apply(Action::Pin);
+    settle(&mut state, Action::Sample(2));
+    settle(&mut state, Action::Swap);
+    let pinned = state.lab().pinned.as_ref().unwrap().summary().unwrap().row_count;
+    assert_eq!((rows(&state), pinned, state.lab().sample), (Some(8_000), 6, Some(0)));
+}

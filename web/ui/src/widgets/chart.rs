@@ -10,7 +10,18 @@ pub enum Dash {
     Solid,
     Dashed,
     Dotted,
+    Mixed,
+    Long,
 }
+
+/// The styles of lines that stand for the values of one setting.
+pub const STYLES: [(Tone, Dash); 5] = [
+    (Tone::Accent, Dash::Solid),
+    (Tone::Warn, Dash::Dashed),
+    (Tone::Good, Dash::Dotted),
+    (Tone::Bad, Dash::Mixed),
+    (Tone::Plain, Dash::Long),
+];
 
 #[derive(Clone)]
 pub struct Series {
@@ -38,6 +49,8 @@ impl Series {
             Dash::Solid => "",
             Dash::Dashed => "dashed",
             Dash::Dotted => "dotted",
+            Dash::Mixed => "mixed",
+            Dash::Long => "long",
         };
         format!("line {} {dash}", self.tone.class())
     }
@@ -48,10 +61,21 @@ impl Series {
 pub enum Mark {
     /// A horizontal line.
     Level(f64, String),
+    /// A vertical line.
+    Upright(f64, String),
     /// A filled polygon, labelled inside its first corner.
     Region(Tone, Vec<Point>, String),
     Dot(Tone, Point, String),
     Cross(Point, String),
+    /// A point that can be selected. It is a cross if `crossed`, and ringed if `chosen`.
+    Pick {
+        tone: Tone,
+        at: Point,
+        label: String,
+        crossed: bool,
+        chosen: bool,
+        act: Callback<()>,
+    },
 }
 
 pub struct Chart {
@@ -99,7 +123,7 @@ impl Chart {
         }
 
         let (beneath, above): (Vec<_>, Vec<_>) =
-            self.marks.iter().partition(|mark| matches!(mark, Mark::Region(..) | Mark::Level(..)));
+            self.marks.iter().partition(|mark| matches!(mark, Mark::Region(..) | Mark::Level(..) | Mark::Upright(..)));
         let mut labels = Labels { plot, taken: Vec::new() };
         beneath.into_iter().for_each(|mark| mark.draw(&mut drawing, &at, &mut labels));
         for series in &self.series {
@@ -119,6 +143,23 @@ impl Mark {
                 let (plot, y) = (labels.plot, at((0.0, *level)).1);
                 drawing.line("rule", (plot.x, y), (plot.right(), y));
                 labels.place(drawing, "strong", (plot.right(), y), label);
+            }
+            Self::Upright(place, label) => {
+                let (plot, x) = (labels.plot, at((*place, 0.0)).0);
+                drawing.line("rule dotted", (x, plot.y), (x, plot.bottom()));
+                labels.place(drawing, "strong", (x, plot.y), label);
+            }
+            Self::Pick { tone, at: point, label, crossed, chosen, act } => {
+                drawing.button(label, *chosen, act.clone(), &|drawing| {
+                    drawing.circle(if *chosen { "hollow ink" } else { "target" }, at(*point), 8.0);
+                    if *crossed {
+                        let mut cross = Path::default();
+                        cross.cross(at(*point), 3.5);
+                        drawing.path(&format!("line {}", tone.class()), cross);
+                    } else {
+                        drawing.circle(&format!("fill {}", tone.class()), at(*point), 3.5);
+                    }
+                })
             }
             Self::Region(tone, corners, label) => {
                 let corners: Vec<Point> = corners.iter().copied().map(at).collect();

@@ -1,7 +1,7 @@
 //! Controls other than the slider.
 
 use cutoff_core::scenario::{Origin, Setting};
-use web_sys::HtmlSelectElement;
+use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::{group, note, problem, toggle};
@@ -45,6 +45,11 @@ pub fn setting_choices(cx: &Cx, setting: &'static Setting, names: &[&str]) -> Ht
     let sender = cx.clone();
     let choose = Callback::from(move |index| sender.send(Action::Set(setting, Some(least + index as i64))));
     group("control", vec![choices(setting.label, names, chosen, choose), control_footer(cx, setting)])
+}
+
+pub fn text_field(label: &'static str, text: &str, change: Callback<String>) -> Html {
+    let oninput = change.reform(|event: InputEvent| event.target_unchecked_into::<HtmlInputElement>().value());
+    html! { <label class="select"><span>{label}</span><input type="text" autocomplete="off" value={text.to_owned()} {oninput} /></label> }
 }
 
 pub fn select(label: &str, names: Vec<String>, chosen: usize, choose: Callback<usize>) -> Html {

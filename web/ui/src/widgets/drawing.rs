@@ -202,10 +202,11 @@ impl Drawing {
 
     /// Shapes that act as a button.
     pub fn button(&mut self, label: &str, pressed: bool, act: Callback<()>, draw: &dyn Fn(&mut Self)) {
-        let group = self.group("pick", draw);
-        for (name, value) in
-            [("role", "button"), ("tabindex", "0"), ("aria-label", label), ("aria-pressed", &pressed.to_string())]
-        {
+        let group = self.group("pick", &|drawing| {
+            drawing.add("title", "", &[]).add_child(label.into());
+            draw(drawing);
+        });
+        for (name, value) in [("role", "button"), ("tabindex", "0"), ("aria-pressed", &pressed.to_string())] {
             group.add_attribute(name, value.to_owned());
         }
         group.add_listener(Rc::new(onclick::Wrapper::new(act.reform(|_| ()))));

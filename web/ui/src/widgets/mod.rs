@@ -16,6 +16,6 @@ pub use controls::*;
 pub use drawing::*;
 pub use rows::result_rows;
 pub use scale::Axis;
-pub use slider::{slider, sliders};
+pub use slider::{own_slider, read, slider, sliders, stops};
 pub use story::{run_status, story};
 pub use transport::{Transport, transport_keys};

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::{Row, button, group, note, problem, table};
 use crate::app::{FIRST_ROWS, View};
-use crate::engine::use_settled;
+use crate::batch::use_settled;
 use crate::format::{counted, grouped};
 
 pub fn result_rows(view: &View) -> Html {
@@ -20,8 +20,8 @@ fn ResultRows(view: &View) -> Html {
     let last_page = count.saturating_sub(1) / FIRST_ROWS * FIRST_ROWS;
     let start = last_page.min(*asked);
     // The engine is deterministic, so running the scenario again gives any later page of the same result.
-    let jobs = Vec::from_iter((start > 0).then(|| ((*run.scenario).clone(), Task::List(start..start + FIRST_ROWS))));
-    let (answers, current) = use_settled(&view.cx.engine, jobs);
+    let jobs = Vec::from_iter((start > 0).then(|| (run.scenario.clone(), Task::List(start..start + FIRST_ROWS))));
+    let (answers, current) = use_settled(&view.cx, jobs);
     let Some((_, first)) = &run.finished else { return Html::default() };
     let rows = match answers.reply(0) {
         Some(Reply::Listed(rows)) if start > 0 => rows,

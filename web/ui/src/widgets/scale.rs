@@ -26,6 +26,12 @@ impl Axis {
         }
     }
 
+    /// Logarithmic if the ends are positive and far apart.
+    pub fn between(label: &str, from: f64, to: f64) -> Self {
+        let log = from > 0.0 && to / from >= 50.0;
+        Self { from, log, ..Self::linear(&if log { format!("{label} (log scale)") } else { label.to_owned() }, to) }
+    }
+
     /// The share of the axis at which a value lies. Values beyond it are held at its ends.
     pub fn place(&self, value: f64) -> f64 {
         let spread = |value: f64| if self.log { value.max(self.from).ln() } else { value };

@@ -33,26 +33,32 @@ pub fn read(setting: &Setting, text: &str) -> Result<Option<i64>, String> {
     if text.is_empty() && setting.name == cutoff_core::scenario::settings::LIMIT.name {
         return Ok(None);
     }
-    let separators = [',', ' ', '_', '\u{a0}', '\u{202f}'];
-    let whole = text.split('.').next().unwrap_or_default();
-    let is_grouped = whole.split(separators).skip(1).all(|group| group.len() == 3);
     // To some people 8.000 is eight thousand, so it must not pass as 8.
     let is_ambiguous = matches!(setting.domain, Domain::Whole(..)) && text.contains('.') && !text.contains(['e', 'E']);
     if is_ambiguous {
         return Err(format!("{} is a whole number: write \"{text}\" without the point.", setting.label));
     }
-    let plain = if is_grouped { text.replace(separators, "") } else { text.to_owned() };
-    setting.parse_as(setting.label, &plain).map(Some).map_err(|error| error.message)
+
+    setting.parse_as(setting.label, &format::ungrouped(text)).map(Some).map_err(|error| error.message)
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    cx: Cx,
     setting: &'static Setting,
+    value: Option<i64>,
+    change: Callback<Option<i64>>,
+    footer: Html,
 }
 
 pub fn slider(cx: &Cx, setting: &'static Setting) -> Html {
-    html! { <Slider cx={cx.clone()} {setting} /> }
+    let (value, dispatcher) = (setting.get(&cx.lab().scenario), cx.dispatcher.clone());
+    let change = Callback::from(move |value| dispatcher.dispatch(Action::Set(setting, value)));
+    html! { <Slider {setting} {value} {change} footer={control_footer(cx, setting)} /> }
+}
+
+/// A slider for a value that a tool keeps to itself.
+pub fn own_slider(setting: &'static Setting, value: Option<i64>, change: Callback<Option<i64>>) -> Html {
+    html! { <Slider {setting} {value} {change} footer={Html::default()} /> }
 }
 
 /// A slider for each of `settings` that the scenario has.
@@ -65,21 +71,21 @@ pub fn sliders(cx: &Cx, settings: &[&'static Setting]) -> Vec<Html> {
 }
 
 #[component]
-fn Slider(Props { cx, setting }: &Props) -> Html {
-    let (setting, value) = (*setting, setting.get(&cx.lab().scenario));
+fn Slider(Props { setting, value, change, footer }: &Props) -> Html {
+    let (setting, value) = (*setting, *value);
     // What the user typed, with the value that it left in force. It is shown until something else changes that.
     let typed = use_state(|| None::<(String, Option<i64>)>);
     let text = typed.as_ref().filter(|(_, left)| *left == value).map(|(text, _)| text.clone());
     let wrong = text.as_ref().and_then(|text| read(setting, text).err());
 
     let on_type = {
-        let (cx, typed) = (cx.clone(), typed.clone());
+        let (change, typed) = (change.clone(), typed.clone());
         move |event: InputEvent| {
             let text = event.target_unchecked_into::<HtmlInputElement>().value();
             let read = read(setting, &text).unwrap_or(value);
             typed.set(Some((text, read)));
             if read != value {
-                cx.send(Action::Set(setting, read));
+                change.emit(read);
             }
         }
     };
@@ -94,11 +100,11 @@ fn Slider(Props { cx, setting }: &Props) -> Html {
     let stops = stops(setting);
     let (last, stop) = (stops.len() - 1, stops.partition_point(|&stop| stop < value.unwrap_or(i64::MAX)));
     let on_slide = {
-        let cx = cx.clone();
+        let change = change.clone();
         move |event: InputEvent| {
             typed.set(None);
             let stop = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
-            cx.send(Action::Set(setting, stops.get(stop).copied()));
+            change.emit(stops.get(stop).copied());
         }
     };
     let shown = format::setting(setting, value);
@@ -112,7 +118,7 @@ fn Slider(Props { cx, setting }: &Props) -> Html {
             <input type="range" min="0" max={last.to_string()} value={stop.min(last).to_string()} oninput={on_slide}
                 aria-label={format!("{} slider", setting.label)} aria-valuetext={if shown.is_empty() { "none".into() } else { shown }} />
             {wrong.as_deref().map(problem)}
-            {control_footer(cx, setting)}
+            {footer.clone()}
         </div>
     }
 }

@@ -23,6 +23,7 @@ pub fn view(cx: &Cx) -> Html {
             {slider(cx, &settings::FLUSH_THRESHOLD)}
             {slider(cx, &settings::TRACKED_BOUND)}
             {setting_choices(cx, &settings::STD_DEV, &["off", "1", "2", "3"])}
+            <super::risk::Readout ..cx.clone() />
             {mode}
             {fold("Columns, order and exit rule", vec![
                 columns(cx),

@@ -1,18 +1,21 @@
 //! The Distinct page: when may a scan stop?
 
+mod advice;
 mod chart;
 mod controls;
+mod counters;
 mod frame;
+mod risk;
 mod sentence;
 mod sketch;
 mod stage;
 mod strategies;
 
+use cutoff_core::scenario::settings;
 use yew::prelude::*;
 
 use super::{Page, sample};
-use crate::app::View;
-use crate::widgets::result_rows;
+use crate::tools::Tool;
 
 pub static PAGE: Page = Page {
     title: "Distinct",
@@ -37,9 +40,19 @@ pub static PAGE: Page = Page {
     controls: controls::view,
     sentence: sentence::tell,
     stage: |view| html! { <stage::Stage ..view.clone() /> },
-    panels,
+    panels: |view| html! { <strategies::Strategies ..view.clone() /> },
+    tools: &[
+        Tool {
+            title: "Measure the risk",
+            view: |view| html! { <><risk::Experiment ..view.clone() /><hr /><risk::OwnTable ..view.clone() /></> },
+        },
+        Tool { title: "Test the claims", view: |view| html! { <risk::Claims ..view.clone() /> } },
+        Tool { title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> } },
+    ],
+    settings: &[&[&settings::LIMIT], settings::DISTINCT, &[&settings::SERVERS], settings::VALUES],
+    sweep: |_| (&settings::LIMIT, Some(&settings::EXIT_RULE)),
+    counters: counters::COUNTERS,
+    curves: counters::CURVES,
+    export_note: "The DISTINCT options come from pull requests, so your Pinot release may not have them. One worker and a short queue \
+        make the exit easy to see here, and slow a real server; Pinot's default queue is 100.",
 };
-
-fn panels(view: &View) -> Html {
-    html! { <><strategies::Strategies ..view.clone() />{result_rows(view)}</> }
-}

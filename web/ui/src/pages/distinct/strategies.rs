@@ -1,5 +1,7 @@
 //! The same data under four ways to stop, each a real run.
 
+use std::rc::Rc;
+
 use cutoff_core::Scenario;
 use cutoff_core::distinct::{Config, Gate, Memory};
 use cutoff_core::job::Task;
@@ -9,7 +11,7 @@ use yew::prelude::*;
 
 use super::chart;
 use crate::app::View;
-use crate::engine::use_settled;
+use crate::batch::use_settled;
 use crate::format::{bytes, grouped};
 use crate::state::{Action, Landing};
 use crate::widgets::{Row, card, note, problem, table, toggle, verdict};
@@ -40,8 +42,11 @@ pub fn Strategies(view: &View) -> Html {
         streaming_threshold.replace(threshold);
     }
     let variants = STRATEGIES.map(|(_, rule)| with_strategy(scenario, rule, *streaming_threshold.borrow()));
-    let jobs = variants.iter().filter(|_| view.run.finished.is_some()).map(|variant| (variant.clone(), Task::Measure));
-    let (answers, current) = use_settled(&view.cx.engine, jobs.collect());
+    let jobs = variants
+        .iter()
+        .filter(|_| view.run.finished.is_some())
+        .map(|variant| (Rc::new(variant.clone()), Task::Measure));
+    let (answers, current) = use_settled(&view.cx, jobs.collect());
 
     let rule = EXIT_RULE.written(EXIT_RULE.value(scenario)).to_string();
     let chosen = STRATEGIES.iter().position(|(_, own)| *own == (threshold > 0).then_some(rule.as_str()));

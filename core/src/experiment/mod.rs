@@ -1,0 +1,156 @@
+//! How often estimated mode stops short: measured on the real sketch, and calculated.
+//!
+//! The exit tests a *confidence* bound, which now and then lies above the truth. If it reaches LIMIT
+//! at a flush where the true count has not, the result is short. [`Trials`] is the experiment of
+//! Pinot's pull request 19668. [`calculate`] gives the same probability without feeding a sketch.
+
+mod bound;
+mod calculated;
+mod operator;
+mod trials;
+
+pub use bound::LowerBound;
+pub use calculated::{Checks, calculate};
+pub(crate) use operator::{OwnFlushes, Seeds};
+pub(crate) use trials::Trials;
+
+use crate::distinct::nominal_entries;
+use crate::hash::mix;
+use crate::prelude::*;
+use crate::scenario::json::number;
+use crate::scenario::query::{Query, TableRef};
+use crate::scenario::{ColumnRef, Name, Scenario, TableSource, VERSION, settings};
+use crate::table::{Generator, Sequence};
+
+/// How many short trials a tally remembers for replay.
+const EXAMPLES: usize = 12;
+/// A replay starts with one large segment if it would otherwise need more flushes than this.
+const REPLAY_FLUSHES: u64 = 200;
+
+/// The settings of the experiment.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Risk {
+    #[serde(deserialize_with = "number")]
+    pub limit: i64,
+    #[serde(deserialize_with = "number")]
+    pub flush_threshold: i64,
+    /// Rounded as the operator rounds its bound.
+    #[serde(deserialize_with = "number")]
+    pub nominal_entries: i64,
+    #[serde(deserialize_with = "number")]
+    pub std_dev: i64,
+    #[serde(deserialize_with = "number")]
+    pub trials: i64,
+}
+
+impl Risk {
+    pub fn entries(&self) -> u32 {
+        nominal_entries(self.nominal_entries as u64)
+    }
+
+    /// A scenario that asks for this experiment and nothing else.
+    pub fn scenario(self, seed: i64) -> Scenario {
+        Scenario { version: VERSION, seed, risk: Some(self), ..Scenario::default() }
+    }
+
+    /// A query that gives the real operator the hashes of one trial, in the same batches.
+    ///
+    /// Checks that passed changed nothing, so leading batches may be joined into one.
+    pub fn replay(&self, example: &Example) -> Result<Scenario> {
+        let (limit, batch) = (self.limit as u64, self.flush_threshold as u64);
+        let head = (example.stopped_at / batch).saturating_sub(REPLAY_FLUSHES) * batch;
+        // Rows go on past LIMIT, so that the stage shows what the exit left unread.
+        let rows = (limit + (limit / 8).min(REPLAY_FLUSHES * batch)).next_multiple_of(batch);
+        crate::limits::ROWS.check(rows, "risk").and(crate::limits::SEGMENTS.check((rows - head) / batch, "risk"))?;
+        let generate =
+            Some(Generator::Sequence(Sequence { rows: rows as u32, per_segment: batch as u32, head: head as u32 }));
+        let query = Query {
+            distinct: true,
+            limit: Some(limit),
+            ..Query::select(ColumnRef::of("v").into(), TableRef { table: Name::of("trial"), alias: None })
+        };
+        let tables = [("trial".into(), TableSource { generate, ..TableSource::default() })].into();
+        let mut scenario = Scenario { version: VERSION, tables, query: Some(query), ..Scenario::default() };
+        for (setting, value) in [
+            (&settings::FLUSH_THRESHOLD, self.flush_threshold),
+            (&settings::TRACKED_BOUND, self.entries().into()),
+            (&settings::STD_DEV, self.std_dev),
+            (&settings::QUEUE_SLOTS, 1),
+            (&settings::HASH_SEED, example.hash_seed),
+        ] {
+            setting.set(&mut scenario, Some(value));
+        }
+        Ok(scenario)
+    }
+}
+
+/// The hash seed of one trial. It depends on nothing else, so trials can be dealt to any number of workers.
+fn hash_seed(seed: i64, trial: u32) -> i64 {
+    (mix(mix(seed as u64) ^ u64::from(trial)) >> 24) as i64
+}
+
+/// One short trial.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    pub trial: u32,
+    pub hash_seed: i64,
+    /// The true count at the exit.
+    pub stopped_at: u64,
+    pub missing: u64,
+}
+
+/// What some trials came to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub trials: u64,
+    pub short: u64,
+    /// Trials in which a server stopped below LIMIT, whether or not the result showed it.
+    pub short_leaves: u64,
+    /// Rows lacking, over all short trials and in the worst.
+    pub missing: u64,
+    pub most_missing: u64,
+    /// The true counts at the end, summed.
+    pub counted: u64,
+    pub examples: Vec<Example>,
+}
+
+impl Tally {
+    fn note(&mut self, outcome: Example, has_short_leaf: bool) {
+        self.add(&Self {
+            trials: 1,
+            short: (outcome.missing > 0).into(),
+            short_leaves: has_short_leaf.into(),
+            missing: outcome.missing,
+            most_missing: outcome.missing,
+            counted: outcome.stopped_at,
+            examples: Vec::from_iter((outcome.missing > 0).then_some(outcome)),
+        });
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.trials += other.trials;
+        self.short += other.short;
+        self.short_leaves += other.short_leaves;
+        self.missing += other.missing;
+        self.most_missing = self.most_missing.max(other.most_missing);
+        self.counted += other.counted;
+        self.examples.extend(other.examples.iter().take(EXAMPLES - self.examples.len()));
+    }
+
+    pub fn interval(&self) -> [f64; 2] {
+        wilson(self.short, self.trials)
+    }
+}
+
+/// The 95% Wilson score interval of a share. Unlike the normal one, it is not empty at zero events.
+pub fn wilson(events: u64, trials: u64) -> [f64; 2] {
+    const Z: f64 = 1.959_963_984_540_054;
+    if trials == 0 {
+        return [0.0, 1.0];
+    }
+    let (hits, total) = (events as f64, trials as f64);
+    let reach = Z * libm::sqrt(hits * (total - hits) / total + Z * Z / 4.0);
+    let end = |side: f64| (hits + Z * Z / 2.0 + side * reach) / (total + Z * Z);
+    [if events == 0 { 0.0 } else { end(-1.0) }, if events == trials { 1.0 } else { end(1.0) }]
+}

@@ -1,0 +1,60 @@
+//! The settings of the risk experiment.
+
+use super::{Domain, OPTION, Place, Setting};
+
+macro_rules! risk {
+    ($field:ident, $name:literal, $label:literal, $help:literal, $least:expr, $most:expr, $usual:expr) => {
+        Setting {
+            name: $name,
+            label: $label,
+            help: $help,
+            domain: Domain::Whole($least, $most),
+            default: None,
+            usual: $usual,
+            place: Place::Field {
+                path: $name,
+                get: |scenario| Some(scenario.risk?.$field),
+                set: |scenario, value| {
+                    scenario.risk.iter_mut().zip(value).for_each(|(risk, value)| risk.$field = value)
+                },
+            },
+            ..OPTION
+        }
+    };
+}
+
+pub const LARGEST_RISK_LIMIT: i64 = 1_000_000_000;
+
+pub static RISK: &[&Setting] = &[&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &RISK_STD_DEV];
+
+pub static RISK_LIMIT: Setting = risk!(
+    limit,
+    "risk.limit",
+    "Trial LIMIT",
+    "The count that the bound must reach.",
+    1,
+    LARGEST_RISK_LIMIT,
+    (100, 1_000_000)
+);
+pub static RISK_BATCH: Setting = risk!(
+    flush_threshold,
+    "risk.flushThreshold",
+    "Batch size",
+    "Values fed between two tests of the bound.",
+    1,
+    i32::MAX as i64,
+    (1, 100_000)
+);
+pub static RISK_ENTRIES: Setting = risk!(
+    nominal_entries,
+    "risk.nominalEntries",
+    "Nominal entries",
+    "The sketch's size. Rounded down to a power of two, and at least 32.",
+    1,
+    1 << 20,
+    (32, 1 << 20)
+);
+pub static RISK_TRIALS: Setting =
+    risk!(trials, "risk.trials", "Trials", "Each has values of its own.", 1, 10_000_000, (100, 1_000_000));
+pub static RISK_STD_DEV: Setting =
+    risk!(std_dev, "risk.stdDev", "Trial std. deviations", "Which bound is tested.", 1, 3, (1, 3));

@@ -1,0 +1,11 @@
+import tests from "../playwright.config.js";
+
+export default {
+  ...tests,
+  testDir: ".",
+  testMatch: "*.bench.js",
+  outputDir: "../../test-results",
+  workers: 1,
+  timeout: 600_000,
+  webServer: { ...tests.webServer, cwd: "../.." },
+};

@@ -1,0 +1,92 @@
+import { expect, test } from "./lab.js";
+import { runScenario } from "./cli.js";
+
+test("an experiment runs, agrees with the command line, and replays a short trial", async ({ lab }) => {
+  await lab.press("Measure the risk");
+  for (const [name, text] of Object.entries({ "Trial LIMIT": "4001", "Nominal entries": "256", Trials: "3000" })) {
+    await lab.type(name, text);
+  }
+  await lab.press("Run the trials");
+  const risk = { limit: 4001, flushThreshold: 1000, nominalEntries: 256, stdDev: 2, trials: 3000 };
+  const { short } = runScenario({ version: 1, risk }).report.risk;
+  const tool = lab.card("Measure the risk");
+  await expect(tool.getByRole("row", { name: "about 2.2%" })).toContainText(`${short} of 3,000`);
+
+  await tool
+    .getByRole("button", { name: /^Trial \d+: 1 short/ })
+    .first()
+    .click();
+  await expect(lab.sentence).toContainText("stopped the scan too soon: 4,000 rows, 1 short");
+  await expect(lab.sentence).toBeInViewport();
+  await expect(lab.card("Inside the sketch")).toContainText("true count 4,000");
+});
+
+test("an experiment can be cancelled, and the page works meanwhile", async ({ lab }) => {
+  await lab.press("Measure the risk");
+  await lab.press("Run the trials");
+  const tool = lab.card("Measure the risk");
+  await expect(tool.getByRole("row", { name: "about 2.2%" })).toContainText(/\d of [1-9]/);
+  await lab.type("LIMIT", "5000");
+  await expect(lab.sentence).toContainText("with the full 5,000 rows");
+  await lab.press("Cancel", tool);
+  await expect(tool).toContainText("Cancelled at");
+  await expect(tool).not.toContainText("of 20,000");
+});
+
+test("a claim is tested in one click, and reported where it fails", async ({ page, lab }) => {
+  await lab.press("Test the claims");
+  const claim = page.getByRole("group", { name: "More nominal entries do not reduce it" });
+  await lab.press("Test this claim", claim);
+  await expect(claim).toContainText("the risk is lower at entries 4,096", { timeout: 90_000 });
+  await expect(claim.getByRole("row", { name: "entries 4,096" })).toContainText("nothing discarded");
+});
+
+test("the real operator is tried on the table, and the readout is calculated", async ({ page, lab }) => {
+  await lab.type("Exact bound", "64");
+  await lab.choose("Std. deviations", "1");
+  const readout = page.getByRole("group", { name: "Risk", exact: true });
+  await expect(readout).toContainText(/calculated.*worst alignment14%.*own flushes\d/);
+  await lab.press("Measure the risk");
+  await lab.press("Run on this table");
+  const table = page.getByRole("group", { name: "Risk on this table" });
+  await expect(table.getByRole("row", { name: "3 servers" })).toContainText("0 of 300below 1.26%");
+  await expect(table.getByRole("row", { name: /^1 server/ })).toContainText(/[1-9]\d of 300/);
+});
+
+test("a sweep's point loads its run", async ({ lab }) => {
+  await lab.press("Sweep a setting");
+  await lab.press("Run the sweep");
+  await lab
+    .card("Sweep a setting")
+    .getByRole("button", { name: /^LIMIT 8,000: docs scanned 11,280.*rowCounter/ })
+    .press("Enter");
+  await expect(lab.sentence).toContainText("7,069 rows, 931 short");
+});
+
+test("a pinned run is compared with the next", async ({ lab }) => {
+  await lab.press("Pin as A");
+  await lab.type("Flush threshold", "0");
+  const tool = lab.card("Compare A/B");
+  await expect(tool.getByRole("row", { name: "Flush threshold" }).getByRole("cell")).toHaveText([/./, "1,000", "0"]);
+  await expect(tool.getByRole("row", { name: "docs scanned" })).toContainText("14,93014,003−927");
+  await lab.press("Swap");
+  await expect(lab.field("Flush threshold")).toHaveValue("1,000");
+});
+
+test("advice fits the budget, and its settings are copied under Pinot's names", async ({ page, lab }) => {
+  await lab.press("Advice");
+  await lab.type("Memory budget, KiB", "250");
+  await lab.press("Search the settings");
+  await expect(lab.card("Advice").getByRole("button", { name: "Search the settings" })).toBeVisible();
+  await expect(lab.card("Advice").locator(".badge")).toContainText("stdDev 3");
+  await lab.press("Use these settings");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await lab.press("Copy settings", page.getByRole("banner"));
+  await lab.press("Copy", page.getByRole("group", { name: "Pinot: before the query" }));
+  await expect(lab.card("Copy settings")).toContainText("Copied.");
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  expect(copied).toContain("SET streamingDistinctEstimatedExitStdDev = 3;");
+  const sql = `${copied} SELECT DISTINCT tailnum, dest FROM flights LIMIT 8000`;
+  const { report } = runScenario({ version: 1, tables: { flights: { sample: "flights-january" } }, sql });
+  expect(report.distinct.peakBytes).toBeLessThanOrEqual(250 * 1024);
+});

@@ -1,0 +1,137 @@
+//! Hooks that run many jobs on the workers and collect their answers.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use cutoff_core::experiment::Tally;
+use cutoff_core::job::{Reply, Task};
+use cutoff_core::runner::Summary;
+use cutoff_core::{Error, Scenario};
+use yew::prelude::*;
+
+use crate::app::Cx;
+use crate::engine::{Answer, Engine, Ticket};
+use crate::widgets::{button, group, problem, progress, share};
+
+/// Jobs that belong together, such as the runs of a sweep.
+pub type Jobs = Vec<(Rc<Scenario>, Task)>;
+
+/// The answer to each of some jobs, as far as they have come.
+#[derive(Clone, Default)]
+pub struct Answers {
+    pub jobs: Rc<Jobs>,
+    pub answers: Vec<Option<Rc<Answer>>>,
+}
+
+impl Answers {
+    pub fn reply(&self, index: usize) -> Option<&Reply> {
+        self.answers.get(index)?.as_deref()?.as_ref().ok()
+    }
+
+    pub fn summary(&self, index: usize) -> Option<&Summary> {
+        if let Reply::Measured(summary) = self.reply(index)? { Some(summary) } else { None }
+    }
+
+    pub fn tallies(&self, index: usize) -> Option<&[Tally]> {
+        if let Reply::Tallied(tallies) = self.reply(index)? { Some(tallies) } else { None }
+    }
+
+    pub fn chances(&self, index: usize) -> Option<[f64; 3]> {
+        if let Reply::Calculated(chances) = self.reply(index)? { Some(*chances) } else { None }
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        self.answers.iter().flatten().find_map(|answer| (**answer).as_ref().err())
+    }
+
+    pub fn done(&self) -> usize {
+        self.answers.iter().flatten().count()
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.done() == self.jobs.len()
+    }
+}
+
+#[derive(Default)]
+struct Progress {
+    answers: Rc<Answers>,
+    tickets: Vec<Ticket>,
+}
+
+/// Jobs that the user starts and may cancel. Unmounting cancels them too.
+#[derive(Clone)]
+pub struct Batch {
+    progress: Rc<RefCell<Progress>>,
+    engine: Engine,
+    redraw: UseForceUpdateHandle,
+}
+
+impl Batch {
+    pub fn start(&self, jobs: Jobs) {
+        self.progress.take();
+        let submit = |(index, (scenario, task)): (usize, &(Rc<Scenario>, Task))| {
+            let (progress, redraw) = (Rc::downgrade(&self.progress), self.redraw.clone());
+            let hear = move |answer| {
+                if let Some(progress) = progress.upgrade() {
+                    Rc::make_mut(&mut progress.borrow_mut().answers).answers[index] = Some(Rc::new(answer));
+                    redraw.force_update();
+                }
+            };
+            self.engine.submit(scenario, task, Box::new(hear))
+        };
+        let tickets = jobs.iter().enumerate().map(submit).collect();
+        self.progress.replace(Progress {
+            answers: Rc::new(Answers { answers: vec![None; jobs.len()], jobs: Rc::new(jobs) }),
+            tickets,
+        });
+        self.redraw.force_update();
+    }
+
+    /// Stops the jobs and keeps the answers so far.
+    pub fn cancel(&self) {
+        self.progress.borrow_mut().tickets.clear();
+        self.redraw.force_update();
+    }
+
+    pub fn answers(&self) -> Rc<Answers> {
+        self.progress.borrow().answers.clone()
+    }
+
+    /// The button that starts the jobs or, while they run, their progress and Cancel.
+    pub fn controls(&self, label: &str, start: Callback<MouseEvent>) -> Html {
+        let (answers, batch) = (self.answers(), self.clone());
+        let (done, all) = (answers.done() as u64, answers.jobs.len() as u64);
+        let is_cancelled = self.progress.borrow().tickets.is_empty();
+        let main = match (done < all, is_cancelled) {
+            (true, false) => progress("Running", share(done, all), Callback::from(move |_| batch.cancel())),
+            (is_partial, _) => {
+                let partial =
+                    is_partial.then(|| format!("Cancelled at {}%. What had finished is shown.", 100 * done / all));
+                group("progress", vec![button("primary", label, start), partial.unwrap_or_default().into()])
+            }
+        };
+        html! { <>{main}{answers.error().map(|error| problem(&error.message))}</> }
+    }
+}
+
+#[hook]
+pub fn use_batch(cx: &Cx) -> Batch {
+    Batch { progress: use_mut_ref(Progress::default), engine: cx.engine.clone(), redraw: use_force_update() }
+}
+
+/// Runs `jobs` whenever they change, and returns their answers once all are in. Until then it returns
+/// the earlier ones, so that a panel does not flicker while a slider moves. The flag says which it is.
+#[hook]
+pub fn use_settled(cx: &Cx, jobs: Jobs) -> (Rc<Answers>, bool) {
+    let batch = use_batch(cx);
+    let settled = use_mut_ref(Rc::<Answers>::default);
+    let answers = batch.answers();
+    if answers.is_complete() {
+        settled.replace(answers);
+    }
+    let settled = settled.borrow().clone();
+    let is_current = *settled.jobs == jobs;
+    use_effect_with(jobs, move |jobs| batch.start(jobs.clone()));
+    (settled, is_current)
+}

@@ -1,0 +1,35 @@
+//! What sweeps and comparisons can read from a DISTINCT.
+
+use cutoff_core::distinct::{Summary, Totals};
+use cutoff_core::trace::Kind;
+
+use crate::pages::{Counter, Curve};
+
+fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {
+    summary.distinct.as_ref()
+}
+
+fn totals(kind: &Kind) -> Option<&Totals> {
+    if let Kind::Distinct(step) = kind { Some(&step.totals) } else { None }
+}
+
+pub static COUNTERS: &[Counter] = &[
+    Counter::count("docs scanned", |run| Some(of(run)?.totals.docs_scanned)),
+    Counter::count("segments merged", |run| Some(of(run)?.totals.segments_merged.into())),
+    Counter::count("flushes", |run| Some(of(run)?.totals.flushes.into())),
+    Counter::count("rows emitted", |run| Some(of(run)?.totals.emitted)),
+    Counter::count("result rows", |run| Some(run.row_count)),
+    Counter::count("rows short", |run| Some(run.missing)),
+    Counter::count("largest table", |run| Some(of(run)?.largest_table)),
+    Counter::bytes("peak bytes", |run| Some(of(run)?.peak.together)),
+    Counter::bytes("accumulator bytes", |run| Some(of(run)?.peak.accumulator)),
+    Counter::bytes("queue bytes", |run| Some(of(run)?.peak.queue)),
+    Counter::bytes("tracker bytes", |run| Some(of(run)?.peak.tracker)),
+];
+
+pub static CURVES: &[Curve] = &[
+    Curve { label: "distinct values sent", read: |kind| Some(totals(kind)?.distinct) },
+    Curve { label: "rows emitted", read: |kind| Some(totals(kind)?.emitted) },
+    Curve { label: "docs scanned", read: |kind| Some(totals(kind)?.docs_scanned) },
+    Curve { label: "flushes", read: |kind| Some(totals(kind)?.flushes.into()) },
+];

@@ -1,0 +1,123 @@
+//! The pull request's experiment, on the real sketch.
+
+use cutoff_core::experiment::{Risk, Tally};
+use cutoff_core::scenario::settings::{RISK_BATCH, RISK_ENTRIES, RISK_LIMIT, RISK_TRIALS, SEED};
+use yew::prelude::*;
+
+use super::{can_be_short, chance, experiment_jobs, rate, replays, running};
+use crate::app::{Cx, View};
+use crate::batch::{Answers, use_batch};
+use crate::format::{grouped, percent, significant};
+use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, own_slider, share, table};
+
+/// The pull request gives no LIMIT or batch size. These put a batch's end one value below LIMIT, as it describes.
+const AS_PUBLISHED: Risk =
+    Risk { limit: 32_001, flush_threshold: 1_000, nominal_entries: 16_384, std_dev: 2, trials: 20_000 };
+/// The share of short results that pull request 19668 publishes for each standard deviation.
+const PUBLISHED: [Option<f64>; 3] = [None, Some(0.022), Some(0.0012)];
+
+#[component]
+pub fn Experiment(view: &View) -> Html {
+    let (form, shown, batch) = (use_state(|| AS_PUBLISHED.scenario(0)), use_state(|| 1), use_batch(&view.cx));
+    let slider = |setting: &'static cutoff_core::scenario::Setting| {
+        let form = form.clone();
+        own_slider(
+            setting,
+            setting.get(&form),
+            Callback::from(move |value| {
+                let mut changed = (*form).clone();
+                setting.set(&mut changed, value);
+                form.set(changed);
+            }),
+        )
+    };
+    let (asked, starter) = (form.clone(), batch.clone());
+    let start = Callback::from(move |_| {
+        asked.risk.into_iter().for_each(|risk| starter.start(experiment_jobs(risk, asked.seed)))
+    });
+    let (answers, show) = (batch.answers(), shown.setter());
+    let results = answers.jobs.first().and_then(|(scenario, _)| scenario.risk).map(|risk| {
+        let switch = choices("Plot and replay std. deviations", &["1", "2", "3"], Some(*shown), Callback::from(move |index| show.set(index)));
+        html! { <>{summary(&answers, &risk)}{group("buttons", vec![switch])}{details(&view.cx, &answers, &Risk { std_dev: *shown as i64 + 1, ..risk })}</> }
+    });
+    html! {
+        <>
+            {note("The experiment of Pinot's pull request 19668. A trial feeds its own distinct values to a real theta sketch in batches, and tests \
+                the lower bound after each. It is short if the bound reaches LIMIT before the true count does.")}
+            {group("fields", [&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &SEED].map(slider).into())}
+            {batch.controls("Run the trials", start)}
+            {results}
+        </>
+    }
+}
+
+fn summary(answers: &Answers, risk: &Risk) -> Html {
+    let row = |index: usize| {
+        let tally = running(answers, 1..answers.jobs.len(), index).last().unwrap_or_default();
+        let missing =
+            format!("{}, at most {}", significant(share(tally.missing, tally.short), 2), grouped(tally.most_missing));
+        Row::of([
+            (index + 1).to_string(),
+            format!("{} of {}", grouped(tally.short), grouped(tally.trials)),
+            rate(tally.short, tally.trials, can_be_short(risk)),
+            PUBLISHED[index].map_or("not given".into(), |share| format!("about {}", percent(share))),
+            answers.chances(0).map_or("…".into(), |chances| chance(chances[index])),
+            if tally.short > 0 { missing } else { "–".into() },
+            if tally.trials > 0 {
+                format!("{:.3} × LIMIT", share(tally.counted, tally.trials) / risk.limit as f64)
+            } else {
+                "…".into()
+            },
+        ])
+    };
+    let headings = [
+        "Std. dev.",
+        "Short trials",
+        "Measured (95% interval)",
+        "Published",
+        "Calculated",
+        "Mean rows short",
+        "Mean count at exit",
+    ];
+    let past = (risk.limit - 1) % risk.flush_threshold + 1;
+    let text = format!(
+        "LIMIT {} is {} past a batch's end, on {} entries. The published figures are for 1 past, with a count at exit of about 1.02 × LIMIT.",
+        grouped(risk.limit as u64),
+        grouped(past as u64),
+        grouped(risk.entries().into())
+    );
+    html! { <>{table("", "Measured risk", &headings, (0..3).map(row).collect())}{note(&text)}</> }
+}
+
+/// The estimate as trials come in, and the short ones, for the standard deviation in `risk`.
+fn details(cx: &Cx, answers: &Answers, risk: &Risk) -> Html {
+    let index = risk.std_dev as usize - 1;
+    let tallies: Vec<Tally> = running(answers, 1..answers.jobs.len(), index).collect();
+    let Some(last) = tallies.last() else { return Html::default() };
+    let along = |read: &dyn Fn(&Tally) -> f64| {
+        tallies.iter().map(|tally| (tally.trials as f64, read(tally))).collect::<Vec<_>>()
+    };
+    let top = 1.8 * last.interval()[1].max(PUBLISHED[index].unwrap_or_default());
+    let y = Axis { format: percent, whole: false, ..Axis::linear("short trials", top) };
+    let mut chart = Chart::new(Axis::linear("trials so far", risk.trials as f64), y);
+    chart.series.push(Series::new(
+        "measured, in its 95% interval".into(),
+        Tone::Accent,
+        Dash::Solid,
+        along(&|tally| share(tally.short, tally.trials)),
+    ));
+    if can_be_short(risk) {
+        let band = along(&|tally| tally.interval()[0])
+            .into_iter()
+            .chain(along(&|tally| tally.interval()[1]).into_iter().rev());
+        chart.marks.push(Mark::Region(Tone::Accent, band.collect(), String::new()));
+    }
+    let across = |name: &str, tone, dash, level| {
+        Series::new(format!("{name} {}", chance(level)), tone, dash, vec![(0.0, level), (risk.trials as f64, level)])
+    };
+    chart.series.extend(PUBLISHED[index].map(|level| across("published", Tone::Warn, Dash::Dashed, level)));
+    chart
+        .series
+        .extend(answers.chances(0).map(|chances| across("calculated", Tone::Plain, Dash::Dotted, chances[index])));
+    html! { <>{chart.view()}{replays(cx, &last.examples, &|example| risk.replay(example))}</> }
+}

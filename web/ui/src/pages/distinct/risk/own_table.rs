@@ -1,0 +1,84 @@
+//! The experiment through the real operator, on the loaded table, with another hash seed for each trial.
+
+use std::rc::Rc;
+
+use cutoff_core::distinct::{Config, Mode, exact_capacity};
+use cutoff_core::experiment::{Example, Tally};
+use cutoff_core::job::Task;
+use cutoff_core::scenario::settings::{HASH_SEED, RISK_TRIALS, SERVERS};
+use yew::prelude::*;
+
+use super::{chance, rate, replays, running, split};
+use crate::app::{Cx, View};
+use crate::batch::{Answers, Jobs, use_batch};
+use crate::format::{counted, grouped};
+use crate::widgets::{Row, group, note, own_slider, table};
+
+/// How many servers are compared with one, unless the scenario has several of its own.
+const SEVERAL: i64 = 3;
+
+#[component]
+pub fn OwnTable(view: &View) -> Html {
+    let (trials, batch) = (use_state(|| 300), use_batch(&view.cx));
+    let (run, starter, count, set_trials) = (view.run.clone(), batch.clone(), *trials, trials.setter());
+    let start = Callback::from(move |_| {
+        let with = |servers: i64| -> Jobs {
+            let mut scenario = (*run.scenario).clone();
+            SERVERS.set(&mut scenario, Some(servers));
+            let calculation = (Rc::new(scenario.clone()), Task::CalculateAtFlushes);
+            [calculation].into_iter().chain(split(scenario, count as u32, run.outline.docs, Task::Seeds)).collect()
+        };
+        starter.start([with(1), with(run.scenario.servers.filter(|&servers| servers > 1).unwrap_or(SEVERAL))].concat());
+    });
+    let is_estimated = Config::of(&view.run.scenario).is_some_and(|config| config.mode == Mode::Estimated);
+    html! {
+        <>
+            <h3>{"The same, through the real operator on this table"}</h3>
+            if is_estimated {
+                {note("Runs the query above once for each of many hash seeds, on one server and on several. Real flushes seldom end just below LIMIT, so expect less than the ceiling.")}
+                {group("fields", vec![own_slider(&RISK_TRIALS, Some(count), Callback::from(move |value: Option<i64>| set_trials.set(value.unwrap_or(count))))])}
+                {batch.controls("Run on this table", start)}
+            } else {
+                {note("This needs a query in estimated mode. Choose the sample \"Estimated mode, on a sketch\", or put LIMIT above the bound and turn std. deviations on.")}
+            }
+            {results(&view.cx, &batch.answers())}
+        </>
+    }
+}
+
+fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
+    let config = Config::of(&answers.jobs.first()?.0)?;
+    let (index, half) = (config.std_dev? as usize - 1, answers.jobs.len() / 2);
+    let can_happen = config.limit? > exact_capacity(config.nominal_entries()) + 1;
+    let tally = |start: usize| running(answers, start + 1..start + half, 0).last().unwrap_or_default();
+    let row = |start: usize| {
+        let Tally { trials, short, short_leaves, .. } = tally(start);
+        Row::of([
+            counted(SERVERS.value(&answers.jobs[start].0) as u64, "server"),
+            format!("{} of {}", grouped(short), grouped(trials)),
+            rate(short, trials, can_happen),
+            grouped(short_leaves),
+            answers.chances(start).map_or("…".into(), |chances| chance(chances[index])),
+        ])
+    };
+    let headings = [
+        "Run on",
+        "Short results",
+        "Measured (95% interval)",
+        "Trials with a server below LIMIT",
+        "Calculated, for one server",
+    ];
+    let start = if tally(0).short > 0 { 0 } else { half };
+    let replay = |example: &Example| {
+        let mut scenario = (*answers.jobs[start].0).clone();
+        HASH_SEED.set(&mut scenario, Some(example.hash_seed));
+        Ok(scenario)
+    };
+    Some(html! {
+        <>
+            {table("", "Risk on this table", &headings, vec![row(0), row(half)])}
+            {note("With several servers the result is the union of their rows, which usually hides one that stopped short.")}
+            {replays(cx, &tally(start).examples, &replay)}
+        </>
+    })
+}

@@ -1,0 +1,115 @@
+//! A pinned run beside the current one, on the axis that they share: docs of the input taken.
+
+use cutoff_core::Status;
+use cutoff_core::scenario::settings;
+use cutoff_core::trace::Event;
+use yew::prelude::*;
+
+use crate::app::View;
+use crate::format;
+use crate::pages::{Counter, Curve};
+use crate::state::{Action, Run};
+use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, badge, button, group, note, select, table};
+
+#[component]
+pub fn Compare(view: &View) -> Html {
+    let (cx, page) = (&view.cx, view.cx.state.page());
+    let curve = use_state(|| 0);
+    let Some(a) = &cx.lab().pinned else {
+        let text = "Pin this run as A, then change anything. The new run is B.";
+        return html! { <>{note(text)}{group("buttons", vec![button("primary", "Pin this run as A", cx.on(Action::Pin))])}</> };
+    };
+    let (b, set_curve) = (&view.run, curve.setter());
+    let names = page.curves.iter().map(|curve| curve.label.to_owned()).collect();
+    let actions = [("Pin B as A", Action::Pin), ("Swap", Action::Swap), ("Unpin", Action::Unpin)];
+    let position = b.events.get(view.cursor()).map_or(0, |event| event.position);
+    // At B's end, A is shown at its own end. Before that, it is shown where it had taken as much input.
+    let a_cursor = if view.cursor() == b.last() {
+        a.last()
+    } else {
+        a.events.partition_point(|event| event.position <= position).saturating_sub(1)
+    };
+    let told = |name, tone, run: &Run, cursor| badge(tone, name, &(page.sentence)(run, cursor).lead);
+    let differences = match differences(a, b) {
+        rows if rows.is_empty() => note("A and B have the same settings. Change one to compare."),
+        rows => table("wrap", "Settings that differ", &["Setting", "A", "B"], rows),
+    };
+    let left = vec![
+        select("Timeline of", names, *curve, Callback::from(move |index| set_curve.set(index))),
+        timeline(a, b, &page.curves[*curve], position),
+        told("A, pinned", Tone::Warn, a, a_cursor),
+        told("B, on the stage", Tone::Accent, b, view.cursor()),
+    ];
+    let right = vec![
+        differences,
+        table(
+            "",
+            "Counters",
+            &["Counter", "A", "B", "B − A"],
+            page.counters.iter().map(|counter| counter_row(counter, a, b)).collect(),
+        ),
+    ];
+    html! {
+        <>
+            {group("halves", vec![group("stack", left), group("stack", right)])}
+            {group("buttons", actions.map(|(label, action)| button("", label, cx.on(action))).into())}
+        </>
+    }
+}
+
+fn timeline(a: &Run, b: &Run, curve: &Curve, cursor: u64) -> Html {
+    let point = |event: &Event| Some((event.position as f64, (curve.read)(&event.kind)? as f64));
+    let line = |name: &str, tone, dash, run: &Run| {
+        Series::new(
+            name.into(),
+            tone,
+            dash,
+            [(0.0, 0.0)].into_iter().chain(run.events.iter().filter_map(point)).collect(),
+        )
+        .stepped()
+    };
+    let series = vec![line("A", Tone::Warn, Dash::Dashed, a), line("B", Tone::Accent, Dash::Solid, b)];
+    let mut marks = vec![Mark::Upright(cursor as f64, String::new())];
+    for (line, run) in series.iter().zip([a, b]) {
+        let (end, name) = (line.points[line.points.len() - 1], &line.name);
+        marks.extend(run.summary().map(|summary| match summary.status {
+            Status::Complete => Mark::Dot(line.tone, end, format!("{name} ends")),
+            Status::Short => Mark::Cross(end, format!("{name} ends short")),
+            _ => Mark::Cross(end, format!("{name} is cancelled")),
+        }));
+    }
+    let top = series.iter().flat_map(|line| &line.points).map(|point| point.1).fold(0.0, f64::max);
+    let x = Axis::linear("docs of the input taken", a.outline.docs.max(b.outline.docs) as f64);
+    Chart { series, marks, ..Chart::new(x, Axis::linear(curve.label, top * 1.12)) }.view()
+}
+
+fn differences(a: &Run, b: &Run) -> Vec<Row> {
+    let text = |text: String| if text.is_empty() { "none".into() } else { text };
+    let by_setting = settings::all()
+        .map(|setting| (setting.label, [a, b].map(|run| text(format::setting(setting, setting.get(&run.scenario))))));
+    let data = |run: &Run| {
+        let sizes =
+            run.outline.tables.iter().map(|table| format!("{} ({})", table.name, format::counted(table.rows, "row")));
+        cutoff_core::text::joined(sizes, ", ")
+    };
+    // LIMIT has its own row.
+    let query = |run: &Run| {
+        run.scenario
+            .query
+            .clone()
+            .map(|query| cutoff_core::scenario::query::Query { limit: None, ..query }.to_string())
+            .unwrap_or_default()
+    };
+    let rows = [("Data", [a, b].map(data)), ("Query", [a, b].map(query))].into_iter().chain(by_setting);
+    rows.filter(|(_, [a, b])| a != b).map(|(label, [a, b])| Row::of([label.to_owned(), a, b])).collect()
+}
+
+fn counter_row(counter: &Counter, a: &Run, b: &Run) -> Row {
+    let [a, b] = [a, b].map(|run| run.summary().and_then(counter.read));
+    let change = a.zip(b).map(|(a, b)| match b.cmp(&a) {
+        std::cmp::Ordering::Equal => "same".into(),
+        order => format!("{}{}", if order.is_lt() { "−" } else { "+" }, counter.text(a.abs_diff(b))),
+    });
+    let cells = [a.map(|a| counter.text(a)), b.map(|b| counter.text(b)), change];
+    Row::of([counter.label.to_owned()].into_iter().chain(cells.map(|cell| cell.unwrap_or("–".into()))))
+}
