@@ -33,6 +33,8 @@ mod hash;
 #[doc(hidden)]
 pub mod job;
 #[doc(hidden)]
+pub mod join;
+#[doc(hidden)]
 pub mod limits;
 mod plan;
 mod report;
@@ -49,7 +51,7 @@ pub mod trace;
 
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
-pub use report::{DistinctReport, Report, RiskReport, Status, run, run_with_estimator};
+pub use report::{DistinctReport, JoinReport, Report, RiskReport, Status, run, run_with_estimator};
 pub use scenario::Scenario;
 pub use table::Value;
 

@@ -27,6 +27,9 @@ pub enum Status {
 #[non_exhaustive]
 pub struct Report {
     pub status: Status,
+    /// Why an aborted query was cancelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
     pub columns: Vec<String>,
     /// At most the scenario's `maxRows`.
     pub rows: Vec<Vec<Value>>,
@@ -34,6 +37,8 @@ pub struct Report {
     pub row_count: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<DistinctReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join: Option<JoinReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<RiskReport>,
 }
@@ -75,6 +80,23 @@ impl From<&distinct::Summary> for DistinctReport {
     }
 }
 
+/// The guard's counters when the query ended or was cancelled.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct JoinReport {
+    /// Rows that all scans returned, build sides too.
+    pub original: u64,
+    /// The sum of the joins' rows or, with `joinCounting` set to anything else, the largest join's.
+    pub joined: u64,
+    /// The most build rows that one probe row matched.
+    pub max_fan_out: u64,
+    /// Whether the joins ran in another order than written.
+    pub reordered: bool,
+    /// Rows that had left the last join, which an INSERT would have written.
+    pub rows_delivered: u64,
+}
+
 /// How often the sketch's lower bound reached LIMIT before the true count did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -112,7 +134,9 @@ impl Report {
             columns: Vec::new(),
             rows: Vec::new(),
             row_count: 0,
+            message: None,
             distinct: None,
+            join: None,
             risk: None,
         };
         if scenario.query.is_some() || scenario.sql.is_some() || scenario.risk.is_none() {
@@ -128,6 +152,20 @@ impl Report {
         (self.status, self.row_count) = (summary.status, summary.row_count);
         (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));
         self.distinct = summary.distinct.as_ref().map(Into::into);
+        if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref()) {
+            let counts = &join.counts;
+            self.message = join
+                .cancellation
+                .as_ref()
+                .map(|cancellation| outline.message(cancellation, &outline.rule.test(counts), counts));
+            self.join = Some(JoinReport {
+                original: counts.original(),
+                joined: join.joined,
+                max_fan_out: join.max_fan_out,
+                reordered: false,
+                rows_delivered: counts.delivered(),
+            });
+        }
     }
 
     /// The form that the command line prints.

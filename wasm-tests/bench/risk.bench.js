@@ -70,6 +70,7 @@ test("the pull request's experiment", async ({ page, lab }) => {
 
 test("the readout follows LIMIT", async ({ page, lab }) => {
   await lab.pick("Data", "Estimated mode, on a sketch");
+  await lab.type("Flush threshold", "1000");
   const ceiling = page.getByRole("group", { name: "Risk", exact: true }).getByRole("definition").first();
   const times = [];
   for (let move = 0; move < 40; move++) {

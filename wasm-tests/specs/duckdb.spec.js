@@ -96,3 +96,19 @@ async function expectAgreement(names, query, numRuns) {
 }
 
 test("filters, DISTINCT, order and limits agree with DuckDB", () => expectAgreement(["a"], select("a", ["a"]), 400));
+
+function joinTo(table, earlier) {
+  const equal = fc
+    .constantFrom("number", "text")
+    .chain((group) => fc.shuffledSubarray([0, 1], { minLength: 2 }).chain((sides) => fc.tuple(...sides.map((side) => column(side ? [table] : earlier, named(group))))))
+    .map((sides) => sides.join(" = "));
+  const on = fc.array(equal, { minLength: 1, maxLength: 2 }).map((pairs) => `ON ${pairs.join(" AND ")}`);
+  const keyed = fc.tuple(fc.constantFrom("JOIN", "LEFT JOIN"), on).map(([kind, on]) => `${kind} ${table} ${on}`);
+  return fc.oneof(keyed, keyed, fc.constant(`CROSS JOIN ${table}`));
+}
+
+test("joins agree with DuckDB", () => {
+  const first = fc.oneof(joinTo("b", ["a"]), fc.constantFrom("JOIN b USING (s)", "LEFT JOIN b USING (i, u)"));
+  const query = fc.tuple(first, joinTo("c", ["a", "b"])).chain((joins) => select(`a ${joins.join(" ")}`, ["a", "b", "c"]));
+  return expectAgreement(["a", "b", "c"], query, 500);
+});

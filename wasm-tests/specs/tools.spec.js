@@ -37,7 +37,7 @@ test("a claim is tested in one click, and reported where it fails", async ({ pag
   await lab.press("Test the claims");
   const claim = page.getByRole("group", { name: "More nominal entries do not reduce it" });
   await lab.press("Test this claim", claim);
-  await expect(claim).toContainText("the risk is lower at entries 4,096", { timeout: 90_000 });
+  await expect(claim).toContainText("lower at entries 4,096", { timeout: 90_000 });
   await expect(claim.getByRole("row", { name: "entries 4,096" })).toContainText("nothing discarded");
 });
 

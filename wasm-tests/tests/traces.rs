@@ -18,6 +18,8 @@ fn scenarios() -> Vec<(&'static str, Value)> {
         "streamingDistinctFlushThreshold": 40, "streamingDistinctMaxTrackedCardinality": 64, "streamingDistinctEstimatedExitStdDev": 1,
         "maxExecutionThreads": 3, "maxStreamingPendingBlocks": 5,
     });
+    let mut joined = sample(include_str!("../../www/scenarios/join/generator.json"));
+    joined["servers"] = json!(3);
     let mut ordered = generated.clone();
     ordered["query"]["orderBy"] = json!([{"by": {"column": "name"}, "descending": true}]);
     ordered["query"]["limit"] = json!(50);
@@ -26,6 +28,7 @@ fn scenarios() -> Vec<(&'static str, Value)> {
         ("distinct, exact", generated),
         ("distinct, estimated on three servers", estimated),
         ("distinct, ordered", ordered),
+        ("join, skewed on three servers", joined),
     ]
 }
 

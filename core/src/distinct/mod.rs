@@ -73,7 +73,7 @@ impl Distinct {
         let table = plan.driver.table.clone();
         let shared = Shared {
             detailed: traced && table.rows() <= DETAILED.0 && table.segments() <= DETAILED.1,
-            on_scan: true,
+            on_scan: plan.joins.is_empty(),
             exchange: Exchange::new(sources.len(), plan.output.layout.width),
             output: plan.output.clone(),
             totals: Totals::default(),
@@ -99,16 +99,6 @@ impl Distinct {
         self.turn = server + 1;
         self.leaves[server].step(&mut self.shared, cx)?;
         Ok(false)
-    }
-
-    pub fn outline(&self) -> Outline {
-        let Shared { config, table, .. } = &self.shared;
-        Outline {
-            config: config.clone(),
-            servers: self.leaves.len() as u32,
-            segments: table.segments() as u32,
-            docs: table.rows() as u64,
-        }
     }
 
     pub fn summary(&self) -> Summary {

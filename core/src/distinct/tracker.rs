@@ -27,6 +27,12 @@ impl StdDev {
 pub trait Estimator {
     fn add(&mut self, hash: u64);
 
+    /// One call for many hashes, which spares the sketch a dynamic call for each.
+    #[doc(hidden)]
+    fn add_all(&mut self, hashes: &[u64]) {
+        hashes.iter().for_each(|&hash| self.add(hash));
+    }
+
     /// A count that the true one is above, with the confidence of `std_dev` standard deviations.
     fn lower_bound(&self, std_dev: StdDev) -> f64;
 
@@ -81,7 +87,7 @@ impl Tracker {
             Self::Exact(set) => {
                 set.extend(&hashes.map(|hash| hash as i64).collect::<Vec<_>>(), config.cap());
             }
-            Self::Estimated(sketch, _) => hashes.for_each(|hash| sketch.add(hash)),
+            Self::Estimated(sketch, _) => sketch.add_all(&hashes.collect::<Vec<_>>()),
             Self::RowCounter(rows) => *rows += flushed.len() as u64,
         }
     }

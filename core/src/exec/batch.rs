@@ -18,6 +18,18 @@ impl Vector {
         (!self.nulls[row]).then(|| self.words[row])
     }
 
+    #[inline]
+    pub fn push(&mut self, cell: Option<i64>) {
+        self.words.push(cell.unwrap_or(0));
+        self.nulls.push(cell.is_none());
+    }
+
+    /// Appends the given rows of `from`.
+    pub fn gather(&mut self, from: &Self, rows: &[u32]) {
+        self.words.extend(rows.iter().map(|&row| from.words[row as usize]));
+        self.nulls.extend(rows.iter().map(|&row| from.nulls[row as usize]));
+    }
+
     pub fn clear(&mut self) {
         self.words.clear();
         self.nulls.clear();

@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 use core::ops::RangeInclusive;
 
-use super::{Batch, Slot};
+use super::{Batch, Context, Flow, Meter, Slot, Source};
 use crate::prelude::*;
 use crate::scenario::query::Comparison;
 use crate::table::{Field, compare_across};
@@ -45,6 +45,17 @@ impl Filter {
         batch.keep(&rows);
     }
 
+    /// The columns that it reads.
+    pub fn slots(&self) -> Vec<Slot> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::slots).collect(),
+            Self::Not(inner) => inner.slots(),
+            Self::IsNull(slot) | Self::Within(slot, _) | Self::Among(slot, _) | Self::ByCode(slot, _) => vec![*slot],
+            Self::Columns([(left, _), (right, _)], _) => vec![*left, *right],
+        }
+    }
+
     fn evaluate(&self, batch: &Batch) -> Vec<Truth> {
         match self {
             Self::Constant(truth) => vec![*truth; batch.len],
@@ -67,6 +78,29 @@ impl Filter {
                 })
                 .collect(),
         }
+    }
+}
+
+/// A filter on the output of joins.
+pub struct Filtered {
+    pub input: Box<dyn Source>,
+    pub filter: Rc<Filter>,
+}
+
+impl Source for Filtered {
+    fn open(&mut self, segment: usize) {
+        self.input.open(segment);
+    }
+
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        let flow = self.input.pull(cx, out)?;
+        cx.work += out.len as u64;
+        self.filter.apply(out);
+        Ok(flow)
+    }
+
+    fn measure(&self, meter: &mut Meter) {
+        self.input.measure(meter);
     }
 }
 

@@ -80,6 +80,7 @@ impl Layout {
 }
 
 /// A query's result.
+#[derive(Default)]
 pub struct Rows {
     /// How many rows it has, listed or not.
     pub count: u64,

@@ -12,13 +12,14 @@ mod meter;
 mod row_set;
 mod scan;
 
-pub use batch::{Batch, Slot};
+pub use batch::{Batch, Slot, Vector};
 pub use collect::Collect;
 pub use layout::{Layout, Order, Rows};
 pub use meter::Meter;
 pub use row_set::RowSet;
 pub use scan::Scan;
 
+use crate::join::{Coordinator, Node};
 use crate::prelude::*;
 use crate::trace::Trace;
 
@@ -43,6 +44,21 @@ pub struct Context {
     pub position: u64,
     /// Rows that the driving table's scans have returned so far.
     pub returned: u64,
+    /// Only a query with joins has one.
+    pub coordinator: Option<Coordinator>,
+}
+
+impl Context {
+    /// Tells the coordinator of a batch. An empty one is not a batch.
+    pub fn count(&mut self, server: usize, node: Node, rows: usize) {
+        if let Some(coordinator) = self.coordinator.as_mut().filter(|_| rows > 0) {
+            coordinator.count(server, node, rows as u64, &mut self.trace, self.position);
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.coordinator.as_ref().is_some_and(|coordinator| coordinator.cancellation.is_some())
+    }
 }
 
 pub trait Source {

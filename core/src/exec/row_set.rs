@@ -57,6 +57,15 @@ impl RowSet {
         self.probe(row).is_ok()
     }
 
+    /// Replaces `ids` by the id of each of `rows`, if it is there.
+    pub fn find_all(&self, rows: &[i64], ids: &mut Vec<Option<u32>>) {
+        ids.clear();
+        match self.width {
+            1 => ids.extend(rows.iter().map(|&word| self.probe(&[word]).ok())),
+            width => ids.extend(rows.chunks_exact(width).map(|row| self.probe(row).ok())),
+        }
+    }
+
     /// Adds rows until the set holds `cap`, and returns how many rows that took.
     pub fn extend(&mut self, rows: &[i64], cap: usize) -> usize {
         // With a constant width, hashing and comparing a row compile to straight-line code.

@@ -3,17 +3,19 @@
 use core::ops::Range;
 
 use super::{BATCH_ROWS, Batch, Context, Flow, Source};
+use crate::join::Node;
 use crate::plan::ScanPlan;
 use crate::prelude::*;
 
 pub struct Scan {
     plan: Rc<ScanPlan>,
+    server: usize,
     unread: Range<usize>,
 }
 
 impl Scan {
-    pub fn new(plan: Rc<ScanPlan>) -> Self {
-        Self { plan, unread: 0..0 }
+    pub fn new(plan: Rc<ScanPlan>, server: usize) -> Self {
+        Self { plan, server, unread: 0..0 }
     }
 
     /// Fills `out` from the next docs of the open segment, and returns how many docs that took.
@@ -46,6 +48,7 @@ impl Source for Scan {
         cx.work += docs;
         cx.position += docs;
         cx.returned += out.len as u64;
+        cx.count(self.server, Node::Driver, out.len);
         Ok(Flow::More)
     }
 }

@@ -29,6 +29,7 @@ pub struct Trials {
     new_sketch: NewEstimator,
     unstarted: Range<u32>,
     current: Option<Trial>,
+    hashes: Vec<u64>,
     pub tallies: [Tally; 3],
 }
 
@@ -36,7 +37,15 @@ impl Trials {
     pub fn new(risk: Risk, seed: i64, trials: Range<u32>, estimator: Option<NewEstimator>) -> Result<Self> {
         MOST_VALUES.check((risk.limit.max(risk.flush_threshold) * risk.trials) as u64, "risk.trials")?;
         let new_sketch = crate::distinct::require(estimator)?;
-        Ok(Self { risk, seed, new_sketch, unstarted: trials, current: None, tallies: Default::default() })
+        Ok(Self {
+            risk,
+            seed,
+            new_sketch,
+            unstarted: trials,
+            current: None,
+            hashes: Vec::new(),
+            tallies: Default::default(),
+        })
     }
 
     /// Does one slice of work, and says whether every trial is done.
@@ -46,9 +55,11 @@ impl Trials {
         let pause = trial.fed + SLICE;
         while trial.fed < pause {
             let until = (trial.fed + 1).next_multiple_of(batch).min(pause);
-            for value in trial.fed..until {
-                trial.sketch.add(value_hash(trial.hash_seed as u64, &[value as i64]));
+            self.hashes.resize((until - trial.fed) as usize, 0);
+            for (hash, value) in self.hashes.iter_mut().zip(trial.fed as i64..) {
+                *hash = value_hash(trial.hash_seed as u64, &[value]);
             }
+            trial.sketch.add_all(&self.hashes);
             trial.fed = until;
             // No sketch needs ten times LIMIT. The stop is for a caller's estimator that never gets there.
             let has_crossed = |std_dev| trial.sketch.lower_bound(std_dev) >= limit as f64 || until >= 10 * limit;

@@ -1,21 +1,27 @@
 //! Turns a query's names into slots and its clauses into what the operators need.
 
+mod joins;
 mod output;
 mod predicate;
 mod scope;
 
+use core::ops::Range;
+
+pub use joins::JoinPlan;
+use joins::{Conditions, Joined};
 pub use output::Output;
 use scope::Scope;
 
-use core::ops::Range;
-
 use crate::exec::Slot;
 use crate::exec::filter::Filter;
+use crate::join::{self, JoinOutline, Rule};
+use crate::limits;
 use crate::prelude::*;
 use crate::scenario::query::Query;
 use crate::table::Table;
 
 pub struct ScanPlan {
+    pub title: String,
     pub table: Rc<Table>,
     /// Each slot that the scan fills, with its column in the table.
     pub columns: Vec<(Slot, usize)>,
@@ -26,23 +32,44 @@ pub struct Plan {
     pub slots: usize,
     /// The scan whose segments drive the query.
     pub driver: Rc<ScanPlan>,
+    pub joins: Vec<Rc<JoinPlan>>,
+    /// The part of WHERE that could not be pushed into a scan.
+    pub residual: Option<Rc<Filter>>,
     pub output: Output,
 }
 
 impl Plan {
     /// `listed` says which rows of the result to keep.
     pub fn new(query: &Query, tables: &[(String, Rc<Table>)], listed: Range<u64>) -> Result<Self> {
-        if !query.joins.is_empty() {
-            return Err(unsupported("JOIN is not supported."));
-        }
+        limits::JOINS.check(query.joins.len() as u64, "query")?;
         if query.window.is_some() {
             return Err(unsupported("OVER is not supported."));
         }
-        let mut scope = Scope::default();
+        let (mut scope, mut conditions) = (Scope::default(), Conditions::default());
         scope.add(&query.from, tables, false)?;
-        let filter = query.filter.as_ref().map(|filter| predicate::compile(filter, &mut scope)).transpose()?;
+        query.joins.iter().try_for_each(|join| conditions.add_join(join, &mut scope, tables))?;
+        query.filter.iter().try_for_each(|filter| conditions.add_filter(filter, &mut scope))?;
         let output = Output::new(query, &mut scope, listed)?;
-        Ok(Self { slots: scope.fields.len(), driver: Rc::new(scope.scan(0, filter)), output })
+        let written_order: Vec<usize> = (0..scope.relations.len()).collect();
+        let Joined { driver, joins, residual } = conditions.arrange(&scope, &written_order, &output.layout.slots);
+        Ok(Self { slots: scope.fields.len(), driver, joins, residual, output })
+    }
+
+    pub fn join_outline(&self, rule: Rule) -> join::Outline {
+        let outline = |join: &Rc<JoinPlan>| JoinOutline {
+            table: join.build.title.clone(),
+            left: join.left,
+            keys: join.keys.iter().map(|key| key.build_field.name.clone()).collect(),
+        };
+        let driver = self.driver.table.rows() as u64;
+        let builds: Vec<u64> = self.joins.iter().map(|join| join.build.table.rows() as u64).collect();
+        join::Outline {
+            rule,
+            driver: self.driver.title.clone(),
+            joins: self.joins.iter().map(outline).collect(),
+            output_bound: rule.output_bound(driver, &builds),
+            product: builds.iter().fold(driver as f64, |product, &rows| product * rows.max(1) as f64),
+        }
     }
 }
 

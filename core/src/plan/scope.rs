@@ -12,6 +12,8 @@ use crate::text::joined;
 pub struct Relation {
     /// The table's alias, or else its name.
     pub label: String,
+    /// The table's name, with its alias if the query has read it before.
+    pub title: String,
     pub table: Rc<Table>,
     /// Whether a left join can fill its columns with nulls.
     pub optional: bool,
@@ -44,7 +46,9 @@ impl Scope {
                 format!("Two tables are called {label}. Give one an alias."),
             ));
         }
-        self.relations.push(Relation { label, table: table.clone(), optional });
+        let is_repeat = self.relations.iter().any(|relation| Rc::ptr_eq(&relation.table, table));
+        let title = if is_repeat { format!("{name} {label}") } else { name.clone() };
+        self.relations.push(Relation { label, title, table: table.clone(), optional });
         Ok(())
     }
 
@@ -82,7 +86,12 @@ impl Scope {
         let own =
             |(slot, home): (Slot, &Option<Home>)| home.filter(|home| home.0 == relation).map(|home| (slot, home.1));
         let columns = self.homes.iter().enumerate().filter_map(own).collect();
-        ScanPlan { table: self.relations[relation].table.clone(), columns, filter }
+        let Relation { title, table, .. } = &self.relations[relation];
+        ScanPlan { title: title.clone(), table: table.clone(), columns, filter }
+    }
+
+    pub fn relation_of(&self, slot: Slot) -> Option<usize> {
+        self.homes[slot].map(|(relation, _)| relation)
     }
 
     pub fn columns_of(&self, table: Option<&Name>) -> Result<Vec<Home>> {

@@ -15,7 +15,7 @@ pub fn check_comparable(left: &Field, right: &Field) -> Result<()> {
     Err(Error::new(ErrorKind::Type, "query", message))
 }
 
-/// Orders the words of two comparable fields. A decimal meets a float as the nearest DOUBLE.
+/// Orders the words of two comparable fields.
 pub fn compare_across(left_field: &Field, left: i64, right_field: &Field, right: i64) -> Ordering {
     match (left_field.class(), right_field.class()) {
         (one, other) if one == other && !left_field.is_coded() => left.cmp(&right),
@@ -28,7 +28,7 @@ pub fn compare_across(left_field: &Field, left: i64, right_field: &Field, right:
         }
         (Class::Integer, _) => decimal::compare(&left.to_string(), right_field.dictionary().get(right)),
         (Class::Decimal, Class::Float) => {
-            decimal::nearest_double(left_field.dictionary().get(left)).total_cmp(&word_float(right))
+            decimal::compare_with_double(left_field.dictionary().get(left), word_float(right))
         }
         _ => compare_across(right_field, right, left_field, left).reverse(),
     }

@@ -33,3 +33,8 @@ pub fn compare(left: &str, right: &str) -> Ordering {
 pub fn nearest_double(text: &str) -> f64 {
     text.parse::<f64>().unwrap_or_default() + 0.0
 }
+
+/// Orders a canonical spelling against a float, which stands for its shortest spelling: so 0.1 equals 0.1.
+pub fn compare_with_double(text: &str, number: f64) -> Ordering {
+    if number.is_infinite() { 0.0f64.total_cmp(&number) } else { compare(text, &number.to_string()) }
+}

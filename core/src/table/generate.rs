@@ -13,6 +13,7 @@ use crate::scenario::json::number;
 pub enum Generator {
     Values(Values),
     Sequence(Sequence),
+    Keys(Keys),
 }
 
 /// One value drawn for each row, as the columns `id` (a sparse LONG), `name` (text) and `bucket` (1 of 16).
@@ -51,12 +52,33 @@ pub struct Sequence {
     pub head: u32,
 }
 
+/// One side of a join, as the LONG column `k`. Two tables that differ only in `build` make a pair.
+///
+/// Without skew the keys come in turn, so every probe row matches exactly `fan_out` build rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Keys {
+    /// The build side has `keys` × `fan_out` rows, and the probe side has `rows`.
+    #[serde(default)]
+    pub build: bool,
+    #[serde(deserialize_with = "number")]
+    pub rows: i64,
+    #[serde(deserialize_with = "number")]
+    pub keys: i64,
+    #[serde(deserialize_with = "number")]
+    pub fan_out: i64,
+    /// As in [`Values`].
+    #[serde(default, deserialize_with = "number")]
+    pub skew: i64,
+}
+
 impl Generator {
     /// Makes the table. The parameters must have passed [`crate::Scenario::validate`].
     pub(crate) fn generate(&self, seed: u64) -> Result<Table> {
         match self {
             Self::Values(values) => values.generate(Random::new(seed)),
             Self::Sequence(sequence) => sequence.generate(),
+            Self::Keys(keys) => keys.generate(Random::new(seed.wrapping_add(keys.build.into()))),
         }
     }
 }
@@ -99,6 +121,20 @@ impl Sequence {
         let first = self.head.saturating_add(self.per_segment);
         let ends = (first..self.rows).step_by(self.per_segment as usize).chain([self.rows]);
         Table::new(vec![values.finish()], ends.collect())
+    }
+}
+
+impl Keys {
+    fn generate(&self, mut random: Random) -> Result<Table> {
+        let (rows, keys) = (if self.build { self.keys * self.fan_out } else { self.rows } as u64, self.keys as u64);
+        crate::limits::ROWS.check(rows, "tables")?;
+        let mut column = ColumnBuilder::new("k", Type::Long, rows as usize);
+        for row in 0..rows {
+            column.push(Some(
+                if self.skew == 0 { row % keys } else { random.rank(keys, self.skew as f64 / 100.0) } as i64
+            ));
+        }
+        Table::new(vec![column.finish()], even_ends(rows, rows.div_ceil(1_000).clamp(1, 64)))
     }
 }
 

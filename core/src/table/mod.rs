@@ -13,6 +13,7 @@ mod dictionary;
 mod field;
 mod generate;
 pub mod time;
+mod translate;
 mod value;
 
 use core::ops::Range;
@@ -24,7 +25,8 @@ pub(crate) use compare::{check_comparable, compare_across};
 pub(crate) use dictionary::{Dictionary, Interner};
 pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};
-pub use generate::{Generator, Sequence, Values};
+pub use generate::{Generator, Keys, Sequence, Values};
+pub(crate) use translate::Translator;
 pub(crate) use value::parse_integer;
 pub use value::{Type, Value};
 

@@ -4,9 +4,9 @@
 //! a cursor is read from the nearest events before it, and nothing is replayed. That also keeps long
 //! runs bounded: dropping a routine event merges it into the next one that is kept.
 
-use crate::distinct;
 use crate::hash::mix;
 use crate::prelude::*;
+use crate::{distinct, join};
 
 /// When more events of one weight than this are held, about half of them are merged away.
 const HELD: usize = 1_024;
@@ -25,6 +25,7 @@ pub struct Event {
 pub enum Kind {
     Start,
     Distinct(Box<distinct::Step>),
+    Join(Box<join::Step>),
     End,
 }
 
@@ -70,10 +71,6 @@ impl Trace {
     /// A trace that is not enabled records nothing, for runs that only need counters.
     pub(crate) fn new(enabled: bool) -> Self {
         Self { enabled, ..Self::default() }
-    }
-
-    pub(crate) fn is_enabled(&self) -> bool {
-        self.enabled
     }
 
     /// Records an event. `kind` is only called if the event is kept.

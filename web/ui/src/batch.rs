@@ -13,6 +13,10 @@ use crate::app::Cx;
 use crate::engine::{Answer, Engine, Ticket};
 use crate::widgets::{button, group, problem, progress, share};
 
+/// Drawing takes time from the workers, so after the first few answers it is done only this often.
+const REDRAW_MS: f64 = 200.0;
+const FIRST_ANSWERS: usize = 4;
+
 /// Jobs that belong together, such as the runs of a sweep.
 pub type Jobs = Vec<(Rc<Scenario>, Task)>;
 
@@ -57,6 +61,22 @@ impl Answers {
 struct Progress {
     answers: Rc<Answers>,
     tickets: Vec<Ticket>,
+    /// When the answers were last drawn, in milliseconds.
+    drawn: f64,
+}
+
+impl Progress {
+    /// Keeps an answer, and says whether to draw now.
+    fn note(&mut self, index: usize, answer: Answer) -> bool {
+        Rc::make_mut(&mut self.answers).answers[index] = Some(Rc::new(answer));
+        let now = js_sys::Date::now();
+        let is_due =
+            self.answers.done() <= FIRST_ANSWERS || self.answers.is_complete() || now - self.drawn >= REDRAW_MS;
+        if is_due {
+            self.drawn = now;
+        }
+        is_due
+    }
 }
 
 /// Jobs that the user starts and may cancel. Unmounting cancels them too.
@@ -74,8 +94,8 @@ impl Batch {
             let (progress, redraw) = (Rc::downgrade(&self.progress), self.redraw.clone());
             let hear = move |answer| {
                 if let Some(progress) = progress.upgrade() {
-                    Rc::make_mut(&mut progress.borrow_mut().answers).answers[index] = Some(Rc::new(answer));
-                    redraw.force_update();
+                    let is_due = progress.borrow_mut().note(index, answer);
+                    is_due.then(|| redraw.force_update());
                 }
             };
             self.engine.submit(scenario, task, Box::new(hear))
@@ -84,6 +104,7 @@ impl Batch {
         self.progress.replace(Progress {
             answers: Rc::new(Answers { answers: vec![None; jobs.len()], jobs: Rc::new(jobs) }),
             tickets,
+            drawn: 0.0,
         });
         self.redraw.force_update();
     }

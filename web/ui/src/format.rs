@@ -17,9 +17,9 @@ pub fn significant(number: f64, digits: i32) -> String {
     format!("{number:.decimals$}").trim_end_matches('0').trim_end_matches('.').replace('-', "−")
 }
 
-/// Short enough for an axis: `12,000`, `250k`, `1.5M`.
+/// Short enough for an axis: `12k`, `250k`, `1.5M`.
 pub fn compact(number: f64) -> String {
-    let units = [(1e12, 1e12, "T"), (1e9, 1e9, "B"), (1e6, 1e6, "M"), (1e5, 1e3, "k")];
+    let units = [(1e12, 1e12, "T"), (1e9, 1e9, "B"), (1e6, 1e6, "M"), (1e3, 1e3, "k")];
     match units.iter().find(|(from, ..)| number.abs() >= *from) {
         Some((_, size, unit)) => format!("{}{unit}", significant(number / size, 3)),
         None => significant(number, 3),
@@ -66,7 +66,7 @@ mod tests {
             [0.00123, 2.0, 99.96, 1234.5, -0.5].map(|number| significant(number, 3)),
             ["0.00123", "2", "100", "1,235", "−0.5"]
         );
-        assert_eq!([12_000.0, 250_000.0, 1_500_000.0].map(compact), ["12,000", "250k", "1.5M"]);
+        assert_eq!([12_000.0, 250_000.0, 1_500_000.0].map(compact), ["12k", "250k", "1.5M"]);
         assert_eq!([0, 1_023, 262_144].map(bytes), ["0\u{a0}B", "1,023\u{a0}B", "256\u{a0}KiB"]);
     }
 }

@@ -2,6 +2,8 @@
 
 use super::{Domain, OPTION, Place, Setting};
 use crate::limits;
+use crate::prelude::*;
+use crate::scenario::Name;
 use crate::table::Generator;
 
 const ROWS: i64 = limits::ROWS.most as i64;
@@ -61,3 +63,49 @@ pub static VALUES: &[&Setting] = &[
     ),
     &parameter!(Values.nulls, "values.nulls", "Nulls, %", "Rows whose id and name are null.", 0, 100, (0, 100)),
 ];
+
+pub static KEYS: &[&Setting] = &[
+    &CHAIN,
+    &parameter!(Keys.fan_out, "keys.fanOut", "Fan-out", "Build rows for each key, on average.", 0, ROWS, (1, 1_000)),
+    &parameter!(
+        Keys.skew,
+        "keys.skew",
+        "Key skew",
+        "0 deals keys evenly; 100 follows Zipf's law, on both sides.",
+        0,
+        300,
+        (0, 200)
+    ),
+    &parameter!(Keys.rows, "keys.rows", "Probe rows", "Rows in the driving table.", 0, ROWS, (1, 1_000_000)),
+    &parameter!(Keys.keys, "keys.keys", "Keys", "Distinct keys.", 1, ROWS, (1, 10_000)),
+];
+
+/// Repeats the first join of a query over generated keys, under new aliases.
+static CHAIN: Setting = Setting {
+    name: "keys.joins",
+    label: "Joins",
+    help: "How many times the build table is joined. It is the length of `query.joins`.",
+    domain: Domain::Whole(1, limits::JOINS.most as i64),
+    default: None,
+    usual: (1, limits::JOINS.most as i64),
+    place: Place::Field {
+        path: "query.joins",
+        get: |scenario| {
+            let is_generated =
+                scenario.tables.values().any(|source| matches!(source.generate, Some(Generator::Keys(_))));
+            scenario.query.as_ref().map(|query| query.joins.len() as i64).filter(|&joins| is_generated && joins > 0)
+        },
+        set: |scenario, count| {
+            let Some((query, count)) = scenario.query.as_mut().zip(count) else { return };
+            let Some(first) = query.joins.first().cloned() else { return };
+            query.joins.truncate(count as usize);
+            for number in query.joins.len() + 1..=count as usize {
+                let (mut join, alias) = (first.clone(), Name::of(&format!("d{number}")));
+                join.on.iter_mut().for_each(|(_, build)| build.table = Some(alias.clone()));
+                join.with.alias = Some(alias);
+                query.joins.push(join);
+            }
+        },
+    },
+    ..OPTION
+};

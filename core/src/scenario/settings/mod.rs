@@ -2,10 +2,12 @@
 
 mod distinct;
 mod generator;
+mod join;
 mod risk;
 
 pub use distinct::*;
 pub use generator::*;
+pub use join::*;
 pub use risk::*;
 
 use super::setting::{Place, is_named};
@@ -72,7 +74,7 @@ pub static SEED: Setting = Setting {
 };
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [&LIMIT, &SERVERS, &SEED].into_iter().chain([DISTINCT, VALUES, RISK].into_iter().flatten().copied())
+    [&LIMIT, &SERVERS, &SEED].into_iter().chain([DISTINCT, JOIN, VALUES, KEYS, RISK].into_iter().flatten().copied())
 }
 
 /// The option of this name, in any case.

@@ -53,7 +53,7 @@ pub fn parse(text: &str) -> Result<Statements> {
 
 /// Refuses nesting and operator chains past their limits, before the parser recurses into them.
 fn check_shape(tokens: &[TokenWithSpan]) -> Result<()> {
-    let (mut depth, mut operators) = (0u64, 0);
+    let (mut depth, mut negations, mut operators) = (0u64, 0, 0);
     let mut previous = &Token::EOF;
     for token in tokens.iter().filter(|token| !matches!(token.token, Token::Whitespace(_))) {
         match &token.token {
@@ -65,7 +65,9 @@ fn check_shape(tokens: &[TokenWithSpan]) -> Result<()> {
             _ => operators += 1,
         }
         previous = &token.token;
-        limits::SQL_DEPTH.check(depth, "sql").map_err(|error| at(error, token.span.start))?;
+        negations =
+            if matches!(previous, Token::Word(word) if word.keyword == Keyword::NOT) { negations + 1 } else { 0 };
+        limits::SQL_DEPTH.check(depth.max(negations), "sql").map_err(|error| at(error, token.span.start))?;
     }
     if operators > OPERATORS {
         return Err(Error::new(

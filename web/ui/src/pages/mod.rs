@@ -1,6 +1,7 @@
 //! The pages. Each is a view of the same engine, described by one [`Page`].
 
 mod distinct;
+mod join;
 
 use cutoff_core::Scenario;
 use cutoff_core::runner::Summary;
@@ -14,7 +15,7 @@ use crate::state::Run;
 use crate::tools::Tool;
 use crate::widgets::Axis;
 
-pub static PAGES: &[&Page] = &[&distinct::PAGE];
+pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE];
 
 pub struct Page {
     pub title: &'static str,

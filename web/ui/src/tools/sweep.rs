@@ -60,7 +60,7 @@ impl Form {
         Self { second, values: values.unwrap_or_default(), ..self }
     }
 
-    fn grid(&self) -> Result<Grid, String> {
+    fn grid(&self, scenario: &Scenario) -> Result<Grid, String> {
         let end = |text: &str| read(self.along, text)?.ok_or("Give both ends of the sweep.".to_owned());
         let (from, to) = (end(&self.from)?, end(&self.to)?);
         if from >= to {
@@ -78,7 +78,11 @@ impl Form {
         if !(1..=STYLES.len()).contains(&curves.len()) {
             return Err(format!("Give 1 to {} values, with semicolons between them.", STYLES.len()));
         }
-        Ok(Grid { along: self.along, points: points(self.along, from, to), second: self.second, curves })
+        let mut points = points(self.along, from, to);
+        if let Some(now) = self.along.get(scenario).filter(|now| (from..to).contains(now) && !points.contains(now)) {
+            points.insert(points.partition_point(|&point| point < now), now);
+        }
+        Ok(Grid { along: self.along, points, second: self.second, curves })
     }
 }
 
@@ -203,9 +207,9 @@ pub fn Sweep(view: &View) -> Html {
             .unwrap_or_default(),
     ];
     let start = {
-        let (form, ran, batch) = (form.clone(), ran.clone(), batch.clone());
+        let (form, ran, batch, scenario) = (form.clone(), ran.clone(), batch.clone(), scenario.clone());
         Callback::from(move |_| {
-            if let Ok(grid) = form.grid() {
+            if let Ok(grid) = form.grid(&scenario) {
                 batch.start(grid.jobs(&scenario));
                 ran.set(Some(grid));
             }
@@ -215,7 +219,7 @@ pub fn Sweep(view: &View) -> Html {
     html! {
         <>
             {group("fields", fields)}
-            {form.grid().err().as_deref().map(problem)}
+            {form.grid(&scenario).err().as_deref().map(problem)}
             {batch.controls("Run the sweep", start)}
             {ran.as_ref().map(|grid| grid.chart(cx, &batch.answers(), &page.counters[*counter]))}
             {note(legend)}
@@ -245,9 +249,14 @@ mod tests {
                 for setting in page.settings_of(&scenario) {
                     let blank =
                         Form { along: &LIMIT, from: "1".into(), to: "2".into(), second: None, values: String::new() };
-                    assert_eq!(blank.clone().second(Some(setting), &scenario).grid().err(), None, "{}", setting.name);
+                    assert_eq!(
+                        blank.clone().second(Some(setting), &scenario).grid(&scenario).err(),
+                        None,
+                        "{}",
+                        setting.name
+                    );
                     if matches!(setting.domain, Domain::Whole(..) | Domain::Ratio) {
-                        assert_eq!(blank.along(setting, &scenario).grid().err(), None, "{}", setting.name);
+                        assert_eq!(blank.along(setting, &scenario).grid(&scenario).err(), None, "{}", setting.name);
                     }
                 }
             }

@@ -30,12 +30,12 @@ pub(super) fn control_footer(cx: &Cx, setting: &Setting) -> Html {
 /// A row of buttons, of which the one at `chosen` is pressed.
 pub fn choices(label: &str, names: &[&str], chosen: Option<usize>, choose: Callback<usize>) -> Html {
     let choice = |(index, name): (usize, &&str)| toggle("", name, chosen == Some(index), choose.reform(move |_| index));
-    html! {
-        <div class="choices" role="group" aria-label={label.to_owned()}>
-            <span>{label}</span>
-            {group("buttons", names.iter().enumerate().map(choice).collect())}
-        </div>
-    }
+    labelled(label, names.iter().enumerate().map(choice).collect())
+}
+
+/// Buttons that share a label.
+pub fn labelled(label: &str, buttons: Vec<Html>) -> Html {
+    html! { <div class="choices" role="group" aria-label={label.to_owned()}><span>{label}</span>{group("buttons", buttons)}</div> }
 }
 
 /// The control for a setting with a few values, which `names` gives from the least up.

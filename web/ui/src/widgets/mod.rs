@@ -1,5 +1,6 @@
 //! The parts that pages are made of.
 
+mod bars;
 mod basics;
 mod chart;
 mod controls;
@@ -10,6 +11,7 @@ mod slider;
 mod story;
 mod transport;
 
+pub use bars::*;
 pub use basics::*;
 pub use chart::*;
 pub use controls::*;

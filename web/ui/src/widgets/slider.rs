@@ -36,7 +36,10 @@ pub fn read(setting: &Setting, text: &str) -> Result<Option<i64>, String> {
     // To some people 8.000 is eight thousand, so it must not pass as 8.
     let is_ambiguous = matches!(setting.domain, Domain::Whole(..)) && text.contains('.') && !text.contains(['e', 'E']);
     if is_ambiguous {
-        return Err(format!("{} is a whole number: write \"{text}\" without the point.", setting.label));
+        return Err(format!(
+            "{} is a whole number, so \"{text}\" cannot have a point. Group thousands with commas.",
+            setting.label
+        ));
     }
 
     setting.parse_as(setting.label, &format::ungrouped(text)).map(Some).map_err(|error| error.message)

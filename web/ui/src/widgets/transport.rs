@@ -50,7 +50,7 @@ pub fn Transport(cx: &Cx) -> Html {
             {icon_button("", Icon::Back, "Step back (Left arrow)", cx.on(Action::Step(-1)))}
             <button class="primary play" title="Space" onclick={cx.on(Action::TogglePlay)}>{icon(picture)}{label}</button>
             {icon_button("", Icon::Forward, "Step forward (Right arrow)", cx.on(Action::Step(1)))}
-            <button title="Shift + Right arrow" onclick={cx.on(Action::Decision(true))}>{"Next decision"}</button>
+            <button title="Shift + Right arrow" disabled={cursor == last} onclick={cx.on(Action::Decision(true))}>{"Next decision"}</button>
             <div class="timeline">
                 {figure("Decisions on the timeline", move |width| timeline(run.as_ref(), cursor, width))}
                 <input type="range" min="0" max={last.to_string()} value={cursor.to_string()} oninput={scrub}

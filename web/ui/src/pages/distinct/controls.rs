@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::sentence;
 use crate::app::Cx;
-use crate::widgets::{badge, choices, fold, group, setting_choices, slider, sliders, toggle};
+use crate::widgets::{badge, choices, fold, labelled, setting_choices, slider, sliders, toggle};
 
 pub fn view(cx: &Cx) -> Html {
     let mode = Config::of(&cx.lab().scenario).map(|config| {
@@ -65,7 +65,7 @@ fn columns(cx: &Cx) -> Html {
         toggle("", name, place.is_some(), flip)
     };
     let buttons = table.iter().flat_map(|table| &table.columns).map(column).collect();
-    html! { <div class="choices" role="group" aria-label="Columns"><span>{"Columns"}</span>{group("buttons", buttons)}</div> }
+    labelled("Columns", buttons)
 }
 
 fn order(cx: &Cx) -> Html {

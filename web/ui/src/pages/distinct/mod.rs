@@ -26,7 +26,7 @@ pub static PAGE: Page = Page {
         sample!("distinct/tiny", "Tiny: follow each value", "Made-up trips. Step through, then try the row counter."),
         sample!(
             "distinct/pull-request",
-            "The pull request's 250 of 800",
+            "Pull request 19668's 250 of 800",
             "A reconstruction: the pull request names only the 16 segments and the queue."
         ),
         sample!(
@@ -36,7 +36,9 @@ pub static PAGE: Page = Page {
         ),
         sample!("distinct/generator", "Generated values", "Seeded rows in the shape that you set below."),
     ],
-    shows: |scenario| scenario.query.as_ref().is_some_and(|query| query.distinct),
+    shows: |scenario| {
+        scenario.query.as_ref().is_some_and(|query| query.distinct && query.joins.is_empty() && query.window.is_none())
+    },
     controls: controls::view,
     sentence: sentence::tell,
     stage: |view| html! { <stage::Stage ..view.clone() /> },

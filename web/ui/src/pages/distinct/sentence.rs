@@ -119,6 +119,7 @@ fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
         (Mode::FullScan, _) => "no tracker → no exit".into(),
         _ => test(counter(config), leaf.tracked, "LIMIT", config.limit.unwrap_or_default(), "stop"),
     };
+    let rule = if leaf.end == Some(End::Drained) { rule.replace("go on", "but no segments are left") } else { rule };
     let split = format!("{} new, {} seen before.", grouped(flush.fresh), grouped(flush.rows - flush.fresh));
     let (lead, rest) = match leaf.end {
         Some(End::Satisfied) => {
@@ -155,7 +156,9 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         Mode::RowCounter => "The row counter",
         _ => "The tracker",
     };
-    let (lead, rest) = if summary.missing > 0 {
+    let (lead, rest) = if config.limit == Some(0) {
+        ("LIMIT 0 asks for no rows.".into(), "An empty accumulator already satisfies it.".into())
+    } else if summary.missing > 0 {
         let cause = if config.mode == Mode::RowCounter {
             "It counted repeats as new values"
         } else {
@@ -239,6 +242,9 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
         Gate::ThresholdOff => "A threshold of 0 never flushes, so one table holds every value.".into(),
         Gate::LimitWithinThreshold => {
             format!("LIMIT {limit} is within the threshold of {threshold}, so one table fills before any flush.")
+        }
+        Gate::NoLimit if config.limit.is_some() => {
+            "Pinot reads a LIMIT of 2^31 − 1 or more as none, so there is no count to stop at.".into()
         }
         Gate::NoLimit => "With no LIMIT, there is no count to stop at.".into(),
         Gate::ExitRuleNone => "Nothing counts what was flushed, as in Pinot before the pull request.".into(),

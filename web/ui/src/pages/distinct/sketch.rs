@@ -60,7 +60,7 @@ fn hashes(drawing: &mut Drawing, at: Area, sketch: &Sketch) {
     drawing.text(
         "mid",
         (discarded.centre().0, whole.y + 17.0),
-        if discarded.width > 110.0 { "discarded, up to 1" } else { "" },
+        if discarded.width > 110.0 { "discarded hashes" } else { "" },
     );
     drawing.path(
         "region accent",

@@ -67,11 +67,14 @@ pub fn Strategies(view: &View) -> Html {
         table(
             if current { "" } else { "stale" },
             "Strategies",
-            &["Strategy", "Docs scanned", "Largest table", "Peak bytes", "Result"],
+            &["Strategy", "Result", "Docs scanned", "Largest table", "Peak bytes"],
             rows,
         ),
         answers.error().map(|error| problem(&error.message)).unwrap_or_default(),
-        note(&format!("{all_block}Select a strategy to replay it. {}", peak.unwrap_or_default())),
+        note(&format!(
+            "{all_block}Select a strategy to replay it. A row counter is unsafe even where it comes out full. {}",
+            peak.unwrap_or_default()
+        )),
     ];
     let short = answers.summary(ROW_COUNTER).filter(|summary| current && summary.missing > 0);
     html! {
@@ -86,15 +89,22 @@ fn cells(summary: Option<&Summary>) -> Vec<Html> {
     let Some((summary, distinct)) = summary.and_then(|summary| Some((summary, summary.distinct.as_ref()?))) else {
         return vec!["…".into(); 4];
     };
-    let result = if summary.missing > 0 { format!("{} short", grouped(summary.missing)) } else { "full".into() };
+    let result = if summary.missing > 0 {
+        format!("{} short", grouped(summary.missing))
+    } else if distinct.leaves_below_limit > 0 {
+        "full, by luck".into()
+    } else {
+        "full".into()
+    };
     let numbers =
         [grouped(distinct.totals.docs_scanned), grouped(distinct.largest_table), bytes(distinct.peak.together)];
-    numbers.into_iter().map(Html::from).chain([verdict(summary.missing == 0, &result)]).collect()
+    [verdict(summary.missing == 0, &result)].into_iter().chain(numbers.map(Html::from)).collect()
 }
 
 fn memory(peak: Memory) -> String {
     format!(
-        "Bytes are modelled, for one server. In this run the accumulator peaks at {}, the queue at {} and the tracker at {}. \
+        "Bytes are modelled, for one server. In this run the accumulator peaks at {}, the queue at {} and the tracker at {}, \
+         not all at once. \
          An exact tracker costs 16 bytes a value, so it saves memory on text and tuples, and none on one LONG column.",
         bytes(peak.accumulator),
         bytes(peak.queue),

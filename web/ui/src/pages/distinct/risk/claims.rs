@@ -49,7 +49,7 @@ static CLAIMS: [Claim; 4] = [
         varies: (0, "entries"),
         trials: 8_000,
         says_equal: true,
-        exception: "Once LIMIT is within 15/8 of the entries, the sketch never discards and the risk is gone.",
+        exception: "Once LIMIT is within 15/8 of the entries, the sketch never discards and the risk is gone. A very small sketch also has a more cautious bound.",
     },
     Claim {
         title: "It is worst one value past a boundary",

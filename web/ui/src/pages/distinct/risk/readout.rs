@@ -44,7 +44,7 @@ pub fn Readout(cx: &Cx) -> Html {
                 "at this run's own flushes"
             };
             vec![
-                line("", "ceiling: worst alignment", at(ceiling.chances(0), index)),
+                line("", "ceiling, wherever flushes fall", at(ceiling.chances(0), index)),
                 line(if is_current { "" } else { "stale" }, whose, at(own.chances(0), index)),
             ]
         }

@@ -67,7 +67,8 @@ pub fn Stage(view: &View) -> Html {
                 {terms(&[
                     ("Segment", "a stored block of rows, or docs."),
                     ("Flush", "the accumulator sends its values on and forgets them, to save memory."),
-                    ("Tracker", "counts the distinct values in all flushes so far."),
+                    ("Queue", "a segment takes two slots, for its table and an end marker."),
+                    ("Tracker", "counts the distinct values in all flushes so far. The exact one stops counting at LIMIT."),
                 ])}
             </section>
             {sketch::view(view, server)}
@@ -132,7 +133,7 @@ fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
     let (class, unit) = match run.summary().filter(|_| frame.is_end()) {
         Some(summary) if summary.missing > 0 => ("bad", "rows, short"),
         Some(_) => ("good", "rows, full"),
-        None => ("", "rows so far"),
+        None => ("", "so far"),
     };
     drawing.heading(at, "Result", class, &grouped(arrived), unit);
     // Unordered rows are listed as they arrived. Ordered ones are not known until the end.

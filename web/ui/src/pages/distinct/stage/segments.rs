@@ -77,7 +77,7 @@ pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
                 (span[0]..span[1])
                     .for_each(|place| cell(drawing, &grid, class, place, frame.segment_number(server, place), run));
             } else {
-                runs(drawing, &grid, if class == "unread" { "well" } else { class }, span[0], span[1]);
+                runs(drawing, &grid, if class == "unread" { "track" } else { class }, span[0], span[1]);
             }
         }
     }

@@ -1,9 +1,14 @@
 //! Runs a scenario's query in bounded slices.
 
+mod pipeline;
+
 use core::ops::Range;
 
-use crate::distinct::{self, Config, Distinct, NewEstimator};
-use crate::exec::{Collect, Context, Meter, Rows, Scan, Source};
+use pipeline::{Pipeline, Setup};
+
+use crate::distinct::{self, Config, NewEstimator};
+use crate::exec::{Context, Meter, Rows};
+use crate::join::{self, Coordinator, Rule};
 use crate::plan::Plan;
 use crate::prelude::*;
 use crate::report::Status;
@@ -39,6 +44,7 @@ pub struct Outline {
     /// The docs of the driving table, where the position axis ends.
     pub docs: u64,
     pub distinct: Option<distinct::Outline>,
+    pub join: Option<join::Outline>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,15 +63,11 @@ pub struct Summary {
     /// How many rows a short result lacks.
     pub missing: u64,
     pub distinct: Option<distinct::Summary>,
-}
-
-enum Sink {
-    Distinct(Box<Distinct>),
-    Collect(Box<Collect>),
+    pub join: Option<join::Summary>,
 }
 
 enum Phase {
-    Running(Sink),
+    Running(Box<Pipeline>),
     /// An inexact exit returned less than LIMIT. A second run with no such exit finds the true answer's size.
     Auditing(Box<Run>),
     Finished,
@@ -75,7 +77,7 @@ pub struct Run {
     scenario: Scenario,
     wanted: Wanted,
     tables: Vec<(String, Rc<Table>)>,
-    plan: Plan,
+    plan: Rc<Plan>,
     outline: Outline,
     cx: Context,
     phase: Phase,
@@ -100,28 +102,22 @@ impl Run {
             };
             return Err(Error::new(ErrorKind::Unsupported, "sql", message));
         };
-        let plan = Plan::new(query, &tables, wanted.rows.clone())?;
-        let mut cx = Context { trace: Trace::new(wanted.trace), work: 0, position: 0, returned: 0 };
-        cx.trace.record(Weight::Verdict, 0, || Kind::Start);
-        let servers = settings::SERVERS.value(&scenario) as usize;
-        let sources = (0..servers).map(|_| Box::new(Scan::new(plan.driver.clone())) as Box<dyn Source>).collect();
-        let sink = match Config::of(&scenario).filter(|_| plan.output.distinct) {
-            Some(config) => Sink::Distinct(Box::new(Distinct::new(
-                &plan,
-                config,
-                sources,
-                wanted.estimator,
-                cx.trace.is_enabled(),
-            )?)),
-            None => Sink::Collect(Box::new(Collect::new(&plan, sources))),
-        };
+        let plan = Rc::new(Plan::new(query, &tables, wanted.rows.clone())?);
+        let (servers, rule) = (settings::SERVERS.value(&scenario) as usize, Rule::of(&scenario));
+        let coordinator = (!plan.joins.is_empty()).then(|| Coordinator::new(rule, plan.joins.len(), servers));
+        let distinct = Config::of(&scenario).filter(|_| plan.output.distinct);
+        let setup = Setup { plan: plan.clone(), servers, distinct, estimator: wanted.estimator, traced: wanted.trace };
         let outline = Outline {
             tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
             columns: plan.output.names.clone(),
             docs: plan.driver.table.rows() as u64,
-            distinct: if let Sink::Distinct(distinct) = &sink { Some(distinct.outline()) } else { None },
+            distinct: setup.distinct_outline(),
+            join: coordinator.as_ref().map(|_| plan.join_outline(rule)),
         };
-        let summary = Summary { status: Status::Complete, row_count: 0, missing: 0, distinct: None };
+        let mut cx = Context { trace: Trace::new(wanted.trace), work: 0, position: 0, returned: 0, coordinator };
+        cx.trace.record(Weight::Verdict, 0, || Kind::Start);
+        let phase = Phase::Running(Box::new(Pipeline::new(setup)?));
+        let summary = Summary { status: Status::Complete, row_count: 0, missing: 0, distinct: None, join: None };
         Ok(Self {
             scenario,
             wanted,
@@ -129,7 +125,7 @@ impl Run {
             plan,
             outline,
             cx,
-            phase: Phase::Running(sink),
+            phase,
             summary,
             listed: Vec::new(),
             flush_counts: Vec::new(),
@@ -144,14 +140,11 @@ impl Run {
     /// Does one slice of work, and says whether the run has finished.
     pub fn advance(&mut self) -> Result<bool> {
         match &mut self.phase {
-            Phase::Running(sink) => {
+            Phase::Running(pipeline) => {
                 let (until, mut done) = (self.cx.work + SLICE, false);
                 while !done && self.cx.work < until {
                     self.cx.work += STEP;
-                    done = match sink {
-                        Sink::Distinct(distinct) => distinct.step(&mut self.cx)?,
-                        Sink::Collect(collect) => collect.step(&mut self.cx)?,
-                    };
+                    done = pipeline.step(&mut self.cx)? || self.cx.is_cancelled();
                 }
                 if done { self.conclude()? } else { self.check_memory()? }
             }
@@ -176,29 +169,40 @@ impl Run {
     fn check_memory(&self) -> Result<()> {
         let mut meter = Meter::default();
         self.tables.iter().for_each(|(_, table)| meter.add_fixed(table.bytes()));
-        match &self.phase {
-            Phase::Running(Sink::Distinct(distinct)) => distinct.measure(&mut meter),
-            Phase::Running(Sink::Collect(collect)) => collect.measure(&mut meter),
-            _ => {}
+        if let Phase::Running(pipeline) = &self.phase {
+            pipeline.measure(&mut meter);
         }
         meter.check()
     }
 
     fn conclude(&mut self) -> Result<()> {
-        let Rows { count, listed } = match core::mem::replace(&mut self.phase, Phase::Finished) {
-            Phase::Running(Sink::Distinct(distinct)) => {
-                self.summary.distinct = Some(distinct.summary());
-                self.flush_counts = distinct.flush_counts();
-                distinct.finish()
+        let Phase::Running(pipeline) = core::mem::replace(&mut self.phase, Phase::Finished) else { return Ok(()) };
+        if let Some(distinct) = pipeline.distinct() {
+            (self.summary.distinct, self.flush_counts) = (Some(distinct.summary()), distinct.flush_counts());
+        }
+        if let Some(coordinator) = &mut self.cx.coordinator {
+            if coordinator.cancellation.is_none() {
+                coordinator.finish(&mut self.cx.trace, self.cx.position);
             }
-            Phase::Running(Sink::Collect(collect)) => collect.finish(),
-            _ => return Ok(()),
-        };
+            let (max_fan_out, hottest) = pipeline.fan_out();
+            self.summary.join = Some(coordinator.summary(max_fan_out, hottest));
+        }
+        if self.cx.is_cancelled() {
+            self.summary.status = Status::Aborted;
+            self.end();
+            return Ok(());
+        }
+        let Rows { count, listed } = pipeline.into_rows();
         (self.summary.row_count, self.listed) = (count, listed);
         let doubtful = self.summary.distinct.as_ref().is_some_and(|distinct| distinct.leaves_below_limit > 0);
         if doubtful && count < self.plan.output.count(u64::MAX) {
             let mut blocking = self.scenario.clone();
-            settings::FLUSH_THRESHOLD.set(&mut blocking, Some(0));
+            // The true answer is what counts, so nothing may cancel this run either.
+            for setting in
+                [&settings::FLUSH_THRESHOLD, &settings::RATIO, &settings::JOIN_ROWS_LIMIT, &settings::UNIQUE_KEYS]
+            {
+                setting.set(&mut blocking, Some(0));
+            }
             self.phase = Phase::Auditing(Box::new(self.again(blocking)?));
         } else {
             self.end();

@@ -1,0 +1,28 @@
+//! Pipelined hash joins, and the guard that IMPALA-10430 proposes for them.
+//!
+//! A slip in a join condition multiplies rows until the query fills a disk. The proposal counts the rows
+//! that scans return (*original*) and the rows that joins return (*joined*), and cancels when
+//!
+//! ```text
+//! joined > max(ratio × original, floor)
+//! ```
+//!
+//! It is a proposal: Impala has no such options. What Impala ships, a limit on one join's rows, is here too.
+//!
+//! Each right-hand table is first read into a hash table ([`build`]). The driving table then streams through
+//! the joins ([`probe`]) a batch at a time, so an exploding join is never held. Every batch is counted by the
+//! [`coordinator`], which tests the [`rule`] at each report.
+
+mod build;
+mod calibration;
+mod coordinator;
+mod events;
+mod probe;
+mod rule;
+
+pub(crate) use build::{Builder, HashTable};
+pub use calibration::{Window, floors, separate};
+pub(crate) use coordinator::Coordinator;
+pub use events::*;
+pub(crate) use probe::Probe;
+pub use rule::{Counting, Rule, Test};

@@ -1,0 +1,86 @@
+//! Joined against original, with the region in which the guard cancels.
+
+use cutoff_core::join::{Cause, Counting, Test};
+use cutoff_core::scenario::Domain;
+use cutoff_core::trace::Event;
+use yew::prelude::*;
+
+use super::frame::{Frame, steps};
+use crate::app::View;
+use crate::format::{grouped, significant};
+use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone, share};
+
+fn point(test: &Test) -> Point {
+    (test.original as f64, test.joined as f64)
+}
+
+/// A log axis has no 0, so the path starts with the first joined row. Per join, it follows the one that was tested last.
+fn path(events: &[Event]) -> Vec<Point> {
+    let join = steps(events).next_back().and_then(|last| last.test.join);
+    let place = |step: &cutoff_core::join::Step| match join {
+        Some(join) => {
+            ((step.counts.input(join) + step.counts.joins[join].built) as f64, step.counts.joins[join].out as f64)
+        }
+        None => point(&step.test),
+    };
+    steps(events).map(place).filter(|&(_, joined)| joined > 0.0).collect()
+}
+
+pub fn view(view: &View) -> Html {
+    let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
+    let (rule, test) = (&frame.outline.rule, &frame.test);
+    let (ratio, floor) = (rule.ratio as f64 / Domain::ONE as f64, rule.floor as f64);
+    let pinned = view.cx.lab().pinned.as_ref().map(|run| path(&run.events)).unwrap_or_default();
+
+    // The axes hold the whole run and the edge of the region, so they stay still during playback.
+    let all: Vec<Point> = steps(&view.run.events)
+        .map(|step| point(&step.test))
+        .filter(|point| point.1 > 0.0)
+        .chain(path(&view.run.events))
+        .chain(pinned.clone())
+        .collect();
+    let ends = |read: fn(&Point) -> f64| {
+        (all.iter().map(read).reduce(f64::min).unwrap_or(1.0), all.iter().map(read).fold(1.0, f64::max))
+    };
+    let ((left, right), (low, high)) = (ends(|point| point.0), ends(|point| point.1));
+    let (left, right) = (left / 1.5, right * 1.5);
+    let edge = |original: f64| (ratio * original).max(floor);
+    let (bottom, top) = (
+        if ratio > 0.0 { low.min(edge(left)) } else { low } / 2.0,
+        if ratio > 0.0 { high.max(edge(right)) } else { high } * 6.0,
+    );
+    let names = if rule.counting == Counting::PerJoin {
+        ["the tested join's inputs", "its output"]
+    } else {
+        ["original rows", "joined rows"]
+    };
+    let axis =
+        |name: &str, from: f64, to: f64| Axis { from, log: true, ..Axis::linear(&format!("{name} (log scale)"), to) };
+    let mut chart = Chart {
+        height: 222.0,
+        ..Chart::new(axis(names[0], left.max(0.9), right), axis(names[1], bottom.max(0.9), top))
+    };
+
+    let now = format!(
+        "this query: {} joined, {} × original",
+        grouped(test.joined),
+        significant(share(test.joined, test.original), 4)
+    );
+    chart.series.push(Series::new(now, Tone::Accent, Dash::Solid, path(&view.run.events[..=view.cursor()])));
+    if ratio > 0.0 {
+        let left = chart.x.from;
+        let boundary: Vec<Point> =
+            [left, (floor / ratio).clamp(left, right), right].map(|original| (original, edge(original))).into();
+        let region = [(left, top)].into_iter().chain(boundary.clone()).chain([(right, top)]);
+        chart.marks.push(Mark::Region(Tone::Bad, region.collect(), "cancelled in here".into()));
+        chart.series.push(Series::new("max(ratio × original, floor)".into(), Tone::Bad, Dash::Dashed, boundary));
+    }
+    if !pinned.is_empty() {
+        chart.series.push(Series::new("A, pinned".into(), Tone::Warn, Dash::Dotted, pinned));
+    }
+    chart.marks.extend(match frame.step.and_then(|step| step.cancellation.as_ref()) {
+        Some(cancellation) if cancellation.cause == Cause::Ratio => Some(Mark::Cross(point(test), String::new())),
+        _ => (test.joined > 0).then(|| Mark::Dot(Tone::Accent, point(test), String::new())),
+    });
+    chart.view()
+}

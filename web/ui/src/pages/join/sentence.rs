@@ -1,0 +1,190 @@
+//! What the page says about each batch, and about the guard's verdict.
+
+use cutoff_core::join::{Cancellation, Cause, Counting, Node, Rule, Test};
+use cutoff_core::scenario::settings::RATIO;
+
+use super::frame::Frame;
+use crate::format::{self, counted, grouped, significant};
+use crate::pages::Sentence;
+use crate::state::Run;
+use crate::widgets::{Tone, share};
+
+pub fn tell(run: &Run, cursor: usize) -> Sentence {
+    let Some(frame) = Frame::at(run, cursor) else { return Sentence::default() };
+    let Frame { outline, counts, test, .. } = &frame;
+    let Some(step) = frame.step else {
+        let lead = format!(
+            "{} will stream through {}, with the build sides read first.",
+            outline.driver,
+            counted(outline.joins.len() as u64, "join")
+        );
+        let rule = match outline.rule.ratio {
+            0 => "ratio 0 → the guard is off".into(),
+            _ => format!(
+                "cancel when joined > max({} × original, {})",
+                ratio(&outline.rule),
+                grouped(outline.rule.floor)
+            ),
+        };
+        return Sentence::new(
+            lead,
+            "The guard compares the rows that joins return with the rows that scans return.".into(),
+            rule,
+        );
+    };
+    if let Some(cancellation) = &step.cancellation {
+        return cancelled(&frame, cancellation);
+    }
+    let Some((node, rows)) = step.batch else {
+        let rest = match run.summary().and_then(|summary| summary.join.as_ref()) {
+            Some(join) if join.prompt_sum.is_some() => {
+                "It was over its allowance for a while, but no report fell in that stretch.".into()
+            }
+            Some(join) if join.max_fan_out > 1 => {
+                format!("Nothing stopped it, though one row matched {}.", counted(join.max_fan_out, "build row"))
+            }
+            _ => "No row matched more than one build row.".into(),
+        };
+        let lead = format!(
+            "The query completes: {} scanned and {} out of the last join.",
+            counted(counts.original(), "row"),
+            grouped(counts.delivered())
+        );
+        return Sentence::new(lead, rest, verdict(&outline.rule, test, "pass"));
+    };
+    let rows = counted(rows, "row");
+    let (lead, mut rest) = match node {
+        Node::Build(join) => (
+            format!("The scan of {} returns {rows} for the hash table.", outline.joins[join].table),
+            "Build sides count as original rows too.".into(),
+        ),
+        Node::Driver => (
+            format!("The scan of {} returns {rows}.", outline.driver),
+            "Each original row adds to the allowance.".into(),
+        ),
+        Node::Join(join) => {
+            (format!("Join {} returns {rows}.", join + 1), format!("So far it has made {}.", fan_out(&frame, join)))
+        }
+    };
+    let mut then = "go on".to_owned();
+    if step.next_report > 0 {
+        then = format!(
+            "not tested for {} more",
+            grouped(step.next_report) + if step.next_report == 1 { " batch" } else { " batches" }
+        );
+        if test.is_over() {
+            rest = "The query is over its allowance, but the coordinator has had no report of it yet.".into();
+        }
+    }
+    Sentence::new(lead, rest, verdict(&outline.rule, test, &then))
+}
+
+fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
+    let Frame { outline, counts, test, .. } = frame;
+    let (join, out) = (outline.name(cancellation.join), counts.joins[cancellation.join].out);
+    match &cancellation.cause {
+        Cause::Ratio => Sentence::new(
+            format!(
+                "The guard cancels the query: {} joined rows are over the {} allowed.",
+                grouped(test.joined),
+                grouped(test.allowed)
+            ),
+            format!("The cause is {join}, with {}. No rows are returned.", fan_out(frame, cancellation.join)),
+            verdict(&outline.rule, test, "cancel"),
+        ),
+        Cause::RowsLimit => Sentence::new(
+            format!("The rows limit cancels the query: {join} has made {}.", counted(out, "row")),
+            "This is the check that Impala ships. No rows are returned.".into(),
+            format!(
+                "largest join {} > JOIN_ROWS_PRODUCED_LIMIT {} → cancel",
+                grouped(out),
+                grouped(outline.rule.rows_limit)
+            ),
+        ),
+        Cause::Duplicate { key, matches } => Sentence::new(
+            format!("A duplicate cancels the query: the key ({key}) matches {}.", counted(*matches, "row")),
+            format!("It is the first that {join} meets. No rows are returned."),
+            format!("matches {} > 1 → cancel", grouped(*matches)),
+        ),
+    }
+}
+
+fn fan_out(frame: &Frame, join: usize) -> String {
+    let counts = frame.counts.joins[join];
+    let each = significant(share(counts.out, counts.probed), 3);
+    format!("{each} {} out for each row in", if each == "1" { "row" } else { "rows" })
+}
+
+fn ratio(rule: &Rule) -> String {
+    format::setting(&RATIO, Some(rule.ratio as i64))
+}
+
+fn verdict(rule: &Rule, test: &Test, then: &str) -> String {
+    if rule.ratio == 0 {
+        return "ratio 0 → the guard is off".into();
+    }
+    let (joined, sign) = (grouped(test.joined), if test.is_over() { ">" } else { "≤" });
+    let (original, floor) = (grouped(test.original), grouped(rule.floor));
+    format!(
+        "{} {joined} {sign} max({} × original {original}, floor {floor}) = {} → {then}",
+        joined_name(rule, test),
+        ratio(rule),
+        grouped(test.allowed)
+    )
+}
+
+fn joined_name(rule: &Rule, test: &Test) -> String {
+    match (rule.counting, test.join) {
+        (_, Some(join)) => format!("join {}'s", join + 1),
+        (Counting::Largest, _) => "largest join".into(),
+        _ => "joined".into(),
+    }
+}
+
+/// What the settings amount to.
+pub fn mode(rule: &Rule) -> (Tone, &'static str, &'static str) {
+    match rule.counting {
+        _ if rule.ratio == 0 => {
+            (Tone::Plain, "The guard is off", "With a ratio of 0, only the other limits can cancel.")
+        }
+        Counting::Sum => (
+            Tone::Accent,
+            "As proposed in IMPALA-10430",
+            "All joins' rows are added up. It is a proposal: Impala has no such options.",
+        ),
+        Counting::Largest => (
+            Tone::Accent,
+            "A variant of the proposal",
+            "Only the largest join counts, so a chain of clean lookups does not add up.",
+        ),
+        Counting::PerJoin => (
+            Tone::Bad,
+            "The mistake that the proposal warns of",
+            "Each join is tested alone, but fan-outs multiply along a chain.",
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{ending, opened};
+
+    #[test]
+    fn each_sample_shows_what_its_title_says() {
+        for (sample, said) in [
+            ("wrong key", "The guard cancels the query"),
+            ("right key", "No row matched more than one build row"),
+            ("slips under", "30,983,392 out of the last join"),
+            ("summed", "The guard cancels the query"),
+            ("per join", "10,000,000 out of the last join"),
+            ("intended", "joined 256 ≤ max(1 × original 32, floor 1,000)"),
+            ("rejects lookups", "200 joined rows are over the 120 allowed"),
+            ("allows a duplicate", "joined 3 ≤ max(1 × original 6, floor 0)"),
+            ("come first", "16 joined rows are over the 8 allowed"),
+            ("100 rows", "2,700,400 out of the last join"),
+        ] {
+            let ending = ending(&opened("Join guard", sample));
+            assert!(ending.contains(said), "{sample}: {ending}");
+        }
+    }
+}

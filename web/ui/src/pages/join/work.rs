@@ -1,0 +1,145 @@
+//! The work done before the verdict against the work that it avoided, and the keys that made the rows.
+
+use std::rc::Rc;
+
+use cutoff_core::Scenario;
+use cutoff_core::job::Task;
+use cutoff_core::join::{HotKey, Outline, Summary};
+use cutoff_core::scenario::settings::{FLOOR, JOIN_ROWS_LIMIT, RATIO, UNIQUE_KEYS};
+use yew::prelude::*;
+
+use super::frame::Frame;
+use super::overshoot;
+use crate::app::View;
+use crate::batch::use_settled;
+use crate::format::{compact, counted, grouped, percent};
+use crate::widgets::{Bar, Row, Tone, bars, card, note, problem, share, table};
+
+/// A run with no guard is still stopped when one join passes this many rows, since it might never end.
+pub const CAP: u64 = 2_000_000_000;
+
+/// The job that runs a scenario to its end, whatever its limits.
+pub fn unguarded(scenario: &Scenario) -> (Rc<Scenario>, Task) {
+    let mut scenario = scenario.clone();
+    for (setting, value) in [(&RATIO, 0), (&FLOOR, 0), (&UNIQUE_KEYS, 0), (&JOIN_ROWS_LIMIT, CAP as i64)] {
+        setting.set(&mut scenario, Some(value));
+    }
+    (Rc::new(scenario), Task::Measure)
+}
+
+#[component]
+pub fn Work(view: &View) -> Html {
+    let summary = view.run.summary().and_then(super::of);
+    let is_cancelled = summary.is_some_and(|summary| summary.cancellation.is_some() && summary.counts.largest() < CAP);
+    let (answers, is_current) =
+        use_settled(&view.cx, Vec::from_iter(is_cancelled.then(|| unguarded(&view.run.scenario))));
+    let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
+    let whole = answers.summary(0).and_then(super::of).filter(|_| is_current);
+    let mut content = summary.map_or(vec![note("Counting.")], |summary| outcome(summary, whole));
+    content.extend(answers.error().map(|error| problem(&error.message)));
+    content.push(note(&bound(frame.outline)));
+    html! {
+        <>
+            {card("", "Work done and avoided, by the end", content)}
+            {summary.map(|summary| hottest(summary, frame.outline))}
+            {servers(&frame)}
+        </>
+    }
+}
+
+/// `whole` is the same query with no guard.
+fn outcome(summary: &Summary, whole: Option<&Summary>) -> Vec<Html> {
+    let (done, written) = (summary.counts.sum(), summary.counts.delivered());
+    let mut shown = vec![Bar::new("rows joined", done, Tone::Accent)];
+    let mut notes = Vec::new();
+    if summary.cancellation.is_none() {
+        notes.push(format!(
+            "The query ran to its end, so nothing was avoided. An INSERT would have written {}.",
+            counted(written, "row")
+        ));
+    } else {
+        shown.push(Bar::new("of those, already written by an INSERT", written, Tone::Bad));
+        shown.push(Bar::new("of those, overshoot from late reports", overshoot(summary), Tone::Warn));
+        let avoided = whole.map(|whole| (whole.counts.sum().saturating_sub(done), whole.cancellation.is_some()));
+        shown.extend(avoided.map(|(rows, is_capped)| {
+            Bar::new(if is_capped { "rows never joined, at least" } else { "rows never joined" }, rows, Tone::Good)
+        }));
+        notes.push(match avoided {
+            Some((_, true)) => {
+                format!("The same query with no guard was stopped when one join passed {} rows.", grouped(CAP))
+            }
+            Some((rows, false)) => format!(
+                "Cancelling avoided {} of the join work, counted by running the query with no guard.",
+                percent(share(rows, rows + done))
+            ),
+            None if summary.counts.largest() >= CAP => {
+                format!("The work avoided is not counted once a join passes {} rows.", grouped(CAP))
+            }
+            None => "Counting the rest, with no guard.".into(),
+        });
+    }
+    vec![bars("Rows", shown), note(&notes.concat())]
+}
+
+fn bound(outline: &Outline) -> String {
+    let product = if outline.product < 1e15 {
+        grouped(outline.product as u64)
+    } else {
+        format!("about 10^{}", outline.product.log10().round())
+    };
+    match outline.output_bound.filter(|&bound| (bound as f64) < outline.product) {
+        Some(bound) => format!(
+            "For a planner, calculated: with these limits enforced, a query that completes has at most {} out of its last join. From table sizes alone it could have {product}.",
+            counted(bound, "row")
+        ),
+        None => format!(
+            "For a planner, calculated: these limits bound the output no tighter than table sizes do, at {product} rows."
+        ),
+    }
+}
+
+fn hottest(summary: &Summary, outline: &Outline) -> Html {
+    let row = |hot: &HotKey| {
+        let key =
+            if outline.joins.len() > 1 { format!("{} in join {}", hot.key, hot.join + 1) } else { hot.key.clone() };
+        let made = hot.probe_rows.saturating_mul(hot.build_rows);
+        Row::of([
+            key,
+            grouped(hot.probe_rows),
+            grouped(hot.build_rows),
+            if made < 1_000_000_000 { grouped(made) } else { compact(made as f64) },
+        ])
+    };
+    let content = match summary.hottest.as_slice() {
+        [] => vec![note("No key has matched.")],
+        hottest => vec![
+            table(
+                "",
+                "Hottest keys",
+                &["Key", "Probe rows", "× build rows", "= rows"],
+                hottest.iter().map(row).collect(),
+            ),
+            note(&format!(
+                "The most that one probe row matched is {}. A row that was cancelled midway counts whole here.",
+                counted(summary.max_fan_out, "build row")
+            )),
+        ],
+    };
+    card("", "Hottest keys, by the end", content)
+}
+
+fn servers(frame: &Frame) -> Option<Html> {
+    let servers = &frame.step?.servers;
+    let row = |name: String, (original, joined): (u64, u64)| Row::of([name, grouped(original), grouped(joined)]);
+    let sum = Row { selected: true, ..row("Coordinator's sum".into(), (frame.counts.original(), frame.counts.sum())) };
+    let rows = [sum]
+        .into_iter()
+        .chain(servers.iter().zip(1..).map(|(&counts, server)| row(format!("Server {server}"), counts)));
+    (!servers.is_empty()).then(|| {
+        card(
+            "wide",
+            "Counters by server, at this step",
+            vec![table("", "Servers", &["Where", "Original", "Joined"], rows.collect())],
+        )
+    })
+}

@@ -1,0 +1,38 @@
+//! A few labelled amounts on one scale.
+
+use yew::prelude::*;
+
+use super::{Drawing, Tone, area, clipped, figure, share, text_width};
+use crate::format::grouped;
+
+const PITCH: f64 = 38.0;
+
+pub struct Bar {
+    label: String,
+    amount: u64,
+    tone: Tone,
+}
+
+impl Bar {
+    pub fn new(label: &str, amount: u64, tone: Tone) -> Self {
+        Self { label: label.to_owned(), amount, tone }
+    }
+}
+
+pub fn bars(title: &str, bars: Vec<Bar>) -> Html {
+    let most = bars.iter().map(|bar| bar.amount).max().unwrap_or_default();
+    figure(title, move |width| {
+        let mut drawing = Drawing::default();
+        for (index, bar) in bars.iter().enumerate() {
+            let (track, amount) = (area(0.0, PITCH * index as f64 + 19.0, width, 10.0), grouped(bar.amount));
+            drawing.text("ink", (0.0, track.y - 6.0), &clipped(&bar.label, width - text_width(&amount) - 12.0));
+            drawing.text("title end", (width, track.y - 6.0), &amount);
+            drawing.rect("well", track, 3.0);
+            // Anything but nothing stays visible.
+            let filled = if bar.amount == 0 { 0.0 } else { share(bar.amount, most).max(2.0 / width) };
+            drawing.rect(&format!("fill glide {}", bar.tone.class()), track.part(0.0, filled), 3.0);
+            drawing.height = track.bottom() + 2.0;
+        }
+        drawing
+    })
+}
