@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use crate::distinct::DEFAULT_ESTIMATOR;
 use crate::experiment::{Checks, OwnFlushes, Seeds, Tally, Trials, calculate};
 use crate::prelude::*;
-use crate::runner::{Outline, Run, Summary, Wanted};
+use crate::runner::{Outline, Run, Summary, Viewing, Wanted};
 use crate::scenario::{Scenario, TableCache};
 use crate::trace::News;
 
@@ -15,7 +15,7 @@ use crate::trace::News;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Task {
     /// Run it with a trace, and list the first rows.
-    Watch { rows: u64 },
+    Watch { rows: u64, viewing: Viewing },
     /// Run it for its counters.
     Measure,
     /// Run it for some rows of its result.
@@ -85,7 +85,7 @@ impl Job {
             scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
         let mut query = |wanted| Run::new(scenario, cache, wanted).map(|run| Work::Query(task.clone(), Box::new(run)));
         let work = match task.clone() {
-            Task::Watch { rows } => query(Wanted { trace: true, rows: 0..rows, ..Wanted::COUNTERS })?,
+            Task::Watch { rows, viewing } => query(Wanted { trace: true, viewing, rows: 0..rows, ..Wanted::COUNTERS })?,
             Task::Measure => query(Wanted::COUNTERS)?,
             Task::List(rows) => query(Wanted { rows, ..Wanted::COUNTERS })?,
             Task::Trials(trials) => {

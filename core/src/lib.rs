@@ -36,6 +36,8 @@ pub mod job;
 pub mod join;
 #[doc(hidden)]
 pub mod limits;
+#[doc(hidden)]
+pub mod over;
 mod plan;
 mod report;
 #[doc(hidden)]
@@ -51,7 +53,7 @@ pub mod trace;
 
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
-pub use report::{DistinctReport, JoinReport, Report, RiskReport, Status, run, run_with_estimator};
+pub use report::{DistinctReport, JoinReport, OverReport, Report, RiskReport, Status, run, run_with_estimator};
 pub use scenario::Scenario;
 pub use table::Value;
 

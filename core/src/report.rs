@@ -40,6 +40,8 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub join: Option<JoinReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub over: Option<OverReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<RiskReport>,
 }
 
@@ -97,6 +99,48 @@ pub struct JoinReport {
     pub rows_delivered: u64,
 }
 
+/// A window's counters, summed over its instances.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OverReport {
+    /// Those at the end of input too.
+    pub timers_fired: u64,
+    pub timers_fired_for_nothing: u64,
+    pub peak_timers_stored: u64,
+    pub entries_walked: u64,
+    pub comparisons: u64,
+    pub state_reads: u64,
+    pub state_writes: u64,
+    pub peak_rows_buffered: u64,
+    /// On the virtual clock.
+    pub mean_wait_ms: u64,
+    pub late_dropped: u64,
+    /// If rows were dropped, the least bounded delay that would have kept them all.
+    pub delay_to_keep_all: Option<u64>,
+    /// The aggregates whose integer sum wrapped around.
+    pub wrapped_sums: Vec<String>,
+}
+
+impl From<&crate::over::Summary> for OverReport {
+    fn from(crate::over::Summary { stream, counters, wrapped, .. }: &crate::over::Summary) -> Self {
+        Self {
+            timers_fired: counters.timers_fired,
+            timers_fired_for_nothing: counters.fired_idle,
+            peak_timers_stored: counters.most_timers_stored,
+            entries_walked: counters.entries_walked,
+            comparisons: counters.comparisons,
+            state_reads: counters.reads,
+            state_writes: counters.writes,
+            peak_rows_buffered: counters.most_buffered,
+            mean_wait_ms: counters.mean_wait(),
+            late_dropped: stream.late,
+            delay_to_keep_all: (stream.late > 0).then_some(stream.needed_delay),
+            wrapped_sums: wrapped.clone(),
+        }
+    }
+}
+
 /// How often the sketch's lower bound reached LIMIT before the true count did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -137,11 +181,12 @@ impl Report {
             message: None,
             distinct: None,
             join: None,
+            over: None,
             risk: None,
         };
         if scenario.query.is_some() || scenario.sql.is_some() || scenario.risk.is_none() {
             let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
-            report.add(&Run::new(scenario, cache, Wanted { trace: false, rows, estimator })?.complete()?);
+            report.add(&Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?);
         }
         report.risk = scenario.risk.map(|risk| RiskReport::of(risk, scenario.seed, estimator)).transpose()?;
         Ok(report)
@@ -152,6 +197,7 @@ impl Report {
         (self.status, self.row_count) = (summary.status, summary.row_count);
         (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));
         self.distinct = summary.distinct.as_ref().map(Into::into);
+        self.over = summary.over.as_ref().map(Into::into);
         if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref()) {
             let counts = &join.counts;
             self.message = join

@@ -100,7 +100,11 @@ test("filters, DISTINCT, order and limits agree with DuckDB", () => expectAgreem
 function joinTo(table, earlier) {
   const equal = fc
     .constantFrom("number", "text")
-    .chain((group) => fc.shuffledSubarray([0, 1], { minLength: 2 }).chain((sides) => fc.tuple(...sides.map((side) => column(side ? [table] : earlier, named(group))))))
+    .chain((group) =>
+      fc
+        .shuffledSubarray([0, 1], { minLength: 2 })
+        .chain((sides) => fc.tuple(...sides.map((side) => column(side ? [table] : earlier, named(group))))),
+    )
     .map((sides) => sides.join(" = "));
   const on = fc.array(equal, { minLength: 1, maxLength: 2 }).map((pairs) => `ON ${pairs.join(" AND ")}`);
   const keyed = fc.tuple(fc.constantFrom("JOIN", "LEFT JOIN"), on).map(([kind, on]) => `${kind} ${table} ${on}`);
@@ -109,6 +113,28 @@ function joinTo(table, earlier) {
 
 test("joins agree with DuckDB", () => {
   const first = fc.oneof(joinTo("b", ["a"]), fc.constantFrom("JOIN b USING (s)", "LEFT JOIN b USING (i, u)"));
-  const query = fc.tuple(first, joinTo("c", ["a", "b"])).chain((joins) => select(`a ${joins.join(" ")}`, ["a", "b", "c"]));
+  const query = fc
+    .tuple(first, joinTo("c", ["a", "b"]))
+    .chain((joins) => select(`a ${joins.join(" ")}`, ["a", "b", "c"]));
   return expectAgreement(["a", "b", "c"], query, 500);
+});
+
+test("windows, also over a join and under DISTINCT, agree with DuckDB", () => {
+  const keys = fc.constantFrom("", "PARTITION BY a.u", "PARTITION BY a.s, a.m");
+  const from = fc.oneof(
+    fc.constant("a"),
+    joinTo("b", ["a"]).map((join) => `a ${join}`),
+  );
+  // RANGE has no order among ties, and AVG is kept to floats, so each query has one right answer.
+  const calls = fc.subarray(["MIN(a.s)", "MAX(a.m)", "SUM(a.l)", "SUM(a.m)", "AVG(a.d)", "COUNT(a.u)", "COUNT(*)"], {
+    minLength: 1,
+  });
+  const query = fc
+    .tuple(fc.constantFrom("", "DISTINCT"), calls, from, fc.option(predicate(["a"]), { freq: 2 }), keys)
+    .map(([kind, calls, from, where, keys]) => {
+      const columns = ["a.i", ...calls.map((call) => `${call} OVER w`)];
+      const order = columns.map((_, place) => `${place + 1} NULLS LAST`);
+      return `SELECT ${kind} ${columns} FROM ${from} WHERE a.i IS NOT NULL AND (${where ?? "1 = 1"}) WINDOW w AS (${keys} ORDER BY a.i) ORDER BY ${order}`;
+    });
+  return expectAgreement(["a", "b"], query, 300);
 });

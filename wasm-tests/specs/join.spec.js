@@ -24,7 +24,11 @@ test("moving the ratio crosses the verdict, and so does the right key", async ({
   await expect(lab.sentence).toContainText("The guard cancels the query");
   await expect(lab.card("Work done and avoided")).toContainText("Cancelling avoided");
   const slider = page.getByRole("slider", { name: "Ratio slider" });
-  for (const [ratio, verdict] of [["120", "Cancelled"], ["150", "Cancelled"], ["200", "Complete"]]) {
+  for (const [ratio, verdict] of [
+    ["120", "Cancelled"],
+    ["150", "Cancelled"],
+    ["200", "Complete"],
+  ]) {
     await slider.press("ArrowRight");
     await expect(lab.field("Ratio")).toHaveValue(ratio);
     await lab.settled();
@@ -69,7 +73,10 @@ test("sweep and A/B work on joins, and only what Impala ships is exported", asyn
   await lab.press("Pin as A");
   await lab.press("Sweep a setting");
   await lab.press("Run the sweep");
-  await lab.card("Sweep a setting").getByRole("button", { name: /^Ratio 3,?000:.*sum$/ }).press("Enter");
+  await lab
+    .card("Sweep a setting")
+    .getByRole("button", { name: /^Ratio 3,?000:.*sum$/ })
+    .press("Enter");
   await expect(lab.stage).toContainText("Complete");
   await lab.press("Compare A/B");
   await expect(lab.card("Compare A/B").getByRole("row", { name: "cancellations" })).toContainText("10−1");

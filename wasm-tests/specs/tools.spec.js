@@ -45,7 +45,7 @@ test("the real operator is tried on the table, and the readout is calculated", a
   await lab.type("Exact bound", "64");
   await lab.choose("Std. deviations", "1");
   const readout = page.getByRole("group", { name: "Risk", exact: true });
-  await expect(readout).toContainText(/calculated.*worst alignment14%.*own flushes\d/);
+  await expect(readout).toContainText(/calculated.*wherever flushes fall14%.*own flushes\d/);
   await lab.press("Measure the risk");
   await lab.press("Run on this table");
   const table = page.getByRole("group", { name: "Risk on this table" });

@@ -2,6 +2,7 @@
 
 use cutoff_core::Scenario;
 use cutoff_core::job::{self, Job, Task};
+use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::TableCache;
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;
@@ -29,13 +30,19 @@ fn scenarios() -> Vec<(&'static str, Value)> {
         ("distinct, estimated on three servers", estimated),
         ("distinct, ordered", ordered),
         ("join, skewed on three servers", joined),
+        ("window, both versions", sample(include_str!("../../www/scenarios/over/generator.json"))),
     ]
 }
 
 /// FNV-1a of the outline, the trace, the counters and the first rows.
 fn digest(scenario: &Value) -> u64 {
     let scenario = Scenario::from_json(&scenario.to_string()).unwrap();
-    let mut job = Job::new(Task::Watch { rows: 500 }, &scenario, &mut TableCache::default()).unwrap();
+    let mut job = Job::new(
+        Task::Watch { rows: 500, viewing: Viewing { race: true, key: 1 } },
+        &scenario,
+        &mut TableCache::default(),
+    )
+    .unwrap();
     while !job.advance().unwrap() {}
     let bytes = job::encode(&job.reply().unwrap());
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))

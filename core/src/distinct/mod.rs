@@ -73,7 +73,7 @@ impl Distinct {
         let table = plan.driver.table.clone();
         let shared = Shared {
             detailed: traced && table.rows() <= DETAILED.0 && table.segments() <= DETAILED.1,
-            on_scan: plan.joins.is_empty(),
+            on_scan: plan.joins.is_empty() && plan.window.is_none(),
             exchange: Exchange::new(sources.len(), plan.output.layout.width),
             output: plan.output.clone(),
             totals: Totals::default(),

@@ -53,6 +53,15 @@ impl Batch {
         self.vectors.iter_mut().for_each(Vector::clear);
     }
 
+    /// Takes some of the rows of `from`.
+    pub fn copy(&mut self, from: &Self, rows: core::ops::Range<usize>) {
+        self.len = rows.len();
+        for (vector, from) in self.vectors.iter_mut().zip(&from.vectors).filter(|(_, from)| !from.words.is_empty()) {
+            vector.words.extend_from_slice(&from.words[rows.clone()]);
+            vector.nulls.extend_from_slice(&from.nulls[rows.clone()]);
+        }
+    }
+
     /// Keeps only `rows`, which must ascend.
     pub fn keep(&mut self, rows: &[u32]) {
         if rows.len() == self.len {

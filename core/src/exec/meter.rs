@@ -24,6 +24,10 @@ impl Meter {
         self.add_growing(buffer.capacity() as u64 * size_of::<T>() as u64);
     }
 
+    pub fn held(&self) -> u64 {
+        self.held
+    }
+
     /// Refuses to go on if the next doubling of a buffer would pass the limit.
     pub fn check(&self) -> Result<()> {
         if self.held + self.largest < RUN_BYTES {

@@ -46,6 +46,8 @@ pub struct Context {
     pub returned: u64,
     /// Only a query with joins has one.
     pub coordinator: Option<Coordinator>,
+    /// The counters so far of a query with a window.
+    pub window: Option<crate::over::Summary>,
 }
 
 impl Context {

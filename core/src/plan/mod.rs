@@ -4,6 +4,7 @@ mod joins;
 mod output;
 mod predicate;
 mod scope;
+mod window;
 
 use core::ops::Range;
 
@@ -11,6 +12,7 @@ pub use joins::JoinPlan;
 use joins::{Conditions, Joined};
 pub use output::Output;
 use scope::Scope;
+pub use window::WindowPlan;
 
 use crate::exec::Slot;
 use crate::exec::filter::Filter;
@@ -35,6 +37,7 @@ pub struct Plan {
     pub joins: Vec<Rc<JoinPlan>>,
     /// The part of WHERE that could not be pushed into a scan.
     pub residual: Option<Rc<Filter>>,
+    pub window: Option<Rc<WindowPlan>>,
     pub output: Output,
 }
 
@@ -42,17 +45,22 @@ impl Plan {
     /// `listed` says which rows of the result to keep.
     pub fn new(query: &Query, tables: &[(String, Rc<Table>)], listed: Range<u64>) -> Result<Self> {
         limits::JOINS.check(query.joins.len() as u64, "query")?;
-        if query.window.is_some() {
-            return Err(unsupported("OVER is not supported."));
-        }
+
         let (mut scope, mut conditions) = (Scope::default(), Conditions::default());
         scope.add(&query.from, tables, false)?;
         query.joins.iter().try_for_each(|join| conditions.add_join(join, &mut scope, tables))?;
         query.filter.iter().try_for_each(|filter| conditions.add_filter(filter, &mut scope))?;
-        let output = Output::new(query, &mut scope, listed)?;
+        let mut calls = Vec::new();
+        let output = Output::new(query, &mut scope, &mut calls, listed)?;
+        let window = query
+            .window
+            .as_ref()
+            .map(|window| WindowPlan::new(window, calls, &output.layout.slots, &mut scope))
+            .transpose()?;
+        let above = window.as_ref().map_or(output.layout.slots.clone(), WindowPlan::slots);
         let written_order: Vec<usize> = (0..scope.relations.len()).collect();
-        let Joined { driver, joins, residual } = conditions.arrange(&scope, &written_order, &output.layout.slots);
-        Ok(Self { slots: scope.fields.len(), driver, joins, residual, output })
+        let Joined { driver, joins, residual } = conditions.arrange(&scope, &written_order, &above);
+        Ok(Self { slots: scope.fields.len(), driver, joins, residual, window: window.map(Rc::new), output })
     }
 
     pub fn join_outline(&self, rule: Rule) -> join::Outline {
@@ -71,6 +79,14 @@ impl Plan {
             product: builds.iter().fold(driver as f64, |product, &rows| product * rows.max(1) as f64),
         }
     }
+}
+
+/// The place of a slot in `slots`, which gains it if it is not there.
+fn place_of(slot: Slot, slots: &mut Vec<Slot>) -> usize {
+    slots.iter().position(|&known| known == slot).unwrap_or_else(|| {
+        slots.push(slot);
+        slots.len() - 1
+    })
 }
 
 fn unsupported(message: impl Into<String>) -> Error {

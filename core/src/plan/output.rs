@@ -2,7 +2,8 @@
 
 use core::ops::Range;
 
-use super::{Scope, unsupported};
+use super::window::Call;
+use super::{Scope, place_of, unsupported};
 use crate::exec::{Layout, Order, Rows, Slot};
 use crate::limits;
 use crate::prelude::*;
@@ -25,14 +26,18 @@ pub struct Output {
 }
 
 impl Output {
-    pub(super) fn new(query: &Query, scope: &mut Scope, listed: Range<u64>) -> Result<Self> {
+    pub(super) fn new(query: &Query, scope: &mut Scope, calls: &mut Vec<Call>, listed: Range<u64>) -> Result<Self> {
         let counts = query.window.is_none() && query.select.iter().any(|item| item.function.is_some());
         let (mut names, mut slots) = (Vec::new(), Vec::new());
         for item in &query.select {
             if let (None, Some(alias), None) = (item.function, &item.alias, &item.column.name) {
                 return Err(unsupported(format!("{item} cannot have the alias {alias}.")));
             }
-            for slot in select(item, counts, scope)? {
+            let selected = match item.function.filter(|_| query.window.is_some()) {
+                Some(function) => vec![calls.push_mut(Call::new(item, function, scope)?).slot],
+                None => select(item, counts, scope)?,
+            };
+            for slot in selected {
                 names.push(item.alias.as_ref().map_or(&scope.fields[slot].name, |alias| &alias.text).clone());
                 slots.push(slot);
             }
@@ -128,9 +133,5 @@ fn sort_place(by: &SortBy, names: &[String], slots: &mut Vec<Slot>, scope: &mut 
             return Ok(place);
         }
     }
-    let slot = scope.resolve(column)?;
-    Ok(slots.iter().position(|&selected| selected == slot).unwrap_or_else(|| {
-        slots.push(slot);
-        slots.len() - 1
-    }))
+    Ok(place_of(scope.resolve(column)?, slots))
 }

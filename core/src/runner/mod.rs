@@ -9,6 +9,7 @@ use pipeline::{Pipeline, Setup};
 use crate::distinct::{self, Config, NewEstimator};
 use crate::exec::{Context, Meter, Rows};
 use crate::join::{self, Coordinator, Rule};
+use crate::over;
 use crate::plan::Plan;
 use crate::prelude::*;
 use crate::report::Status;
@@ -22,6 +23,15 @@ const SLICE: u64 = 1 << 16;
 /// What a step counts for even if it touches no row.
 const STEP: u64 = 32;
 
+/// What a page wants in the trace of a window. It changes no result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Viewing {
+    /// Whether the other version runs too.
+    pub race: bool,
+    /// The key whose state is shown, by its number in order of arrival.
+    pub key: u32,
+}
+
 /// What the caller wants of a run.
 #[derive(Clone)]
 pub struct Wanted {
@@ -29,11 +39,17 @@ pub struct Wanted {
     /// The rows of the result to list.
     pub rows: Range<u64>,
     pub estimator: Option<NewEstimator>,
+    pub viewing: Viewing,
 }
 
 impl Wanted {
     /// Counters only.
-    pub const COUNTERS: Self = Self { trace: false, rows: 0..0, estimator: distinct::DEFAULT_ESTIMATOR };
+    pub const COUNTERS: Self = Self {
+        trace: false,
+        rows: 0..0,
+        estimator: distinct::DEFAULT_ESTIMATOR,
+        viewing: Viewing { race: false, key: 0 },
+    };
 }
 
 /// What is known once the query is planned.
@@ -45,6 +61,7 @@ pub struct Outline {
     pub docs: u64,
     pub distinct: Option<distinct::Outline>,
     pub join: Option<join::Outline>,
+    pub over: Option<over::Outline>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,6 +81,7 @@ pub struct Summary {
     pub missing: u64,
     pub distinct: Option<distinct::Summary>,
     pub join: Option<join::Summary>,
+    pub over: Option<over::Summary>,
 }
 
 enum Phase {
@@ -103,21 +121,35 @@ impl Run {
             return Err(Error::new(ErrorKind::Unsupported, "sql", message));
         };
         let plan = Rc::new(Plan::new(query, &tables, wanted.rows.clone())?);
-        let (servers, rule) = (settings::SERVERS.value(&scenario) as usize, Rule::of(&scenario));
+        let Viewing { race, key } = wanted.viewing;
+        let window = plan.window.as_ref().map(|window| over::Config::new(&scenario, window, race, key));
+        // A window reads one ordered stream, so there the servers are its parallel instances.
+        let servers = if window.is_some() { 1 } else { settings::SERVERS.value(&scenario) as usize };
+        let rule = Rule::of(&scenario);
         let coordinator = (!plan.joins.is_empty()).then(|| Coordinator::new(rule, plan.joins.len(), servers));
         let distinct = Config::of(&scenario).filter(|_| plan.output.distinct);
-        let setup = Setup { plan: plan.clone(), servers, distinct, estimator: wanted.estimator, traced: wanted.trace };
+        let setup =
+            Setup { plan: plan.clone(), servers, window, distinct, estimator: wanted.estimator, traced: wanted.trace };
         let outline = Outline {
             tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
             columns: plan.output.names.clone(),
             docs: plan.driver.table.rows() as u64,
             distinct: setup.distinct_outline(),
             join: coordinator.as_ref().map(|_| plan.join_outline(rule)),
+            over: setup.window.as_ref().map(|window| window.outline.clone()),
         };
-        let mut cx = Context { trace: Trace::new(wanted.trace), work: 0, position: 0, returned: 0, coordinator };
+        let mut cx = Context {
+            trace: Trace::new(wanted.trace),
+            work: 0,
+            position: 0,
+            returned: 0,
+            coordinator,
+            window: plan.window.as_ref().map(|_| over::Summary::default()),
+        };
         cx.trace.record(Weight::Verdict, 0, || Kind::Start);
         let phase = Phase::Running(Box::new(Pipeline::new(setup)?));
-        let summary = Summary { status: Status::Complete, row_count: 0, missing: 0, distinct: None, join: None };
+        let summary =
+            Summary { status: Status::Complete, row_count: 0, missing: 0, distinct: None, join: None, over: None };
         Ok(Self {
             scenario,
             wanted,
@@ -180,6 +212,7 @@ impl Run {
         if let Some(distinct) = pipeline.distinct() {
             (self.summary.distinct, self.flush_counts) = (Some(distinct.summary()), distinct.flush_counts());
         }
+        self.summary.over = self.cx.window.take();
         if let Some(coordinator) = &mut self.cx.coordinator {
             if coordinator.cancellation.is_none() {
                 coordinator.finish(&mut self.cx.trace, self.cx.position);

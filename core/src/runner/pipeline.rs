@@ -4,6 +4,7 @@ use crate::distinct::{self, Config, Distinct, NewEstimator};
 use crate::exec::filter::Filtered;
 use crate::exec::{Collect, Context, Meter, Rows, Scan, Source};
 use crate::join::{Builder, HashTable, HotKey, Probe};
+use crate::over::{self, Window};
 use crate::plan::Plan;
 use crate::prelude::*;
 
@@ -20,6 +21,7 @@ enum Stage {
 pub struct Setup {
     pub plan: Rc<Plan>,
     pub servers: usize,
+    pub window: Option<over::Config>,
     pub distinct: Option<Config>,
     pub estimator: Option<NewEstimator>,
     pub traced: bool,
@@ -54,6 +56,9 @@ impl Setup {
         }
         if let Some(filter) = self.plan.residual.clone() {
             source = Box::new(Filtered { input: source, filter });
+        }
+        if let Some((plan, config)) = self.plan.window.clone().zip(self.window.as_ref()) {
+            source = Box::new(Window::new(source, &self.plan, plan, config));
         }
         source
     }

@@ -56,6 +56,9 @@ pub struct Scenario {
     pub max_rows: Option<u64>,
     #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub watermarks: Option<crate::over::Watermarks>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<Risk>,
 }
 

@@ -14,6 +14,7 @@ pub enum Generator {
     Values(Values),
     Sequence(Sequence),
     Keys(Keys),
+    Stream(Stream),
 }
 
 /// One value drawn for each row, as the columns `id` (a sparse LONG), `name` (text) and `bucket` (1 of 16).
@@ -72,11 +73,27 @@ pub struct Keys {
     pub skew: i64,
 }
 
+/// Events that arrive at an even rate, with the columns of FLINK-37213's queries: `rowtime`, the key `b` and the value `c`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Stream {
+    #[serde(deserialize_with = "number")]
+    pub rows: i64,
+    #[serde(deserialize_with = "number")]
+    pub keys: i64,
+    #[serde(deserialize_with = "number")]
+    pub rows_per_minute: i64,
+    /// A rowtime is up to this many milliseconds before its row arrives.
+    #[serde(default, deserialize_with = "number")]
+    pub disorder: i64,
+}
+
 impl Generator {
     /// Makes the table. The parameters must have passed [`crate::Scenario::validate`].
     pub(crate) fn generate(&self, seed: u64) -> Result<Table> {
         match self {
             Self::Values(values) => values.generate(Random::new(seed)),
+            Self::Stream(stream) => stream.generate(Random::new(seed)),
             Self::Sequence(sequence) => sequence.generate(),
             Self::Keys(keys) => keys.generate(Random::new(seed.wrapping_add(keys.build.into()))),
         }
@@ -135,6 +152,24 @@ impl Keys {
             ));
         }
         Table::new(vec![column.finish()], even_ends(rows, rows.div_ceil(1_000).clamp(1, 64)))
+    }
+}
+
+impl Stream {
+    /// The first instant of 2025.
+    const START: i64 = 1_735_689_600_000;
+
+    fn generate(&self, mut random: Random) -> Result<Table> {
+        let rows = self.rows as u64;
+        let mut columns = [("rowtime", Type::Timestamp), ("b", Type::Long), ("c", Type::Long)]
+            .map(|(name, ty)| ColumnBuilder::new(name, ty, rows as usize));
+        for row in 0..self.rows {
+            let [early, key, value] =
+                [self.disorder + 1, self.keys, 1_000].map(|count| random.rank(count as u64, 0.0) as i64);
+            let cells = [Self::START + row * 60_000 / self.rows_per_minute - early, key, value];
+            columns.iter_mut().zip(cells).for_each(|(column, cell)| column.push(Some(cell)));
+        }
+        Table::new(columns.map(ColumnBuilder::finish).into(), even_ends(rows, rows.div_ceil(10_000).max(1)))
     }
 }
 

@@ -6,7 +6,7 @@
 
 use crate::hash::mix;
 use crate::prelude::*;
-use crate::{distinct, join};
+use crate::{distinct, join, over};
 
 /// When more events of one weight than this are held, about half of them are merged away.
 const HELD: usize = 1_024;
@@ -26,6 +26,7 @@ pub enum Kind {
     Start,
     Distinct(Box<distinct::Step>),
     Join(Box<join::Step>),
+    Over(Box<over::Step>),
     End,
 }
 

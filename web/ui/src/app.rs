@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::job::Task;
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -11,9 +10,6 @@ use crate::pages::PAGES;
 use crate::state::{Action, Lab, Landing, Run, State, Status};
 use crate::tools::{self, Tools};
 use crate::widgets::{self, Icon, Transport};
-
-/// The rows that come with a run. Further pages are fetched when asked for.
-pub const FIRST_ROWS: u64 = 20;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -126,7 +122,7 @@ fn use_run(cx: &Cx) {
         let ticket = awaited.map(|run| {
             let dispatcher = cx.dispatcher.clone();
             let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
-            cx.engine.submit(&cx.lab().scenario, &Task::Watch { rows: FIRST_ROWS }, Box::new(hear))
+            cx.engine.submit(&cx.lab().scenario, &cx.state.task(), Box::new(hear))
         });
         move || drop(ticket)
     });

@@ -48,6 +48,13 @@ pub fn bytes(bytes: u64) -> String {
     format!("{}\u{a0}{}", significant(bytes as f64 / (1u64 << (10 * power)) as f64, 3), units[power as usize])
 }
 
+pub fn duration(milliseconds: u64) -> String {
+    let units =
+        [(172_800_000, 86_400_000, "days"), (7_200_000, 3_600_000, "h"), (120_000, 60_000, "min"), (1_000, 1_000, "s")];
+    let (_, size, unit) = units.into_iter().find(|&(from, ..)| milliseconds >= from).unwrap_or((0, 1, "ms"));
+    format!("{}\u{a0}{unit}", significant(milliseconds as f64 / size as f64, 3))
+}
+
 /// A setting's value, or an empty text if it has none.
 pub fn setting(setting: &Setting, value: Option<i64>) -> String {
     match value.map(|value| setting.written(value)) {

@@ -7,7 +7,6 @@ use cutoff_core::Scenario;
 use cutoff_core::job::{Job, Task};
 use cutoff_core::scenario::TableCache;
 
-use crate::app::FIRST_ROWS;
 use crate::batch::{Answers, Jobs};
 use crate::engine::Answer;
 use crate::pages::PAGES;
@@ -50,7 +49,7 @@ pub fn answered(jobs: Jobs) -> Answers {
 /// The answers to the run that the state awaits, as actions.
 pub fn replies(state: &State) -> Vec<Action> {
     let Status::Running(run, _) = state.lab().status else { return Vec::new() };
-    let answers = answers(&state.lab().scenario, Task::Watch { rows: FIRST_ROWS });
+    let answers = answers(&state.lab().scenario, state.task());
     answers.into_iter().map(|answer| Action::Heard(run, Box::new(answer))).collect()
 }
 

@@ -80,6 +80,37 @@ pub static KEYS: &[&Setting] = &[
     &parameter!(Keys.keys, "keys.keys", "Keys", "Distinct keys.", 1, ROWS, (1, 10_000)),
 ];
 
+pub static STREAM: &[&Setting] = &[
+    &parameter!(
+        Stream.keys,
+        "stream.keys",
+        "Keys",
+        "The key space that rows draw from.",
+        1,
+        1_000_000_000,
+        (1, 50_000_000)
+    ),
+    &parameter!(
+        Stream.rows_per_minute,
+        "stream.rowsPerMinute",
+        "Rows a minute",
+        "The rate at which rows arrive.",
+        1,
+        1_000_000_000,
+        (10, 1_000_000)
+    ),
+    &parameter!(
+        Stream.disorder,
+        "stream.disorder",
+        "Disorder, ms",
+        "A rowtime is up to this long before its row arrives.",
+        0,
+        1_000_000_000,
+        (0, 100_000)
+    ),
+    &parameter!(Stream.rows, "stream.rows", "Stream rows", "Rows in the stream.", 0, ROWS, (10, 1_000_000)),
+];
+
 /// Repeats the first join of a query over generated keys, under new aliases.
 static CHAIN: Setting = Setting {
     name: "keys.joins",

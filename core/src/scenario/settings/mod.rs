@@ -3,11 +3,13 @@
 mod distinct;
 mod generator;
 mod join;
+mod over;
 mod risk;
 
 pub use distinct::*;
 pub use generator::*;
 pub use join::*;
+pub use over::*;
 pub use risk::*;
 
 use super::setting::{Place, is_named};
@@ -47,7 +49,7 @@ pub static LIMIT: Setting = Setting {
 pub static SERVERS: Setting = Setting {
     name: "servers",
     label: "Servers",
-    help: "Simulated servers. Segments are dealt to them in turn.",
+    help: "Simulated servers. Segments are dealt to them in turn. Under a window they are its parallel instances, and keys are dealt to them.",
     domain: Domain::Whole(1, 64),
     default: Some(1),
     usual: (1, 64),
@@ -74,7 +76,9 @@ pub static SEED: Setting = Setting {
 };
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [&LIMIT, &SERVERS, &SEED].into_iter().chain([DISTINCT, JOIN, VALUES, KEYS, RISK].into_iter().flatten().copied())
+    [&LIMIT, &SERVERS, &SEED]
+        .into_iter()
+        .chain([DISTINCT, JOIN, OVER, VALUES, KEYS, STREAM, RISK].into_iter().flatten().copied())
 }
 
 /// The option of this name, in any case.

@@ -177,5 +177,12 @@ fn unsupported_expression(expression: &Expr) -> Error {
         Expr::Value(_) => "Here, the literal",
         _ => "The expression",
     };
-    Error::new(ErrorKind::Unsupported, "sql", format!("{kind} {} is not supported.", excerpt(&expression.to_string())))
+    // Printing recurses once for each operator of a chain, so only the start of a long one is quoted.
+    let chain = std::iter::successors(Some(expression), |link| match link {
+        Expr::BinaryOp { left, .. } => Some(&**left),
+        _ => None,
+    });
+    let chain: Vec<&Expr> = chain.collect();
+    let start = chain[chain.len().saturating_sub(32)];
+    Error::new(ErrorKind::Unsupported, "sql", format!("{kind} {} is not supported.", excerpt(&start.to_string())))
 }

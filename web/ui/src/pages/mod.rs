@@ -2,6 +2,7 @@
 
 mod distinct;
 mod join;
+mod over;
 
 use cutoff_core::Scenario;
 use cutoff_core::runner::Summary;
@@ -15,7 +16,7 @@ use crate::state::Run;
 use crate::tools::Tool;
 use crate::widgets::Axis;
 
-pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE];
+pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE, &over::PAGE];
 
 pub struct Page {
     pub title: &'static str,
@@ -25,6 +26,8 @@ pub struct Page {
     pub samples: &'static [Sample],
     /// Whether a scenario belongs on this page.
     pub shows: fn(&Scenario) -> bool,
+    /// Whether both versions of a window run.
+    pub races: bool,
     pub controls: fn(&Cx) -> Html,
     pub sentence: fn(&Run, usize) -> Sentence,
     pub stage: fn(&View) -> Html,

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use cutoff_core::job::{Reply, TextRows, Watched};
-use cutoff_core::runner::{Outline, Summary};
+use cutoff_core::job::{Reply, Task, TextRows, Watched};
+use cutoff_core::runner::{Outline, Summary, Viewing};
 use cutoff_core::scenario::Setting;
 use cutoff_core::trace::{Event, Weight};
 use cutoff_core::{Error, Scenario};
@@ -12,6 +12,8 @@ use yew::Reducible;
 use crate::engine::Answer;
 use crate::pages::{PAGES, Page};
 
+/// The rows that come with a run. Further pages are fetched when asked for.
+pub const FIRST_ROWS: u64 = 20;
 pub const SPEEDS: [f64; 4] = [1.0, 2.0, 4.0, 0.5];
 
 /// A run as the engine has reported it so far.
@@ -39,6 +41,7 @@ impl Run {
 pub enum Landing {
     Verdict,
     Play,
+    At(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -68,6 +71,8 @@ pub struct Lab {
     pub pinned: Option<Rc<Run>>,
     /// The title of the open tool.
     pub tool: Option<&'static str>,
+    /// The number of the window's key whose state is shown.
+    pub key: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +107,7 @@ pub enum Action {
     Dark(bool),
     Tool(Option<&'static str>),
     Pin,
+    Follow(u32),
     Unpin,
     /// Puts the pinned run on the stage, and pins the one that was there.
     Swap,
@@ -161,8 +167,10 @@ impl Lab {
             return;
         }
         (self.good, self.status) = (Some(run), Status::Ready);
-        if landing == Landing::Play {
-            (self.cursor, self.playing) = (0, true);
+        match landing {
+            Landing::Play => (self.cursor, self.playing) = (0, true),
+            Landing::At(cursor) => self.seek(cursor),
+            Landing::Verdict => {}
         }
     }
 }
@@ -180,6 +188,7 @@ impl State {
             playing: false,
             pinned: None,
             tool: None,
+            key: 0,
         };
         let mut state = Self { page: 0, labs: PAGES.iter().map(lab).collect(), speed: 0, dark: None, still, runs: 0 };
         if let Some(scenario) = scenario {
@@ -196,6 +205,11 @@ impl State {
 
     pub fn lab(&self) -> &Lab {
         &self.labs[self.page]
+    }
+
+    /// What the page asks of the engine for its stage.
+    pub fn task(&self) -> Task {
+        Task::Watch { rows: FIRST_ROWS, viewing: Viewing { race: self.page().races, key: self.lab().key } }
     }
 
     fn lab_mut(&mut self) -> &mut Lab {
@@ -222,7 +236,7 @@ impl State {
                 }
             }
             Action::Sample(sample) => {
-                (lab.sample, lab.scenario) = (Some(sample), Rc::new(page.samples[sample].scenario()));
+                (lab.sample, lab.scenario, lab.key) = (Some(sample), Rc::new(page.samples[sample].scenario()), 0);
                 self.rerun(Landing::Play);
             }
             Action::Set(setting, value) => {
@@ -237,10 +251,15 @@ impl State {
             }
             Action::Heard(run, answer) => match lab.status {
                 Status::Running(awaited, landing) if awaited == run => {
-                    lab.hear(*answer, if still { Landing::Verdict } else { landing })
+                    lab.hear(*answer, if still && landing == Landing::Play { Landing::Verdict } else { landing })
                 }
                 _ => {}
             },
+            Action::Follow(key) => {
+                let landing = Landing::At(lab.cursor);
+                lab.key = key;
+                self.rerun(landing);
+            }
             Action::Cancel => lab.abandon(Status::Cancelled),
             Action::Retry => self.rerun(Landing::Verdict),
             Action::Seek(cursor) => lab.seek(cursor),

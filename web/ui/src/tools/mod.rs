@@ -30,7 +30,7 @@ pub fn Tools(view: &View) -> Html {
     let (cx, open) = (&view.cx, view.cx.lab().tool);
     let node = use_node_ref();
     let element = node.clone();
-    use_effect_with(open, move |open| open.and(element.cast::<Element>()).iter().for_each(|card| reveal(card)));
+    use_effect_with(open, move |open| open.and(element.cast::<Element>()).iter().for_each(reveal));
     // A tool stays mounted once it has been opened, so that its results and its running jobs outlive a change of tab.
     let opened = use_mut_ref(Vec::new);
     if let Some(title) = open.filter(|title| !opened.borrow().contains(title)) {

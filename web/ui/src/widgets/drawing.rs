@@ -200,6 +200,11 @@ impl Drawing {
         });
     }
 
+    /// Shapes that flare up each time `step` changes.
+    pub fn pulse(&mut self, step: usize, draw: &dyn Fn(&mut Self)) {
+        self.group("", &|outer| outer.group("pulse", draw).key = Some(step.into()));
+    }
+
     /// Shapes that act as a button.
     pub fn button(&mut self, label: &str, pressed: bool, act: Callback<()>, draw: &dyn Fn(&mut Self)) {
         let group = self.group("pick", &|drawing| {

@@ -16,7 +16,7 @@ pub use basics::*;
 pub use chart::*;
 pub use controls::*;
 pub use drawing::*;
-pub use rows::result_rows;
+pub use rows::{result_rows, text_rows};
 pub use scale::Axis;
 pub use slider::{own_slider, read, slider, sliders, stops};
 pub use story::{run_status, story};

@@ -4,9 +4,21 @@ use cutoff_core::job::{Reply, Task};
 use yew::prelude::*;
 
 use super::{Row, button, group, note, problem, table};
-use crate::app::{FIRST_ROWS, View};
+use crate::app::View;
 use crate::batch::use_settled;
 use crate::format::{counted, grouped};
+use crate::state::FIRST_ROWS;
+
+pub fn text_rows(label: &'static str, columns: &[String], rows: &[Vec<Option<String>>]) -> Html {
+    let cell = |cell: &Option<String>| cell.as_ref().map_or_else(|| html! { <i>{"null"}</i> }, Html::from);
+    let headings: Vec<&str> = columns.iter().map(String::as_str).collect();
+    table(
+        "text",
+        label,
+        &headings,
+        rows.iter().map(|row| Row { cells: row.iter().map(cell).collect(), selected: false }).collect(),
+    )
+}
 
 pub fn result_rows(view: &View) -> Html {
     html! { <ResultRows ..view.clone() /> }
@@ -27,8 +39,7 @@ fn ResultRows(view: &View) -> Html {
         Some(Reply::Listed(rows)) if start > 0 => rows,
         _ => first,
     };
-    let cell = |cell: &Option<String>| cell.as_ref().map_or_else(|| html! { <i>{"null"}</i> }, Html::from);
-    let headings: Vec<&str> = run.outline.columns.iter().map(String::as_str).collect();
+
     let go = |label, start: u64| {
         let asked = asked.clone();
         button("", label, Callback::from(move |_| asked.set(start.min(last_page))))
@@ -47,7 +58,7 @@ fn ResultRows(view: &View) -> Html {
             <summary>{format!("Result: {}", counted(count, "row"))}</summary>
             <div class={classes!("stack", (!current).then_some("stale"))}>
                 {answers.error().map(|error| problem(&error.message))}
-                {table("text", "Result rows", &headings, rows.iter().map(|row| Row { cells: row.iter().map(cell).collect(), selected: false }).collect())}
+                {text_rows("Result rows", &run.outline.columns, rows)}
                 if last_page > 0 { {group("buttons", pager)} }
             </div>
         </details>

@@ -39,6 +39,7 @@ pub static PAGE: Page = Page {
     shows: |scenario| {
         scenario.query.as_ref().is_some_and(|query| query.distinct && query.joins.is_empty() && query.window.is_none())
     },
+    races: false,
     controls: controls::view,
     sentence: sentence::tell,
     stage: |view| html! { <stage::Stage ..view.clone() /> },

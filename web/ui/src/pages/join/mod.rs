@@ -84,7 +84,8 @@ pub static PAGE: Page = Page {
             "A cross join with a side of at most 100 rows never trips ratio 100. The floor is lowered to 0."
         ),
     ],
-    shows: |scenario| scenario.query.as_ref().is_some_and(|query| !query.joins.is_empty()),
+    shows: |scenario| scenario.query.as_ref().is_some_and(|query| !query.joins.is_empty() && query.window.is_none()),
+    races: false,
     controls: controls::view,
     sentence: sentence::tell,
     stage,

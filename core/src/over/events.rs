@@ -1,0 +1,136 @@
+//! What a window tells the page: before the run, at each watermark and at the end.
+
+use super::Version;
+use crate::prelude::*;
+
+/// Keys are numbered as they first arrive, and dealt to this many lanes for the picture.
+pub const LANES: usize = 8;
+/// The picture cuts the buffered rowtimes into this many equal spans.
+pub const BINS: usize = 12;
+/// A stream of at most this many rows records each of them.
+pub const DETAILED_ROWS: u64 = 64;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    /// The version whose rows are the result and, in a race, the other one.
+    pub versions: Vec<Version>,
+    pub instances: u32,
+    pub rowtime: String,
+    pub is_timestamp: bool,
+    pub aggregates: Vec<String>,
+    /// State operations a second, for each instance. 0 is unlimited.
+    pub budget: u64,
+}
+
+/// Summed over the instances. Times are milliseconds on the virtual clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    pub timers_fired: u64,
+    /// Firings that emitted no row.
+    pub fired_idle: u64,
+    pub timers_stored: u64,
+    pub most_timers_stored: u64,
+    pub entries_walked: u64,
+    /// Of a walked rowtime with the watermark, and in sorting those that are due. The timer queue's are not counted.
+    pub comparisons: u64,
+    pub reads: u64,
+    pub writes: u64,
+    pub buffered: u64,
+    pub most_buffered: u64,
+    pub emitted: u64,
+    pub total_wait: u64,
+    pub longest_wait: u64,
+    /// How far the slowest instance is behind the clock.
+    pub lag: u64,
+}
+
+impl Counters {
+    pub fn operations(&self) -> u64 {
+        self.reads + self.writes
+    }
+
+    pub fn mean_wait(&self) -> u64 {
+        self.total_wait / self.emitted.max(1)
+    }
+}
+
+/// The stream so far, which is the same for both versions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stream {
+    pub rows: u64,
+    pub keys: u64,
+    pub late: u64,
+    /// The least bounded delay under which no row would have been late.
+    pub needed_delay: u64,
+    /// Those that advanced, and the end of input.
+    pub watermarks: u64,
+    pub watermark: i64,
+    pub lowest: i64,
+    pub highest: i64,
+    pub clock: i64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lane {
+    pub fired_idle: u64,
+    pub emitted: u64,
+}
+
+/// One version's state after a step.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Side {
+    pub counters: Counters,
+    pub lanes: Vec<Lane>,
+    /// A bit for each of the first 64 rows, set once it is emitted.
+    pub emitted_rows: u64,
+    /// A sum of hashes of the rows emitted, with their aggregates.
+    pub digest: u64,
+}
+
+/// The key that the page follows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Followed {
+    /// Its newest few rowtimes in time order, each with its number of rows.
+    pub buffer: Vec<(i64, u32)>,
+    pub has_more: bool,
+    pub accumulators: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Row {
+        key: u32,
+        time: i64,
+        is_late: bool,
+    },
+    /// A batch of rows arrived.
+    Rows,
+    Watermark,
+    /// The end of input, which is the highest watermark.
+    End,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub action: Action,
+    pub stream: Stream,
+    /// In the order of [`Outline::versions`].
+    pub sides: Vec<Side>,
+    /// Each lane's late rows so far.
+    pub late: Vec<u64>,
+    /// The rows buffered now in each lane, from the watermark or the lowest rowtime to the highest. A large buffer is sampled.
+    pub density: Vec<[u32; BINS]>,
+    pub followed: Option<Followed>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub stream: Stream,
+    pub counters: Counters,
+    /// The aggregates whose integer sum wrapped.
+    pub wrapped: Vec<String>,
+    /// The first few keys and the followed one, by number.
+    pub key_names: Vec<(u32, String)>,
+    /// The heap that state and timers held at their largest.
+    pub bytes: u64,
+}

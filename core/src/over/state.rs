@@ -1,0 +1,170 @@
+//! Flink's keyed state: for each key, an accumulator and a map from rowtime to rows. Every access is counted.
+
+use hashbrown::HashMap;
+
+use super::aggregate::Accumulator;
+use crate::exec::Meter;
+use crate::prelude::*;
+
+/// Ends a linked list.
+const NONE: u32 = u32::MAX;
+
+/// One rowtime of one key. A key's entries are linked to each other, and an entry's rows in order of arrival.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub key: u32,
+    pub time: i64,
+    /// 0 while the entry is free.
+    pub rows: u32,
+    first: u32,
+    last: u32,
+    previous: u32,
+    next: u32,
+}
+
+/// What emitted rows held is used again, so memory follows the keys and the rows that are buffered.
+#[derive(Default)]
+pub(super) struct KeyedState {
+    /// Words in a row, and accumulators for a key.
+    width: usize,
+    aggregates: usize,
+    accumulators: Vec<Accumulator>,
+    /// Each key's newest entry.
+    heads: Vec<u32>,
+    index: HashMap<(u32, i64), u32>,
+    entries: Vec<Entry>,
+    free_entries: Vec<u32>,
+    words: Vec<i64>,
+    next_rows: Vec<u32>,
+    free_rows: Vec<u32>,
+    pub reads: u64,
+    pub writes: u64,
+    pub walked: u64,
+}
+
+impl KeyedState {
+    pub fn new(width: usize, aggregates: usize) -> Self {
+        Self { width, aggregates, ..Self::default() }
+    }
+
+    /// Reads a rowtime's list, adds a row and writes the list back. Says whether the row is its first.
+    pub fn append(&mut self, key: u32, time: i64, row: &[i64]) -> bool {
+        self.reads += 1;
+        self.writes += 1;
+        if key as usize >= self.heads.len() {
+            self.heads.resize(key as usize + 1, NONE);
+            self.accumulators.resize(self.heads.len() * self.aggregates, Accumulator::default());
+        }
+        let stored = self.store(row);
+        let vacant = self.free_entries.last().copied().unwrap_or(self.entries.len() as u32);
+        let place = *self.index.entry((key, time)).or_insert(vacant);
+        if place != vacant {
+            let entry = &mut self.entries[place as usize];
+            self.next_rows[entry.last as usize] = stored;
+            (entry.last, entry.rows) = (stored, entry.rows + 1);
+            return false;
+        }
+        let next = core::mem::replace(&mut self.heads[key as usize], place);
+        let entry = Entry { key, time, rows: 1, first: stored, last: stored, previous: NONE, next };
+        match self.free_entries.pop() {
+            Some(_) => self.entries[place as usize] = entry,
+            None => self.entries.push(entry),
+        }
+        self.entries.get_mut(next as usize).into_iter().for_each(|next| next.previous = place);
+        true
+    }
+
+    fn store(&mut self, row: &[i64]) -> u32 {
+        let Some(place) = self.free_rows.pop() else {
+            self.words.extend_from_slice(row);
+            self.next_rows.push(NONE);
+            return self.next_rows.len() as u32 - 1;
+        };
+        self.words[place as usize * self.width..][..self.width].copy_from_slice(row);
+        self.next_rows[place as usize] = NONE;
+        place
+    }
+
+    /// Iterates over a key's map, which reads every entry.
+    pub fn walk(&mut self, key: u32, mut visit: impl FnMut(i64)) {
+        let walked = self.entries_of(key).map(|entry| visit(entry.time)).count() as u64;
+        self.walked += walked;
+        self.reads += walked;
+    }
+
+    /// Reads one entry and removes it. `emit` gets the key's accumulators and the entry's rows.
+    pub fn take(&mut self, key: u32, time: i64, emit: impl FnOnce(&mut [Accumulator], Rows)) {
+        self.reads += 1;
+        let Some(place) = self.index.remove(&(key, time)) else { return };
+        self.writes += 1;
+        let Entry { first, previous, next, .. } = self.entries[place as usize];
+        let rows = Rows { words: &self.words, next_rows: &self.next_rows, width: self.width, at: first };
+        emit(&mut self.accumulators[key as usize * self.aggregates..][..self.aggregates], rows);
+
+        let mut row = first;
+        while row != NONE {
+            self.free_rows.push(row);
+            row = self.next_rows[row as usize];
+        }
+        match self.entries.get_mut(previous as usize) {
+            Some(previous) => previous.next = next,
+            None => self.heads[key as usize] = next,
+        }
+        self.entries.get_mut(next as usize).into_iter().for_each(|next| next.previous = previous);
+        self.entries[place as usize].rows = 0;
+        self.free_entries.push(place);
+    }
+
+    /// Accumulators are updated in place. This counts the read and the write that a state backend would do.
+    pub fn touch_accumulators(&mut self) {
+        self.reads += 1;
+        self.writes += 1;
+    }
+
+    /// For the page, and so not counted: a key's entries, the newest first.
+    pub fn entries_of(&self, key: u32) -> impl Iterator<Item = &Entry> {
+        let first = self.heads.get(key as usize).and_then(|&head| self.entries.get(head as usize));
+        core::iter::successors(first, |entry| self.entries.get(entry.next as usize))
+    }
+
+    pub fn accumulators_of(&self, key: u32) -> &[Accumulator] {
+        self.accumulators
+            .get(key as usize * self.aggregates..)
+            .and_then(|rest| rest.get(..self.aggregates))
+            .unwrap_or(&[])
+    }
+
+    /// Every entry, free ones too.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub fn measure(&self, meter: &mut Meter) {
+        meter.add(&self.accumulators);
+        meter.add(&self.entries);
+        meter.add(&self.words);
+        [&self.heads, &self.free_entries, &self.next_rows, &self.free_rows]
+            .into_iter()
+            .for_each(|list| meter.add(list));
+        meter.add_growing(28 * self.index.capacity() as u64);
+    }
+}
+
+/// The rows of one entry, in order of arrival.
+#[derive(Clone)]
+pub(super) struct Rows<'a> {
+    words: &'a [i64],
+    next_rows: &'a [u32],
+    width: usize,
+    at: u32,
+}
+
+impl<'a> Iterator for Rows<'a> {
+    type Item = &'a [i64];
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let row = self.at as usize;
+        self.at = *self.next_rows.get(row)?;
+        Some(&self.words[row * self.width..][..self.width])
+    }
+}

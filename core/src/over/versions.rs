@@ -1,0 +1,90 @@
+//! One parallel instance, and what each version does with a row and with a timer.
+
+use alloc::collections::BTreeSet;
+
+use super::aggregate::Accumulator;
+use super::state::{KeyedState, Rows};
+use crate::prelude::*;
+
+/// Flink's `table.exec.unbounded-over.version`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Version {
+    /// A timer for each key, at every watermark.
+    One,
+    /// A timer for each key and rowtime.
+    Two,
+}
+
+pub(super) struct Instance {
+    version: Version,
+    pub state: KeyedState,
+    /// The timer service. Timers of equal time and key are one.
+    pub timers: BTreeSet<(i64, u32)>,
+    pub comparisons: u64,
+    due: Vec<i64>,
+}
+
+impl Instance {
+    pub fn new(version: Version, state: KeyedState) -> Self {
+        Self { version, state, timers: BTreeSet::new(), comparisons: 0, due: Vec::new() }
+    }
+
+    /// Buffers a row that is not late.
+    pub fn on_row(&mut self, key: u32, time: i64, row: &[i64], watermark: i64) {
+        let is_first = self.state.append(key, time, row);
+        match self.version {
+            Version::One => drop(self.timers.insert((if watermark < 0 { 0 } else { watermark + 1 }, key))),
+            Version::Two if is_first => drop(self.timers.insert((time, key))),
+            Version::Two => {}
+        }
+    }
+
+    /// Takes the earliest timer, if the watermark has reached it.
+    pub fn next_timer(&mut self, watermark: i64) -> Option<(i64, u32)> {
+        self.timers.first().filter(|(time, _)| *time <= watermark)?;
+        self.timers.pop_first()
+    }
+
+    pub fn on_timer(
+        &mut self,
+        (time, key): (i64, u32),
+        watermark: i64,
+        mut emit: impl FnMut(&mut [Accumulator], Rows),
+    ) {
+        self.state.touch_accumulators();
+        if self.version == Version::Two {
+            return self.state.take(key, time, emit);
+        }
+        let mut rows_remain = false;
+        self.due.clear();
+        self.state.walk(key, |time| {
+            self.comparisons += 1;
+            if time <= watermark { self.due.push(time) } else { rows_remain = true }
+        });
+        self.comparisons += sort(&mut self.due);
+        self.due.iter().for_each(|&time| self.state.take(key, time, &mut emit));
+        if rows_remain {
+            self.timers.insert((watermark + 1, key));
+        }
+    }
+}
+
+/// A merge sort that returns its comparisons. The library's would count differently from one Rust release to the next.
+fn sort(times: &mut [i64]) -> u64 {
+    if times.len() < 2 {
+        return 0;
+    }
+    let middle = times.len() / 2;
+    let mut comparisons = sort(&mut times[..middle]) + sort(&mut times[middle..]);
+    let (left, mut taken, mut right) = (times[..middle].to_vec(), 0, middle);
+    while taken < left.len() {
+        let place = taken + right - middle;
+        comparisons += u64::from(right < times.len());
+        if times.get(right).is_some_and(|&time| time < left[taken]) {
+            (times[place], right) = (times[right], right + 1);
+        } else {
+            (times[place], taken) = (left[taken], taken + 1);
+        }
+    }
+    comparisons
+}

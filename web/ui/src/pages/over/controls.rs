@@ -1,0 +1,52 @@
+//! The Windows page's settings.
+
+use cutoff_core::scenario::settings::{self, DELAY, EVERY_MS, EVERY_ROWS};
+use yew::prelude::*;
+
+use crate::app::Cx;
+use crate::state::Action;
+use crate::widgets::{Tone, badge, button, choices, fold, group, setting_choices, slider, sliders, text_field};
+
+pub fn view(cx: &Cx) -> Html {
+    let scenario = &cx.lab().scenario;
+    let generator = sliders(cx, settings::STREAM);
+    let sender = cx.clone();
+    let unit = Callback::from(move |unit| {
+        sender.send(if unit == 0 { Action::Set(&EVERY_ROWS, Some(1)) } else { Action::Set(&EVERY_MS, Some(200)) })
+    });
+    let watermarks = match DELAY.get(scenario) {
+        Some(_) => sliders(cx, &[&DELAY, &EVERY_ROWS, &EVERY_MS]),
+        None => vec![
+            badge(
+                Tone::Plain,
+                "No bounded delay",
+                "The watermarks are scripted, or only the end of input releases rows.",
+            ),
+            group("buttons", vec![button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000))))]),
+        ],
+    };
+    let sender = cx.clone();
+    let follow = Callback::from(move |text: String| {
+        text.trim()
+            .parse::<u32>()
+            .ok()
+            .and_then(|number| number.checked_sub(1))
+            .into_iter()
+            .for_each(|key| sender.send(Action::Follow(key)));
+    });
+    html! {
+        <>
+            {watermarks}
+            {setting_choices(cx, &settings::FRAME, &["ROWS", "RANGE"])}
+            {setting_choices(cx, &settings::OVER_VERSION, &["1", "2"])}
+            {badge(Tone::Accent, "Both versions run", "They get the same rows and watermarks. The one chosen here gives the result, and is what a sweep or A/B measures.")}
+            if !generator.is_empty() { {fold("Keys, rate and disorder", [generator, vec![slider(cx, &settings::SEED)]].concat())} }
+            {fold("Clock, instances and budget", vec![
+                choices("Watermarks by", &["rows", "the clock"], DELAY.get(scenario).map(|_| usize::from(EVERY_MS.get(scenario).is_some())), unit),
+                slider(cx, &settings::SERVERS),
+                slider(cx, &settings::STATE_BUDGET),
+                text_field("Follow the key that arrived as number", &(cx.lab().key + 1).to_string(), follow),
+            ])}
+        </>
+    }
+}

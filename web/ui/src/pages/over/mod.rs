@@ -1,0 +1,110 @@
+//! The Windows page: when is it worth waking up?
+
+mod controls;
+mod frame;
+mod lanes;
+mod panels;
+mod sentence;
+
+use cutoff_core::over::{Counters, Summary};
+use cutoff_core::scenario::settings;
+use cutoff_core::trace::Kind;
+use frame::Frame;
+use yew::prelude::*;
+
+use super::{Counter, Curve, Page, sample};
+use crate::app::View;
+use crate::state::Action;
+use crate::widgets::{figure, terms};
+
+pub static PAGE: Page = Page {
+    title: "Windows",
+    question: "When should a window's timers fire? Two designs from Apache Flink.",
+    samples: &[
+        sample!(
+            "over/tiny",
+            "Tiny: ties and a late row",
+            "Made up. Key b has two rows at 14, and one row of c comes too late."
+        ),
+        sample!(
+            "over/flights",
+            "Flights, as they departed",
+            "Rowtime is the scheduled time. The order of arrival is constructed: flights are sorted by actual departure."
+        ),
+        sample!(
+            "over/generator",
+            "Generated events",
+            "Seeded rows under the ticket's query, in the shape that you set below."
+        ),
+        sample!(
+            "over/incident",
+            "The ticket's incident, scaled",
+            "One of its 50 instances: a million keys, 5.4 rows a second, a watermark every 200 ms. Chosen: a delay of 200 s and 6,000 state operations a second, each a tenth of what its figures imply."
+        ),
+        sample!(
+            "over/few-watermarks",
+            "When version 2 does not help",
+            "Generated: five busy keys and a watermark every 5 s. Sweep the interval to find the crossing."
+        ),
+    ],
+    shows: |scenario| scenario.query.as_ref().is_some_and(|query| query.window.is_some()),
+    races: true,
+    controls: controls::view,
+    sentence: sentence::tell,
+    stage,
+    panels: |view| html! { <panels::Panels ..view.clone() /> },
+    tools: &[],
+    settings: &[settings::OVER, &[&settings::SERVERS], settings::STREAM],
+    sweep: |scenario| {
+        let intervals = [&settings::EVERY_ROWS, &settings::EVERY_MS];
+        (
+            intervals.into_iter().find(|interval| interval.get(scenario).is_some()).unwrap_or(&settings::SERVERS),
+            Some(&settings::OVER_VERSION),
+        )
+    },
+    counters: &[
+        Counter::count("timers fired", |run| Some(of(run)?.counters.timers_fired)),
+        Counter::count("timers fired for nothing", |run| Some(of(run)?.counters.fired_idle)),
+        Counter::count("most timers stored", |run| Some(of(run)?.counters.most_timers_stored)),
+        Counter::count("state reads and writes", |run| Some(of(run)?.counters.operations())),
+        Counter::count("map entries walked", |run| Some(of(run)?.counters.entries_walked)),
+        Counter::count("comparisons", |run| Some(of(run)?.counters.comparisons)),
+        Counter::count("most rows buffered", |run| Some(of(run)?.counters.most_buffered)),
+        Counter::count("late rows dropped", |run| Some(of(run)?.stream.late)),
+        Counter::count("mean wait, ms", |run| Some(of(run)?.counters.mean_wait())),
+        Counter::count("behind at the end, ms", |run| Some(of(run)?.counters.lag)),
+        Counter::bytes("state bytes", |run| Some(of(run)?.bytes)),
+    ],
+    curves: &[
+        Curve { label: "timers fired", read: |kind| Some(counters(kind)?.timers_fired) },
+        Curve { label: "state reads and writes", read: |kind| Some(counters(kind)?.operations()) },
+        Curve { label: "rows buffered", read: |kind| Some(counters(kind)?.buffered) },
+        Curve { label: "rows emitted", read: |kind| Some(counters(kind)?.emitted) },
+    ],
+    export_note: "Version 2 is the default in Flink 2.2.1. The delay goes in the table's WATERMARK clause, and the interval in pipeline.auto-watermark-interval.",
+};
+
+fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {
+    summary.over.as_ref()
+}
+
+fn counters(kind: &Kind) -> Option<&Counters> {
+    Some(&frame::step(kind)?.sides[0].counters)
+}
+
+fn stage(view: &View) -> Html {
+    let (run, cursor, followed) = (view.run.clone(), view.cursor(), view.cx.lab().key);
+    let dispatcher = view.cx.dispatcher.clone();
+    let follow = Callback::from(move |key| dispatcher.dispatch(Action::Follow(key)));
+    html! {
+        <section class="card stage" aria-label="Stage">
+            {figure("A lane for each key, along rowtime", move |width| lanes::draw(&run, cursor, followed, &follow, width))}
+            {Frame::at(&view.run, cursor).map(|frame| panels::followed(&frame, &view.run, followed))}
+            {terms(&[
+                ("Rowtime", "when a row's event happened."),
+                ("Watermark", "a promise that no row at or below this rowtime will come. It fires the timers that it reaches."),
+                ("Timer", "a key's wake-up call."),
+            ])}
+        </section>
+    }
+}
