@@ -45,6 +45,8 @@ pub mod runner;
 #[doc(hidden)]
 pub mod scenario;
 #[doc(hidden)]
+pub mod stats;
+#[doc(hidden)]
 pub mod table;
 #[doc(hidden)]
 pub mod text;
@@ -53,8 +55,11 @@ pub mod trace;
 
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
-pub use report::{DistinctReport, JoinReport, OverReport, Report, RiskReport, Status, run, run_with_estimator};
+pub use report::{
+    DistinctReport, JoinReport, OverReport, Report, RiskReport, StatisticsReport, Status, run, run_with_estimator,
+};
 pub use scenario::Scenario;
+pub use stats::Confidence;
 pub use table::Value;
 
 /// What nearly every module of a `no_std` crate imports.

@@ -13,6 +13,7 @@ pub const ROWS: Limit = Limit { most: 10_000_000, unit: "rows in a table" };
 pub const COLUMNS: Limit = Limit { most: 1_000, unit: "columns" };
 pub const SEGMENTS: Limit = Limit { most: 10_000, unit: "segments in a table" };
 pub const JOINS: Limit = Limit { most: 12, unit: "joins" };
+pub const EVENTS: Limit = Limit { most: 200, unit: "events of a table" };
 pub const SQL_BYTES: Limit = Limit { most: 64 << 10, unit: "bytes of SQL (64 KiB)" };
 pub const SQL_DEPTH: Limit = Limit { most: 64, unit: "levels of nesting" };
 pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decimal" };

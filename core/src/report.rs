@@ -1,10 +1,13 @@
 //! The report: what a scenario's run returns to a program.
 
+use alloc::collections::BTreeMap;
+
 use crate::distinct::{self, Mode, NewEstimator};
 use crate::experiment::{Risk, Trials};
 use crate::prelude::*;
 use crate::runner::{Run, Wanted};
 use crate::scenario::{Scenario, TableCache, json};
+use crate::stats::{Answer, Confidence, Count, Order};
 use crate::table::{Field, Value};
 
 const DEFAULT_MAX_ROWS: u64 = 100_000;
@@ -41,6 +44,9 @@ pub struct Report {
     pub join: Option<JoinReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub over: Option<OverReport>,
+    /// For each table, in the catalog or not.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub statistics: BTreeMap<String, StatisticsReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<RiskReport>,
 }
@@ -141,6 +147,31 @@ impl From<&crate::over::Summary> for OverReport {
     }
 }
 
+/// What the planner is told about a table. `None` is unknown, or not asked for.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct StatisticsReport {
+    pub rows: Option<u64>,
+    pub confidence: Confidence,
+    pub usable: bool,
+    /// Only a hybrid table has one.
+    pub boundary_ms: Option<i64>,
+    pub range_rows: Option<u64>,
+}
+
+impl From<Answer> for StatisticsReport {
+    fn from(Answer { rows, confidence, boundary, range_rows, .. }: Answer) -> Self {
+        Self {
+            rows: rows.known(),
+            confidence,
+            usable: confidence.is_usable(),
+            boundary_ms: boundary,
+            range_rows: range_rows.and_then(Count::known),
+        }
+    }
+}
+
 /// How often the sketch's lower bound reached LIMIT before the true count did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -182,9 +213,11 @@ impl Report {
             distinct: None,
             join: None,
             over: None,
+            statistics: BTreeMap::new(),
             risk: None,
         };
-        if scenario.query.is_some() || scenario.sql.is_some() || scenario.risk.is_none() {
+        if scenario.query.is_some() || scenario.sql.is_some() || !scenario.catalog.is_empty() || scenario.risk.is_none()
+        {
             let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
             report.add(&Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?);
         }
@@ -198,6 +231,7 @@ impl Report {
         (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));
         self.distinct = summary.distinct.as_ref().map(Into::into);
         self.over = summary.over.as_ref().map(Into::into);
+        self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));
         if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref()) {
             let counts = &join.counts;
             self.message = join
@@ -208,7 +242,7 @@ impl Report {
                 original: counts.original(),
                 joined: join.joined,
                 max_fan_out: join.max_fan_out,
-                reordered: false,
+                reordered: run.outline().order.as_ref().is_some_and(Order::is_reordered),
                 rows_delivered: counts.delivered(),
             });
         }

@@ -13,7 +13,7 @@ test("the ticket's two queries run as written", () => {
 
 test("a step through a watermark fires timers in both versions", async ({ page, lab }) => {
   await lab.press("Windows");
-  await page.getByRole("slider", { name: "Step" }).fill("14");
+  await page.getByRole("slider", { name: "Step" }).fill("15");
   await expect(lab.sentence).toContainText("A row of d arrives with rowtime 21, and is buffered");
   await expect(lab.stage.locator("circle.good.fill")).toHaveCount(4);
   await lab.press("Step forward (Right arrow)");

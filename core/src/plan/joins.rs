@@ -28,8 +28,8 @@ pub struct JoinPlan {
 #[derive(Default)]
 pub struct Conditions {
     /// Columns of two different tables that must be equal.
-    equal: Vec<[Slot; 2]>,
-    filters: Vec<Filter>,
+    pub equal: Vec<[Slot; 2]>,
+    pub filters: Vec<Filter>,
 }
 
 /// The scans and joins of a query, and the part of WHERE that only their output can answer.

@@ -1,6 +1,7 @@
 //! Turns a query's names into slots and its clauses into what the operators need.
 
 mod joins;
+mod order;
 mod output;
 mod predicate;
 mod scope;
@@ -20,6 +21,7 @@ use crate::join::{self, JoinOutline, Rule};
 use crate::limits;
 use crate::prelude::*;
 use crate::scenario::query::Query;
+use crate::stats::{Order, Statistics};
 use crate::table::Table;
 
 pub struct ScanPlan {
@@ -39,11 +41,19 @@ pub struct Plan {
     pub residual: Option<Rc<Filter>>,
     pub window: Option<Rc<WindowPlan>>,
     pub output: Output,
+    /// Only if the query has joins, and statistics or the wish to use them.
+    pub order: Option<Order>,
 }
 
 impl Plan {
     /// `listed` says which rows of the result to keep.
-    pub fn new(query: &Query, tables: &[(String, Rc<Table>)], listed: Range<u64>) -> Result<Self> {
+    pub fn new(
+        query: &Query,
+        tables: &[(String, Rc<Table>)],
+        statistics: &Statistics,
+        reorder: bool,
+        listed: Range<u64>,
+    ) -> Result<Self> {
         limits::JOINS.check(query.joins.len() as u64, "query")?;
 
         let (mut scope, mut conditions) = (Scope::default(), Conditions::default());
@@ -58,9 +68,11 @@ impl Plan {
             .map(|window| WindowPlan::new(window, calls, &output.layout.slots, &mut scope))
             .transpose()?;
         let above = window.as_ref().map_or(output.layout.slots.clone(), WindowPlan::slots);
-        let written_order: Vec<usize> = (0..scope.relations.len()).collect();
-        let Joined { driver, joins, residual } = conditions.arrange(&scope, &written_order, &above);
-        Ok(Self { slots: scope.fields.len(), driver, joins, residual, window: window.map(Rc::new), output })
+        let is_asked = !query.joins.is_empty() && (reorder || !statistics.tables.is_empty());
+        let order = is_asked.then(|| order::choose(&scope, &conditions, statistics, reorder));
+        let chosen = order.as_ref().map_or_else(|| (0..scope.relations.len()).collect(), |order| order.chosen.clone());
+        let Joined { driver, joins, residual } = conditions.arrange(&scope, &chosen, &above);
+        Ok(Self { slots: scope.fields.len(), driver, joins, residual, window: window.map(Rc::new), output, order })
     }
 
     pub fn join_outline(&self, rule: Rule) -> join::Outline {

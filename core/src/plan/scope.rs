@@ -10,6 +10,7 @@ use crate::table::{Field, Table};
 use crate::text::joined;
 
 pub struct Relation {
+    pub name: String,
     /// The table's alias, or else its name.
     pub label: String,
     /// The table's name, with its alias if the query has read it before.
@@ -48,7 +49,7 @@ impl Scope {
         }
         let is_repeat = self.relations.iter().any(|relation| Rc::ptr_eq(&relation.table, table));
         let title = if is_repeat { format!("{name} {label}") } else { name.clone() };
-        self.relations.push(Relation { label, title, table: table.clone(), optional });
+        self.relations.push(Relation { name: name.clone(), label, title, table: table.clone(), optional });
         Ok(())
     }
 

@@ -14,6 +14,7 @@ use crate::plan::Plan;
 use crate::prelude::*;
 use crate::report::Status;
 use crate::scenario::{Scenario, TableCache, settings};
+use crate::stats::{self, Resolver, Statistics};
 use crate::table::{Field, Table, Type};
 use crate::trace::{Kind, Trace, Weight};
 
@@ -23,13 +24,19 @@ const SLICE: u64 = 1 << 16;
 /// What a step counts for even if it touches no row.
 const STEP: u64 = 32;
 
-/// What a page wants in the trace of a window. It changes no result.
+/// What a page wants in the trace. It changes no result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Viewing {
-    /// Whether the other version runs too.
+    /// Whether the other version of a window runs too.
     pub race: bool,
     /// The key whose state is shown, by its number in order of arrival.
     pub key: u32,
+    /// Whether the trace skips from the plan to the end.
+    pub planning_only: bool,
+}
+
+impl Viewing {
+    pub const PLAIN: Self = Self { race: false, key: 0, planning_only: false };
 }
 
 /// What the caller wants of a run.
@@ -44,16 +51,12 @@ pub struct Wanted {
 
 impl Wanted {
     /// Counters only.
-    pub const COUNTERS: Self = Self {
-        trace: false,
-        rows: 0..0,
-        estimator: distinct::DEFAULT_ESTIMATOR,
-        viewing: Viewing { race: false, key: 0 },
-    };
+    pub const COUNTERS: Self =
+        Self { trace: false, rows: 0..0, estimator: distinct::DEFAULT_ESTIMATOR, viewing: Viewing::PLAIN };
 }
 
 /// What is known once the query is planned.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     pub tables: Vec<TableOutline>,
     pub columns: Vec<String>,
@@ -62,6 +65,7 @@ pub struct Outline {
     pub distinct: Option<distinct::Outline>,
     pub join: Option<join::Outline>,
     pub over: Option<over::Outline>,
+    pub order: Option<stats::Order>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +86,8 @@ pub struct Summary {
     pub distinct: Option<distinct::Summary>,
     pub join: Option<join::Summary>,
     pub over: Option<over::Summary>,
+    pub stats: Option<stats::Summary>,
+    pub order: Option<stats::Order>,
 }
 
 enum Phase {
@@ -95,7 +101,9 @@ pub struct Run {
     scenario: Scenario,
     wanted: Wanted,
     tables: Vec<(String, Rc<Table>)>,
-    plan: Rc<Plan>,
+    statistics: Rc<Statistics>,
+    /// A scenario with only a catalog has none.
+    plan: Option<Rc<Plan>>,
     outline: Outline,
     cx: Context,
     phase: Phase,
@@ -107,66 +115,103 @@ pub struct Run {
 impl Run {
     pub fn new(scenario: &Scenario, cache: &mut TableCache, wanted: Wanted) -> Result<Self> {
         scenario.validate()?;
-        Self::on_tables(scenario.clone(), cache.load(scenario)?, wanted)
+        let (mut tables, mut trace) = (cache.load(scenario)?, Trace::new(wanted.trace));
+        trace.record(Weight::Verdict, 0, || Kind::Start);
+        let statistics = Statistics::collect(scenario, &mut tables, &mut cache.metadata, &mut trace)?;
+        Self::on_tables(scenario.clone(), tables, Rc::new(statistics), wanted, trace)
     }
 
-    fn on_tables(scenario: Scenario, tables: Vec<(String, Rc<Table>)>, wanted: Wanted) -> Result<Self> {
-        let Some(query) = &scenario.query else {
-            let message = match scenario.sql {
-                Some(_) => {
-                    "SQL text is parsed by the playground and its command line. Here, give the typed query instead."
-                }
-                None => "The scenario has no sql and no query, so there is nothing to run.",
-            };
-            return Err(Error::new(ErrorKind::Unsupported, "sql", message));
-        };
-        let plan = Rc::new(Plan::new(query, &tables, wanted.rows.clone())?);
-        let Viewing { race, key } = wanted.viewing;
-        let window = plan.window.as_ref().map(|window| over::Config::new(&scenario, window, race, key));
-        // A window reads one ordered stream, so there the servers are its parallel instances.
-        let servers = if window.is_some() { 1 } else { settings::SERVERS.value(&scenario) as usize };
-        let rule = Rule::of(&scenario);
-        let coordinator = (!plan.joins.is_empty()).then(|| Coordinator::new(rule, plan.joins.len(), servers));
-        let distinct = Config::of(&scenario).filter(|_| plan.output.distinct);
-        let setup =
-            Setup { plan: plan.clone(), servers, window, distinct, estimator: wanted.estimator, traced: wanted.trace };
-        let outline = Outline {
-            tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
-            columns: plan.output.names.clone(),
-            docs: plan.driver.table.rows() as u64,
-            distinct: setup.distinct_outline(),
-            join: coordinator.as_ref().map(|_| plan.join_outline(rule)),
-            over: setup.window.as_ref().map(|window| window.outline.clone()),
-        };
-        let mut cx = Context {
-            trace: Trace::new(wanted.trace),
-            work: 0,
-            position: 0,
-            returned: 0,
-            coordinator,
-            window: plan.window.as_ref().map(|_| over::Summary::default()),
-        };
-        cx.trace.record(Weight::Verdict, 0, || Kind::Start);
-        let phase = Phase::Running(Box::new(Pipeline::new(setup)?));
-        let summary =
-            Summary { status: Status::Complete, row_count: 0, missing: 0, distinct: None, join: None, over: None };
-        Ok(Self {
+    fn on_tables(
+        scenario: Scenario,
+        tables: Vec<(String, Rc<Table>)>,
+        statistics: Rc<Statistics>,
+        wanted: Wanted,
+        trace: Trace,
+    ) -> Result<Self> {
+        let stats = statistics.tables.first().map(|(.., summary)| summary.clone());
+        let mut run = Self {
+            outline: Outline {
+                tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
+                ..Outline::default()
+            },
+            cx: Context { trace, work: 0, position: 0, returned: 0, coordinator: None, window: None },
+            summary: Summary {
+                status: Status::Complete,
+                row_count: 0,
+                missing: 0,
+                distinct: None,
+                join: None,
+                over: None,
+                stats,
+                order: None,
+            },
+            plan: None,
+            phase: Phase::Finished,
+            listed: Vec::new(),
+            flush_counts: Vec::new(),
             scenario,
             wanted,
             tables,
-            plan,
-            outline,
-            cx,
-            phase,
-            summary,
-            listed: Vec::new(),
-            flush_counts: Vec::new(),
-        })
+            statistics,
+        };
+        let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
+        match (&run.scenario.query, &run.scenario.sql) {
+            (Some(query), _) => {
+                let reorder = settings::JOIN_REORDER.value(&run.scenario) == 1;
+                run.start(Rc::new(Plan::new(query, &run.tables, &run.statistics, reorder, run.wanted.rows.clone())?))?
+            }
+            (None, Some(_)) => {
+                return refuse(
+                    "SQL text is parsed by the playground and its command line. Here, give the typed query instead.",
+                );
+            }
+            (None, None) if run.scenario.catalog.is_empty() => {
+                return refuse("The scenario has no sql and no query, so there is nothing to run.");
+            }
+            (None, None) => run.end(),
+        }
+        Ok(run)
+    }
+
+    fn start(&mut self, plan: Rc<Plan>) -> Result<()> {
+        let (scenario, Viewing { race, key, planning_only }) = (&self.scenario, self.wanted.viewing);
+        let window = plan.window.as_ref().map(|window| over::Config::new(scenario, window, race, key));
+        // A window reads one ordered stream, so there the servers are its parallel instances.
+        let servers = if window.is_some() { 1 } else { settings::SERVERS.value(scenario) as usize };
+        let rule = Rule::of(scenario);
+        let distinct = Config::of(scenario).filter(|_| plan.output.distinct);
+        let setup = Setup {
+            plan: plan.clone(),
+            servers,
+            window,
+            distinct,
+            estimator: self.wanted.estimator,
+            traced: self.wanted.trace,
+        };
+        self.cx.coordinator = (!plan.joins.is_empty()).then(|| Coordinator::new(rule, plan.joins.len(), servers));
+        self.cx.window = plan.window.as_ref().map(|_| over::Summary::default());
+        self.outline = Outline {
+            tables: core::mem::take(&mut self.outline.tables),
+            columns: plan.output.names.clone(),
+            docs: plan.driver.table.rows() as u64,
+            distinct: setup.distinct_outline(),
+            join: self.cx.coordinator.as_ref().map(|_| plan.join_outline(rule)),
+            over: setup.window.as_ref().map(|window| window.outline.clone()),
+            order: plan.order.clone(),
+        };
+        self.summary.order.clone_from(&plan.order);
+        if plan.order.is_some() {
+            self.cx.trace.record(Weight::Verdict, 0, || Kind::Stats(stats::Step::Planned));
+        }
+        self.cx.trace.enable(self.wanted.trace && !planning_only);
+        (self.phase, self.plan) = (Phase::Running(Box::new(Pipeline::new(setup)?)), Some(plan));
+        Ok(())
     }
 
     /// Another run on the same tables, for its counters.
     pub(crate) fn again(&self, scenario: Scenario) -> Result<Self> {
-        Self::on_tables(scenario, self.tables.clone(), Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS })
+        let wanted = Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS };
+        Self::on_tables(scenario, self.tables.clone(), self.statistics.clone(), wanted, Trace::new(false))
     }
 
     /// Does one slice of work, and says whether the run has finished.
@@ -228,7 +273,7 @@ impl Run {
         let Rows { count, listed } = pipeline.into_rows();
         (self.summary.row_count, self.listed) = (count, listed);
         let doubtful = self.summary.distinct.as_ref().is_some_and(|distinct| distinct.leaves_below_limit > 0);
-        if doubtful && count < self.plan.output.count(u64::MAX) {
+        if doubtful && self.plan.as_ref().is_some_and(|plan| count < plan.output.count(u64::MAX)) {
             let mut blocking = self.scenario.clone();
             // The true answer is what counts, so nothing may cancel this run either.
             for setting in
@@ -246,6 +291,7 @@ impl Run {
     fn end(&mut self) {
         self.phase = Phase::Finished;
         let position = self.summary.distinct.as_ref().map_or(self.cx.position, |distinct| distinct.totals.position);
+        self.cx.trace.enable(self.wanted.trace);
         self.cx.trace.record(Weight::Verdict, position, || Kind::End);
     }
 
@@ -267,6 +313,15 @@ impl Run {
         &self.summary
     }
 
+    /// What the planner is told of each table, in the catalog or not.
+    pub(crate) fn answers(&self) -> Vec<(String, stats::Answer)> {
+        let listed =
+            self.statistics.tables.iter().map(|(name, _, summary)| (name.clone(), summary.counts.answer.clone()));
+        let plain = self.tables.iter().filter(|(name, _)| self.statistics.resolver(name).is_none());
+        let answer = |table| Resolver::of_table(table, None, self.statistics.unknown_is_zero).answer(None);
+        listed.chain(plain.map(|(name, table)| (name.clone(), answer(table)))).collect()
+    }
+
     /// For each server of a finished DISTINCT, its true count at each test of its tracker.
     pub(crate) fn flush_counts(&self) -> &[Vec<u64>] {
         &self.flush_counts
@@ -274,7 +329,8 @@ impl Run {
 
     /// The listed rows, with each cell made by `cell`.
     pub fn rows<T>(&self, cell: impl Fn(&Field, Option<i64>) -> T) -> Vec<Vec<T>> {
-        let (layout, columns) = (&self.plan.output.layout, self.outline.columns.len());
+        let Some(plan) = &self.plan else { return Vec::new() };
+        let (layout, columns) = (&plan.output.layout, self.outline.columns.len());
         let row =
             |row: &[i64]| (0..columns).map(|place| cell(&layout.fields[place], layout.cell(row, place))).collect();
         self.listed.chunks_exact(layout.width).map(row).collect()

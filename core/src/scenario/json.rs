@@ -64,6 +64,12 @@ pub(crate) fn optional_number<'de, D: Deserializer<'de>, T: TryFrom<i64>>(
     T::try_from(number).map(Some).map_err(|_| refuse("out of range"))
 }
 
+pub(crate) fn optional_pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[i64; 2]>, D::Error> {
+    #[derive(Deserialize)]
+    struct Whole(#[serde(deserialize_with = "number")] i64);
+    Ok(Option::<[Whole; 2]>::deserialize(deserializer)?.map(|pair| pair.map(|whole| whole.0)))
+}
+
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

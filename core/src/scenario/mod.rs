@@ -58,6 +58,9 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub watermarks: Option<crate::over::Watermarks>,
     #[doc(hidden)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub catalog: BTreeMap<String, crate::stats::Entry>,
+    #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<Risk>,
 }

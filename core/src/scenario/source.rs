@@ -49,6 +49,7 @@ pub struct TableCache {
     tables: Vec<(String, Rc<Table>)>,
     /// Samples in their binary form, which is small enough to keep.
     samples: Vec<(String, Vec<u8>)>,
+    pub(crate) metadata: crate::stats::ParsedSegments,
 }
 
 impl TableCache {

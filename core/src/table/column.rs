@@ -64,6 +64,13 @@ impl Column {
         })
     }
 
+    /// The least and the greatest word of some rows, unless all are null.
+    pub(crate) fn extent(&self, rows: Range<usize>) -> Option<(i64, i64)> {
+        rows.filter_map(|row| self.cell(row))
+            .map(|word| (word, word))
+            .reduce(|(least, most), (word, _)| (least.min(word), most.max(word)))
+    }
+
     /// Appends the words and null flags of `rows`.
     pub(crate) fn read(&self, rows: Range<usize>, words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
         match &self.words {

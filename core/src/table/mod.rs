@@ -63,6 +63,24 @@ impl Table {
         Self::new(self.columns, ends.collect())
     }
 
+    /// A table of some of these rows, given for each of its segments.
+    pub fn gathered(&self, segments: &[Vec<u32>]) -> Result<Self> {
+        let ends = segments.iter().scan(0, |end, rows| {
+            *end += rows.len() as u32;
+            Some(*end)
+        });
+        let ends: Vec<u32> = ends.collect();
+        let gather = |from: &Column| {
+            let mut column = Column::new(
+                Field { nullable: false, ..from.field.clone() },
+                ends.last().map_or(0, |&end| end as usize),
+            );
+            segments.iter().flatten().for_each(|&row| column.push(from.cell(row as usize)));
+            column
+        };
+        Self::new(self.columns.iter().map(gather).collect(), ends)
+    }
+
     /// The form that samples ship in and workers receive.
     pub fn encode(&self) -> Vec<u8> {
         crate::job::encode(&(FORMAT, self))

@@ -6,7 +6,7 @@
 
 use crate::hash::mix;
 use crate::prelude::*;
-use crate::{distinct, join, over};
+use crate::{distinct, join, over, stats};
 
 /// When more events of one weight than this are held, about half of them are merged away.
 const HELD: usize = 1_024;
@@ -27,6 +27,7 @@ pub enum Kind {
     Distinct(Box<distinct::Step>),
     Join(Box<join::Step>),
     Over(Box<over::Step>),
+    Stats(stats::Step),
     End,
 }
 
@@ -72,6 +73,10 @@ impl Trace {
     /// A trace that is not enabled records nothing, for runs that only need counters.
     pub(crate) fn new(enabled: bool) -> Self {
         Self { enabled, ..Self::default() }
+    }
+
+    pub(crate) fn enable(&mut self, enabled: bool) {
+        self.enabled = enabled;
     }
 
     /// Records an event. `kind` is only called if the event is kept.

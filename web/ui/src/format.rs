@@ -8,6 +8,11 @@ pub fn signed(number: i64) -> String {
     format!("{}{}", if number < 0 { "−" } else { "" }, grouped(number.unsigned_abs()))
 }
 
+/// A number of rows, or that it is not known.
+pub fn count(rows: Option<u64>) -> String {
+    rows.map_or("unknown".into(), grouped)
+}
+
 /// At least `digits` significant digits, with no trailing zeros.
 pub fn significant(number: f64, digits: i32) -> String {
     if number == 0.0 || number.abs() >= 10f64.powi(digits - 1) {

@@ -5,12 +5,14 @@ mod generator;
 mod join;
 mod over;
 mod risk;
+mod stats;
 
 pub use distinct::*;
 pub use generator::*;
 pub use join::*;
 pub use over::*;
 pub use risk::*;
+pub use stats::*;
 
 use super::setting::{Place, is_named};
 use super::{Domain, Origin, Scenario, Setting};
@@ -78,7 +80,7 @@ pub static SEED: Setting = Setting {
 pub fn all() -> impl Iterator<Item = &'static Setting> {
     [&LIMIT, &SERVERS, &SEED]
         .into_iter()
-        .chain([DISTINCT, JOIN, OVER, VALUES, KEYS, STREAM, RISK].into_iter().flatten().copied())
+        .chain([DISTINCT, JOIN, OVER, STATS, LAYOUT, VALUES, KEYS, STREAM, RISK].into_iter().flatten().copied())
 }
 
 /// The option of this name, in any case.

@@ -3,9 +3,10 @@
 mod distinct;
 mod join;
 mod over;
+mod stats;
 
 use cutoff_core::Scenario;
-use cutoff_core::runner::Summary;
+use cutoff_core::runner::{Summary, Viewing};
 use cutoff_core::scenario::{Setting, settings};
 use cutoff_core::trace::Kind;
 use yew::Html;
@@ -16,7 +17,7 @@ use crate::state::Run;
 use crate::tools::Tool;
 use crate::widgets::Axis;
 
-pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE, &over::PAGE];
+pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE];
 
 pub struct Page {
     pub title: &'static str,
@@ -26,8 +27,8 @@ pub struct Page {
     pub samples: &'static [Sample],
     /// Whether a scenario belongs on this page.
     pub shows: fn(&Scenario) -> bool,
-    /// Whether both versions of a window run.
-    pub races: bool,
+    /// What its runs trace.
+    pub viewing: Viewing,
     pub controls: fn(&Cx) -> Html,
     pub sentence: fn(&Run, usize) -> Sentence,
     pub stage: fn(&View) -> Html,
@@ -104,9 +105,12 @@ impl Sample {
 
     /// Whether a scenario runs on this sample's tables, whatever their generators' parameters.
     pub fn has_data_of(&self, scenario: &Scenario) -> bool {
-        let (mut own, mut other) = (self.scenario().tables, scenario.tables.clone());
-        own.values_mut().chain(other.values_mut()).for_each(|source| source.generate = None);
-        own == other
+        let data = |scenario: &Scenario| {
+            let mut tables = scenario.tables.clone();
+            tables.values_mut().for_each(|source| source.generate = None);
+            (tables, Vec::from_iter(scenario.catalog.values().map(|entry| entry.config.clone())))
+        };
+        data(&self.scenario()) == data(scenario)
     }
 }
 

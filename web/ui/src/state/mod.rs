@@ -209,7 +209,7 @@ impl State {
 
     /// What the page asks of the engine for its stage.
     pub fn task(&self) -> Task {
-        Task::Watch { rows: FIRST_ROWS, viewing: Viewing { race: self.page().races, key: self.lab().key } }
+        Task::Watch { rows: FIRST_ROWS, viewing: Viewing { key: self.lab().key, ..self.page().viewing } }
     }
 
     fn lab_mut(&mut self) -> &mut Lab {

@@ -38,9 +38,9 @@ impl Form {
     /// Sweeps from a thirtieth of the scenario's value to thirty times it, or over all of a short range.
     fn along(self, along: &'static Setting, scenario: &Scenario) -> Self {
         let (stops, now) = (stops(along), along.value(scenario));
-        let is_near = |stop: &&i64| {
-            along.usual.1 <= 200 || now == 0 || (now / 30..=now.saturating_mul(30)).contains(*stop) && **stop > 0
-        };
+        let is_within = |stop: &&i64| (now / 30..=now.saturating_mul(30)).contains(*stop) && **stop > 0;
+        let takes_all = along.usual.1 <= 200 || stops.iter().filter(is_within).count() < 2;
+        let is_near = |stop: &&i64| takes_all || is_within(stop);
         let text = |stop: Option<&i64>| format::setting(along, stop.copied().or(Some(now)));
         let second = self.second.filter(|&second| second != along);
         Self { along, from: text(stops.iter().find(is_near)), to: text(stops.iter().rfind(is_near)), second, ..self }

@@ -10,12 +10,23 @@ const PITCH: f64 = 38.0;
 pub struct Bar {
     label: String,
     amount: u64,
+    text: String,
     tone: Tone,
 }
 
 impl Bar {
     pub fn new(label: &str, amount: u64, tone: Tone) -> Self {
-        Self { label: label.to_owned(), amount, tone }
+        Self::maybe(label, Some(amount), "", tone)
+    }
+
+    /// With no amount, the bar is empty and says `otherwise`.
+    pub fn maybe(label: &str, amount: Option<u64>, otherwise: &str, tone: Tone) -> Self {
+        Self {
+            label: label.to_owned(),
+            amount: amount.unwrap_or(0),
+            text: amount.map_or(otherwise.into(), grouped),
+            tone,
+        }
     }
 }
 
@@ -24,9 +35,9 @@ pub fn bars(title: &str, bars: Vec<Bar>) -> Html {
     figure(title, move |width| {
         let mut drawing = Drawing::default();
         for (index, bar) in bars.iter().enumerate() {
-            let (track, amount) = (area(0.0, PITCH * index as f64 + 19.0, width, 10.0), grouped(bar.amount));
-            drawing.text("ink", (0.0, track.y - 6.0), &clipped(&bar.label, width - text_width(&amount) - 12.0));
-            drawing.text("title end", (width, track.y - 6.0), &amount);
+            let (track, amount) = (area(0.0, PITCH * index as f64 + 19.0, width, 10.0), &bar.text);
+            drawing.text("ink", (0.0, track.y - 6.0), &clipped(&bar.label, width - text_width(amount) - 12.0));
+            drawing.text("title end", (width, track.y - 6.0), amount);
             drawing.rect("well", track, 3.0);
             // Anything but nothing stays visible.
             let filled = if bar.amount == 0 { 0.0 } else { share(bar.amount, most).max(2.0 / width) };

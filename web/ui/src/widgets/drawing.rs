@@ -69,7 +69,7 @@ pub fn clipped(text: &str, width: f64) -> String {
 }
 
 /// The `d` attribute of a path.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Path(String);
 
 impl Path {

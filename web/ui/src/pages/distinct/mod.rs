@@ -11,6 +11,7 @@ mod sketch;
 mod stage;
 mod strategies;
 
+use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::settings;
 use yew::prelude::*;
 
@@ -39,7 +40,7 @@ pub static PAGE: Page = Page {
     shows: |scenario| {
         scenario.query.as_ref().is_some_and(|query| query.distinct && query.joins.is_empty() && query.window.is_none())
     },
-    races: false,
+    viewing: Viewing::PLAIN,
     controls: controls::view,
     sentence: sentence::tell,
     stage: |view| html! { <stage::Stage ..view.clone() /> },

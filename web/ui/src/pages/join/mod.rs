@@ -10,6 +10,7 @@ mod work;
 
 use cutoff_core::Status;
 use cutoff_core::join::Summary;
+use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::settings;
 use frame::step;
 use yew::prelude::*;
@@ -84,8 +85,11 @@ pub static PAGE: Page = Page {
             "A cross join with a side of at most 100 rows never trips ratio 100. The floor is lowered to 0."
         ),
     ],
-    shows: |scenario| scenario.query.as_ref().is_some_and(|query| !query.joins.is_empty() && query.window.is_none()),
-    races: false,
+    shows: |scenario| {
+        scenario.query.as_ref().is_some_and(|query| !query.joins.is_empty() && query.window.is_none())
+            && scenario.catalog.is_empty()
+    },
+    viewing: Viewing::PLAIN,
     controls: controls::view,
     sentence: sentence::tell,
     stage,

@@ -129,7 +129,7 @@ impl Panel<'_> {
         let half = text_width(&label) / 2.0;
         drawing.text("mid accent", (edge.min(plot.right() - half).max(at.x + half), plot.bottom() + 19.0), &label);
         let axis = format!(
-            "{} across: {}",
+            "{} →, {} in view",
             self.frame.outline.rowtime,
             self.frame.span(((self.span.1 - self.span.0) / 1.08).round() as u64)
         );

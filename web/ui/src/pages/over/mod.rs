@@ -7,6 +7,7 @@ mod panels;
 mod sentence;
 
 use cutoff_core::over::{Counters, Summary};
+use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::settings;
 use cutoff_core::trace::Kind;
 use frame::Frame;
@@ -48,7 +49,7 @@ pub static PAGE: Page = Page {
         ),
     ],
     shows: |scenario| scenario.query.as_ref().is_some_and(|query| query.window.is_some()),
-    races: true,
+    viewing: Viewing { race: true, ..Viewing::PLAIN },
     controls: controls::view,
     sentence: sentence::tell,
     stage,

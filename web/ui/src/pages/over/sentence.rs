@@ -169,7 +169,7 @@ mod tests {
     fn each_sample_shows_what_its_title_says() {
         for (sample, said) in [
             ("Tiny", "version 2 fired 14 timers. 1 late row was dropped; a delay of 19 would have kept it"),
-            ("incident", "at 2 rows and 2,000 timers a second; version 2 keeps up"),
+            ("incident", "at 2 rows and 1,997 timers a second; version 2 keeps up"),
             ("does not help", "version 1 fired 50 timers; version 2 fired 4,"),
         ] {
             let ending = ending(&opened("Windows", sample));

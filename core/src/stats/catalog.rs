@@ -1,0 +1,289 @@
+//! A scenario's `catalog`: what Pinot's controller says about a table, and what then happens to it.
+
+use alloc::collections::BTreeMap;
+
+use serde_json::value::RawValue;
+
+use super::Row;
+use super::time_format::unit_nanoseconds;
+use crate::limits;
+use crate::prelude::*;
+use crate::scenario::json::{self, is_default, number, optional_number};
+use crate::table::{Value, parse_boolean, parse_integer};
+use crate::text::excerpt;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct Entry {
+    pub config: Sides<TableConfig>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub segments: Sides<RawSegments>,
+    /// In place of `segments`, takes them from the rows of the table of the same name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_format: Option<String>,
+    #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub boundary_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boundary_value: Option<Value>,
+    #[serde(deserialize_with = "json::optional_pair", skip_serializing_if = "Option::is_none")]
+    pub range: Option<[i64; 2]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Side {
+    Offline,
+    Realtime,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Offline, Self::Realtime];
+
+    pub fn name(self) -> &'static str {
+        ["OFFLINE", "REALTIME"][self as usize]
+    }
+}
+
+/// Something for each side that a table has. A hybrid table has both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE", deny_unknown_fields)]
+pub struct Sides<T> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offline: Option<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub realtime: Option<T>,
+}
+
+impl<T> Default for Sides<T> {
+    fn default() -> Self {
+        Self { offline: None, realtime: None }
+    }
+}
+
+impl<T> Sides<T> {
+    pub fn get(&self, side: Side) -> Option<&T> {
+        [&self.offline, &self.realtime][side as usize].as_ref()
+    }
+}
+
+/// The parts of a table config that bear on its row count. The rest, with any credentials in it, is not kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct TableConfig {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table_name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    segments_config: Option<Section>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    upsert_config: Option<Section>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dedup_config: Option<Section>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ingestion_config: Option<Section>,
+}
+
+/// Any section of a table config. No two of them share a key that is read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+struct Section {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_column_name: Option<String>,
+    #[serde(alias = "segmentIngestionFrequency", skip_serializing_if = "Option::is_none")]
+    segment_push_frequency: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mode: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dedup_enabled: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    batch_ingestion_config: Option<Box<Section>>,
+}
+
+impl TableConfig {
+    pub(super) fn upserts(&self) -> bool {
+        let is_off = |mode: &String| mode.eq_ignore_ascii_case("NONE");
+        self.upsert_config.as_ref().is_some_and(|upsert| !upsert.mode.as_ref().is_some_and(is_off))
+    }
+
+    pub(super) fn dedups(&self) -> bool {
+        let flag = |dedup: &Section| parse_boolean(&dedup.dedup_enabled.as_ref()?.to_string());
+        self.dedup_config.as_ref().is_some_and(|dedup| flag(dedup) != Some(false))
+    }
+
+    pub(super) fn pushes_hourly(&self) -> bool {
+        let batch = self.ingestion_config.as_ref().and_then(|ingestion| ingestion.batch_ingestion_config.as_deref());
+        let mut sections = batch.into_iter().chain(&self.segments_config);
+        let frequency = sections.find_map(|section| section.segment_push_frequency.as_ref());
+        frequency.is_some_and(|frequency| frequency.eq_ignore_ascii_case("HOURLY"))
+    }
+}
+
+impl Entry {
+    pub(super) fn configs(&self) -> impl Iterator<Item = &TableConfig> {
+        self.config.offline.iter().chain(&self.config.realtime)
+    }
+
+    /// The name that the config gives, without its side.
+    pub fn table_name(&self) -> Option<&str> {
+        let name = self.configs().find_map(|config| config.table_name.as_deref())?;
+        Some(name.trim_end_matches("_OFFLINE").trim_end_matches("_REALTIME"))
+    }
+
+    pub(super) fn time_column(&self) -> Option<&String> {
+        self.configs().find_map(|config| config.segments_config.as_ref()?.time_column_name.as_ref())
+    }
+}
+
+/// Which of a table's own segments each side holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct Layout {
+    /// The first so many are offline.
+    #[serde(deserialize_with = "number")]
+    pub offline: i64,
+    /// The realtime side skips `realtime_from`, and then has `realtime` committed ones and `consuming` more.
+    #[serde(deserialize_with = "number")]
+    pub realtime_from: i64,
+    #[serde(deserialize_with = "number")]
+    pub realtime: i64,
+    #[serde(deserialize_with = "number")]
+    pub consuming: i64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub primary_key: Vec<String>,
+}
+
+/// Something that happens after the broker has started.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Event {
+    /// The side's next segment arrives. A realtime one starts out consuming.
+    Add(Side),
+    /// The newest committed segment is replaced by one with a tenth fewer docs.
+    Refresh(Side),
+    /// The oldest consuming segment is committed.
+    Commit,
+    /// The oldest segment goes.
+    Remove(Side),
+    Stop,
+    Restart,
+    RemoveRouting,
+    AddRouting,
+    Purge,
+    /// From now on this fails, and nothing else.
+    Fault(Fault),
+    /// Asks the servers for each segment's live rows.
+    Poll,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Fault {
+    #[default]
+    None,
+    StoreReads,
+    StoreWrites,
+    StoreCrcs,
+    Pruner,
+    Collector,
+}
+
+/// A `zkmetadata` reply, kept as text: 10,000 segments then cost a page little to copy and send at each drag.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RawSegments(Rc<RawValue>);
+
+impl PartialEq for RawSegments {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+/// Pinot writes every value as a string. Other keys are ignored.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, expecting = "a segment's metadata, as an object")]
+pub struct Metadata {
+    #[serde(rename = "segment.total.docs", deserialize_with = "optional_number")]
+    docs: Option<i64>,
+    #[serde(rename = "segment.crc")]
+    crc: Option<Value>,
+    #[serde(rename = "segment.size.in.bytes", deserialize_with = "optional_number")]
+    bytes: Option<i64>,
+    #[serde(rename = "segment.start.time", deserialize_with = "optional_number")]
+    start: Option<i64>,
+    #[serde(rename = "segment.end.time", deserialize_with = "optional_number")]
+    end: Option<i64>,
+    #[serde(rename = "segment.time.unit")]
+    unit: Option<String>,
+    #[serde(rename = "segment.realtime.status")]
+    status: Option<String>,
+}
+
+pub(crate) type Named = Rc<[(Rc<str>, Row)]>;
+
+impl RawSegments {
+    /// Reads a pasted reply, and keeps only the keys that are used.
+    pub fn read(text: &str, what: &str) -> Result<Self> {
+        let segments: BTreeMap<String, Metadata> = json::parse(text, what)?;
+        limits::SEGMENTS.check(segments.len() as u64, what)?;
+        json::parse(&json::print(&segments), what)
+    }
+
+    /// The segments from the oldest to the newest.
+    fn parse(&self) -> Result<Named> {
+        let segments: BTreeMap<String, Metadata> = json::parse(self.0.get(), "segment metadata")?;
+        limits::SEGMENTS.check(segments.len() as u64, "")?;
+        let row = |(name, metadata): (String, Metadata)| Ok((name.as_str().into(), metadata.row(&name)?));
+        let mut rows: Vec<(Rc<str>, Row)> = segments.into_iter().map(row).collect::<Result<_>>()?;
+        rows.sort_by_key(|(_, row)| (row.consuming, row.end));
+        Ok(rows.into())
+    }
+}
+
+impl Metadata {
+    fn row(&self, name: &str) -> Result<Row> {
+        let refuse = |cause: String| Error::new(ErrorKind::Data, "", format!("Segment {}: {cause}", excerpt(name)));
+        let unit = self.unit.as_deref().filter(|unit| *unit != "null").unwrap_or("MILLISECONDS");
+        let unit = unit_nanoseconds(unit).map_err(|error| refuse(error.message))?;
+        let time = |time: Option<i64>| {
+            let instant = |time| {
+                let instant =
+                    i64::try_from(i128::from(time) * unit / 1_000_000).ok().filter(|&instant| instant < Value::SAFE);
+                instant.ok_or_else(|| refuse(format!("the time {time} is too large for its segment.time.unit.")))
+            };
+            time.filter(|&time| time > 0).map(instant).transpose()
+        };
+        let crc = |crc: &Value| {
+            parse_integer(&crc.to_string())
+                .ok_or_else(|| refuse(format!("the crc {} is not a whole number.", excerpt(&crc.to_string()))))
+        };
+        Ok(Row {
+            crc: self.crc.as_ref().map(crc).transpose()?.filter(|&crc| crc != -1),
+            docs: self.docs.and_then(|docs| u64::try_from(docs).ok()),
+            bytes: self.bytes.unwrap_or_default().max(0) as u64,
+            start: time(self.start)?,
+            end: time(self.end)?,
+            consuming: self.status.as_deref().is_some_and(|status| status.eq_ignore_ascii_case("IN_PROGRESS")),
+            live: None,
+        })
+    }
+}
+
+/// The replies that were read last, so that moving a control does not read them again.
+#[derive(Default)]
+pub(crate) struct ParsedSegments(Vec<(RawSegments, Named)>);
+
+impl ParsedSegments {
+    const KEPT: usize = 4;
+
+    pub(super) fn of(&mut self, raw: &RawSegments) -> Result<Named> {
+        if let Some((_, named)) = self.0.iter().find(|(known, _)| known == raw) {
+            return Ok(named.clone());
+        }
+        let named = raw.parse()?;
+        self.0.truncate(Self::KEPT - 1);
+        self.0.insert(0, (raw.clone(), named.clone()));
+        Ok(named)
+    }
+}

@@ -1,0 +1,32 @@
+//! Broker statistics: which row counts a planner may trust. After Apache Pinot, pull request 19410.
+//!
+//! ```text
+//! cluster metadata -> broker -> listeners: segment pruner, collector -> store -> resolver -> planner
+//! ```
+//!
+//! A broker already watches every segment's metadata in order to route queries, so row counts come free.
+//! The collector copies them into a store, and at start-up compares crcs to skip what has not changed.
+//!
+//! Raw counts are biased. An upsert table counts replaced rows, a consuming segment has no count yet, and
+//! a hybrid table holds some days twice. The resolver does not correct for the first two: it gives each
+//! count a [`Confidence`], and the planner refuses the weak ones. What cannot be known is
+//! [`Count::Unknown`] and never 0, since a planner would take an empty table for the best place to start.
+
+mod broker;
+mod catalog;
+mod cluster;
+mod events;
+mod resolver;
+mod servers;
+mod store;
+mod time_format;
+mod timeline;
+
+pub use broker::{Health, Mark};
+pub(crate) use catalog::ParsedSegments;
+pub use catalog::{Entry, Event, Fault, Layout, Metadata, RawSegments, Side, Sides, TableConfig};
+pub use events::*;
+pub use resolver::{Answer, Confidence, Count};
+pub(crate) use resolver::{Interval, Resolver};
+pub use store::Row;
+pub(crate) use timeline::Statistics;

@@ -1,0 +1,244 @@
+//! Pinot's formats for a time column, which turn its values into instants and back.
+
+use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::fmt::strtime;
+use jiff::tz::Offset;
+
+use crate::prelude::*;
+use crate::table::{parse_integer, time};
+use crate::text::excerpt;
+
+const MILLISECOND: i128 = 1_000_000;
+const DAY: i128 = 86_400_000 * MILLISECOND;
+const UNITS: [(&str, i128); 7] = [
+    ("NANOSECONDS", 1),
+    ("MICROSECONDS", 1_000),
+    ("MILLISECONDS", MILLISECOND),
+    ("SECONDS", 1_000 * MILLISECOND),
+    ("MINUTES", 60_000 * MILLISECOND),
+    ("HOURS", 3_600_000 * MILLISECOND),
+    ("DAYS", DAY),
+];
+/// Joda's pattern letters, and what they are in strftime.
+const LETTERS: &[(&str, &str)] = &[
+    ("yyyy", "%Y"),
+    ("YYYY", "%Y"),
+    ("yy", "%y"),
+    ("MMMM", "%B"),
+    ("MMM", "%b"),
+    ("MM", "%m"),
+    ("M", "%-m"),
+    ("dd", "%d"),
+    ("d", "%-d"),
+    ("HH", "%H"),
+    ("H", "%-H"),
+    ("mm", "%M"),
+    ("m", "%-M"),
+    ("ss", "%S"),
+    ("s", "%-S"),
+    ("SSS", "%3f"),
+    ("Z", "%z"),
+    ("ZZ", "%:z"),
+];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TimeFormat {
+    /// A value counts steps of `size` units. The unit is in nanoseconds.
+    Epoch { unit: i128, size: i128 },
+    /// Epoch milliseconds or an ISO 8601 time.
+    Timestamp,
+    /// In strftime's letters.
+    Pattern { pattern: String, zone: Offset },
+}
+
+fn refuse(message: String) -> Error {
+    Error::new(ErrorKind::Unsupported, "timeFormat", message)
+}
+
+pub fn unit_nanoseconds(unit: &str) -> Result<i128> {
+    let found = UNITS.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit.trim()));
+    found
+        .map(|&(_, size)| size)
+        .ok_or_else(|| refuse(format!("The time unit {} is not one of NANOSECONDS to DAYS.", excerpt(unit))))
+}
+
+impl TimeFormat {
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let (kind, size, unit, pattern, zone);
+        if text.starts_with(|c: char| c.is_ascii_digit()) {
+            let mut parts = text.splitn(4, ':');
+            (size, unit, kind) = (parts.next(), parts.next(), parts.next());
+            let rest = parts.next();
+            let zoned = rest.and_then(|rest| rest.strip_suffix(')')?.rsplit_once("tz("));
+            (pattern, zone) = zoned.map_or((rest, None), |(pattern, zone)| (Some(pattern), Some(zone)));
+            unit.map(unit_nanoseconds).transpose()?;
+        } else {
+            let mut parts = text.splitn(3, '|');
+            (kind, unit, size) = (parts.next(), parts.next(), parts.next());
+            (pattern, zone) = (unit, size);
+        }
+        match (kind.unwrap_or_default().trim().to_ascii_uppercase().as_str(), pattern) {
+            ("EPOCH", _) => {
+                let size = size.map_or(Some(1), parse_integer).filter(|size| (1..1 << 31).contains(size));
+                let size = size
+                    .ok_or_else(|| refuse(format!("The size in {} is not a positive whole number.", excerpt(text))))?;
+                Ok(Self::Epoch { unit: unit.map_or(Ok(MILLISECOND), unit_nanoseconds)?, size: size.into() })
+            }
+            ("TIMESTAMP", _) => Ok(Self::Timestamp),
+            ("SIMPLE_DATE_FORMAT", None) => Ok(Self::Pattern { pattern: String::new(), zone: Offset::UTC }),
+            ("SIMPLE_DATE_FORMAT", Some(pattern)) => {
+                Ok(Self::Pattern { pattern: translate(pattern.trim())?, zone: zone.map_or(Ok(Offset::UTC), offset)? })
+            }
+            _ => Err(refuse(format!(
+                "The time format {} is not an EPOCH, TIMESTAMP or SIMPLE_DATE_FORMAT one.",
+                excerpt(text)
+            ))),
+        }
+    }
+
+    /// A pattern counts as MILLISECONDS, whatever unit is written before it.
+    pub fn is_in_days(&self) -> bool {
+        matches!(self, Self::Epoch { unit: DAY, .. })
+    }
+
+    /// The instant that a value of the column stands for, in epoch milliseconds.
+    pub fn instant(&self, value: &str) -> Option<i64> {
+        match self {
+            Self::Epoch { unit, size } => {
+                i64::try_from(i128::from(parse_integer(value)?).checked_mul(unit * size)?.div_euclid(MILLISECOND)).ok()
+            }
+            Self::Timestamp => parse_integer(value).or_else(|| time::parse(value)),
+            Self::Pattern { pattern, .. } if pattern.is_empty() => time::parse(value),
+            Self::Pattern { pattern, zone } => {
+                let read = strtime::parse(pattern, value.trim()).ok()?;
+                let [hour, minute, second] = [read.hour(), read.minute(), read.second()].map(Option::unwrap_or_default);
+                let (month, day, fraction) =
+                    (read.month().unwrap_or(1), read.day().unwrap_or(1), read.subsec_nanosecond().unwrap_or(0));
+                let civil = DateTime::new(read.year()?, month, day, hour, minute, second, fraction).ok()?;
+                Some(read.offset().unwrap_or(*zone).to_timestamp(civil).ok()?.as_millisecond())
+            }
+        }
+    }
+
+    /// The column's value at an instant, if that is a number.
+    pub fn number(&self, instant: i64) -> Option<i64> {
+        let (pattern, zone) = match self {
+            Self::Epoch { unit, size } => {
+                return i64::try_from((i128::from(instant) * MILLISECOND).div_euclid(unit * size)).ok();
+            }
+            Self::Timestamp => return Some(instant),
+            Self::Pattern { pattern, zone } => (pattern, zone),
+        };
+        let at = zone.to_datetime(Timestamp::from_millisecond(instant).ok()?);
+        let (year, month, day) = (at.year(), at.month(), at.day());
+        let digits = format!(
+            "{year:04}{month:02}{day:02}{:02}{:02}{:02}{:03}",
+            at.hour(),
+            at.minute(),
+            at.second(),
+            at.millisecond()
+        );
+        let sortable = ["%Y", "%Y%m", "%Y%m%d", "%Y%m%d%H", "%Y%m%d%H%M", "%Y%m%d%H%M%S"];
+        digits.get(..4 + 2 * sortable.iter().position(|known| known == pattern)?)?.parse().ok()
+    }
+
+    /// The first instant at which a numeric column has reached `value`.
+    pub fn first_instant(&self, value: i64) -> Option<i64> {
+        // From 1970 to the year 9999.
+        let (mut low, mut high) = (0, 253_370_764_800_000);
+        while low < high {
+            let middle = low + (high - low) / 2;
+            let has_reached = self
+                .number(middle)
+                .map_or(matches!(self, Self::Epoch { .. }).then_some(true), |number| Some(number >= value))?;
+            if has_reached { high = middle } else { low = middle + 1 }
+        }
+        Some(low)
+    }
+}
+
+fn translate(joda: &str) -> Result<String> {
+    let (mut pattern, mut rest) = (String::new(), joda);
+    while let Some(first) = rest.chars().next() {
+        let length = if first == '\'' {
+            let (quoted, _) = rest[1..]
+                .split_once('\'')
+                .ok_or_else(|| refuse(format!("The pattern {} has an open quote.", excerpt(joda))))?;
+            pattern += &if quoted.is_empty() { "'".into() } else { quoted.replace('%', "%%") };
+            quoted.len() + 2
+        } else if first.is_ascii_alphabetic() {
+            let run = &rest[..rest.find(|c| c != first).unwrap_or(rest.len())];
+            let found = LETTERS.iter().find(|(letters, _)| *letters == run);
+            pattern += found
+                .ok_or_else(|| {
+                    refuse(format!("The pattern letter {} in {} is not supported.", excerpt(run), excerpt(joda)))
+                })?
+                .1;
+            run.len()
+        } else {
+            pattern += &first.to_string().replace('%', "%%");
+            first.len_utf8()
+        };
+        rest = &rest[length..];
+    }
+    Ok(pattern)
+}
+
+/// Named zones would need the time zone database, which is larger than the whole engine.
+fn offset(zone: &str) -> Result<Offset> {
+    let zone = zone.trim();
+    let rest = ["Etc/UTC", "UTC", "GMT", "Z"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone);
+    let shift = if rest.is_empty() {
+        Some(0)
+    } else {
+        time::parse(&format!("1970-01-01T00:00{rest}")).filter(|_| rest.starts_with(['+', '-']))
+    };
+    shift.and_then(|shift| Offset::from_seconds((-shift / 1_000) as i32).ok()).ok_or_else(|| {
+        refuse(format!("The time zone {} is not supported. Use UTC or an offset such as +05:30.", excerpt(zone)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_form_reads_the_same_instant() {
+        let forms = [
+            ("1:DAYS:EPOCH", "19710"),
+            ("5:MINUTES:EPOCH", "5676480"),
+            ("EPOCH|SECONDS|10", "170294400"),
+            ("EPOCH|NANOSECONDS", "1702944000000000000"),
+            ("EPOCH", "1702944000000"),
+            ("1:MILLISECONDS:TIMESTAMP", "2023-12-19 00:00:00.0"),
+            ("1:DAYS:SIMPLE_DATE_FORMAT:yyyyMMdd", "20231219"),
+            ("1:HOURS:SIMPLE_DATE_FORMAT:yyyy-MM-dd'T'HH:mm tz(+05:30)", "2023-12-19T05:30"),
+            ("SIMPLE_DATE_FORMAT|M/d/yyyy HH:mm:ss.SSS|GMT-08:00", "12/18/2023 16:00:00.000"),
+            ("SIMPLE_DATE_FORMAT", "2023-12-19"),
+        ];
+        for (format, value) in forms {
+            assert_eq!(TimeFormat::parse(format).unwrap().instant(value), Some(1_702_944_000_000), "{format}");
+        }
+    }
+
+    #[test]
+    fn a_number_that_is_no_date_starts_at_the_next_one() {
+        let format = TimeFormat::parse("SIMPLE_DATE_FORMAT|yyyyMMdd").unwrap();
+        assert_eq!(format.first_instant(20231232), time::parse("2024-01-01"));
+    }
+
+    #[test]
+    fn what_is_not_supported_is_named() {
+        let refused = [
+            ("SIMPLE_DATE_FORMAT|yyyy-ww", "letter ww"),
+            ("SIMPLE_DATE_FORMAT|yyyy|Asia/Tokyo", "Asia/Tokyo"),
+            ("1:WEEKS:EPOCH", "WEEKS"),
+            ("0:DAYS:EPOCH", "size"),
+        ];
+        for (format, cause) in refused {
+            assert!(TimeFormat::parse(format).unwrap_err().message.contains(cause), "{format}");
+        }
+    }
+}

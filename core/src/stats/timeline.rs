@@ -1,0 +1,239 @@
+//! Plays each table's events through a broker, and keeps what the planner and the report read.
+
+use super::broker::{Broker, Outcome};
+use super::cluster::{Cluster, Segment};
+use super::servers::Servers;
+use super::time_format::TimeFormat;
+use super::*;
+use crate::limits;
+use crate::prelude::*;
+use crate::scenario::{Scenario, settings};
+use crate::table::Table;
+use crate::text::excerpt;
+use crate::trace::{Kind, Trace, Weight};
+
+const HOUR: i64 = 3_600_000;
+/// The most spans of a side, and the most rows of the store, that a snapshot holds.
+const SPANS: usize = 200;
+const LISTED: usize = 100;
+
+/// What the broker knows of the catalog's tables once their events have happened.
+pub(crate) struct Statistics {
+    pub tables: Vec<(String, Resolver, Summary)>,
+    pub unknown_is_zero: bool,
+}
+
+impl Statistics {
+    /// A table that has a layout is replaced by the rows that it serves.
+    pub fn collect(
+        scenario: &Scenario,
+        tables: &mut [(String, Rc<Table>)],
+        parsed: &mut ParsedSegments,
+        trace: &mut Trace,
+    ) -> Result<Self> {
+        let mut statistics =
+            Self { tables: Vec::new(), unknown_is_zero: settings::UNKNOWN_AS_ZERO.value(scenario) == 1 };
+        for (name, entry) in &scenario.catalog {
+            let table = place(tables.iter().map(|(name, _)| name), name).map(|place| &mut tables[place].1);
+            let played = Timeline::new(name, entry, scenario, table.as_deref(), parsed)
+                .and_then(|timeline| timeline.play(table, trace));
+            let (resolver, summary) = played.map_err(|error| {
+                let path = format!("catalog.{name}.{}", error.field);
+                Error::new(error.kind, &path, format!("{path}: {error}"))
+            })?;
+            statistics.tables.push((name.clone(), resolver, summary));
+        }
+        Ok(statistics)
+    }
+
+    pub fn resolver(&self, table: &str) -> Option<&Resolver> {
+        place(self.tables.iter().map(|(name, ..)| name), table).map(|place| &self.tables[place].1)
+    }
+}
+
+/// Where a name is, spelt exactly so or else in another case.
+fn place<'a>(mut names: impl Iterator<Item = &'a String> + Clone, name: &str) -> Option<usize> {
+    names.clone().position(|other| other == name).or_else(|| names.position(|other| other.eq_ignore_ascii_case(name)))
+}
+
+struct Timeline<'a> {
+    name: &'a str,
+    entry: &'a Entry,
+    scenario: &'a Scenario,
+    format: TimeFormat,
+    given_boundary: Option<i64>,
+    range: Option<Interval>,
+    cluster: Cluster,
+    broker: Broker,
+}
+
+impl<'a> Timeline<'a> {
+    fn new(
+        name: &'a str,
+        entry: &'a Entry,
+        scenario: &'a Scenario,
+        table: Option<&Rc<Table>>,
+        parsed: &mut ParsedSegments,
+    ) -> Result<Self> {
+        let refuse = |field, message: &str| Error::new(ErrorKind::Data, field, message);
+        let faults = [
+            (entry.configs().next().is_none(), "config", "The config has no OFFLINE table and no REALTIME table."),
+            (
+                entry.boundary_ms.is_some() && entry.boundary_value.is_some(),
+                "boundaryValue",
+                "Give boundaryMs or boundaryValue, not both.",
+            ),
+            (entry.range.is_some_and(|[from, to]| from > to), "range", "The range ends before it starts."),
+            (
+                entry.layout.is_some() && entry.segments != Sides::default(),
+                "layout",
+                "Give segments or a layout, not both.",
+            ),
+            (entry.layout.is_some() && table.is_none(), "layout", "A layout needs a table of the same name."),
+        ];
+        faults
+            .into_iter()
+            .find(|(is_so, ..)| *is_so)
+            .map_or(Ok(()), |(_, field, message)| Err(refuse(field, message)))?;
+        limits::EVENTS.check(entry.events.len() as u64, "events")?;
+        let format = TimeFormat::parse(entry.time_format.as_deref().unwrap_or("EPOCH"))?;
+        let instant = |value: String| {
+            format.instant(&value).ok_or_else(|| {
+                refuse("boundaryValue", &format!("\"{}\" is not a time in the timeFormat.", excerpt(&value)))
+            })
+        };
+        let given_boundary =
+            entry.boundary_value.as_ref().map(|value| instant(value.to_string())).transpose()?.or(entry.boundary_ms);
+        let servers = entry
+            .layout
+            .as_ref()
+            .zip(table)
+            .map(|(layout, table)| Servers::new(entry, &layout.primary_key, table.clone()));
+        let (range, cluster) =
+            (entry.range.map(|[from, to]| from..to), Cluster::new(entry, servers.transpose()?, parsed)?);
+        Ok(Self { name, entry, scenario, format, given_boundary, range, cluster, broker: Broker::default() })
+    }
+
+    fn play(mut self, table: Option<&mut Rc<Table>>, trace: &mut Trace) -> Result<(Resolver, Summary)> {
+        let (mut marked, mut scanned) = ([0; 3], 0);
+        for event in [None].into_iter().chain(self.entry.events.iter().copied().map(Some)) {
+            let outcome = self.broker.apply(event.unwrap_or(Event::Restart), &mut self.cluster);
+            outcome.marks.iter().for_each(|&(.., mark)| marked[mark as usize] += 1);
+            scanned += outcome.scanned;
+            trace.record(Weight::Decision, 0, || Kind::Stats(Step::Changed(Box::new(self.snapshot(event, &outcome)))));
+        }
+        for question in [Question::Sides, Question::Upserts, Question::Consuming, Question::Verdict] {
+            let weight = if question == Question::Verdict { Weight::Verdict } else { Weight::Routine };
+            trace.record(weight, 0, || Kind::Stats(Step::Asked(question)));
+        }
+        if let Some((table, servers)) = table.zip(self.cluster.servers.as_ref()) {
+            *table = Rc::new(
+                servers
+                    .table_of(&servers.served(&self.cluster.sides, self.boundary()))
+                    .map_err(|error| error.in_field("layout"))?,
+            );
+        }
+        Ok((self.resolver(true), Summary { counts: self.counts(), marked, scanned }))
+    }
+
+    /// The newest offline push may be incomplete, so the boundary lies one push before its end.
+    fn boundary(&self) -> Option<i64> {
+        let offline = self.entry.config.realtime.as_ref().and(self.entry.config.offline.as_ref())?;
+        let step = if offline.pushes_hourly() && !self.format.is_in_days() { HOUR } else { 24 * HOUR };
+        self.given_boundary.or(self.cluster.offline_end().map(|end| end - step))
+    }
+
+    fn resolver(&self, with_mistakes: bool) -> Resolver {
+        let is_made = |mistake: &crate::scenario::Setting| with_mistakes && mistake.value(self.scenario) == 1;
+        let misread = self
+            .boundary()
+            .and_then(|boundary| self.format.number(boundary))
+            .filter(|_| is_made(&settings::BOUNDARY_AS_NUMBER));
+        let stored =
+            |side| self.broker.statistics(side).map(|rows| rows.values().copied().collect()).unwrap_or_default();
+        Resolver {
+            sides: Side::BOTH.map(|side| self.entry.config.get(side).map(|_| stored(side))),
+            upserts: self.entry.configs().any(|config| config.upserts() || config.dedups()),
+            boundary: misread.or(self.boundary()),
+            time_column: self.entry.time_column().cloned(),
+            format: self.format.clone(),
+            unknown_is_zero: is_made(&settings::UNKNOWN_AS_ZERO),
+        }
+    }
+
+    fn counts(&self) -> Counts {
+        let [answer, right] =
+            [true, false].map(|with_mistakes| self.resolver(with_mistakes).answer(self.range.as_ref()));
+        let truth = self.cluster.servers.as_ref().map(|servers| {
+            let served = servers.served(&self.cluster.sides, self.boundary());
+            (
+                served.iter().map(|rows| rows.len() as u64).sum(),
+                self.range.as_ref().map(|range| servers.count_within(&served, range)),
+            )
+        });
+        Counts { naive: self.cluster.naive_sum(), answer, right, truth }
+    }
+
+    fn snapshot(&self, event: Option<Event>, outcome: &Outcome) -> Snapshot {
+        let with = |mark| outcome.marks.iter().rev().filter(move |marked| marked.3 == mark);
+        let marks = [Mark::Written, Mark::Dropped, Mark::Skipped];
+        let list = |side, name: &str, row, mark| Listed { side, segment: name.to_owned(), row, mark };
+        let mut listed: Vec<Listed> = marks
+            .into_iter()
+            .flat_map(with)
+            .take(LISTED)
+            .map(|(side, name, row, mark)| list(*side, name, *row, Some(*mark)))
+            .collect();
+        let changed = listed.len();
+        for (side, rows) in Side::BOTH.into_iter().zip(&self.broker.store.sides).rev() {
+            let mut newest: Vec<_> = rows.iter().collect();
+            newest.sort_by_key(|(_, row)| (row.consuming, row.end));
+            for (name, row) in newest.into_iter().rev() {
+                if listed.len() < LISTED
+                    && !listed[..changed].iter().any(|other| other.side == side && *other.segment == **name)
+                {
+                    listed.push(list(side, name, *row, None));
+                }
+            }
+        }
+        Snapshot {
+            table: self.name.to_owned(),
+            event,
+            segment: outcome.segment.as_ref().map(|(_, name)| name.to_string()),
+            failed: outcome.failed.iter().map(ToString::to_string).collect(),
+            health: self.broker.health(),
+            fault: self.broker.store.fault,
+            online: self.cluster.sides.iter().map(|side| side.len() as u64).sum(),
+            routed: self.broker.routed() as u64,
+            stored: self.broker.store.sides.iter().map(|side| side.len() as u64).sum(),
+            marked: marks.map(|mark| with(mark).count() as u64),
+            scanned: outcome.scanned,
+            spans: Side::BOTH.map(|side| self.spans(side, outcome)),
+            listed,
+            counts: self.counts(),
+        }
+    }
+
+    fn spans(&self, side: Side, outcome: &Outcome) -> Vec<Span> {
+        let segments = &self.cluster.sides[side as usize];
+        // A consuming segment has no times yet. Where its rows are at hand, it is drawn where they are.
+        let times = |segment: &Segment| {
+            segment.row.span().or_else(|| self.cluster.servers.as_ref()?.describe(segment.rows.clone()).span())
+        };
+        let span = |merged: &[Segment]| Span {
+            times: merged
+                .iter()
+                .filter_map(times)
+                .map(|span| (span.start, span.end))
+                .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))),
+            segments: merged.len() as u64,
+            docs: merged.iter().filter_map(|segment| segment.row.docs).fold(0, u64::saturating_add),
+            consuming: merged[0].row.consuming,
+            is_subject: merged.iter().any(|segment| outcome.segment == Some((side, segment.name.clone()))),
+        };
+        let alike = segments.chunk_by(|one, next| {
+            (one.row.consuming, one.row.end.is_some()) == (next.row.consuming, next.row.end.is_some())
+        });
+        alike.flat_map(|alike| alike.chunks(segments.len().div_ceil(SPANS))).map(span).collect()
+    }
+}

@@ -1,0 +1,66 @@
+import { expect, test } from "./lab.js";
+
+const DAY = 86_400_000;
+
+test("events take a table through every tier", async ({ lab }) => {
+  await lab.press("Statistics");
+  await lab.pick("Data", "Realtime, still consuming");
+  await expect(lab.stage).toContainText("ESTIMATED: the planner uses it");
+  await lab.choose("Realtime segment", "Commit");
+  await expect(lab.stage).toContainText("EXACT: the planner uses it");
+  await lab.unfold("Broker events and faults");
+  await lab.choose("What fails", "store reads");
+  await expect(lab.stage).toContainText("UNKNOWN: treated as absent");
+  await lab.choose("What fails", "nothing");
+  await lab.choose("Broker", "Stop");
+  await lab.choose("Realtime segment", "Refresh");
+  await lab.choose("Broker", "Restart");
+  await expect(lab.sentence).toContainText("1 written, 20 skipped, 0 dropped");
+  await lab.pick("Data", "Upsert: each plane's last flight");
+  await expect(lab.stage).toContainText("LOW: treated as absent");
+  await lab.press("Poll servers");
+  await expect(lab.stage).toContainText("ESTIMATED: the planner uses it");
+  await lab.choose("Realtime segment", "Add");
+  await expect(lab.sentence).toContainText("The poll is stale");
+});
+
+test("reading unknown as zero makes a good join order worse", async ({ lab }) => {
+  await lab.press("Statistics");
+  await lab.pick("Data", "Hybrid, one side unknown");
+  await expect(lab.stage).toContainText("This run: makers → planes → flights → airlines");
+  await lab.unfold("The two mistakes");
+  await lab.choose("Unknown as zero", "on");
+  await expect(lab.stage).toContainText("Without the mistake: unknown");
+  await expect(lab.stage).toContainText("This run: flights → airlines → planes → makers");
+});
+
+test("10,000 pasted segments load, and the range moves over them", async ({ page, lab }) => {
+  const segment = (day) => ({
+    "segment.total.docs": "7",
+    "segment.crc": `${day}`,
+    "segment.start.time": `${day}`,
+    "segment.end.time": `${day}`,
+    "segment.time.unit": "DAYS",
+  });
+  const segments = Object.fromEntries(
+    Array.from({ length: 10_000 }, (_, index) => [`s${index}`, segment(10_000 + index)]),
+  );
+  await lab.press("Statistics");
+  await page.getByRole("button", { name: "Paste your own table" }).first().click();
+  await lab.type("table config", '{"OFFLINE":\n {"tableName": "<b>t</b>_OFFLINE",}}');
+  await lab.press("Load this table");
+  await expect(page.getByRole("alert")).toContainText("trailing comma at line 2");
+  await lab.type("table config", '{"OFFLINE": {"tableName": "<b>t</b>_OFFLINE"}}');
+  const dataTransfer = await page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "offline.json"));
+    return transfer;
+  }, JSON.stringify(segments));
+  await lab.field("OFFLINE metadata").dispatchEvent("drop", { dataTransfer });
+  await expect(lab.field("OFFLINE metadata")).not.toHaveValue("");
+  await lab.press("Load this table");
+  await expect(lab.sentence).toContainText("<b>t</b> has 70,000 rows, EXACT");
+  await page.getByRole("slider", { name: "Drag the start of the range" }).fill(`${12_000 * DAY}`);
+  await page.getByRole("slider", { name: "Drag the end of the range" }).fill(`${12_100 * DAY}`);
+  await expect(lab.stage).toContainText("In the range: estimate 700.");
+});

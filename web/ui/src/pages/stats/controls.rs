@@ -1,0 +1,111 @@
+//! The Statistics page's settings, and the buttons that add to its timeline.
+
+use cutoff_core::scenario::Setting;
+use cutoff_core::scenario::settings::{self, BOUNDARY, RANGE_FROM, RANGE_TO};
+use cutoff_core::stats::{Entry, Event, Fault, Side};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::paste;
+use super::sentence::fault_name;
+use crate::app::Cx;
+use crate::state::{Action, Landing};
+use crate::widgets::{button, choices, fold, group, labelled, note, setting_choices, sliders};
+
+const FAULTS: [Fault; 6] =
+    [Fault::None, Fault::StoreReads, Fault::StoreWrites, Fault::StoreCrcs, Fault::Pruner, Fault::Collector];
+const OFF_ON: &[&str] = &["off", "on"];
+
+/// Changes the first table's events, and shows the last of them.
+fn change(cx: &Cx, change: &dyn Fn(&mut Vec<Event>)) {
+    let mut scenario = Box::new((*cx.lab().scenario).clone());
+    let Some(entry) = scenario.catalog.values_mut().next() else { return };
+    change(&mut entry.events);
+    // The run's start and the broker's come first.
+    let landing = if entry.events.is_empty() { Landing::Verdict } else { Landing::At(entry.events.len() + 1) };
+    cx.send(Action::Load(scenario, landing));
+}
+
+fn append(cx: &Cx) -> Callback<Event> {
+    let cx = cx.clone();
+    Callback::from(move |event| change(&cx, &|events| events.push(event)))
+}
+
+pub fn view(cx: &Cx) -> Html {
+    let entry = cx.lab().scenario.catalog.values().next();
+    let mistakes =
+        [&settings::UNKNOWN_AS_ZERO, &settings::BOUNDARY_AS_NUMBER].map(|mistake| setting_choices(cx, mistake, OFF_ON));
+    let times =
+        [(&BOUNDARY, "Boundary, UTC (empty: derived)"), (&RANGE_FROM, "Range from, UTC"), (&RANGE_TO, "Range to, UTC")];
+    let shape =
+        [times.map(|(setting, label)| instant(cx, setting, label)).into(), sliders(cx, settings::LAYOUT)].concat();
+    html! {
+        <>
+            {setting_choices(cx, &settings::JOIN_REORDER, OFF_ON)}
+            {entry.map(|entry| events(cx, entry))}
+            {fold("The two mistakes", mistakes.into())}
+            {entry.map(|_| fold("Times and segments", shape))}
+            {group("buttons", vec![button("link", paste::TITLE, cx.on(Action::Tool(Some(paste::TITLE))))])}
+        </>
+    }
+}
+
+fn events(cx: &Cx, entry: &Entry) -> Html {
+    let append = append(cx);
+    let row = |label, events: &[(&str, Event)]| {
+        labelled(label, events.iter().map(|&(label, event)| button("", label, append.reform(move |_| event))).collect())
+    };
+    let side = |side: Side| {
+        let events = [
+            ("Commit", Event::Commit),
+            ("Add", Event::Add(side)),
+            ("Refresh", Event::Refresh(side)),
+            ("Remove", Event::Remove(side)),
+        ];
+        entry
+            .config
+            .get(side)
+            .map(|_| row(["Offline segment", "Realtime segment"][side as usize], &events[1 - side as usize..]))
+    };
+    let failing = entry
+        .events
+        .iter()
+        .rev()
+        .find_map(|event| if let Event::Fault(fault) = event { Some(*fault as usize) } else { None });
+    let broker = vec![
+        row("Broker", &[("Stop", Event::Stop), ("Restart", Event::Restart), ("Purge", Event::Purge)]),
+        row("Routing", &[("Remove", Event::RemoveRouting), ("Build", Event::AddRouting)]),
+        choices(
+            "What fails",
+            &FAULTS.map(fault_name),
+            failing.or(Some(0)),
+            append.reform(|fault: usize| Event::Fault(FAULTS[fault])),
+        ),
+    ];
+    let sender = cx.clone();
+    let mut last =
+        Vec::from_iter(entry.layout.as_ref().map(|_| button("", "Poll servers", append.reform(|_| Event::Poll))));
+    last.extend((!entry.events.is_empty()).then(|| {
+        button("", "Undo event", Callback::from(move |_| change(&sender, &|events| events.truncate(events.len() - 1))))
+    }));
+    html! {
+        <>
+            {side(Side::Offline)}
+            {side(Side::Realtime)}
+            {group("buttons", last)}
+            {entry.layout.is_none().then(|| note("A segment that you add or commit copies the newest one, at a later time."))}
+            {fold("Broker events and faults", broker)}
+        </>
+    }
+}
+
+fn instant(cx: &Cx, setting: &'static Setting, label: &'static str) -> Html {
+    let value =
+        setting.get(&cx.lab().scenario).map(|instant| cutoff_core::table::time::format(instant).replace(' ', "T"));
+    let dispatcher = cx.dispatcher.clone();
+    let onchange = move |event: yew::Event| {
+        let instant = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
+        dispatcher.dispatch(Action::Set(setting, instant.is_finite().then_some(instant as i64)));
+    };
+    html! { <label class="select"><span>{label}</span><input type="datetime-local" value={value.unwrap_or_default()} {onchange} /></label> }
+}

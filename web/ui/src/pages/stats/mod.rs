@@ -1,0 +1,114 @@
+//! The Statistics page: which row counts may a planner trust?
+
+mod axis;
+mod controls;
+mod counts;
+mod frame;
+mod paste;
+mod sentence;
+mod store;
+mod tree;
+
+use cutoff_core::runner::{Summary, Viewing};
+use cutoff_core::scenario::settings;
+use cutoff_core::stats::{Counts, Mark};
+use frame::{Frame, snapshot};
+use yew::prelude::*;
+
+use super::{Counter, Curve, Page, sample};
+use crate::app::View;
+use crate::tools::Tool;
+use crate::widgets::{figure, group, terms};
+
+pub static PAGE: Page = Page {
+    title: "Statistics",
+    question: "Which row counts may a planner trust? From Apache Pinot.",
+    samples: &[
+        sample!(
+            "stats/hybrid",
+            "Hybrid: some days twice",
+            "January's flights, a segment a day. Both sides hold the 15th to the 20th. The layout and the makers table are made up."
+        ),
+        sample!(
+            "stats/offline",
+            "Offline",
+            "24 days of flights, pushed a day at a time. The layout and the makers table are made up."
+        ),
+        sample!(
+            "stats/consuming",
+            "Realtime, still consuming",
+            "20 days of flights are committed, and one is consuming. The layout and the makers table are made up."
+        ),
+        sample!(
+            "stats/upsert",
+            "Upsert: each plane's last flight",
+            "A flight replaces its plane's earlier one. Try Poll servers. The layout and the makers table are made up."
+        ),
+        sample!(
+            "stats/one-side",
+            "Hybrid, one side unknown",
+            "No realtime segment is committed yet, and the joins are written in a good order. Try the mistakes. The layout and the makers table are made up."
+        ),
+    ],
+    shows: |scenario| !scenario.catalog.is_empty() || settings::JOIN_REORDER.value(scenario) == 1,
+    viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
+    controls: controls::view,
+    sentence: sentence::tell,
+    stage,
+    panels: store::view,
+    tools: &[Tool {
+        title: paste::TITLE,
+        view: |view| html! { <paste::Paste dispatcher={view.cx.dispatcher.clone()} /> },
+    }],
+    settings: &[settings::LAYOUT, settings::STATS],
+    sweep: |scenario| {
+        let shapes = [&settings::CONSUMING_SEGMENTS, &settings::OFFLINE_SEGMENTS, &settings::RANGE_TO];
+        let along = shapes.into_iter().find(|setting| setting.get(scenario).is_some());
+        (along.unwrap_or(&settings::UNKNOWN_AS_ZERO), None)
+    },
+    counters: &[
+        Counter::count("estimated rows", |run| counts(run)?.answer.rows.known()),
+        Counter::count("true rows", |run| Some(counts(run)?.truth?.0)),
+        Counter::count("naive sum", |run| Some(counts(run)?.naive)),
+        Counter::count("rows between estimate and truth", |run| {
+            Some(counts(run)?.answer.rows.known()?.abs_diff(counts(run)?.truth?.0))
+        }),
+        Counter::count("estimated rows in the range", |run| counts(run)?.answer.range_rows?.known()),
+        Counter::count("true rows in the range", |run| counts(run)?.truth?.1),
+        Counter::count("rows joined", |run| Some(run.join.as_ref()?.counts.sum())),
+        Counter::count("store rows written", |run| Some(run.stats.as_ref()?.marked[Mark::Written as usize])),
+        Counter::count("store rows skipped", |run| Some(run.stats.as_ref()?.marked[Mark::Skipped as usize])),
+        Counter::count("docs scanned by polls", |run| Some(run.stats.as_ref()?.scanned)),
+    ],
+    curves: &[
+        Curve { label: "estimated rows", read: |kind| snapshot(kind)?.counts.answer.rows.known() },
+        Curve { label: "true rows", read: |kind| Some(snapshot(kind)?.counts.truth?.0) },
+        Curve { label: "rows in the store", read: |kind| Some(snapshot(kind)?.stored) },
+    ],
+    export_note: "Pull request 19410 only collects statistics. The planner that reads them, with useJoinReorder, is in later parts of its series.",
+};
+
+fn counts(summary: &Summary) -> Option<&Counts> {
+    Some(&summary.stats.as_ref()?.counts)
+}
+
+fn stage(view: &View) -> Html {
+    let (run, cursor) = (view.run.clone(), view.cursor());
+    let frame = Frame::at(&view.run, cursor);
+    let table = frame.as_ref().map(|frame| {
+        let tree = figure("The resolver's decision tree", move |width| tree::draw(&run, cursor, width));
+        group("split", vec![axis::view(view, frame), tree])
+    });
+    html! {
+        <section class="card stage" aria-label="Stage">
+            {table}
+            {group("split", vec![frame.as_ref().map(counts::view).unwrap_or_default(), html! { <counts::Orders ..view.clone() /> }])}
+            {terms(&[
+                ("Segment", "a file of rows, or docs."),
+                ("Consuming", "still being written, so it has no count."),
+                ("Hybrid", "offline serves up to the boundary, realtime after it."),
+                ("Upsert", "a row replaces its key's last one."),
+            ])}
+        </section>
+    }
+}

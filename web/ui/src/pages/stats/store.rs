@@ -1,0 +1,48 @@
+//! The store's rows, and what the latest event did to them.
+
+use cutoff_core::stats::{Listed, Mark};
+use cutoff_core::table::time;
+use yew::prelude::*;
+
+use super::frame::Frame;
+use crate::app::View;
+use crate::format::{bytes, counted, grouped};
+use crate::widgets::{Row, card, note, table};
+
+pub fn view(view: &View) -> Html {
+    let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
+    let (snapshot, title) = (frame.snapshot, "The broker's store");
+    if !frame.has_started {
+        return card("wide", title, vec![note("It is empty until the broker starts.")]);
+    }
+    let [written, dropped, skipped] = snapshot.marked.map(grouped);
+    let cut = if snapshot.stored > snapshot.listed.len() as u64 {
+        format!(" {} are listed, the changed and the newest first.", snapshot.listed.len())
+    } else {
+        String::new()
+    };
+    let totals = format!(
+        "It holds {} for {}; the pruner, another listener, knows of {}. The last event: {written} written, {skipped} skipped, {dropped} dropped.{cut}",
+        counted(snapshot.stored, "row"),
+        counted(snapshot.online, "online segment"),
+        grouped(snapshot.routed)
+    );
+    let headings = ["Segment", "Last event", "Docs", "Live", "Bytes", "Start", "End", "crc"];
+    let rows = table("tight tall", "Rows of the store", &headings, snapshot.listed.iter().map(row).collect());
+    card("wide", title, vec![note(&totals), rows])
+}
+
+fn row(Listed { side, segment, row, mark }: &Listed) -> Row {
+    let or_dash = |text: Option<String>| text.unwrap_or("–".into());
+    let cells = [
+        format!("{} {segment}", side.name()),
+        mark.map_or("", |mark| ["written", "dropped", "skipped"][mark as usize]).into(),
+        if row.consuming { "consuming".into() } else { or_dash(row.docs.map(grouped)) },
+        or_dash(row.live.map(grouped)),
+        bytes(row.bytes),
+        or_dash(row.start.map(time::format)),
+        or_dash(row.end.map(time::format)),
+        or_dash(row.crc.map(|crc| crc.to_string())),
+    ];
+    Row { selected: matches!(mark, Some(Mark::Written | Mark::Dropped)), ..Row::of(cells) }
+}

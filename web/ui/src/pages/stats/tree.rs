@@ -1,0 +1,79 @@
+//! The resolver's decision tree. Each answer names the best tier that it leaves possible, and the weakest wins.
+
+use cutoff_core::Confidence;
+use cutoff_core::stats::{Answer, Question};
+
+use super::frame::Frame;
+use crate::state::Run;
+use crate::widgets::{Drawing, Tone, area, clipped, text_width};
+
+const PITCH: f64 = 42.0;
+
+pub fn tone(confidence: Confidence) -> Tone {
+    match confidence {
+        Confidence::Exact | Confidence::Estimated => Tone::Good,
+        Confidence::Low => Tone::Warn,
+        _ => Tone::Bad,
+    }
+}
+
+/// Each question with its answer, and the tier that this caps the count at.
+fn branches(answer: &Answer, is_hybrid: bool) -> [(Question, &'static str, bool, &'static str); 4] {
+    let is_known = answer.rows.known().is_some();
+    let cap = |applies: bool, tier| if applies { tier } else { "" };
+    [
+        (Question::Sides, "Every side known?", is_known, cap(!is_known, "UNKNOWN")),
+        (Question::Sides, "Hybrid?", is_hybrid, cap(is_hybrid, "ESTIMATED")),
+        (
+            Question::Upserts,
+            if answer.polled { "Upsert, polled?" } else { "Upsert or dedup?" },
+            answer.upserts,
+            cap(answer.upserts, if answer.polled { "ESTIMATED" } else { "LOW" }),
+        ),
+        (Question::Consuming, "Consuming?", answer.consuming, cap(answer.consuming, "ESTIMATED")),
+    ]
+}
+
+pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
+    let mut drawing = Drawing::default();
+    let Some(frame) = Frame::at(run, cursor) else { return drawing };
+    let answer = &frame.snapshot.counts.answer;
+    let node = |index: usize| area(0.5, 2.0 + PITCH * index as f64, width - 1.0, 29.0);
+    for (index, (question, text, is_so, cap)) in branches(answer, frame.is_hybrid()).into_iter().enumerate() {
+        let (at, is_lit) = (node(index), frame.asked >= Some(question));
+        let tone = if cap.is_empty() { "accent" } else { "warn" };
+        drawing.arrow(if is_lit { "accent" } else { "" }, (24.0, at.bottom()), (24.0, at.y + PITCH - 1.0));
+        drawing.rect(&if is_lit { format!("outlined glide {tone}") } else { "node glide".into() }, at, 6.0);
+        let said = format!(
+            "{text} {}",
+            if !is_lit {
+                ""
+            } else if is_so {
+                "Yes"
+            } else {
+                "No"
+            }
+        );
+        drawing.text(
+            if is_lit { "strong" } else { "" },
+            (10.0, at.y + 19.0),
+            &clipped(&said, width - text_width(cap) - 24.0),
+        );
+        drawing.text(
+            "end warn",
+            (at.right() - 10.0, at.y + 19.0),
+            &if is_lit && !cap.is_empty() { format!("≤ {cap}") } else { String::new() },
+        );
+    }
+    let (at, confidence) = (node(4), answer.confidence);
+    if frame.asked == Some(Question::Verdict) {
+        drawing.rect(&format!("fill {}", tone(confidence).class()), at, 6.0);
+        let use_of_it = if confidence.is_usable() { "the planner uses it" } else { "treated as absent" };
+        drawing.text("strong inverse", (10.0, at.y + 19.0), &format!("{confidence}: {use_of_it}"));
+    } else {
+        drawing.rect("node", at, 6.0);
+        drawing.text("", (10.0, at.y + 19.0), "The weakest tier wins; else EXACT");
+    }
+    drawing.height = at.bottom() + 1.0;
+    drawing
+}
