@@ -12,6 +12,8 @@ pub struct Limit {
 pub const ROWS: Limit = Limit { most: 10_000_000, unit: "rows in a table" };
 pub const COLUMNS: Limit = Limit { most: 1_000, unit: "columns" };
 pub const SEGMENTS: Limit = Limit { most: 10_000, unit: "segments in a table" };
+pub const CELLS: Limit = Limit { most: 150_000_000, unit: "cells in a table's files" };
+pub const TABLE_FILE_BYTES: Limit = Limit { most: 1 << 30, unit: "bytes in a table's files (1 GiB)" };
 pub const JOINS: Limit = Limit { most: 12, unit: "joins" };
 pub const EVENTS: Limit = Limit { most: 200, unit: "events of a table" };
 pub const SQL_BYTES: Limit = Limit { most: 64 << 10, unit: "bytes of SQL (64 KiB)" };

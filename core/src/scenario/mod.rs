@@ -1,5 +1,6 @@
 //! The scenario: everything that a run depends on, as one JSON document.
 
+mod file;
 pub mod json;
 mod name;
 mod print;
@@ -10,11 +11,12 @@ mod source;
 
 use alloc::collections::BTreeMap;
 
+pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Reading};
 use json::{is_default, number, optional_number};
 pub use name::{ColumnRef, Name};
 use query::Query;
 pub use setting::{Domain, Origin, Setting};
-pub use source::{Need, TableCache, TableSource};
+pub use source::{ColumnSpec, Need, TableCache, TableSource};
 
 use crate::experiment::Risk;
 use crate::prelude::*;

@@ -1,7 +1,7 @@
 //! Where a scenario's tables come from, and the cache that keeps them between runs.
 
-use super::Scenario;
-use super::json::{self, optional_number};
+use super::json::{self, is_default, optional_number};
+use super::{FileRequest, Paths, Reading, Scenario};
 use crate::limits;
 use crate::prelude::*;
 use crate::table::{ColumnBuilder, Generator, Table, Type, Value};
@@ -10,6 +10,7 @@ use crate::text::counted;
 /// The cache lets go of its least recently used tables when together they hold more than this.
 const CACHE_BYTES: u64 = 256 << 20;
 const CACHE_TABLES: usize = 64;
+const SUPPLIED_BYTES: usize = 64 << 20;
 
 /// Exactly one of `columns` with `segments`, `sample`, `generate` and `file` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,9 +24,28 @@ pub struct TableSource {
     pub sample: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generate: Option<Generator>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<Paths>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub read: Reading,
+    /// A hash of the files' contents. Other contents are refused.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
     /// Cuts the table anew into segments of this size.
     #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
     pub rows_per_segment: Option<u32>,
+}
+
+impl TableSource {
+    pub fn file_request(&self) -> Option<FileRequest> {
+        let paths = self.file.as_ref()?.list().to_vec();
+        Some(FileRequest { paths, read: self.read.clone(), fingerprint: self.fingerprint.clone() })
+    }
+
+    /// What the host supplies this table under: a sample's name, or the JSON of a request for files.
+    fn key(&self) -> Option<String> {
+        self.file_request().map(|request| json::print(&request)).or_else(|| self.sample.clone())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,39 +56,49 @@ pub struct ColumnSpec {
     pub ty: Type,
 }
 
-/// A sample that the host must fetch and [`TableCache::supply`] before a scenario can run.
+/// A table that the host must fetch or import, and [`TableCache::supply`], before a scenario can run.
 #[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Need {
     pub table: String,
-    pub sample: String,
+    pub key: String,
+    pub is_file: bool,
 }
 
-/// Decoded samples and generated tables, the most recently used last.
+/// Decoded and generated tables, the most recently used last.
 #[derive(Default)]
 pub struct TableCache {
     tables: Vec<(String, Rc<Table>)>,
-    /// Samples in their binary form, which is small enough to keep.
-    samples: Vec<(String, Vec<u8>)>,
+    /// Samples and files in their binary form, by key.
+    supplied: Vec<(String, Vec<u8>)>,
     pub(crate) metadata: crate::stats::ParsedSegments,
 }
 
 impl TableCache {
     pub fn needs(&self, scenario: &Scenario) -> Vec<Need> {
         let need = |(table, source): (&String, &TableSource)| {
-            let sample = source.sample.clone().filter(|sample| self.sample(sample).is_none())?;
-            Some(Need { table: table.clone(), sample })
+            let key = source.key().filter(|key| self.supplied(key).is_none())?;
+            Some(Need { table: table.clone(), key, is_file: source.file.is_some() })
         };
         scenario.tables.iter().filter_map(need).collect()
     }
 
-    pub fn supply(&mut self, sample: &str, bytes: Vec<u8>) {
-        if self.sample(sample).is_none() {
-            self.samples.push((sample.to_owned(), bytes));
+    pub fn supply(&mut self, key: &str, bytes: Vec<u8>) {
+        if self.supplied(key).is_none() {
+            self.supplied.push((key.to_owned(), bytes));
         }
     }
 
-    fn sample(&self, name: &str) -> Option<&[u8]> {
-        self.samples.iter().find(|(sample, _)| sample == name).map(|(_, bytes)| bytes.as_slice())
+    /// If much has been supplied, lets go of what none of these scenarios reads.
+    pub fn keep_for<'a>(&mut self, scenarios: impl Iterator<Item = &'a Scenario>) {
+        if self.supplied.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > SUPPLIED_BYTES {
+            let keys = Vec::from_iter(scenarios.flat_map(|scenario| scenario.tables.values()).filter_map(TableSource::key));
+            self.supplied.retain(|(key, _)| keys.contains(key));
+        }
+    }
+
+    fn supplied(&self, key: &str) -> Option<&[u8]> {
+        self.supplied.iter().find(|(other, _)| other == key).map(|(_, bytes)| bytes.as_slice())
     }
 
     /// Every table of the scenario, by name.
@@ -104,17 +134,19 @@ impl TableCache {
 
     fn make(&self, source: &TableSource, seed: i64) -> Result<Table> {
         let refuse = |message: String| Error::new(ErrorKind::Syntax, "tables", message);
-        let table = match (&source.columns, &source.segments, &source.sample, &source.generate) {
-            (Some(columns), Some(segments), None, None) => inline(columns, segments)?,
-            (None, None, Some(sample), None) => {
-                let missing =
-                    || refuse(format!("The sample {sample} is not loaded. Samples ship with the playground."));
-                Table::decode(self.sample(sample).ok_or_else(missing)?)?
-            }
-            (None, None, None, Some(generator)) => generator.generate(seed as u64)?,
-            _ => return Err(refuse("A table needs exactly one of: columns with segments, sample, generate.".into())),
-        };
-        match source.rows_per_segment {
+        if source.file.is_none() && (source.fingerprint.is_some() || !is_default(&source.read)) {
+    return Err(refuse("read and fingerprint belong to a table that has a file.".into()));
+}
+let table = match (&source.columns, &source.segments, &source.sample, &source.file, &source.generate) {
+    (Some(columns), Some(segments), None, None, None) => inline(columns, segments)?,
+    (None, None, Some(_), None, None) | (None, None, None, Some(_), None) => {
+        let missing = "Samples and files are read by the playground and the command line. Here, give the rows inline.";
+        Table::decode(source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?)?
+    }
+    (None, None, None, None, Some(generator)) => generator.generate(seed as u64)?,
+    _ => return Err(refuse("A table needs exactly one of: columns with segments, sample, file, generate.".into())),
+};
+match source.rows_per_segment {
             Some(0) => Err(refuse("rowsPerSegment must be at least 1, not 0.".into())),
             Some(size) => table.resegmented(size),
             None => Ok(table),

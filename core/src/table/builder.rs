@@ -25,9 +25,14 @@ impl ColumnBuilder {
         self.interner.intern(&mut self.column.field.dictionary.borrow_mut(), entry)
     }
 
-    /// Appends a cell given as text. -0.0 becomes 0.0, NaN becomes null, and a decimal loses its trailing zeros.
-    pub fn push_text(&mut self, text: &str) -> Result<()> {
-        let ty = self.column.field.ty;
+    /// Appends a cell given as text.
+pub fn push_text(&mut self, text: &str) -> Result<()> {
+self.parse(text).map(|cell| self.push(cell))
+}
+
+/// The cell that a text spells. -0.0 becomes 0.0, NaN becomes null, and a decimal loses its trailing zeros.
+pub fn parse(&mut self, text: &str) -> Result<Option<i64>> {
+let ty = self.column.field.ty;
         let cell = match ty {
             Type::Int => parse_integer(text).filter(|&number| i32::try_from(number).is_ok()).map(Some),
             Type::Long => parse_integer(text).map(Some),
@@ -38,13 +43,11 @@ impl ColumnBuilder {
             Type::String => Some(Some(self.code(text))),
             Type::Bytes => parse_hex(text).map(|hex| Some(self.code(&hex))),
         };
-        let Some(cell) = cell else {
+        cell.ok_or_else(|| {
             let (name, text, expected) = (&self.column.field.name, excerpt(text), expected(ty));
             let message = format!("Column {name} is {ty}, and \"{text}\" is not {expected}.");
-            return Err(Error::new(ErrorKind::Data, "tables", message));
-        };
-        self.push(cell);
-        Ok(())
+            Error::new(ErrorKind::Data, "tables", message)
+})
     }
 
     pub fn finish(self) -> Column {

@@ -18,7 +18,12 @@ impl Dictionary {
         self.ends.len()
     }
 
-    pub fn get(&self, code: i64) -> &str {
+    pub fn is_empty(&self) -> bool {
+self.ends.is_empty()
+}
+
+#[inline]
+pub fn get(&self, code: i64) -> &str {
         let start = (code as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.text[start as usize..self.ends[code as usize] as usize]
     }
@@ -51,7 +56,8 @@ pub struct Interner {
 }
 
 impl Interner {
-    pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
+    #[inline]
+pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
         let hash = self.hasher.hash_one(entry);
         if let Some(&code) = self.codes.find(hash, |&code| dictionary.get(code.into()) == entry) {
             return code.into();

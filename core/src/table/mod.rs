@@ -22,7 +22,7 @@ pub use builder::ColumnBuilder;
 pub(crate) use builder::{float_cell, parse_boolean, parse_hex};
 pub use column::Column;
 pub(crate) use compare::{check_comparable, compare_across};
-pub(crate) use dictionary::{Dictionary, Interner};
+pub use dictionary::{Dictionary, Interner};
 pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};
 pub use generate::{Generator, Keys, Sequence, Stream, Values};

@@ -1,0 +1,96 @@
+//! What a scenario says about a user's files, and what the importer says back.
+
+use alloc::collections::BTreeMap;
+
+use super::json::{is_default, optional_number};
+use crate::job::TextRows;
+use crate::prelude::*;
+use crate::table::Type;
+
+/// The file of a table, or its files, of which each is a segment.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "expected a path or a list of paths")]
+pub enum Paths {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Paths {
+    pub fn list(&self) -> &[String] {
+        match self {
+            Self::One(path) => core::slice::from_ref(path),
+            Self::Several(paths) => paths,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DecimalMark {
+    #[serde(rename = ".")]
+    Point,
+    #[serde(rename = ",")]
+    Comma,
+}
+
+/// How to read a table's files. What is left out is taken from the files themselves.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct Reading {
+    /// The type of each named column.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub types: BTreeMap<String, Type>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dates: Option<DateOrder>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decimal: Option<DecimalMark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub separator: Option<char>,
+    /// A label of the WHATWG Encoding Standard, such as windows-1252.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<String>,
+    /// The line that names the columns, or 0 if none does.
+    #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub header_line: Option<u32>,
+    /// Makes a segment of each value of this column.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub segment_by: Option<String>,
+}
+
+/// Everything that decides which table the importer makes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FileRequest {
+    pub paths: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub read: Reading,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnPreview {
+    pub name: String,
+    pub ty: Type,
+    pub nulls: u64,
+    pub distinct: u64,
+}
+
+/// What the importer made of some files.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub fingerprint: String,
+    pub rows: u64,
+    pub segments: u64,
+    pub columns: Vec<ColumnPreview>,
+    pub first_rows: TextRows,
+    /// Every line that was passed over, and every choice that was made or left to the user.
+    pub notes: Vec<String>,
+    /// Whether a note offers a setting.
+    pub asks: bool,
+}

@@ -1,0 +1,172 @@
+//! Makes a table of a user's files.
+//!
+//! The readers collect every cell as text in a [`Sheet`]. Types are then inferred from each column's distinct
+//! spellings, so every row has its say and each spelling is parsed once.
+
+mod dates;
+mod delimited;
+mod infer;
+mod lines;
+mod numbers;
+mod records;
+mod sheet;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use cutoff_core::scenario::{ColumnSpec, FileRequest, Name, Preview};
+use cutoff_core::table::Table;
+use cutoff_core::{Error, ErrorKind, limits};
+use encoding_rs::{Encoding, UTF_8};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use lines::Lines;
+use sheet::Sheet;
+
+type Result<T> = std::result::Result<T, Error>;
+
+/// Told what share of a file has been read.
+pub type Progress<'a> = &'a dyn Fn(f64);
+
+const PREVIEW_ROWS: usize = 6;
+
+/// One table in the making. Its files are added in order.
+pub struct Import {
+    request: FileRequest,
+    sheet: Sheet,
+    hash: Xxh3Default,
+    bytes: u64,
+    /// The sheet's column for each column of the Parquet file that is being read.
+    typed: Vec<usize>,
+}
+
+impl Import {
+    pub fn new(request: FileRequest) -> Result<Self> {
+        if request.paths.is_empty() {
+            return Err(Error::new(ErrorKind::Data, "file", "The list of files is empty."));
+        }
+        limits::SEGMENTS.check(request.paths.len() as u64, "file")?;
+        Ok(Self { request, sheet: Sheet::default(), hash: Xxh3Default::new(), bytes: 0, typed: Vec::new() })
+    }
+
+    fn begin(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.sheet.begin_file(name);
+        self.bytes += bytes.len() as u64;
+        self.hash.update(bytes);
+        limits::TABLE_FILE_BYTES.check(self.bytes, "file")
+    }
+
+    /// Adds a file of delimited text or JSON.
+    pub fn add_text(&mut self, name: &str, bytes: &[u8], progress: Progress) -> Result<()> {
+        self.begin(name, bytes)?;
+        let text = self.decode(bytes)?;
+        if is_json(name, &text) {
+            records::read(&mut self.sheet, &text, progress)
+        } else {
+            delimited::read(&mut self.sheet, &text, &self.request.read, progress)
+        }
+    }
+
+    /// Begins a Parquet file. The host decodes it, and hands over its rows with [`Self::add_rows`].
+    pub fn add_typed(&mut self, name: &str, bytes: &[u8], columns: &[ColumnSpec]) -> Result<()> {
+        self.begin(name, bytes)?;
+        self.typed = self.sheet.header(columns.iter().map(|column| column.name.as_str()))?;
+        for (&index, column) in self.typed.iter().zip(columns) {
+            self.sheet.columns[index].declare(column.ty);
+        }
+        Ok(())
+    }
+
+    pub fn add_rows(&mut self, rows: &[Vec<Option<String>>]) -> Result<()> {
+        for row in rows {
+            for (&column, cell) in self.typed.iter().zip(row) {
+                cell.iter().for_each(|cell| self.sheet.put(column, cell));
+            }
+            self.sheet.end_row(0)?;
+        }
+        Ok(())
+    }
+
+    fn decode<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+        let label = self.request.read.encoding.as_deref();
+        let Some(encoding) = label.map_or(Some(UTF_8), |label| Encoding::for_label_no_replacement(label.as_bytes()))
+        else {
+            let message = format!("{} is not an encoding. Try utf-8 or windows-1252.", label.unwrap_or_default());
+            return Err(Error::new(ErrorKind::Setting, "read.encoding", message));
+        };
+        let (text, encoding, malformed) = encoding.decode(bytes);
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(self.sheet.refuse(0, "This is a ZIP archive or a workbook. Unpack it, or save it as CSV."));
+        }
+        match text.find(if malformed { '\u{fffd}' } else { '\0' }) {
+            None => Ok(text),
+            Some(offset) => {
+                let cause = format!(
+                    "The bytes are not {} text. Save the file as UTF-8, or give its encoding (read.encoding), \
+                     such as windows-1252.",
+                    encoding.name()
+                );
+                Err(self.sheet.refuse(Lines::of(&text).at(offset), &cause))
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Result<(Table, Preview)> {
+        let fingerprint = format!("{:032x}", self.hash.digest128());
+        if self.request.fingerprint.as_ref().is_some_and(|wanted| *wanted != fingerprint) {
+            let paths = self.request.paths.join(", ");
+            let message = format!("{paths} is not the data that the scenario was made with: its fingerprint differs.");
+            return Err(Error::new(ErrorKind::Data, "file", message));
+        }
+        let ends = self.sheet.finish();
+        let (columns, previews) = infer::columns(&mut self.sheet, &self.request.read)?.into_iter().unzip();
+        let mut table = Table::new(columns, ends)?;
+        if let Some(column) = &self.request.read.segment_by {
+            table = segmented_by(&table, column)?;
+        }
+        let row = |row| table.columns().iter().map(move |column| (column, column.cell(row)));
+        let texts = |index| row(index).map(|(column, cell)| cell.map(|_| column.field.text(cell))).collect();
+        let preview = Preview {
+            fingerprint,
+            rows: table.rows() as u64,
+            segments: table.segments() as u64,
+            columns: previews,
+            first_rows: (0..table.rows().min(PREVIEW_ROWS)).map(texts).collect(),
+            notes: self.sheet.notes,
+            asks: self.sheet.asks,
+        };
+        Ok((table, preview))
+    }
+}
+
+fn is_json(name: &str, text: &str) -> bool {
+    let name = name.to_lowercase();
+    let is = |endings: &[&str]| endings.iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending));
+    is(&[".json", ".jsonl", ".ndjson"]) || !is(&[".csv", ".tsv"]) && text.trim_start().starts_with(['{', '['])
+}
+
+/// The index of the column that a setting names.
+fn column_named<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str, field: &str) -> Result<usize> {
+    let found = Name { text: wanted.trim().to_owned(), quoted: false }.select(names.clone().enumerate(), |name| name.1);
+    found.first().map(|name| name.0).ok_or_else(|| {
+        let message = format!("There is no column {wanted}. The columns are {}.", Vec::from_iter(names).join(", "));
+        Error::new(ErrorKind::Name, field, message)
+    })
+}
+
+/// A segment for each value of a column, in order of first appearance.
+fn segmented_by(table: &Table, name: &str) -> Result<Table> {
+    const FIELD: &str = "read.segmentBy";
+    let names = table.columns().iter().map(|column| column.field.name.as_str());
+    let column = &table.columns()[column_named(names, name, FIELD)?];
+    let (mut places, mut segments) = (HashMap::new(), Vec::<Vec<u32>>::new());
+    for row in 0..table.rows() {
+        let place = *places.entry(column.cell(row)).or_insert(segments.len());
+        if place == segments.len() {
+            limits::SEGMENTS.check(place as u64 + 1, FIELD)?;
+            segments.push(Vec::new());
+        }
+        segments[place].push(row as u32);
+    }
+    table.gathered(&segments)
+}

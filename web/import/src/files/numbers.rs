@@ -1,0 +1,73 @@
+//! Numbers as people write them.
+
+use std::borrow::Cow;
+
+use cutoff_core::scenario::DecimalMark;
+use cutoff_core::table::Type;
+
+/// A double tells apart no more digits than this.
+const DOUBLE_DIGITS: usize = 17;
+const DOUBLE_INTEGERS: u64 = 1 << 53;
+/// After a plus sign, this many digits are a telephone number.
+const TELEPHONE_DIGITS: usize = 7;
+
+fn is_digits(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The spelling with a decimal point and no grouping, if `text` is a number with this decimal mark.
+pub fn plain(text: &str, mark: DecimalMark) -> Option<Cow<'_, str>> {
+    let (point, grouping) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
+    let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once(point).unwrap_or((mantissa, ""));
+    let exponent = exponent.strip_prefix(['-', '+']).unwrap_or(exponent);
+    if whole.len() + fraction.len() == 0 || !is_digits(fraction) || exponent.is_empty() || !is_digits(exponent) {
+        return None;
+    }
+    let groupings = [grouping, '\'', '’', '\u{a0}', '\u{202f}'];
+    if !is_digits(whole) {
+        let (first, rest) = whole.split_once(groupings)?;
+        let groups_of_three = rest.split(groupings).all(|group| group.len() == 3 && is_digits(group));
+        if !(groups_of_three && (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0')) {
+            return None;
+        }
+    } else if text.is_ascii() && !text.contains(',') {
+        return Some(Cow::Borrowed(text));
+    }
+    Some(Cow::Owned(text.replace(groupings, "").replace(point, ".").replace('−', "-")))
+}
+
+pub fn looks_numeric(text: &str) -> bool {
+    [DecimalMark::Point, DecimalMark::Comma].iter().any(|&mark| plain(text.trim(), mark).is_some())
+}
+
+/// Digits that name something, and that a number would not give back: 01234 or +4712345678.
+pub fn is_code(text: &str) -> bool {
+    let is_telephone = |digits: &str| digits.len() >= TELEPHONE_DIGITS && is_digits(digits);
+    matches!(text.trim_start_matches(['-', '+']).as_bytes(), [b'0', b'0'..=b'9', ..])
+        || text.strip_prefix('+').is_some_and(is_telephone)
+}
+
+pub fn is_infinity(text: &str) -> bool {
+    ["inf", "infinity"].iter().any(|word| text.trim_start_matches(['-', '+']).eq_ignore_ascii_case(word))
+}
+
+/// The first of LONG, DOUBLE and BIG_DECIMAL that holds all these plain spellings as they are.
+pub fn narrowest<'a>(mut spellings: impl Iterator<Item = Cow<'a, str>> + Clone) -> Type {
+    let fits_double = |text: Cow<str>| {
+        if is_digits(text.trim_start_matches(['-', '+'])) {
+            return text.parse::<i64>().is_ok_and(|number| number.unsigned_abs() <= DOUBLE_INTEGERS);
+        }
+        let digits = text.split(['e', 'E']).next().unwrap_or_default().replace(['-', '+', '.'], "");
+        let significant = digits.trim_matches('0').len();
+        is_infinity(&text) || significant == 0 || significant <= DOUBLE_DIGITS && text.parse().is_ok_and(f64::is_normal)
+    };
+    if spellings.clone().all(|text| text.parse::<i64>().is_ok()) {
+        Type::Long
+    } else if spellings.all(fits_double) {
+        Type::Double
+    } else {
+        Type::BigDecimal
+    }
+}
