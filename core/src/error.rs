@@ -47,13 +47,17 @@ pub struct Error {
     pub field: String,
     /// Where the fault is in the SQL or JSON text, when that is known.
     pub position: Option<Position>,
+    /// The name in the query that is at fault, which the editor looks for.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub subject: String,
 }
 
 impl Error {
     #[doc(hidden)]
     #[inline(never)]
     pub fn new(kind: ErrorKind, field: &str, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), field: field.to_owned(), position: None }
+        Self { kind, message: message.into(), field: field.to_owned(), position: None, subject: String::new() }
     }
 
     #[doc(hidden)]
@@ -61,7 +65,11 @@ impl Error {
         Self { position: (line > 0).then_some(Position { line, column }), ..self }
     }
 
-    pub(crate) fn in_field(self, field: &str) -> Self {
+    pub(crate) fn about(self, subject: &dyn fmt::Display) -> Self {
+Self { subject: subject.to_string(), ..self }
+}
+
+pub(crate) fn in_field(self, field: &str) -> Self {
         Self { field: field.to_owned(), ..self }
     }
 }

@@ -9,7 +9,11 @@ use crate::experiment::{Checks, OwnFlushes, Seeds, Tally, Trials, calculate};
 use crate::prelude::*;
 use crate::runner::{Outline, Run, Summary, Viewing, Wanted};
 use crate::scenario::{Scenario, TableCache};
+use crate::text::{csv_file, csv_text};
 use crate::trace::News;
+
+pub const CSV_ROWS: u64 = 1_000_000;
+const REPORT_ROWS: u64 = 10;
 
 /// What to do with a scenario.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,7 +24,11 @@ pub enum Task {
     Measure,
     /// Run it for some rows of its result.
     List(Range<u64>),
-    /// Run these trials of its risk experiment.
+    /// Run it for its report, with the first few rows.
+Report,
+/// Run it for its result as CSV, up to [`CSV_ROWS`].
+Csv,
+/// Run these trials of its risk experiment.
     Trials(Range<u32>),
     /// Run it once with the hash seed of each of these trials.
     Seeds(Range<u32>),
@@ -36,7 +44,7 @@ impl Task {
         match self {
             Self::Calculate => 3,
             Self::Watch { .. } | Self::List(_) => 2,
-            Self::CalculateAtFlushes => 1,
+            Self::CalculateAtFlushes | Self::Report | Self::Csv => 1,
             Self::Measure | Self::Trials(_) | Self::Seeds(_) => 0,
         }
     }
@@ -59,6 +67,8 @@ pub enum Reply {
     Watched(Box<Watched>),
     Measured(Box<Summary>),
     Listed(TextRows),
+/// A report as JSON, or a result as CSV.
+Text(String),
     /// Trials give a tally for each standard deviation; seeds give one.
     Tallied(Vec<Tally>),
     /// For each standard deviation.
@@ -87,6 +97,8 @@ impl Job {
         let work = match task.clone() {
             Task::Watch { rows, viewing } => query(Wanted { trace: true, viewing, rows: 0..rows, ..Wanted::COUNTERS })?,
             Task::Measure => query(Wanted::COUNTERS)?,
+Task::Report => query(Wanted { rows: 0..REPORT_ROWS, ..Wanted::COUNTERS })?,
+Task::Csv => query(Wanted { rows: 0..CSV_ROWS, ..Wanted::COUNTERS })?,
             Task::List(rows) => query(Wanted { rows, ..Wanted::COUNTERS })?,
             Task::Trials(trials) => {
                 Work::Trials(Box::new(Trials::new(risk?, scenario.seed, trials, DEFAULT_ESTIMATOR)?))
@@ -129,6 +141,8 @@ impl Job {
             })),
             _ if !self.finished => return None,
             Work::Query(Task::List(_), run) => Reply::Listed(rows(run)),
+Work::Query(Task::Report, run) => Reply::Text(crate::Report::of_run(run).to_json()),
+Work::Query(Task::Csv, run) => Reply::Text(csv(run)),
             Work::Query(_, run) => Reply::Measured(Box::new(run.summary().clone())),
             Work::Trials(trials) => Reply::Tallied(trials.tallies.to_vec()),
             Work::Seeds(seeds) => Reply::Tallied(vec![seeds.tally.clone()]),
@@ -136,6 +150,16 @@ impl Job {
             Work::Done(reply) => reply.clone(),
         })
     }
+}
+
+fn csv(run: &Run) -> String {
+    let header = run.outline().columns.iter().map(|name| csv_text(name)).collect();
+    let rows = run.rows(|field, cell| match cell {
+        None => String::new(),
+        Some(_) if field.ty == crate::table::Type::String => csv_text(&field.text(cell)),
+        Some(_) => field.text(cell),
+    });
+    csv_file([header].into_iter().chain(rows))
 }
 
 /// Writes a message. Every message has a known length, so this cannot fail.

@@ -16,6 +16,7 @@ pub const CELLS: Limit = Limit { most: 150_000_000, unit: "cells in a table's fi
 pub const TABLE_FILE_BYTES: Limit = Limit { most: 1 << 30, unit: "bytes in a table's files (1 GiB)" };
 pub const JOINS: Limit = Limit { most: 12, unit: "joins" };
 pub const EVENTS: Limit = Limit { most: 200, unit: "events of a table" };
+pub const LESSON_STEPS: Limit = Limit { most: 50, unit: "steps of a lesson" };
 pub const SQL_BYTES: Limit = Limit { most: 64 << 10, unit: "bytes of SQL (64 KiB)" };
 pub const SQL_DEPTH: Limit = Limit { most: 64, unit: "levels of nesting" };
 pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decimal" };

@@ -49,6 +49,9 @@ pub struct Report {
     pub statistics: BTreeMap<String, StatisticsReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<RiskReport>,
+    /// What reading the tables' files passed over, chose or left open.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// Counts are summed over servers. Bytes are modelled, and are the highest on any one server.
@@ -204,19 +207,8 @@ impl Report {
     #[doc(hidden)]
     pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
         scenario.validate()?;
-        let mut report = Self {
-            status: Status::Complete,
-            columns: Vec::new(),
-            rows: Vec::new(),
-            row_count: 0,
-            message: None,
-            distinct: None,
-            join: None,
-            over: None,
-            statistics: BTreeMap::new(),
-            risk: None,
-        };
-        if scenario.query.is_some() || scenario.sql.is_some() || !scenario.catalog.is_empty() || scenario.risk.is_none()
+        let mut report = Self::empty();
+if scenario.query.is_some() || scenario.sql.is_some() || !scenario.catalog.is_empty() || scenario.risk.is_none()
         {
             let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
             report.add(&Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?);
@@ -225,7 +217,17 @@ impl Report {
         Ok(report)
     }
 
-    fn add(&mut self, run: &Run) {
+    fn empty() -> Self {
+Self { status: Status::Complete, columns: Vec::new(), rows: Vec::new(), row_count: 0, message: None, distinct: None, join: None, over: None, statistics: BTreeMap::new(), risk: None, notes: Vec::new() }
+}
+
+pub(crate) fn of_run(run: &Run) -> Self {
+let mut report = Self::empty();
+report.add(run);
+report
+}
+
+fn add(&mut self, run: &Run) {
         let summary = run.summary();
         (self.status, self.row_count) = (summary.status, summary.row_count);
         (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));

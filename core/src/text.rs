@@ -32,3 +32,14 @@ pub fn excerpt(text: &str) -> String {
         None => text.to_owned(),
     }
 }
+
+/// Text as a cell of CSV. An apostrophe keeps a spreadsheet from running what looks like a formula.
+pub fn csv_text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    format!("\"{}{}\"", if is_formula { "'" } else { "" }, text.replace('"', "\"\""))
+}
+
+/// Rows of finished cells as a file. Without the byte order mark, Excel would not read it as UTF-8.
+pub fn csv_file(rows: impl Iterator<Item = Vec<String>>) -> String {
+    rows.fold("\u{feff}".into(), |file, row| file + &row.join(",") + "\r\n")
+}

@@ -155,7 +155,7 @@ fn literal(field: &Field, operand: &Operand) -> Result<Literal> {
     literal.ok_or_else(|| {
         let message =
             format!("{} is {} and cannot be compared with {}.", field.name, field.ty, excerpt(&operand.to_string()));
-        Error::new(ErrorKind::Type, "query", message)
+        Error::new(ErrorKind::Type, "query", message).about(operand)
     })
 }
 

@@ -44,8 +44,7 @@ impl Scope {
             return Err(Error::new(
                 ErrorKind::Name,
                 "query",
-                format!("Two tables are called {label}. Give one an alias."),
-            ));
+                format!("Two tables are called {label}. Give one an alias.")).about(&label));
         }
         let is_repeat = self.relations.iter().any(|relation| Rc::ptr_eq(&relation.table, table));
         let title = if is_repeat { format!("{name} {label}") } else { name.clone() };
@@ -132,5 +131,5 @@ fn only<T>(mut found: Vec<T>, what: &str, name: &dyn core::fmt::Display, known: 
         (None, _) if known().is_empty() => format!("There is no {what} {name}."),
         (None, _) => format!("There is no {what} {name}. The {what}s are {}.", known()),
     };
-    Err(Error::new(ErrorKind::Name, "query", message))
+    Err(Error::new(ErrorKind::Name, "query", message).about(name))
 }

@@ -44,7 +44,7 @@ impl WindowPlan {
         if !matches!(field.class(), Class::Integer | Class::Timestamp) {
             let message =
                 format!("A window is ordered by a timestamp or an integer, and {} is {}.", field.name, field.ty);
-            return Err(Error::new(ErrorKind::Type, "query", message));
+            return Err(Error::new(ErrorKind::Type, "query", message).about(&window.order_by));
         }
         let mut row: Vec<Slot> =
             (0..scope.fields.len()).filter(|slot| above.contains(slot) && scope.homes[*slot].is_some()).collect();

@@ -2,12 +2,14 @@
 
 mod file;
 pub mod json;
+pub mod lesson;
 mod name;
 mod print;
 pub mod query;
 mod setting;
 pub mod settings;
 mod source;
+mod view;
 
 use alloc::collections::BTreeMap;
 
@@ -17,6 +19,7 @@ pub use name::{ColumnRef, Name};
 use query::Query;
 pub use setting::{Domain, Origin, Setting};
 pub use source::{ColumnSpec, Need, TableCache, TableSource};
+pub use view::{PageName, View};
 
 use crate::experiment::Risk;
 use crate::prelude::*;
@@ -65,6 +68,16 @@ pub struct Scenario {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<Risk>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub view: View,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lesson: Option<lesson::Lesson>,
+    /// The contents of the tables' files in base64, by path.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub data: BTreeMap<String, String>,
 }
 
 /// What the importer makes of SQL text.
@@ -97,14 +110,22 @@ impl Scenario {
         }
         let scenario: Self = json::parse(text, "scenario")?;
         scenario.validate()?;
-        Ok(scenario)
+scenario.view.pin.iter().try_for_each(|pin| pin.validate())?;
+scenario.lesson.iter().try_for_each(|lesson| lesson.scenarios(&scenario).map(drop))?;
+Ok(scenario)
     }
 
     pub fn to_json(&self) -> String {
         json::print(self)
     }
 
-    /// Checks every setting, also those that another overrides or that the query does not use.
+    /// What a run depends on: the scenario without its view, lesson and data.
+#[doc(hidden)]
+pub fn bare(&self) -> Self {
+    Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self.clone() }
+}
+
+/// Checks every setting, also those that another overrides or that the query does not use.
     pub(crate) fn validate(&self) -> Result<()> {
         if self.sql.is_some() && self.query.is_some() {
             return Err(Error::new(ErrorKind::Syntax, "sql", "The scenario has both sql and query. Keep one."));

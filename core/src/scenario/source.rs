@@ -42,7 +42,17 @@ impl TableSource {
         Some(FileRequest { paths, read: self.read.clone(), fingerprint: self.fingerprint.clone() })
     }
 
-    /// What the host supplies this table under: a sample's name, or the JSON of a request for files.
+    /// An inline table as a link carries it: its columns, and a fingerprint in place of its rows.
+pub fn withheld(&self) -> Self {
+    let hash = json::print(self).bytes().fold(0, |hash, byte| crate::hash::mix(hash ^ u64::from(byte)));
+    Self { segments: None, fingerprint: Some(format!("{hash:016x}")), ..self.clone() }
+}
+
+pub fn is_withheld(&self) -> bool {
+    self.columns.is_some() && self.segments.is_none() && self.fingerprint.is_some()
+}
+
+/// What the host supplies this table under: a sample's name, or the JSON of a request for files.
     fn key(&self) -> Option<String> {
         self.file_request().map(|request| json::print(&request)).or_else(|| self.sample.clone())
     }
@@ -134,7 +144,10 @@ impl TableCache {
 
     fn make(&self, source: &TableSource, seed: i64) -> Result<Table> {
         let refuse = |message: String| Error::new(ErrorKind::Syntax, "tables", message);
-        if source.file.is_none() && (source.fingerprint.is_some() || !is_default(&source.read)) {
+        if source.is_withheld() {
+    return Err(refuse("The link does not carry this table's rows. Open the scenario file that has them.".into()));
+}
+if source.file.is_none() && (source.fingerprint.is_some() || !is_default(&source.read)) {
     return Err(refuse("read and fingerprint belong to a table that has a file.".into()));
 }
 let table = match (&source.columns, &source.segments, &source.sample, &source.file, &source.generate) {

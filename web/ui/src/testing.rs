@@ -17,11 +17,11 @@ pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
     let mut cache = TableCache::default();
     for need in cache.needs(scenario) {
         let file =
-            std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.sample))
+            std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.key))
                 .unwrap();
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
-        cache.supply(&need.sample, bytes);
+        cache.supply(&need.key, bytes);
     }
     let mut answers = Vec::new();
     let ran = Job::new(task, scenario, &mut cache).and_then(|mut job| {

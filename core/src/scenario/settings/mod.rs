@@ -141,3 +141,8 @@ fn check_fields(scenario: &Scenario) -> Result<()> {
     }
     Ok(())
 }
+
+/// The setting of this name or path, in any case.
+pub fn named(name: &str) -> Option<&'static Setting> {
+    all().find(|setting| setting.name.eq_ignore_ascii_case(name) || setting.path().eq_ignore_ascii_case(name))
+}
