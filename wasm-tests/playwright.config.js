@@ -20,5 +20,5 @@ export default defineConfig({
     contextOptions: { reducedMotion: "reduce" },
     launchOptions: { executablePath: process.env.CHROMIUM, args: ["--disable-quic"] },
   },
-  webServer: { command: `node www/js/serve.js ${PORT} ${SUB_PATH}`, cwd: "..", url },
+  webServer: { command: `node dist/cli.js serve ${PORT} ${SUB_PATH}`, cwd: "..", url },
 });

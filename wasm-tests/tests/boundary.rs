@@ -24,7 +24,7 @@ fn opened(sql: &str) -> Result<Engine, JsValue> {
 
 #[wasm_bindgen_test]
 fn sql_goes_through_the_importer_to_a_report() {
-    let report = opened("SELECT DISTINCT v FROM t ORDER BY v DESC LIMIT 2").unwrap().report(7).unwrap();
+    let report = opened("SELECT DISTINCT v FROM t ORDER BY v DESC LIMIT 2").unwrap().report(7, vec![]).unwrap();
     assert_eq!(serde_json::from_str::<Value>(&report).unwrap()["rows"], json!([[499_999], [499_998]]));
 }
 

@@ -3,7 +3,7 @@ import { Engine, initSync } from "#wasm/cutoff-engine.js";
 import { isRefusal, messageOf } from "../../www/js/errors.js";
 import { prepare } from "../../www/js/prepare.js";
 
-/** @import {FromWorker, Order, ToWorker} from "../../www/js/protocol.js" */
+/** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
 
 const TURN_MS = 8;
 /** A job that lasts longer than this sends what it has so far, this often. */
@@ -11,10 +11,10 @@ const PROGRESS_MS = 150;
 
 /** @type {Engine} */
 let engine;
-let base = "";
+
 /** @type {Map<number, {priority: number, ready: boolean, told: number}>} */
 const jobs = new Map();
-/** @type {Map<string, ((reply: {bytes?: Uint8Array, failure?: string}) => void)[]>} */
+/** @type {Map<string, ((reply: {value?: unknown, failure?: unknown}) => void)[]>} */
 const awaited = new Map();
 
 // A message to itself lets the worker hear the page between turns, without a timer's delay.
@@ -25,27 +25,26 @@ turns.port1.onmessage = takeTurn;
 /** @param {FromWorker} message */
 const tell = (message) => self.postMessage(message);
 
-/** @type {import("../../www/js/prepare.js").Supplier} */
-const supplier = {
-  sample: (name) =>
-    new Promise((resolve, reject) => {
-      if (!awaited.has(name)) tell({ type: "need", name });
-      const others = awaited.get(name) ?? [];
-      awaited.set(name, [...others, ({ bytes, failure }) => (bytes ? resolve(bytes) : reject(failure))]);
-    }),
-  async importer() {
-    const importer = await import("#wasm/cutoff-import.js");
-    await importer.default({ module_or_path: new URL("cutoff-import_bg.wasm", base) });
-    return importer;
-  },
-};
+/**
+ * Asks the page, once however many jobs are waiting.
+ * @param {Need["what"]} what
+ * @returns {(key: string) => Promise<any>}
+ */
+const ask = (what) => (key) =>
+  new Promise((resolve, reject) => {
+    const others = awaited.get(what + key);
+    if (!others) tell({ type: "need", need: { what, key } });
+    awaited.set(what + key, [...(others ?? []), ({ value, failure }) => (failure ? reject(failure) : resolve(value))]);
+  });
+
+const supplier = { sample: ask("sample"), sql: ask("sql"), files: ask("files") };
 
 self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
   switch (data.type) {
     case "start":
       initSync({ module: data.module });
       engine = new Engine();
-      base = data.base;
+      
       break;
     case "order":
       begin(data.order).catch((thrown) => fail(data.order.id, thrown));
@@ -53,9 +52,9 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
     case "cancel":
       close(data.id);
       break;
-    case "sample":
-      awaited.get(data.name)?.forEach((deliver) => deliver(data));
-      awaited.delete(data.name);
+    case "supply":
+      awaited.get(data.need.what + data.need.key)?.forEach((deliver) => deliver(data));
+      awaited.delete(data.need.what + data.need.key);
   }
 };
 

@@ -1,39 +1,77 @@
-/** The files beside the page. Each is fetched once, and kept so that a new worker can have it too. */
+/**
+ * Where the playground's own files come from: a folder beside the page, or the single file's own text.
+ * @typedef {object} Source
+ * @property {string} site The address of the full playground, which links point to.
+ * @property {(name: string) => Promise<Response>} fetch
+ * @property {(name: "worker.js" | "reader.js") => Worker} startWorker
+ */
+
+/** The playground's files. Each is fetched once for all instances; one that fails is fetched again when next needed. */
 export class Assets {
-  /** @type {Map<string, Promise<Uint8Array>>} */
-  #samples = new Map();
+  /** @type {Map<string, Promise<unknown>>} */
+  #kept = new Map();
 
-  /** @param {string} base The address of the folder that holds them. */
-  constructor(base) {
-    this.base = base;
-  }
-
-  /** @param {string} name */
-  url(name) {
-    return new URL(name, this.base).href;
-  }
-
-  /** @param {string} name */
-  async fetch(name) {
-    const response = await fetch(this.url(name));
-    if (!response.ok) throw new Error(`${name} was answered with status ${response.status}`);
-    return response;
+  /** @param {Source} source */
+  constructor(source) {
+    this.source = source;
   }
 
   /**
-   * A sample in the binary table form. One that fails is fetched again when next asked for.
+   * @template T
+   * @param {string} name
+   * @param {(response: Response) => Promise<T>} read
+   */
+  load(name, read) {
+    const loaded = this.#kept.get(name) ?? this.source.fetch(name).then(read);
+    this.#kept.set(name, loaded);
+    loaded.catch(() => this.#kept.delete(name));
+    return /** @type {Promise<T>} */ (loaded);
+  }
+
+  /** @param {"ui" | "engine" | "import"} name */
+  module(name) {
+    // The type is set here because not every static host knows it.
+    const headers = { "Content-Type": "application/wasm" };
+    return this.load(`cutoff-${name}_bg.wasm`, ({ body }) =>
+      WebAssembly.compileStreaming(new Response(body, { headers })),
+    );
+  }
+
+  /**
+   * A sample in the binary table form.
    * @param {string} name
    */
   sample(name) {
-    const sample = this.#samples.get(name) ?? this.#inflate(`samples/${name}.table`);
-    this.#samples.set(name, sample);
-    sample.catch(() => this.#samples.delete(name));
-    return sample;
+    return this.load(`samples/${name}.table`, async ({ body }) => {
+      return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+    });
   }
 
-  /** @param {string} name */
-  async #inflate(name) {
-    const { body } = await this.fetch(name);
-    return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  sheet() {
+    return this.load("lab.css", async (response) => new CSSStyleSheet().replace(await response.text()));
   }
+}
+
+/** @param {URL} url */
+export async function fetchOk(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url.pathname.split("/").at(-1)} was answered with status ${response.status}`);
+  return response;
+}
+
+/**
+ * The assets in the folder of a script.
+ * @param {string} script Its address.
+ */
+export function assetsBeside(script) {
+  /** @param {URL} url A worker's script must have the page's origin, so one from elsewhere is imported by a stub. */
+  const local = (url) =>
+    url.origin === location.origin
+      ? url
+      : URL.createObjectURL(new Blob([`import ${JSON.stringify(url)}`], { type: "text/javascript" }));
+  return new Assets({
+    site: new URL("../index.html", script).href,
+    fetch: (name) => fetchOk(new URL(name, script)),
+    startWorker: (name) => new Worker(local(new URL(name, script)), { type: "module" }),
+  });
 }

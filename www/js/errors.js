@@ -25,3 +25,13 @@ export function refusal(kind, field, message) {
 export function messageOf(thrown) {
   return thrown instanceof Error || isRefusal(thrown) ? thrown.message : String(thrown);
 }
+
+/**
+ * What was thrown as a refusal. Anything else becomes an internal one that begins with `lead`.
+ * @param {unknown} thrown
+ * @param {string} field
+ * @param {string} lead
+ */
+export function asRefusal(thrown, field, lead) {
+  return isRefusal(thrown) ? thrown : refusal("internal", field, `${lead}: ${messageOf(thrown)}`);
+}

@@ -1,4 +1,4 @@
-import { messageOf, refusal } from "./errors.js";
+import { isRefusal, messageOf, refusal } from "./errors.js";
 
 /** @import {FromWorker, Order, ToWorker} from "./protocol.js" */
 
@@ -26,19 +26,19 @@ export class Pool {
   #waiting = [];
   #nextId = 1;
   #size = Math.min(navigator.hardwareConcurrency || 2, 32);
-  #assets;
   #module;
   #startWorker;
+  #supplier;
 
   /**
-   * @param {import("./assets.js").Assets} assets
    * @param {WebAssembly.Module} module The compiled engine, which every worker shares.
    * @param {() => Worker} startWorker
+   * @param {import("./prepare.js").Supplier} supplier
    */
-  constructor(assets, module, startWorker) {
-    this.#assets = assets;
+  constructor(module, startWorker, supplier) {
     this.#module = module;
     this.#startWorker = startWorker;
+    this.#supplier = supplier;
   }
 
   /**
@@ -63,6 +63,23 @@ export class Pool {
     tell(worker, { type: "cancel", id });
     // Jobs are often cancelled together, and those still waiting should not be started in between.
     queueMicrotask(() => this.#dispatch());
+  }
+
+  /** Starts the first worker, so that it is ready by the time that the first job is. */
+  warm() {
+    if (this.#workers.length === 0) this.#hire();
+  }
+
+  /** Lets the workers go, unless there is work for them. */
+  rest() {
+    if (this.#jobs.size === 0) this.dispose();
+  }
+
+  /** Starts afresh, because a file has changed under a name that the workers know. */
+  forget() {
+    const begun = [...this.#jobs.values()].filter((job) => job.worker);
+    this.#workers.splice(0).forEach((worker) => worker.terminate());
+    begun.forEach((job) => this.#place(Object.assign(job, { worker: undefined })));
   }
 
   dispose() {
@@ -116,7 +133,7 @@ export class Pool {
       event.preventDefault();
       this.#replace(worker, event.message || "its script could not be loaded");
     };
-    tell(worker, { type: "start", module: this.#module, base: this.#assets.base });
+    tell(worker, { type: "start", module: this.#module });
     this.#workers.push(worker);
     return worker;
   }
@@ -128,10 +145,10 @@ export class Pool {
   #hear(worker, message) {
     if (message.type === "crashed") return this.#replace(worker, message.cause);
     if (message.type === "need") {
-      const { name } = message;
-      return void this.#assets.sample(name).then(
-        (bytes) => tell(worker, { type: "sample", name, bytes }),
-        (thrown) => tell(worker, { type: "sample", name, failure: messageOf(thrown) }),
+      const { need } = message;
+      return void this.#supplier[need.what](need.key, []).then(
+        (value) => tell(worker, { type: "supply", need, value }),
+        (thrown) => tell(worker, { type: "supply", need, failure: isRefusal(thrown) ? thrown : messageOf(thrown) }),
       );
     }
     const job = this.#jobs.get(message.id);

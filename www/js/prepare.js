@@ -1,4 +1,4 @@
-import { messageOf, refusal } from "./errors.js";
+import { asRefusal, refusal } from "./errors.js";
 
 const SAMPLES = ["flights", "flights-january", "departures-january", "weather", "planes", "airlines"];
 
@@ -6,33 +6,41 @@ const SAMPLES = ["flights", "flights-january", "departures-january", "weather", 
  * How the worker or the command line gets what the engine lacks.
  * @typedef {object} Supplier
  * @property {(name: string) => Promise<Uint8Array>} sample A sample in the binary table form.
- * @property {() => Promise<typeof import("#wasm/cutoff-import.js")>} importer
+ * @property {(text: string) => Promise<string>} sql The statements, as JSON.
+ * @property {(request: string, data: [string, string][]) => Promise<{table: Uint8Array, notes: string[]}>} files
  */
 
 /**
- * Opens a scenario in the engine and supplies what it needs. The importer is loaded only for SQL text.
+ * Opens a scenario in the engine and supplies what it needs.
  * @param {import("#wasm/cutoff-engine.js").Engine} engine
  * @param {number} id
  * @param {string} scenario
  * @param {Supplier} supplier
+ * @returns {Promise<string[]>} What the importer has to say about the files that it read.
  */
 export async function prepare(engine, id, scenario, supplier) {
-  const { sql, samples } = engine.open(id, scenario);
-  if (sql !== undefined) {
-    const importer = await supplier.importer().catch((thrown) => {
-      throw refusal("internal", "sql", `The SQL reader could not be loaded: ${messageOf(thrown)}`);
-    });
-    engine.supplySql(id, importer.parseSql(sql));
-  }
-  const supply = async (/** @type {typeof samples[number]} */ { table, sample }) => {
-    const field = `tables.${table}.sample`;
-    if (!SAMPLES.includes(sample)) {
-      throw refusal("name", field, `There is no sample ${sample}. The samples are ${SAMPLES.join(", ")}.`);
+  const { sql, tables, data } = engine.open(id, scenario);
+  if (sql !== undefined) engine.supplySql(id, await supplier.sql(sql));
+
+  /** @param {string} name */
+  async function sample(name) {
+    if (!SAMPLES.includes(name)) {
+      throw refusal("name", "sample", `There is no sample ${name}. The samples are ${SAMPLES.join(", ")}.`);
     }
-    const bytes = await supplier.sample(sample).catch((thrown) => {
-      throw refusal("internal", field, `The sample ${sample} could not be loaded: ${messageOf(thrown)}`);
+    const table = await supplier.sample(name).catch((thrown) => {
+      throw asRefusal(thrown, "sample", `The sample ${name} could not be loaded`);
     });
-    engine.supplySample(sample, bytes);
-  };
-  await Promise.all(samples.map(supply));
+    return { table, notes: [] };
+  }
+
+  /** @param {typeof tables[number]} need */
+  async function supply({ table: name, key, isFile }) {
+    const { table, notes } = await (isFile ? supplier.files(key, data) : sample(key)).catch((thrown) => {
+      const cause = asRefusal(thrown, "file", "The files could not be read");
+      throw { ...cause, field: `tables.${name}.${cause.field}` };
+    });
+    engine.supplyTable(key, table);
+    return notes;
+  }
+  return (await Promise.all(tables.map(supply))).flat();
 }

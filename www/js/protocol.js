@@ -1,18 +1,22 @@
 // The messages between the pool and a worker. Tasks and replies are encoded by Rust; see core/src/job.rs.
 
+/** @import {Refusal} from "./errors.js" */
+
 /** @typedef {{id: number, scenario: string, task: Uint8Array, priority: number}} Order */
 
+/** @typedef {{what: keyof import("./prepare.js").Supplier, key: string}} Need */
+
 /**
- * @typedef {{type: "start", module: WebAssembly.Module, base: string}
+ * @typedef {{type: "start", module: WebAssembly.Module}
  *   | {type: "order", order: Order}
  *   | {type: "cancel", id: number}
- *   | {type: "sample", name: string, bytes?: Uint8Array, failure?: string}} ToWorker
+ *   | {type: "supply", need: Need, value?: unknown, failure?: Refusal | string}} ToWorker
  */
 
 /**
  * @typedef {{type: "reply", id: number, bytes: Uint8Array, last: boolean}
- *   | {type: "refused", id: number, refusal: import("./errors.js").Refusal}
- *   | {type: "need", name: string}
+ *   | {type: "refused", id: number, refusal: Refusal}
+ *   | {type: "need", need: Need}
  *   | {type: "crashed", cause: string}} FromWorker
  */
 

@@ -83,6 +83,7 @@ pub struct ColumnPreview {
 
 /// What the importer made of some files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Preview {
     pub fingerprint: String,
     pub rows: u64,

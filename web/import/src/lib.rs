@@ -44,19 +44,18 @@ impl Import {
         self.0.add_rows(&serde_json::from_str::<job::TextRows>(rows).map_err(JsError::from)?).map_err(thrown)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "{table: Uint8Array, preview: Uint8Array, fingerprint: string, notes: string[]}")]
+    /// Makes text of a column of the Parquet file, whose times are finer than a TIMESTAMP.
+    #[wasm_bindgen(js_name = keepAsText)]
+    pub fn keep_as_text(&mut self, column: usize) {
+        self.0.keep_as_text(column);
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "{table: Uint8Array, preview: any}")]
     pub fn finish(self) -> Result<JsValue, JsValue> {
         let (table, preview) = self.0.finish().map_err(thrown)?;
-        let bytes = |bytes: Vec<u8>| JsValue::from(js_sys::Uint8Array::from(bytes.as_slice()));
         let imported = js_sys::Object::new();
-        for (key, value) in [
-            ("table", bytes(table.encode())),
-            ("preview", bytes(job::encode(&preview))),
-            ("fingerprint", preview.fingerprint.into()),
-            ("notes", preview.notes.into()),
-        ] {
-            js_sys::Reflect::set(&imported, &key.into(), &value)?;
-        }
+        js_sys::Reflect::set(&imported, &"table".into(), &js_sys::Uint8Array::from(table.encode().as_slice()))?;
+        js_sys::Reflect::set(&imported, &"preview".into(), &serde_wasm_bindgen::to_value(&preview)?)?;
         Ok(imported.into())
     }
 }

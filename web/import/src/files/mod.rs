@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use cutoff_core::scenario::{ColumnSpec, FileRequest, Name, Preview};
-use cutoff_core::table::Table;
+use cutoff_core::table::{Table, Type};
 use cutoff_core::{Error, ErrorKind, limits};
 use encoding_rs::{Encoding, UTF_8};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -85,6 +85,13 @@ impl Import {
             self.sheet.end_row(0)?;
         }
         Ok(())
+    }
+
+    pub fn keep_as_text(&mut self, typed: usize) {
+        if let Some(cells) = self.typed.get(typed).map(|&column| &mut self.sheet.columns[column]) {
+            cells.declared = vec![Type::String];
+            self.sheet.notes.push(format!("Column {}: Text, since its times are finer than a millisecond.", cells.name));
+        }
     }
 
     fn decode<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {

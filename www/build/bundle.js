@@ -1,0 +1,70 @@
+// Trunk runs this after it has built the three WebAssembly modules. It makes the site and the package around them.
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { singleFile } from "./single-file.js";
+import { declarations } from "./types.js";
+
+const site = process.env.TRUNK_STAGING_DIR ?? "dist";
+const assets = join(site, "assets");
+const bindings = "target/bindings";
+
+// wasm-bindgen's glue is bundled and its declarations are for the type checker, so neither ships as it is.
+[bindings, assets].forEach((folder) => mkdirSync(folder, { recursive: true }));
+for (const file of readdirSync(site).filter((name) => name.startsWith("cutoff-"))) {
+  cpSync(join(site, file), join(file.endsWith(".wasm") ? assets : bindings, file));
+  rmSync(join(site, file));
+}
+cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !path.endsWith("make") });
+cpSync("www/lessons", join(assets, "lessons"), { recursive: true });
+cpSync("www/icon.svg", join(assets, "icon.svg"));
+
+/** @type {import("esbuild").BuildOptions} */
+const common = { bundle: true, minify: true, format: "esm", logLevel: "warning" };
+await build({
+  ...common,
+  outdir: assets,
+  splitting: true,
+  entryPoints: {
+    main: "www/js/main.js",
+    element: "www/js/embed/element.js",
+    frame: "www/js/embed/frame.js",
+    worker: "web/engine/worker.js",
+    reader: "web/import/worker.js",
+    site: "www/styles/site.css",
+    lab: "www/styles/lab.css",
+  },
+});
+
+// The folder is named after its contents, so a page never mixes one release's files with another's from a cache.
+const names = readdirSync(assets, { recursive: true, encoding: "utf8" }).sort();
+const files = new Map(
+  names.filter((name) => statSync(join(assets, name)).isFile()).map((name) => [name, readFileSync(join(assets, name))]),
+);
+const hash = createHash("sha256");
+files.forEach((bytes, name) => hash.update(name).update(bytes));
+const folder = `assets-${hash.digest("hex").slice(0, 12)}`;
+renameSync(assets, join(site, folder));
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+const write = (name, text) => writeFileSync(join(site, name), text);
+const page = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceAll('"assets/', `"${folder}/`);
+write("index.html", page(join(site, "index.html")));
+write("embed.html", page("www/embed.html"));
+write("cutoff.js", `import("./${folder}/element.js");\n`);
+write("cutoff.html", await singleFile(files));
+
+await build({
+  ...common,
+  outdir: site,
+  platform: "node",
+  define: { "process.env.CUTOFF_ASSETS_FOLDER": JSON.stringify(folder) },
+  entryPoints: { cli: "www/js/node/cli.js", index: "www/js/node/index.js" },
+});
+write("package.json", `${JSON.stringify({ type: "module" })}\n`);
+cpSync("www/package/scenario.schema.json", join(site, "scenario.schema.json"));
+write("index.d.ts", await declarations());

@@ -1,0 +1,119 @@
+import { html, nothing } from "lit-html";
+import { FORMS } from "../embed/snippets.js";
+import { Lab } from "../lab.js";
+import { encodeLink } from "../link.js";
+import { Dialog, button, checkbox, field, select } from "./dialog.js";
+import { svgOf } from "./picture.js";
+
+const PANELS = {
+  story: "Sentence and playback",
+  stage: "Stage",
+  sql: "SQL",
+  controls: "All controls",
+  charts: "Charts",
+  tools: "Tools",
+  rows: "Result rows",
+};
+
+/**
+ * "Embed": the author's choices, a live preview of them, and the text to paste.
+ * @param {Lab} lab
+ * @param {boolean} withData
+ */
+export async function showEmbed(lab, withData) {
+  const about = lab.about();
+  const scenario = await lab.scenario(withData);
+  const code = await encodeLink(scenario);
+  const picture = `cutoff-${about.page}.svg`;
+  const chosen = { panels: new Set(["story", "stage"]), controls: new Set() };
+  const isHosted = lab.assets.source.site.startsWith("http");
+  let site = isHosted ? new URL(".", lab.assets.source.site).href : "cutoff/";
+  let [step, theme, autoplay, form] = [String(about.step), "auto", false, "HTML"];
+
+  const frame = Object.assign(document.createElement("div"), { className: "embed-preview" });
+  const shadow = frame.attachShadow({ mode: "open" });
+  const preview = await Lab.start(lab.assets, shadow, {});
+  shadow.append(preview.root);
+
+  const options = () => ({
+    panels: [...chosen.panels].join(" "),
+    ...(chosen.controls.size > 0 && { controls: [...chosen.controls].join(" ") }),
+    step,
+    ...(theme !== "auto" && { theme }),
+    ...(autoplay && { autoplay: "true" }),
+  });
+  const dialog = new Dialog(lab, "Embed", () => view());
+  const resized = new ResizeObserver(() => dialog.draw());
+  resized.observe(frame);
+  dialog.element.addEventListener("close", () => {
+    resized.disconnect();
+    preview.destroy();
+    dialog.element.remove();
+  });
+
+  /**
+   * @template Value
+   * @param {(value: Value) => unknown} change
+   */
+  const choose = (change) =>
+    dialog.act(async (/** @type {Value} */ value) => {
+      change(value);
+      preview.app.embed(JSON.stringify({ ...options(), autoplay }));
+      await preview.open(scenario);
+    });
+
+  /**
+   * @param {Set<unknown>} set
+   * @param {string} name
+   * @param {string} label
+   */
+  const member = (set, name, label) =>
+    checkbox(label, set.has(name), choose((checked) => (checked ? set.add(name) : set.delete(name))));
+
+  const savePicture = dialog.act(() => {
+    const parts = [...preview.root.querySelectorAll(".story, .stages")];
+    if (parts.length === 0) throw new Error("The picture shows the sentence and the stage. Tick one of them.");
+    lab.host.download(picture, svgOf({ title: about.sentence, parts }));
+  });
+
+  function view() {
+    const embed = { site, code, options: options(), picture, alt: about.sentence, height: frame.offsetHeight };
+    const steps = [[String(about.step), `This step (${about.step})`], ["start", "The start"], ["end", "The end"]];
+    const themes = [["auto", "The reader's"], ["light", "Light"], ["dark", "Dark"]];
+    const setSite = dialog.act((/** @type {string} */ text) => void (site = text.replace(/([^/])$/, "$1/")));
+    const formButton = (/** @type {string} */ name) =>
+      html`<button aria-pressed=${name === form} @click=${dialog.act(() => void (form = name))}>${name}</button>`;
+    return html`<div class="embedding">
+      <div class="stack">
+        <fieldset>
+          <legend>Panels</legend>
+          ${Object.entries(PANELS).map(([name, label]) => member(chosen.panels, name, label))}
+        </fieldset>
+        <fieldset>
+          <legend>Controls that the reader may move</legend>
+          ${about.settings.map(({ name, label }) => member(chosen.controls, name, label))}
+        </fieldset>
+        ${select("Starts at", steps, step, choose((value) => (step = value)))}
+        ${select("Theme", themes, theme, choose((value) => (theme = value)))}
+        ${checkbox("Play when it comes into view", autoplay, choose((checked) => (autoplay = checked)))}
+        ${field("Where Cutoff is hosted", site, "", setSite)}
+      </div>
+      <div class="stack">
+        <div class="buttons" role="group" aria-label="Form">
+          ${Object.keys(FORMS).map(formButton)} ${form === "Frame" ? nothing : button(`Save ${picture}`, savePicture, "link")}
+        </div>
+        ${dialog.copyable("the snippet", FORMS[form]?.(embed) ?? "", 4)}
+        <p class="note">
+          ${form === "Linked image" ? "For GitHub and GitBook, which take no frames or scripts." : ""}
+          ${form === "Frame" ? "" : "Put the picture beside your page: it shows wherever scripts do not run."}
+          To host Cutoff yourself, run <code>npx cutoff copy DIR</code>.
+        </p>
+        <h3>What the reader sees</h3>
+        ${frame}
+      </div>
+    </div>`;
+  }
+  dialog.element.classList.add("broad");
+  dialog.show();
+  await choose(() => {})(undefined);
+}

@@ -1,0 +1,82 @@
+// Decides what the files that a user hands over are: a scenario, the files that one asks for, or new tables.
+import { refusal } from "../errors.js";
+import { baseName } from "../files/store.js";
+import { isLink } from "../link.js";
+import { pickFiles } from "./dialog.js";
+import { FilesDialog } from "./files.js";
+
+/** @import {Lab} from "../lab.js" */
+
+const MOST_SCENARIO_BYTES = 100 * 2 ** 20;
+
+/** @type {WeakMap<Lab, FilesDialog>} */
+const dialogs = new WeakMap();
+
+/** @param {Lab} lab */
+export function showFiles(lab) {
+  const dialog = dialogs.get(lab) ?? new FilesDialog(lab);
+  dialogs.set(lab, dialog);
+  dialog.show();
+  return dialog;
+}
+
+/**
+ * A scenario is one JSON object with a version and tables. Rows of JSON Lines may have those keys too.
+ * @param {File} file
+ */
+async function isScenario(file) {
+  if (!/^pasted$|\.json$/i.test(file.name)) return false;
+  const start = await file.slice(0, 2 ** 16).text();
+  if (/^\s*\w+:\/\/\S+\s*$/.test(start)) return isLink(start);
+  const [one, other] = [/"version"\s*:/, /"(tables|sql|query|catalog)"\s*:/];
+  return /^\s*\{/.test(start) && !/\}\s*\n\s*\{/.test(start) && one.test(start) && other.test(start);
+}
+
+/**
+ * @param {Lab} lab
+ * @param {File[]} files
+ */
+export async function take(lab, files) {
+  const kinds = await Promise.all(files.map(isScenario));
+  const [scenario, second] = files.filter((_, index) => kinds[index]);
+  if (second) throw refusal("data", "file", `${scenario?.name} and ${second.name} are both scenarios. Open one.`);
+  if (scenario) return openScenario(lab, scenario, files);
+  const wanted = lab.about().missing ? lab.about().files.flatMap(({ paths }) => paths.map(baseName)) : [];
+  if (files.every((file) => wanted.includes(file.name))) return supply(lab, files, []);
+  showFiles(lab).add(files);
+}
+
+/**
+ * @param {Lab} lab
+ * @param {File} scenario
+ * @param {File[]} files Those that came with it.
+ */
+export async function openScenario(lab, scenario, files) {
+  if (scenario.size > MOST_SCENARIO_BYTES) {
+    throw refusal("limit", "file", `${scenario.name} is larger than the limit of 100 MiB for a scenario.`);
+  }
+  files.filter((file) => file !== scenario).forEach((file) => lab.host.files.add(file.name, file));
+  lab.host.pool.forget();
+  await lab.open(scenario.text());
+  lab.host.outside.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+}
+
+/** @param {Lab} lab */
+export async function chooseMissing(lab) {
+  const paths = lab.about().missing?.paths ?? [];
+  const files = await pickFiles(lab.host.outside);
+  // A file may have been renamed since. Its fingerprint tells whether it is the right one.
+  const isRenamed = files.length === paths.length && !files.some((file) => paths.map(baseName).includes(file.name));
+  if (files.length > 0) supply(lab, files, isRenamed ? paths : []);
+}
+
+/**
+ * @param {Lab} lab
+ * @param {File[]} files
+ * @param {string[]} paths The names to give them instead of their own.
+ */
+function supply(lab, files, paths) {
+  files.forEach((file, index) => lab.host.files.add(paths[index] ?? file.name, file));
+  lab.host.pool.forget();
+  lab.app.retry();
+}

@@ -1,0 +1,88 @@
+// The SQL editor. It knows nothing of the engine: the front end gives it text, words to complete and errors.
+import { autocompletion, completionKeymap, ifNotIn } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { SQLDialect } from "@codemirror/lang-sql";
+import { syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { Annotation } from "@codemirror/state";
+import { EditorView, keymap } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+const KEYWORDS =
+  "select distinct from join inner left outer on as where and or not in is null between like order by asc desc nulls " +
+  "first last limit offset over partition rows range unbounded preceding current row interval set true false " +
+  "timestamp second minute hour day count sum min max avg";
+const dialect = SQLDialect.define({ keywords: KEYWORDS, identifierQuotes: '"`', types: "" });
+
+/** Marks a change that came from the controls, not from the user's typing. */
+const written = Annotation.define();
+
+export class Editor {
+  #view;
+  /** @type {import("@codemirror/autocomplete").CompletionSource} */
+  #complete = () => null;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {boolean} focus
+   * @param {(text: string) => void} typed
+   */
+  constructor(parent, focus, typed) {
+    this.#view = new EditorView({
+      parent,
+      root: /** @type {ShadowRoot} */ (parent.getRootNode()),
+      extensions: [
+        dialect.language,
+        syntaxHighlighting(classHighlighter),
+        history(),
+        autocompletion({
+          override: [ifNotIn(["String", "LineComment", "BlockComment"], (context) => this.#complete(context))],
+          icons: false,
+        }),
+        keymap.of([...completionKeymap, ...defaultKeymap, ...historyKeymap]),
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": "SQL", tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((change) => change.annotation(written))) typed(state.doc.toString());
+        }),
+      ],
+    });
+    if (focus) this.#view.focus();
+  }
+
+  /** @param {string} text */
+  write(text) {
+    const { doc } = this.#view.state;
+    if (doc.toString() === text) return;
+    this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: text }, annotations: written.of(true) });
+  }
+
+  /** @param {{label: string, apply: string, detail: string}[]} words Tables, columns and options. */
+  offer(words) {
+    const keywords = KEYWORDS.split(" ").map((word) => ({ label: word.toUpperCase(), boost: -1 }));
+    const options = [...words, ...keywords];
+    this.#complete = (context) => {
+      const word = context.matchBefore(/[\p{L}\p{N}_]+/u);
+      return word || context.explicit ? { from: word?.from ?? context.pos, options } : null;
+    };
+  }
+
+  /**
+   * Underlines the word at a position, counted from 1. An empty message clears the mark.
+   * @param {string} message
+   * @param {number} line
+   * @param {number} column In characters.
+   */
+  mark(message, line, column) {
+    const { state } = this.#view;
+    const { from: start, text } = state.doc.line(Math.max(1, Math.min(line, state.doc.lines)));
+    const at = start + [...text].slice(0, column - 1).join("").length;
+    const from = Math.max(0, Math.min(at, state.doc.length - 1));
+    const to = Math.min(state.doc.length, Math.max(from + 1, state.wordAt(from)?.to ?? 0));
+    this.#view.dispatch(setDiagnostics(state, message ? [{ from, to, message, severity: "error" }] : []));
+  }
+
+  destroy() {
+    this.#view.destroy();
+  }
+}

@@ -1,0 +1,77 @@
+import { messageOf } from "../errors.js";
+
+/** A table that the user is making of their files: how to read them, and what came of the last reading. */
+export class OwnTable {
+  /** @type {Record<string, any>} The scenario's `read`, as the user has set it. */
+  read = {};
+  /** @type {number | undefined} */
+  rowsPerSegment;
+  /** @type {{read: object, preview: import("./import.js").Preview} | undefined} It stays when a later reading fails. */
+  good;
+  /** @type {string | undefined} */
+  problem;
+  /** @type {{share: number, cancel: () => void} | undefined} */
+  reading;
+
+  /**
+   * @param {string} name
+   * @param {File[]} files
+   */
+  constructor(name, files) {
+    this.name = name;
+    this.files = files;
+  }
+
+  /** The table as a scenario names it. */
+  source() {
+    if (!this.good) return undefined;
+    const paths = this.files.map((file) => file.name);
+    const { read, preview } = this.good;
+    const file = paths.length === 1 ? paths[0] : paths;
+    return { file, read, fingerprint: preview.fingerprint, rowsPerSegment: this.rowsPerSegment };
+  }
+
+  /**
+   * Reads the files with the current settings.
+   * @param {import("./store.js").Files} store
+   * @param {() => void} changed
+   */
+  async load(store, changed) {
+    this.cancel();
+    const read = JSON.parse(JSON.stringify(this.read));
+    const { done, cancel } = store.read({ paths: this.files.map((file) => file.name), read }, this.files, (share) => {
+      reading.share = share;
+      changed();
+    });
+    const reading = (this.reading = { share: 0, cancel });
+    this.problem = undefined;
+    changed();
+    const outcome = await done.then(
+      ({ preview }) => ({ good: { read, preview } }),
+      (thrown) => ({ problem: messageOf(thrown) }),
+    );
+    if (this.reading !== reading) return;
+    Object.assign(this, outcome, { reading: undefined });
+  }
+
+  cancel() {
+    if (!this.reading) return;
+    this.reading.cancel();
+    this.reading = undefined;
+    this.problem = "You cancelled the reading.";
+  }
+}
+
+/**
+ * A name that SQL needs no quotes for, unless it is a keyword.
+ * @param {string} fileName
+ * @param {string[]} taken
+ */
+export function tableName(fileName, taken) {
+  const stem = fileName.replace(/(\.[a-z]+)?(\.gz)?$/i, "").toLowerCase();
+  const name = stem.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "").replace(/^(?=\d|$)/, "t");
+  for (let number = 1; ; number++) {
+    const candidate = number === 1 ? name : `${name}_${number}`;
+    if (!taken.some((other) => other.toLowerCase() === candidate)) return candidate;
+  }
+}

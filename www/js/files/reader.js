@@ -1,0 +1,84 @@
+import { asRefusal } from "../errors.js";
+
+/** @typedef {{sql: string} | {request: string, blobs: Blob[]}} Question */
+/** @typedef {{progress?: number, result?: unknown, failure?: import("../errors.js").Refusal | string}} Answer */
+
+/** The page's side of an importer in a worker. The importer is downloaded when first asked. */
+export class Reader {
+  #assets;
+  /** @type {Worker | undefined} */
+  #worker;
+  /** @type {Map<number, (answer: Answer) => void>} */
+  #asked = new Map();
+  #nextId = 0;
+
+  /** @param {import("../assets.js").Assets} assets */
+  constructor(assets) {
+    this.#assets = assets;
+  }
+
+  /**
+   * @param {string} sql
+   * @returns {Promise<string>}
+   */
+  parse(sql) {
+    return this.#ask({ sql }, () => {}).catch((thrown) => {
+      throw asRefusal(thrown, "sql", "The SQL reader failed");
+    });
+  }
+
+  /**
+   * @param {string} request
+   * @param {Blob[]} blobs
+   * @param {(share: number) => void} progress
+   * @returns {Promise<import("./import.js").Imported>}
+   */
+  read(request, blobs, progress) {
+    return this.#ask({ request, blobs }, progress).catch((thrown) => {
+      throw asRefusal(thrown, "file", "The file reader stopped");
+    });
+  }
+
+  /**
+   * Frees the worker's memory. What was asked and not answered fails.
+   * @param {string} cause
+   */
+  stop(cause) {
+    this.#worker?.terminate();
+    this.#worker = undefined;
+    this.#asked.forEach((hear) => hear({ failure: cause }));
+  }
+
+  /**
+   * @param {Question} question
+   * @param {(share: number) => void} onProgress
+   * @returns {Promise<any>}
+   */
+  #ask(question, onProgress) {
+    const id = this.#nextId++;
+    return new Promise((resolve, reject) => {
+      this.#asked.set(id, ({ progress, result, failure }) => {
+        if (progress !== undefined) return onProgress(progress);
+        this.#asked.delete(id);
+        if (failure === undefined) return resolve(result);
+        reject(failure);
+        // Anything but a refusal may have left the importer's memory in any state.
+        if (typeof failure === "string") this.stop(failure);
+      });
+      this.#assets.module("import").then(
+        (module) => this.#asked.has(id) && (this.#worker ??= this.#hire()).postMessage({ id, module, ...question }),
+        (thrown) => this.stop(thrown.message),
+      );
+    });
+  }
+
+  #hire() {
+    const worker = this.#assets.source.startWorker("reader.js");
+    worker.onmessage = ({ data }) => this.#asked.get(data.id)?.(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      this.stop(event.message || "its script could not be loaded");
+    };
+    return worker;
+  }
+}

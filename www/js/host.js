@@ -1,0 +1,110 @@
+import { asRefusal } from "./errors.js";
+import { Reader } from "./files/reader.js";
+import { Files } from "./files/store.js";
+import { Pool } from "./pool.js";
+
+/**
+ * What an instance tells whoever mounted it.
+ * @typedef {object} Listener
+ * @property {(place: string) => void} changed Its link has changed. A new `place` deserves an entry in the history.
+ * @property {(type: string, detail: object) => void} told A run has ended, or the cursor has reached a decision.
+ * @property {(what: string) => void} asked The user wants a dialog, a lesson or a file picker.
+ */
+
+/** The browser as the Rust front end sees it. `web/ui/src/host.rs` declares the same methods. */
+export class Host {
+  /** The front end places this element within its frame, and leaves its contents to JavaScript. */
+  outside = document.createElement("div");
+  #reader;
+  #listener;
+
+  /**
+   * @param {import("./assets.js").Assets} assets
+   * @param {WebAssembly.Module} engine
+   * @param {Listener} listener
+   */
+  constructor(assets, engine, listener) {
+    this.#reader = new Reader(assets);
+    this.#listener = listener;
+    this.files = new Files(assets);
+    this.pool = new Pool(engine, () => assets.source.startWorker("worker.js"), {
+      sample: (name) => assets.sample(name),
+      sql: (text) => this.#reader.parse(text),
+      files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),
+    });
+  }
+
+  /**
+   * @param {string} text
+   * @param {(statements: string | import("./errors.js").Refusal) => void} hear
+   */
+  parseSql(text, hear) {
+    this.#reader.parse(text).then(hear, hear);
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} base64
+   */
+  keep(path, base64) {
+    this.files.addEncoded(path, base64);
+    this.pool.forget();
+  }
+
+  /**
+   * Puts an SQL editor in `parent`, once it has been downloaded.
+   * @param {HTMLElement} parent
+   * @param {boolean} focus
+   * @param {(text: string) => void} typed
+   */
+  editor(parent, focus, typed) {
+    const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, focus, typed));
+    editor.catch((thrown) => parent.replaceChildren(asRefusal(thrown, "", "The editor could not be loaded").message));
+    /** @param {(editor: import("./editor.js").Editor) => void} action */
+    const later = (action) => void editor.then(action, () => {});
+    return {
+      write: (/** @type {string} */ text) => later((editor) => editor.write(text)),
+      offer: (/** @type {string} */ words) => later((editor) => editor.offer(JSON.parse(words))),
+      mark: (/** @type {string} */ message, /** @type {number} */ line, /** @type {number} */ column) =>
+        later((editor) => editor.mark(message, line, column)),
+      destroy: () => later((editor) => editor.destroy()),
+    };
+  }
+
+  /**
+   * @param {string} name
+   * @param {BlobPart} contents
+   */
+  download(name, contents) {
+    const href = URL.createObjectURL(contents instanceof Blob ? contents : new Blob([contents]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+
+  // The front end calls these while it renders, and a listener may call it back, so they wait for the render to end.
+
+  /** @param {string} place */
+  changed(place) {
+    queueMicrotask(() => this.#listener.changed(place));
+  }
+
+  /**
+   * @param {string} type
+   * @param {string} detail JSON.
+   */
+  tell(type, detail) {
+    queueMicrotask(() => this.#listener.told(type, JSON.parse(detail)));
+  }
+
+  /** @param {string} what */
+  ask(what) {
+    queueMicrotask(() => this.#listener.asked(what));
+  }
+
+  dispose() {
+    this.#listener = { changed() {}, told() {}, asked() {} };
+    this.pool.dispose();
+    this.files.dispose();
+    this.#reader.stop("the playground was closed");
+  }
+}

@@ -1,0 +1,121 @@
+import init, { mount } from "#wasm/cutoff-ui.js";
+import { asRefusal } from "./errors.js";
+import { Host } from "./host.js";
+import { decodeLink, encodeLink, isLink } from "./link.js";
+
+/**
+ * What the front end says of the page on screen.
+ * @typedef {object} About
+ * @property {string} page
+ * @property {string} sentence
+ * @property {number} step
+ * @property {{name: string, label: string}[]} settings Those that an embed can expose.
+ * @property {import("./files/store.js").FileRequest[]} files What the scenario and its pin read.
+ * @property {import("./files/store.js").FileRequest} [missing] The files that the run was refused for.
+ * @property {boolean} hasRows Whether the scenario holds rows that the user wrote.
+ */
+
+/** @type {Promise<unknown> | undefined} */
+let started;
+
+/** One instance of the playground, in an element of a shadow root. Instances share only their downloads. */
+export class Lab {
+  /**
+   * @param {import("./assets.js").Assets} assets
+   * @param {ShadowRoot} shadow
+   * @param {Partial<import("./host.js").Listener>} listener
+   */
+  static async start(assets, shadow, listener) {
+    const [ui, engine, sheet] = await Promise.all([assets.module("ui"), assets.module("engine"), assets.sheet()]);
+    await (started ??= init({ module_or_path: ui }));
+    if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets = [...shadow.adoptedStyleSheets, sheet];
+    return new Lab(assets, engine, listener);
+  }
+
+  root = document.createElement("div");
+  #isClosed = false;
+  #openings = 0;
+
+  /**
+   * @param {import("./assets.js").Assets} assets
+   * @param {WebAssembly.Module} engine
+   * @param {Partial<import("./host.js").Listener>} listener
+   */
+  constructor(assets, engine, listener) {
+    this.assets = assets;
+    const asked = (/** @type {string} */ what) => void this.attempt(() => this.#answer(what));
+    this.host = new Host(assets, engine, { changed() {}, told() {}, asked, ...listener });
+    this.host.pool.warm();
+    this.app = mount(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
+  }
+
+  /** @returns {About} */
+  about() {
+    return JSON.parse(this.app.about());
+  }
+
+  /**
+   * Opens a scenario, unless another is opened first. A refused one leaves the instance as it was.
+   * @param {string | Promise<string>} source JSON, a link or a link's fragment.
+   */
+  async open(source) {
+    const opening = ++this.#openings;
+    const text = await source;
+    const scenario = isLink(text) ? await decodeLink(text) : text;
+    if (opening === this.#openings && !this.#isClosed) this.app.open(scenario);
+  }
+
+  /**
+   * Does something for the user, and shows why if it fails.
+   * @param {() => unknown} action
+   */
+  async attempt(action) {
+    try {
+      await action();
+    } catch (thrown) {
+      if (this.#isClosed) return;
+      const { message, field } = asRefusal(thrown, "", "That did not work");
+      this.app.notify(message);
+      this.host.tell("error", JSON.stringify({ message, field }));
+    }
+  }
+
+  /**
+   * The scenario with its view. Without `withData`, fingerprints stand for the user's rows and files.
+   * @param {boolean} withData
+   */
+  async scenario(withData) {
+    if (!withData || this.about().files.length === 0) return this.app.scenario(withData, "{}");
+    const { encodedFiles } = await import("./files/encode.js");
+    return this.app.scenario(true, JSON.stringify(await encodedFiles(this.host.files, this.about().files)));
+  }
+
+  /** @param {boolean} withData */
+  async link(withData) {
+    return `${this.assets.source.site}#${await encodeLink(await this.scenario(withData))}`;
+  }
+
+  /**
+   * Takes what the user dropped, picked or pasted.
+   * @param {File[]} files
+   */
+  take(files) {
+    return this.attempt(async () => (await import("./dialogs/intake.js")).take(this, files));
+  }
+
+  /** @param {string} what */
+  async #answer(what) {
+    const [, lesson] = /^lesson (\w+)$/.exec(what) ?? [];
+    if (lesson) return this.open(this.assets.load(`lessons/${lesson}.json`, (response) => response.text()));
+    if (what === "share") return (await import("./dialogs/share.js")).showShare(this);
+    const { showFiles, chooseMissing } = await import("./dialogs/intake.js");
+    return what === "files" ? showFiles(this) : chooseMissing(this);
+  }
+
+  destroy() {
+    this.#isClosed = true;
+    this.host.dispose();
+    this.app.destroy();
+    this.root.remove();
+  }
+}

@@ -1,0 +1,60 @@
+// The built site, as the command line serves and copies it.
+import { cpSync, mkdirSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import sirv from "sirv";
+import { messageOf, refusal } from "../errors.js";
+
+/** The folder's name holds a hash of its contents. www/build/bundle.js fills it in. */
+const FOLDER = process.env.CUTOFF_ASSETS_FOLDER ?? "";
+const SITE = dirname(fileURLToPath(import.meta.url));
+export const ASSETS = join(SITE, FOLDER);
+
+/** The policy that the site works under. index.html repeats it; only a header also binds the workers. */
+const POLICY =
+  "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; " +
+  "worker-src 'self'; frame-src 'self'; img-src 'self' data: blob:";
+
+/**
+ * Serves the site to this machine only.
+ * @param {string} port
+ * @param {string} path The sub-path that it is served under, with a slash at each end.
+ * @returns {Promise<string>} Its address.
+ */
+export function serve(port, path) {
+  if (!/^\d+$/.test(port) || Number(port) > 65535) {
+    throw refusal("syntax", "arguments", `${port} is not a port. Give a number up to 65535.`);
+  }
+  const files = sirv(SITE, { dev: true });
+  const server = createServer((request, response) => {
+    if (!request.url?.startsWith(path)) return response.writeHead(404).end();
+    request.url = request.url.slice(path.length - 1);
+    // The single file has a policy of its own.
+    if (!request.url.startsWith("/cutoff.html")) response.setHeader("Content-Security-Policy", POLICY);
+    files(request, response);
+  });
+  return new Promise((resolve, reject) => {
+    server.on("error", ({ message }) => {
+      reject(refusal("data", "arguments", `Cutoff cannot listen on port ${port}. Try another. (${message})`));
+    });
+    server.listen(Number(port), "127.0.0.1", () => {
+      resolve(`http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${path}`);
+    });
+  });
+}
+
+/**
+ * Copies the site for self-hosting. An earlier release's assets stay, for the pages that caches still hold.
+ * @param {string} folder
+ */
+export function copy(folder) {
+  try {
+    mkdirSync(folder, { recursive: true });
+    for (const name of [FOLDER, "scenario.schema.json", "index.html", "embed.html", "cutoff.js"]) {
+      cpSync(join(SITE, name), join(folder, name), { recursive: true });
+    }
+  } catch (thrown) {
+    throw refusal("data", "arguments", `Cutoff cannot be copied to ${folder}: ${messageOf(thrown)}`);
+  }
+}

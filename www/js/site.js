@@ -1,0 +1,44 @@
+import { Address } from "./address.js";
+import { messageOf } from "./errors.js";
+import { Lab } from "./lab.js";
+
+/**
+ * The full site: one instance that fills the page, owns the address and takes the user's files.
+ * @param {import("./assets.js").Assets} assets
+ */
+export async function startSite(assets) {
+  const element = /** @type {HTMLElement} */ (document.getElementById("cutoff"));
+  // The opening sample downloads while the code does. If it fails, the run that needs it says so.
+  if (!location.hash) void assets.sample("flights-january");
+  try {
+    const shadow = element.attachShadow({ mode: "open" });
+    const lab = await Lab.start(assets, shadow, { changed: (place) => void address.changed(place) });
+    const address = new Address(lab);
+    shadow.replaceChildren(lab.root);
+    await address.follow();
+    lab.app.begin();
+    acceptFiles(lab);
+    requestAnimationFrame(() => lab.root.querySelector("div")?.focus({ preventScroll: true }));
+  } catch (thrown) {
+    element.replaceWith(`Cutoff could not start: ${messageOf(thrown)}`);
+  }
+}
+
+/** @param {Lab} lab */
+function acceptFiles(lab) {
+  // A field that takes drops or pastes itself has prevented the default by the time they arrive here.
+  addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+  addEventListener("drop", (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (event.defaultPrevented || files.length === 0) return;
+    event.preventDefault();
+    void lab.take(files);
+  });
+  addEventListener("paste", (event) => {
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    if (target.closest("input, textarea, [contenteditable]")) return;
+    const files = [...(event.clipboardData?.files ?? [])].filter((file) => !file.type.startsWith("image/"));
+    const text = event.clipboardData?.getData("text/plain");
+    if (files.length > 0 || text) void lab.take(files.length > 0 ? files : [new File([text ?? ""], "pasted")]);
+  });
+}
