@@ -66,10 +66,10 @@ impl Error {
     }
 
     pub(crate) fn about(self, subject: &dyn fmt::Display) -> Self {
-Self { subject: subject.to_string(), ..self }
-}
+        Self { subject: subject.to_string(), ..self }
+    }
 
-pub(crate) fn in_field(self, field: &str) -> Self {
+    pub(crate) fn in_field(self, field: &str) -> Self {
         Self { field: field.to_owned(), ..self }
     }
 }

@@ -25,10 +25,10 @@ pub enum Task {
     /// Run it for some rows of its result.
     List(Range<u64>),
     /// Run it for its report, with the first few rows.
-Report,
-/// Run it for its result as CSV, up to [`CSV_ROWS`].
-Csv,
-/// Run these trials of its risk experiment.
+    Report,
+    /// Run it for its result as CSV, up to [`CSV_ROWS`].
+    Csv,
+    /// Run these trials of its risk experiment.
     Trials(Range<u32>),
     /// Run it once with the hash seed of each of these trials.
     Seeds(Range<u32>),
@@ -67,8 +67,8 @@ pub enum Reply {
     Watched(Box<Watched>),
     Measured(Box<Summary>),
     Listed(TextRows),
-/// A report as JSON, or a result as CSV.
-Text(String),
+    /// A report as JSON, or a result as CSV.
+    Text(String),
     /// Trials give a tally for each standard deviation; seeds give one.
     Tallied(Vec<Tally>),
     /// For each standard deviation.
@@ -97,8 +97,8 @@ impl Job {
         let work = match task.clone() {
             Task::Watch { rows, viewing } => query(Wanted { trace: true, viewing, rows: 0..rows, ..Wanted::COUNTERS })?,
             Task::Measure => query(Wanted::COUNTERS)?,
-Task::Report => query(Wanted { rows: 0..REPORT_ROWS, ..Wanted::COUNTERS })?,
-Task::Csv => query(Wanted { rows: 0..CSV_ROWS, ..Wanted::COUNTERS })?,
+            Task::Report => query(Wanted { rows: 0..REPORT_ROWS, ..Wanted::COUNTERS })?,
+            Task::Csv => query(Wanted { rows: 0..CSV_ROWS, ..Wanted::COUNTERS })?,
             Task::List(rows) => query(Wanted { rows, ..Wanted::COUNTERS })?,
             Task::Trials(trials) => {
                 Work::Trials(Box::new(Trials::new(risk?, scenario.seed, trials, DEFAULT_ESTIMATOR)?))
@@ -141,8 +141,8 @@ Task::Csv => query(Wanted { rows: 0..CSV_ROWS, ..Wanted::COUNTERS })?,
             })),
             _ if !self.finished => return None,
             Work::Query(Task::List(_), run) => Reply::Listed(rows(run)),
-Work::Query(Task::Report, run) => Reply::Text(crate::Report::of_run(run).to_json()),
-Work::Query(Task::Csv, run) => Reply::Text(csv(run)),
+            Work::Query(Task::Report, run) => Reply::Text(crate::Report::of_run(run).to_json()),
+            Work::Query(Task::Csv, run) => Reply::Text(csv(run)),
             Work::Query(_, run) => Reply::Measured(Box::new(run.summary().clone())),
             Work::Trials(trials) => Reply::Tallied(trials.tallies.to_vec()),
             Work::Seeds(seeds) => Reply::Tallied(vec![seeds.tally.clone()]),

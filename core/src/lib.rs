@@ -75,3 +75,6 @@ mod prelude {
 
     pub(crate) use crate::error::{Error, ErrorKind, Result};
 }
+
+#[cfg(test)]
+mod schema_tests;

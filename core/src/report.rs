@@ -14,6 +14,7 @@ const DEFAULT_MAX_ROWS: u64 = 100_000;
 
 /// Whether the rows are the query's answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Status {
@@ -26,6 +27,7 @@ pub enum Status {
 
 /// A run's result and counters. A mechanism that the scenario does not use has no section.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
@@ -56,6 +58,7 @@ pub struct Report {
 
 /// Counts are summed over servers. Bytes are modelled, and are the highest on any one server.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DistinctReport {
@@ -93,6 +96,7 @@ impl From<&distinct::Summary> for DistinctReport {
 
 /// The guard's counters when the query ended or was cancelled.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct JoinReport {
@@ -110,6 +114,7 @@ pub struct JoinReport {
 
 /// A window's counters, summed over its instances.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct OverReport {
@@ -152,6 +157,7 @@ impl From<&crate::over::Summary> for OverReport {
 
 /// What the planner is told about a table. `None` is unknown, or not asked for.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct StatisticsReport {
@@ -177,6 +183,7 @@ impl From<Answer> for StatisticsReport {
 
 /// How often the sketch's lower bound reached LIMIT before the true count did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RiskReport {
@@ -208,7 +215,7 @@ impl Report {
     pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
         scenario.validate()?;
         let mut report = Self::empty();
-if scenario.query.is_some() || scenario.sql.is_some() || !scenario.catalog.is_empty() || scenario.risk.is_none()
+        if scenario.query.is_some() || scenario.sql.is_some() || !scenario.catalog.is_empty() || scenario.risk.is_none()
         {
             let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
             report.add(&Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?);
@@ -218,16 +225,28 @@ if scenario.query.is_some() || scenario.sql.is_some() || !scenario.catalog.is_em
     }
 
     fn empty() -> Self {
-Self { status: Status::Complete, columns: Vec::new(), rows: Vec::new(), row_count: 0, message: None, distinct: None, join: None, over: None, statistics: BTreeMap::new(), risk: None, notes: Vec::new() }
-}
+        Self {
+            status: Status::Complete,
+            columns: Vec::new(),
+            rows: Vec::new(),
+            row_count: 0,
+            message: None,
+            distinct: None,
+            join: None,
+            over: None,
+            statistics: BTreeMap::new(),
+            risk: None,
+            notes: Vec::new(),
+        }
+    }
 
-pub(crate) fn of_run(run: &Run) -> Self {
-let mut report = Self::empty();
-report.add(run);
-report
-}
+    pub(crate) fn of_run(run: &Run) -> Self {
+        let mut report = Self::empty();
+        report.add(run);
+        report
+    }
 
-fn add(&mut self, run: &Run) {
+    fn add(&mut self, run: &Run) {
         let summary = run.summary();
         (self.status, self.row_count) = (summary.status, summary.row_count);
         (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));

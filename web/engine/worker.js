@@ -44,7 +44,7 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
     case "start":
       initSync({ module: data.module });
       engine = new Engine();
-      
+
       break;
     case "order":
       begin(data.order).catch((thrown) => fail(data.order.id, thrown));

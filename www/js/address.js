@@ -1,19 +1,24 @@
-import { messageOf } from "./errors.js";
 import { encodeLink, isLink } from "./link.js";
 
 /** Browsers refuse more than about ten changes of the history a second. */
 const PAUSE_MS = 120;
+/** Larger files are asked for again after a reload. */
+const MOST_KEPT_BYTES = 2 ** 20;
 
-/** Keeps the page's address and an instance in step, both ways. */
+/**
+ * Keeps the page's address and an instance in step, both ways. The user's rows stay out of the address, which
+ * people copy, and come back after a reload from the private state of its entry in the history.
+ */
 export class Address {
   #lab;
-  /** @type {string | undefined} The place of the current entry in the history, once it is known. */
+  /** @type {number | undefined} The place of the current entry in the history, once it is known. */
   #place;
-  /** @type {string | undefined} A change that has not been written yet. */
+  /** @type {number | undefined} A change that has not been written yet. */
   #waiting;
   #isBusy = false;
   /** Counts the user's moves through the history, so that a change from before one is not written after it. */
   #moves = 0;
+  #followed = 0;
 
   /** @param {import("./lab.js").Lab} lab */
   constructor(lab) {
@@ -23,35 +28,46 @@ export class Address {
 
   /** Opens what the address holds. */
   async follow() {
-    this.#moves++;
+    const move = ++this.#moves;
     this.#place = this.#waiting = undefined;
-    // Rows that the user wrote stay out of the address, and come back from the entry's private state.
-    const source = history.state?.scenario ?? (isLink(location.hash) ? location.hash : undefined);
-    if (source) await this.#lab.attempt(() => this.#lab.open(source));
+    const { scenario = isLink(location.hash) && location.hash, files = [] } = history.state ?? {};
+    for (const [path, bytes] of files) this.#lab.host.files.add(path, new Blob([bytes]));
+    if (scenario) await this.#lab.attempt(() => this.#lab.open(scenario));
+    this.#followed = Math.max(this.#followed, move);
   }
 
-  /** @param {string} place */
+  /** @param {number} place */
   async changed(place) {
+    if (this.#followed !== this.#moves) return;
     this.#waiting = place;
     if (this.#isBusy) return;
     this.#isBusy = true;
     while (this.#waiting !== undefined) {
-      await this.#write(this.#waiting).catch((thrown) => this.#lab.app.notify(messageOf(thrown)));
+      await this.#write(this.#waiting).catch(reportError);
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
     }
     this.#isBusy = false;
   }
 
-  /** @param {string} place */
+  /** @param {number} place */
   async #write(place) {
     this.#waiting = undefined;
-    const { app } = this.#lab;
-    const moves = this.#moves;
-    const state = this.#lab.about().hasRows ? { scenario: app.scenario(true, "{}") } : null;
-    const fragment = `#${await encodeLink(app.scenario(false, "{}"))}`;
+    const [moves, { app }, about] = [this.#moves, this.#lab, this.#lab.about()];
+    const [open, whole] = [app.scenario(false, "{}"), about.hasRows ? app.scenario(true, "{}") : undefined];
+    // Share says why a scenario is too large for a link. The entry's state still holds it.
+    const [code, files] = await Promise.all([encodeLink(open).catch(() => ""), this.#smallFiles(about.files)]);
     if (moves !== this.#moves) return;
     const isNew = this.#place !== undefined && this.#place !== place;
     this.#place = place;
-    history[isNew ? "pushState" : "replaceState"](state, "", fragment);
+    const state = { scenario: code ? whole : (whole ?? open), files };
+    history[isNew ? "pushState" : "replaceState"](state, "", `#${code}`);
+  }
+
+  /** @param {import("./files/store.js").FileRequest[]} requests */
+  async #smallFiles(requests) {
+    const blobs = await this.#lab.host.files.byPath(requests).catch(() => []);
+    if (blobs.reduce((sum, [, blob]) => sum + blob.size, 0) > MOST_KEPT_BYTES) return [];
+    // A file that has changed on disk can no longer be read, and is asked for again like a large one.
+    return Promise.all(blobs.map(async ([path, blob]) => [path, await blob.arrayBuffer()])).catch(() => []);
   }
 }

@@ -1,12 +1,13 @@
 import { asRefusal } from "./errors.js";
 import { Reader } from "./files/reader.js";
 import { Files } from "./files/store.js";
+import { fitToWindow } from "./fit.js";
 import { Pool } from "./pool.js";
 
 /**
  * What an instance tells whoever mounted it.
  * @typedef {object} Listener
- * @property {(place: string) => void} changed Its link has changed. A new `place` deserves an entry in the history.
+ * @property {(place: number) => void} changed Its link has changed. A new `place` deserves an entry in the history.
  * @property {(type: string, detail: object) => void} told A run has ended, or the cursor has reached a decision.
  * @property {(what: string) => void} asked The user wants a dialog, a lesson or a file picker.
  */
@@ -15,7 +16,6 @@ import { Pool } from "./pool.js";
 export class Host {
   /** The front end places this element within its frame, and leaves its contents to JavaScript. */
   outside = document.createElement("div");
-  #reader;
   #listener;
 
   /**
@@ -24,12 +24,12 @@ export class Host {
    * @param {Listener} listener
    */
   constructor(assets, engine, listener) {
-    this.#reader = new Reader(assets);
+    this.reader = new Reader(assets);
     this.#listener = listener;
     this.files = new Files(assets);
     this.pool = new Pool(engine, () => assets.source.startWorker("worker.js"), {
       sample: (name) => assets.sample(name),
-      sql: (text) => this.#reader.parse(text),
+      sql: (text) => this.reader.parse(text),
       files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),
     });
   }
@@ -39,7 +39,7 @@ export class Host {
    * @param {(statements: string | import("./errors.js").Refusal) => void} hear
    */
   parseSql(text, hear) {
-    this.#reader.parse(text).then(hear, hear);
+    this.reader.parse(text).then(hear, hear);
   }
 
   /**
@@ -81,9 +81,14 @@ export class Host {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
+  /** @param {HTMLElement} stage */
+  fit(stage) {
+    return fitToWindow(stage);
+  }
+
   // The front end calls these while it renders, and a listener may call it back, so they wait for the render to end.
 
-  /** @param {string} place */
+  /** @param {number} place */
   changed(place) {
     queueMicrotask(() => this.#listener.changed(place));
   }
@@ -105,6 +110,6 @@ export class Host {
     this.#listener = { changed() {}, told() {}, asked() {} };
     this.pool.dispose();
     this.files.dispose();
-    this.#reader.stop("the playground was closed");
+    this.reader.stop("the playground was closed");
   }
 }

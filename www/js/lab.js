@@ -1,4 +1,4 @@
-import init, { mount } from "#wasm/cutoff-ui.js";
+import init, { Draft, Instance } from "#wasm/cutoff-ui.js";
 import { asRefusal } from "./errors.js";
 import { Host } from "./host.js";
 import { decodeLink, encodeLink, isLink } from "./link.js";
@@ -9,7 +9,7 @@ import { decodeLink, encodeLink, isLink } from "./link.js";
  * @property {string} page
  * @property {string} sentence
  * @property {number} step
- * @property {{name: string, label: string}[]} settings Those that an embed can expose.
+ * @property {[string, string][]} settings The names and labels of those that an embed can expose.
  * @property {import("./files/store.js").FileRequest[]} files What the scenario and its pin read.
  * @property {import("./files/store.js").FileRequest} [missing] The files that the run was refused for.
  * @property {boolean} hasRows Whether the scenario holds rows that the user wrote.
@@ -46,7 +46,7 @@ export class Lab {
     const asked = (/** @type {string} */ what) => void this.attempt(() => this.#answer(what));
     this.host = new Host(assets, engine, { changed() {}, told() {}, asked, ...listener });
     this.host.pool.warm();
-    this.app = mount(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
+    this.app = new Instance(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
   /** @returns {About} */
@@ -61,8 +61,9 @@ export class Lab {
   async open(source) {
     const opening = ++this.#openings;
     const text = await source;
-    const scenario = isLink(text) ? await decodeLink(text) : text;
-    if (opening === this.#openings && !this.#isClosed) this.app.open(scenario);
+    const draft = new Draft(isLink(text) ? await decodeLink(text) : text);
+    const parsed = await Promise.all(draft.sql().map((sql) => this.host.reader.parse(sql)));
+    if (opening === this.#openings && !this.#isClosed) this.app.open(draft, parsed);
   }
 
   /**

@@ -11,6 +11,7 @@ const FEWEST_ENTRIES: u32 = 32;
 
 /// How a DISTINCT decides that it may stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Mode {

@@ -29,6 +29,7 @@ const REPLAY_FLUSHES: u64 = 200;
 
 /// The settings of the experiment.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Risk {
     #[serde(deserialize_with = "number")]

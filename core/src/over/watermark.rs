@@ -14,6 +14,7 @@ use crate::scenario::json::{number, optional_number};
 const DEFAULT_MS: i64 = 200;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Watermarks {
     Scripted(Vec<Scripted>),
@@ -21,6 +22,7 @@ pub enum Watermarks {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Scripted {
     #[serde(deserialize_with = "number")]
@@ -31,6 +33,7 @@ pub struct Scripted {
 
 /// The highest rowtime seen, less `delay`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Bounded {
     #[serde(deserialize_with = "number")]

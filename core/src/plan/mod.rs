@@ -69,7 +69,7 @@ impl Plan {
             .transpose()?;
         let above = window.as_ref().map_or(output.layout.slots.clone(), WindowPlan::slots);
         let is_asked = !query.joins.is_empty() && (reorder || !statistics.tables.is_empty());
-        let order = is_asked.then(|| order::choose(&scope, &conditions, statistics, reorder));
+        let order = is_asked.then(|| order::choose(&scope, &conditions, statistics, reorder, window.is_some()));
         let chosen = order.as_ref().map_or_else(|| (0..scope.relations.len()).collect(), |order| order.chosen.clone());
         let Joined { driver, joins, residual } = conditions.arrange(&scope, &chosen, &above);
         Ok(Self { slots: scope.fields.len(), driver, joins, residual, window: window.map(Rc::new), output, order })

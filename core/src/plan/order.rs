@@ -8,7 +8,7 @@ use crate::scenario::Name;
 use crate::stats::{Estimate, Interval, Kept, Order, Resolver, Statistics};
 use crate::table::{Field, Type};
 
-pub fn choose(scope: &Scope, conditions: &Conditions, statistics: &Statistics, is_on: bool) -> Order {
+pub fn choose(scope: &Scope, conditions: &Conditions, statistics: &Statistics, is_on: bool, has_window: bool) -> Order {
     let mut left: Vec<usize> = (0..scope.relations.len()).collect();
     let tables: Vec<Estimate> =
         left.iter().map(|&relation| estimate(relation, scope, &conditions.filters, statistics)).collect();
@@ -18,7 +18,9 @@ pub fn choose(scope: &Scope, conditions: &Conditions, statistics: &Statistics, i
         _ if scope.relations.iter().any(|relation| relation.optional) => Some(Kept::LeftJoin),
         unusable => unusable.map(Kept::Unusable),
     };
-    let mut chosen = if kept.is_some() { core::mem::take(&mut left) } else { Vec::new() };
+    // A window's late rows depend on the order of arrival, so its stream stays the table in FROM.
+    let fixed = if kept.is_some() { left.len() } else { has_window.into() };
+    let mut chosen: Vec<usize> = left.drain(..fixed).collect();
     let links: Vec<_> = conditions.equal.iter().map(|pair| pair.map(|slot| scope.relation_of(slot))).collect();
     let is_linked = |one: usize, other: usize| {
         links.contains(&[Some(one), Some(other)]) || links.contains(&[Some(other), Some(one)])
@@ -33,7 +35,7 @@ pub fn choose(scope: &Scope, conditions: &Conditions, statistics: &Statistics, i
     while let Some(place) = (0..left.len()).min_by_key(|&place| rank(left[place], &chosen)) {
         chosen.push(left.remove(place));
     }
-    Order { tables, chosen, kept }
+    Order { tables, chosen, kept, has_window }
 }
 
 fn estimate(relation: usize, scope: &Scope, filters: &[Filter], statistics: &Statistics) -> Estimate {

@@ -116,7 +116,9 @@ fn sort_place(by: &SortBy, names: &[String], slots: &mut Vec<Slot>, scope: &mut 
             return Err(Error::new(
                 ErrorKind::Name,
                 "query",
-                format!("ORDER BY {position} is not a place in the select list.")).about(&"ORDER BY"));
+                format!("ORDER BY {position} is not a place in the select list."),
+            )
+            .about(&"ORDER BY"));
         }
     };
     if let (None, Some(name)) = (&column.table, &column.name) {
@@ -125,7 +127,9 @@ fn sort_place(by: &SortBy, names: &[String], slots: &mut Vec<Slot>, scope: &mut 
             return Err(Error::new(
                 ErrorKind::Name,
                 "query",
-                format!("ORDER BY {name} could be more than one column.")).about(&"ORDER BY"));
+                format!("ORDER BY {name} could be more than one column."),
+            )
+            .about(&"ORDER BY"));
         }
         if let Some(&(place, _)) = found.first() {
             return Ok(place);

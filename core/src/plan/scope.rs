@@ -44,7 +44,9 @@ impl Scope {
             return Err(Error::new(
                 ErrorKind::Name,
                 "query",
-                format!("Two tables are called {label}. Give one an alias.")).about(&label));
+                format!("Two tables are called {label}. Give one an alias."),
+            )
+            .about(&label));
         }
         let is_repeat = self.relations.iter().any(|relation| Rc::ptr_eq(&relation.table, table));
         let title = if is_repeat { format!("{name} {label}") } else { name.clone() };

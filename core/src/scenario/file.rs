@@ -9,6 +9,7 @@ use crate::table::Type;
 
 /// The file of a table, or its files, of which each is a segment.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a path or a list of paths")]
 pub enum Paths {
     One(String),
@@ -25,6 +26,7 @@ impl Paths {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum DateOrder {
     DayFirst,
@@ -32,6 +34,7 @@ pub enum DateOrder {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum DecimalMark {
     #[serde(rename = ".")]
     Point,
@@ -41,6 +44,7 @@ pub enum DecimalMark {
 
 /// How to read a table's files. What is left out is taken from the files themselves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Reading {
     /// The type of each named column.

@@ -11,6 +11,7 @@ use crate::stats::Event;
 use crate::table::Value;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     pub title: String,
@@ -22,6 +23,7 @@ pub struct Lesson {
 
 /// A step's changes stay for the steps after it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct LessonStep {
     /// `{rowCount}` stands for that field of this step's report, and `{2:rowCount}` for that of step 2.
@@ -54,6 +56,7 @@ pub struct LessonStep {
 
 /// Where a step puts the cursor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Moment {
     Start,

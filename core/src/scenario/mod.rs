@@ -30,6 +30,7 @@ pub const VERSION: i64 = 1;
 
 /// Tables, a query and settings. `docs/scenario.md` describes the JSON form, which is the stable one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct Scenario {
@@ -110,9 +111,9 @@ impl Scenario {
         }
         let scenario: Self = json::parse(text, "scenario")?;
         scenario.validate()?;
-scenario.view.pin.iter().try_for_each(|pin| pin.validate())?;
-scenario.lesson.iter().try_for_each(|lesson| lesson.scenarios(&scenario).map(drop))?;
-Ok(scenario)
+        scenario.view.pin.iter().try_for_each(|pin| pin.validate())?;
+        scenario.lesson.iter().try_for_each(|lesson| lesson.scenarios(&scenario).map(drop))?;
+        Ok(scenario)
     }
 
     pub fn to_json(&self) -> String {
@@ -120,12 +121,12 @@ Ok(scenario)
     }
 
     /// What a run depends on: the scenario without its view, lesson and data.
-#[doc(hidden)]
-pub fn bare(&self) -> Self {
-    Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self.clone() }
-}
+    #[doc(hidden)]
+    pub fn bare(&self) -> Self {
+        Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self.clone() }
+    }
 
-/// Checks every setting, also those that another overrides or that the query does not use.
+    /// Checks every setting, also those that another overrides or that the query does not use.
     pub(crate) fn validate(&self) -> Result<()> {
         if self.sql.is_some() && self.query.is_some() {
             return Err(Error::new(ErrorKind::Syntax, "sql", "The scenario has both sql and query. Keep one."));

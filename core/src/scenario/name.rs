@@ -13,6 +13,7 @@ const RESERVED: &str = "all and array as asc between by case cast cross current_
 
 /// An identifier. Unless it is quoted, it ignores case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "String", into = "String")]
 pub struct Name {
     pub text: String,
@@ -71,6 +72,7 @@ impl fmt::Display for Name {
 
 /// `column`, `table.column`, `*` or `table.*`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "String", into = "String")]
 pub struct ColumnRef {
     pub table: Option<Name>,

@@ -5,6 +5,7 @@ use super::{ColumnRef, Name};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Query {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -44,6 +45,7 @@ impl Query {
 
 /// One entry of the select list. A function runs over the query's window; without one, only `COUNT(*)` runs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Item {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +62,7 @@ impl From<ColumnRef> for Item {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Function {
     Min,
@@ -70,6 +73,7 @@ pub enum Function {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct TableRef {
     pub table: Name,
@@ -86,6 +90,7 @@ impl TableRef {
 
 /// A join with neither `on` nor `using` is a cross join.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Join {
     #[serde(default, skip_serializing_if = "is_default")]
@@ -100,6 +105,7 @@ pub struct Join {
 
 /// A frame from the first row of the partition to the current one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Window {
     #[serde(default)]
@@ -109,6 +115,7 @@ pub struct Window {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Frame {
     Rows,
@@ -117,6 +124,7 @@ pub enum Frame {
 
 /// Nulls come last in either direction.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct OrderKey {
     pub by: SortBy,
@@ -125,6 +133,7 @@ pub struct OrderKey {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum SortBy {
     Column(ColumnRef),
@@ -133,6 +142,7 @@ pub enum SortBy {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Predicate {
     And(Vec<Predicate>),
@@ -145,6 +155,7 @@ pub enum Predicate {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum Comparison {
     #[serde(rename = "=")]
     Equal,
@@ -161,6 +172,7 @@ pub enum Comparison {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Operand {
     Column(ColumnRef),

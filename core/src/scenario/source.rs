@@ -14,6 +14,7 @@ const SUPPLIED_BYTES: usize = 64 << 20;
 
 /// Exactly one of `columns` with `segments`, `sample`, `generate` and `file` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct TableSource {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,22 +44,23 @@ impl TableSource {
     }
 
     /// An inline table as a link carries it: its columns, and a fingerprint in place of its rows.
-pub fn withheld(&self) -> Self {
-    let hash = json::print(self).bytes().fold(0, |hash, byte| crate::hash::mix(hash ^ u64::from(byte)));
-    Self { segments: None, fingerprint: Some(format!("{hash:016x}")), ..self.clone() }
-}
+    pub fn withheld(&self) -> Self {
+        let hash = json::print(self).bytes().fold(0, |hash, byte| crate::hash::mix(hash ^ u64::from(byte)));
+        Self { segments: None, fingerprint: Some(format!("{hash:016x}")), ..self.clone() }
+    }
 
-pub fn is_withheld(&self) -> bool {
-    self.columns.is_some() && self.segments.is_none() && self.fingerprint.is_some()
-}
+    pub fn is_withheld(&self) -> bool {
+        self.columns.is_some() && self.segments.is_none() && self.fingerprint.is_some()
+    }
 
-/// What the host supplies this table under: a sample's name, or the JSON of a request for files.
+    /// What the host supplies this table under: a sample's name, or the JSON of a request for files.
     fn key(&self) -> Option<String> {
         self.file_request().map(|request| json::print(&request)).or_else(|| self.sample.clone())
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ColumnSpec {
     pub name: String,
@@ -102,7 +104,8 @@ impl TableCache {
     /// If much has been supplied, lets go of what none of these scenarios reads.
     pub fn keep_for<'a>(&mut self, scenarios: impl Iterator<Item = &'a Scenario>) {
         if self.supplied.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > SUPPLIED_BYTES {
-            let keys = Vec::from_iter(scenarios.flat_map(|scenario| scenario.tables.values()).filter_map(TableSource::key));
+            let keys =
+                Vec::from_iter(scenarios.flat_map(|scenario| scenario.tables.values()).filter_map(TableSource::key));
             self.supplied.retain(|(key, _)| keys.contains(key));
         }
     }
@@ -145,21 +148,28 @@ impl TableCache {
     fn make(&self, source: &TableSource, seed: i64) -> Result<Table> {
         let refuse = |message: String| Error::new(ErrorKind::Syntax, "tables", message);
         if source.is_withheld() {
-    return Err(refuse("The link does not carry this table's rows. Open the scenario file that has them.".into()));
-}
-if source.file.is_none() && (source.fingerprint.is_some() || !is_default(&source.read)) {
-    return Err(refuse("read and fingerprint belong to a table that has a file.".into()));
-}
-let table = match (&source.columns, &source.segments, &source.sample, &source.file, &source.generate) {
-    (Some(columns), Some(segments), None, None, None) => inline(columns, segments)?,
-    (None, None, Some(_), None, None) | (None, None, None, Some(_), None) => {
-        let missing = "Samples and files are read by the playground and the command line. Here, give the rows inline.";
-        Table::decode(source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?)?
-    }
-    (None, None, None, None, Some(generator)) => generator.generate(seed as u64)?,
-    _ => return Err(refuse("A table needs exactly one of: columns with segments, sample, file, generate.".into())),
-};
-match source.rows_per_segment {
+            return Err(refuse(
+                "The link does not carry this table's rows. Open the scenario file that has them.".into(),
+            ));
+        }
+        if source.file.is_none() && (source.fingerprint.is_some() || !is_default(&source.read)) {
+            return Err(refuse("read and fingerprint belong to a table that has a file.".into()));
+        }
+        let table = match (&source.columns, &source.segments, &source.sample, &source.file, &source.generate) {
+            (Some(columns), Some(segments), None, None, None) => inline(columns, segments)?,
+            (None, None, Some(_), None, None) | (None, None, None, Some(_), None) => {
+                let missing =
+                    "Samples and files are read by the playground and the command line. Here, give the rows inline.";
+                Table::decode(source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?)?
+            }
+            (None, None, None, None, Some(generator)) => generator.generate(seed as u64)?,
+            _ => {
+                return Err(refuse(
+                    "A table needs exactly one of: columns with segments, sample, file, generate.".into(),
+                ));
+            }
+        };
+        match source.rows_per_segment {
             Some(0) => Err(refuse("rowsPerSegment must be at least 1, not 0.".into())),
             Some(size) => table.resegmented(size),
             None => Ok(table),

@@ -13,6 +13,7 @@ use crate::table::{Value, parse_boolean, parse_integer};
 use crate::text::excerpt;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Entry {
     pub config: Sides<TableConfig>,
@@ -34,6 +35,7 @@ pub struct Entry {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Side {
     Offline,
@@ -50,6 +52,7 @@ impl Side {
 
 /// Something for each side that a table has. A hybrid table has both.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE", deny_unknown_fields)]
 pub struct Sides<T> {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,6 +75,7 @@ impl<T> Sides<T> {
 
 /// The parts of a table config that bear on its row count. The rest, with any credentials in it, is not kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", default)]
 pub struct TableConfig {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -88,6 +92,7 @@ pub struct TableConfig {
 
 /// Any section of a table config. No two of them share a key that is read.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", default)]
 struct Section {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -139,6 +144,7 @@ impl Entry {
 
 /// Which of a table's own segments each side holds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Layout {
     /// The first so many are offline.
@@ -157,6 +163,7 @@ pub struct Layout {
 
 /// Something that happens after the broker has started.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Event {
     /// The side's next segment arrives. A realtime one starts out consuming.
@@ -179,6 +186,7 @@ pub enum Event {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Fault {
     #[default]
@@ -192,7 +200,8 @@ pub enum Fault {
 
 /// A `zkmetadata` reply, kept as text: 10,000 segments then cost a page little to copy and send at each drag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RawSegments(Rc<RawValue>);
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub struct RawSegments(#[cfg_attr(test, schemars(with = "serde_json::Value"))] Rc<RawValue>);
 
 impl PartialEq for RawSegments {
     fn eq(&self, other: &Self) -> bool {

@@ -93,6 +93,8 @@ pub struct Order {
     pub chosen: Vec<usize>,
     /// Why the statistics were not used.
     pub kept: Option<Kept>,
+    /// Whether the first table stays first because it is a window's stream.
+    pub has_window: bool,
 }
 
 impl Order {

@@ -14,6 +14,7 @@ const ALL_TIME: Interval = i64::MIN..i64::MAX;
 
 /// How far a row count can be trusted, from the weakest up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 #[non_exhaustive]
 pub enum Confidence {

@@ -26,13 +26,13 @@ impl ColumnBuilder {
     }
 
     /// Appends a cell given as text.
-pub fn push_text(&mut self, text: &str) -> Result<()> {
-self.parse(text).map(|cell| self.push(cell))
-}
+    pub fn push_text(&mut self, text: &str) -> Result<()> {
+        self.parse(text).map(|cell| self.push(cell))
+    }
 
-/// The cell that a text spells. -0.0 becomes 0.0, NaN becomes null, and a decimal loses its trailing zeros.
-pub fn parse(&mut self, text: &str) -> Result<Option<i64>> {
-let ty = self.column.field.ty;
+    /// The cell that a text spells. -0.0 becomes 0.0, NaN becomes null, and a decimal loses its trailing zeros.
+    pub fn parse(&mut self, text: &str) -> Result<Option<i64>> {
+        let ty = self.column.field.ty;
         let cell = match ty {
             Type::Int => parse_integer(text).filter(|&number| i32::try_from(number).is_ok()).map(Some),
             Type::Long => parse_integer(text).map(Some),
@@ -47,7 +47,7 @@ let ty = self.column.field.ty;
             let (name, text, expected) = (&self.column.field.name, excerpt(text), expected(ty));
             let message = format!("Column {name} is {ty}, and \"{text}\" is not {expected}.");
             Error::new(ErrorKind::Data, "tables", message)
-})
+        })
     }
 
     pub fn finish(self) -> Column {

@@ -19,11 +19,11 @@ impl Dictionary {
     }
 
     pub fn is_empty(&self) -> bool {
-self.ends.is_empty()
-}
+        self.ends.is_empty()
+    }
 
-#[inline]
-pub fn get(&self, code: i64) -> &str {
+    #[inline]
+    pub fn get(&self, code: i64) -> &str {
         let start = (code as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.text[start as usize..self.ends[code as usize] as usize]
     }
@@ -57,7 +57,7 @@ pub struct Interner {
 
 impl Interner {
     #[inline]
-pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
+    pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
         let hash = self.hasher.hash_one(entry);
         if let Some(&code) = self.codes.find(hash, |&code| dictionary.get(code.into()) == entry) {
             return code.into();

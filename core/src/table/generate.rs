@@ -9,6 +9,7 @@ use crate::prelude::*;
 use crate::scenario::json::number;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Generator {
     Values(Values),
@@ -22,6 +23,7 @@ pub enum Generator {
 /// Each segment has its own share of the values. A row draws from that share or, with a chance of
 /// `overlap` percent, from all values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Values {
     #[serde(deserialize_with = "number")]
@@ -42,6 +44,7 @@ pub struct Values {
 
 /// The LONG column `v` counting up from 0, so that no value repeats.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Sequence {
     #[serde(deserialize_with = "number")]
@@ -57,6 +60,7 @@ pub struct Sequence {
 ///
 /// Without skew the keys come in turn, so every probe row matches exactly `fan_out` build rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Keys {
     /// The build side has `keys` × `fan_out` rows, and the probe side has `rows`.
@@ -75,6 +79,7 @@ pub struct Keys {
 
 /// Events that arrive at an even rate, with the columns of FLINK-37213's queries: `rowtime`, the key `b` and the value `c`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Stream {
     #[serde(deserialize_with = "number")]

@@ -8,6 +8,7 @@ use crate::prelude::*;
 
 /// Pinot's column types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum Type {
     Int,
@@ -43,6 +44,7 @@ impl fmt::Display for Type {
 /// In results, integers beyond 2^53, decimals, bytes and infinities are `Text`, and timestamps are
 /// epoch milliseconds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {

@@ -33,28 +33,34 @@ impl Engine {
     }
 
     /// Reads a scenario and says what the caller must supply before it can run.
-    #[wasm_bindgen(unchecked_return_type = "{sql?: string, tables: {table: string, key: string, isFile: boolean}[], data: [string, string][]}")]
+    #[wasm_bindgen(
+        unchecked_return_type = "{sql?: string, tables: {table: string, key: string, isFile: boolean}[], data: [string, string][]}"
+    )]
     pub fn open(&mut self, id: u32, scenario: &str) -> Result<JsValue, JsValue> {
         #[derive(Serialize)]
         struct Needs<'a> {
             sql: Option<&'a str>,
             tables: Vec<cutoff_core::scenario::Need>,
-data: Vec<(String, String)>,
-}
-let mut scenario = Scenario::from_json(scenario).map_err(thrown)?;
-self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
-let data = Vec::from_iter(std::mem::take(&mut scenario.data));
-let needs = serde_wasm_bindgen::to_value(&Needs { sql: scenario.sql.as_deref(), tables: self.cache.needs(&scenario), data })?;
-self.opened.insert(id, Opened { scenario, job: None });
-Ok(needs)
-}
+            data: Vec<(String, String)>,
+        }
+        let mut scenario = Scenario::from_json(scenario).map_err(thrown)?;
+        self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
+        let data = Vec::from_iter(std::mem::take(&mut scenario.data));
+        let needs = serde_wasm_bindgen::to_value(&Needs {
+            sql: scenario.sql.as_deref(),
+            tables: self.cache.needs(&scenario),
+            data,
+        })?;
+        self.opened.insert(id, Opened { scenario, job: None });
+        Ok(needs)
+    }
 
-#[wasm_bindgen(js_name = supplyTable)]
-pub fn supply_table(&mut self, key: &str, table: Vec<u8>) {
-self.cache.supply(key, table);
-}
+    #[wasm_bindgen(js_name = supplyTable)]
+    pub fn supply_table(&mut self, key: &str, table: Vec<u8>) {
+        self.cache.supply(key, table);
+    }
 
-/// Takes what the importer made of the scenario's SQL.
+    /// Takes what the importer made of the scenario's SQL.
     #[wasm_bindgen(js_name = supplySql)]
     pub fn supply_sql(&mut self, id: u32, statements: &str) -> Result<(), JsValue> {
         let statements = json::parse(statements, "sql").map_err(thrown)?;
@@ -62,14 +68,14 @@ self.cache.supply(key, table);
     }
 
     /// Runs a scenario to its end and returns the report as JSON, with the importer's notes.
-pub fn report(&mut self, id: u32, notes: Vec<String>) -> Result<String, JsValue> {
-let scenario = &find(&mut self.opened, id)?.scenario;
-let mut report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR).map_err(thrown)?;
-report.notes = notes;
-Ok(report.to_json())
-}
+    pub fn report(&mut self, id: u32, notes: Vec<String>) -> Result<String, JsValue> {
+        let scenario = &find(&mut self.opened, id)?.scenario;
+        let mut report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR).map_err(thrown)?;
+        report.notes = notes;
+        Ok(report.to_json())
+    }
 
-/// Prepares one of the page's tasks, to be done by [`Self::advance`].
+    /// Prepares one of the page's tasks, to be done by [`Self::advance`].
     pub fn start(&mut self, id: u32, task: &[u8]) -> Result<(), JsValue> {
         let opened = find(&mut self.opened, id)?;
         let job = job::decode(task).and_then(|task| Job::new(task, &opened.scenario, &mut self.cache));

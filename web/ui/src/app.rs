@@ -6,16 +6,17 @@ use cutoff_core::Scenario;
 use yew::prelude::*;
 
 use crate::engine::Engine;
-use crate::pages::PAGES;
-use crate::state::{Action, Lab, Landing, Run, State, Status};
-use crate::tools::{self, Tools};
-use crate::widgets::{self, Icon, Transport};
+use crate::host::Host;
+use crate::pages::Page;
+use crate::shell;
+use crate::state::{Action, Dispatcher, Lab, Landing, Panel, Run, State, Status};
+use crate::tools::Tools;
+use crate::widgets::{self, Transport};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub engine: Engine,
-    pub scenario: Option<Scenario>,
-    pub still: bool,
+    pub host: Host,
+    pub dispatcher: Dispatcher,
 }
 
 /// What every view is given: the state, the way to change it, and the engine.
@@ -23,8 +24,9 @@ pub struct Props {
 pub struct Cx {
     /// As it was when this render began.
     pub state: Rc<State>,
-    pub dispatcher: UseReducerDispatcher<State>,
+    pub dispatcher: Dispatcher,
     pub engine: Engine,
+    pub host: Host,
 }
 
 impl PartialEq for Cx {
@@ -46,6 +48,12 @@ impl Cx {
     pub fn on<Input>(&self, action: Action) -> Callback<Input> {
         let dispatcher = self.dispatcher.clone();
         Callback::from(move |_| dispatcher.dispatch(action.clone()))
+    }
+
+    /// A handler that asks the host for a dialog or a lesson.
+    pub fn ask<Input>(&self, what: String) -> Callback<Input> {
+        let host = self.host.clone();
+        Callback::from(move |_| host.ask(&what))
     }
 
     /// Changes the scenario and runs it.
@@ -70,91 +78,59 @@ impl PartialEq for View {
 }
 
 impl View {
+    /// The page whose stage and tools suit the run.
+    pub fn page(&self) -> &'static Page {
+        self.cx.state.face(&self.run.scenario)
+    }
+
     pub fn cursor(&self) -> usize {
         self.cx.lab().cursor
     }
 }
 
 #[component]
-pub fn App(props: &Props) -> Html {
-    let state = use_reducer(|| State::new(props.scenario.clone(), props.still));
-    let cx = Cx { state: Rc::new((*state).clone()), dispatcher: state.dispatcher(), engine: props.engine.clone() };
-    use_run(&cx);
-    let story = use_story_in_view(&cx);
-    let (page, lab) = (cx.state.page(), cx.lab());
+pub fn App(Props { host, dispatcher }: &Props) -> Html {
+    dispatcher.drawn_by(Some(use_force_update()));
+    let (state, engine) = (dispatcher.state(), Engine::new(host.pool()));
+    let cx = Cx { state: state.clone(), dispatcher: dispatcher.clone(), engine, host: host.clone() };
+    let (story, stages) = shell::use_effects(&cx);
+    let (lab, is_site) = (state.lab(), state.embed.is_none());
     let view = lab.shown().map(|run| View { cx: cx.clone(), run: run.clone() });
-    let theme = cx.state.dark.map(|dark| if dark { "dark" } else { "light" });
-    let busy = matches!(lab.status, Status::Running(..)).to_string();
+    let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
+    let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
+    let modes = [(!is_site).then_some("embedded"), state.presenting.then_some("presenting")];
+    let side = [shell::guide(&cx), shell::settings(&cx)];
     html! {
-        <div class="app" data-theme={theme} tabindex="-1" onkeydown={widgets::transport_keys(&cx)}>
-            {header(&cx)}
-            <main aria-busy={busy}>
-                <div class="page" key={page.title}>
-                    <section ref={story} class="card story" aria-label="What is happening">
-                        {widgets::story(&cx, view.as_ref())}
-                        <Transport ..cx.clone() />
-                        {widgets::run_status(&cx)}
-                    </section>
-                    <div class="stages">{view.as_ref().map(page.stage)}</div>
-                    <section class="card controls" aria-label="Settings">
-                        {widgets::sample_picker(&cx)}
-                        {(page.controls)(&cx)}
-                    </section>
-                    <div class="panels">
-                        if let Some(view) = view {
-                            {(page.panels)(&view)}
-                            <Tools ..view.clone() />
-                            {widgets::result_rows(&view)}
+        <div class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={widgets::transport_keys(&cx)}>
+            {is_site.then(|| shell::header(&cx))}
+            {shell::notice(&cx)}
+            <@{if is_site { "main" } else { "div" }} aria-busy={busy}>
+                if state.visits > 0 {
+                    <div class={classes!("page", side.iter().all(Option::is_none).then_some("alone"))} key={state.page().title} data-page={state.page().title}>
+                        <div class="side">{side.into_iter().flatten().collect::<Html>()}</div>
+                        if state.shows(Panel::Story) {
+                            <section ref={story} class="card story" aria-label="What is happening">
+                                {widgets::story(&cx)}
+                                <Transport ..cx.clone() />
+                                {widgets::run_status(&cx)}
+                            </section>
+                        } else {
+                            <div class="story">{widgets::run_status(&cx)}</div>
                         }
+                        if state.shows(Panel::Stage) {
+                            <div ref={stages} class="stages">{view.as_ref().map(|view| (view.page().stage)(view))}</div>
+                        }
+                        <div class="panels">
+                            if let Some(view) = view.filter(|_| !state.is_predicting()) {
+                                {state.shows(Panel::Charts).then(|| (view.page().panels)(&view))}
+                                if state.shows(Panel::Tools) { <Tools ..view.clone() /> }
+                                {state.shows(Panel::Rows).then(|| widgets::result_rows(&view))}
+                            }
+                        </div>
                     </div>
-                </div>
-            </main>
+                }
+            </@>
+            {Html::VRef(host.outside())}
         </div>
-    }
-}
-
-/// Keeps the awaited run under way, and cancels it when another takes its place.
-#[hook]
-fn use_run(cx: &Cx) {
-    let awaited = if let Status::Running(run, _) = cx.lab().status { Some(run) } else { None };
-    let cx = cx.clone();
-    use_effect_with(awaited, move |&awaited| {
-        let ticket = awaited.map(|run| {
-            let dispatcher = cx.dispatcher.clone();
-            let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
-            cx.engine.submit(&cx.lab().scenario, &cx.state.task(), Box::new(hear))
-        });
-        move || drop(ticket)
-    });
-}
-
-/// Scrolls to the story when a run starts to play, since a tool far beneath it may have asked for that.
-#[hook]
-fn use_story_in_view(cx: &Cx) -> NodeRef {
-    let node = use_node_ref();
-    let (story, is_first) = (node.clone(), cx.lab().good.is_none());
-    use_effect_with(matches!(cx.lab().status, Status::Running(_, Landing::Play)), move |&starts| {
-        story.cast().filter(|_| starts && !is_first).inspect(tools::reveal);
-    });
-    node
-}
-
-fn header(cx: &Cx) -> Html {
-    let tab = |(index, page): (usize, &&crate::pages::Page)| {
-        let current = (index == cx.state.page).then_some("page");
-        html! { <button aria-current={current} onclick={cx.on(Action::Open(index))}>{page.title}</button> }
-    };
-    html! {
-        <header>
-            <h1>{"Cutoff"}</h1>
-            <nav aria-label="Mechanisms">{PAGES.iter().enumerate().map(tab).collect::<Html>()}</nav>
-            <p class="question">{cx.state.page().question}</p>
-            <div class="actions">
-                {widgets::button("", "Pin as A", cx.on(Action::Pin))}
-                {widgets::button("", tools::EXPORT, cx.on(Action::Tool(Some(tools::EXPORT))))}
-                {widgets::icon_button("when-light", Icon::Moon, "Dark theme", cx.on(Action::Dark(true)))}
-                {widgets::icon_button("when-dark", Icon::Sun, "Light theme", cx.on(Action::Dark(false)))}
-            </div>
-        </header>
     }
 }

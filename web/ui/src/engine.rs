@@ -1,7 +1,7 @@
 //! The page's side of the worker pool in `www/js/pool.js`.
 
 use cutoff_core::job::{self, Reply, Task};
-use cutoff_core::{Error, ErrorKind, Scenario};
+use cutoff_core::{Error, Scenario};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
@@ -50,7 +50,6 @@ impl Engine {
 fn answer(message: JsValue) -> Answer {
     match message.dyn_into::<Uint8Array>() {
         Ok(bytes) => job::decode(&bytes.to_vec()),
-        Err(refusal) => Err(serde_wasm_bindgen::from_value(refusal)
-            .unwrap_or_else(|error| Error::new(ErrorKind::Internal, "", error.to_string()))),
+        Err(thrown) => Err(crate::host::refusal(thrown)),
     }
 }

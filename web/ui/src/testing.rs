@@ -16,9 +16,8 @@ use crate::state::{Action, State, Status};
 pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
     let mut cache = TableCache::default();
     for need in cache.needs(scenario) {
-        let file =
-            std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.key))
-                .unwrap();
+        let file = std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.key))
+            .unwrap();
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
         cache.supply(&need.key, bytes);
@@ -48,8 +47,8 @@ pub fn answered(jobs: Jobs) -> Answers {
 
 /// The answers to the run that the state awaits, as actions.
 pub fn replies(state: &State) -> Vec<Action> {
-    let Status::Running(run, _) = state.lab().status else { return Vec::new() };
-    let answers = answers(&state.lab().scenario, state.task());
+    let Status::Running(run) = state.lab().status else { return Vec::new() };
+    let answers = answers(&state.lab().scenario, state.task(&state.lab().scenario));
     answers.into_iter().map(|answer| Action::Heard(run, Box::new(answer))).collect()
 }
 
@@ -61,7 +60,7 @@ pub fn settle(state: &mut State, action: Action) {
 
 /// A page on the first sample whose title contains `sample`.
 pub fn opened(page: &str, sample: &str) -> State {
-    let mut state = State::new(None, true);
+    let mut state = State::new(true);
     state.apply(Action::Open(PAGES.iter().position(|other| other.title == page).unwrap()));
     let sample = state.page().samples.iter().position(|other| other.title.contains(sample)).unwrap();
     settle(&mut state, Action::Sample(sample));

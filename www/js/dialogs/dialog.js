@@ -87,7 +87,8 @@ export const problem = (message) => (message ? html`<p class="problem" role="ale
  * @param {() => unknown} press
  * @param {string} [kind]
  */
-export const button = (label, press, kind = "") => html`<button class=${kind} @click=${() => press()}>${label}</button>`;
+export const button = (label, press, kind = "") =>
+  html`<button class=${kind} @click=${() => press()}>${label}</button>`;
 
 /** @param {Event} event */
 const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
@@ -99,7 +100,11 @@ const inputOf = (event) => /** @type {HTMLInputElement} */ (event.target);
  */
 export const checkbox = (label, checked, change) =>
   html`<label class="check">
-    <input type="checkbox" .checked=${live(checked)} @change=${(/** @type {Event} */ e) => change(inputOf(e).checked)} />
+    <input
+      type="checkbox"
+      .checked=${live(checked)}
+      @change=${(/** @type {Event} */ e) => change(inputOf(e).checked)}
+    />
     ${label}
   </label>`;
 

@@ -68,7 +68,11 @@ export async function showEmbed(lab, withData) {
    * @param {string} label
    */
   const member = (set, name, label) =>
-    checkbox(label, set.has(name), choose((checked) => (checked ? set.add(name) : set.delete(name))));
+    checkbox(
+      label,
+      set.has(name),
+      choose((checked) => (checked ? set.add(name) : set.delete(name))),
+    );
 
   const savePicture = dialog.act(() => {
     const parts = [...preview.root.querySelectorAll(".story, .stages")];
@@ -78,8 +82,16 @@ export async function showEmbed(lab, withData) {
 
   function view() {
     const embed = { site, code, options: options(), picture, alt: about.sentence, height: frame.offsetHeight };
-    const steps = [[String(about.step), `This step (${about.step})`], ["start", "The start"], ["end", "The end"]];
-    const themes = [["auto", "The reader's"], ["light", "Light"], ["dark", "Dark"]];
+    const steps = [
+      [String(about.step), `This step (${about.step})`],
+      ["start", "The start"],
+      ["end", "The end"],
+    ];
+    const themes = [
+      ["auto", "The reader's"],
+      ["light", "Light"],
+      ["dark", "Dark"],
+    ];
     const setSite = dialog.act((/** @type {string} */ text) => void (site = text.replace(/([^/])$/, "$1/")));
     const formButton = (/** @type {string} */ name) =>
       html`<button aria-pressed=${name === form} @click=${dialog.act(() => void (form = name))}>${name}</button>`;
@@ -91,22 +103,37 @@ export async function showEmbed(lab, withData) {
         </fieldset>
         <fieldset>
           <legend>Controls that the reader may move</legend>
-          ${about.settings.map(({ name, label }) => member(chosen.controls, name, label))}
+          ${about.settings.map(([name, label]) => member(chosen.controls, name, label))}
         </fieldset>
-        ${select("Starts at", steps, step, choose((value) => (step = value)))}
-        ${select("Theme", themes, theme, choose((value) => (theme = value)))}
-        ${checkbox("Play when it comes into view", autoplay, choose((checked) => (autoplay = checked)))}
+        ${select(
+          "Starts at",
+          steps,
+          step,
+          choose((value) => (step = value)),
+        )}
+        ${select(
+          "Theme",
+          themes,
+          theme,
+          choose((value) => (theme = value)),
+        )}
+        ${checkbox(
+          "Play when it comes into view",
+          autoplay,
+          choose((checked) => (autoplay = checked)),
+        )}
         ${field("Where Cutoff is hosted", site, "", setSite)}
       </div>
       <div class="stack">
         <div class="buttons" role="group" aria-label="Form">
-          ${Object.keys(FORMS).map(formButton)} ${form === "Frame" ? nothing : button(`Save ${picture}`, savePicture, "link")}
+          ${Object.keys(FORMS).map(formButton)}
+          ${form === "Frame" ? nothing : button(`Save ${picture}`, savePicture, "link")}
         </div>
         ${dialog.copyable("the snippet", FORMS[form]?.(embed) ?? "", 4)}
         <p class="note">
           ${form === "Linked image" ? "For GitHub and GitBook, which take no frames or scripts." : ""}
-          ${form === "Frame" ? "" : "Put the picture beside your page: it shows wherever scripts do not run."}
-          To host Cutoff yourself, run <code>npx cutoff copy DIR</code>.
+          ${form === "Frame" ? "" : "Put the picture beside your page: it shows wherever scripts do not run."} To host
+          Cutoff yourself, run <code>npx cutoff copy DIR</code>.
         </p>
         <h3>What the reader sees</h3>
         ${frame}

@@ -1,6 +1,7 @@
 import { html, nothing } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
 import { OwnTable, tableName } from "../files/own-table.js";
+import { starter } from "../files/starter.js";
 import { Dialog, bareSelect, button, field, pickFiles, problem, select } from "./dialog.js";
 
 const TYPES = ["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL", "BOOLEAN", "TIMESTAMP", "STRING", "BYTES"];
@@ -67,8 +68,8 @@ export class FilesDialog {
 
   #publish() {
     const own = this.#tables.flatMap((table) => {
-      const columns = table.good?.preview.columns;
-      return columns ? [{ name: table.name, source: table.source(), rows: table.good?.preview.rows, columns }] : [];
+      const columns = table.good?.preview.columns.map(({ name }) => name);
+      return columns ? [{ name: table.name, source: table.source(), columns }] : [];
     });
     this.#lab.app.setTables(JSON.stringify(own));
   }
@@ -113,19 +114,22 @@ export class FilesDialog {
           They are read in your browser and sent nowhere.
         </p>
       </div>
-      ${repeat(this.#tables, (table) => table, (table) => this.#tableView(table))}
+      ${repeat(
+        this.#tables,
+        (table) => table,
+        (table) => this.#tableView(table),
+      )}
     `;
   }
 
   /** @param {OwnTable} table */
   #tableView(table) {
     const act = (/** @type {() => unknown} */ action) => this.#dialog.act(action);
-    const { reading, files, rowsPerSegment } = table;
+    const { reading, files } = table;
     const preview = table.good?.preview;
     const alike = this.#alike(table);
-    const segments = preview && (rowsPerSegment ? Math.ceil(preview.rows / rowsPerSegment) : preview.segments);
-    const use = () => {
-      this.#lab.app.useTable(table.name);
+    const use = async () => {
+      await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, this.#tables)));
       this.#dialog.element.close();
     };
     const split = () => {
@@ -137,26 +141,49 @@ export class FilesDialog {
         <h3>${table.name}</h3>
         <p class="note">
           ${files.length > 3 ? counted(files.length, "file") : files.map((file) => file.name).join(", ")}
-          ${preview ? `· ${counted(preview.rows, "row")} in ${counted(segments ?? 0, "segment")}` : nothing}
+          ${preview ? `· ${counted(preview.rows, "row")} in ${counted(table.segments(), "segment")}` : nothing}
         </p>
-        ${alike.length > 1 ? button(`Combine ${alike.length} as segments`, act(() => this.#combine(alike))) : nothing}
+        ${
+          alike.length > 1
+            ? button(
+                `Combine ${alike.length} as segments`,
+                act(() => this.#combine(alike)),
+              )
+            : nothing
+        }
         ${files.length > 1 ? button("Separate", act(split)) : nothing}
-        ${button("Remove", act(() => this.#remove([table])))}
+        ${button(
+          "Remove",
+          act(() => this.#remove([table])),
+        )}
         ${preview ? button("Query this table", act(use), "primary") : nothing}
       </div>
-      ${reading
-        ? html`<div class="progress">
-            Reading <progress aria-label="Reading" value=${reading.share}></progress>
-            ${button("Cancel", act(() => table.cancel()))}
-          </div>`
-        : nothing}
-      ${table.problem
-        ? html`<div class="halted">
-            ${problem(table.problem)} ${preview ? html`<p class="note">The last good reading is kept.</p>` : nothing}
-            ${button("Read again", () => this.#load(table))}
-          </div>`
-        : nothing}
-      ${preview?.notes.length ? html`<ul class="note">${preview.notes.map((note) => html`<li>${note}</li>`)}</ul>` : nothing}
+      ${
+        reading
+          ? html`<div class="progress">
+              Reading <progress aria-label="Reading" value=${reading.share}></progress>
+              ${button(
+                "Cancel",
+                act(() => table.cancel()),
+              )}
+            </div>`
+          : nothing
+      }
+      ${
+        table.problem
+          ? html`<div class="halted">
+              ${problem(table.problem)} ${preview ? html`<p class="note">The last good reading is kept.</p>` : nothing}
+              ${button("Read again", () => this.#load(table))}
+            </div>`
+          : nothing
+      }
+      ${
+        preview?.notes.length
+          ? html`<ul class="note">
+              ${preview.notes.map((note) => html`<li>${note}</li>`)}
+            </ul>`
+          : nothing
+      }
       ${preview ? this.#previewView(table, preview) : nothing} ${this.#settingsView(table)}
     </section>`;
   }
@@ -182,10 +209,21 @@ export class FilesDialog {
     return html`<div class="scroll" tabindex="0" role="group" aria-label=${`First rows of ${table.name}`}>
       <table class="text preview">
         <thead>
-          <tr>${columns.map(({ name }) => html`<th>${name}</th>`)}</tr>
-          <tr>${columns.map(column)}</tr>
+          <tr>
+            ${columns.map(({ name }) => html`<th>${name}</th>`)}
+          </tr>
+          <tr>
+            ${columns.map(column)}
+          </tr>
         </thead>
-        <tbody>${firstRows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
+        <tbody>
+          ${firstRows.map(
+            (row) =>
+              html`<tr>
+                ${row.map(cell)}
+              </tr>`,
+          )}
+        </tbody>
       </table>
     </div>`;
   }
@@ -220,19 +258,24 @@ export class FilesDialog {
       return this.#load(table);
     });
     const columns = table.good?.preview.columns.map(({ name }) => [name, `Each ${name}`]) ?? [];
-    return html`<div class="fields">
+    return html`<div class="fields small">
         ${field("Table name", table.name, "", rename)}
         ${choice("A segment for", "segmentBy", [["", "Each file"], ...columns])}
         ${field("Or rows per segment", String(table.rowsPerSegment ?? ""), "", resize)}
       </div>
       <details ?open=${Boolean(table.problem || table.good?.preview.asks || Object.keys(read).length)}>
         <summary>How the text is read</summary>
-        <div class="fields">
+        <div class="fields small">
           ${choice("Dates", "dates", [FOUND, ["dayFirst", "Day first"], ["monthFirst", "Month first"]])}
           ${choice("Decimal mark", "decimal", [FOUND, [".", "Point: 1.5"], [",", "Comma: 1,5"]])}
           ${choice("Separator", "separator", [FOUND, [",", "Comma"], [";", "Semicolon"], ["\t", "Tab"], ["|", "Pipe"]])}
           ${choice("Encoding", "encoding", [["", "UTF-8"], ...ENCODINGS.map((label) => [label, label])])}
-          ${field("Header line (0 for none)", String(read.headerLine ?? ""), "As found", set("headerLine", (text) => wholeNumber(text, 0)))}
+          ${field(
+            "Header line (0 for none)",
+            String(read.headerLine ?? ""),
+            "As found",
+            set("headerLine", (text) => wholeNumber(text, 0)),
+          )}
         </div>
       </details>`;
   }

@@ -1,4 +1,5 @@
 // Decides what the files that a user hands over are: a scenario, the files that one asks for, or new tables.
+import { Draft } from "#wasm/cutoff-ui.js";
 import { refusal } from "../errors.js";
 import { baseName } from "../files/store.js";
 import { isLink } from "../link.js";
@@ -65,6 +66,7 @@ export async function openScenario(lab, scenario, files) {
 export async function chooseMissing(lab) {
   const paths = lab.about().missing?.paths ?? [];
   const files = await pickFiles(lab.host.outside);
+  if (paths.length === 0) return supplyRows(lab, files);
   // A file may have been renamed since. Its fingerprint tells whether it is the right one.
   const isRenamed = files.length === paths.length && !files.some((file) => paths.map(baseName).includes(file.name));
   if (files.length > 0) supply(lab, files, isRenamed ? paths : []);
@@ -79,4 +81,17 @@ function supply(lab, files, paths) {
   files.forEach((file, index) => lab.host.files.add(paths[index] ?? file.name, file));
   lab.host.pool.forget();
   lab.app.retry();
+}
+
+/**
+ * Fills in the inline tables that a link left out.
+ * @param {Lab} lab
+ * @param {File[]} files
+ */
+async function supplyRows(lab, files) {
+  for (const file of files) {
+    if (!(await isScenario(file)) || !lab.app.supplyRows(new Draft(await file.text()))) {
+      throw refusal("data", "file", `${file.name} is not a scenario with the rows that this link was made with.`);
+    }
+  }
 }

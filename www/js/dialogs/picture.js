@@ -16,7 +16,9 @@ const LIVE = ".transport, .running, .token, .buttons, input, select, textarea, d
  * @returns {Subject[]}
  */
 export function subjects(root) {
-  const charts = [...root.querySelectorAll(".panels .card")].filter((card) => card.querySelector("svg:not(.icon, .key)"));
+  const charts = [...root.querySelectorAll(".panels .card")].filter((card) =>
+    card.querySelector("svg:not(.icon, .key)"),
+  );
   const title = (/** @type {Element} */ card) => card.ariaLabel ?? card.querySelector("h2")?.textContent ?? "Chart";
   return [
     { title: "The stage", parts: [...root.querySelectorAll(".story, .stages")] },
@@ -70,7 +72,10 @@ function copied(original, inherited) {
   const own = picked(getComputedStyle(original), [...FONT, ...PAINT, ...SHAPE]);
   const kept = [...original.attributes].filter(({ name }) => !/^(class|style|tabindex|role|aria-)/.test(name));
   const differing = Object.entries(own).filter(([name, value]) => value !== inherited[name]);
-  const copy = shape(original.localName, Object.fromEntries([...kept.map(({ name, value }) => [name, value]), ...differing]));
+  const copy = shape(
+    original.localName,
+    Object.fromEntries([...kept.map(({ name, value }) => [name, value]), ...differing]),
+  );
   for (const child of original.childNodes) {
     if (!(child instanceof Element)) copy.append(printable(child.textContent ?? ""));
     else if (!child.matches(LIVE)) copy.append(copied(child, { ...own, opacity: "1" }));
@@ -101,7 +106,12 @@ function lines(node, style) {
   return found.map(({ text, left, right, middle }) => {
     // The viewer may have other fonts, so each line is fitted to the width that it had.
     const place = { x: left, y: middle, "dominant-baseline": "central", textLength: right - left };
-    const element = shape("text", { ...place, lengthAdjust: "spacingAndGlyphs", fill: style.color, ...picked(style, FONT) });
+    const element = shape("text", {
+      ...place,
+      lengthAdjust: "spacingAndGlyphs",
+      fill: style.color,
+      ...picked(style, FONT),
+    });
     element.textContent = printable(text);
     return element;
   });

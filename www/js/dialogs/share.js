@@ -40,7 +40,10 @@ export async function showShare(lab) {
       const download = dialog.act(async () => lab.host.download(`${name}.${type.toLowerCase()}`, await draw(subject)));
       return html`<button aria-label=${`${subject.title} as ${type}`} @click=${download}>${type}</button>`;
     };
-    return html`<div class="heading"><p>${subject.title}</p>${format("SVG", svgOf)} ${format("PNG", pngOf)}</div>`;
+    return html`<div class="heading">
+      <p>${subject.title}</p>
+      ${format("SVG", svgOf)} ${format("PNG", pngOf)}
+    </div>`;
   }
 
   const view = () => html`
@@ -56,7 +59,10 @@ export async function showShare(lab) {
         ${button("Save as a file", save)} ${button("Open a file", open)} ${button("Embed in a page", embed)}
       </div>
     </section>
-    <section class="card"><h3>Pictures</h3>${subjects(lab.root).map(picture)}</section>
+    <section class="card">
+      <h3>Pictures</h3>
+      ${subjects(lab.root).map(picture)}
+    </section>
     <section class="card">
       <h3>A review note, in Markdown</h3>
       ${dialog.copyable("the review note", note, 5)}

@@ -105,7 +105,9 @@ class CutoffLab extends HTMLElement {
     const [panels, controls, step, theme, autoplay] = ["panels", "controls", "step", "theme", "autoplay"].map((name) =>
       this.getAttribute(name),
     );
-    lab.app.embed(JSON.stringify({ panels, controls, step, theme, autoplay: autoplay !== null && autoplay !== "false" }));
+    lab.app.embed(
+      JSON.stringify({ panels, controls, step, theme, autoplay: autoplay !== null && autoplay !== "false" }),
+    );
   }
 
   /** @param {import("../lab.js").Lab} lab */

@@ -10,17 +10,13 @@ const MOST_BYTES = 64 * 2 ** 20;
  * @param {import("./store.js").FileRequest[]} requests
  */
 export async function encodedFiles(files, requests) {
-  /** @type {Map<string, Blob>} */
-  const blobs = new Map();
-  for (const request of requests) {
-    (await files.blobs(request)).forEach((blob, index) => blobs.set(request.paths[index] ?? "", blob));
-  }
-  if ([...blobs.values()].reduce((sum, blob) => sum + blob.size, 0) > MOST_BYTES) {
+  const blobs = await files.byPath(requests);
+  if (blobs.reduce((sum, [, blob]) => sum + blob.size, 0) > MOST_BYTES) {
     throw refusal("limit", "data", "A scenario holds at most 64 MiB of files. Save it without them, and send both.");
   }
   const encode = async (/** @type {[string, Blob]} */ [path, blob]) => [
     path,
     fromUint8Array(new Uint8Array(await blob.arrayBuffer())),
   ];
-  return Object.fromEntries(await Promise.all([...blobs].map(encode)));
+  return Object.fromEntries(await Promise.all(blobs.map(encode)));
 }

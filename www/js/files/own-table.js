@@ -22,6 +22,11 @@ export class OwnTable {
     this.files = files;
   }
 
+  segments() {
+    const { rows = 0, segments = 0 } = this.good?.preview ?? {};
+    return this.rowsPerSegment ? Math.ceil(rows / this.rowsPerSegment) : segments;
+  }
+
   /** The table as a scenario names it. */
   source() {
     if (!this.good) return undefined;
@@ -51,7 +56,11 @@ export class OwnTable {
       (thrown) => ({ problem: messageOf(thrown) }),
     );
     if (this.reading !== reading) return;
+    const isFirst = !this.good;
     Object.assign(this, outcome, { reading: undefined });
+    // One segment would leave the engine nothing to decide, so a large file starts as 10 to 100 of them.
+    const { rows = 0, segments } = this.good?.preview ?? {};
+    if (isFirst && segments === 1 && rows >= 100) this.rowsPerSegment ??= 10 ** (String(rows).length - 2);
   }
 
   cancel() {
@@ -69,7 +78,10 @@ export class OwnTable {
  */
 export function tableName(fileName, taken) {
   const stem = fileName.replace(/(\.[a-z]+)?(\.gz)?$/i, "").toLowerCase();
-  const name = stem.replace(/[^\p{L}\p{N}]+/gu, "_").replace(/^_|_$/g, "").replace(/^(?=\d|$)/, "t");
+  const name = stem
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .replace(/^_|_$/g, "")
+    .replace(/^(?=\d|$)/, "t");
   for (let number = 1; ; number++) {
     const candidate = number === 1 ? name : `${name}_${number}`;
     if (!taken.some((other) => other.toLowerCase() === candidate)) return candidate;

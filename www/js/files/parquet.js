@@ -14,7 +14,7 @@ const PHYSICAL = { BOOLEAN: "BOOLEAN", INT32: "INT", INT64: "LONG", FLOAT: "FLOA
 class Moment {
   /**
    * @param {bigint} ticks
-   * @param {keyof PER_MILLISECOND} unit
+   * @param {keyof typeof PER_MILLISECOND} unit
    */
   constructor(ticks, unit) {
     const per = PER_MILLISECOND[unit];
@@ -40,8 +40,8 @@ const parsers = {
 const isDecimal = (element) => element.converted_type === "DECIMAL" || element.logical_type?.type === "DECIMAL";
 
 /** @param {SchemaElement} element */
-const isTime = ({ type, converted_type = "", logical_type }) =>
-  type === "INT96" || /^(DATE|TIMESTAMP)/.test(logical_type?.type ?? converted_type);
+const isTime = ({ type, converted_type, logical_type }) =>
+  type === "INT96" || /^(DATE|TIMESTAMP)/.test(logical_type?.type ?? converted_type ?? "");
 
 /** @param {SchemaTree} column */
 function typeOf({ element, children }) {
@@ -52,7 +52,7 @@ function typeOf({ element, children }) {
   if (logical_type?.type === "FLOAT16") return "FLOAT";
   const unsigned = converted_type?.startsWith("UINT") || (logical_type?.type === "INTEGER" && !logical_type.isSigned);
   if (unsigned) return type === "INT64" ? "BIG_DECIMAL" : "LONG";
-  if (type && type in PHYSICAL) return PHYSICAL[/** @type {keyof PHYSICAL} */ (type)];
+  if (type && type in PHYSICAL) return PHYSICAL[/** @type {keyof typeof PHYSICAL} */ (type)];
   return converted_type || logical_type ? "STRING" : "BYTES";
 }
 

@@ -65,6 +65,16 @@ export class Files {
     return this.#known.get(fingerprint) ?? Promise.all(paths.map((path) => this.#find(path)));
   }
 
+  /** @param {FileRequest[]} requests */
+  async byPath(requests) {
+    /** @type {Map<string, Blob>} */
+    const blobs = new Map();
+    for (const request of requests) {
+      (await this.blobs(request)).forEach((blob, index) => blobs.set(request.paths[index] ?? "", blob));
+    }
+    return [...blobs];
+  }
+
   /**
    * Reads in a worker of its own, so that cancelling is immediate and the memory is returned afterwards.
    * @param {FileRequest} request

@@ -101,12 +101,17 @@ fn separator(text: &str, reading: &Reading) -> Result<u8> {
     // The library also weighs spaces and colons, and can favour a decimal comma, so its answer must fit the header.
     let fit = |&separator: &u8| {
         let sample = Rows::sample(start, separator);
-        let Some(header) = header_index(&sample) .filter(|&index| sample[index].cells.len() > 1) else { return None };
+        let header = header_index(&sample).filter(|&index| sample[index].cells.len() > 1)?;
         let (width, rows) = (sample[header].cells.len(), &sample[header..]);
         let fitting = rows.iter().filter(|row| row.width() <= width && row.cells.len() >= sample[header].width());
         Some((fitting.count(), Some(separator) == sniffed, width))
     };
-    Ok(SEPARATORS.iter().rev().filter_map(|byte| Some((fit(byte)?, *byte))).max_by_key(|found| found.0).map_or(b',', |found| found.1))
+    Ok(SEPARATORS
+        .iter()
+        .rev()
+        .filter_map(|byte| Some((fit(byte)?, *byte)))
+        .max_by_key(|found| found.0)
+        .map_or(b',', |found| found.1))
 }
 
 /// The first row, unless it and perhaps others are titles: too narrow for the table, above a row that reads as names.
@@ -116,7 +121,9 @@ fn header_index(sample: &[Row]) -> Option<usize> {
         let (row, titles) = (&sample[index], &sample[..index]);
         let set_apart = titles.last().is_none_or(|title| title.last_line + 1 < row.line);
         let above_data = sample.get(index + 1).is_some_and(|next| next.numbers() > row.numbers());
-        set_apart || above_data && row.numbers() == 0 || titles.iter().all(|title| title.width() == 1) && row.numbers() == 0
+        set_apart
+            || above_data && row.numbers() == 0
+            || titles.iter().all(|title| title.width() == 1) && row.numbers() == 0
     };
     let wide = sample.iter().take(MOST_TITLE_ROWS + 1).position(|row| row.width() >= usual);
     wide.filter(is_header).or((!sample.is_empty()).then_some(0))
@@ -144,7 +151,8 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
             titles.push(row.line);
         } else if columns.is_empty() {
             if row.numbers() == row.width() {
-                sheet.note("The header holds only numbers. If it is a row, set the header line (read.headerLine) to 0.");
+                sheet
+                    .note("The header holds only numbers. If it is a row, set the header line (read.headerLine) to 0.");
                 sheet.asks = true;
             }
             columns = sheet.header(row.cells.iter().take(row.width()))?;

@@ -150,7 +150,8 @@ impl<'a> Inference<'a> {
                 (if has_comma { DecimalMark::Comma } else { DecimalMark::Point }, Some(Remark::Ask(told)))
             }
             _ => {
-                let asked = format!("{} stays text, since its comma may or may not be decimal. Set {SETTING}.", marked());
+                let asked =
+                    format!("{} stays text, since its comma may or may not be decimal. Set {SETTING}.", marked());
                 self.undecided = true;
                 return Some(Remark::Ask(asked));
             }
@@ -199,7 +200,9 @@ impl<'a> Inference<'a> {
         let spellings = || self.cells.spellings.entries();
         if self.cells.bare && !self.values.is_empty() && spellings().all(|text| text.starts_with(' ')) {
             self.rule.spaced = true;
-            return Some(Remark::Tell("Every cell starts with a space, which is taken as part of the separator.".into()));
+            return Some(Remark::Tell(
+                "Every cell starts with a space, which is taken as part of the separator.".into(),
+            ));
         }
         let is_date = |text: &str| ORDERS.iter().any(|&order| dates::parse(text, order).is_some());
         for (test, what) in [(&numbers::looks_numeric as &dyn Fn(&str) -> bool, "number"), (&is_date, "date")] {
@@ -242,7 +245,8 @@ fn build(sheet: &Sheet, cells: &Cells, rule: Rule) -> Result<(Column, ColumnPrev
     let mut builder = ColumnBuilder::new(&cells.name, rule.ty, cells.codes.len());
     let mut words = Vec::with_capacity(cells.spellings.len());
     for (code, spelling) in cells.spellings.entries().enumerate() {
-        let placed = |error| Error::new(ErrorKind::Data, "read.types", format!("{}: {error}", sheet.place(cells, code)));
+        let placed =
+            |error| Error::new(ErrorKind::Data, "read.types", format!("{}: {error}", sheet.place(cells, code)));
         words.push(cell(&mut builder, spelling, rule).map_err(placed)?);
     }
     let mut nulls = 0;
@@ -254,5 +258,8 @@ fn build(sheet: &Sheet, cells: &Cells, rule: Rule) -> Result<(Column, ColumnPrev
     let mut distinct = Vec::from_iter(words.into_iter().flatten());
     distinct.sort_unstable();
     distinct.dedup();
-    Ok((builder.finish(), ColumnPreview { name: cells.name.clone(), ty: rule.ty, nulls, distinct: distinct.len() as u64 }))
+    Ok((
+        builder.finish(),
+        ColumnPreview { name: cells.name.clone(), ty: rule.ty, nulls, distinct: distinct.len() as u64 },
+    ))
 }

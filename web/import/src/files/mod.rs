@@ -90,7 +90,9 @@ impl Import {
     pub fn keep_as_text(&mut self, typed: usize) {
         if let Some(cells) = self.typed.get(typed).map(|&column| &mut self.sheet.columns[column]) {
             cells.declared = vec![Type::String];
-            self.sheet.notes.push(format!("Column {}: Text, since its times are finer than a millisecond.", cells.name));
+            self.sheet
+                .notes
+                .push(format!("Column {}: Text, since its times are finer than a millisecond.", cells.name));
         }
     }
 

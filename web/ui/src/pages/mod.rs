@@ -3,11 +3,12 @@
 mod distinct;
 mod join;
 mod over;
+pub mod query;
 mod stats;
 
 use cutoff_core::Scenario;
 use cutoff_core::runner::{Summary, Viewing};
-use cutoff_core::scenario::{Setting, settings};
+use cutoff_core::scenario::{PageName, Setting};
 use cutoff_core::trace::Kind;
 use yew::Html;
 
@@ -15,14 +16,34 @@ use crate::app::{Cx, View};
 use crate::format;
 use crate::state::Run;
 use crate::tools::Tool;
-use crate::widgets::Axis;
+use crate::widgets::{Axis, has_control};
 
-pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE];
+pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE, &query::PAGE];
+
+pub fn index(name: PageName) -> usize {
+    PAGES.iter().position(|page| page.name == name).unwrap_or_default()
+}
+
+/// The page for a scenario that names none.
+pub fn suiting(scenario: &Scenario) -> PageName {
+    PAGES.iter().find(|page| (page.shows)(scenario)).map_or(PageName::Query, |page| page.name)
+}
+
+/// Whether the query has a DISTINCT, joins and a window.
+fn uses(scenario: &Scenario) -> [bool; 3] {
+    scenario
+        .query
+        .as_ref()
+        .map_or([false; 3], |query| [query.distinct, !query.joins.is_empty(), query.window.is_some()])
+}
 
 pub struct Page {
+    pub name: PageName,
     pub title: &'static str,
-    /// The decision that the page is about, and whose it is.
+    /// The decision that the page is about.
     pub question: &'static str,
+    /// Whose decision it is.
+    pub origin: &'static str,
     /// The first is the one that the page opens on.
     pub samples: &'static [Sample],
     /// Whether a scenario belongs on this page.
@@ -47,10 +68,9 @@ pub struct Page {
 }
 
 impl Page {
-    /// The page's settings that the scenario has. LIMIT is one of them even while it is unset.
+    /// The page's settings that the scenario has.
     pub fn settings_of(&self, scenario: &Scenario) -> Vec<&'static Setting> {
-        let has = |setting: &&Setting| **setting == settings::LIMIT || setting.get(scenario).is_some();
-        self.settings.iter().copied().flatten().copied().filter(has).collect()
+        self.settings.iter().copied().flatten().copied().filter(|setting| has_control(setting, scenario)).collect()
     }
 }
 

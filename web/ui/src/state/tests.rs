@@ -25,7 +25,8 @@ fn every_sample_runs_and_every_step_has_a_sentence() {
 
 #[test]
 fn a_sample_plays_from_its_start_and_a_setting_lands_on_the_verdict() {
-    let mut state = State::new(None, false);
+    let mut state = State::new(false);
+    state.begin();
     settle(&mut state, Action::Sample(0));
     assert_eq!((state.lab().cursor, state.lab().playing), (0, true));
     settle(&mut state, Action::Set(&LIMIT, Some(5_000)));

@@ -13,7 +13,7 @@ use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, badge, button, 
 
 #[component]
 pub fn Compare(view: &View) -> Html {
-    let (cx, page) = (&view.cx, view.cx.state.page());
+    let (cx, page) = (&view.cx, view.page());
     let curve = use_state(|| 0);
     let Some(a) = &cx.lab().pinned else {
         let text = "Pin this run as A, then change anything. The new run is B.";

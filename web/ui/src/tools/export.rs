@@ -44,7 +44,7 @@ fn blocks(settings: &[&Setting], scenario: &Scenario) -> Vec<(&'static str, Stri
 
 #[component]
 pub fn Export(view: &View) -> Html {
-    let (page, scenario) = (view.cx.state.page(), &view.run.scenario);
+    let (page, scenario) = (view.page(), &view.run.scenario);
     let settings = page.settings_of(scenario);
     let copied = use_state(|| None::<(String, bool)>);
     let block = |(title, text): (&'static str, String)| {

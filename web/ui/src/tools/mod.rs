@@ -17,26 +17,28 @@ pub struct Tool {
 }
 
 pub const COMPARE: &str = "Compare A/B";
-pub const EXPORT: &str = "Copy settings";
 
 static SHARED: [Tool; 3] = [
     Tool { title: "Sweep a setting", view: |view| html! { <sweep::Sweep ..view.clone() /> } },
     Tool { title: COMPARE, view: |view| html! { <compare::Compare ..view.clone() /> } },
-    Tool { title: EXPORT, view: |view| html! { <export::Export ..view.clone() /> } },
+    Tool { title: "Copy settings", view: |view| html! { <export::Export ..view.clone() /> } },
 ];
 
 #[component]
 pub fn Tools(view: &View) -> Html {
     let (cx, open) = (&view.cx, view.cx.lab().tool);
     let node = use_node_ref();
-    let element = node.clone();
-    use_effect_with(open, move |open| open.and(element.cast::<Element>()).iter().for_each(reveal));
+    // A link that opens with a pin shows its step first.
+    let (element, may_scroll) = (node.clone(), cx.state.embed.is_none() && cx.lab().pinning.is_none());
+    use_effect_with(open, move |open| {
+        open.filter(|_| may_scroll).and(element.cast::<Element>()).iter().for_each(reveal)
+    });
     // A tool stays mounted once it has been opened, so that its results and its running jobs outlive a change of tab.
     let opened = use_mut_ref(Vec::new);
     if let Some(title) = open.filter(|title| !opened.borrow().contains(title)) {
         opened.borrow_mut().push(title);
     }
-    let tools = || cx.state.page().tools.iter().chain(&SHARED);
+    let tools = || view.page().tools.iter().chain(&SHARED);
     let tab = |tool: &Tool| {
         toggle(
             "",

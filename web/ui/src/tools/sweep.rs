@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use cutoff_core::job::Task;
-use cutoff_core::scenario::{Domain, Setting};
+use cutoff_core::scenario::{Domain, Setting, json};
+use cutoff_core::text::{csv_file, csv_text};
 use cutoff_core::{Scenario, Status};
 use yew::prelude::*;
 
@@ -12,7 +13,9 @@ use crate::batch::{Answers, Jobs, use_batch};
 use crate::format;
 use crate::pages::Counter;
 use crate::state::{Action, Landing};
-use crate::widgets::{Axis, Chart, Mark, STYLES, Series, group, note, problem, read, select, stops, text_field};
+use crate::widgets::{
+    Axis, Chart, Mark, STYLES, Series, button, group, note, problem, read, select, stops, text_field,
+};
 
 const MOST_POINTS: usize = 24;
 
@@ -110,6 +113,24 @@ impl Grid {
         self.curves.iter().flat_map(|&curve| self.points.iter().map(move |&point| job(curve, point))).collect()
     }
 
+    /// A line for each finished run, with every counter.
+    fn csv(&self, answers: &Answers, counters: &[Counter]) -> String {
+        let settings = || self.second.into_iter().chain([self.along]);
+        let names = settings()
+            .map(|setting| setting.name)
+            .chain(["status"])
+            .chain(counters.iter().map(|counter| counter.label));
+        let line = |(index, (scenario, _)): (usize, &(Rc<Scenario>, Task))| {
+            let summary = answers.summary(index)?;
+            let values =
+                settings().map(|setting| setting.get(scenario).map(|value| setting.written(value).to_string()));
+            let status = Some(json::print(&summary.status));
+            let counts = counters.iter().map(|counter| (counter.read)(summary).map(|count| count.to_string()));
+            Some(values.chain([status]).chain(counts).map(Option::unwrap_or_default).collect())
+        };
+        csv_file([names.map(csv_text).collect()].into_iter().chain(answers.jobs.iter().enumerate().filter_map(line)))
+    }
+
     fn chart(&self, cx: &Cx, answers: &Answers, counter: &Counter) -> Html {
         let unit = if matches!(self.along.domain, Domain::Ratio) { Domain::ONE as f64 } else { 1.0 };
         let (mut series, mut marks) = (Vec::new(), Vec::new());
@@ -155,7 +176,7 @@ impl Grid {
 
 #[component]
 pub fn Sweep(view: &View) -> Html {
-    let (cx, page) = (&view.cx, view.cx.state.page());
+    let (cx, page) = (&view.cx, view.page());
     let scenario = cx.lab().scenario.clone();
     let settings = page.settings_of(&scenario);
     let form = use_state(|| {
@@ -215,6 +236,12 @@ pub fn Sweep(view: &View) -> Html {
             }
         })
     };
+    let download = {
+        let (ran, batch, host) = (ran.clone(), batch.clone(), cx.host.clone());
+        move |_| {
+            ran.iter().for_each(|grid| host.download("cutoff-sweep.csv", &grid.csv(&batch.answers(), page.counters)))
+        }
+    };
     let legend = "Each point is a run, with the other settings as they were when the sweep began. Select one to load it. A cross is a short or cancelled result.";
     html! {
         <>
@@ -223,6 +250,7 @@ pub fn Sweep(view: &View) -> Html {
             {batch.controls("Run the sweep", start)}
             {ran.as_ref().map(|grid| grid.chart(cx, &batch.answers(), &page.counters[*counter]))}
             {note(legend)}
+            if ran.is_some() { {group("buttons", vec![button("", "Download the sweep as CSV", download.into())])} }
         </>
     }
 }

@@ -1,12 +1,13 @@
 //! Controls other than the slider.
 
-use cutoff_core::scenario::{Origin, Setting};
+use cutoff_core::Scenario;
+use cutoff_core::scenario::{Domain, Origin, Setting, settings};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::{group, note, problem, toggle};
 use crate::app::Cx;
-use crate::format::counted;
+use crate::format::{self, counted};
 use crate::state::Action;
 
 /// What goes under a setting's control: its name, the engine's objection to it, and its help.
@@ -45,6 +46,26 @@ pub fn setting_choices(cx: &Cx, setting: &'static Setting, names: &[&str]) -> Ht
     let sender = cx.clone();
     let choose = Callback::from(move |index| sender.send(Action::Set(setting, Some(least + index as i64))));
     group("control", vec![choices(setting.label, names, chosen, choose), control_footer(cx, setting)])
+}
+
+/// Whether a setting means anything in a scenario. LIMIT does even while it is unset.
+pub fn has_control(setting: &Setting, scenario: &Scenario) -> bool {
+    *setting == settings::LIMIT || setting.get(scenario).is_some()
+}
+
+/// The plain control for any setting.
+pub fn control(cx: &Cx, setting: &'static Setting) -> Html {
+    let (least, most) = setting.usual;
+    if most - least > 3 {
+        return super::slider(cx, setting);
+    }
+    let names = Vec::from_iter((least..=most).map(|value| format::setting(setting, Some(value))));
+    let names = if matches!(setting.domain, Domain::Flag) {
+        vec!["off", "on"]
+    } else {
+        names.iter().map(String::as_str).collect()
+    };
+    setting_choices(cx, setting, &names)
 }
 
 pub fn text_field(label: &'static str, text: &str, change: Callback<String>) -> Html {
@@ -86,7 +107,7 @@ fn Select(props: &SelectProps) -> Html {
 /// The choice of data, and the query that runs on it.
 pub fn sample_picker(cx: &Cx) -> Html {
     let (samples, lab) = (cx.state.page().samples, cx.lab());
-    let names = samples.iter().map(|sample| sample.title).chain(lab.sample.is_none().then_some("Another scenario"));
+    let names = samples.iter().map(|sample| sample.title).chain(lab.sample.is_none().then_some("Your own scenario"));
     let sender = cx.clone();
     let choose = Callback::from(move |sample| {
         if sample < samples.len() {
@@ -97,14 +118,11 @@ pub fn sample_picker(cx: &Cx) -> Html {
         Some([table]) => format!("{}, {}. ", counted(table.segments.into(), "segment"), counted(table.rows, "row")),
         _ => String::new(),
     };
-    let sql = lab.scenario.query.as_ref().map(ToString::to_string).or(lab.scenario.sql.clone());
+
     html! {
-        <>
-            <div class="control">
-                {select("Data", names.map(str::to_owned).collect(), lab.sample.unwrap_or(samples.len()), choose)}
-                {note(&(size + lab.sample.map_or("", |sample| samples[sample].note)))}
-            </div>
-            {sql.map(|sql| html! { <pre class="sql">{sql}</pre> })}
-        </>
+        <div class="control">
+            {select("Data", names.map(str::to_owned).collect(), lab.sample.unwrap_or(samples.len()), choose)}
+            {note(&(size + lab.sample.map_or("", |sample| samples[sample].note)))}
+        </div>
     }
 }

@@ -8,6 +8,7 @@ mod drawing;
 mod rows;
 mod scale;
 mod slider;
+mod sql;
 mod story;
 mod transport;
 
@@ -19,5 +20,6 @@ pub use drawing::*;
 pub use rows::{result_rows, text_rows};
 pub use scale::Axis;
 pub use slider::{own_slider, read, slider, sliders, stops};
+pub use sql::Sql;
 pub use story::{run_status, story};
 pub use transport::{Transport, transport_keys};

@@ -1,11 +1,11 @@
 //! The rows of a finished run, a page at a time.
 
-use cutoff_core::job::{Reply, Task};
+use cutoff_core::job::{CSV_ROWS, Reply, Task};
 use yew::prelude::*;
 
 use super::{Row, button, group, note, problem, table};
 use crate::app::View;
-use crate::batch::use_settled;
+use crate::batch::{use_batch, use_settled};
 use crate::format::{counted, grouped};
 use crate::state::FIRST_ROWS;
 
@@ -60,7 +60,25 @@ fn ResultRows(view: &View) -> Html {
                 {answers.error().map(|error| problem(&error.message))}
                 {text_rows("Result rows", &run.outline.columns, rows)}
                 if last_page > 0 { {group("buttons", pager)} }
+                if count > 0 { <Download ..view.clone() /> }
             </div>
         </details>
     }
+}
+
+#[component]
+fn Download(view: &View) -> Html {
+    let batch = use_batch(&view.cx);
+    let (answers, host, finished) = (batch.answers(), view.cx.host.clone(), batch.clone());
+    use_effect_with(answers.reply(0).is_some(), move |_| {
+        if let Some(Reply::Text(csv)) = answers.reply(0) {
+            host.download("cutoff-result.csv", csv);
+            finished.start(Vec::new());
+        }
+    });
+    let is_cut = view.run.summary().is_some_and(|summary| summary.row_count > CSV_ROWS);
+    let label =
+        if is_cut { format!("Download the first {} as CSV", grouped(CSV_ROWS)) } else { "Download as CSV".into() };
+    let (started, scenario) = (batch.clone(), view.run.scenario.clone());
+    batch.controls(&label, Callback::from(move |_| started.start(vec![(scenario.clone(), Task::Csv)])))
 }

@@ -3,20 +3,18 @@
 use yew::prelude::*;
 
 use super::{button, group, note, problem, progress};
-use crate::app::{Cx, View};
+use crate::app::Cx;
 use crate::format::counted;
 use crate::pages::Sentence;
 use crate::state::{Action, Status};
 
-pub fn story(cx: &Cx, view: Option<&View>) -> Html {
-    let Sentence { lead, rest, rule } = match view {
-        Some(view) => (cx.state.page().sentence)(&view.run, view.cursor()),
-        None => Sentence { lead: cx.state.page().question.into(), ..Sentence::default() },
-    };
-    let merged = view.map_or(0, |view| match view.run.events.get(view.cursor().saturating_sub(1)..=view.cursor()) {
+pub fn story(cx: &Cx) -> Html {
+    let cursor = cx.lab().cursor;
+    let Sentence { lead, rest, rule } = cx.state.sentence(cursor);
+    let merged = match cx.lab().shown().and_then(|run| run.events.get(cursor.saturating_sub(1)..=cursor)) {
         Some([before, now]) => now.serial - before.serial - 1,
         _ => 0,
-    });
+    };
     // A screen reader could not keep up with playback.
     let live = if cx.lab().playing { "off" } else { "polite" };
     html! {
@@ -41,6 +39,10 @@ pub fn run_status(cx: &Cx) -> Html {
             let share = lab.streaming.as_ref().map_or(0.0, |run| run.progress.into());
             group("running", vec![progress("Running", share, cx.on(Action::Cancel))])
         }
+        Status::Refused(error) if cx.state.missing().is_some() && cx.state.embed.is_none() => group(
+            "halted",
+            vec![problem(&error.message), note(kept), button("primary", "Choose the file", cx.ask("missing".into()))],
+        ),
         Status::Refused(error) => group("halted", vec![problem(&error.message), note(kept), retry()]),
         Status::Cancelled => group("halted", vec![note(&format!("You cancelled the run. {kept}")), retry()]),
     }

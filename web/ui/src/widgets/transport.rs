@@ -31,7 +31,7 @@ pub fn Transport(cx: &Cx) -> Html {
     let (lab, speed) = (cx.lab(), SPEEDS[cx.state.speed]);
     let (cursor, last) = (lab.cursor, lab.shown().map_or(0, |run| run.last()));
     let dispatcher = cx.dispatcher.clone();
-    use_effect_with(lab.playing.then(|| pace(last, speed)), move |&pace| {
+    use_effect_with((lab.playing && !cx.state.resting).then(|| pace(last, speed)), move |&pace| {
         let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
         move || drop(timer)
     });
@@ -97,12 +97,25 @@ pub fn transport_keys(cx: &Cx) -> Callback<KeyboardEvent> {
     let dispatcher = cx.dispatcher.clone();
     Callback::from(move |event: KeyboardEvent| {
         let within = |selector| {
-            event.target_dyn_into::<Element>().is_some_and(|target| target.matches(selector).unwrap_or(false))
+            event
+                .target_dyn_into::<Element>()
+                .is_some_and(|target| target.closest(selector).is_ok_and(|found| found.is_some()))
         };
         if event.default_prevented() || event.ctrl_key() || event.meta_key() || event.alt_key() {
             return;
         }
+        let state = dispatcher.state();
+        // A clicker's two keys turn the lesson's pages, or without one go from decision to decision.
+        let turn = |forward: bool| match state.course() {
+            Some(course) => Action::Lesson(Some(if forward { course.step + 1 } else { course.step.saturating_sub(1) })),
+            None => Action::Decision(forward),
+        };
         let action = match (event.key().as_str(), event.shift_key()) {
+            _ if within("dialog, .editor") => return,
+            (key @ ("PageDown" | "PageUp"), _) if state.presenting || state.course().is_some() => {
+                turn(key == "PageDown")
+            }
+            ("Escape", _) if state.presenting => Action::Present(false),
             _ if within(":not(.timeline) > input, select, textarea, .scroll") => return,
             (" ", _) if !within("button, summary") => Action::TogglePlay,
             ("ArrowLeft", false) => Action::Step(-1),

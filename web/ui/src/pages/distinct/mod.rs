@@ -12,15 +12,17 @@ mod stage;
 mod strategies;
 
 use cutoff_core::runner::Viewing;
-use cutoff_core::scenario::settings;
+use cutoff_core::scenario::{PageName, settings};
 use yew::prelude::*;
 
 use super::{Page, sample};
 use crate::tools::Tool;
 
 pub static PAGE: Page = Page {
+    name: PageName::Distinct,
     title: "Distinct",
-    question: "When may a DISTINCT scan stop? A real engine, after Apache Pinot.",
+    question: "When may a DISTINCT scan stop?",
+    origin: "Apache Pinot's rule.",
     samples: &[
         sample!("distinct/january", "NYC flights, January 2013", "A segment for each day."),
         sample!("distinct/year", "NYC flights, all of 2013", "A segment for each day."),
@@ -37,9 +39,7 @@ pub static PAGE: Page = Page {
         ),
         sample!("distinct/generator", "Generated values", "Seeded rows in the shape that you set below."),
     ],
-    shows: |scenario| {
-        scenario.query.as_ref().is_some_and(|query| query.distinct && query.joins.is_empty() && query.window.is_none())
-    },
+    shows: |scenario| super::uses(scenario) == [true, false, false],
     viewing: Viewing::PLAIN,
     controls: controls::view,
     sentence: sentence::tell,

@@ -11,7 +11,7 @@ mod work;
 use cutoff_core::Status;
 use cutoff_core::join::Summary;
 use cutoff_core::runner::Viewing;
-use cutoff_core::scenario::settings;
+use cutoff_core::scenario::{PageName, settings};
 use frame::step;
 use yew::prelude::*;
 
@@ -21,8 +21,10 @@ use crate::tools::Tool;
 use crate::widgets::{figure, terms};
 
 pub static PAGE: Page = Page {
+    name: PageName::Join,
     title: "Join guard",
-    question: "When must a runaway join be cancelled? A proposal for Apache Impala.",
+    question: "When must a runaway join be cancelled?",
+    origin: "A proposal for Apache Impala.",
     samples: &[
         sample!(
             "join/weather-wrong",
@@ -85,10 +87,7 @@ pub static PAGE: Page = Page {
             "A cross join with a side of at most 100 rows never trips ratio 100. The floor is lowered to 0."
         ),
     ],
-    shows: |scenario| {
-        scenario.query.as_ref().is_some_and(|query| !query.joins.is_empty() && query.window.is_none())
-            && scenario.catalog.is_empty()
-    },
+    shows: |scenario| super::uses(scenario) == [false, true, false] && scenario.catalog.is_empty(),
     viewing: Viewing::PLAIN,
     controls: controls::view,
     sentence: sentence::tell,

@@ -8,7 +8,7 @@ mod sentence;
 
 use cutoff_core::over::{Counters, Summary};
 use cutoff_core::runner::Viewing;
-use cutoff_core::scenario::settings;
+use cutoff_core::scenario::{PageName, settings};
 use cutoff_core::trace::Kind;
 use frame::Frame;
 use yew::prelude::*;
@@ -19,8 +19,10 @@ use crate::state::Action;
 use crate::widgets::{figure, terms};
 
 pub static PAGE: Page = Page {
+    name: PageName::Windows,
     title: "Windows",
-    question: "When should a window's timers fire? Two designs from Apache Flink.",
+    question: "When should a window's timers fire?",
+    origin: "Two designs from Apache Flink.",
     samples: &[
         sample!(
             "over/tiny",
@@ -48,7 +50,7 @@ pub static PAGE: Page = Page {
             "Generated: five busy keys and a watermark every 5 s. Sweep the interval to find the crossing."
         ),
     ],
-    shows: |scenario| scenario.query.as_ref().is_some_and(|query| query.window.is_some()),
+    shows: |scenario| super::uses(scenario) == [false, false, true],
     viewing: Viewing { race: true, ..Viewing::PLAIN },
     controls: controls::view,
     sentence: sentence::tell,

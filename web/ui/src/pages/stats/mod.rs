@@ -10,7 +10,7 @@ mod store;
 mod tree;
 
 use cutoff_core::runner::{Summary, Viewing};
-use cutoff_core::scenario::settings;
+use cutoff_core::scenario::{PageName, settings};
 use cutoff_core::stats::{Counts, Mark};
 use frame::{Frame, snapshot};
 use yew::prelude::*;
@@ -21,8 +21,10 @@ use crate::tools::Tool;
 use crate::widgets::{figure, group, terms};
 
 pub static PAGE: Page = Page {
+    name: PageName::Statistics,
     title: "Statistics",
-    question: "Which row counts may a planner trust? From Apache Pinot.",
+    question: "Which row counts may a planner trust?",
+    origin: "Apache Pinot's rules.",
     samples: &[
         sample!(
             "stats/hybrid",
@@ -50,7 +52,10 @@ pub static PAGE: Page = Page {
             "No realtime segment is committed yet, and the joins are written in a good order. Try the mistakes. The layout and the makers table are made up."
         ),
     ],
-    shows: |scenario| !scenario.catalog.is_empty() || settings::JOIN_REORDER.value(scenario) == 1,
+    shows: |scenario| {
+        let [distinct, joins, window] = super::uses(scenario);
+        !distinct && !window && (!scenario.catalog.is_empty() || joins && settings::JOIN_REORDER.value(scenario) == 1)
+    },
     viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
     controls: controls::view,
     sentence: sentence::tell,

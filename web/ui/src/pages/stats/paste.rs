@@ -7,7 +7,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use crate::state::{Action, Landing, State};
+use crate::state::{Action, Dispatcher, Landing};
 use crate::widgets::{button, group, note, problem};
 
 pub const TITLE: &str = "Paste your own table";
@@ -41,7 +41,7 @@ fn scenario([config, offline, realtime, format]: [&str; 4]) -> Result<Scenario, 
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub dispatcher: UseReducerDispatcher<State>,
+    pub dispatcher: Dispatcher,
 }
 
 /// The boxes keep their own text, which may be megabytes, so that drawing the page never copies it.
@@ -62,7 +62,7 @@ pub fn Paste(Props { dispatcher }: &Props) -> Html {
     };
     html! {
         <>
-            {note("Fetch these from the controller, then paste each or drop its file on its box. They stay in this tab, and only the counts, times and table type are kept.")}
+            {note("Fetch these from the controller, then paste each or drop its file on its box. Only the segments' names, counts and times and the table's type are kept, and a link to this page carries them.")}
             <pre class="sql">{CURL}</pre>
             {group("fields", BOXES.iter().zip(boxes.iter()).map(field).collect())}
             {refusal.as_ref().map(|error| problem(&error.message))}

@@ -39,6 +39,15 @@ pub fn chain(order: &Order) -> String {
 
 fn planned(order: &Order) -> Sentence {
     let (lead, rest) = match order.kept {
+        None if order.has_window => (
+            if order.is_reordered() {
+                "The planner reorders the joins."
+            } else {
+                "The planner finds the written order best."
+            }
+            .into(),
+            "The window's stream stays first. Each next table is the smallest that a condition connects.",
+        ),
         None if order.is_reordered() => (
             "The planner reorders the joins.".into(),
             "It starts from the smallest table, and keeps adding the smallest that a condition connects.",

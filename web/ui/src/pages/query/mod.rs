@@ -1,0 +1,141 @@
+//! The Query page: one query through all four mechanisms, on one timeline.
+
+mod plan;
+mod sentence;
+
+use cutoff_core::runner::Viewing;
+use cutoff_core::scenario::{PageName, Setting, settings};
+use cutoff_core::trace::Kind;
+use yew::prelude::*;
+
+use super::{Counter, Curve, PAGES, Page, index, sample};
+use crate::app::{Cx, View};
+use crate::state::{Action, Lab, Run};
+use crate::widgets::{card, control, has_control, text_rows};
+
+pub static PAGE: Page = Page {
+    name: PageName::Query,
+    title: "Query",
+    question: "How do four decisions share one query?",
+    origin: "Type your own SQL.",
+    samples: &[
+        sample!("query/all-four", "Delayed planes: all four", "January's departures, in the order in which they left."),
+        sample!(
+            "query/early-exit",
+            "An early exit stops the joins",
+            "The year's flights. Remove the LIMIT and compare."
+        ),
+        sample!(
+            "query/runaway",
+            "A runaway under a DISTINCT",
+            "hour repeats every day; try time_hour. The floor is lowered."
+        ),
+        sample!(
+            "query/plain",
+            "A plain query, to edit",
+            "flights, departures, weather, planes and airlines are all at hand."
+        ),
+    ],
+    shows: |_| true,
+    viewing: Viewing::PLAIN,
+    controls,
+    sentence: sentence::tell,
+    stage,
+    panels: |_| Html::default(),
+    tools: &[],
+    settings: &[
+        &[&settings::LIMIT],
+        settings::DISTINCT,
+        settings::JOIN,
+        settings::OVER,
+        &[&settings::JOIN_REORDER, &settings::SERVERS],
+    ],
+    sweep: |_| (&settings::LIMIT, None),
+    counters: &[
+        Counter::count("result rows", |run| Some(run.row_count)),
+        Counter::count("docs scanned for DISTINCT", |run| Some(run.distinct.as_ref()?.totals.docs_scanned)),
+        Counter::count("flushes", |run| Some(run.distinct.as_ref()?.totals.flushes.into())),
+        Counter::count("original rows", |run| Some(run.join.as_ref()?.counts.original())),
+        Counter::count("rows joined, all joins", |run| Some(run.join.as_ref()?.counts.sum())),
+        Counter::count("timers fired", |run| Some(run.over.as_ref()?.counters.timers_fired)),
+        Counter::count("late rows dropped", |run| Some(run.over.as_ref()?.stream.late)),
+    ],
+    curves: &[
+        Curve {
+            label: "distinct rows",
+            read: |kind| if let Kind::Distinct(step) = kind { Some(step.totals.distinct) } else { None },
+        },
+        Curve {
+            label: "rows joined, all joins",
+            read: |kind| if let Kind::Join(step) = kind { Some(step.counts.sum()) } else { None },
+        },
+        Curve {
+            label: "timers fired",
+            read: |kind| if let Kind::Over(step) = kind { Some(step.sides[0].counters.timers_fired) } else { None },
+        },
+    ],
+    export_note: "No one system has all four mechanisms, so each block is for its own system.",
+};
+
+/// The mechanism that an event belongs to.
+fn mechanism(kind: &Kind) -> Option<PageName> {
+    match kind {
+        Kind::Distinct(_) => Some(PageName::Distinct),
+        Kind::Join(_) => Some(PageName::Join),
+        Kind::Over(_) => Some(PageName::Windows),
+        Kind::Stats(_) => Some(PageName::Statistics),
+        Kind::Start | Kind::End => None,
+    }
+}
+
+/// Whose stage is shown: the user's choice if the run has it, or else the mechanism that has the last word.
+/// [`PageName::Query`] stands for the result.
+fn selected(lab: &Lab, run: &Run) -> PageName {
+    let has = |name: &PageName| match name {
+        PageName::Distinct => run.outline.distinct.is_some(),
+        PageName::Join => run.outline.join.is_some(),
+        PageName::Windows => run.outline.over.is_some(),
+        PageName::Statistics => run.outline.order.is_some() || !run.scenario.catalog.is_empty(),
+        PageName::Query => true,
+    };
+    let cancelled = sentence::is_cancelled(run).then_some(PageName::Join);
+    let usual = [PageName::Distinct, PageName::Windows, PageName::Join];
+    lab.operator.into_iter().chain(cancelled).chain(usual).find(has).unwrap_or(PageName::Query)
+}
+
+fn stage(view: &View) -> Html {
+    let selected = selected(view.cx.lab(), &view.run);
+    let beneath = match (selected, &view.run.finished) {
+        (PageName::Query, Some((_, rows))) => card(
+            "stage",
+            "The first rows of the result",
+            vec![text_rows("First rows", &view.run.outline.columns, &rows[..rows.len().min(10)])],
+        ),
+        (PageName::Query, None) => Html::default(),
+        (name, _) => (PAGES[index(name)].stage)(view),
+    };
+    let select = view.cx.dispatcher.clone();
+    let select = Callback::from(move |name| select.dispatch(Action::Operator(name)));
+    html! { <>{plan::view(&view.run, view.cursor(), selected, &select)}{beneath}</> }
+}
+
+/// The main settings of the selected mechanism. Every other one can be SET in the SQL.
+fn controls(cx: &Cx) -> Html {
+    use settings::*;
+    let lab = cx.lab();
+    let own: &[&'static Setting] = match lab.shown().map_or(PageName::Query, |run| selected(lab, run)) {
+        PageName::Distinct => &[&LIMIT, &FLUSH_THRESHOLD, &EXIT_RULE],
+        PageName::Join => &[&RATIO, &FLOOR, &COUNTING],
+        PageName::Windows => &[&DELAY, &EVERY_ROWS, &EVERY_MS, &OVER_VERSION],
+        PageName::Statistics => &[&JOIN_REORDER],
+        PageName::Query => &[&LIMIT],
+    };
+    let lacks_delay = own.contains(&&DELAY) && DELAY.get(&lab.scenario).is_none();
+    let delay =
+        lacks_delay.then(|| crate::widgets::button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000)))));
+    own.iter()
+        .filter(|setting| has_control(setting, &lab.scenario))
+        .map(|setting| control(cx, setting))
+        .chain(delay)
+        .collect()
+}

@@ -1,0 +1,110 @@
+//! The plan as a row of operators, each with its counters at the cursor.
+
+use cutoff_core::scenario::PageName;
+use cutoff_core::trace::{Event, Kind};
+
+use yew::prelude::*;
+
+use super::{mechanism, sentence};
+use crate::format::{counted, grouped};
+use crate::state::Run;
+
+pub struct Node {
+    pub title: String,
+    figure: String,
+    detail: String,
+    /// The stage that selecting it opens.
+    opens: Option<PageName>,
+    tone: &'static str,
+}
+
+/// The docs of the driving table that had been read at a step.
+pub fn read(run: &Run, cursor: usize) -> u64 {
+    // A DISTINCT's position is what it has merged, and its workers read ahead of that.
+    let docs =
+        |event: &Event| if let Kind::Distinct(step) = &event.kind { step.totals.docs_scanned } else { event.position };
+    run.events.iter().take(cursor + 1).map(docs).max().unwrap_or(0)
+}
+
+pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
+    let outline = &run.outline;
+    let past = || run.events.iter().take(cursor + 1).rev().map(|event| &event.kind);
+    let summary = run.summary().filter(|_| cursor == run.last());
+    let mut nodes = Vec::new();
+    let mut add = |opens, title: &str, figure: String, detail: String, tone| {
+        nodes.push(Node { title: title.into(), figure, detail, opens, tone });
+    };
+
+    if outline.order.is_some() || !run.scenario.catalog.is_empty() {
+        let is_planned = past().any(|kind| matches!(kind, Kind::Stats(cutoff_core::stats::Step::Planned)));
+        let figure = match &outline.order {
+            Some(order) if is_planned && order.is_reordered() => "reordered",
+            Some(_) if is_planned => "as written",
+            Some(_) => "not yet",
+            None => "no joins",
+        };
+        add(Some(PageName::Statistics), "Statistics", figure.into(), "join order".into(), "accent");
+    }
+    let Some(query) = &run.scenario.query else { return nodes };
+
+    let (read, driver) =
+        (read(run, cursor), outline.join.as_ref().map_or(&query.from.label().text, |join| &join.driver));
+    let (detail, tone) = match summary.is_some() && read < outline.docs {
+        true => (format!("of {}, stopped", grouped(outline.docs)), "good"),
+        false => (format!("of {}", counted(outline.docs, "doc")), "accent"),
+    };
+    add(
+        None,
+        &format!("Scan {driver}"),
+        grouped(read),
+        detail,
+        if sentence::is_cancelled(run) { "accent" } else { tone },
+    );
+
+    let step = past().find_map(|kind| if let Kind::Join(step) = kind { Some(step) } else { None });
+    let counts = summary.and_then(|summary| Some(&summary.join.as_ref()?.counts)).or(step.map(|step| &step.counts));
+    for (index, join) in outline.join.iter().flat_map(|outline| &outline.joins).enumerate() {
+        let (built, out) = counts.map_or((0, 0), |counts| (counts.joins[index].built, counts.joins[index].out));
+        let (detail, tone) = match step.is_some_and(|step| step.cancellation.is_some()) {
+            true => ("out, cancelled".into(), "bad"),
+            false => (format!("out, {} built", grouped(built)), "accent"),
+        };
+        add(Some(PageName::Join), &format!("Join {}", join.table), grouped(out), detail, tone);
+    }
+
+    if outline.over.is_some() {
+        let step =
+            past().find_map(|kind| if let Kind::Over(step) = kind { Some(step.sides[0].counters) } else { None });
+        let counters = summary.and_then(|summary| Some(summary.over.as_ref()?.counters)).or(step).unwrap_or_default();
+        let detail = format!("out, {} waiting", grouped(counters.buffered));
+        add(Some(PageName::Windows), "Window", grouped(counters.emitted), detail, "accent");
+    }
+    if outline.distinct.is_some() {
+        let step = past().find_map(|kind| if let Kind::Distinct(step) = kind { Some(step.totals) } else { None });
+        let totals = step.unwrap_or_default();
+        let detail =
+            format!("in {} {}", grouped(totals.flushes.into()), if totals.flushes == 1 { "flush" } else { "flushes" });
+        add(Some(PageName::Distinct), "Distinct", grouped(totals.distinct), detail, "accent");
+    }
+    let (rows, detail) = summary.map_or(("…".into(), "at the end"), |summary| (grouped(summary.row_count), "rows"));
+    add(Some(PageName::Query), "Result", rows, detail.into(), "accent");
+    nodes
+}
+
+pub fn view(run: &Run, cursor: usize, selected: PageName, select: &Callback<PageName>) -> Html {
+    let acting = run.events.get(cursor).and_then(|event| mechanism(&event.kind));
+    let node = |Node { title, figure, detail, opens, tone }| {
+        let class = classes!("operator", tone, (opens.is_some() && opens == acting).then_some("acting"));
+        let parts = html! { <><span title={title.clone()}>{title}</span>{" "}<strong>{figure}</strong>{" "}<small>{detail}</small></> };
+        html! {
+            <li>
+                if let Some(name) = opens {
+                    <button {class} aria-pressed={(name == selected).to_string()} onclick={select.reform(move |_| name)}>{parts}</button>
+                } else {
+                    <div {class}>{parts}</div>
+                }
+            </li>
+        }
+    };
+    html! { <ol class="plan" aria-label="The plan">{nodes(run, cursor).into_iter().map(node).collect::<Html>()}</ol> }
+}

@@ -1,0 +1,58 @@
+//! Each step is told by the mechanism that took it. The start and the end are about the whole query.
+
+use cutoff_core::Status;
+use cutoff_core::scenario::PageName;
+use cutoff_core::text::joined;
+use cutoff_core::trace::Kind;
+
+use super::{mechanism, plan};
+use crate::format::{counted, grouped, percent};
+use crate::pages::{PAGES, Sentence, index};
+use crate::state::Run;
+use crate::widgets::share;
+
+pub fn is_cancelled(run: &Run) -> bool {
+    run.summary().is_some_and(|summary| summary.status == Status::Aborted)
+}
+
+pub fn tell(run: &Run, cursor: usize) -> Sentence {
+    let Some(event) = run.events.get(cursor) else { return Sentence::default() };
+    let told_by = |name| {
+        let page = PAGES[index(name)];
+        let sentence = (page.sentence)(run, cursor);
+        Sentence { lead: format!("{}: {}", page.title, sentence.lead), ..sentence }
+    };
+    match (mechanism(&event.kind), &event.kind, run.summary()) {
+        (Some(name), ..) => told_by(name),
+        (_, Kind::End, _) if is_cancelled(run) => told_by(PageName::Join),
+        (_, Kind::End, Some(summary)) if summary.status == Status::Short => told_by(PageName::Distinct),
+        (_, Kind::End, Some(summary)) => ending(run, summary.row_count),
+        _ => Sentence::new(
+            "The query is planned, and nothing has been read.".into(),
+            "Rows flow through the plan from left to right. Select an operator to see its stage.".into(),
+            joined(plan::nodes(run, cursor).iter().map(|node| &node.title), " → "),
+        ),
+    }
+}
+
+fn ending(run: &Run, rows: u64) -> Sentence {
+    let (read, docs) = (plan::read(run, run.last()), run.outline.docs);
+    let stopper = if run.outline.distinct.is_some() { "DISTINCT" } else { "LIMIT" };
+    let mut rest = match read < docs {
+        true => format!(
+            "{stopper} had enough, and stopped everything beneath it: {} of the scan was never read.",
+            percent(share(docs - read, docs))
+        ),
+        false => "The scan was read to its end.".into(),
+    };
+    if let Some(late) =
+        run.summary().and_then(|summary| summary.over.as_ref()).map(|over| over.stream.late).filter(|&late| late > 0)
+    {
+        rest += &format!(" The window dropped {}.", counted(late, "late row"));
+    }
+    Sentence::new(
+        format!("The query returns {}.", counted(rows, "row")),
+        rest,
+        format!("{} of {} docs read", grouped(read), grouped(docs)),
+    )
+}

@@ -1,0 +1,117 @@
+//! What an instance does besides drawing: running jobs, scrolling, and telling its host what happens.
+
+use std::rc::Rc;
+
+use cutoff_core::scenario::json;
+use cutoff_core::trace::Weight;
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+use crate::app::Cx;
+use crate::state::{Action, Landing, Status};
+use crate::tools;
+
+/// Returns the references to give the story and the stage.
+#[hook]
+pub fn use_effects(cx: &Cx) -> (NodeRef, NodeRef) {
+    use_run(cx);
+    use_pin(cx);
+    use_events(cx);
+    let (host, place) = (cx.host.clone(), cx.state.visits);
+    use_effect(move || {
+        if place > 0 {
+            host.changed(place)
+        }
+    });
+    (use_story_in_view(cx), use_stage_fitted(cx))
+}
+
+/// Keeps the awaited run under way, and cancels it when another takes its place.
+#[hook]
+fn use_run(cx: &Cx) {
+    let awaited = if let Status::Running(run) = cx.lab().status { Some(run) } else { None };
+    let cx = cx.clone();
+    use_effect_with(awaited, move |&awaited| {
+        let ticket = awaited.map(|run| {
+            let (dispatcher, scenario) = (cx.dispatcher.clone(), &cx.lab().scenario);
+            let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
+            cx.engine.submit(scenario, &cx.state.task(scenario), Box::new(hear))
+        });
+        move || drop(ticket)
+    });
+}
+
+/// Runs a link's run A. It waits for run B, which asks for any files that are missing.
+#[hook]
+fn use_pin(cx: &Cx) {
+    let lab = cx.lab();
+    let awaited = lab.pinning.as_ref().filter(|_| lab.status == Status::Ready).map(|(scenario, _)| scenario.clone());
+    let cx = cx.clone();
+    use_effect_with((cx.state.visits, awaited), move |(_, awaited)| {
+        let ticket = awaited.as_ref().map(|scenario| {
+            let dispatcher = cx.dispatcher.clone();
+            let hear = move |answer| dispatcher.dispatch(Action::HeardPin(Box::new(answer)));
+            cx.engine.submit(scenario, &cx.state.task(scenario), Box::new(hear))
+        });
+        move || drop(ticket)
+    });
+}
+
+#[derive(Serialize)]
+struct Ready {
+    steps: usize,
+    step: usize,
+}
+
+#[derive(Serialize)]
+struct Decision {
+    step: usize,
+    text: String,
+    rule: String,
+}
+
+/// Tells the host when a run ends, and of each decision that the cursor lands on or plays past.
+#[hook]
+fn use_events(cx: &Cx) {
+    let earlier = use_mut_ref(|| None);
+    let (cx, lab) = (cx.clone(), cx.lab().clone());
+    use_effect_with((lab.status.clone(), lab.good.as_ref().map(Rc::as_ptr), lab.cursor), move |(status, run, step)| {
+        let before = earlier.replace(Some((*run, *step, lab.playing))).filter(|(other, ..)| other == run);
+        let (Status::Ready, Some(good), Some(_)) = (status, &lab.good, &cx.state.embed) else {
+            return lab.refusal().into_iter().for_each(|error| cx.host.tell("error", &json::print(error)));
+        };
+        if before.is_none() {
+            cx.host.tell("ready", &json::print(&Ready { steps: good.events.len(), step: *step }));
+        }
+        let from = before.filter(|&(_, from, played)| played && from < *step).map_or(*step, |(_, from, _)| from + 1);
+        for step in (from.max(1)..=*step).filter(|&step| good.events[step].weight > Weight::Routine) {
+            let told = cx.state.sentence(step);
+            let text = format!("{} {}", told.lead, told.rest).trim().to_owned();
+            cx.host.tell("decision", &json::print(&Decision { step, text, rule: told.rule }));
+        }
+    });
+}
+
+/// Scrolls to the story when a run starts to play, since a tool far beneath it may have asked for that.
+#[hook]
+fn use_story_in_view(cx: &Cx) -> NodeRef {
+    let (node, lab) = (use_node_ref(), cx.lab());
+    let (story, may_scroll) = (node.clone(), lab.good.is_some() && cx.state.embed.is_none());
+    use_effect_with(matches!(lab.status, Status::Running(_)) && lab.landing == Landing::Play, move |&starts| {
+        story.cast().filter(|_| starts && may_scroll).inspect(tools::reveal);
+    });
+    node
+}
+
+#[hook]
+fn use_stage_fitted(cx: &Cx) -> NodeRef {
+    let (node, lab) = (use_node_ref(), cx.lab());
+    let (stage, host) = (node.clone(), cx.host.clone());
+    let shown = cx.state.presenting.then(|| (cx.state.page, lab.operator, lab.good.as_ref().map(Rc::as_ptr)));
+    use_effect_with(shown, move |shown| {
+        let stop = shown.and(stage.cast()).map(|stage| host.fit(&stage));
+        move || drop(stop.map(|stop| stop.call0(&JsValue::NULL)))
+    });
+    node
+}

@@ -1,0 +1,134 @@
+//! A lesson's step, told with the numbers of its own run.
+
+use cutoff_core::job::{Reply, Task};
+use cutoff_core::scenario::lesson::claim;
+use cutoff_core::text::joined;
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+use crate::app::Cx;
+use crate::batch::use_settled;
+use crate::format;
+use crate::state::{Action, Course};
+use crate::widgets::{button, group, note, problem, toggle, verdict};
+
+/// The reports of the steps so far. The last is this step's.
+struct Reports(Vec<JsValue>);
+
+impl Reports {
+    /// The value of `2:join.joined`, or of `rowCount`.
+    fn value(&self, placeholder: &str) -> Option<JsValue> {
+        let (report, path) = match placeholder.split_once(':') {
+            Some((step, path)) => (self.0.get(step.trim().parse::<usize>().ok()?.checked_sub(1)?)?, path),
+            None => (self.0.last()?, placeholder),
+        };
+        let field = |value: JsValue, name: &str| js_sys::Reflect::get(&value, &name.into()).ok();
+        path.trim().split('.').try_fold(report.clone(), field)
+    }
+
+    /// The text with each placeholder filled in.
+    fn fill(&self, text: &str, write: fn(f64) -> String) -> Result<String, String> {
+        let mut parts = text.split('{');
+        let start = parts.next().unwrap_or_default().to_owned();
+        parts.try_fold(start, |filled, part| {
+            let Some((placeholder, rest)) = part.split_once('}') else { return Ok(format!("{filled}{{{part}")) };
+            let text = |value: JsValue| {
+                value.as_f64().map(write).or(value.as_bool().map(|flag| flag.to_string())).or(value.as_string())
+            };
+            let value = self.value(placeholder).and_then(text);
+            Ok(filled + &value.ok_or(format!("The run's report has no {placeholder}."))? + rest)
+        })
+    }
+
+    fn check(&self, text: &str) -> Result<(), String> {
+        let (left, right, orders) = claim(text).ok_or(format!("{text} is not a claim."))?;
+        let side = |side: &str| self.fill(side.trim(), |number| number.to_string());
+        let (left, right) = (side(left)?, side(right)?);
+        let order = match (left.parse::<f64>(), right.parse::<f64>()) {
+            (Ok(left), Ok(right)) => left.total_cmp(&right),
+            _ => left.cmp(&right),
+        };
+        let failure = || format!("The lesson claims {text}, but this run has {left} and {right}.");
+        orders.contains(&order).then_some(()).ok_or_else(failure)
+    }
+}
+
+fn readable(number: f64) -> String {
+    if number.fract() == 0.0 { format::signed(number as i64) } else { format::significant(number, 3) }
+}
+
+#[component]
+pub fn Lesson(cx: &Cx) -> Html {
+    let course = cx.state.course();
+    // One step's report is made when it is reached, and kept for the steps after it.
+    let kept = use_mut_ref(Vec::<(_, JsValue)>::new);
+    let so_far = course.map_or(&[][..], |course| &course.scenarios[..=course.step]);
+    let report = |scenario| kept.borrow().iter().find(|(other, _)| other == scenario).map(|(_, report)| report.clone());
+    let mut lacking = Vec::from_iter(so_far.iter().filter(|scenario| report(*scenario).is_none()).cloned());
+    lacking.dedup();
+    let awaits_files = cx.state.missing().is_some();
+    let jobs = lacking.into_iter().filter(|_| !awaits_files).map(|scenario| (scenario, Task::Report));
+    let (answers, is_current) = use_settled(cx, jobs.collect());
+    for (index, (scenario, _)) in answers.jobs.iter().enumerate().filter(|_| is_current) {
+        if let Some(Reply::Text(text)) = answers.reply(index) {
+            kept.borrow_mut().extend(js_sys::JSON::parse(text).map(|report| (scenario.clone(), report)));
+        }
+    }
+    let Some(course) = course else { return Html::default() };
+    let reports = so_far.iter().map(report).collect::<Option<_>>().map(Reports);
+    let refusal = answers.error().filter(|_| is_current).map(|error| problem(&error.message));
+    let (number, count) = (course.step + 1, course.scenarios.len());
+    html! {
+        <section class="card guide lesson accent" aria-label="Lesson" aria-busy={(reports.is_none() && refusal.is_none()).to_string()}>
+            <div class="heading"><h2>{&course.lesson.title}</h2><p class="note">{format!("{number} of {count}")}</p></div>
+            <div class="stack" aria-live="polite">
+                {outcome(course)}
+                {reports.map(|reports| told(cx, course, &reports))}
+                {refusal}
+            </div>
+            if !cx.state.is_on_script() {
+                <p class="note">
+                    {"You have left the script, so the stage may differ. "}
+                    {button("link", "Return to this step", cx.on(Action::Lesson(Some(course.step))))}
+                </p>
+            }
+            <div class="buttons">
+                <button title="Page Up" disabled={number == 1} onclick={cx.on(Action::Lesson(Some(course.step.saturating_sub(1))))}>{"Back"}</button>
+                <button class="primary" title="Page Down" onclick={cx.on(Action::Lesson((number < count).then_some(number)))}>
+                    {if number < count { "Next" } else { "Finish" }}
+                </button>
+                {(number < count).then(|| button("link", "End the lesson", cx.on(Action::Lesson(None))))}
+            </div>
+        </section>
+    }
+}
+
+/// How the prediction of the step before turned out.
+fn outcome(course: &Course) -> Option<Html> {
+    let asked = course.step.checked_sub(1)?;
+    let step = &course.lesson.steps[asked];
+    let answer = step.answer? as usize - 1;
+    let (is_right, lead) = match course.guesses[asked] {
+        Some(guess) if guess == answer => (true, "You were right:"),
+        Some(_) => (false, "Not what you predicted. The answer:"),
+        None => (true, "The answer:"),
+    };
+    Some(html! { <p>{verdict(is_right, &format!("{lead} {}", step.choices[answer]))}</p> })
+}
+
+fn told(cx: &Cx, course: &Course, reports: &Reports) -> Html {
+    let step = &course.lesson.steps[course.step];
+    let choice = |(index, choice): (usize, &String)| {
+        toggle("", choice, course.guesses[course.step] == Some(index), cx.on(Action::Predict(index)))
+    };
+    let say = reports
+        .fill(&step.say, readable)
+        .map_or_else(|fault| problem(&fault), |text| html! { <p class="say">{text}</p> });
+    let faults = joined(step.claims.iter().filter_map(|claim| reports.check(claim).err()), " ");
+    let checked = match (faults.is_empty(), step.claims.is_empty()) {
+        (false, _) => problem(&faults),
+        (true, false) => note("Checked against this run."),
+        (true, true) => Html::default(),
+    };
+    html! { <>{say}{(!step.choices.is_empty()).then(|| group("guesses", step.choices.iter().enumerate().map(choice).collect()))}{checked}</> }
+}

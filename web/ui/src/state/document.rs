@@ -1,0 +1,155 @@
+//! The state as a scenario with its view, which is what links and files hold, and back.
+
+use std::rc::Rc;
+
+use cutoff_core::scenario::{Statements, TableSource, View, json};
+use cutoff_core::{Error, Scenario};
+
+use super::{Course, Landing, State, Status};
+use crate::pages::{self, PAGES};
+
+/// Calls `visit` on a document, and then on the scenarios within it.
+fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
+    visit(document);
+    let start = document.lesson.as_mut().and_then(|lesson| lesson.start.as_mut());
+    document.view.pin.iter_mut().chain(start).for_each(|inner| visit(inner));
+}
+
+/// The SQL in a document, in the order in which [`resolve_sql`] takes what the importer made of it.
+pub fn sql_texts(document: &mut Scenario) -> Vec<String> {
+    let mut texts = Vec::new();
+    each_scenario(document, &mut |scenario| texts.extend(scenario.sql.clone()));
+    texts.extend(document.lesson.iter().flat_map(|lesson| &lesson.steps).filter_map(|step| step.sql.clone()));
+    texts
+}
+
+/// Replaces all SQL by typed queries, which are what the controls edit.
+pub fn resolve_sql(document: &mut Scenario, parsed: &[String]) -> Result<(), Error> {
+    let mut parsed = parsed.iter();
+    let mut next = || json::parse::<Statements>(parsed.next().map_or("", String::as_str), "sql");
+    let mut outcome = Ok(());
+    each_scenario(document, &mut |scenario| {
+        if scenario.sql.is_some() && outcome.is_ok() {
+            outcome = next().and_then(|statements| scenario.apply(statements));
+        }
+    });
+    outcome?;
+    for step in document.lesson.iter_mut().flat_map(|lesson| &mut lesson.steps).filter(|step| step.sql.is_some()) {
+        let Statements { options, query } = next()?;
+        (step.sql, step.query) = (None, Some(query));
+        step.set.extend(options);
+    }
+    Ok(())
+}
+
+thread_local! {
+    /// The inline tables of the samples, which are nobody's secret.
+    static PUBLIC: Vec<TableSource> = {
+        let samples = PAGES.iter().flat_map(|page| page.samples);
+        samples.flat_map(|sample| sample.scenario().tables.into_values()).filter(|table| table.segments.is_some()).collect()
+    };
+}
+
+fn is_private(table: &TableSource) -> bool {
+    table.segments.is_some() && PUBLIC.with(|public| !public.contains(table))
+}
+
+impl State {
+    /// Starts on the first sample, unless a scenario has been opened.
+    pub fn begin(&mut self) {
+        if self.visits == 0 {
+            self.visits = 1;
+            self.rerun(self.opening(None));
+        }
+    }
+
+    /// Opens a document that has no SQL text left.
+    pub fn open(&mut self, document: &Scenario) -> Result<(), Error> {
+        let view = &document.view;
+        let page = pages::index(view.page.unwrap_or_else(|| pages::suiting(document)));
+        self.course = Course::of(document, page)?;
+        self.lab_mut().playing = false;
+        (self.page, self.visits) = (page, self.visits + 1);
+        if self.embed.is_none() {
+            self.notice = None;
+        }
+        let lab = self.lab_mut();
+        (lab.key, lab.operator, lab.pinned) = (view.key, view.operator, None);
+        lab.pinning = view.pin.as_ref().map(|pin| (Rc::new(pin.bare()), None));
+        lab.tool = lab.pinning.as_ref().map(|_| crate::tools::COMPARE).or(lab.tool);
+        // A lesson that names its start was saved by a learner, who may have left the script.
+        match self.course.as_ref().filter(|_| document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none())) {
+            Some(course) => self.teach(course.step),
+            None => self.load(document.bare(), self.opening(view.step.map(|step| step as usize))),
+        }
+        Ok(())
+    }
+
+    /// With `with_rows`, tables that the user wrote into the scenario keep their rows.
+    pub fn document(&self, with_rows: bool) -> Scenario {
+        let (lab, course) = (self.lab(), self.course());
+        let mut document = (*lab.scenario).clone();
+        let step = match (&lab.status, lab.landing) {
+            (Status::Ready, _) => Some(lab.cursor),
+            (_, Landing::At(step)) => Some(step),
+            (_, Landing::Verdict) => Some(usize::MAX),
+            _ => None,
+        };
+        document.view = View {
+            page: Some(self.page().name),
+            step: step.map(|step| step.try_into().unwrap_or(u32::MAX)),
+            key: lab.key,
+            operator: lab.operator,
+            pin: lab.pin().map(|pin| Box::new((**pin).clone())),
+            lesson_step: course.map(|course| course.step as u32),
+        };
+        document.lesson = course.map(|course| (*course.lesson).clone());
+        if !with_rows {
+            each_table(&mut document, &mut |table| {
+                if is_private(table) {
+                    *table = table.withheld();
+                }
+            });
+        }
+        document
+    }
+
+    /// Every table of [`Self::document`].
+    pub fn tables(&self) -> impl Iterator<Item = &TableSource> {
+        let start = self.course().and_then(|course| course.lesson.start.as_deref());
+        let scenarios = [Some(&*self.lab().scenario), self.lab().pin().map(|pin| &**pin), start];
+        scenarios.into_iter().flatten().flat_map(|scenario| scenario.tables.values())
+    }
+
+    pub fn has_private_rows(&self) -> bool {
+        self.tables().any(is_private)
+    }
+
+    /// The table that the run was refused for, if choosing a file may mend it.
+    pub fn missing(&self) -> Option<&TableSource> {
+        let field = self.lab().refusal()?.field.strip_prefix("tables.")?;
+        let is_missing = |(name, table): &(&String, &TableSource)| {
+            field.strip_prefix(name.as_str()) == Some(if table.is_withheld() { "" } else { ".file" })
+                && (table.is_withheld() || table.file.is_some())
+        };
+        self.lab().scenario.tables.iter().find(is_missing).map(|(_, table)| table)
+    }
+
+    /// Takes from `other` the rows that a link left out, and says whether it had any.
+    pub fn supply_rows(&mut self, other: &Scenario) -> Result<bool, Error> {
+        let (mut document, mut found) = (self.document(true), false);
+        each_table(&mut document, &mut |table| {
+            if let Some(whole) = other.tables.values().find(|whole| table.is_withheld() && whole.withheld() == *table) {
+                (*table, found) = (whole.clone(), true);
+            }
+        });
+        if found {
+            self.open(&document)?;
+        }
+        Ok(found)
+    }
+}
+
+fn each_table(document: &mut Scenario, visit: &mut dyn FnMut(&mut TableSource)) {
+    each_scenario(document, &mut |scenario| scenario.tables.values_mut().for_each(&mut *visit));
+}

@@ -1,0 +1,190 @@
+//! One page's scenario, and the runs that have come of it.
+
+use std::rc::Rc;
+
+use cutoff_core::job::{Reply, TextRows, Watched};
+use cutoff_core::runner::{Outline, Summary};
+use cutoff_core::scenario::PageName;
+use cutoff_core::trace::{Event, Weight};
+use cutoff_core::{Error, Scenario};
+
+use crate::engine::Answer;
+
+/// A run as the engine has reported it so far.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub scenario: Rc<Scenario>,
+    pub outline: Outline,
+    pub events: Vec<Event>,
+    pub progress: f32,
+    pub finished: Option<(Summary, TextRows)>,
+}
+
+impl Run {
+    /// The run after some news of it.
+    fn extended(earlier: Option<Rc<Self>>, scenario: &Rc<Scenario>, watched: Watched) -> Rc<Self> {
+        let Watched { outline, news, progress, finished } = watched;
+        let mut events = earlier.map(|run| Rc::unwrap_or_clone(run).events).unwrap_or_default();
+        events.truncate(news.from);
+        events.extend(news.events);
+        Rc::new(Self { scenario: scenario.clone(), outline, events, progress, finished })
+    }
+
+    /// The steps that are not routine.
+    pub fn decisions(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.events.len()).filter(|&index| self.events[index].weight > Weight::Routine)
+    }
+
+    pub fn summary(&self) -> Option<&Summary> {
+        self.finished.as_ref().map(|(summary, _)| summary)
+    }
+
+    pub fn last(&self) -> usize {
+        self.events.len().saturating_sub(1)
+    }
+}
+
+/// Where the cursor goes when a run finishes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Landing {
+    Verdict,
+    /// The user asked for another run, and watches it from the start.
+    Play,
+    /// A link or a lesson asked, so the page is not scrolled.
+    PlayFrom(usize),
+    At(usize),
+    /// The first after the start is 1.
+    Decision(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    /// The run under this number is awaited.
+    Running(u32),
+    Ready,
+    Refused(Error),
+    Cancelled,
+}
+
+/// One page's scenario and what has come of it.
+#[derive(Clone, Debug)]
+pub struct Lab {
+    /// The sample that the scenario started from.
+    pub sample: Option<usize>,
+    /// What the controls show.
+    pub scenario: Rc<Scenario>,
+    pub status: Status,
+    /// That of the last run to be asked for.
+    pub landing: Landing,
+    /// The last run that finished. It stays through refusals and cancellations.
+    pub good: Option<Rc<Run>>,
+    /// A long run, while it streams in.
+    pub streaming: Option<Rc<Run>>,
+    pub cursor: usize,
+    pub playing: bool,
+    /// Run A of a comparison.
+    pub pinned: Option<Rc<Run>>,
+    /// The title of the open tool.
+    pub tool: Option<&'static str>,
+    /// The number of the window's key whose state is shown.
+    pub key: u32,
+    /// The mechanism whose stage the Query page shows, once the user has chosen.
+    pub operator: Option<PageName>,
+    /// The scenario of a link's run A, and that run so far, until it is pinned.
+    pub pinning: Option<(Rc<Scenario>, Option<Rc<Run>>)>,
+}
+
+impl Lab {
+    pub(super) fn new(sample: Option<usize>, scenario: Scenario) -> Self {
+        Self {
+            sample,
+            scenario: Rc::new(scenario),
+            status: Status::Ready,
+            landing: Landing::Verdict,
+            good: None,
+            streaming: None,
+            cursor: 0,
+            playing: false,
+            pinned: None,
+            tool: None,
+            key: 0,
+            operator: None,
+            pinning: None,
+        }
+    }
+
+    /// The run on screen.
+    pub fn shown(&self) -> Option<&Rc<Run>> {
+        self.streaming.as_ref().or(self.good.as_ref())
+    }
+
+    pub fn refusal(&self) -> Option<&Error> {
+        if let Status::Refused(error) = &self.status { Some(error) } else { None }
+    }
+
+    pub(super) fn last(&self) -> usize {
+        self.shown().map_or(0, |run| run.last())
+    }
+
+    pub(super) fn seek(&mut self, cursor: usize) {
+        self.cursor = cursor.min(self.last());
+        self.playing = false;
+    }
+
+    pub(super) fn seek_decision(&mut self, forward: bool) {
+        let mut decisions =
+            self.shown().cloned().map(|run| Vec::from_iter(run.decisions())).unwrap_or_default().into_iter();
+        let found = if forward {
+            decisions.find(|&index| index > self.cursor)
+        } else {
+            decisions.rfind(|&index| index < self.cursor)
+        };
+        self.seek(found.unwrap_or(self.cursor));
+    }
+
+    /// Gives up the awaited run, and goes back to the last good one.
+    pub(super) fn abandon(&mut self, status: Status) {
+        self.status = status;
+        if self.streaming.take().is_some() {
+            self.seek(usize::MAX);
+        }
+    }
+
+    pub(super) fn hear(&mut self, answer: Answer, landing: Landing) {
+        let run = match answer {
+            Ok(Reply::Watched(watched)) => Run::extended(self.streaming.take(), &self.scenario, *watched),
+            Ok(_) => return,
+            Err(error) => return self.abandon(Status::Refused(error)),
+        };
+        self.cursor = run.last();
+        if run.finished.is_none() {
+            self.streaming = Some(run);
+            return;
+        }
+        (self.good, self.status) = (Some(run.clone()), Status::Ready);
+        match landing {
+            Landing::Play => (self.cursor, self.playing) = (0, true),
+            Landing::At(cursor) => self.seek(cursor),
+            Landing::PlayFrom(cursor) => {
+                (self.cursor, self.playing) = (if cursor < run.last() { cursor } else { 0 }, true)
+            }
+            Landing::Decision(number) => self.seek(run.decisions().nth(number).unwrap_or(usize::MAX)),
+            Landing::Verdict => {}
+        }
+    }
+
+    pub(super) fn hear_pin(&mut self, answer: Answer) -> Result<(), Error> {
+        let Some((scenario, earlier)) = self.pinning.take() else { return Ok(()) };
+        let Reply::Watched(watched) = answer? else { return Ok(()) };
+        match Run::extended(earlier, &scenario, *watched) {
+            run if run.finished.is_some() => self.pinned = Some(run),
+            run => self.pinning = Some((scenario, Some(run))),
+        }
+        Ok(())
+    }
+
+    /// The scenario of run A.
+    pub fn pin(&self) -> Option<&Rc<Scenario>> {
+        self.pinning.as_ref().map(|(scenario, _)| scenario).or(self.pinned.as_ref().map(|run| &run.scenario))
+    }
+}
