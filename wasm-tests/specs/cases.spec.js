@@ -29,7 +29,7 @@ function expectRefusal({ status, stderr, report }, words) {
 for (const file of readdirSync(folder).filter((name) => name.endsWith(".json"))) {
   for (const known of JSON.parse(readFileSync(join(folder, file), "utf8"))) {
     test(`${file}: ${known.about}`, () => {
-      const outcome = runScenario(known.scenario);
+      const outcome = runScenario(known.scenario, known.files);
       if (known.error) return expectRefusal(outcome, known.error);
       const { status, stderr, report } = outcome;
       expect(status, stderr).toBe(0);

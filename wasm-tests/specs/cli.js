@@ -14,14 +14,19 @@ export function cli(...words) {
   return { status, stderr, report: JSON.parse(stdout) };
 }
 
-/** Runs a scenario, given as an object or as the file's contents, through the built command line. */
-export function runScenario(scenario) {
+/** Calls `use` with a new folder that holds `files`, and removes it afterwards. */
+export function inFolder(files, use) {
   const folder = mkdtempSync(join(tmpdir(), "cutoff-"));
   try {
-    const file = join(folder, "scenario.json");
-    writeFileSync(file, typeof scenario === "string" ? scenario : JSON.stringify(scenario));
-    return cli("run", file);
+    Object.entries(files).forEach(([name, contents]) => writeFileSync(join(folder, name), contents));
+    return use(folder);
   } finally {
     rmSync(folder, { recursive: true });
   }
+}
+
+/** Runs a scenario, given as an object or as the file's contents, through the built command line. */
+export function runScenario(scenario, files = {}) {
+  const text = typeof scenario === "string" ? scenario : JSON.stringify(scenario);
+  return inFolder({ ...files, "scenario.json": text }, (folder) => cli("run", join(folder, "scenario.json")));
 }

@@ -1,12 +1,8 @@
 // Seeded random queries over random tables, with DuckDB as the oracle.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "@playwright/test";
 import fc from "fast-check";
-import * as wasm from "#wasm/cutoff-engine.js";
-import * as importer from "#wasm/cutoff-import.js";
-import { root } from "./cli.js";
+import { run } from "../../dist/index.js";
 
 const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
 const NUMBERS = ["-2", "0", "1", "1.5", "2", "2.25", "3"];
@@ -68,10 +64,8 @@ function select(from, tables) {
 }
 
 async function expectAgreement(names, query, numRuns) {
-  wasm.initSync({ module: readFileSync(join(root, "dist/cutoff-engine_bg.wasm")) });
-  importer.initSync({ module: readFileSync(join(root, "dist/cutoff-import_bg.wasm")) });
-  const [engine, duck] = [new wasm.Engine(), await (await DuckDBInstance.create()).connect()];
-  const spec = NAMES.map((name) => ({ name, type: COLUMNS[name].type }));
+  const duck = await (await DuckDBInstance.create()).connect();
+const spec = NAMES.map((name) => ({ name, type: COLUMNS[name].type }));
   const isText = (cell) => cell === null || TEXTS.includes(cell);
   const plain = (rows) => rows.map((cells) => cells.map((cell) => (isText(cell) ? cell : Number(cell))));
   let withRows = 0;
@@ -84,10 +78,9 @@ async function expectAgreement(names, query, numRuns) {
         .map((cells) => `(${cells.map((cell) => (typeof cell === "string" ? quoted(cell) : String(cell)))})`);
       if (values.length > 0) await duck.run(`INSERT INTO ${name} VALUES ${values}`);
     }
-    engine.open(0, JSON.stringify({ version: 1, tables, sql, servers }));
-    engine.supplySql(0, importer.parseSql(sql));
-    const expected = plain((await duck.runAndReadAll(sql)).getRowsJson());
-    expect(plain(JSON.parse(engine.report(0)).rows), sql).toEqual(expected);
+    const report = await run({ version: 1, tables, sql, servers });
+const expected = plain((await duck.runAndReadAll(sql.replace(/^.*;/, ""))).getRowsJson());
+    expect(plain(report.rows), sql).toEqual(expected);
     withRows += Number(expected.length > 1);
   };
   const property = fc.asyncProperty(fc.tuple(...names.map(() => table)), query, fc.integer({ min: 1, max: 3 }), agrees);
@@ -137,4 +130,27 @@ test("windows, also over a join and under DISTINCT, agree with DuckDB", () => {
       return `SELECT ${kind} ${columns} FROM ${from} WHERE a.i IS NOT NULL AND (${where ?? "1 = 1"}) WINDOW w AS (${keys} ORDER BY a.i) ORDER BY ${order}`;
     });
   return expectAgreement(["a", "b"], query, 300);
+});
+
+test("the options that only change how a query runs leave its rows as DuckDB's", () => {
+  const options = fc.subarray([
+    "SET useJoinReorder = true;",
+    "SET streamingDistinctFlushThreshold = 2;",
+    "SET maxExecutionThreads = 3;",
+    "SET 'table.exec.unbounded-over.version' = 1;",
+  ]);
+  const inner = (table, earlier) => joinTo(table, earlier).filter((join) => !join.startsWith("LEFT"));
+  const query = fc
+    .tuple(options, inner("b", ["a"]), inner("c", ["a", "b"]))
+    .chain(([options, ...joins]) =>
+      fc
+        .oneof(
+          select(`a ${joins.join(" ")}`, ["a", "b", "c"]),
+          fc.constant(
+            `SELECT DISTINCT b.s, MAX(c.i) OVER (PARTITION BY b.s ORDER BY a.i) FROM a ${joins.join(" ")} WHERE a.i IS NOT NULL ORDER BY 1 NULLS LAST, 2 NULLS LAST`,
+          ),
+        )
+        .map((sql) => options.join(" ") + sql),
+    );
+  return expectAgreement(["a", "b", "c"], query, 400);
 });

@@ -1,0 +1,96 @@
+// Users' files on the command line. DuckDB writes the Parquet files, and reads them as the oracle.
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { DuckDBInstance } from "@duckdb/node-api";
+import { expect, test } from "@playwright/test";
+import { runScenario } from "./cli.js";
+
+const read = (name, contents, read, sql = "SELECT * FROM t") =>
+  runScenario({ version: 1, tables: { t: { file: name, read } }, sql }, { [name]: contents }).report;
+
+const CLEAN = 'city,seen,price\nZürich,2013-01-23,1.5\n"Oslo, N",2013-02-14,1200.25\nLima,,\n';
+const ROWS = [
+  ["Zürich", Date.UTC(2013, 0, 23), 1.5],
+  ["Oslo, N", Date.UTC(2013, 1, 14), 1200.25],
+  ["Lima", null, null],
+];
+const dated = (one, other) => CLEAN.replace("2013-01-23", one).replace("2013-02-14", other);
+
+const SAME = {
+  "the clean file": CLEAN,
+  gzip: gzipSync(CLEAN),
+  "no last line break": CLEAN.trim(),
+  "carriage returns alone": CLEAN.replaceAll("\n", "\r"),
+  "a title, a blank line and a row of separators": `Prices, 2013\n\n${CLEAN},,\n`,
+  "a German spreadsheet": "city;seen;price\r\nZürich;23.01.2013;1,5\r\nOslo, N;14.02.2013;1.200,25\r\nLima;;\r\n",
+  "a separator line": "sep=|\ncity|seen|price\nZürich|2013-01-23|1.5\nOslo, N|2013-02-14|1200.25\nLima||\n",
+  "American dates": dated("1/23/2013", "2/14/2013"),
+  "named months": dated("23 Jan 2013", "14 Feb 2013"),
+  "times with offsets": dated("2013-01-23T01:00:00+01:00", "2013-02-14 00:00:00Z"),
+  "grouped thousands": CLEAN.replace("1200.25", '"1,200.25"'),
+  "words for nothing": CLEAN.replace("Lima,,", "Lima,NULL,N/A"),
+};
+for (const [form, contents] of Object.entries(SAME)) {
+  test(`the same rows from ${form}`, () => expect(read("t.csv", contents)).toMatchObject({ rows: ROWS }));
+}
+
+test("dates that read either way stay text until the order is set", () => {
+  const text = "seen\n01/02/2013\n";
+  expect(read("t.csv", text)).toMatchObject({ rows: [["01/02/2013"]], notes: [expect.stringContaining("seen")] });
+  expect(read("t.csv", text, { dates: "dayFirst" }).rows).toEqual([[Date.UTC(2013, 1, 1)]]);
+  expect(read("t.csv", text, { dates: "monthFirst" }).rows).toEqual([[Date.UTC(2013, 0, 2)]]);
+});
+
+test("bytes that are not UTF-8 are refused at their line until the encoding is set", () => {
+  const bytes = Buffer.from(CLEAN, "latin1");
+  expect(read("t.csv", bytes).error.message).toMatch(/t\.csv.*line 2.*UTF-8.*encoding/is);
+  expect(read("t.csv", bytes, { encoding: "windows-1252" }).rows).toEqual(ROWS);
+});
+
+test("the last of many rows decides a column's type", () => {
+  const text = `n\n${"1\n".repeat(50_000)}`;
+  const distinct = (last) => read("t.csv", text + last, {}, "SELECT DISTINCT n FROM t").rows.flat();
+  expect([distinct("2"), distinct("2.5"), distinct("007")]).toEqual([[1, 2], [1, 2.5], ["1", "007"]]);
+});
+
+test("a type that a cell does not fit is refused with that cell", () => {
+  expect(read("t.csv", CLEAN, { types: { city: "INT" } }).error.message).toMatch(/line 2.*Zürich/is);
+});
+
+test("several files, or a column's values, are segments", () => {
+  const files = { "a.csv": "k,v\na,1\nb,2\na,3\n", "b.jsonl": '{"v": 4, "K": "c"}\n' };
+  const segments = (read) => {
+    const scenario = { version: 1, tables: { t: { file: Object.keys(files), read } }, sql: "SELECT DISTINCT v FROM t" };
+    const { report } = runScenario(scenario, files);
+    expect(report.rows.flat().sort()).toEqual([1, 2, 3, 4]);
+    return report.distinct.segmentsConsumed;
+  };
+  expect([segments({}), segments({ segmentBy: "k" })]).toEqual([2, 3]);
+});
+
+test("what is past a limit, or damaged, is refused by name", () => {
+  const wide = Array.from({ length: 1_001 }, (_, index) => `c${index}`).join();
+  const refusals = [
+    [read("t.csv", `${wide}\n${wide.replace(/c/g, "")}\n`), "1,000 columns"],
+    [read("t.csv.gz", gzipSync(Buffer.alloc(2 ** 28 + 1, "a"), { level: 1 })), "256 MiB"],
+    [read("t.csv.gz", gzipSync(CLEAN).subarray(0, 30)), "cut off"],
+    [read("t.csv", 'a,b\n1,"2\n3,4\n'), "line 2"],
+    [read("t.jsonl", '{"a": 1}\n{"a": }\n'), "line 2"],
+    [read("t.parquet", CLEAN), "t.parquet"],
+  ];
+  for (const [report, cause] of refusals) expect(report.error?.message).toContain(cause);
+});
+
+for (const codec of ["snappy", "gzip", "zstd", "uncompressed"]) {
+  test(`Parquet with ${codec} keeps every value`, async () => {
+    const file = test.info().outputPath("t.parquet");
+    const duck = await (await DuckDBInstance.create()).connect();
+    const rows = `SELECT i::INT AS i, 9007199254740993 + i AS l, nullif(i % 3, 0) / 4 AS d, '0' || i AS s, i % 2 = 0 AS b,
+      (i * -1234567.891 - 0.001)::DECIMAL(30, 3) AS m, (i + 0.25)::DECIMAL(9, 2) AS small, DATE '1969-12-01' + i::INT AS day,
+      TIMESTAMP '2013-01-01 00:00:00.123' + to_hours(i) AS t, [i, 1] AS list, 'NA' AS na FROM range(5000) r(i)`;
+    await duck.run(`COPY (${rows}) TO '${file}' (COMPRESSION ${codec}, ROW_GROUP_SIZE 2048)`);
+    const oracle = `SELECT i, l::VARCHAR, d, s, b, rtrim(rtrim(m::VARCHAR, '0'), '.'), small::VARCHAR, epoch_ms(day)::DOUBLE,
+      epoch_ms(t)::DOUBLE, replace(list::VARCHAR, ' ', ''), na FROM '${file}'`;
+    expect(read("t.parquet", readFileSync(file)).rows).toEqual((await duck.runAndReadAll(oracle)).getRows());
+  });
+}
