@@ -65,7 +65,7 @@ function select(from, tables) {
 
 async function expectAgreement(names, query, numRuns) {
   const duck = await (await DuckDBInstance.create()).connect();
-const spec = NAMES.map((name) => ({ name, type: COLUMNS[name].type }));
+  const spec = NAMES.map((name) => ({ name, type: COLUMNS[name].type }));
   const isText = (cell) => cell === null || TEXTS.includes(cell);
   const plain = (rows) => rows.map((cells) => cells.map((cell) => (isText(cell) ? cell : Number(cell))));
   let withRows = 0;
@@ -79,7 +79,7 @@ const spec = NAMES.map((name) => ({ name, type: COLUMNS[name].type }));
       if (values.length > 0) await duck.run(`INSERT INTO ${name} VALUES ${values}`);
     }
     const report = await run({ version: 1, tables, sql, servers });
-const expected = plain((await duck.runAndReadAll(sql.replace(/^.*;/, ""))).getRowsJson());
+    const expected = plain((await duck.runAndReadAll(sql.replace(/^.*;/, ""))).getRowsJson());
     expect(plain(report.rows), sql).toEqual(expected);
     withRows += Number(expected.length > 1);
   };

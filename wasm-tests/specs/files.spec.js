@@ -50,7 +50,11 @@ test("bytes that are not UTF-8 are refused at their line until the encoding is s
 test("the last of many rows decides a column's type", () => {
   const text = `n\n${"1\n".repeat(50_000)}`;
   const distinct = (last) => read("t.csv", text + last, {}, "SELECT DISTINCT n FROM t").rows.flat();
-  expect([distinct("2"), distinct("2.5"), distinct("007")]).toEqual([[1, 2], [1, 2.5], ["1", "007"]]);
+  expect([distinct("2"), distinct("2.5"), distinct("007")]).toEqual([
+    [1, 2],
+    [1, 2.5],
+    ["1", "007"],
+  ]);
 });
 
 test("a type that a cell does not fit is refused with that cell", () => {

@@ -68,7 +68,7 @@ test("calibration finds settings that separate the marked queries, or says that 
   await expect(tool).toContainText("No ratio and floor separate these queries");
 });
 
-test("sweep and A/B work on joins, and only what Impala ships is exported", async ({ page, lab }) => {
+test("sweep and A/B work on joins, and only what Impala ships is exported", async ({ lab }) => {
   await lab.press("Join guard");
   await lab.press("Pin as A");
   await lab.press("Sweep a setting");
@@ -80,6 +80,6 @@ test("sweep and A/B work on joins, and only what Impala ships is exported", asyn
   await expect(lab.stage).toContainText("Complete");
   await lab.press("Compare A/B");
   await expect(lab.card("Compare A/B").getByRole("row", { name: "cancellations" })).toContainText("10−1");
-  await lab.press("Copy settings", page.getByRole("banner"));
+  await lab.press("Copy settings");
   await expect(lab.card("Copy settings").locator("pre")).toHaveText("SET JOIN_ROWS_PRODUCED_LIMIT=0;");
 });

@@ -1,41 +1,93 @@
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
-/** The page as a user meets it. Every test that uses it also fails on a console message or an outside request. */
+/** The playground in `page`, as a user meets it. */
+export function labIn(page) {
+  const settled = () => expect(page.locator("main[aria-busy=false]:not(:has([aria-busy=true]))")).toBeAttached();
+  const press = async (name, within = page) => {
+    await within.getByRole("button", { name, exact: true }).click();
+    await settled();
+  };
+  const field = (name) => page.getByRole("textbox", { name, exact: true });
+  return {
+    settled,
+    press,
+    field,
+    sentence: page.locator(".sentence"),
+    stage: page.getByRole("region", { name: "Stage", exact: true }),
+    dialog: page.getByRole("dialog"),
+    card: (name) => page.getByRole("region", { name }),
+    unfold: (title) => page.locator("summary", { hasText: title }).first().click(),
+    choose: (group, name) => press(name, page.getByRole("group", { name: group, exact: true })),
+    async type(name, text) {
+      await field(name).fill(text);
+      await settled();
+    },
+    async pick(name, label) {
+      await page.getByRole("combobox", { name, exact: true }).selectOption({ label });
+      await settled();
+    },
+    /** Drops files, given by name as text or bytes. */
+    async drop(files) {
+      const contents = Object.entries(files).map(([name, bytes]) => [name, [...Buffer.from(bytes)]]);
+      const dataTransfer = await page.evaluateHandle((contents) => {
+        const transfer = new DataTransfer();
+        contents.forEach(([name, bytes]) => transfer.items.add(new File([new Uint8Array(bytes)], name)));
+        return transfer;
+      }, contents);
+      await page.dispatchEvent("body", "drop", { dataTransfer });
+    },
+    async pickFiles(button, files) {
+      const chooser = page.waitForEvent("filechooser");
+      await page.getByRole("button", { name: button, exact: true }).click();
+      await (await chooser).setFiles(files);
+    },
+    /** The bytes that a button downloads. */
+    async download(name) {
+      const started = page.waitForEvent("download");
+      await page.getByRole("button", { name, exact: true }).click();
+      return Buffer.concat(await (await (await started).createReadStream()).toArray());
+    },
+    async expectAccessible() {
+      await expect(page.locator(".stale")).toHaveCount(0);
+      // Preloading would have axe fetch style sheets in a way that the policy logs.
+      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).analyze();
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    },
+  };
+}
+
 export const test = base.extend({
-  lab: async ({ page, baseURL }, use) => {
+  /** The addresses that were asked for. A test that uses it also fails on any console message. */
+  requests: async ({ page }, use) => {
     const [noise, requests] = [[], []];
     page.on("console", (message) => noise.push(message.text()));
     page.on("pageerror", (error) => noise.push(error.message));
     page.context().on("request", (request) => requests.push(request.url()));
+    await use(requests);
+    expect(noise).toEqual([]);
+  },
+  /** The opened site. A test that uses it also fails on a request to anywhere else. */
+  lab: async ({ page, baseURL, requests }, use) => {
     const response = await page.goto("./");
     expect(response.headers()["content-security-policy"]).toContain("default-src 'none'");
-    const settled = () => expect(page.locator("main")).toHaveAttribute("aria-busy", "false");
-    await settled();
-    const press = async (name, within = page) => {
-      await within.getByRole("button", { name, exact: true }).click();
-      await settled();
-    };
-    await use({
-      requests,
-      settled,
-      press,
-      sentence: page.locator(".sentence"),
-      stage: page.getByRole("region", { name: "Stage", exact: true }),
-      card: (name) => page.getByRole("region", { name }),
-      field: (name) => page.getByRole("textbox", { name, exact: true }),
-      unfold: (title) => page.locator("summary", { hasText: title }).first().click(),
-      choose: (group, name) => press(name, page.getByRole("group", { name: group, exact: true })),
-      async type(name, text) {
-        await page.getByRole("textbox", { name, exact: true }).fill(text);
-        await settled();
-      },
-      async pick(name, label) {
-        await page.getByRole("combobox", { name, exact: true }).selectOption({ label });
-        await settled();
-      },
+    const lab = labIn(page);
+    await lab.settled();
+    await use({ ...lab, requests });
+    expect(requests.filter((url) => !url.replace("blob:", "").startsWith(new URL(baseURL).origin))).toEqual([]);
+  },
+  /** Opens a link in a new browser profile. */
+  visit: async ({ browser, contextOptions }, use) => {
+    const contexts = [];
+    await use(async (link) => {
+      contexts.push(await browser.newContext(contextOptions));
+      const page = await contexts.at(-1).newPage();
+      await page.goto(link);
+      await labIn(page).settled();
+      return { ...labIn(page), page };
     });
-    expect(noise).toEqual([]);
-    expect(requests.filter((url) => !url.startsWith(baseURL))).toEqual([]);
+    await Promise.all(contexts.map((context) => context.close()));
   },
 });
 

@@ -16,7 +16,8 @@ const cases = readdirSync(folder)
 const plain = cases.filter((known) => !known.files).map((known) => known.scenario);
 
 const VALUES = [null, true, 0, -1, 1, 2, 1.5, 1e19, -1e19, 1e308, "", "x", "é\0", "9223372036854775807", [], {}, [[]]];
-const WORDS = `SELECT DISTINCT FROM JOIN LEFT ON USING WHERE NOT NULL OVER ORDER BY LIMIT OFFSET SET AS IN ( ) , ; . * ' "
+const WORDS =
+  `SELECT DISTINCT FROM JOIN LEFT ON USING WHERE NOT NULL OVER ORDER BY LIMIT OFFSET SET AS IN ( ) , ; . * ' "
   \` -- /* - = 0 1e999 9223372036854775808 '2013-13-45' TIMESTAMP COUNT(*) é t v k`.split(/\s+/);
 const BYTES = [...Buffer.from(',;\t|"\r\n {}[]:.-0e\\'), 0, 0x80, 0xef, 0xff];
 
@@ -44,7 +45,7 @@ const columnData = [
 ];
 const files = [
   ...cases.flatMap((known) => Object.entries(known.files ?? {})).map(([name, text]) => [name, Buffer.from(text)]),
-  ["t.csv", Buffer.from("at,price\n2013-01-02 03:04:05,1.5\n3 Jan 2013,\"1,200.25\"\n")],
+  ["t.csv", Buffer.from('at,price\n2013-01-02 03:04:05,1.5\n3 Jan 2013,"1,200.25"\n')],
   ["t.csv.gz", gzipSync("a,b\n1,2\n")],
   ...Array(4).fill(["t.parquet", Buffer.from(parquetWriteBuffer({ columnData }))]),
 ];

@@ -1,5 +1,4 @@
 // What every page shares: the transport, the workers and the frame.
-import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./lab.js";
 
 const pages = (page) => page.getByRole("navigation").getByRole("button").all();
@@ -74,11 +73,7 @@ for (const theme of ["light", "dark"]) {
     for (const tab of await pages(page)) {
       await tab.click();
       await lab.settled();
-      await expect(page.locator(".stale")).toHaveCount(0);
-      // Preloading would have axe fetch style sheets in a way that the policy logs.
-      const { violations } = await new AxeBuilder({ page }).options({ preload: false }).analyze();
-      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-      expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+      await lab.expectAccessible();
     }
   });
 }

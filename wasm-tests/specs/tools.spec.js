@@ -81,7 +81,7 @@ test("advice fits the budget, and its settings are copied under Pinot's names", 
   await expect(lab.card("Advice").locator(".badge")).toContainText("stdDev 3");
   await lab.press("Use these settings");
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
-  await lab.press("Copy settings", page.getByRole("banner"));
+  await lab.press("Copy settings");
   await lab.press("Copy", page.getByRole("group", { name: "Pinot: before the query" }));
   await expect(lab.card("Copy settings")).toContainText("Copied.");
   const copied = await page.evaluate(() => navigator.clipboard.readText());

@@ -63,7 +63,11 @@ await build({
   outdir: site,
   platform: "node",
   define: { "process.env.CUTOFF_ASSETS_FOLDER": JSON.stringify(folder) },
-  entryPoints: { cli: "www/js/node/cli.js", index: "www/js/node/index.js" },
+  entryPoints: {
+    cli: "www/js/node/cli.js",
+    index: "www/js/node/index.js",
+    "reader-thread": "www/js/node/reader-thread.js",
+  },
 });
 write("package.json", `${JSON.stringify({ type: "module" })}\n`);
 cpSync("www/package/scenario.schema.json", join(site, "scenario.schema.json"));

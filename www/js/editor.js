@@ -9,9 +9,9 @@ import { EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const KEYWORDS =
-  "select distinct from join inner left outer on as where and or not in is null between like order by asc desc nulls " +
-  "first last limit offset over partition rows range unbounded preceding current row interval set true false " +
-  "timestamp second minute hour day count sum min max avg";
+  "select distinct from join inner left outer cross on using as where and or not in is null between order by asc desc nulls " +
+  "last limit offset over window partition rows range unbounded preceding current row set true false " +
+  "timestamp count sum min max avg";
 const dialect = SQLDialect.define({ keywords: KEYWORDS, identifierQuotes: '"`', types: "" });
 
 /** Marks a change that came from the controls, not from the user's typing. */

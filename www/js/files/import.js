@@ -15,12 +15,16 @@ const MOST_BYTES = 256 * 2 ** 20;
  * @property {boolean} asks Whether a note offers a setting.
  */
 
+/** @typedef {{ms: number, refusal: import("../errors.js").Refusal}} Deadline What holds if no news follows in time. */
+
+/** @typedef {(share: number, deadline?: Deadline) => void} Progress */
+
 /** @typedef {{table: Uint8Array, preview: Preview}} Imported */
 
 /**
  * @param {string} request The JSON of `{paths, read, fingerprint}`.
  * @param {Blob[]} blobs One for each path.
- * @param {(share: number) => void} progress
+ * @param {Progress} progress
  * @returns {Promise<Imported>}
  */
 export async function importFiles(request, blobs, progress) {
@@ -29,7 +33,9 @@ export async function importFiles(request, blobs, progress) {
   const table = new Import(request);
   try {
     for (const [index, blob] of blobs.entries()) {
-      await add(table, paths[index] ?? "", blob, (share) => progress((index + share) / blobs.length));
+      /** @type {Progress} */
+      const within = (share, deadline) => progress((index + share) / blobs.length, deadline);
+      await add(table, paths[index] ?? "", blob, within);
     }
   } catch (thrown) {
     if (isRefusal(thrown)) table.free();
@@ -42,7 +48,7 @@ export async function importFiles(request, blobs, progress) {
  * @param {Import} table
  * @param {string} name
  * @param {Blob} blob
- * @param {(share: number) => void} progress
+ * @param {Progress} progress
  */
 async function add(table, name, blob, progress) {
   const unreadable = (/** @type {unknown} */ thrown) => {
@@ -89,6 +95,6 @@ function startsWith(bytes, magic) {
  * @param {string} name
  * @param {number} size
  */
-function checkSize(name, size) {
+export function checkSize(name, size) {
   if (size > MOST_BYTES) throw refusal("limit", "file", `${name} is larger than the limit of 256 MiB a file.`);
 }

@@ -89,10 +89,17 @@ function textOf(value) {
  * @param {import("#wasm/cutoff-import.js").Import} table
  * @param {string} name
  * @param {Uint8Array<ArrayBuffer>} bytes
- * @param {(share: number) => void} progress
+ * @param {import("./import.js").Progress} progress
  */
 export async function addParquet(table, name, bytes, progress) {
   const file = bytes.buffer;
+  // The library can loop for ever on a damaged file, so each call to it has a deadline, far beyond what it needs.
+  const stalled = refusal("data", "file", `${name} cannot be read: decoding it does not end, so it must be damaged.`);
+  const deadline = (/** @type {number} */ cells) => ({
+    ms: 5_000 + (bytes.length + 30 * cells) / 1_000,
+    refusal: stalled,
+  });
+  progress(0, deadline(0));
   const metadata = parquetMetadata(file, { geoparquet: false });
   const total = Number(metadata.num_rows);
   if (total > MOST_ROWS) throw refusal("limit", "file", `${name} has more than the limit of 10,000,000 rows a table.`);
@@ -116,6 +123,7 @@ export async function addParquet(table, name, bytes, progress) {
     /** @type {any[][]} */
     let rows = [];
     const onComplete = (/** @type {any[][]} */ all) => void (rows = all);
+    progress(rowStart / (total || 1), deadline(Math.min(rowEnd - rowStart, total) * columns.length));
     await parquetRead({ file, metadata, compressors, parsers, utf8: false, rowStart, rowEnd, onComplete });
     for (let from = 0; from < rows.length; from += BATCH_ROWS) {
       table.addRows(JSON.stringify(rows.slice(from, from + BATCH_ROWS).map(texts)));
@@ -123,5 +131,6 @@ export async function addParquet(table, name, bytes, progress) {
     }
     rowStart = rowEnd;
   }
+  progress(1);
   fine.forEach((index) => table.keepAsText(index));
 }

@@ -1,18 +1,26 @@
 import { asRefusal } from "../errors.js";
 
 /** @typedef {{sql: string} | {request: string, blobs: Blob[]}} Question */
-/** @typedef {{progress?: number, result?: unknown, failure?: import("../errors.js").Refusal | string}} Answer */
+/**
+ * @typedef {object} Answer
+ * @property {number} [progress]
+ * @property {import("./import.js").Deadline} [deadline]
+ * @property {unknown} [result]
+ * @property {import("../errors.js").Refusal | string} [failure]
+ */
+/** @typedef {Pick<Worker, "onmessage" | "onerror" | "terminate"> & {postMessage(message: unknown): void}} Thread */
+/** @typedef {{module(name: "import"): Promise<WebAssembly.Module>, source: {startWorker(name: "reader.js"): Thread}}} Tools */
 
-/** The page's side of an importer in a worker. The importer is downloaded when first asked. */
+/** The asking side of an importer in a worker. The importer is downloaded when first asked. */
 export class Reader {
   #assets;
-  /** @type {Worker | undefined} */
+  /** @type {Thread | undefined} */
   #worker;
   /** @type {Map<number, (answer: Answer) => void>} */
   #asked = new Map();
   #nextId = 0;
 
-  /** @param {import("../assets.js").Assets} assets */
+  /** @param {Tools} assets */
   constructor(assets) {
     this.#assets = assets;
   }
@@ -41,7 +49,7 @@ export class Reader {
 
   /**
    * Frees the worker's memory. What was asked and not answered fails.
-   * @param {string} cause
+   * @param {NonNullable<Answer["failure"]>} cause
    */
   stop(cause) {
     this.#worker?.terminate();
@@ -57,7 +65,11 @@ export class Reader {
   #ask(question, onProgress) {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
-      this.#asked.set(id, ({ progress, result, failure }) => {
+      /** @type {ReturnType<typeof setTimeout> | undefined} */
+      let timer;
+      this.#asked.set(id, ({ progress, deadline, result, failure }) => {
+        clearTimeout(timer);
+        if (deadline) timer = setTimeout(() => this.stop(deadline.refusal), deadline.ms);
         if (progress !== undefined) return onProgress(progress);
         this.#asked.delete(id);
         if (failure === undefined) return resolve(result);

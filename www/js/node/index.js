@@ -1,4 +1,4 @@
-// The package's JavaScript API. www/package/index.d.ts declares it.
+// The package's JavaScript API. www/package/api.d.ts declares it.
 import { isRefusal } from "../errors.js";
 import { report } from "./run.js";
 

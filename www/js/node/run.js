@@ -1,13 +1,11 @@
 // Runs scenarios in Node.js, on the same WebAssembly as the page.
-import { openAsBlob, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Engine, initSync } from "#wasm/cutoff-engine.js";
 import * as importer from "#wasm/cutoff-import.js";
-import { messageOf, refusal } from "../errors.js";
-import { importFiles } from "../files/import.js";
-import { decodedFile } from "../files/store.js";
 import { prepare } from "../prepare.js";
+import { readTable } from "./files.js";
 import { ASSETS } from "./site.js";
 
 /** @param {string} name */
@@ -26,19 +24,6 @@ function start(name, init) {
 }
 
 /**
- * @param {string} folder
- * @param {string} path
- */
-async function open(folder, path) {
-  try {
-    if (!statSync(resolve(folder, path)).isFile()) throw new Error("it is not a file.");
-    return await openAsBlob(resolve(folder, path));
-  } catch (thrown) {
-    throw refusal("data", "file", `${path} cannot be read: ${messageOf(thrown)}`);
-  }
-}
-
-/**
  * The report of a scenario, as JSON. Bad input is thrown as a refusal.
  * @param {string} scenario
  * @param {string} folder What its files' paths are relative to.
@@ -53,17 +38,7 @@ export async function report(scenario, folder) {
         start("import", importer.initSync);
         return importer.parseSql(text);
       },
-      async files(request, data) {
-        start("import", importer.initSync);
-        const held = new Map(data);
-        const find = (/** @type {string} */ path) => {
-          const base64 = held.get(path);
-          return base64 === undefined ? open(folder, path) : decodedFile(path, base64);
-        };
-        const blobs = await Promise.all(JSON.parse(request).paths.map(find));
-        const { table, preview } = await importFiles(request, blobs, () => {});
-        return { table, notes: preview.notes };
-      },
+      files: (request, data) => readTable(folder, request, new Map(data)),
     });
     return engine.report(0, notes);
   } finally {

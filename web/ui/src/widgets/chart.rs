@@ -131,6 +131,10 @@ impl Chart {
             points.dedup_by(|next, last| (next.0 - last.0).abs() < 0.3 && (next.1 - last.1).abs() < 0.3);
             drawing.path(&series.class(), Path::through(&points));
         }
+        let (picks, above): (Vec<_>, Vec<_>) = above.into_iter().partition(|mark| matches!(mark, Mark::Pick { .. }));
+        drawing.group("", &|group| {
+            picks.iter().for_each(|mark| mark.draw(group, &at, &mut Labels { plot, taken: Vec::new() }));
+        });
         above.into_iter().for_each(|mark| mark.draw(&mut drawing, &at, &mut labels));
         drawing
     }

@@ -205,7 +205,7 @@ impl Drawing {
         self.group("", &|outer| outer.group("pulse", draw).key = Some(step.into()));
     }
 
-    /// Shapes that act as a button.
+    /// Shapes that act as a button. In a group of buttons alone, each keeps the focus while others come and go.
     pub fn button(&mut self, label: &str, pressed: bool, act: Callback<()>, draw: &dyn Fn(&mut Self)) {
         let group = self.group("pick", &|drawing| {
             drawing.add("title", "", &[]).add_child(label.into());
@@ -214,6 +214,7 @@ impl Drawing {
         for (name, value) in [("role", "button"), ("tabindex", "0"), ("aria-pressed", &pressed.to_string())] {
             group.add_attribute(name, value.to_owned());
         }
+        group.key = Some(label.into());
         group.add_listener(Rc::new(onclick::Wrapper::new(act.reform(|_| ()))));
         group.add_listener(Rc::new(onkeydown::Wrapper::new(Callback::from(move |event: KeyboardEvent| {
             if matches!(event.key().as_str(), "Enter" | " ") {

@@ -1,0 +1,163 @@
+// The Query page, the editor and the user's files.
+import { writeFileSync } from "node:fs";
+import { DuckDBInstance } from "@duckdb/node-api";
+import { expect, test } from "./lab.js";
+
+const lines = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
+const FILES = {
+  "Orders.csv": `placed;shop;item;amount\r\n${lines(400, (n) => `${n};s${n % 7};${(n * n) % 11};${(n * 37) % 100},5`)}`,
+  "items.jsonl": lines(11, (item) => JSON.stringify({ item, kind: `k${item % 3}` })),
+  "shops.csv": `shop,city\n${lines(7, (n) => `s${n},${["Oslo", "Zürich"][n % 2]}`)}`,
+};
+const FOUR = `SELECT DISTINCT city, kind, MAX(amount) OVER (PARTITION BY city, kind ORDER BY placed) AS record
+FROM orders JOIN items USING (item) JOIN shops USING (shop) ORDER BY 1, 2, 3 LIMIT 15`;
+
+const shownRows = (page) =>
+  page
+    .locator(".result tbody tr")
+    .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText)));
+const operator = (page, name) => page.getByRole("list", { name: "The plan" }).getByRole("button", { name });
+
+test("dropped files run through all four mechanisms, and give DuckDB's rows", async ({ page, lab }) => {
+  const duck = await (await DuckDBInstance.create()).connect();
+  for (const [name, text] of Object.entries(FILES)) {
+    const [path, table] = [test.info().outputPath(name), name.split(".")[0]];
+    writeFileSync(path, text.replaceAll("\r", ""));
+    const source = table === "Orders" ? `read_csv('${path}', delim = ';', decimal_separator = ',')` : `'${path}'`;
+    await duck.run(`CREATE TABLE ${table} AS FROM ${source}`);
+  }
+  await lab.press("Query");
+  await lab.drop(FILES);
+  await expect(lab.dialog.getByRole("button", { name: "Query this table" })).toHaveCount(3);
+  await expect(lab.dialog.getByLabel("Type of amount")).toHaveValue("DOUBLE");
+  await lab.expectAccessible();
+  await lab.press("Query this table", lab.card("Table orders"));
+  await lab.type("SQL", `SET useJoinReorder = true; SET streamingDistinctFlushThreshold = 5;\n${FOUR}`);
+  await lab.unfold("Result: 15 rows");
+  expect(await shownRows(page)).toEqual((await duck.runAndReadAll(FOUR)).getRows().map((row) => row.map(String)));
+  const plan = [/Statistics reordered/, /Scan orders 400/, /Join shops 400/, /Join items 400/, /Window 400/];
+  await expect(page.locator(".operator")).toHaveText([...plan, /Distinct/, /Result 15/]);
+});
+
+test("an operator opens its stage at the same step, and an early exit stops what is beneath it", async ({
+  page,
+  lab,
+}) => {
+  await lab.press("Query");
+  await expect(page.locator(".operator", { hasText: "Scan" })).toContainText("21,468 of 26,483, stopped");
+  await page.getByRole("slider", { name: "Step" }).fill("200");
+  const sentence = await lab.sentence.textContent();
+  const stages = { Window: "Watermark", "Join planes": "Fan-out", Statistics: "Consuming", Distinct: "Accumulator" };
+  for (const [name, word] of Object.entries(stages)) {
+    await operator(page, name).click();
+    await expect(lab.stage).toContainText(word);
+    await expect(lab.sentence).toHaveText(sentence);
+  }
+  await lab.type("LIMIT", "");
+  await expect(operator(page, "Join planes")).toContainText("22,259");
+});
+
+test("SQL and controls follow each other on every page", async ({ page, lab }) => {
+  expect(lab.requests.filter((url) => /import|reader|editor/.test(url))).toEqual([]);
+  const pages = [
+    ["Distinct", "Flush threshold", "streamingDistinctFlushThreshold"],
+    ["Join guard", "Ratio", "max_joined_original_ratio"],
+  ];
+  for (const [name, label, option] of pages) {
+    await lab.press(name);
+    await lab.press("Edit SQL");
+    await lab.type(label, "700");
+    await expect(lab.field("SQL")).toContainText(`SET ${option} = 700;`);
+    await lab.type("SQL", (await lab.field("SQL").innerText()).replace("700", "900"));
+    await expect(lab.field(label)).toHaveValue("900");
+  }
+  for (const [name, group, other, from, to] of [
+    ["Windows", "Version", "1", "version' = 1", "version' = 2"],
+    ["Statistics", "Reorder joins", "off", "= false", "= true"],
+  ]) {
+    await lab.press(name);
+    await lab.press("Edit SQL");
+    await lab.choose(group, other);
+    await expect(lab.field("SQL")).toContainText(from);
+    await lab.type("SQL", (await lab.field("SQL").innerText()).replace(from, to));
+    const button = page.getByRole("group", { name: group, exact: true }).getByRole("button", { name: other });
+    await expect(button).toHaveAttribute("aria-pressed", "false");
+  }
+});
+
+test("the editor completes names, marks errors where they are, and keeps the last run", async ({ page, lab }) => {
+  await lab.press("Query");
+  await lab.type("SQL", "SELECT DISTINCT origin FROM flights");
+  await expect(lab.sentence).toContainText("returns 3 rows");
+  await lab.field("SQL").pressSequentially(" WHERE tailn");
+  await expect(page.getByRole("option", { name: /tailnum/ })).toBeVisible();
+  await lab.type("SQL", "SELECT origin,\n  tialnum FROM flights");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("tialnum");
+  await lab.type("SQL", "SELECT origin FROM flights\nWHERE origin = = 1");
+  await expect(page.getByRole("alert").filter({ hasText: "Line 2, column 16" })).toBeVisible();
+  await expect(lab.sentence).toContainText("returns 3 rows");
+});
+
+test("names and values stay text in the page, the SQL and the CSV", async ({ page, lab }) => {
+  await lab.press("Query");
+  await lab.drop({ "select.csv": '"<b>a""b</b>",n\n=1+1,-2\n<img src=x>,3\n' });
+  await lab.press("Query this table");
+  await lab.unfold("Result: 2 rows");
+  expect((await shownRows(page)).flat()).toEqual(["=1+1", "-2", "<img src=x>", "3"]);
+  const csv = String(await lab.download("Download as CSV"));
+  expect(
+    csv
+      .replace("\uFEFF", "")
+      .trim()
+      .split(/\r?\n/)
+      .slice(1)
+      .map((line) => line.replaceAll('"', "")),
+  ).toEqual(["'=1+1,-2", "<img src=x>,3"]);
+  await lab.press("Distinct");
+  await lab.press("Your files");
+  await lab.press("Query this table");
+  await expect(page.locator(".sql")).toContainText('FROM "select"');
+  await expect(page.locator("main :is(b, img)")).toHaveCount(0);
+});
+
+test("an ambiguous file offers its setting, and a failure loses nothing", async ({ lab }) => {
+  const before = await lab.sentence.textContent();
+  await lab.drop({ "days.csv": "day,n\n01/02/2013,1\n", "old.csv": Buffer.from("city\nZürich\n", "latin1") });
+  const [days, old] = [lab.card("Table days"), lab.card("Table old")];
+  await expect(days.getByLabel("Type of day")).toHaveValue("STRING");
+  await days.getByLabel("Dates").selectOption("Day first");
+  await expect(days).toContainText("2013-02-01");
+  await expect(old.getByRole("alert")).toContainText("UTF-8");
+  await old.getByLabel("Encoding").selectOption("windows-1252");
+  await expect(old).toContainText("Zürich");
+  await old.getByLabel("Type of city").selectOption("INT");
+  await expect(old).toContainText("The last good reading is kept");
+  await lab.press("Close");
+  await expect(lab.sentence).toHaveText(before);
+});
+
+test("picked files combine as segments, and pasted text is a table", async ({ page, lab }) => {
+  await lab.press("Your files");
+  const file = (name, text) => ({ name, mimeType: "text/csv", buffer: Buffer.from(text) });
+  await lab.pickFiles("Choose files", [file("a.csv", "v\n1\n2\n"), file("b.csv", "V\n2\n3\n4\n")]);
+  await lab.press("Combine 2 as segments", lab.card("Table a"));
+  await expect(lab.card("Table a")).toContainText("5 rows in 2 segments");
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "x\ty\n1\t2\n");
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  });
+  await expect(lab.card("Table pasted")).toContainText("1 row in 1 segment");
+});
+
+test("a reading can be cancelled and started again", async ({ page, lab }) => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route("**/cutoff-import_bg.wasm", (route) => released.then(() => route.continue()));
+  await lab.drop({ "t.csv": "v\n1\n" });
+  await lab.press("Cancel", lab.dialog);
+  await expect(lab.dialog).toContainText("You cancelled the reading");
+  release();
+  await lab.press("Read again");
+  await expect(lab.dialog).toContainText("1 row in 1 segment");
+});
