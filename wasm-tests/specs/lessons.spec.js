@@ -19,7 +19,7 @@ for (const { view, lesson } of readdirSync(join(root, "www/lessons")).map(read))
       await lab.settled();
       await expect(card.locator(".say")).toHaveText(/^[^{}]+$/);
       await expect(page.getByRole("alert")).toHaveText([]);
-      for (const part of [card.locator(".say"), card.locator(".buttons"), lab.stage]) {
+      for (const part of [card.locator(".say"), card.locator(".buttons"), page.locator(".stage")]) {
         await expect(part).toBeInViewport({ ratio: 0.99 });
       }
       expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(720);

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { Ajv2020 } from "ajv/dist/2020.js";
+import { Ajv } from "ajv";
 import { root } from "./cli.js";
 import { expect, test } from "./lab.js";
 
@@ -59,7 +59,7 @@ test("the tarball installs in an empty folder, and runs, serves and types with n
 });
 
 test("the JSON Schema accepts every sample, lesson and case, and refuses a misspelt field", () => {
-  const valid = new Ajv2020({ validateFormats: false, strictTypes: false }).compile(json("dist/scenario.schema.json"));
+  const valid = new Ajv({ validateFormats: false, strictTypes: false }).compile(json("dist/scenario.schema.json"));
   const within = (folder) =>
     readdirSync(join(root, folder), { recursive: true })
       .filter((name) => name.endsWith(".json"))

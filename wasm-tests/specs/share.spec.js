@@ -53,7 +53,7 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await lab.press("Query");
   await lab.drop({ "mine.csv": text });
   await lab.press("Query this table");
-  await expect(lab.stage).toContainText("secret-two");
+  await expect(lab.card("first rows")).toContainText("secret-two");
   const link = await linkOf(lab);
   expect(Object.keys(JSON.parse(inLink(link)))).not.toContain("data");
   expect(inLink(link) + inLink(page.url())).not.toContain("secret");
@@ -61,14 +61,14 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await other.pickFiles("Choose the file", file(`${text}more\n`));
   await expect(other.page.getByRole("alert").first()).toContainText(/not the|differs|fingerprint/);
   await other.pickFiles("Choose the file", file(text));
-  await expect(other.stage).toContainText("secret-two");
+  await expect(other.card("first rows")).toContainText("secret-two");
 
   await page.getByLabel("Include my rows").check();
   await expect(lab.field("the link")).not.toHaveValue(new RegExp(`^$|${link.split("#")[1]}`));
-  await expect((await visit(await lab.field("the link").inputValue())).stage).toContainText("secret-two");
+  await expect((await visit(await lab.field("the link").inputValue())).card("first rows")).toContainText("secret-two");
   expect(runScenario(String(await lab.download("Save as a file"))).report.rowCount).toBe(3);
   await page.reload();
-  await expect(lab.stage).toContainText("secret-two");
+  await expect(lab.card("first rows")).toContainText("secret-two");
 });
 
 test("a cut-off, newer or oversized link says so, and the page still works", async ({ page, lab }) => {
@@ -109,6 +109,7 @@ test("the stage is exported as SVG and PNG, a sweep as CSV, and the run as a not
   await lab.press("Close");
   await lab.press("Sweep a setting");
   await lab.press("Run the sweep");
+  await expect(lab.card("Sweep a setting").getByRole("progressbar")).toHaveCount(0);
   expect(String(await lab.download("Download the sweep as CSV"))).toMatch(/8000,.*11280/);
 });
 

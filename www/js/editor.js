@@ -17,6 +17,23 @@ const dialect = SQLDialect.define({ keywords: KEYWORDS, identifierQuotes: '"`', 
 /** Marks a change that came from the controls, not from the user's typing. */
 const written = Annotation.define();
 
+/** Chromium restyles text that is typed over a selection, which the strict policy reports. This types it instead. */
+const typingOver = EditorView.domEventHandlers({
+  beforeinput(event, view) {
+    const [range] = event.getTargetRanges();
+    if (event.inputType !== "insertText" || !range || range.collapsed) return false;
+    const from = view.posAtDOM(range.startContainer, range.startOffset);
+    const to = view.posAtDOM(range.endContainer, range.endOffset);
+    const insert = view.state.toText(event.data ?? "");
+    view.dispatch({
+      changes: { from, to, insert },
+      selection: { anchor: from + insert.length },
+      userEvent: "input.type",
+    });
+    return true;
+  },
+});
+
 export class Editor {
   #view;
   /** @type {import("@codemirror/autocomplete").CompletionSource} */
@@ -35,6 +52,7 @@ export class Editor {
         dialect.language,
         syntaxHighlighting(classHighlighter),
         history(),
+        typingOver,
         autocompletion({
           override: [ifNotIn(["String", "LineComment", "BlockComment"], (context) => this.#complete(context))],
           icons: false,

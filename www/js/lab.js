@@ -1,5 +1,6 @@
 import init, { Draft, Instance } from "#wasm/cutoff-ui.js";
 import { asRefusal } from "./errors.js";
+import { keepFocus } from "./focus.js";
 import { Host } from "./host.js";
 import { decodeLink, encodeLink, isLink } from "./link.js";
 
@@ -46,6 +47,7 @@ export class Lab {
     const asked = (/** @type {string} */ what) => void this.attempt(() => this.#answer(what));
     this.host = new Host(assets, engine, { changed() {}, told() {}, asked, ...listener });
     this.host.pool.warm();
+    keepFocus(this.root);
     this.app = new Instance(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
