@@ -6,6 +6,7 @@ export function labIn(page) {
   const settled = () => expect(page.locator("main[aria-busy=false]:not(:has([aria-busy=true]))")).toBeAttached();
   const press = async (name, within = page) => {
     await within.getByRole("button", { name, exact: true }).click();
+    if (name === "Query this table") await expect(page.getByRole("dialog")).toHaveCount(0);
     await settled();
   };
   const field = (name) => page.getByRole("textbox", { name, exact: true });
@@ -20,7 +21,11 @@ export function labIn(page) {
     unfold: (title) => page.locator("summary", { hasText: title }).first().click(),
     choose: (group, name) => press(name, page.getByRole("group", { name: group, exact: true })),
     async type(name, text) {
-      await field(name).fill(text);
+      if (name === "SQL")
+        await field(name)
+          .press("ControlOrMeta+a")
+          .then(() => page.keyboard.insertText(text));
+      else await field(name).fill(text);
       await settled();
     },
     async pick(name, label) {

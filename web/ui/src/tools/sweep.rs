@@ -250,7 +250,7 @@ pub fn Sweep(view: &View) -> Html {
             {batch.controls("Run the sweep", start)}
             {ran.as_ref().map(|grid| grid.chart(cx, &batch.answers(), &page.counters[*counter]))}
             {note(legend)}
-            if ran.is_some() { {group("buttons", vec![button("", "Download the sweep as CSV", download.into())])} }
+            if ran.is_some() && batch.answers().is_complete() { {group("buttons", vec![button("", "Download the sweep as CSV", download.into())])} }
         </>
     }
 }
