@@ -3,6 +3,8 @@
 //! A [`Scenario`] holds tables, a query and settings. [`run`] executes it and returns a [`Report`].
 //! Operators have no clock, I/O or global randomness, so one scenario always gives one result.
 //!
+//! # DISTINCT stops early
+//!
 //! ```
 //! let scenario = cutoff_core::Scenario::from_json(r#"{
 //!     "version": 1,
@@ -13,6 +15,64 @@
 //! let report = cutoff_core::run(&scenario)?;
 //! assert_eq!(report.row_count, 3);
 //! assert_eq!(report.distinct.map(|distinct| distinct.segments_consumed), Some(2));
+//! # Ok::<(), cutoff_core::Error>(())
+//! ```
+//!
+//! # The guard cancels a join
+//!
+//! Three equal keys on each side make nine rows from six, which is more than ratio 1 allows.
+//!
+//! ```
+//! let scenario = cutoff_core::Scenario::from_json(r#"{
+//!     "version": 1,
+//!     "tables": {"t": {"columns": [{"name": "k", "type": "LONG"}], "segments": [[[7], [7], [7]]]}},
+//!     "query": {
+//!         "select": [{"column": "k"}],
+//!         "from": {"table": "t"},
+//!         "joins": [{"with": {"table": "t", "as": "again"}, "using": ["k"]}]
+//!     },
+//!     "options": {"max_joined_original_ratio": 1, "min_rows_to_enforce_joined_original_ratio": 0}
+//! }"#)?;
+//! let report = cutoff_core::run(&scenario)?;
+//! assert_eq!(report.status, cutoff_core::Status::Aborted);
+//! assert_eq!(report.join.map(|join| (join.joined, join.original)), Some((9, 6)));
+//! # Ok::<(), cutoff_core::Error>(())
+//! ```
+//!
+//! # A watermark fires timers
+//!
+//! The row at time 3 comes after the watermark has reached 8, so it is late.
+//!
+//! ```
+//! let scenario = cutoff_core::Scenario::from_json(r#"{
+//!     "version": 1,
+//!     "tables": {"t": {"columns": [{"name": "at", "type": "LONG"}], "segments": [[[5], [10], [3]]]}},
+//!     "query": {
+//!         "select": [{"function": "COUNT", "column": "*"}],
+//!         "from": {"table": "t"},
+//!         "window": {"partitionBy": [], "orderBy": "at", "frame": "ROWS"}
+//!     },
+//!     "watermarks": {"delay": 2, "everyRows": 1}
+//! }"#)?;
+//! let report = cutoff_core::run(&scenario)?;
+//! assert_eq!(report.over.map(|over| (over.timers_fired, over.late_dropped)), Some((2, 1)));
+//! # Ok::<(), cutoff_core::Error>(())
+//! ```
+//!
+//! # A count that the planner may not trust
+//!
+//! An upsert table's segments also count the rows that were replaced.
+//!
+//! ```
+//! let scenario = cutoff_core::Scenario::from_json(r#"{
+//!     "version": 1,
+//!     "catalog": {"t": {
+//!         "config": {"REALTIME": {"upsertConfig": {"mode": "FULL"}}},
+//!         "segments": {"REALTIME": {"t_0": {"segment.total.docs": "100", "segment.realtime.status": "DONE"}}}
+//!     }}
+//! }"#)?;
+//! let table = &cutoff_core::run(&scenario)?.statistics["t"];
+//! assert_eq!((table.rows, table.confidence, table.usable), (Some(100), cutoff_core::Confidence::Low, false));
 //! # Ok::<(), cutoff_core::Error>(())
 //! ```
 //!

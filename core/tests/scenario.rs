@@ -103,6 +103,16 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
+    fn the_binary_form_keeps_every_cell(cells: Vec<Option<i64>>, shift in 0u32..64) {
+        let cells = Vec::from_iter(cells.iter().map(|cell| cell.map(|word| word >> shift)));
+        let mut column = ColumnBuilder::new("v", Type::Long, 0);
+        cells.iter().for_each(|&cell| column.push(cell));
+        let bytes = Table::new(vec![column.finish()], vec![cells.len() as u32]).unwrap().encode();
+        let table = Table::decode(bytes.len(), &|part| bytes[part].to_vec()).unwrap();
+        prop_assert_eq!(Vec::from_iter((0..table.rows()).map(|row| table.columns()[0].cell(row))), cells);
+    }
+
+    #[test]
     fn a_damaged_table_is_refused_or_readable(place in 0usize..60, byte: u8) {
         let mut names = ColumnBuilder::new("name", Type::String, 4);
         ["Zürich", "Oslo", "Zürich"].iter().for_each(|name| names.push_text(name).unwrap());
@@ -110,7 +120,7 @@ proptest! {
         let mut bytes = Table::new(vec![names.finish()], vec![1, 4]).unwrap().encode();
         let place = place % bytes.len();
         let is_intact = std::mem::replace(&mut bytes[place], byte) == byte;
-        match Table::decode(&bytes) {
+        match Table::decode(bytes.len(), &|part| bytes[part].to_vec()) {
             Ok(table) => {
                 let cells = table.columns().iter().flat_map(|column| (0..table.rows()).map(|row| column.field.text(column.cell(row))));
                 prop_assert_eq!(cells.count(), table.rows() * table.columns().len());

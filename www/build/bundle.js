@@ -16,7 +16,7 @@ for (const file of readdirSync(site).filter((name) => name.startsWith("cutoff-")
   cpSync(join(site, file), join(file.endsWith(".wasm") ? assets : bindings, file));
   rmSync(join(site, file));
 }
-cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !path.endsWith("make") });
+cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !/(make|fetch)$/.test(path) });
 cpSync("www/lessons", join(assets, "lessons"), { recursive: true });
 cpSync("www/icon.svg", join(assets, "icon.svg"));
 

@@ -5,6 +5,8 @@ use crate::prelude::*;
 
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 const FIRST_BUCKETS: usize = 16;
+/// Rows are looked up this many at a time.
+const GROUP: usize = 256;
 
 /// Distinct packed rows, stored end to end in order of arrival.
 ///
@@ -49,7 +51,7 @@ impl RowSet {
     /// Adds `row` unless it is there, and says whether it was new.
     pub fn insert(&mut self, row: &[i64]) -> bool {
         let before = self.len;
-        self.extend(row, usize::MAX);
+        self.intern(row);
         self.len > before
     }
 
@@ -60,10 +62,53 @@ impl RowSet {
     /// Replaces `ids` by the id of each of `rows`, if it is there.
     pub fn find_all(&self, rows: &[i64], ids: &mut Vec<Option<u32>>) {
         ids.clear();
-        match self.width {
-            1 => ids.extend(rows.iter().map(|&word| self.probe(&[word]).ok())),
-            width => ids.extend(rows.chunks_exact(width).map(|row| self.probe(row).ok())),
+        ids.resize(rows.len() / self.width, None);
+        for (rows, ids) in rows.chunks(GROUP * self.width).zip(ids.chunks_mut(GROUP)) {
+            let found = self.at_home(rows);
+            for (index, id) in ids.iter_mut().enumerate() {
+                *id =
+                    found[index].checked_sub(1).or_else(|| self.probe(&rows[index * self.width..][..self.width]).ok());
+            }
         }
+    }
+
+    /// Replaces `ids` by the id of each of `rows`, which are added if they are new.
+    pub fn intern_all(&mut self, rows: &[i64], ids: &mut Vec<u32>) {
+        ids.clear();
+        for rows in rows.chunks(GROUP * self.width) {
+            let found = self.at_home(rows);
+            for (row, id) in rows.chunks_exact(self.width).zip(&found) {
+                ids.push(id.checked_sub(1).unwrap_or_else(|| self.intern(row)));
+            }
+        }
+    }
+
+    /// For each of a group of rows, its id plus one if it lies in its first bucket, and else 0. Most do. Neither
+    /// pass branches on what it loads, so their cache misses overlap, which those of a probing loop cannot.
+    fn at_home(&self, rows: &[i64]) -> [u32; GROUP] {
+        match self.width {
+            _ if self.len == 0 => [0; GROUP],
+            1 => self.at_home_by(1, rows),
+            2 => self.at_home_by(2, rows),
+            width => self.at_home_by(width, rows),
+        }
+    }
+
+    #[inline(always)]
+    fn at_home_by(&self, width: usize, rows: &[i64]) -> [u32; GROUP] {
+        let mut found = [0; GROUP];
+        for (id, row) in found.iter_mut().zip(rows.chunks_exact(width)) {
+            *id = self.buckets[self.home(row)];
+        }
+        for (id, row) in found.iter_mut().zip(rows.chunks_exact(width)) {
+            let stored = &self.words[(*id - u32::from(*id > 0)) as usize * width..][..width];
+            let mut differs = 0;
+            for place in 0..width {
+                differs |= stored[place] ^ row[place];
+            }
+            *id *= u32::from(differs == 0);
+        }
+        found
     }
 
     /// Adds rows until the set holds `cap`, and returns how many rows that took.
@@ -80,12 +125,17 @@ impl RowSet {
     #[inline(always)]
     fn extend_by(&mut self, width: usize, rows: &[i64], cap: usize) -> usize {
         let mut taken = 0;
-        for row in rows.chunks_exact(width) {
-            if self.len >= cap {
-                break;
+        for rows in rows.chunks(GROUP * width) {
+            let found = self.at_home(rows);
+            for (row, &id) in rows.chunks_exact(width).zip(&found) {
+                if self.len >= cap {
+                    return taken;
+                }
+                if id == 0 {
+                    self.intern(row);
+                }
+                taken += 1;
             }
-            self.intern(row);
-            taken += 1;
         }
         taken
     }
@@ -120,7 +170,10 @@ impl RowSet {
 
     #[inline(always)]
     fn home(&self, row: &[i64]) -> usize {
-        let hash = row.iter().fold(0u64, |hash, &word| (hash.rotate_left(29) ^ word as u64).wrapping_mul(ODD));
+        let mut hash = 0u64;
+        for &word in row {
+            hash = (hash.rotate_left(29) ^ word as u64).wrapping_mul(ODD);
+        }
         ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize & (self.buckets.len() - 1)
     }
 

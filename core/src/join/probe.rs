@@ -12,6 +12,8 @@ pub struct Probe {
     batch: Batch,
     /// The key id of each row of `batch` that has a match.
     found: Vec<Option<u32>>,
+    /// The first of the build rows that each row of `batch` is paired with, and their number.
+    spans: Vec<(u32, u32)>,
     /// The probe row to go on with, and how many of its matches have been returned.
     row: usize,
     returned: u32,
@@ -30,6 +32,7 @@ impl Probe {
             server,
             batch,
             found: Vec::new(),
+            spans: Vec::new(),
             row: 0,
             returned: 0,
             pairs: Default::default(),
@@ -56,6 +59,14 @@ impl Probe {
                 .filter(|(_, null)| **null)
                 .for_each(|(found, _)| *found = None);
         }
+        let HashTable { groups, null_row, plan, .. } = &*self.table;
+        self.spans.clear();
+        self.spans.resize(self.found.len(), (*null_row, plan.left.into()));
+        for (span, id) in self.spans.iter_mut().zip(&self.found) {
+            if let Some(group) = id.map(|id| &groups[id as usize]) {
+                *span = (group.start, group.len);
+            }
+        }
     }
 
     /// Pairs rows until the batch is full or the input is used up, and returns how many pairs it made and probe rows it began.
@@ -63,25 +74,27 @@ impl Probe {
         let table = &*self.table;
         // With no column to carry, as under COUNT(*), the pairs need only be counted.
         let is_listed = !(table.plan.from_probe.is_empty() && table.plan.from_build.is_empty());
-        let (mut made, mut begun) = (0, 0);
-        while made < BATCH_ROWS && self.row < self.found.len() {
-            let group = self.found[self.row].map(|id| &table.groups[id as usize]);
-            let (start, len) = group.map_or((table.null_row, table.plan.left.into()), |group| (group.start, group.len));
-            if self.returned == 0 {
-                begun += 1;
-                group.inspect(|group| group.hits.set(group.hits.get() + 1));
+        let (mut made, mut begun, mut row, mut returned) = (0, 0, self.row, self.returned);
+        while made < BATCH_ROWS && row < self.found.len() {
+            let (start, len) = self.spans[row];
+            begun += u64::from(returned == 0);
+            if let (0, Some(id)) = (returned, self.found[row]) {
+                table.groups[id as usize].hits.update(|hits| hits + 1);
             }
-            let count = (len - self.returned).min((BATCH_ROWS - made) as u32);
+            let count = (len - returned).min((BATCH_ROWS - made) as u32);
             if is_listed {
-                self.pairs.0.extend((0..count).map(|_| self.row as u32));
-                self.pairs.1.extend(start + self.returned..start + self.returned + count);
+                for partner in start + returned..start + returned + count {
+                    self.pairs.0.push(row as u32);
+                    self.pairs.1.push(partner);
+                }
             }
             made += count as usize;
-            self.returned += count;
-            if self.returned == len {
-                (self.row, self.returned) = (self.row + 1, 0);
+            returned += count;
+            if returned == len {
+                (row, returned) = (row + 1, 0);
             }
         }
+        (self.row, self.returned) = (row, returned);
         (made, begun)
     }
 

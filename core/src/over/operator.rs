@@ -65,14 +65,14 @@ impl Operator {
     #[inline]
     fn account(&mut self, index: usize, work: impl FnOnce(&mut Instance, Emitter)) {
         let (instance, queued) = &mut self.instances[index];
-        let (operations, timers) = (instance.state.reads + instance.state.writes, instance.timers.len() as u64);
+        let (operations, timers) = (instance.state.reads + instance.state.writes, instance.timers_stored());
         work(
             instance,
             Emitter { plan: &self.plan, side: &mut self.side, now: self.clock.saturating_add(*queued as i64) },
         );
         *queued += (instance.state.reads + instance.state.writes - operations) as f64 * self.ms_per_operation;
         let counters = &mut self.side.counters;
-        counters.timers_stored = counters.timers_stored + instance.timers.len() as u64 - timers;
+        counters.timers_stored = counters.timers_stored + instance.timers_stored() - timers;
         counters.most_timers_stored = counters.most_timers_stored.max(counters.timers_stored);
     }
 

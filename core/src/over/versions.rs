@@ -1,6 +1,6 @@
 //! One parallel instance, and what each version does with a row and with a timer.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeSet, VecDeque};
 
 use super::aggregate::Accumulator;
 use super::state::{KeyedState, Rows};
@@ -19,14 +19,16 @@ pub(super) struct Instance {
     version: Version,
     pub state: KeyedState,
     /// The timer service. Timers of equal time and key are one.
-    pub timers: BTreeSet<(i64, u32)>,
+    timers: BTreeSet<(i64, u32)>,
+    /// Version 2's timers are never equal, so those that are set in order need only wait in line.
+    in_order: VecDeque<(i64, u32)>,
     pub comparisons: u64,
     due: Vec<i64>,
 }
 
 impl Instance {
     pub fn new(version: Version, state: KeyedState) -> Self {
-        Self { version, state, timers: BTreeSet::new(), comparisons: 0, due: Vec::new() }
+        Self { version, state, timers: BTreeSet::new(), in_order: VecDeque::new(), comparisons: 0, due: Vec::new() }
     }
 
     /// Buffers a row that is not late.
@@ -34,15 +36,25 @@ impl Instance {
         let is_first = self.state.append(key, time, row);
         match self.version {
             Version::One => drop(self.timers.insert((if watermark < 0 { 0 } else { watermark + 1 }, key))),
-            Version::Two if is_first => drop(self.timers.insert((time, key))),
-            Version::Two => {}
+            Version::Two if !is_first => {}
+            Version::Two if self.in_order.back() < Some(&(time, key)) => self.in_order.push_back((time, key)),
+            Version::Two => drop(self.timers.insert((time, key))),
         }
+    }
+
+    pub fn timers_stored(&self) -> u64 {
+        (self.timers.len() + self.in_order.len()) as u64
     }
 
     /// Takes the earliest timer, if the watermark has reached it.
     pub fn next_timer(&mut self, watermark: i64) -> Option<(i64, u32)> {
-        self.timers.first().filter(|(time, _)| *time <= watermark)?;
-        self.timers.pop_first()
+        match (self.in_order.front(), self.timers.first()) {
+            (Some(next), other) if next.0 <= watermark && other.is_none_or(|other| next < other) => {
+                self.in_order.pop_front()
+            }
+            (_, Some(next)) if next.0 <= watermark => self.timers.pop_first(),
+            _ => None,
+        }
     }
 
     pub fn on_timer(

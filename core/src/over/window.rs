@@ -115,9 +115,7 @@ impl Window {
             );
             return Err(Error::new(ErrorKind::Data, "query", message));
         }
-        let keys = self.plan.keys.pack(&self.batch, &mut self.packed).chunks_exact(self.plan.keys.width);
-        self.key_numbers.clear();
-        self.key_numbers.extend(keys.map(|key| self.keys.intern(key)));
+        self.keys.intern_all(self.plan.keys.pack(&self.batch, &mut self.packed), &mut self.key_numbers);
         self.packed = self.plan.row.pack(&self.batch, &mut self.row).to_vec();
         self.next_row = 0;
         Ok(())

@@ -10,7 +10,6 @@ use crate::text::counted;
 /// The cache lets go of its least recently used tables when together they hold more than this.
 const CACHE_BYTES: u64 = 256 << 20;
 const CACHE_TABLES: usize = 64;
-const SUPPLIED_BYTES: usize = 64 << 20;
 
 /// Exactly one of `columns` with `segments`, `sample`, `generate` and `file` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -81,8 +80,8 @@ pub struct Need {
 #[derive(Default)]
 pub struct TableCache {
     tables: Vec<(String, Rc<Table>)>,
-    /// Samples and files in their binary form, by key.
-    supplied: Vec<(String, Vec<u8>)>,
+    /// Samples and files, by key.
+    supplied: Vec<(String, Table)>,
     pub(crate) metadata: crate::stats::ParsedSegments,
 }
 
@@ -95,23 +94,23 @@ impl TableCache {
         scenario.tables.iter().filter_map(need).collect()
     }
 
-    pub fn supply(&mut self, key: &str, bytes: Vec<u8>) {
+    pub fn supply(&mut self, key: &str, table: Table) {
         if self.supplied(key).is_none() {
-            self.supplied.push((key.to_owned(), bytes));
+            self.supplied.push((key.to_owned(), table));
         }
     }
 
     /// If much has been supplied, lets go of what none of these scenarios reads.
     pub fn keep_for<'a>(&mut self, scenarios: impl Iterator<Item = &'a Scenario>) {
-        if self.supplied.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() > SUPPLIED_BYTES {
+        if self.supplied.iter().map(|(_, table)| table.bytes()).sum::<u64>() > CACHE_BYTES {
             let keys =
                 Vec::from_iter(scenarios.flat_map(|scenario| scenario.tables.values()).filter_map(TableSource::key));
             self.supplied.retain(|(key, _)| keys.contains(key));
         }
     }
 
-    fn supplied(&self, key: &str) -> Option<&[u8]> {
-        self.supplied.iter().find(|(other, _)| other == key).map(|(_, bytes)| bytes.as_slice())
+    fn supplied(&self, key: &str) -> Option<&Table> {
+        self.supplied.iter().find(|(other, _)| other == key).map(|(_, table)| table)
     }
 
     /// Every table of the scenario, by name.
@@ -160,7 +159,7 @@ impl TableCache {
             (None, None, Some(_), None, None) | (None, None, None, Some(_), None) => {
                 let missing =
                     "Samples and files are read by the playground and the command line. Here, give the rows inline.";
-                Table::decode(source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?)?
+                source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?.clone()
             }
             (None, None, None, None, Some(generator)) => generator.generate(seed as u64)?,
             _ => {

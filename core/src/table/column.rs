@@ -6,19 +6,19 @@ use super::Field;
 use crate::prelude::*;
 
 /// Words, in 32 bits each for as long as they all fit.
-#[derive(Debug, Serialize, Deserialize)]
-enum Words {
+#[derive(Debug)]
+pub(super) enum Words {
     Narrow(Vec<i32>),
     Wide(Vec<i64>),
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug)]
 pub struct Column {
     pub field: Field,
     /// A null's word is 0, so that packed rows with the same nulls are equal.
-    words: Words,
+    pub(super) words: Words,
     /// One flag for each row if the field is nullable, else empty.
-    nulls: Vec<bool>,
+    pub(super) nulls: Vec<bool>,
 }
 
 impl Column {
@@ -71,7 +71,7 @@ impl Column {
             .reduce(|(least, most), (word, _)| (least.min(word), most.max(word)))
     }
 
-    /// Appends the words and null flags of `rows`.
+    /// Appends the words and null flags of at most a batch of `rows`.
     pub(crate) fn read(&self, rows: Range<usize>, words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
         match &self.words {
             Words::Narrow(stored) => words.extend(stored[rows.clone()].iter().map(|&narrow| i64::from(narrow))),
@@ -80,7 +80,7 @@ impl Column {
         if self.field.nullable {
             nulls.extend_from_slice(&self.nulls[rows]);
         } else {
-            nulls.resize(words.len(), false);
+            nulls.extend_from_slice(&[false; crate::exec::BATCH_ROWS][..rows.len()]);
         }
     }
 

@@ -5,6 +5,7 @@
 //! are codes into a dictionary of canonical spellings. Equal values therefore have equal words, and
 //! operators hash and copy words without knowing the type; a [`Field`] gives words their meaning.
 
+mod binary;
 mod builder;
 mod column;
 mod compare;
@@ -33,20 +34,18 @@ pub use value::{Type, Value};
 use crate::limits;
 use crate::prelude::*;
 
-/// The first byte of the binary form, which changes whenever that form does.
-const FORMAT: u8 = 1;
-
 /// Columns of equal length, cut into segments.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Table {
-    columns: Vec<Column>,
+    /// Shared by the tables that cut the same rows in other ways.
+    columns: Rc<[Column]>,
     /// The row after each segment's last.
     segment_ends: Vec<u32>,
 }
 
 impl Table {
     pub fn new(columns: Vec<Column>, segment_ends: Vec<u32>) -> Result<Self> {
-        let table = Self { columns, segment_ends };
+        let table = Self { columns: columns.into(), segment_ends };
         limits::COLUMNS.check(table.columns.len() as u64, "tables")?;
         limits::SEGMENTS.check(table.segments() as u64, "tables")?;
         limits::ROWS.check(table.rows() as u64, "tables")?;
@@ -60,7 +59,8 @@ impl Table {
     pub fn resegmented(self, size: u32) -> Result<Self> {
         let rows = self.rows() as u32;
         let ends = (1..=rows.div_ceil(size)).map(|segment| segment.saturating_mul(size).min(rows));
-        Self::new(self.columns, ends.collect())
+        limits::SEGMENTS.check(rows.div_ceil(size).into(), "tables")?;
+        Ok(Self { segment_ends: ends.collect(), ..self })
     }
 
     /// A table of some of these rows, given for each of its segments.
@@ -79,18 +79,6 @@ impl Table {
             column
         };
         Self::new(self.columns.iter().map(gather).collect(), ends)
-    }
-
-    /// The form that samples ship in and workers receive.
-    pub fn encode(&self) -> Vec<u8> {
-        crate::job::encode(&(FORMAT, self))
-    }
-
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        match postcard::from_bytes::<(u8, Self)>(bytes) {
-            Ok((FORMAT, table)) => Self::new(table.columns, table.segment_ends),
-            _ => Err(Error::new(ErrorKind::Data, "tables", "The table's data is damaged or from another release.")),
-        }
     }
 
     pub fn columns(&self) -> &[Column] {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use cutoff_core::distinct::DEFAULT_ESTIMATOR;
 use cutoff_core::job::{self, Job, Reply};
 use cutoff_core::scenario::{TableCache, json};
+use cutoff_core::table::Table;
 use cutoff_core::{Error, ErrorKind, Report, Scenario};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -56,8 +57,10 @@ impl Engine {
     }
 
     #[wasm_bindgen(js_name = supplyTable)]
-    pub fn supply_table(&mut self, key: &str, table: Vec<u8>) {
-        self.cache.supply(key, table);
+    pub fn supply_table(&mut self, key: &str, table: &js_sys::Uint8Array) -> Result<(), JsValue> {
+        let read = |part: std::ops::Range<usize>| table.subarray(part.start as u32, part.end as u32).to_vec();
+        self.cache.supply(key, Table::decode(table.length() as usize, &read).map_err(thrown)?);
+        Ok(())
     }
 
     /// Takes what the importer made of the scenario's SQL.

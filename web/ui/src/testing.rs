@@ -6,6 +6,7 @@ use std::rc::Rc;
 use cutoff_core::Scenario;
 use cutoff_core::job::{Job, Task};
 use cutoff_core::scenario::TableCache;
+use cutoff_core::table::Table;
 
 use crate::batch::{Answers, Jobs};
 use crate::engine::Answer;
@@ -20,7 +21,7 @@ pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
             .unwrap();
         let mut bytes = Vec::new();
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
-        cache.supply(&need.key, bytes);
+        cache.supply(&need.key, Table::decode(bytes.len(), &|part| bytes[part].to_vec()).unwrap());
     }
     let mut answers = Vec::new();
     let ran = Job::new(task, scenario, &mut cache).and_then(|mut job| {

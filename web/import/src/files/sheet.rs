@@ -8,12 +8,15 @@ use super::lines::LineList;
 
 /// The code of a cell that is empty or missing.
 pub const NULL: u32 = u32::MAX;
+const RECENT_BITS: u32 = 12;
 
 #[derive(Default)]
 pub struct Cells {
     pub name: String,
     pub spellings: Dictionary,
     interner: Interner,
+    /// Short spellings that came lately, each packed into a word, with their codes. Most cells are found here.
+    recent: Vec<(u64, u32)>,
     /// Each row's spelling. Rows past the end are null.
     pub codes: Vec<u32>,
     /// The types that Parquet files give the column.
@@ -26,6 +29,25 @@ pub struct Cells {
 }
 
 impl Cells {
+    #[inline]
+    fn code(&mut self, text: &str) -> u32 {
+        if text.len() > 7 || self.codes.len() < 1 << RECENT_BITS {
+            return self.interner.intern(&mut self.spellings, text) as u32;
+        }
+        if self.recent.is_empty() {
+            self.recent = vec![(0, 0); 1 << RECENT_BITS];
+        }
+        let mut packed = 1u64;
+        for &byte in text.as_bytes() {
+            packed = packed << 8 | u64::from(byte);
+        }
+        let slot = &mut self.recent[(packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_BITS)) as usize];
+        if slot.0 != packed {
+            *slot = (packed, self.interner.intern(&mut self.spellings, text) as u32);
+        }
+        slot.1
+    }
+
     pub fn declare(&mut self, ty: Type) {
         if !self.declared.contains(&ty) {
             self.declared.push(ty);
@@ -129,7 +151,8 @@ impl Sheet {
         if column.codes.len() != self.lines.len() {
             column.codes.resize(self.lines.len(), NULL);
         }
-        column.codes.push(column.interner.intern(&mut column.spellings, text) as u32);
+        let code = column.code(text);
+        column.codes.push(code);
     }
 
     pub fn end_row(&mut self, line: u32) -> Result<()> {

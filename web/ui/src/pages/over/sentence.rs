@@ -170,7 +170,7 @@ mod tests {
         for (sample, said) in [
             ("Tiny", "version 2 fired 14 timers. 1 late row was dropped; a delay of 19 would have kept it"),
             ("incident", "at 2 rows and 1,997 timers a second; version 2 keeps up"),
-            ("does not help", "version 1 fired 50 timers; version 2 fired 4,"),
+            ("does not help", "version 1 fired 55 timers; version 2 fired 4,"),
         ] {
             let ending = ending(&opened("Windows", sample));
             assert!(ending.contains(said), "{sample}: {ending}");

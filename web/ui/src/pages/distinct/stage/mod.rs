@@ -35,7 +35,7 @@ impl Layout {
             lefts.zip(widths).map(|(left, &width)| area(left, top, width, height)).collect::<Vec<_>>()
         };
         let down = |rows: f64| rows * (HEIGHT + 14.0);
-        let panels = if width >= 800.0 {
+        let panels = if width >= 820.0 {
             let spare = width - 860.0;
             row(0.0, HEIGHT, &[236.0 + spare * 0.7, 62.0, 100.0, 196.0 + spare * 0.15, 130.0 + spare * 0.15])
         } else if width >= 500.0 {

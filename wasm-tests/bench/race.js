@@ -1,0 +1,106 @@
+// Runs in the browser: Cutoff and DuckDB-Wasm on one thread, on the same rows, in turn.
+import { createDuckDB, VoidLogger, BROWSER_RUNTIME } from "duckdb-blocking";
+import initEngine, { Engine } from "#wasm/cutoff-engine.js";
+import initImport, { parseSql } from "#wasm/cutoff-import.js";
+import { importFiles } from "../../www/js/files/import.js";
+import { prepare } from "../../www/js/prepare.js";
+import { median } from "./figures.js";
+import { TABLES } from "./tables.js";
+
+/** Task::Watch with the page's 20 rows, as core/src/job.rs encodes it. */
+const WATCH = new Uint8Array([0, 20, 0, 0, 0]);
+
+const { memory } = await initEngine({ module_or_path: "cutoff-engine_bg.wasm" });
+const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });
+const bundle = { mainModule: "duckdb-eh.wasm" };
+const database = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);
+await database.instantiate();
+const [engine, duck, tables] = [new Engine(), database.connect(), new Map()];
+
+async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
+/** The median milliseconds of each action. They take turns, after one round that is not counted. */
+async function race(rounds, ...actions) {
+  const times = actions.map(() => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [index, action] of actions.entries()) times[index].push(await timed(action));
+  }
+  return times.map((all) => median(all.slice(1)));
+}
+
+const csvOf = async (name) => (name in TABLES ? TABLES[name]() : (await fetch(`${name}.csv`)).blob());
+const supplier = { sql: async (text) => parseSql(text), files: async (key) => tables.get(JSON.parse(key).paths[0]) };
+
+async function open({ tables: sizes, ...rest }) {
+  const tables = Object.entries(sizes).map(([file, rowsPerSegment]) => [file, { file, rowsPerSegment }]);
+  await prepare(engine, 0, JSON.stringify({ version: 1, tables: Object.fromEntries(tables), ...rest }), supplier);
+}
+
+async function watch(scenario) {
+  await open(scenario);
+  engine.start(0, WATCH);
+  while (!engine.advance(0));
+  engine.reply(0);
+}
+
+async function loadOurs(name, blob) {
+  const { table } = await importFiles(JSON.stringify({ paths: [name] }), [blob], () => {});
+  tables.set(name, { table, notes: [] });
+}
+
+async function loadTheirs(name, blob) {
+  database.registerFileBuffer("t.csv", new Uint8Array(await blob.arrayBuffer()));
+  duck.query(`CREATE OR REPLACE TABLE ${name} AS FROM read_csv('t.csv', nullstr = 'NA')`);
+  database.dropFile("t.csv");
+}
+
+const oracle = (sql) => [...duck.query(sql).get(0).toArray()].map(Number);
+
+export const tasks = {
+  /** Milliseconds from CSV to a table that has answered COUNT(*). A new size each time defeats the engine's cache. */
+  async load(name, rounds) {
+    const [blob, sql] = [await csvOf(name), `SELECT COUNT(*) FROM ${name}`];
+    let size = 10_000;
+    const ours = () => loadOurs(name, blob).then(() => watch({ tables: { [name]: size++ }, sql }));
+    const theirs = () => loadTheirs(name, blob).then(() => oracle(sql));
+    const times = rounds ? await race(rounds, ours, theirs) : [await timed(ours), await timed(theirs)];
+    return { times, answers: [JSON.parse(engine.report(0, [])).rows[0], oracle(sql)] };
+  },
+
+  /** The answers are the row count and the sum of each of `summed`, which DuckDB folds so that no rows leave it. */
+  async query(scenario, summed, rounds) {
+    const sql = `SELECT ${["COUNT(*)", ...summed.map((name) => `SUM(${name} % 1000)::BIGINT`)]} FROM (${scenario.sql})`;
+    const times = await race(
+      rounds,
+      () => watch(scenario),
+      () => oracle(sql),
+    );
+    await open({ ...scenario, maxRows: summed.length > 0 ? 10_000_000 : 0 });
+    const { rows, rowCount, columns } = JSON.parse(engine.report(0, []));
+    const sum = (name) => rows.reduce((sum, row) => sum + (row[columns.indexOf(name)] % 1000), 0);
+    return { times, answers: [[rowCount, ...summed.map(sum)], oracle(sql)] };
+  },
+
+  pair: (scenarios, rounds) => race(rounds, ...scenarios.map((scenario) => () => watch(scenario))),
+
+  async importCost(name) {
+    const [blob, before] = [await csvOf(name), importer.memory.buffer.byteLength];
+    return { ms: await timed(() => loadOurs(name, blob)), bytes: importer.memory.buffer.byteLength - before };
+  },
+
+  /** The size of the engine's memory after the first run and after the last. */
+  async memory(name, reruns) {
+    await loadOurs(name, await csvOf(name));
+    const sizes = [];
+    for (let run = 0; run <= reruns; run++) {
+      const sql = `SELECT DISTINCT a, b, c, d FROM ${name} LIMIT ${10_000 - run}`;
+      await watch({ tables: { [name]: 5_000 }, sql, options: { streamingDistinctFlushThreshold: 1_000 } });
+      sizes.push(memory.buffer.byteLength);
+    }
+    return [sizes[0], sizes.at(-1)];
+  },
+};
