@@ -41,6 +41,22 @@ test("dates that read either way stay text until the order is set", () => {
   expect(read("t.csv", text, { dates: "monthFirst" }).rows).toEqual([[Date.UTC(2013, 0, 2)]]);
 });
 
+test("a space after every separator is no part of a cell, and one that only some cells have is", () => {
+  expect(read("t.csv", 'n, zip, city\n1, 007, Oslo\n2, 008, \n3, 009,"a, b"\n').rows).toEqual([
+    [1, "007", "Oslo"],
+    [2, "008", null],
+    [3, "009", "a, b"],
+  ]);
+  expect(read("t.csv", "n,city\n1, Oslo\n2,Lima\n").rows.flat()).toEqual([1, " Oslo", 2, "Lima"]);
+});
+
+test("a row of totals is kept, with a note", () => {
+  expect(read("t.csv", "city,n\nOslo,1\nLima,2\nTotal,3\n")).toMatchObject({
+    rowCount: 3,
+    notes: [expect.stringMatching(/4.*total/)],
+  });
+});
+
 test("bytes that are not UTF-8 are refused at their line until the encoding is set", () => {
   const bytes = Buffer.from(CLEAN, "latin1");
   expect(read("t.csv", bytes).error.message).toMatch(/t\.csv.*line 2.*UTF-8.*encoding/is);

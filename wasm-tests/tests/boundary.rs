@@ -2,6 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use cutoff_core::job::{self, Reply, Task};
+use cutoff_core::runner::Viewing;
 use cutoff_engine::Engine;
 use js_sys::Reflect;
 use serde_json::{Value, json};
@@ -37,7 +38,7 @@ fn a_refusal_is_a_plain_object_with_its_field() {
 #[wasm_bindgen_test]
 fn a_long_run_comes_in_slices_and_streams_its_events() {
     let mut engine = opened("SET streamingDistinctFlushThreshold = 100; SELECT DISTINCT v FROM t").unwrap();
-    engine.start(7, &job::encode(&Task::Watch { rows: 1 })).unwrap();
+    engine.start(7, &job::encode(&Task::Watch { rows: 1, viewing: Viewing::PLAIN })).unwrap();
     assert!(!engine.advance(7).unwrap());
     let Reply::Watched(run) = job::decode(&engine.reply(7).unwrap()).unwrap() else { panic!("not a trace") };
     assert!(!run.news.events.is_empty() && run.finished.is_none() && run.progress < 0.5);

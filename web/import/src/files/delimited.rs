@@ -36,6 +36,11 @@ impl Row {
     fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| numbers::looks_numeric(cell)).count()
     }
+
+    fn is_total(&self) -> bool {
+        let first = self.cells.get(0).unwrap_or_default();
+        ["total", "subtotal", "grand total"].iter().any(|label| first.eq_ignore_ascii_case(label))
+    }
 }
 
 struct Rows<'a> {
@@ -137,7 +142,7 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
     sheet.separator = Some(separator);
 
     let (mut rows, mut row) = (Rows::new(text, separator), Row::default());
-    let [mut titles, mut empty, mut repeated, mut short] = std::array::from_fn(|_| LineList::default());
+    let [mut titles, mut empty, mut repeated, mut short, mut totals] = std::array::from_fn(|_| LineList::default());
     let (mut header, mut columns, mut previous) = (StringRecord::new(), Vec::new(), 0);
     if header_line == 0 {
         columns = sheet.header(std::iter::repeat_n("", sample[0].cells.len()))?;
@@ -163,6 +168,9 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
             if row.cells.len() < columns.len() {
                 short.push(row.line);
             }
+            if row.is_total() {
+                totals.push(row.line);
+            }
             add(sheet, &columns, &row)?;
             if sheet.rows().is_multiple_of(ROWS_PER_REPORT) {
                 progress(rows.offset() as f64 / text.len() as f64);
@@ -177,6 +185,7 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
     sheet.note_lines(&empty, "Passed over, as empty.");
     sheet.note_lines(&repeated, "Passed over, as a repeat of the header.");
     sheet.note_lines(&short, "Fewer cells than the header has. The missing ones are null.");
+    sheet.note_lines(&totals, "This may be a total of other rows. It is kept as a row.");
     Ok(())
 }
 

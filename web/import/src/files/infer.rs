@@ -98,7 +98,8 @@ struct Inference<'a> {
 impl<'a> Inference<'a> {
     fn new(sheet: &'a Sheet, cells: &'a Cells, reading: &'a Reading, usual_mark: Option<DecimalMark>) -> Self {
         let mark = reading.decimal.filter(|_| cells.declared.is_empty()).unwrap_or(DecimalMark::Point);
-        let rule = Rule { ty: Type::String, mark, order: reading.dates.unwrap_or(DateOrder::DayFirst), spaced: false };
+        let spaced = is_spaced(sheet, cells);
+        let rule = Rule { ty: Type::String, mark, order: reading.dates.unwrap_or(DateOrder::DayFirst), spaced };
         Self { sheet, cells, values: values(cells), reading, usual_mark, rule, undecided: false }
     }
 
@@ -198,8 +199,7 @@ impl<'a> Inference<'a> {
 
     fn text(&mut self) -> Option<Remark> {
         let spellings = || self.cells.spellings.entries();
-        if self.cells.bare && !self.values.is_empty() && spellings().all(|text| text.starts_with(' ')) {
-            self.rule.spaced = true;
+        if self.rule.spaced && !self.values.is_empty() {
             return Some(Remark::Tell(
                 "Every cell starts with a space, which is taken as part of the separator.".into(),
             ));
@@ -216,6 +216,13 @@ impl<'a> Inference<'a> {
         let padded = spellings().position(|text| text.trim() != text).filter(|_| self.cells.bare)?;
         Some(Remark::Tell(format!("Spaces around text are kept, as in {}.", self.sheet.place(self.cells, padded))))
     }
+}
+
+/// Whether a space follows the separator before every cell. One that holds the separator was quoted, and has none.
+fn is_spaced(sheet: &Sheet, cells: &Cells) -> bool {
+    let was_quoted = |text: &str| sheet.separator.is_some_and(|separator| text.as_bytes().contains(&separator));
+    let mut plain = cells.spellings.entries().filter(|text| text.starts_with(' ') || !was_quoted(text)).peekable();
+    cells.bare && plain.peek().is_some() && plain.all(|text| text.starts_with(' '))
 }
 
 fn milliseconds(read: &dates::Read) -> Option<i64> {

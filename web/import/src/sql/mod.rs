@@ -38,7 +38,11 @@ pub fn parse(text: &str) -> Result<Statements> {
     match &first.token {
         Token::EOF => return Err(syntax(&"it has no SELECT")),
         Token::Word(word) if word.keyword == Keyword::SELECT => {}
-        other => return Err(at(unsupported(&format_args!("A statement that starts with {other}")), first.span.start)),
+        other => {
+            let mut refusal = unsupported(&format_args!("A statement that starts with {other}"));
+            refusal.message += " A query starts with SELECT, after any SET lines.";
+            return Err(at(refusal, first.span.start));
+        }
     }
     let query = parser.parse_query().map_err(|error| unparsed(&error, &parser))?;
     while parser.consume_token(&Token::SemiColon) {}
