@@ -98,6 +98,19 @@ test("the editor completes names, marks errors where they are, and keeps the las
   await expect(lab.sentence).toContainText("returns 3 rows");
 });
 
+test("the editor keeps its text and focus while half-typed SQL is refused", async ({ page, lab }) => {
+  await lab.press("Query");
+  await lab.type("SQL", "SE");
+  await expect(page.getByRole("alert")).toContainText("SELECT");
+  for (const part of ["LECT name FROM", " airlines"]) {
+    await expect(lab.field("SQL")).toBeFocused();
+    await page.keyboard.insertText(part);
+    await lab.settled();
+  }
+  await expect(lab.sentence).toContainText("returns 16 rows");
+  await expect(lab.field("SQL")).toHaveText("SELECT name FROM airlines");
+});
+
 test("names and values stay text in the page, the SQL and the CSV", async ({ page, lab }) => {
   await lab.press("Query");
   await lab.drop({ "select.csv": '"<b>a""b</b>",n\n=1+1,-2\n<img src=x>,3\n' });

@@ -103,7 +103,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     html! {
         <div class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={widgets::transport_keys(&cx)}>
             {is_site.then(|| shell::header(&cx))}
-            {shell::notice(&cx)}
+            {shell::notice(&cx).unwrap_or_default()}
             <@{if is_site { "main" } else { "div" }} aria-busy={busy}>
                 if state.visits > 0 {
                     <div class={classes!("page", side.iter().all(Option::is_none).then_some("alone"))} key={state.page().title} data-page={state.page().title}>

@@ -132,7 +132,7 @@ impl Batch {
                 group("progress", vec![button("primary", label, start), partial.unwrap_or_default().into()])
             }
         };
-        html! { <>{main}{answers.error().map(|error| problem(&error.message))}</> }
+        html! { <>{main}{answers.error().map(|error| problem(&error.message)).unwrap_or_default()}</> }
     }
 }
 

@@ -57,7 +57,7 @@ fn ResultRows(view: &View) -> Html {
         <details class="card wide result">
             <summary>{format!("Result: {}", counted(count, "row"))}</summary>
             <div class={classes!("stack", (!current).then_some("stale"))}>
-                {answers.error().map(|error| problem(&error.message))}
+                {answers.error().map(|error| problem(&error.message)).unwrap_or_default()}
                 {text_rows("Result rows", &run.outline.columns, rows)}
                 if last_page > 0 { {group("buttons", pager)} }
                 if count > 0 { <Download ..view.clone() /> }

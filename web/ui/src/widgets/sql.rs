@@ -125,6 +125,8 @@ fn SqlEditor(Props { cx, focus }: &Props) -> Html {
         Some(at) => problem(&format!("Line {}, column {}: {error}", at.line, at.column)),
         None => problem(&error.message),
     });
+    // Yew pairs children from the last, so a sibling that came and went would have it rebuild the editor's element.
+    let own = own.unwrap_or_default();
     html! { <div class="control" aria-busy={is_waiting.to_string()}><div class="editor" ref={node}></div>{own}</div> }
 }
 
