@@ -145,7 +145,7 @@ test("the dialog's snippets make three working embeds in a MkDocs site", async (
     await expect(frame.contentFrame().locator(".sentence")).toContainText("version 1 fired 35 timers");
     await expect(frame.contentFrame().getByRole("link", { name: "Open in full" })).toBeInViewport();
     await reader.getByRole("link", { name: "flights has" }).click();
-    await expect(reader.locator(".sentence")).toContainText("flights has 22,540 rows");
+    await expect(reader.locator(".sentence")).toContainText("flights is 22,540 rows");
     await reader.close();
 
     const plain = await browser.newPage({ javaScriptEnabled: false });

@@ -71,6 +71,15 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await expect(lab.card("first rows")).toContainText("secret-two");
 });
 
+test("an embed of the user's file offers to include its rows", async ({ page, lab }) => {
+  await lab.drop({ "mine.csv": "who\none\ntwo\none\n" });
+  await lab.press("Query this table");
+  for (const name of ["Share", "Embed in a page", "Include my rows"]) {
+    await page.getByRole("button", { name, exact: true }).click();
+  }
+  await expect(lab.dialog).toContainText("of 3 docs scanned");
+});
+
 test("a cut-off, newer or oversized link says so, and the page still works", async ({ page, lab }) => {
   const link = await linkOf(lab);
   const packed = (text) => `#1.${deflateRawSync(text).toString("base64url")}`;

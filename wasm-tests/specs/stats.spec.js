@@ -59,7 +59,7 @@ test("10,000 pasted segments load, and the range moves over them", async ({ page
   await lab.field("OFFLINE metadata").dispatchEvent("drop", { dataTransfer });
   await expect(lab.field("OFFLINE metadata")).not.toHaveValue("");
   await lab.press("Load this table");
-  await expect(lab.sentence).toContainText("<b>t</b> has 70,000 rows, EXACT");
+  await expect(lab.sentence).toContainText("<b>t</b> is 70,000 rows, EXACT");
   await page.getByRole("slider", { name: "Drag the start of the range" }).fill(`${12_000 * DAY}`);
   await page.getByRole("slider", { name: "Drag the end of the range" }).fill(`${12_100 * DAY}`);
   await expect(lab.stage).toContainText("In the range: estimate 700.");

@@ -80,6 +80,12 @@ export async function showEmbed(lab, withData) {
     lab.host.download(picture, svgOf({ title: about.sentence, parts }));
   });
 
+  const lacksRows = !withData && (about.hasRows || about.files.length > 0);
+  const includeRows = () => {
+    dialog.element.close();
+    return lab.attempt(() => showEmbed(lab, true));
+  };
+
   function view() {
     const embed = { site, code, options: options(), picture, alt: about.sentence, height: frame.offsetHeight };
     const steps = [
@@ -101,10 +107,6 @@ export async function showEmbed(lab, withData) {
           <legend>Panels</legend>
           ${Object.entries(PANELS).map(([name, label]) => member(chosen.panels, name, label))}
         </fieldset>
-        <fieldset>
-          <legend>Controls that the reader may move</legend>
-          ${about.settings.map(([name, label]) => member(chosen.controls, name, label))}
-        </fieldset>
         ${select(
           "Starts at",
           steps,
@@ -123,6 +125,10 @@ export async function showEmbed(lab, withData) {
           choose((checked) => (autoplay = checked)),
         )}
         ${field("Where Cutoff is hosted", site, "", setSite)}
+        <fieldset>
+          <legend>Controls that the reader may move</legend>
+          ${about.settings.map(([name, label]) => member(chosen.controls, name, label))}
+        </fieldset>
       </div>
       <div class="stack">
         <div class="buttons" role="group" aria-label="Form">
@@ -133,8 +139,9 @@ export async function showEmbed(lab, withData) {
         <p class="note">
           ${form === "Linked image" ? "For GitHub and GitBook, which take no frames or scripts." : ""}
           ${form === "Frame" ? "" : "Put the picture beside your page: it shows wherever scripts do not run."} To host
-          Cutoff yourself, run <code>npx cutoff copy DIR</code>.
+          Cutoff yourself, run <code>cutoff copy DIR</code>.
         </p>
+        ${lacksRows ? html`<p>This figure needs your rows, and the snippet has none. ${button("Include my rows", includeRows, "primary")}</p>` : nothing}
         <h3>What the reader sees</h3>
         ${frame}
       </div>

@@ -52,7 +52,7 @@ export async function showShare(lab) {
       ${dialog.copyable("the link", link, 2)}
       ${isPrivate ? checkbox("Include my rows in the link and the file", withData, include) : nothing}
       <p class="note">
-        It holds the scenario, the page, the step and run A.
+        It holds the scenario, the page, the step and any pinned run.
         ${isPrivate && !withData ? "A fingerprint stands for your rows, and whoever opens it is asked for them." : ""}
       </p>
       <div class="buttons">

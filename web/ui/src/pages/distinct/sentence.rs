@@ -178,7 +178,8 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         };
         (format!("{stopper} stopped the scan after {merged} of {segments}, with the full {rows}."), rest)
     } else {
-        (format!("The scan read all {segments} and returns {rows}."), why_all(frame))
+        let read = if frame.outline.segments == 1 { "the only segment".into() } else { format!("all {segments}") };
+        (format!("The scan read {read} and returns {rows}."), why_all(frame))
     };
     let rule = match (frame.leaves.len(), frame.last_flush(0)) {
         (1, Some((step, flush))) if step.leaf.end.is_some() => flush_sentence(frame, step, flush).rule,

@@ -99,7 +99,7 @@ pub fn Calibration(view: &View) -> Html {
             {note("Put a query on the stage and mark it. Each marked query is run once with no guard, with the page's counting and report interval.")}
             {group("buttons", vec![mark("Mark this query sane", true), mark("Mark it runaway", false)])}
             {table("", "Marked queries", &headings, marked.iter().enumerate().map(row).collect())}
-            {profiles.error().or(verdicts.error()).map(|error| problem(&error.message))}
+            {profiles.error().or(verdicts.error()).map(|error| problem(&error.message)).unwrap_or_default()}
             if is_current { {region(cx, &marked, &profiles)} } else { {note("Running the marked queries.")} }
         </>
     }

@@ -64,7 +64,7 @@ pub fn view(view: &View) -> Html {
     let now = format!(
         "this query: {} joined, {} × original",
         grouped(test.joined),
-        significant(share(test.joined, test.original), 4)
+        significant(share(test.joined, test.original), 5)
     );
     chart.series.push(Series::new(now, Tone::Accent, Dash::Solid, path(&view.run.events[..=view.cursor()])));
     if ratio > 0.0 {

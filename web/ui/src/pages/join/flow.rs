@@ -96,7 +96,9 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         let fan_out = if counted.probed == 0 {
             "waiting".into()
         } else {
-            format!("fan-out × {}", significant(share(counted.out, counted.probed), 3))
+            let (probed, each) = (grouped(counted.probed), significant(share(counted.out, counted.probed), 3));
+            let whole = format!("{probed} probed × {each}");
+            if text_width(&whole) <= layout.line[0].width - 10.0 { whole } else { format!("{probed} × {each}") }
         };
         let class = if is_blamed(join) { "outlined bad" } else { style(Node::Join(join)) };
         node(&mut drawing, layout.line[join + 1], class, &title, counted.out, Some(&fan_out));

@@ -130,10 +130,10 @@ fn stage(view: &View) -> Html {
             {figure("The plan, with edges that widen with their rows", move |width| flow::draw(&run, cursor, width))}
             {chart::view(view)}
             {terms(&[
-                ("Original", "rows that scans return."),
+                ("Original", "rows that scans return or, per join, its two inputs."),
                 ("Joined", "rows that joins return."),
                 ("Build side", "the table read first, into a hash table."),
-                ("Fan-out", "rows out for each row in. An edge's width follows the square root of its rows."),
+                ("Fan-out", "rows out for each row probed so far. An edge's width follows the square root of its rows."),
             ])}
         </section>
     }

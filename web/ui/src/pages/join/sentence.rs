@@ -41,7 +41,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
                 "It was over its allowance for a while, but no report fell in that stretch.".into()
             }
             Some(join) if join.max_fan_out > 1 => {
-                format!("Nothing stopped it, though one row matched {}.", counted(join.max_fan_out, "build row"))
+                format!("Nothing stopped it, though a row matched up to {}.", counted(join.max_fan_out, "build row"))
             }
             _ => "No row matched more than one build row.".into(),
         };
@@ -89,7 +89,7 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
                 grouped(test.joined),
                 grouped(test.allowed)
             ),
-            format!("The cause is {join}, with {}. No rows are returned.", fan_out(frame, cancellation.join)),
+            format!("{} No rows are returned.", blame(frame, cancellation.join)),
             verdict(&outline.rule, test, "cancel"),
         ),
         Cause::RowsLimit => Sentence::new(
@@ -106,6 +106,15 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
             format!("It is the first that {join} meets. No rows are returned."),
             format!("matches {} > 1 → cancel", grouped(*matches)),
         ),
+    }
+}
+
+fn blame(frame: &Frame, join: usize) -> String {
+    let (name, each) = (frame.outline.name(join), fan_out(frame, join));
+    match frame.counts.joins.as_slice() {
+        [_] => format!("The cause is {name}, with {each}."),
+        joins if joins[join].out <= joins[join].probed => "No join multiplies rows, but each one's are counted.".into(),
+        _ => format!("The widest fan-out is in {name}, with {each}."),
     }
 }
 
@@ -179,6 +188,7 @@ mod tests {
             ("per join", "10,000,000 out of the last join"),
             ("intended", "joined 256 ≤ max(1 × original 32, floor 1,000)"),
             ("rejects lookups", "200 joined rows are over the 120 allowed"),
+            ("rejects lookups", "No join multiplies rows"),
             ("allows a duplicate", "joined 3 ≤ max(1 × original 6, floor 0)"),
             ("come first", "16 joined rows are over the 8 allowed"),
             ("100 rows", "2,700,400 out of the last join"),

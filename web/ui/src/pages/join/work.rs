@@ -58,7 +58,7 @@ fn outcome(summary: &Summary, whole: Option<&Summary>) -> Vec<Html> {
             counted(written, "row")
         ));
     } else {
-        shown.push(Bar::new("of those, already written by an INSERT", written, Tone::Bad));
+        shown.push(Bar::new("of those, an INSERT would have written", written, Tone::Bad));
         shown.push(Bar::new("of those, overshoot from late reports", overshoot(summary), Tone::Warn));
         let avoided = whole.map(|whole| (whole.counts.sum().saturating_sub(done), whole.cancellation.is_some()));
         shown.extend(avoided.map(|(rows, is_capped)| {
@@ -120,8 +120,9 @@ fn hottest(summary: &Summary, outline: &Outline) -> Html {
                 hottest.iter().map(row).collect(),
             ),
             note(&format!(
-                "The most that one probe row matched is {}. A row that was cancelled midway counts whole here.",
-                counted(summary.max_fan_out, "build row")
+                "The most that one probe row matched is {}.{}",
+                counted(summary.max_fan_out, "build row"),
+                if summary.cancellation.is_some() { " A row that was cancelled midway counts whole here." } else { "" }
             )),
         ],
     };

@@ -23,6 +23,8 @@ struct Panel<'a> {
     version: Version,
     plot: Area,
     lanes: usize,
+    /// Whether the trace has a step for each row.
+    is_detailed: bool,
     /// The rowtimes at the plot's edges.
     span: (f64, f64),
 }
@@ -53,16 +55,20 @@ pub fn draw(run: &Run, cursor: usize, followed: u32, follow: &Callback<u32>, wid
     for (index, &(version, side)) in versions.iter().enumerate() {
         let at = area((size + GAP) * (index % columns) as f64, PANEL * (index / columns) as f64, size, PANEL);
         let plot = area(at.x + LABEL, at.y + HEAD, size - LABEL - 1.0, LANES_HEIGHT);
-        let panel = Panel { frame: &frame, side, version, plot, lanes, span: span(&all, frame.now(), is_detailed) };
+        let panel = Panel {
+            frame: &frame,
+            side,
+            version,
+            plot,
+            lanes,
+            is_detailed,
+            span: span(&all, frame.now(), is_detailed),
+        };
         drawing.group("", &|drawing| {
             panel.ground(drawing, at);
             for lane in 0..lanes as u32 {
                 let name = key_name(run, lane);
-                let shown = if keys > LANES as u64 {
-                    format!("{} …", clipped(&name, LABEL - 14.0))
-                } else {
-                    clipped(&name, LABEL - 10.0)
-                };
+                let shown = clipped(&name, LABEL - 10.0);
                 let chip = area(at.x, panel.y(lane as usize) - 11.0, LABEL - 4.0, 22.0);
                 drawing.button(&format!("Key {name}"), lane == followed, follow.reform(move |()| lane), &|drawing| {
                     drawing.rect(if lane == followed { "outlined accent" } else { "well" }, chip, 5.0);
@@ -158,10 +164,14 @@ impl Panel<'_> {
         let reach = (self.pitch() * 0.4).min(11.0);
         self.increments(
             |step, lane| step.sides[self.side].lanes[lane].fired_idle,
-            |_, x, lane, _| {
-                if x - last[lane] >= 4.0 {
-                    ticks.step('M', &[(x, self.y(lane) - reach), (x, self.y(lane) + reach)]);
-                    last[lane] = x;
+            |from, to, lane, _| {
+                // A step of a long trace may stand for many watermarks, whose timers are spread over its stretch.
+                let marks = if self.is_detailed { 1 } else { 1 + ((to - from) / COLUMN) as u32 };
+                for x in (0..marks).rev().map(|back| to - f64::from(back) * COLUMN) {
+                    if x - last[lane] >= 4.0 {
+                        ticks.step('M', &[(x, self.y(lane) - reach), (x, self.y(lane) + reach)]);
+                        last[lane] = x;
+                    }
                 }
             },
         );
@@ -251,7 +261,7 @@ impl Panel<'_> {
 
 fn legend(drawing: &mut Drawing, width: f64, is_detailed: bool, keys: u64) {
     let folded =
-        (keys > LANES as u64).then(|| format!("{} keys in {LANES} lanes, each named by its first", grouped(keys)));
+        (keys > LANES as u64).then(|| format!("{} keys in {LANES} lanes; thicker is more rows", grouped(keys)));
     let names = ["timer fired for nothing", "emitted", "buffered", "late, dropped"]
         .map(str::to_owned)
         .into_iter()

@@ -42,7 +42,7 @@ pub static PAGE: Page = Page {
         sample!(
             "over/incident",
             "The ticket's incident, scaled",
-            "One of its 50 instances: a million keys, 5.4 rows a second, a watermark every 200 ms. Chosen: a delay of 200 s and 6,000 state operations a second, each a tenth of what its figures imply."
+            "FLINK-37213, one of 50 instances: 5.4 rows a second from a million keys, a watermark every 200 ms. Chosen: a delay of 200 s and 6,000 state operations a second, each a tenth of what its figures imply."
         ),
         sample!(
             "over/few-watermarks",
@@ -106,7 +106,7 @@ fn stage(view: &View) -> Html {
             {terms(&[
                 ("Rowtime", "when a row's event happened."),
                 ("Watermark", "a promise that no row at or below this rowtime will come. It fires the timers that it reaches."),
-                ("Timer", "a key's wake-up call."),
+                ("Timer", "a key's wake-up call. A ring marks those that this step fired."),
             ])}
         </section>
     }

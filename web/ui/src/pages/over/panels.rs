@@ -129,7 +129,7 @@ fn output(frame: &Frame, run: &Run) -> Vec<Html> {
         &rows[..if frame.is_end { rows.len() } else { 0 }]
     };
     let rest = format!(
-        "{} of {} emitted are shown. The two versions' rows are compared by a hash of each row with its aggregates.",
+        "The first {} of {} emitted are shown. The two versions' rows are compared by a hash of each row with its aggregates.",
         shown.len(),
         grouped(emitted)
     );

@@ -135,7 +135,7 @@ fn ending(frame: &Frame, step: &Step, run: &Run) -> Sentence {
     };
     let rule = each(&|side| {
         let counters = frame.counters(side, 0);
-        format!("{} timers, {} state operations", grouped(counters.timers_fired), grouped(counters.operations()))
+        format!("→ {} timers, {} state operations", grouped(counters.timers_fired), grouped(counters.operations()))
     });
     let lead = if frame.outline.budget > 0 {
         // The end of input releases everything at once, so keeping up is judged at the last watermark.
@@ -144,7 +144,7 @@ fn ending(frame: &Frame, step: &Step, run: &Run) -> Sentence {
         let outcome = each(&|side| match (last.sides[side].counters.lag, pace(frame, side)) {
             (lag @ 1_000.., Some((rows, timers))) => {
                 format!(
-                    "falls {} behind, at {} rows and {} timers a second",
+                    "falls {} behind, managing {} rows and {} timers a second",
                     duration(lag),
                     significant(rows, 2),
                     significant(timers, 3)
@@ -153,10 +153,10 @@ fn ending(frame: &Frame, step: &Step, run: &Run) -> Sentence {
             (lag @ 1_000.., None) => format!("falls {} behind", duration(lag)),
             _ => "keeps up".into(),
         });
-        format!("Under the budget, {outcome}.")
+        format!("With state access limited, {outcome}.")
     } else {
         let outcome = each(&|side| format!("fired {}", counted(frame.counters(side, 0).timers_fired, "timer")));
-        format!("For {}, {outcome}.", counted(frame.counters(0, 0).emitted, "row"))
+        format!("To emit {}, {outcome}.", counted(frame.counters(0, 0).emitted, "row"))
     };
     Sentence::new(lead, rest, rule)
 }
@@ -169,7 +169,7 @@ mod tests {
     fn each_sample_shows_what_its_title_says() {
         for (sample, said) in [
             ("Tiny", "version 2 fired 14 timers. 1 late row was dropped; a delay of 19 would have kept it"),
-            ("incident", "at 2 rows and 1,997 timers a second; version 2 keeps up"),
+            ("incident", "managing 2 rows and 1,997 timers a second; version 2 keeps up"),
             ("does not help", "version 1 fired 55 timers; version 2 fired 4,"),
         ] {
             let ending = ending(&opened("Windows", sample));

@@ -6,6 +6,7 @@ mod sentence;
 use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::{PageName, Setting, settings};
 use cutoff_core::trace::Kind;
+pub use plan::read;
 use yew::prelude::*;
 
 use super::{Counter, Curve, PAGES, Page, index, sample};

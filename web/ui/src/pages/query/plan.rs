@@ -82,8 +82,11 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
     if outline.distinct.is_some() {
         let step = past().find_map(|kind| if let Kind::Distinct(step) = kind { Some(step.totals) } else { None });
         let totals = step.unwrap_or_default();
-        let detail =
-            format!("in {} {}", grouped(totals.flushes.into()), if totals.flushes == 1 { "flush" } else { "flushes" });
+        let detail = format!(
+            "sent, {} {}",
+            grouped(totals.flushes.into()),
+            if totals.flushes == 1 { "flush" } else { "flushes" }
+        );
         add(Some(PageName::Distinct), "Distinct", grouped(totals.distinct), detail, "accent");
     }
     let (rows, detail) = summary.map_or(("…".into(), "at the end"), |summary| (grouped(summary.row_count), "rows"));

@@ -21,7 +21,7 @@ pub fn view(frame: &Frame) -> Html {
     let (answer, is_resolved) = (&counts.answer, frame.asked == Some(Question::Verdict));
     let estimate = match is_resolved {
         true => Bar::maybe(
-            &format!("Estimate, {}", answer.confidence),
+            &format!("Estimate (confidence: {})", answer.confidence),
             answer.rows.known(),
             "unknown",
             tone(answer.confidence),
@@ -31,7 +31,12 @@ pub fn view(frame: &Frame) -> Html {
     let shown = vec![
         Bar::new("Naive sum of all segments' docs", counts.naive, Tone::Plain),
         estimate,
-        Bar::maybe("True count, by a scan", counts.truth.map(|truth| truth.0), "no rows to scan", Tone::Accent),
+        Bar::maybe(
+            "True count: the rows that a scan returns",
+            counts.truth.map(|truth| truth.0),
+            "no rows to scan",
+            Tone::Accent,
+        ),
     ];
     let mut notes = Vec::new();
     if let Some(rows) = answer.range_rows.filter(|_| is_resolved) {
@@ -73,7 +78,7 @@ pub fn Orders(view: &View) -> Html {
             <h2>{"Rows joined, by join order"}</h2>
             {bars("Rows joined", variants.iter().enumerate().map(bar).collect())}
             {note(order.as_deref().unwrap_or("There is no query with joins to order."))}
-            {answers.error().map(|error| problem(&error.message))}
+            {answers.error().map(|error| problem(&error.message)).unwrap_or_default()}
         </div>
     }
 }

@@ -112,6 +112,7 @@ fn stage(view: &View) -> Html {
                 ("Segment", "a file of rows, or docs."),
                 ("Consuming", "still being written, so it has no count."),
                 ("Hybrid", "offline serves up to the boundary, realtime after it."),
+                ("Confidence", "EXACT > ESTIMATED > LOW > UNKNOWN."),
                 ("Upsert", "a row replaces its key's last one."),
             ])}
         </section>

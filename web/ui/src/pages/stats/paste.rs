@@ -65,7 +65,7 @@ pub fn Paste(Props { dispatcher }: &Props) -> Html {
             {note("Fetch these from the controller, then paste each or drop its file on its box. Only the segments' names, counts and times and the table's type are kept, and a link to this page carries them.")}
             <pre class="sql">{CURL}</pre>
             {group("fields", BOXES.iter().zip(boxes.iter()).map(field).collect())}
-            {refusal.as_ref().map(|error| problem(&error.message))}
+            {refusal.as_ref().map(|error| problem(&error.message)).unwrap_or_default()}
             {group("buttons", vec![button("primary", "Load this table", load)])}
         </>
     }

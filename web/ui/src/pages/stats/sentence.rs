@@ -93,12 +93,20 @@ fn verdict(snapshot: &Snapshot) -> Sentence {
     let (counts, table) = (&snapshot.counts, &snapshot.table);
     let lead = match (counts.answer.rows.known(), counts.answer.confidence) {
         (None, _) => format!("The size of {table} is UNKNOWN, which is not zero."),
-        (Some(rows), Confidence::Low) => format!("{table} has {} docs, but the count is LOW.", grouped(rows)),
-        (Some(rows), confidence) => format!("{table} has {}, {confidence}.", counted(rows, "row")),
+        (Some(rows), Confidence::Low) => {
+            format!("{table} has {} docs, but confidence in that count is LOW.", grouped(rows))
+        }
+        (Some(rows), confidence) => {
+            format!("The broker's count for {table} is {}, {confidence}.", counted(rows, "row"))
+        }
     };
     let truth = counts.truth.map(|(rows, _)| format!(", and a scan finds {}", grouped(rows))).unwrap_or_default();
     let mistake = if counts.right.rows == counts.answer.rows { "" } else { "A mistake is switched on. " };
-    Sentence::new(lead, format!("{mistake}Adding up its segments gives {}{truth}.", grouped(counts.naive)), sum(counts))
+    let is_short = counts.truth.zip(counts.answer.rows.known()).is_some_and(|((truth, _), rows)| rows < truth);
+    let unseen =
+        if is_short && counts.answer.consuming && !counts.answer.polled { " with the consuming rows" } else { "" };
+    let rest = format!("{mistake}Adding up its segments gives {}{truth}{unseen}.", grouped(counts.naive));
+    Sentence::new(lead, rest, sum(counts))
 }
 
 fn asked(question: Question, frame: &Frame) -> Sentence {

@@ -104,6 +104,9 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
             let class = if leaf.end == Some(End::Exit) { tone } else { "" };
             drawing.heading(at, title, class, &grouped(leaf.tracked), &format!("of LIMIT {}", grouped(limit)));
             drawing.rect("well", bar, 5.0);
+            if leaf.end == Some(End::Satisfied) && leaf.tracked == 0 {
+                drawing.label("", bar, "not needed: one table was full");
+            }
             drawing.rect(&format!("fill glide {tone}"), bar.part(0.0, share(leaf.tracked, limit)), 5.0);
             drawing.line("rule", (bar.right(), bar.y - 5.0), (bar.right(), bar.bottom() + 5.0));
         }

@@ -78,7 +78,9 @@ pub fn Stage(view: &View) -> Html {
 
 fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
-    let Some(frame) = Frame::at(run, cursor) else { return drawing };
+    let Some(mut frame) = Frame::at(run, cursor) else { return drawing };
+    // Beneath a join or a window, the scan moves between the DISTINCT's own steps.
+    frame.totals.docs_scanned = crate::pages::query::read(run, cursor);
     let layout = Layout::new(width);
     drawing.height = layout.result.bottom();
     drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run));
