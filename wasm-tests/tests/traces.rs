@@ -58,4 +58,12 @@ fn traces_have_the_digests_that_a_native_run_recorded() {
     assert_eq!(digests, include_str!("traces.txt"), "If the trace is meant to change, run natively with BLESS=1.");
 }
 
+#[wasm_bindgen_test(unsupported = test)]
+fn every_run_of_a_scenario_gives_one_trace() {
+    for (name, scenario) in scenarios() {
+        let digests = [(); 4].map(|()| digest(&scenario));
+        assert_eq!(digests, [digests[0]; 4], "{name}");
+    }
+}
+
 wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);

@@ -146,7 +146,8 @@ impl KeyedState {
         [&self.heads, &self.free_entries, &self.next_rows, &self.free_rows]
             .into_iter()
             .for_each(|list| meter.add(list));
-        meter.add_growing(28 * self.index.capacity() as u64);
+        // After removals the map's own capacity depends on its random seed, so the most that it has held stands in.
+        meter.add_growing(28 * self.entries.capacity() as u64);
     }
 }
 
