@@ -144,7 +144,7 @@ test("the dialog's snippets make three working embeds in a MkDocs site", async (
     const frame = reader.locator("iframe");
     await expect(frame.contentFrame().locator(".sentence")).toContainText("version 1 fired 35 timers");
     await expect(frame.contentFrame().getByRole("link", { name: "Open in full" })).toBeInViewport();
-    await reader.getByRole("link", { name: "flights has" }).click();
+    await reader.getByRole("link", { name: "count for flights" }).click();
     await expect(reader.locator(".sentence")).toContainText("flights is 22,540 rows");
     await reader.close();
 

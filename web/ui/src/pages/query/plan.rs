@@ -83,7 +83,7 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
         let step = past().find_map(|kind| if let Kind::Distinct(step) = kind { Some(step.totals) } else { None });
         let totals = step.unwrap_or_default();
         let detail = format!(
-            "sent, {} {}",
+            "values, {} {}",
             grouped(totals.flushes.into()),
             if totals.flushes == 1 { "flush" } else { "flushes" }
         );

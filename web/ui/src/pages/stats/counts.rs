@@ -31,12 +31,7 @@ pub fn view(frame: &Frame) -> Html {
     let shown = vec![
         Bar::new("Naive sum of all segments' docs", counts.naive, Tone::Plain),
         estimate,
-        Bar::maybe(
-            "True count: the rows that a scan returns",
-            counts.truth.map(|truth| truth.0),
-            "no rows to scan",
-            Tone::Accent,
-        ),
+        Bar::maybe("True count, as served", counts.truth.map(|truth| truth.0), "no rows to scan", Tone::Accent),
     ];
     let mut notes = Vec::new();
     if let Some(rows) = answer.range_rows.filter(|_| is_resolved) {
