@@ -77,7 +77,7 @@ test("the readout follows LIMIT", async ({ page, lab }) => {
     // A LIMIT with no risk comes between the others, so that each change shows.
     await lab.type("LIMIT", "1500");
     await expect(ceiling).toHaveText("none");
-    times.push(await timed(lab.field("LIMIT"), String(Math.round(2_000 * 1.4 ** move)), ceiling, "%"));
+    times.push(await timed(lab.field("LIMIT"), String(Math.round(2_000 * 500_000 ** (move / 39))), ceiling, "%"));
   }
   times.sort((one, other) => one - other);
   console.table({ "median, ms": Math.round(times[20]), "slowest of 40, ms": Math.round(times[39]) });
