@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::app::Cx;
 use crate::engine::{Answer, Engine, Ticket};
-use crate::widgets::{button, group, problem, progress, share};
+use crate::widgets::{button, group, progress, refusal, share};
 
 /// Drawing takes time from the workers, so after the first few answers it is done only this often.
 const REDRAW_MS: f64 = 200.0;
@@ -132,7 +132,7 @@ impl Batch {
                 group("progress", vec![button("primary", label, start), partial.unwrap_or_default().into()])
             }
         };
-        html! { <>{main}{answers.error().map(|error| problem(&error.message)).unwrap_or_default()}</> }
+        html! { <>{main}{refusal(answers.error())}</> }
     }
 }
 

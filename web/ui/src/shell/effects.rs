@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use cutoff_core::scenario::json;
-use cutoff_core::trace::Weight;
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
@@ -85,7 +84,7 @@ fn use_events(cx: &Cx) {
             cx.host.tell("ready", &json::print(&Ready { steps: good.events.len(), step: *step }));
         }
         let from = before.filter(|&(_, from, played)| played && from < *step).map_or(*step, |(_, from, _)| from + 1);
-        for step in (from.max(1)..=*step).filter(|&step| good.events[step].weight > Weight::Routine) {
+        for step in good.decisions().filter(|decision| (from.max(1)..=*step).contains(decision)) {
             let told = cx.state.sentence(step);
             let text = format!("{} {}", told.lead, told.rest).trim().to_owned();
             cx.host.tell("decision", &json::print(&Decision { step, text, rule: told.rule }));

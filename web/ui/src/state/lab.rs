@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cutoff_core::job::{Reply, TextRows, Watched};
 use cutoff_core::runner::{Outline, Summary};
 use cutoff_core::scenario::PageName;
-use cutoff_core::trace::{Event, Weight};
+use cutoff_core::trace::{Event, Kind, Weight};
 use cutoff_core::{Error, Scenario};
 
 use crate::engine::Answer;
@@ -33,6 +33,15 @@ impl Run {
     /// The steps that are not routine.
     pub fn decisions(&self) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.events.len()).filter(|&index| self.events[index].weight > Weight::Routine)
+    }
+
+    /// The docs of the driving table that had been read at a step.
+    pub fn docs_read(&self, cursor: usize) -> u64 {
+        // A DISTINCT's position is what it has merged, and its workers read ahead of that.
+        let docs = |event: &Event| {
+            if let Kind::Distinct(step) = &event.kind { step.totals.docs_scanned } else { event.position }
+        };
+        self.events.iter().take(cursor + 1).map(docs).max().unwrap_or(0)
     }
 
     pub fn summary(&self) -> Option<&Summary> {
@@ -132,13 +141,10 @@ impl Lab {
     }
 
     pub(super) fn seek_decision(&mut self, forward: bool) {
-        let mut decisions =
-            self.shown().cloned().map(|run| Vec::from_iter(run.decisions())).unwrap_or_default().into_iter();
-        let found = if forward {
-            decisions.find(|&index| index > self.cursor)
-        } else {
-            decisions.rfind(|&index| index < self.cursor)
-        };
+        let found = self.shown().and_then(|run| match forward {
+            true => run.decisions().find(|&index| index > self.cursor),
+            false => run.decisions().rfind(|&index| index < self.cursor),
+        });
         self.seek(found.unwrap_or(self.cursor));
     }
 

@@ -5,14 +5,14 @@ use cutoff_core::scenario::{Domain, Origin, Setting, settings};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{group, note, problem, toggle};
+use super::{group, note, refusal, toggle};
 use crate::app::Cx;
 use crate::format::{self, counted};
 use crate::state::Action;
 
 /// What goes under a setting's control: its name, the engine's objection to it, and its help.
 pub(super) fn control_footer(cx: &Cx, setting: &Setting) -> Html {
-    let refusal = cx.lab().refusal().filter(|error| error.field.eq_ignore_ascii_case(&setting.path()));
+    let refused = cx.lab().refusal().filter(|error| error.field.eq_ignore_ascii_case(&setting.path()));
     let whose = match setting.origin {
         Origin::Cutoff => " (Cutoff's own)",
         Origin::ImpalaProposal => " (proposed)",
@@ -20,7 +20,7 @@ pub(super) fn control_footer(cx: &Cx, setting: &Setting) -> Html {
     };
     html! {
         <>
-            {refusal.map(|error| problem(&error.message))}
+            {refusal(refused)}
             if setting.is_option() {
                 <details class="help"><summary><code>{setting.name}</code>{whose}</summary>{note(setting.help)}</details>
             }

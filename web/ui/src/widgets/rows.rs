@@ -3,7 +3,7 @@
 use cutoff_core::job::{CSV_ROWS, Reply, Task};
 use yew::prelude::*;
 
-use super::{Row, button, group, note, problem, table};
+use super::{Row, button, group, note, refusal, table};
 use crate::app::View;
 use crate::batch::{use_batch, use_settled};
 use crate::format::{counted, grouped};
@@ -57,7 +57,7 @@ fn ResultRows(view: &View) -> Html {
         <details class="card wide result">
             <summary>{format!("Result: {}", counted(count, "row"))}</summary>
             <div class={classes!("stack", (!current).then_some("stale"))}>
-                {answers.error().map(|error| problem(&error.message)).unwrap_or_default()}
+                {refusal(answers.error())}
                 {text_rows("Result rows", &run.outline.columns, rows)}
                 if last_page > 0 { {group("buttons", pager)} }
                 if count > 0 { <Download ..view.clone() /> }

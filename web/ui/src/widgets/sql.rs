@@ -120,12 +120,13 @@ fn SqlEditor(Props { cx, focus }: &Props) -> Html {
             }
         });
     });
-    use_effect_with(words(&cx.state), move |words| typing.with_editor(|editor| editor.offer(words)));
+    let (state, tables) = (cx.state.clone(), (cx.lab().shown().map(|run| run.scenario.clone()), cx.state.own.clone()));
+    use_effect_with(tables, move |_| typing.with_editor(|editor| editor.offer(&words(&state))));
     let own = own.map(|error| match error.position {
         Some(at) => problem(&format!("Line {}, column {}: {error}", at.line, at.column)),
         None => problem(&error.message),
     });
-    // Yew pairs children from the last, so a sibling that came and went would have it rebuild the editor's element.
+    // It keeps its place when empty, as `refusal` does.
     let own = own.unwrap_or_default();
     html! { <div class="control" aria-busy={is_waiting.to_string()}><div class="editor" ref={node}></div>{own}</div> }
 }

@@ -9,7 +9,7 @@ fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {
     summary.distinct.as_ref()
 }
 
-fn totals(kind: &Kind) -> Option<&Totals> {
+pub fn totals(kind: &Kind) -> Option<&Totals> {
     if let Kind::Distinct(step) = kind { Some(&step.totals) } else { None }
 }
 

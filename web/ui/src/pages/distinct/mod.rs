@@ -11,6 +11,7 @@ mod sketch;
 mod stage;
 mod strategies;
 
+pub(super) use counters::totals;
 use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::{PageName, settings};
 use yew::prelude::*;

@@ -14,7 +14,7 @@ use crate::app::View;
 use crate::batch::use_settled;
 use crate::format::{bytes, grouped};
 use crate::state::{Action, Landing};
-use crate::widgets::{Row, card, note, problem, table, toggle, verdict};
+use crate::widgets::{Row, card, note, refusal, table, toggle, verdict};
 
 /// Each strategy's name and exit rule. Blocking has none: it is a threshold of 0.
 const STRATEGIES: [(&str, Option<&str>); 4] = [
@@ -70,7 +70,7 @@ pub fn Strategies(view: &View) -> Html {
             &["Strategy", "Result", "Docs scanned", "Largest table", "Peak bytes"],
             rows,
         ),
-        answers.error().map(|error| problem(&error.message)).unwrap_or_default(),
+        refusal(answers.error()),
         note(&format!(
             "{all_block}Select a strategy to replay it. A row counter is unsafe even where it comes out full. {}",
             peak.unwrap_or_default()

@@ -16,7 +16,7 @@ use crate::batch::{Answers, use_settled};
 use crate::format::{self, grouped, significant};
 use crate::state::{Action, Landing, Run};
 use crate::widgets::{
-    Axis, Chart, Dash, Mark, Point, Row, Series, Tone, badge, button, group, note, problem, stops, table, verdict,
+    Axis, Chart, Dash, Mark, Point, Row, Series, Tone, badge, button, group, note, refusal, stops, table, verdict,
 };
 
 /// The samples that it starts with, by their place in the menu, and whether each is sane.
@@ -99,7 +99,7 @@ pub fn Calibration(view: &View) -> Html {
             {note("Put a query on the stage and mark it. Each marked query is run once with no guard, with the page's counting and report interval.")}
             {group("buttons", vec![mark("Mark this query sane", true), mark("Mark it runaway", false)])}
             {table("", "Marked queries", &headings, marked.iter().enumerate().map(row).collect())}
-            {profiles.error().or(verdicts.error()).map(|error| problem(&error.message)).unwrap_or_default()}
+            {refusal(profiles.error().or(verdicts.error()))}
             if is_current { {region(cx, &marked, &profiles)} } else { {note("Running the marked queries.")} }
         </>
     }

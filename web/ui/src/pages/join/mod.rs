@@ -12,7 +12,7 @@ use cutoff_core::Status;
 use cutoff_core::join::Summary;
 use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::{PageName, settings};
-use frame::step;
+pub(super) use frame::step;
 use yew::prelude::*;
 
 use super::{Counter, Curve, Page, sample};

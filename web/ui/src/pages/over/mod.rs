@@ -91,7 +91,7 @@ fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {
     summary.over.as_ref()
 }
 
-fn counters(kind: &Kind) -> Option<&Counters> {
+pub(super) fn counters(kind: &Kind) -> Option<&Counters> {
     Some(&frame::step(kind)?.sides[0].counters)
 }
 

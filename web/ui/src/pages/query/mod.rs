@@ -6,10 +6,9 @@ mod sentence;
 use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::{PageName, Setting, settings};
 use cutoff_core::trace::Kind;
-pub use plan::read;
 use yew::prelude::*;
 
-use super::{Counter, Curve, PAGES, Page, index, sample};
+use super::{Counter, Curve, PAGES, Page, distinct, index, join, over, sample};
 use crate::app::{Cx, View};
 use crate::state::{Action, Lab, Run};
 use crate::widgets::{card, control, has_control, text_rows};
@@ -62,18 +61,9 @@ pub static PAGE: Page = Page {
         Counter::count("late rows dropped", |run| Some(run.over.as_ref()?.stream.late)),
     ],
     curves: &[
-        Curve {
-            label: "distinct rows",
-            read: |kind| if let Kind::Distinct(step) = kind { Some(step.totals.distinct) } else { None },
-        },
-        Curve {
-            label: "rows joined, all joins",
-            read: |kind| if let Kind::Join(step) = kind { Some(step.counts.sum()) } else { None },
-        },
-        Curve {
-            label: "timers fired",
-            read: |kind| if let Kind::Over(step) = kind { Some(step.sides[0].counters.timers_fired) } else { None },
-        },
+        Curve { label: "distinct rows", read: |kind| Some(distinct::totals(kind)?.distinct) },
+        Curve { label: "rows joined, all joins", read: |kind| Some(join::step(kind)?.counts.sum()) },
+        Curve { label: "timers fired", read: |kind| Some(over::counters(kind)?.timers_fired) },
     ],
     export_note: "No one system has all four mechanisms, so each block is for its own system.",
 };
@@ -89,19 +79,23 @@ fn mechanism(kind: &Kind) -> Option<PageName> {
     }
 }
 
-/// Whose stage is shown: the user's choice if the run has it, or else the mechanism that has the last word.
-/// [`PageName::Query`] stands for the result.
-fn selected(lab: &Lab, run: &Run) -> PageName {
-    let has = |name: &PageName| match name {
+/// Whether the run has a stage for a mechanism.
+fn has(run: &Run, name: PageName) -> bool {
+    match name {
         PageName::Distinct => run.outline.distinct.is_some(),
         PageName::Join => run.outline.join.is_some(),
         PageName::Windows => run.outline.over.is_some(),
         PageName::Statistics => run.outline.order.is_some() || !run.scenario.catalog.is_empty(),
         PageName::Query => true,
-    };
+    }
+}
+
+/// Whose stage is shown: the user's choice if the run has it, or else the mechanism that has the last word.
+/// [`PageName::Query`] stands for the result.
+fn selected(lab: &Lab, run: &Run) -> PageName {
     let cancelled = sentence::is_cancelled(run).then_some(PageName::Join);
     let usual = [PageName::Distinct, PageName::Windows, PageName::Join];
-    lab.operator.into_iter().chain(cancelled).chain(usual).find(has).unwrap_or(PageName::Query)
+    lab.operator.into_iter().chain(cancelled).chain(usual).find(|&name| has(run, name)).unwrap_or(PageName::Query)
 }
 
 fn stage(view: &View) -> Html {

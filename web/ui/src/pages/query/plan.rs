@@ -1,12 +1,12 @@
 //! The plan as a row of operators, each with its counters at the cursor.
 
 use cutoff_core::scenario::PageName;
-use cutoff_core::trace::{Event, Kind};
-
+use cutoff_core::trace::Kind;
 use yew::prelude::*;
 
-use super::{mechanism, sentence};
+use super::{has, mechanism, sentence};
 use crate::format::{counted, grouped};
+use crate::pages::{distinct, join, over};
 use crate::state::Run;
 
 pub struct Node {
@@ -18,14 +18,6 @@ pub struct Node {
     tone: &'static str,
 }
 
-/// The docs of the driving table that had been read at a step.
-pub fn read(run: &Run, cursor: usize) -> u64 {
-    // A DISTINCT's position is what it has merged, and its workers read ahead of that.
-    let docs =
-        |event: &Event| if let Kind::Distinct(step) = &event.kind { step.totals.docs_scanned } else { event.position };
-    run.events.iter().take(cursor + 1).map(docs).max().unwrap_or(0)
-}
-
 pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
     let outline = &run.outline;
     let past = || run.events.iter().take(cursor + 1).rev().map(|event| &event.kind);
@@ -35,7 +27,7 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
         nodes.push(Node { title: title.into(), figure, detail, opens, tone });
     };
 
-    if outline.order.is_some() || !run.scenario.catalog.is_empty() {
+    if has(run, PageName::Statistics) {
         let is_planned = past().any(|kind| matches!(kind, Kind::Stats(cutoff_core::stats::Step::Planned)));
         let figure = match &outline.order {
             Some(order) if is_planned && order.is_reordered() => "reordered",
@@ -48,7 +40,7 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
     let Some(query) = &run.scenario.query else { return nodes };
 
     let (read, driver) =
-        (read(run, cursor), outline.join.as_ref().map_or(&query.from.label().text, |join| &join.driver));
+        (run.docs_read(cursor), outline.join.as_ref().map_or(&query.from.label().text, |join| &join.driver));
     let (detail, tone) = match summary.is_some() && read < outline.docs {
         true => (format!("of {}, stopped", grouped(outline.docs)), "good"),
         false => (format!("of {}", counted(outline.docs, "doc")), "accent"),
@@ -61,7 +53,7 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
         if sentence::is_cancelled(run) { "accent" } else { tone },
     );
 
-    let step = past().find_map(|kind| if let Kind::Join(step) = kind { Some(step) } else { None });
+    let step = past().find_map(join::step);
     let counts = summary.and_then(|summary| Some(&summary.join.as_ref()?.counts)).or(step.map(|step| &step.counts));
     for (index, join) in outline.join.iter().flat_map(|outline| &outline.joins).enumerate() {
         let (built, out) = counts.map_or((0, 0), |counts| (counts.joins[index].built, counts.joins[index].out));
@@ -73,15 +65,13 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
     }
 
     if outline.over.is_some() {
-        let step =
-            past().find_map(|kind| if let Kind::Over(step) = kind { Some(step.sides[0].counters) } else { None });
+        let step = past().find_map(over::counters).copied();
         let counters = summary.and_then(|summary| Some(summary.over.as_ref()?.counters)).or(step).unwrap_or_default();
         let detail = format!("out, {} waiting", grouped(counters.buffered));
         add(Some(PageName::Windows), "Window", grouped(counters.emitted), detail, "accent");
     }
     if outline.distinct.is_some() {
-        let step = past().find_map(|kind| if let Kind::Distinct(step) = kind { Some(step.totals) } else { None });
-        let totals = step.unwrap_or_default();
+        let totals = past().find_map(distinct::totals).copied().unwrap_or_default();
         let detail = format!(
             "values, {} {}",
             grouped(totals.flushes.into()),

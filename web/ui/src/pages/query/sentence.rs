@@ -36,7 +36,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
 }
 
 fn ending(run: &Run, rows: u64) -> Sentence {
-    let (read, docs) = (plan::read(run, run.last()), run.outline.docs);
+    let (read, docs) = (run.docs_read(run.last()), run.outline.docs);
     let stopper = if run.outline.distinct.is_some() { "DISTINCT" } else { "LIMIT" };
     let mut rest = match read < docs {
         true => format!(

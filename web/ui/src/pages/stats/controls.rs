@@ -10,11 +10,10 @@ use super::paste;
 use super::sentence::fault_name;
 use crate::app::Cx;
 use crate::state::{Action, Landing};
-use crate::widgets::{button, choices, fold, group, labelled, note, setting_choices, sliders};
+use crate::widgets::{button, choices, control, fold, group, labelled, note, sliders};
 
 const FAULTS: [Fault; 6] =
     [Fault::None, Fault::StoreReads, Fault::StoreWrites, Fault::StoreCrcs, Fault::Pruner, Fault::Collector];
-const OFF_ON: &[&str] = &["off", "on"];
 
 /// Changes the first table's events, and shows the last of them.
 fn change(cx: &Cx, change: &dyn Fn(&mut Vec<Event>)) {
@@ -33,15 +32,14 @@ fn append(cx: &Cx) -> Callback<Event> {
 
 pub fn view(cx: &Cx) -> Html {
     let entry = cx.lab().scenario.catalog.values().next();
-    let mistakes =
-        [&settings::UNKNOWN_AS_ZERO, &settings::BOUNDARY_AS_NUMBER].map(|mistake| setting_choices(cx, mistake, OFF_ON));
+    let mistakes = [&settings::UNKNOWN_AS_ZERO, &settings::BOUNDARY_AS_NUMBER].map(|mistake| control(cx, mistake));
     let times =
         [(&BOUNDARY, "Boundary, UTC (empty: derived)"), (&RANGE_FROM, "Range from, UTC"), (&RANGE_TO, "Range to, UTC")];
     let shape =
         [times.map(|(setting, label)| instant(cx, setting, label)).into(), sliders(cx, settings::LAYOUT)].concat();
     html! {
         <>
-            {setting_choices(cx, &settings::JOIN_REORDER, OFF_ON)}
+            {control(cx, &settings::JOIN_REORDER)}
             {entry.map(|entry| events(cx, entry))}
             {fold("The two mistakes", mistakes.into())}
             {entry.map(|_| fold("Times and segments", shape))}

@@ -14,7 +14,7 @@ use super::tree::tone;
 use crate::app::View;
 use crate::batch::use_settled;
 use crate::format::count;
-use crate::widgets::{Bar, Tone, bars, note, problem};
+use crate::widgets::{Bar, Tone, bars, note, refusal};
 
 pub fn view(frame: &Frame) -> Html {
     let counts = &frame.snapshot.counts;
@@ -73,7 +73,7 @@ pub fn Orders(view: &View) -> Html {
             <h2>{"Rows joined, by join order"}</h2>
             {bars("Rows joined", variants.iter().enumerate().map(bar).collect())}
             {note(order.as_deref().unwrap_or("There is no query with joins to order."))}
-            {answers.error().map(|error| problem(&error.message)).unwrap_or_default()}
+            {refusal(answers.error())}
         </div>
     }
 }

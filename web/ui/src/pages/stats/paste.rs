@@ -8,7 +8,7 @@ use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
 use crate::state::{Action, Dispatcher, Landing};
-use crate::widgets::{button, group, note, problem};
+use crate::widgets::{button, group, note, refusal};
 
 pub const TITLE: &str = "Paste your own table";
 
@@ -48,8 +48,8 @@ pub struct Props {
 #[component]
 pub fn Paste(Props { dispatcher }: &Props) -> Html {
     let boxes = use_memo((), |()| BOXES.map(|_| NodeRef::default()));
-    let refusal = use_state(|| None);
-    let (nodes, refuse, dispatcher) = (boxes.clone(), refusal.setter(), dispatcher.clone());
+    let refused = use_state(|| None);
+    let (nodes, refuse, dispatcher) = (boxes.clone(), refused.setter(), dispatcher.clone());
     let load = Callback::from(move |_| {
         let texts = nodes
             .each_ref()
@@ -65,7 +65,7 @@ pub fn Paste(Props { dispatcher }: &Props) -> Html {
             {note("Fetch these from the controller, then paste each or drop its file on its box. Only the segments' names, counts and times and the table's type are kept, and a link to this page carries them.")}
             <pre class="sql">{CURL}</pre>
             {group("fields", BOXES.iter().zip(boxes.iter()).map(field).collect())}
-            {refusal.as_ref().map(|error| problem(&error.message)).unwrap_or_default()}
+            {refusal(refused.as_ref())}
             {group("buttons", vec![button("primary", "Load this table", load)])}
         </>
     }

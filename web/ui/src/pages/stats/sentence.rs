@@ -39,23 +39,19 @@ pub fn chain(order: &Order) -> String {
 
 fn planned(order: &Order) -> Sentence {
     let (lead, rest) = match order.kept {
-        None if order.has_window => (
-            if order.is_reordered() {
-                "The planner reorders the joins."
-            } else {
-                "The planner finds the written order best."
-            }
-            .into(),
-            "The window's stream stays first. Each next table is the smallest that a condition connects.",
-        ),
-        None if order.is_reordered() => (
-            "The planner reorders the joins.".into(),
-            "It starts from the smallest table, and keeps adding the smallest that a condition connects.",
-        ),
-        None => (
-            "The planner finds the written order best.".into(),
-            "It starts from the smallest table, and each next one is the smallest that a condition connects.",
-        ),
+        None => {
+            let lead = if order.is_reordered() { "reorders the joins" } else { "finds the written order best" };
+            let rest = match (order.has_window, order.is_reordered()) {
+                (true, _) => {
+                    "The window's stream stays first. Each next table is the smallest that a condition connects."
+                }
+                (_, true) => {
+                    "It starts from the smallest table, and keeps adding the smallest that a condition connects."
+                }
+                _ => "It starts from the smallest table, and each next one is the smallest that a condition connects.",
+            };
+            (format!("The planner {lead}."), rest)
+        }
         Some(Kept::SwitchedOff) => ("The joins run as written.".into(), "useJoinReorder is off."),
         Some(Kept::JoinCount) => ("The joins run as written.".into(), "Only 2 to 10 joins are reordered."),
         Some(Kept::LeftJoin) => ("The joins run as written.".into(), "Only inner joins are reordered."),

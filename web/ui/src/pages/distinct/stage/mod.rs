@@ -80,7 +80,7 @@ fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let Some(mut frame) = Frame::at(run, cursor) else { return drawing };
     // Beneath a join or a window, the scan moves between the DISTINCT's own steps.
-    frame.totals.docs_scanned = crate::pages::query::read(run, cursor);
+    frame.totals.docs_scanned = run.docs_read(cursor);
     let layout = Layout::new(width);
     drawing.height = layout.result.bottom();
     drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run));
