@@ -80,7 +80,8 @@ export const test = base.extend({
     const lab = labIn(page);
     await lab.settled();
     await use({ ...lab, requests });
-    expect(requests.filter((url) => !url.replace("blob:", "").startsWith(new URL(baseURL).origin))).toEqual([]);
+    const isOwn = (url) => url.startsWith(baseURL) || url.startsWith(`blob:${new URL(baseURL).origin}/`);
+    expect(requests.filter((url) => !isOwn(url))).toEqual([]);
   },
   /** Opens a link in a new browser profile. */
   visit: async ({ browser, contextOptions }, use) => {

@@ -1,4 +1,4 @@
-// The npm package and the crate, as another project uses them.
+// The npm package, as another project uses it.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
