@@ -33,15 +33,21 @@ async function race(rounds, ...actions) {
 }
 
 const csvOf = async (name) => (name in TABLES ? TABLES[name]() : (await fetch(`${name}.csv`)).blob());
-const supplier = { sql: async (text) => parseSql(text), files: async (key) => tables.get(JSON.parse(key).paths[0]) };
+const supplier = {
+  sql: async (text) => parseSql(text),
+  files: async (key) => tables.get(JSON.parse(key).paths[0].split("/")[0]),
+};
 
-async function open({ tables: sizes, ...rest }) {
-  const tables = Object.entries(sizes).map(([file, rowsPerSegment]) => [file, { file, rowsPerSegment }]);
+async function open({ tables: sizes, ...rest }, copy = 0) {
+  const tables = Object.entries(sizes).map(([name, rowsPerSegment]) => [
+    name,
+    { file: `${name}/${copy}`, rowsPerSegment },
+  ]);
   await prepare(engine, 0, JSON.stringify({ version: 1, tables: Object.fromEntries(tables), ...rest }), supplier);
 }
 
-async function watch(scenario) {
-  await open(scenario);
+async function watch(scenario, copy) {
+  await open(scenario, copy);
   engine.start(0, WATCH);
   while (!engine.advance(0));
   engine.reply(0);
@@ -61,11 +67,11 @@ async function loadTheirs(name, blob) {
 const oracle = (sql) => [...duck.query(sql).get(0).toArray()].map(Number);
 
 export const tasks = {
-  /** Milliseconds from CSV to a table that has answered COUNT(*). A new size each time defeats the engine's cache. */
+  /** Milliseconds from CSV to a table that has answered COUNT(*). A new path each time defeats the engine's cache. */
   async load(name, rounds) {
     const [blob, sql] = [await csvOf(name), `SELECT COUNT(*) FROM ${name}`];
-    let size = 10_000;
-    const ours = () => loadOurs(name, blob).then(() => watch({ tables: { [name]: size++ }, sql }));
+    let round = 0;
+    const ours = () => loadOurs(name, blob).then(() => watch({ tables: { [name]: 10_000 }, sql }, round++));
     const theirs = () => loadTheirs(name, blob).then(() => oracle(sql));
     const times = rounds ? await race(rounds, ours, theirs) : [await timed(ours), await timed(theirs)];
     return { times, answers: [JSON.parse(engine.report(0, [])).rows[0], oracle(sql)] };
