@@ -2,6 +2,8 @@ import { encodeLink, isLink } from "./link.js";
 
 /** Browsers refuse more than about ten changes of the history a second. */
 const PAUSE_MS = 120;
+/** Writing blocks the page for longer the more is written, so a large entry earns a longer pause. */
+const BYTES_PER_PAUSED_MS = 1_000;
 /** Larger files are asked for again after a reload. */
 const MOST_KEPT_BYTES = 2 ** 20;
 
@@ -43,24 +45,28 @@ export class Address {
     if (this.#isBusy) return;
     this.#isBusy = true;
     while (this.#waiting !== undefined) {
-      await this.#write(this.#waiting).catch(reportError);
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+      const bytes = (await this.#write(this.#waiting).catch(reportError)) ?? 0;
+      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS + bytes / BYTES_PER_PAUSED_MS));
     }
     this.#isBusy = false;
   }
 
-  /** @param {number} place */
+  /**
+   * @param {number} place
+   * @returns {Promise<number>} About how many bytes of scenario it wrote.
+   */
   async #write(place) {
     this.#waiting = undefined;
     const [moves, { app }, about] = [this.#moves, this.#lab, this.#lab.about()];
     const [open, whole] = [app.scenario(false, "{}"), about.hasRows ? app.scenario(true, "{}") : undefined];
     // Share says why a scenario is too large for a link. The entry's state still holds it.
     const [code, files] = await Promise.all([encodeLink(open).catch(() => ""), this.#smallFiles(about.files)]);
-    if (moves !== this.#moves) return;
+    if (moves !== this.#moves) return 0;
     const isNew = this.#place !== undefined && this.#place !== place;
     this.#place = place;
     const state = { scenario: code ? whole : (whole ?? open), files };
     history[isNew ? "pushState" : "replaceState"](state, "", `#${code}`);
+    return (whole ?? open).length;
   }
 
   /** @param {import("./files/store.js").FileRequest[]} requests */
