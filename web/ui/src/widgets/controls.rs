@@ -18,11 +18,12 @@ pub(super) fn control_footer(cx: &Cx, setting: &Setting) -> Html {
         Origin::ImpalaProposal => " (proposed)",
         _ => "",
     };
+    let name: Html = setting.name.split_inclusive('_').map(|part| html! { <>{part}<wbr /></> }).collect();
     html! {
         <>
             {refusal(refused)}
             if setting.is_option() {
-                <details class="help"><summary><code>{setting.name}</code>{whose}</summary>{note(setting.help)}</details>
+                <details class="help"><summary><code>{name}</code>{whose}</summary>{note(setting.help)}</details>
             }
         </>
     }

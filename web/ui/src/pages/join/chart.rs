@@ -45,10 +45,9 @@ pub fn view(view: &View) -> Html {
     let ((left, right), (low, high)) = (ends(|point| point.0), ends(|point| point.1));
     let (left, right) = (left / 1.5, right * 1.5);
     let edge = |original: f64| (ratio * original).max(floor);
-    let (bottom, top) = (
-        if ratio > 0.0 { low.min(edge(left)) } else { low } / 2.0,
-        if ratio > 0.0 { high.max(edge(right)) } else { high } * 6.0,
-    );
+    let (low, high) = if ratio > 0.0 { (low.min(edge(left)), high.max(edge(right))) } else { (low, high) };
+    // The region's label needs the same share of the height, however many decades the axis spans.
+    let (bottom, top) = (low / 2.0, high * (high / low).powf(0.24).max(6.0));
     let names = if rule.counting == Counting::PerJoin {
         ["the tested join's inputs", "its output"]
     } else {

@@ -23,8 +23,6 @@ struct Panel<'a> {
     version: Version,
     plot: Area,
     lanes: usize,
-    /// Whether the trace has a step for each row.
-    is_detailed: bool,
     /// The rowtimes at the plot's edges.
     span: (f64, f64),
 }
@@ -55,15 +53,7 @@ pub fn draw(run: &Run, cursor: usize, followed: u32, follow: &Callback<u32>, wid
     for (index, &(version, side)) in versions.iter().enumerate() {
         let at = area((size + GAP) * (index % columns) as f64, PANEL * (index / columns) as f64, size, PANEL);
         let plot = area(at.x + LABEL, at.y + HEAD, size - LABEL - 1.0, LANES_HEIGHT);
-        let panel = Panel {
-            frame: &frame,
-            side,
-            version,
-            plot,
-            lanes,
-            is_detailed,
-            span: span(&all, frame.now(), is_detailed),
-        };
+        let panel = Panel { frame: &frame, side, version, plot, lanes, span: span(&all, frame.now(), is_detailed) };
         drawing.group("", &|drawing| {
             panel.ground(drawing, at);
             for lane in 0..lanes as u32 {
@@ -134,26 +124,31 @@ impl Panel<'_> {
         };
         let half = text_width(&label) / 2.0;
         drawing.text("mid accent", (edge.min(plot.right() - half).max(at.x + half), plot.bottom() + 19.0), &label);
+        let shown = (self.span.1 - self.span.0) / 1.08;
         let axis = format!(
-            "{} →, {} in view",
+            "{} from {}, {} in view →",
             self.frame.outline.rowtime,
-            self.frame.span(((self.span.1 - self.span.0) / 1.08).round() as u64)
+            self.frame.time((self.span.0 + 0.04 * shown).round() as i64),
+            self.frame.span(shown.round() as u64)
         );
         drawing.text("end small", (plot.right(), plot.bottom() + 32.0), &axis);
     }
 
     /// What each step added to a count of each lane, at that step's watermark. The end of input is at the right edge.
-    fn increments(&self, read: impl Fn(&Step, usize) -> u64, mut visit: impl FnMut(f64, f64, usize, u64)) {
+    /// `visit` gets the step's stretch, the lane, what was added and the watermarks that the step stands for.
+    fn increments(&self, read: impl Fn(&Step, usize) -> u64, mut visit: impl FnMut(f64, f64, usize, u64, u64)) {
         for (index, step) in
             self.frame.steps.iter().enumerate().filter(|(_, step)| step.stream.watermark as f64 >= self.span.0)
         {
             let before = index.checked_sub(1).map(|before| self.frame.steps[before]);
             let from = self.x(before.map_or(i64::MIN, |before| before.stream.watermark));
+            let to = self.x(step.stream.watermark.min(step.stream.highest.saturating_add(1)));
+            let watermarks = step.stream.watermarks - before.map_or(0, |before| before.stream.watermarks);
             for lane in 0..step.late.len() {
                 let added = read(step, lane)
                     - before.filter(|before| lane < before.late.len()).map_or(0, |before| read(before, lane));
                 if added > 0 {
-                    visit(from, self.x(step.stream.watermark.min(step.stream.highest.saturating_add(1))), lane, added);
+                    visit(from, to, lane, added, watermarks);
                 }
             }
         }
@@ -164,10 +159,10 @@ impl Panel<'_> {
         let reach = (self.pitch() * 0.4).min(11.0);
         self.increments(
             |step, lane| step.sides[self.side].lanes[lane].fired_idle,
-            |from, to, lane, _| {
+            |from, to, lane, timers, watermarks| {
                 // A step of a long trace may stand for many watermarks, whose timers are spread over its stretch.
-                let marks = if self.is_detailed { 1 } else { 1 + ((to - from) / COLUMN) as u32 };
-                for x in (0..marks).rev().map(|back| to - f64::from(back) * COLUMN) {
+                let marks = timers.min(watermarks).min(((to - from) / COLUMN) as u64).max(1);
+                for x in (0..marks).rev().map(|back| to - (to - from) * back as f64 / marks as f64) {
                     if x - last[lane] >= 4.0 {
                         ticks.step('M', &[(x, self.y(lane) - reach), (x, self.y(lane) + reach)]);
                         last[lane] = x;
@@ -209,7 +204,7 @@ impl Panel<'_> {
         let mut past = vec![vec![0.0; columns]; self.lanes];
         self.increments(
             |step, lane| step.sides[self.side].lanes[lane].emitted,
-            |from, to, lane, rows| {
+            |from, to, lane, rows, _| {
                 let [first, last] = [from.min(to), to].map(|x| ((x - self.plot.x) / COLUMN) as usize);
                 past[lane][first..=last].iter_mut().for_each(|cell| *cell += rows as f64 / (last - first + 1) as f64);
             },
@@ -238,7 +233,7 @@ impl Panel<'_> {
                 bar(&mut buffered, left + f64::from(place) * bin, (bin - 1.5).max(1.0), lane, waiting(rows))
             });
         }
-        self.increments(|step, lane| step.late[lane], |_, x, lane, _| late.cross((x, self.y(lane)), 3.5));
+        self.increments(|step, lane| step.late[lane], |_, x, lane, _, _| late.cross((x, self.y(lane)), 3.5));
         drawing.path("fill good", emitted);
         drawing.path("hollow thin accent", buffered);
         drawing.path("line bad", late);

@@ -79,7 +79,8 @@ fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Draw
     }
     if let Some(boundary) = answer.boundary.filter(|_| frame.asked.is_some()) {
         let label = format!("boundary {}", time::format(boundary).get(..16).unwrap_or_default());
-        let middle = x(boundary).min(width - text_width(&label) / 2.0).max(text_width(&label) / 2.0);
+        let half = 1.15 * text_width(&label) / 2.0;
+        let middle = x(boundary).min(width - half).max(half);
         drawing.line("rule", (x(boundary), plot.y - 4.0), (x(boundary), plot.bottom()));
         drawing.text("strong mid", (middle, 12.0), &label);
     }

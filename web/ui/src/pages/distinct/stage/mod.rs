@@ -12,7 +12,7 @@ use super::sketch;
 use crate::app::View;
 use crate::format::{counted, grouped};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, area, clipped, figure, terms};
+use crate::widgets::{Area, Drawing, area, clipped, figure, terms, text_width};
 
 const HEIGHT: f64 = 222.0;
 const GAP: f64 = 34.0;
@@ -140,19 +140,21 @@ fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
     drawing.heading(at, "Result", class, &grouped(arrived), unit);
     // Unordered rows are listed as they arrived. Ordered ones are not known until the end.
     let is_known = frame.is_end() || run.scenario.query.as_ref().is_some_and(|query| query.order_by.is_empty());
-    let rows =
-        run.finished.iter().flat_map(|(_, rows)| rows).take(if is_known { arrived.min(100) as usize } else { 0 });
-    let room = ((at.height - BODY - 16.0) / 22.0) as usize;
-    for (index, row) in rows.take(room).enumerate() {
-        let (y, shown) = (at.y + BODY + 22.0 * index as f64, row.len().min(3));
+    let rows = run.finished.as_ref().map_or(&[][..], |(_, rows)| rows);
+    let shown = run.outline.columns.len().clamp(1, 3);
+    let side_by_side = at.width / shown as f64;
+    // Cells that narrow columns would cut to a few letters get a line each.
+    let is_cut = |cell: &String| text_width(cell) > side_by_side - 3.0;
+    let is_stacked = side_by_side < 60.0 && rows.iter().flat_map(|row| row.iter().take(shown)).flatten().any(is_cut);
+    let (width, across, down) = if is_stacked { (at.width, 0.0, 14.0) } else { (side_by_side, side_by_side, 0.0) };
+    let pitch = 22.0 + down * (shown - 1) as f64;
+    let room = ((at.height - BODY - 16.0) / pitch) as usize;
+    for (index, row) in rows.iter().take(if is_known { arrived.min(room as u64) as usize } else { 0 }).enumerate() {
+        let y = at.y + BODY + pitch * index as f64;
         drawing.line("grid", (at.x, y), (at.right(), y));
-        let width = at.width / shown as f64;
         for (column, cell) in row.iter().take(shown).enumerate() {
-            drawing.text(
-                "ink",
-                (at.x + width * column as f64, y + 15.0),
-                &clipped(cell.as_deref().unwrap_or("null"), width - 3.0),
-            );
+            let place = (at.x + across * column as f64, y + 15.0 + down * column as f64);
+            drawing.text("ink", place, &clipped(cell.as_deref().unwrap_or("null"), width - 3.0));
         }
     }
     if is_known && arrived > room as u64 {

@@ -82,11 +82,8 @@ pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
         }
     }
     let has_ended = frame.leaves.iter().all(|leaf| leaf.end.is_some());
-    let names = if has_ended {
-        ["merged", "read ahead, unused", "never read"]
-    } else {
-        ["merged", "read ahead", "not read yet"]
-    };
+    let names =
+        if has_ended { ["merged", "read ahead", "never read"] } else { ["merged", "read ahead", "not read yet"] };
     let counts = [
         totals.segments_merged,
         totals.segments_scanned - totals.segments_merged,
