@@ -57,9 +57,9 @@ pub(super) fn of_rows(layout: &Layout, rows: &[i64]) -> u64 {
         match field.ty.width() {
             Some(width) => width * cells.count() as u64,
             None if field.ty == Type::Bytes => {
-                cells.map(|code| TEXT_HEADER + dictionary.get(code).len() as u64 / 2).sum()
+                cells.map(|code| TEXT_HEADER + dictionary.span(code).len() as u64 / 2).sum()
             }
-            None => cells.map(|code| TEXT_HEADER + dictionary.get(code).len() as u64).sum(),
+            None => cells.map(|code| TEXT_HEADER + dictionary.span(code).len() as u64).sum(),
         }
     };
     count * overhead + layout.fields.iter().enumerate().map(column).sum::<u64>()

@@ -5,7 +5,7 @@ use crate::prelude::*;
 
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 const FIRST_BUCKETS: usize = 16;
-/// Rows are looked up this many at a time.
+/// Rows are looked up this many at a time, so a byte numbers them.
 const GROUP: usize = 256;
 
 /// Distinct packed rows, stored end to end in order of arrival.
@@ -18,11 +18,17 @@ pub struct RowSet {
     words: Vec<i64>,
     /// A row's id plus one, or 0 if the bucket is free.
     buckets: Vec<u32>,
+    /// Whether every row is one word that is itself a bucket's number, as dictionary codes and small keys
+    /// tend to be. Such rows are neither hashed nor compared.
+    is_direct: bool,
 }
 
 impl RowSet {
+    /// What [`Self::find_all`] gives for a row that is not there.
+    pub const ABSENT: u32 = u32::MAX;
+
     pub fn new(width: usize) -> Self {
-        Self { width, len: 0, words: Vec::new(), buckets: vec![0; FIRST_BUCKETS] }
+        Self { width, len: 0, words: Vec::new(), buckets: vec![0; FIRST_BUCKETS], is_direct: false }
     }
 
     pub fn len(&self) -> usize {
@@ -59,133 +65,150 @@ impl RowSet {
         self.probe(row).is_ok()
     }
 
-    /// Replaces `ids` by the id of each of `rows`, if it is there.
-    pub fn find_all(&self, rows: &[i64], ids: &mut Vec<Option<u32>>) {
+    /// Replaces `ids` by the id of each of `rows`, or [`Self::ABSENT`].
+    pub fn find_all(&self, rows: &[i64], ids: &mut Vec<u32>) {
         ids.clear();
-        ids.resize(rows.len() / self.width, None);
-        for (rows, ids) in rows.chunks(GROUP * self.width).zip(ids.chunks_mut(GROUP)) {
-            let found = self.at_home(rows);
-            for (index, id) in ids.iter_mut().enumerate() {
-                *id =
-                    found[index].checked_sub(1).or_else(|| self.probe(&rows[index * self.width..][..self.width]).ok());
-            }
+        for rows in rows.chunks(GROUP * self.width) {
+            ids.extend_from_slice(&self.find_group(rows)[..rows.len() / self.width]);
         }
     }
 
     /// Replaces `ids` by the id of each of `rows`, which are added if they are new.
     pub fn intern_all(&mut self, rows: &[i64], ids: &mut Vec<u32>) {
-        ids.clear();
-        for rows in rows.chunks(GROUP * self.width) {
-            let found = self.at_home(rows);
-            for (row, id) in rows.chunks_exact(self.width).zip(&found) {
-                ids.push(id.checked_sub(1).unwrap_or_else(|| self.intern(row)));
+        self.find_all(rows, ids);
+        for (place, id) in ids.iter_mut().enumerate() {
+            if *id == Self::ABSENT {
+                *id = self.intern(&rows[place * self.width..][..self.width]);
             }
         }
-    }
-
-    /// For each of a group of rows, its id plus one if it lies in its first bucket, and else 0. Most do. Neither
-    /// pass branches on what it loads, so their cache misses overlap, which those of a probing loop cannot.
-    fn at_home(&self, rows: &[i64]) -> [u32; GROUP] {
-        match self.width {
-            _ if self.len == 0 => [0; GROUP],
-            1 => self.at_home_by(1, rows),
-            2 => self.at_home_by(2, rows),
-            width => self.at_home_by(width, rows),
-        }
-    }
-
-    #[inline(always)]
-    fn at_home_by(&self, width: usize, rows: &[i64]) -> [u32; GROUP] {
-        let mut found = [0; GROUP];
-        for (id, row) in found.iter_mut().zip(rows.chunks_exact(width)) {
-            *id = self.buckets[self.home(row)];
-        }
-        for (id, row) in found.iter_mut().zip(rows.chunks_exact(width)) {
-            let stored = &self.words[(*id - u32::from(*id > 0)) as usize * width..][..width];
-            let mut differs = 0;
-            for place in 0..width {
-                differs |= stored[place] ^ row[place];
-            }
-            *id *= u32::from(differs == 0);
-        }
-        found
     }
 
     /// Adds rows until the set holds `cap`, and returns how many rows that took.
     pub fn extend(&mut self, rows: &[i64], cap: usize) -> usize {
-        // With a constant width, hashing and comparing a row compile to straight-line code.
-        match self.width {
-            1 => self.extend_by(1, rows, cap),
-            2 => self.extend_by(2, rows, cap),
-            3 => self.extend_by(3, rows, cap),
-            width => self.extend_by(width, rows, cap),
+        let (width, count) = (self.width, rows.len() / self.width);
+        if self.len >= cap {
+            return 0;
         }
-    }
-
-    #[inline(always)]
-    fn extend_by(&mut self, width: usize, rows: &[i64], cap: usize) -> usize {
-        let mut taken = 0;
-        for rows in rows.chunks(GROUP * width) {
-            let found = self.at_home(rows);
-            for (row, &id) in rows.chunks_exact(width).zip(&found) {
-                if self.len >= cap {
-                    return taken;
+        for first in (0..count).step_by(GROUP) {
+            let size = GROUP.min(count - first);
+            let ids = self.find_group(&rows[first * width..][..size * width]);
+            for (place, &id) in ids[..size].iter().enumerate() {
+                if id == Self::ABSENT && self.intern(&rows[(first + place) * width..][..width]) as usize + 1 >= cap {
+                    return first + place + 1;
                 }
-                if id == 0 {
-                    self.intern(row);
-                }
-                taken += 1;
             }
         }
-        taken
+        count
+    }
+
+    /// The id of each of at most a group of rows, or [`Self::ABSENT`].
+    #[inline(never)]
+    fn find_group(&self, rows: &[i64]) -> [u32; GROUP] {
+        let mut ids = [Self::ABSENT; GROUP];
+        // With a constant width, hashing and comparing a row compile to straight-line code.
+        match self.width {
+            _ if self.len == 0 => {}
+            _ if self.is_direct => {
+                for (id, &word) in ids.iter_mut().zip(rows) {
+                    if let Some(bucket) = self.bucket_numbered(word) {
+                        *id = self.buckets[bucket].wrapping_sub(1);
+                    }
+                }
+            }
+            1 => self.probe_group(1, rows, &mut ids),
+            2 => self.probe_group(2, rows, &mut ids),
+            width => self.probe_group(width, rows, &mut ids),
+        }
+        ids
+    }
+
+    /// Probes in rounds: each takes one step for every row that is still undecided. No loop branches on what it
+    /// loads, so the rows' cache misses overlap, which those of one row's probing cannot.
+    #[inline(always)]
+    fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
+        let (buckets, words, mask) = (&self.buckets[..], &self.words[..], self.buckets.len() - 1);
+        let (mut homes, mut undecided, mut left) = ([0; GROUP], [0u8; GROUP], rows.len() / width);
+        for place in 0..left {
+            (homes[place], undecided[place]) = (hash(&rows[place * width..][..width]), place as u8);
+        }
+        let (mut round, mut goes_on) = (0, [false; GROUP]);
+        while left > 0 {
+            for &place in &undecided[..left] {
+                ids[place as usize] = buckets[homes[place as usize].wrapping_add(round) & mask].wrapping_sub(1);
+            }
+            for (goes_on, &place) in goes_on.iter_mut().zip(&undecided[..left]) {
+                let is_taken = ids[place as usize] != Self::ABSENT;
+                let (stored, row) =
+                    ((ids[place as usize] * u32::from(is_taken)) as usize * width, place as usize * width);
+                let mut differs = 0;
+                for column in 0..width {
+                    differs |= words[stored + column] ^ rows[row + column];
+                }
+                *goes_on = is_taken & (differs != 0);
+            }
+            let mut kept = 0;
+            for index in 0..left {
+                undecided[kept % GROUP] = undecided[index];
+                kept += usize::from(goes_on[index]);
+            }
+            (left, round) = (kept, round + 1);
+        }
     }
 
     /// The id of `row`, which is added if it is new.
-    #[inline(always)]
     pub fn intern(&mut self, row: &[i64]) -> u32 {
         self.probe(row).unwrap_or_else(|bucket| {
-            row.iter().for_each(|&word| self.words.push(word));
+            for &word in row {
+                self.words.push(word);
+            }
             self.len += 1;
-            self.buckets[bucket] = self.len as u32;
-            if self.len * 2 > self.buckets.len() {
-                self.grow();
+            match bucket {
+                _ if self.len * 2 > self.buckets.len() => self.grow(),
+                Some(bucket) => self.buckets[bucket] = self.len as u32,
+                None => self.rebuild(self.buckets.len()),
             }
             self.len as u32 - 1
         })
     }
 
-    /// The id of `row`, or the free bucket where it belongs.
+    /// The id of `row`, or the free bucket where it belongs. A direct set has none for a word that is too large.
     #[inline(always)]
-    fn probe(&self, row: &[i64]) -> Result<u32, usize> {
-        let mut bucket = self.home(row);
+    fn probe(&self, row: &[i64]) -> Result<u32, Option<usize>> {
+        if self.is_direct {
+            let bucket = self.bucket_numbered(row[0]).ok_or(None)?;
+            return self.buckets[bucket].checked_sub(1).ok_or(Some(bucket));
+        }
+        let mut bucket = hash(row);
         loop {
-            let Some(id) = self.buckets[bucket].checked_sub(1) else { return Err(bucket) };
+            bucket &= self.buckets.len() - 1;
+            let Some(id) = self.buckets[bucket].checked_sub(1) else { return Err(Some(bucket)) };
             let stored = &self.words[id as usize * row.len()..][..row.len()];
             if stored.iter().zip(row).all(|(stored, word)| stored == word) {
                 return Ok(id);
             }
-            bucket = (bucket + 1) & (self.buckets.len() - 1);
+            bucket += 1;
         }
     }
 
     #[inline(always)]
-    fn home(&self, row: &[i64]) -> usize {
-        let mut hash = 0u64;
-        for &word in row {
-            hash = (hash.rotate_left(29) ^ word as u64).wrapping_mul(ODD);
-        }
-        ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize & (self.buckets.len() - 1)
+    fn bucket_numbered(&self, word: i64) -> Option<usize> {
+        ((word as u64) < self.buckets.len() as u64).then_some(word as usize)
     }
 
     #[cold]
-    #[inline(never)]
     fn grow(&mut self) {
         // Small sets grow by more, since rehashing is most of what they cost.
-        self.buckets = vec![0; self.buckets.len() * if self.buckets.len() < 1 << 16 { 4 } else { 2 }];
+        self.rebuild(self.buckets.len() * if self.buckets.len() < 1 << 16 { 4 } else { 2 });
+    }
+
+    #[cold]
+    fn rebuild(&mut self, buckets: usize) {
+        self.buckets = vec![0; buckets];
+        self.is_direct = self.width == 1 && self.words.iter().all(|&word| self.bucket_numbered(word).is_some());
         for id in 0..self.len {
-            let mut bucket = self.home(self.row(id));
+            let mut bucket = if self.is_direct { self.words[id] as usize } else { hash(self.row(id)) & (buckets - 1) };
             while self.buckets[bucket] != 0 {
-                bucket = (bucket + 1) & (self.buckets.len() - 1);
+                bucket = (bucket + 1) & (buckets - 1);
             }
             self.buckets[bucket] = id as u32 + 1;
         }
@@ -194,5 +217,48 @@ impl RowSet {
     pub fn measure(&self, meter: &mut Meter) {
         meter.add(&self.words);
         meter.add(&self.buckets);
+    }
+}
+
+#[inline(always)]
+fn hash(row: &[i64]) -> usize {
+    let mut hash = 0u64;
+    for &word in row {
+        hash = (hash.rotate_left(29) ^ word as u64).wrapping_mul(ODD);
+    }
+    ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::mix;
+
+    /// Small words make a set direct. A large or negative one that comes later must undo that, and lose no row.
+    #[test]
+    fn rows_are_numbered_in_order_of_arrival_however_they_are_stored() {
+        for seed in 0..60 {
+            let (width, range, cap) = ([1, 1, 2, 3][seed as usize % 4], 1 + mix(seed) % 900, mix(!seed) as usize % 700);
+            let word = |place: u64| match mix(seed << 32 | place) {
+                draw if draw % 800 == 0 => [-1, 1 << 32, i64::MIN, 5_000][place as usize % 4],
+                draw => (draw % range) as i64,
+            };
+            let words: Vec<i64> = (0..1_200).map(word).collect();
+            let rows = || words.chunks(width);
+            let mut seen: Vec<&[i64]> = Vec::new();
+            rows().for_each(|row| seen.extend((!seen.contains(&row)).then_some(row)));
+            let id_among = |seen: &[&[i64]], row| seen.iter().position(|other| *other == row).map(|id| id as u32);
+
+            let (mut set, mut ids) = (RowSet::new(width), Vec::new());
+            let taken = set.extend(&words, cap);
+            let kept = &seen[..cap.min(seen.len())];
+            assert_eq!(set.words(), kept.concat());
+            let filled_at = rows().position(|row| Some(&row) == kept.last()).map_or(0, |place| place + 1);
+            assert_eq!(taken, if cap > seen.len() { rows().count() } else { filled_at });
+            set.find_all(&words, &mut ids);
+            assert!(rows().map(|row| id_among(kept, row).unwrap_or(RowSet::ABSENT)).eq(ids.iter().copied()));
+            set.intern_all(&words, &mut ids);
+            assert!(rows().map(|row| id_among(&seen, row)).eq(ids.into_iter().map(Some)));
+        }
     }
 }

@@ -1,7 +1,8 @@
 //! Streams probe rows through a hash table, and can pause in the middle of one key's matches.
 
 use super::{Cancellation, Cause, HashTable, Node};
-use crate::exec::{BATCH_ROWS, Batch, Context, Flow, Meter, Source};
+use crate::exec::{BATCH_ROWS, Batch, Context, Flow, Meter, RowSet, Source};
+use crate::plan::JoinKey;
 use crate::prelude::*;
 
 pub struct Probe {
@@ -10,8 +11,8 @@ pub struct Probe {
     join: usize,
     server: usize,
     batch: Batch,
-    /// The key id of each row of `batch` that has a match.
-    found: Vec<Option<u32>>,
+    /// The key id of each row of `batch`, or [`RowSet::ABSENT`].
+    found: Vec<u32>,
     /// The first of the build rows that each row of `batch` is paired with, and their number.
     spans: Vec<(u32, u32)>,
     /// The probe row to go on with, and how many of its matches have been returned.
@@ -41,31 +42,26 @@ impl Probe {
     }
 
     fn look_up(&mut self) {
-        let keys = &self.table.plan.keys;
-        let width = keys.len().max(1);
-        self.packed.clear();
-        self.packed.resize(self.batch.len * width, 0);
-        for (place, key) in keys.iter().enumerate() {
-            self.packed
-                .chunks_exact_mut(width)
-                .zip(&self.batch.vectors[key.probe].words)
-                .for_each(|(row, &word)| row[place] = word);
-        }
-        self.table.keys.find_all(&self.packed, &mut self.found);
-        for key in keys.iter().filter(|key| key.probe_field.nullable) {
-            self.found
-                .iter_mut()
-                .zip(&self.batch.vectors[key.probe].nulls)
-                .filter(|(_, null)| **null)
-                .for_each(|(found, _)| *found = None);
-        }
-        let HashTable { groups, null_row, plan, .. } = &*self.table;
-        self.spans.clear();
-        self.spans.resize(self.found.len(), (*null_row, plan.left.into()));
-        for (span, id) in self.spans.iter_mut().zip(&self.found) {
-            if let Some(group) = id.map(|id| &groups[id as usize]) {
-                *span = (group.start, group.len);
+        let HashTable { keys, groups, null_row, plan, .. } = &*self.table;
+        let vector = |key: &JoinKey| &self.batch.vectors[key.probe];
+        if let [key] = plan.keys.as_slice() {
+            keys.find_all(&vector(key).words, &mut self.found);
+        } else {
+            let width = plan.keys.len().max(1);
+            self.packed.clear();
+            self.packed.resize(self.batch.len * width, 0);
+            for (place, key) in plan.keys.iter().enumerate() {
+                self.packed.chunks_exact_mut(width).zip(&vector(key).words).for_each(|(row, &word)| row[place] = word);
             }
+            keys.find_all(&self.packed, &mut self.found);
+        }
+        for key in plan.keys.iter().filter(|key| key.probe_field.nullable) {
+            let nulls = self.found.iter_mut().zip(&vector(key).nulls).filter(|(_, null)| **null);
+            nulls.for_each(|(found, _)| *found = RowSet::ABSENT);
+        }
+        self.spans.resize(self.found.len(), (0, 0));
+        for (span, &id) in self.spans.iter_mut().zip(&self.found) {
+            *span = groups.get(id as usize).map_or((*null_row, plan.left.into()), |group| (group.start, group.len));
         }
     }
 
@@ -78,8 +74,8 @@ impl Probe {
         while made < BATCH_ROWS && row < self.found.len() {
             let (start, len) = self.spans[row];
             begun += u64::from(returned == 0);
-            if let (0, Some(id)) = (returned, self.found[row]) {
-                table.groups[id as usize].hits.update(|hits| hits + 1);
+            if let (0, Some(group)) = (returned, table.groups.get(self.found[row] as usize)) {
+                group.hits.set(group.hits.get() + 1);
             }
             let count = (len - returned).min((BATCH_ROWS - made) as u32);
             if is_listed {
@@ -99,7 +95,8 @@ impl Probe {
     }
 
     fn first_duplicate(&self) -> Option<Cancellation> {
-        let id = self.found.iter().flatten().map(|&id| id as usize).find(|&id| self.table.groups[id].len > 1)?;
+        let is_repeated = |id: &usize| self.table.groups.get(*id).is_some_and(|group| group.len > 1);
+        let id = self.found.iter().map(|&id| id as usize).find(is_repeated)?;
         let group = &self.table.groups[id];
         group.hits.set(group.hits.get() + 1);
         Some(Cancellation {

@@ -98,7 +98,7 @@ impl Operator {
             self.turn = 0;
             return None;
         };
-        let lane = (timer.1 as usize * instances + self.turn) % LANES;
+        let lane = (timer.key as usize * instances + self.turn) % LANES;
         let (before, walked) = (self.side.counters.emitted, self.instances[self.turn].0.state.walked);
         self.side.counters.timers_stored -= 1;
         self.account(self.turn, |instance, mut emitter| {

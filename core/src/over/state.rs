@@ -20,6 +20,7 @@ pub(super) struct Entry {
     last: u32,
     previous: u32,
     next: u32,
+    is_indexed: bool,
 }
 
 /// What emitted rows held is used again, so memory follows the keys and the rows that are buffered.
@@ -31,6 +32,7 @@ pub(super) struct KeyedState {
     accumulators: Vec<Accumulator>,
     /// Each key's newest entry.
     heads: Vec<u32>,
+    /// Every entry that has had a newer one. A key with one buffered rowtime, the usual case, needs no hashing.
     index: HashMap<(u32, i64), u32>,
     entries: Vec<Entry>,
     free_entries: Vec<u32>,
@@ -47,31 +49,34 @@ impl KeyedState {
         Self { width, aggregates, ..Self::default() }
     }
 
-    /// Reads a rowtime's list, adds a row and writes the list back. Says whether the row is its first.
-    pub fn append(&mut self, key: u32, time: i64, row: &[i64]) -> bool {
+    /// Reads a rowtime's list, adds a row and writes the list back. If the row is its first, returns the new entry.
+    pub fn append(&mut self, key: u32, time: i64, row: &[i64]) -> Option<u32> {
         self.reads += 1;
         self.writes += 1;
         if key as usize >= self.heads.len() {
             self.heads.resize(key as usize + 1, NONE);
             self.accumulators.resize(self.heads.len() * self.aggregates, Accumulator::default());
         }
-        let stored = self.store(row);
-        let vacant = self.free_entries.last().copied().unwrap_or(self.entries.len() as u32);
-        let place = *self.index.entry((key, time)).or_insert(vacant);
-        if place != vacant {
-            let entry = &mut self.entries[place as usize];
-            self.next_rows[entry.last as usize] = stored;
-            (entry.last, entry.rows) = (stored, entry.rows + 1);
-            return false;
+        let (stored, next) = (self.store(row), self.heads[key as usize]);
+        let place = self.free_entries.last().copied().unwrap_or(self.entries.len() as u32);
+        if let Some(head) = self.entries.get_mut(next as usize) {
+            let known = if head.time == time { Some(&next) } else { self.index.get(&(key, time)) };
+            if let Some(&known) = known {
+                let entry = &mut self.entries[known as usize];
+                self.next_rows[entry.last as usize] = stored;
+                (entry.last, entry.rows) = (stored, entry.rows + 1);
+                return None;
+            }
+            self.index.insert((key, head.time), next);
+            (head.previous, head.is_indexed) = (place, true);
         }
-        let next = core::mem::replace(&mut self.heads[key as usize], place);
-        let entry = Entry { key, time, rows: 1, first: stored, last: stored, previous: NONE, next };
+        self.heads[key as usize] = place;
+        let entry = Entry { key, time, rows: 1, first: stored, last: stored, previous: NONE, next, is_indexed: false };
         match self.free_entries.pop() {
             Some(_) => self.entries[place as usize] = entry,
             None => self.entries.push(entry),
         }
-        self.entries.get_mut(next as usize).into_iter().for_each(|next| next.previous = place);
-        true
+        Some(place)
     }
 
     fn store(&mut self, row: &[i64]) -> u32 {
@@ -85,19 +90,23 @@ impl KeyedState {
         place
     }
 
-    /// Iterates over a key's map, which reads every entry.
-    pub fn walk(&mut self, key: u32, mut visit: impl FnMut(i64)) {
-        let walked = self.entries_of(key).map(|entry| visit(entry.time)).count() as u64;
-        self.walked += walked;
-        self.reads += walked;
+    /// Iterates over a key's map, which reads every entry. `visit` gets its rowtime and its place.
+    pub fn walk(&mut self, key: u32, mut visit: impl FnMut(i64, u32)) {
+        let mut place = self.heads[key as usize];
+        while let Some(entry) = self.entries.get(place as usize) {
+            visit(entry.time, place);
+            (self.walked, self.reads, place) = (self.walked + 1, self.reads + 1, entry.next);
+        }
     }
 
     /// Reads one entry and removes it. `emit` gets the key's accumulators and the entry's rows.
-    pub fn take(&mut self, key: u32, time: i64, emit: impl FnOnce(&mut [Accumulator], Rows)) {
+    pub fn take(&mut self, place: u32, emit: impl FnOnce(&mut [Accumulator], Rows)) {
         self.reads += 1;
-        let Some(place) = self.index.remove(&(key, time)) else { return };
         self.writes += 1;
-        let Entry { first, previous, next, .. } = self.entries[place as usize];
+        let Entry { key, time, first, previous, next, is_indexed, .. } = self.entries[place as usize];
+        if is_indexed {
+            self.index.remove(&(key, time));
+        }
         let rows = Rows { words: &self.words, next_rows: &self.next_rows, width: self.width, at: first };
         emit(&mut self.accumulators[key as usize * self.aggregates..][..self.aggregates], rows);
 

@@ -15,15 +15,24 @@ pub enum Version {
     Two,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Timer {
+    time: i64,
+    pub key: u32,
+    /// Version 2's timers know where the rows of their key and time are. Version 1's all say 0.
+    entry: u32,
+}
+
 pub(super) struct Instance {
     version: Version,
     pub state: KeyedState,
     /// The timer service. Timers of equal time and key are one.
-    timers: BTreeSet<(i64, u32)>,
+    timers: BTreeSet<Timer>,
     /// Version 2's timers are never equal, so those that are set in order need only wait in line.
-    in_order: VecDeque<(i64, u32)>,
+    in_order: VecDeque<Timer>,
     pub comparisons: u64,
-    due: Vec<i64>,
+    /// Rowtimes, each with its entry.
+    due: Vec<(i64, u32)>,
 }
 
 impl Instance {
@@ -33,12 +42,14 @@ impl Instance {
 
     /// Buffers a row that is not late.
     pub fn on_row(&mut self, key: u32, time: i64, row: &[i64], watermark: i64) {
-        let is_first = self.state.append(key, time, row);
-        match self.version {
-            Version::One => drop(self.timers.insert((if watermark < 0 { 0 } else { watermark + 1 }, key))),
-            Version::Two if !is_first => {}
-            Version::Two if self.in_order.back() < Some(&(time, key)) => self.in_order.push_back((time, key)),
-            Version::Two => drop(self.timers.insert((time, key))),
+        let timer = self.state.append(key, time, row).map(|entry| Timer { time, key, entry });
+        match (self.version, timer) {
+            (Version::One, _) => {
+                self.timers.insert(Timer { time: if watermark < 0 { 0 } else { watermark + 1 }, key, entry: 0 });
+            }
+            (Version::Two, None) => {}
+            (Version::Two, Some(timer)) if self.in_order.back() < Some(&timer) => self.in_order.push_back(timer),
+            (Version::Two, Some(timer)) => drop(self.timers.insert(timer)),
         }
     }
 
@@ -47,42 +58,42 @@ impl Instance {
     }
 
     /// Takes the earliest timer, if the watermark has reached it.
-    pub fn next_timer(&mut self, watermark: i64) -> Option<(i64, u32)> {
+    pub fn next_timer(&mut self, watermark: i64) -> Option<Timer> {
         match (self.in_order.front(), self.timers.first()) {
-            (Some(next), other) if next.0 <= watermark && other.is_none_or(|other| next < other) => {
+            (Some(next), other) if next.time <= watermark && other.is_none_or(|other| next < other) => {
                 self.in_order.pop_front()
             }
-            (_, Some(next)) if next.0 <= watermark => self.timers.pop_first(),
+            (_, Some(next)) if next.time <= watermark => self.timers.pop_first(),
             _ => None,
         }
     }
 
     pub fn on_timer(
         &mut self,
-        (time, key): (i64, u32),
+        Timer { key, entry, .. }: Timer,
         watermark: i64,
         mut emit: impl FnMut(&mut [Accumulator], Rows),
     ) {
         self.state.touch_accumulators();
         if self.version == Version::Two {
-            return self.state.take(key, time, emit);
+            return self.state.take(entry, emit);
         }
         let mut rows_remain = false;
         self.due.clear();
-        self.state.walk(key, |time| {
+        self.state.walk(key, |time, entry| {
             self.comparisons += 1;
-            if time <= watermark { self.due.push(time) } else { rows_remain = true }
+            if time <= watermark { self.due.push((time, entry)) } else { rows_remain = true }
         });
         self.comparisons += sort(&mut self.due);
-        self.due.iter().for_each(|&time| self.state.take(key, time, &mut emit));
+        self.due.iter().for_each(|&(_, entry)| self.state.take(entry, &mut emit));
         if rows_remain {
-            self.timers.insert((watermark + 1, key));
+            self.timers.insert(Timer { time: watermark + 1, key, entry: 0 });
         }
     }
 }
 
 /// A merge sort that returns its comparisons. The library's would count differently from one Rust release to the next.
-fn sort(times: &mut [i64]) -> u64 {
+fn sort(times: &mut [(i64, u32)]) -> u64 {
     if times.len() < 2 {
         return 0;
     }

@@ -9,8 +9,8 @@ mod window;
 
 use core::ops::Range;
 
-pub use joins::JoinPlan;
 use joins::{Conditions, Joined};
+pub use joins::{JoinPlan, Key as JoinKey};
 pub use output::Output;
 use scope::Scope;
 pub use window::WindowPlan;

@@ -1,6 +1,7 @@
 //! The distinct spellings of a text, bytes or decimal column.
 
 use core::hash::BuildHasher;
+use core::ops::Range;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
@@ -24,8 +25,14 @@ impl Dictionary {
 
     #[inline]
     pub fn get(&self, code: i64) -> &str {
+        &self.text[self.span(code)]
+    }
+
+    /// Where an entry lies in the text. Its length is known without touching that.
+    #[inline]
+    pub(crate) fn span(&self, code: i64) -> Range<usize> {
         let start = (code as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        &self.text[start as usize..self.ends[code as usize] as usize]
+        start as usize..self.ends[code as usize] as usize
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &str> {
