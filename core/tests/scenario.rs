@@ -75,6 +75,48 @@ fn bad_input_is_refused_with_its_field_and_value() {
     }
 }
 
+/// The JSON pointer of every value within `value`.
+fn pointers(value: &Value, pointer: String) -> Vec<String> {
+    let inner: Vec<(String, &Value)> = match value {
+        Value::Array(items) => {
+            items.iter().take(3).enumerate().map(|(index, item)| (index.to_string(), item)).collect()
+        }
+        Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
+        _ => Vec::new(),
+    };
+    let within = inner.into_iter().flat_map(|(step, value)| pointers(value, format!("{pointer}/{step}")));
+    within.chain([pointer.clone()]).collect()
+}
+
+#[test]
+fn a_wrong_value_is_refused_at_the_field_that_serde_path_to_error_names() {
+    let files = ["distinct/january", "../lessons/query", "../lessons/statistics", "../lessons/windows"];
+    let read = |file| std::fs::read_to_string(format!("../www/scenarios/{file}.json")).unwrap();
+    let mut scenarios = Vec::from_iter(files.map(|file| serde_json::from_str(&read(file)).unwrap()));
+    scenarios.push(with("tables", json!({"é \"[{,\\": {"file": ["a"], "read": {"headerLine": 1, "separator": ";"}}})));
+    scenarios.push(one("v LONG", json!("]")));
+    let wrong = [json!(null), json!(-1.5), json!("x"), json!([]), json!([[{}]]), json!({}), json!({"x": [1]})];
+    let mut compared = 0;
+    for mut scenario in scenarios {
+        scenario["version"] = json!(1);
+        for (pointer, value) in
+            pointers(&scenario, String::new()).iter().flat_map(|at| wrong.iter().map(move |v| (at, v)))
+        {
+            let mut damaged = scenario.clone();
+            *damaged.pointer_mut(pointer).unwrap() = value.clone();
+            let text = if compared % 2 == 0 { damaged.to_string() } else { format!("{damaged:#}") };
+            let oracle =
+                serde_path_to_error::deserialize::<_, Scenario>(&mut serde_json::Deserializer::from_str(&text));
+            if let Some(expected) = oracle.err().filter(|_| !pointer.is_empty()) {
+                let error = Scenario::from_json(&text).unwrap_err();
+                assert_eq!(error.field, expected.path().to_string(), "{pointer} = {value}: {error}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 1_000);
+}
+
 #[test]
 fn a_newer_scenario_is_refused_for_its_version_and_not_its_new_fields() {
     assert_eq!(Scenario::from_json(r#"{"holograms": true, "version": 2}"#).unwrap_err().field, "version");

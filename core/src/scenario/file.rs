@@ -1,6 +1,10 @@
 //! What a scenario says about a user's files, and what the importer says back.
 
 use alloc::collections::BTreeMap;
+use core::fmt;
+
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::json::{is_default, optional_number};
 use crate::job::TextRows;
@@ -8,12 +12,35 @@ use crate::prelude::*;
 use crate::table::Type;
 
 /// The file of a table, or its files, of which each is a segment.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected a path or a list of paths")]
+#[serde(untagged)]
 pub enum Paths {
     One(String),
     Several(Vec<String>),
+}
+
+/// By hand, because an untagged enum's error has no position.
+impl<'de> Deserialize<'de> for Paths {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+        impl<'de> Visitor<'de> for Either {
+            type Value = Paths;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a path or a list of paths")
+            }
+
+            fn visit_str<E>(self, path: &str) -> Result<Paths, E> {
+                Ok(Paths::One(path.into()))
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Paths, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(list)).map(Paths::Several)
+            }
+        }
+        deserializer.deserialize_any(Either)
+    }
 }
 
 impl Paths {

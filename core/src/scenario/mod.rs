@@ -4,6 +4,7 @@ mod file;
 pub mod json;
 pub mod lesson;
 mod name;
+mod nesting;
 mod print;
 pub mod query;
 mod setting;

@@ -28,7 +28,7 @@ pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};
 pub use generate::{Generator, Keys, Sequence, Stream, Values};
 pub(crate) use translate::Translator;
-pub(crate) use value::parse_integer;
+pub(crate) use value::{Scalar, parse_integer};
 pub use value::{Type, Value};
 
 use crate::limits;

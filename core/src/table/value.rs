@@ -83,41 +83,54 @@ impl fmt::Display for Value {
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ValueVisitor)
+        deserializer.deserialize_any(Scalar(&Ok))
     }
 }
 
-struct ValueVisitor;
+/// Reads a scalar and converts it. A refusal is made while the value is being read, so it carries the value's position.
+pub(crate) struct Scalar<'a, T>(pub &'a dyn Fn(Value) -> Result<T, String>);
 
-impl Visitor<'_> for ValueVisitor {
-    type Value = Value;
+impl<T> Scalar<'_, T> {
+    fn of<E: de::Error>(self, value: Value) -> Result<T, E> {
+        self.0(value).map_err(E::custom)
+    }
+}
+
+impl<'de, T> Visitor<'de> for Scalar<'_, T> {
+    type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a number, a string, true, false or null")
     }
 
-    fn visit_unit<E: de::Error>(self) -> Result<Value, E> {
-        Ok(Value::Null)
+    fn visit_unit<E: de::Error>(self) -> Result<T, E> {
+        self.of(Value::Null)
     }
 
-    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<Value, E> {
-        Ok(Value::Boolean(flag))
+    fn visit_bool<E: de::Error>(self, flag: bool) -> Result<T, E> {
+        self.of(Value::Boolean(flag))
     }
 
-    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::integer(number))
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        self.of(Value::integer(number))
     }
 
-    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Value, E> {
-        Ok(i64::try_from(number).map_or_else(|_| Value::Text(number.to_string()), Value::integer))
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+        self.of(i64::try_from(number).map_or_else(|_| Value::Text(number.to_string()), Value::integer))
     }
 
-    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Float(number))
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<T, E> {
+        self.of(Value::Float(number))
     }
 
-    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
-        Ok(Value::Text(text.to_owned()))
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        self.of(Value::Text(text.to_owned()))
+    }
+
+    /// Reads past the list first, so that the error is about it and not about its first item.
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<T, A::Error> {
+        de::IgnoredAny.visit_seq(list)?;
+        Err(de::Error::invalid_type(de::Unexpected::Seq, &self))
     }
 }
 
