@@ -20,7 +20,7 @@ test.beforeAll(async () => {
     readdirSync(join(root, "dist")).find((name) => name.startsWith("assets-")),
   );
   const files = [
-    [assets, "cutoff-engine_bg.wasm"],
+    [assets, "cutoff-main_bg.wasm"],
     [assets, "cutoff-import_bg.wasm"],
     [DUCKDB, "duckdb-eh.wasm"],
     [DUCKDB, "duckdb-browser-eh.worker.js"],

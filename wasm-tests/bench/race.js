@@ -1,6 +1,6 @@
 // Runs in the browser: Cutoff and DuckDB-Wasm on one thread, on the same rows, in turn.
 import { createDuckDB, VoidLogger, BROWSER_RUNTIME } from "duckdb-blocking";
-import initEngine, { Engine } from "#wasm/cutoff-engine.js";
+import initEngine, { Engine } from "#wasm/cutoff-main.js";
 import initImport, { parseSql } from "#wasm/cutoff-import.js";
 import { importFiles } from "../../www/js/files/import.js";
 import { prepare } from "../../www/js/prepare.js";
@@ -10,7 +10,7 @@ import { TABLES } from "./tables.js";
 /** Task::Watch with the page's 20 rows, as core/src/job.rs encodes it. */
 const WATCH = new Uint8Array([0, 20, 0, 0, 0]);
 
-const { memory } = await initEngine({ module_or_path: "cutoff-engine_bg.wasm" });
+const { memory } = await initEngine({ module_or_path: "cutoff-main_bg.wasm" });
 const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });
 const bundle = { mainModule: "duckdb-eh.wasm" };
 const database = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);

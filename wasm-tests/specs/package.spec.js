@@ -78,12 +78,12 @@ test("the JSON Schema accepts every sample, lesson and case, and refuses a missp
 });
 
 // The target is 500,000 bytes and is missed: see docs/benchmarks.md. This ceiling stops further growth.
-const CEILING = 1_150_000;
+const CEILING = 760_000;
 
 test("the code that is fetched before the first result stays under its ceiling", async ({ lab, baseURL }) => {
   const paths = new Set(lab.requests.map((url) => url.slice(baseURL.length) || "index.html"));
   const code = [...paths].filter((path) => !path.endsWith(".table"));
-  expect(code.filter((path) => path.endsWith(".wasm"))).toHaveLength(2);
+  expect(code.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
   const sizes = code.map((path) => gzipSync(readFileSync(join(root, "dist", path)), { level: 9 }).length);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(CEILING);
 });

@@ -1,5 +1,5 @@
 // Runs the engine off the main thread, in turns short enough that a cancellation is heard at once.
-import { Engine, initSync } from "#wasm/cutoff-engine.js";
+import { Engine, initSync } from "#wasm/cutoff-main.js";
 import { isRefusal, messageOf } from "../../www/js/errors.js";
 import { prepare } from "../../www/js/prepare.js";
 

@@ -28,7 +28,7 @@ export class Assets {
     return /** @type {Promise<T>} */ (loaded);
   }
 
-  /** @param {"ui" | "engine" | "import"} name */
+  /** @param {"main" | "import"} name */
   module(name) {
     // The type is set here because not every static host knows it.
     const headers = { "Content-Type": "application/wasm" };

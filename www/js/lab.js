@@ -1,4 +1,4 @@
-import init, { Draft, Instance } from "#wasm/cutoff-ui.js";
+import init, { Draft, Instance } from "#wasm/cutoff-main.js";
 import { asRefusal } from "./errors.js";
 import { keepFocus } from "./focus.js";
 import { Host } from "./host.js";
@@ -27,10 +27,10 @@ export class Lab {
    * @param {Partial<import("./host.js").Listener>} listener
    */
   static async start(assets, shadow, listener) {
-    const [ui, engine, sheet] = await Promise.all([assets.module("ui"), assets.module("engine"), assets.sheet()]);
-    await (started ??= init({ module_or_path: ui }));
+    const [module, sheet] = await Promise.all([assets.module("main"), assets.sheet()]);
+    await (started ??= init({ module_or_path: module }));
     if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets = [...shadow.adoptedStyleSheets, sheet];
-    return new Lab(assets, engine, listener);
+    return new Lab(assets, module, listener);
   }
 
   root = document.createElement("div");

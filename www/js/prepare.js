@@ -12,7 +12,7 @@ const SAMPLES = ["flights", "flights-january", "departures-january", "weather", 
 
 /**
  * Opens a scenario in the engine and supplies what it needs.
- * @param {import("#wasm/cutoff-engine.js").Engine} engine
+ * @param {import("#wasm/cutoff-main.js").Engine} engine
  * @param {number} id
  * @param {string} scenario
  * @param {Supplier} supplier

@@ -1,5 +1,5 @@
 // Decides what the files that a user hands over are: a scenario, the files that one asks for, or new tables.
-import { Draft } from "#wasm/cutoff-ui.js";
+import { Draft } from "#wasm/cutoff-main.js";
 import { refusal } from "../errors.js";
 import { baseName } from "../files/store.js";
 import { isLink } from "../link.js";

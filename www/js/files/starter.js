@@ -1,5 +1,5 @@
 // A first query on the user's table that suits the open page. A table that cannot suit it opens on the Query page.
-import { sqlName } from "#wasm/cutoff-ui.js";
+import { sqlName } from "#wasm/cutoff-main.js";
 
 /** @import {OwnTable} from "./own-table.js" */
 

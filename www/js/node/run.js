@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { Engine, initSync } from "#wasm/cutoff-engine.js";
+import { Engine, initSync } from "#wasm/cutoff-main.js";
 import * as importer from "#wasm/cutoff-import.js";
 import { prepare } from "../prepare.js";
 import { readTable } from "./files.js";
@@ -29,7 +29,7 @@ function start(name, init) {
  * @param {string} folder What its files' paths are relative to.
  */
 export async function report(scenario, folder) {
-  start("engine", initSync);
+  start("main", initSync);
   const engine = new Engine();
   try {
     const notes = await prepare(engine, 0, scenario, {
