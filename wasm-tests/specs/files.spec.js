@@ -50,6 +50,28 @@ test("a space after every separator is no part of a cell, and one that only some
   expect(read("t.csv", "n,city\n1, Oslo\n2,Lima\n").rows.flat()).toEqual([1, " Oslo", 2, "Lima"]);
 });
 
+test("a number in JSON keeps its decimal point when the mark is set to a comma", () => {
+  for (const types of [{}, { x: "DOUBLE" }]) {
+    expect(read("t.jsonl", '{"x":1.234}\n{"x":2.500}\n', { decimal: ",", types }).rows).toEqual([[1.234], [2.5]]);
+  }
+});
+
+test("names that differ in case are one column, unless a row or a header has both", () => {
+  const both = {
+    columns: ["a", "A"],
+    rows: [
+      [1, null],
+      [3, 2],
+    ],
+  };
+  expect(read("t.jsonl", '{"a":1}\n{"A":2}\n').rows).toEqual([[1], [2]]);
+  expect(read("t.jsonl", '{"a":1}\n{"A":2,"a":3}\n')).toMatchObject(both);
+  const files = { "1.csv": "a\n1\n", "2.csv": "A,a\n2,3\n" };
+  const scenario = { version: 1, tables: { t: { file: Object.keys(files) } }, sql: "SELECT * FROM t" };
+  expect(runScenario(scenario, files).report).toMatchObject(both);
+  expect(JSON.stringify(read("t.jsonl", '{"a":1}\n{"A":2,"A":3}\n'))).toContain("the key A twice");
+});
+
 test("a row of totals is kept, with a note", () => {
   expect(read("t.csv", "city,n\nOslo,1\nLima,2\nTotal,3\n")).toMatchObject({
     rowCount: 3,

@@ -88,6 +88,7 @@ struct Inference<'a> {
     cells: &'a Cells,
     values: Vec<(usize, &'a str)>,
     reading: &'a Reading,
+    given_mark: Option<DecimalMark>,
     /// The mark that the table's other numbers show, if they agree.
     usual_mark: Option<DecimalMark>,
     rule: Rule,
@@ -97,10 +98,11 @@ struct Inference<'a> {
 
 impl<'a> Inference<'a> {
     fn new(sheet: &'a Sheet, cells: &'a Cells, reading: &'a Reading, usual_mark: Option<DecimalMark>) -> Self {
-        let mark = reading.decimal.filter(|_| cells.declared.is_empty()).unwrap_or(DecimalMark::Point);
+        let given_mark = if cells.has_json_number { Some(DecimalMark::Point) } else { reading.decimal };
+        let mark = given_mark.filter(|_| cells.declared.is_empty()).unwrap_or(DecimalMark::Point);
         let spaced = is_spaced(sheet, cells);
         let rule = Rule { ty: Type::String, mark, order: reading.dates.unwrap_or(DateOrder::DayFirst), spaced };
-        Self { sheet, cells, values: values(cells), reading, usual_mark, rule, undecided: false }
+        Self { sheet, cells, values: values(cells), reading, given_mark, usual_mark, rule, undecided: false }
     }
 
     fn all(&self, test: impl Fn(&str) -> bool) -> bool {
@@ -138,7 +140,7 @@ impl<'a> Inference<'a> {
         let has_comma = !self.all(|text| !text.contains(','));
         let comma_is_free = self.sheet.separator.is_some_and(|separator| separator != b',');
         let semicolons = self.sheet.separator == Some(b';');
-        let given = self.reading.decimal.filter(|mark| marks.contains(mark));
+        let given = self.given_mark.filter(|mark| marks.contains(mark));
         let (mark, remark) = match (given, marks, self.usual_mark) {
             (Some(mark), ..) => (mark, None),
             _ if !differ => (DecimalMark::Point, None),

@@ -65,14 +65,16 @@ fn malformed(sheet: &Sheet, line: u32, error: &serde_json::Error) -> cutoff_core
 /// `known` holds the columns of the row before, which nearly always has the same keys in the same order.
 fn add(sheet: &mut Sheet, row: &RawValue, line: u32, known: &mut Vec<usize>) -> Result<()> {
     let Members(members) = serde_json::from_str(row.get()).map_err(|error| malformed(sheet, line, &error))?;
-    for (place, (key, value)) in members.into_iter().enumerate() {
-        let key = Some(key.trim()).filter(|key| !key.is_empty()).unwrap_or("column");
+    let keys = || members.iter().map(|(key, _)| Some(key.trim()).filter(|key| !key.is_empty()).unwrap_or("column"));
+    for (place, (key, (_, value))) in keys().zip(&members).enumerate() {
         if known.get(place).is_none_or(|&column| sheet.columns[column].name != key) {
             known.truncate(place);
-            if known.iter().any(|&column| sheet.columns[column].name == key) {
+            if keys().take(place).any(|earlier| earlier == key) {
                 return Err(sheet.refuse(line, &format!("The object has the key {key} twice.")));
             }
-            known.push(sheet.column(key, &|column| known.contains(&column))?);
+            // A column whose name differs only in case is not this key's if the row spells that name too.
+            let is_claimed = |name: &str| name != key && keys().any(|other| other == name);
+            known.push(sheet.column(key, &|column, name| known.contains(&column) || is_claimed(name))?);
         }
         let (column, text) = (known[place], value.get());
         match text.as_bytes().first() {
@@ -82,8 +84,9 @@ fn add(sheet: &mut Sheet, row: &RawValue, line: u32, known: &mut Vec<usize>) -> 
                 sheet.put(column, &text);
             }
             Some(b'[' | b'{') => sheet.put(column, &compact(text)),
-            _ => {
+            first => {
                 sheet.columns[column].bare = true;
+                sheet.columns[column].has_json_number |= !matches!(first, Some(b't' | b'f'));
                 sheet.put(column, text);
             }
         }

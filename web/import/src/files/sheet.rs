@@ -23,6 +23,8 @@ pub struct Cells {
     pub declared: Vec<Type>,
     /// Whether some cell was written without its type: in delimited text, or in JSON without quotes.
     pub bare: bool,
+    /// A number in JSON has a decimal point, whatever mark the other files use.
+    pub has_json_number: bool,
     /// The number of the last file that has the column, and how many files have it.
     last_file: usize,
     files: usize,
@@ -109,7 +111,7 @@ impl Sheet {
 
     /// The columns of a header's names, which are trimmed, and made up where they are missing or repeated.
     pub fn header<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<Vec<usize>> {
-        let (mut columns, mut given) = (Vec::new(), Vec::<String>::new());
+        let mut given = Vec::<String>::new();
         for (index, name) in names.map(str::trim).enumerate() {
             let mut unique = if name.is_empty() { format!("column_{}", index + 1) } else { name.to_owned() };
             while given.contains(&unique) {
@@ -118,24 +120,30 @@ impl Sheet {
             if !name.is_empty() && unique != name {
                 self.note(&format!("Two columns are named {name}, so the second is called {unique}."));
             }
-            columns.push(self.column(&unique, &|column| columns.contains(&column))?);
             given.push(unique);
+        }
+        let mut columns = Vec::new();
+        for name in &given {
+            let is_claimed = |other: &str| other != name && given.iter().any(|given| given == other);
+            columns.push(self.column(name, &|column, other| columns.contains(&column) || is_claimed(other))?);
         }
         Ok(columns)
     }
 
     /// The column of this name, or else one of this name in another case that is not `taken`, or else a new one.
-    pub fn column(&mut self, name: &str, taken: &dyn Fn(usize) -> bool) -> Result<usize> {
+    pub fn column(&mut self, name: &str, taken: &dyn Fn(usize, &str) -> bool) -> Result<usize> {
         let all = || 0..self.columns.len();
         let found = all().find(|&index| self.columns[index].name == name).or_else(|| {
             let lower = name.to_lowercase();
-            all().find(|&index| !taken(index) && self.columns[index].name.to_lowercase() == lower)
+            all().find(|&index| {
+                self.columns[index].name.to_lowercase() == lower && !taken(index, &self.columns[index].name)
+            })
         });
         let index = found.unwrap_or(self.columns.len());
         if found.is_none() {
             self.check(&limits::COLUMNS, index as u64 + 1)?;
             self.columns.push(Cells { name: name.to_owned(), ..Cells::default() });
-        } else if taken(index) {
+        } else if taken(index, &self.columns[index].name) {
             return Err(self.refuse(0, &format!("Column {name} is given twice.")));
         }
         let column = &mut self.columns[index];
