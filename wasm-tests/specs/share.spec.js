@@ -71,6 +71,35 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await expect(lab.card("first rows")).toContainText("secret-two");
 });
 
+test("a link that was begun with rows is not shown once the box is unticked again", async ({ page, lab }) => {
+  await lab.drop({ "mine.csv": `n\n${Array.from({ length: 20_000 }, (_, row) => row * 7_919).join("\n")}` });
+  await lab.press("Query this table");
+  const link = await linkOf(lab);
+  // Saving with rows takes the same path as the overtaken link and begins after it, so that has arrived by then.
+  const saved = page.waitForEvent("download");
+  await page.getByLabel("Include my rows").evaluate((box) => {
+    box.click();
+    [...box.closest("dialog").querySelectorAll("button")]
+      .find((button) => button.innerText === "Save as a file")
+      .click();
+    box.click();
+  });
+  await saved;
+  await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve)));
+  await expect(lab.field("the link")).toHaveValue(link);
+});
+
+test("two files of one name are both kept", async ({ page, lab, visit }) => {
+  await lab.drop({ "d.csv": "v\n1\n2\n" });
+  await lab.drop({ "d.csv": "v\n3\n" });
+  await lab.press("Combine 2 as segments", lab.card("Table d_2"));
+  await lab.press("Query this table");
+  const link = await linkOf(lab);
+  await page.getByLabel("Include my rows").check();
+  await expect(lab.field("the link")).not.toHaveValue(new RegExp(`^$|${link.split("#")[1]}`));
+  await expect((await visit(await lab.field("the link").inputValue())).stage).toContainText("of 3 docs scanned");
+});
+
 test("an embed of the user's file offers to include its rows", async ({ page, lab }) => {
   await lab.drop({ "mine.csv": "who\none\ntwo\none\n" });
   await lab.press("Query this table");

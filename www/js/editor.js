@@ -1,5 +1,5 @@
 // The SQL editor. It knows nothing of the engine: the front end gives it text, words to complete and errors.
-import { autocompletion, completionKeymap, ifNotIn } from "@codemirror/autocomplete";
+import { autocompletion, ifNotIn } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { SQLDialect } from "@codemirror/lang-sql";
 import { syntaxHighlighting } from "@codemirror/language";
@@ -49,7 +49,7 @@ export class Editor {
           override: [ifNotIn(["String", "LineComment", "BlockComment"], (context) => this.#complete(context))],
           icons: false,
         }),
-        keymap.of([...completionKeymap, ...defaultKeymap, ...historyKeymap]),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "SQL", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {

@@ -27,6 +27,14 @@ export function messageOf(thrown) {
 }
 
 /**
+ * @param {string} name A file's.
+ * @param {unknown} thrown
+ */
+export function unreadable(name, thrown) {
+  return refusal("data", "file", `${name} cannot be read: ${messageOf(thrown)}`);
+}
+
+/**
  * What was thrown as a refusal. Anything else becomes an internal one that begins with `lead`.
  * @param {unknown} thrown
  * @param {string} field

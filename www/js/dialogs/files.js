@@ -1,34 +1,11 @@
 import { html, nothing } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
-import { OwnTable, tableName } from "../files/own-table.js";
+import { OwnTable, namedApart, tableName } from "../files/own-table.js";
 import { starter } from "../files/starter.js";
-import { Dialog, bareSelect, button, field, pickFiles, problem, select } from "./dialog.js";
+import { Dialog, button, pickFiles, problem } from "./dialog.js";
+import { counted, previewView, settingsView } from "./reading.js";
 
-const TYPES = ["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL", "BOOLEAN", "TIMESTAMP", "STRING", "BYTES"];
-const ENCODINGS = ["windows-1252", "iso-8859-2", "windows-1251", "macintosh", "utf-16le", "shift_jis", "gbk"];
-const FOUND = ["", "As found"];
-
-/** @param {number} count */
-const grouped = (count) => count.toLocaleString("en");
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
-
-/**
- * @param {string} text
- * @param {number} least
- */
-function wholeNumber(text, least) {
-  if (text === "") return undefined;
-  const number = /^(\d+|\d{1,3}([, _]\d{3})+)$/.test(text) ? Number(text.replace(/\D/g, "")) : NaN;
-  if (number >= least && number <= 10_000_000) return number;
-  throw new Error(`${text} is not a whole number from ${least} to 10,000,000.`);
-}
-
-/** "Your files": a preview of each table, and the settings that it is read with. */
+/** "Your files": the tables that the user has made, which can be combined, separated and queried. */
 export class FilesDialog {
   /** @type {OwnTable[]} */
   #tables = [];
@@ -48,7 +25,8 @@ export class FilesDialog {
   /** @param {File[]} files Each becomes a table. They are read one after another, to bound the memory. */
   async add(files) {
     const added = files.map((file) => {
-      const table = new OwnTable(tableName(file.name, this.#names()), [file]);
+      const taken = this.#tables.flatMap((table) => table.files.map(({ name }) => name));
+      const table = new OwnTable(tableName(file.name, this.#names()), [namedApart(file, taken)]);
       this.#tables.push(table);
       return table;
     });
@@ -132,6 +110,12 @@ export class FilesDialog {
       await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, this.#tables)));
       this.#dialog.element.close();
     };
+    const editing = {
+      dialog: this.#dialog,
+      reload: () => this.#load(table),
+      publish: () => this.#publish(),
+      rename: (/** @type {string} */ name) => this.#rename(table, name),
+    };
     const split = () => {
       this.#remove([table]);
       return this.add(files);
@@ -184,99 +168,18 @@ export class FilesDialog {
             </ul>`
           : nothing
       }
-      ${preview ? this.#previewView(table, preview) : nothing} ${this.#settingsView(table)}
+      ${preview ? previewView(table, preview, editing) : nothing} ${settingsView(table, editing)}
     </section>`;
   }
 
   /**
    * @param {OwnTable} table
-   * @param {import("../files/import.js").Preview} preview
+   * @param {string} name
    */
-  #previewView(table, { columns, firstRows }) {
-    const types = TYPES.map((type) => [type, type]);
-    const column = (/** @type {typeof columns[number]} */ { name, ty, nulls, distinct }) => {
-      const retype = (/** @type {string} */ type) => {
-        table.read.types = { ...table.read.types, [name]: type };
-        return this.#load(table);
-      };
-      const chosen = Object.hasOwn(table.read.types ?? {}, name) ? table.read.types[name] : ty;
-      return html`<td>
-        ${bareSelect(`Type of ${name}`, types, chosen, retype)}
-        <p class="note">${grouped(distinct)} distinct<br />${counted(nulls, "null")}</p>
-      </td>`;
-    };
-    const cell = (/** @type {string | undefined} */ text) => html`<td>${text?.slice(0, 80) ?? html`<i>null</i>`}</td>`;
-    return html`<div class="scroll" tabindex="0" role="group" aria-label=${`First rows of ${table.name}`}>
-      <table class="text preview">
-        <thead>
-          <tr>
-            ${columns.map(({ name }) => html`<th>${name}</th>`)}
-          </tr>
-          <tr>
-            ${columns.map(column)}
-          </tr>
-        </thead>
-        <tbody>
-          ${firstRows.map(
-            (row) =>
-              html`<tr>
-                ${row.map(cell)}
-              </tr>`,
-          )}
-        </tbody>
-      </table>
-    </div>`;
-  }
-
-  /** @param {OwnTable} table */
-  #settingsView(table) {
-    const { read } = table;
-    /**
-     * @param {string} key
-     * @param {(text: string) => unknown} [parse]
-     */
-    const set = (key, parse = (text) => text || undefined) =>
-      this.#dialog.act((/** @type {string} */ text) => {
-        read[key] = parse(text);
-        if (key === "segmentBy") table.rowsPerSegment = undefined;
-        // Other columns may come of it, so what was set for these no longer applies.
-        if (["separator", "headerLine", "encoding"].includes(key)) read.types = read.segmentBy = undefined;
-        return this.#load(table);
-      });
-    const choice = (/** @type {string} */ label, /** @type {string} */ key, /** @type {string[][]} */ options) =>
-      select(label, options, read[key] ?? "", set(key));
-    const rename = this.#dialog.act((/** @type {string} */ name) => {
-      const isTaken = this.#tables.some((other) => other !== table && other.name.toLowerCase() === name.toLowerCase());
-      if (!name || isTaken) throw new Error(name ? `There is already a table ${name}.` : "A table needs a name.");
-      table.name = name;
-      this.#publish();
-    });
-    const resize = this.#dialog.act((/** @type {string} */ text) => {
-      table.rowsPerSegment = wholeNumber(text, 1);
-      if (!read.segmentBy) return this.#publish();
-      read.segmentBy = undefined;
-      return this.#load(table);
-    });
-    const columns = table.good?.preview.columns.map(({ name }) => [name, `Each ${name}`]) ?? [];
-    return html`<div class="fields small">
-        ${field("Table name", table.name, "", rename)}
-        ${choice("A segment for", "segmentBy", [["", "Each file"], ...columns])}
-        ${field("Or rows per segment", String(table.rowsPerSegment ?? ""), "", resize)}
-      </div>
-      <details ?open=${Boolean(table.problem || table.good?.preview.asks || Object.keys(read).length)}>
-        <summary>How the text is read</summary>
-        <div class="fields small">
-          ${choice("Dates", "dates", [FOUND, ["dayFirst", "Day first"], ["monthFirst", "Month first"]])}
-          ${choice("Decimal mark", "decimal", [FOUND, [".", "Point: 1.5"], [",", "Comma: 1,5"]])}
-          ${choice("Separator", "separator", [FOUND, [",", "Comma"], [";", "Semicolon"], ["\t", "Tab"], ["|", "Pipe"]])}
-          ${choice("Encoding", "encoding", [["", "UTF-8"], ...ENCODINGS.map((label) => [label, label])])}
-          ${field(
-            "Header line (0 for none)",
-            String(read.headerLine ?? ""),
-            "As found",
-            set("headerLine", (text) => wholeNumber(text, 0)),
-          )}
-        </div>
-      </details>`;
+  #rename(table, name) {
+    const isTaken = this.#tables.some((other) => other !== table && other.name.toLowerCase() === name.toLowerCase());
+    if (!name || isTaken) throw new Error(name ? `There is already a table ${name}.` : "A table needs a name.");
+    table.name = name;
+    this.#publish();
   }
 }

@@ -19,8 +19,10 @@ export async function showShare(lab) {
   dialog.element.addEventListener("close", () => dialog.element.remove());
   const include = dialog.act(async (/** @type {boolean} */ checked) => {
     [withData, link, note] = [checked, "", ""];
-    link = await lab.link(withData);
-    note = lab.app.note(link);
+    dialog.draw();
+    const made = await lab.link(checked);
+    // The box may have been changed again meanwhile, and a link with rows must never stand under an unticked one.
+    if (checked === withData) [link, note] = [made, lab.app.note(made)];
   });
   const save = dialog.act(async () => lab.host.download(`${stem}.json`, `${await lab.scenario(withData)}\n`));
   const open = dialog.act(async () => {
@@ -49,7 +51,7 @@ export async function showShare(lab) {
   const view = () => html`
     <section class="card">
       <h3>A link to this step</h3>
-      ${dialog.copyable("the link", link, 2)}
+      ${dialog.copyable("the link", link, 1)}
       ${isPrivate ? checkbox("Include my rows in the link and the file", withData, include) : nothing}
       <p class="note">
         It holds the scenario, the page, the step and any pinned run.

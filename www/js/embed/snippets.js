@@ -30,7 +30,7 @@ function element(embed) {
 }
 
 /** @param {Embed} embed */
-export const frameAddress = ({ site, code, options }) => `${site}embed.html?${new URLSearchParams(options)}#${code}`;
+const frameAddress = ({ site, code, options }) => `${site}embed.html?${new URLSearchParams(options)}#${code}`;
 
 /** @type {Record<string, (embed: Embed) => string>} */
 export const FORMS = {

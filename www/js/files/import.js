@@ -1,6 +1,6 @@
 // Turns files into a table. The page's reader and the command line both run this.
 import { Import } from "#wasm/cutoff-import.js";
-import { isRefusal, messageOf, refusal } from "../errors.js";
+import { isRefusal, refusal, unreadable } from "../errors.js";
 
 const MOST_BYTES = 256 * 2 ** 20;
 
@@ -51,14 +51,14 @@ export async function importFiles(request, blobs, progress) {
  * @param {Progress} progress
  */
 async function add(table, name, blob, progress) {
-  const unreadable = (/** @type {unknown} */ thrown) => {
-    throw isRefusal(thrown) ? thrown : refusal("data", "file", `${name} cannot be read: ${messageOf(thrown)}`);
+  const refuse = (/** @type {unknown} */ thrown) => {
+    throw isRefusal(thrown) ? thrown : unreadable(name, thrown);
   };
-  const bytes = await unpacked(name, blob).catch(unreadable);
+  const bytes = await unpacked(name, blob).catch(refuse);
   const isParquet = /\.parquet$/i.test(name) || [0, -4].every((at) => startsWith(bytes.subarray(at), "PAR1"));
   if (!isParquet) return table.addText(name, bytes, progress);
   const { addParquet } = await import("./parquet.js");
-  await addParquet(table, name, bytes, progress).catch(unreadable);
+  await addParquet(table, name, bytes, progress).catch(refuse);
 }
 
 /**

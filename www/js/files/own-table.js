@@ -87,3 +87,15 @@ export function tableName(fileName, taken) {
     if (!taken.some((other) => other.toLowerCase() === candidate)) return candidate;
   }
 }
+
+/**
+ * The file under a name that is not taken. A scenario knows its files by name, so two that shared one would be mixed up.
+ * @param {File} file
+ * @param {string[]} taken
+ */
+export function namedApart(file, taken) {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? file.name : file.name.replace(/(\.\w+)?(\.gz)?$/i, ` (${number})$&`);
+    if (!taken.includes(name)) return number === 1 ? file : new File([file], name);
+  }
+}

@@ -1,6 +1,6 @@
 import { toUint8Array } from "js-base64";
 import { fetchOk } from "../assets.js";
-import { messageOf, refusal } from "../errors.js";
+import { refusal, unreadable } from "../errors.js";
 import { Reader } from "./reader.js";
 
 /** @import {Imported} from "./import.js" */
@@ -122,7 +122,7 @@ export class Files {
     try {
       return await (await fetchOk(new URL(path, this.base))).blob();
     } catch (thrown) {
-      throw refusal("data", "file", `${path} cannot be read: ${messageOf(thrown)}`);
+      throw unreadable(path, thrown);
     }
   }
 }

@@ -2,7 +2,7 @@
 // The `cutoff` command.
 import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { asRefusal, isRefusal, messageOf, refusal } from "../errors.js";
+import { asRefusal, isRefusal, refusal, unreadable } from "../errors.js";
 import { report } from "./run.js";
 import { copy, serve } from "./site.js";
 
@@ -16,7 +16,7 @@ async function readScenario(file) {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
   } catch (thrown) {
-    throw refusal("data", "file", `${file} cannot be read: ${messageOf(thrown)}`);
+    throw unreadable(file, thrown);
   }
 }
 

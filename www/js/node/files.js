@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Worker } from "node:worker_threads";
-import { messageOf, refusal } from "../errors.js";
+import { unreadable } from "../errors.js";
 import { checkSize } from "../files/import.js";
 import { Reader } from "../files/reader.js";
 import { decodedFile } from "../files/store.js";
@@ -40,7 +40,7 @@ function open(folder, path) {
     checkSize("it", found.size);
     return new Blob([readFileSync(resolve(folder, path))]);
   } catch (thrown) {
-    throw refusal("data", "file", `${path} cannot be read: ${messageOf(thrown)}`);
+    throw unreadable(path, thrown);
   }
 }
 
