@@ -78,3 +78,14 @@ test("the stage stays small with 10,000 segments on 64 servers", async ({ lab })
   await lab.stage.getByRole("button", { name: "Server 17:" }).click();
   await expect(lab.stage).toContainText("show server 17");
 });
+
+test("the order and column buttons write out a star", async ({ page, lab }) => {
+  await lab.press("Edit SQL");
+  await lab.type("SQL", "SELECT DISTINCT * FROM flights LIMIT 5");
+  await lab.unfold("Columns, order and exit rule");
+  await lab.choose("ORDER BY", "ascending");
+  await lab.choose("Columns", "dest");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(lab.field("SQL")).toContainText(/tailnum.*ORDER BY.*tailnum/);
+  await expect(lab.field("SQL")).not.toContainText("dest");
+});

@@ -58,7 +58,7 @@ test("a sweep's point loads its run", async ({ lab }) => {
   await lab.press("Run the sweep");
   await lab
     .card("Sweep a setting")
-    .getByRole("button", { name: /^LIMIT 8,000: docs scanned 11,280.*rowCounter/ })
+    .getByRole("button", { name: /^LIMIT 8,000: docs scanned 11,280.*row counter/ })
     .press("Enter");
   await expect(lab.sentence).toContainText("7,069 rows, 931 short");
 });
@@ -89,4 +89,23 @@ test("advice fits the budget, and its settings are copied under Pinot's names", 
   const sql = `${copied} SELECT DISTINCT tailnum, dest FROM flights LIMIT 8000`;
   const { report } = runScenario({ version: 1, tables: { flights: { sample: "flights-january" } }, sql });
   expect(report.distinct.peakBytes).toBeLessThanOrEqual(250 * 1024);
+});
+
+test("the tools start afresh when the SQL outgrows the page whose counters they had chosen", async ({ lab }) => {
+  await lab.press("Sweep a setting");
+  await lab.pick("Counter", "peak bytes");
+  await lab.press("Run the sweep");
+  await lab.press("Pin as A");
+  await lab.pick("Timeline of", "flushes");
+  await lab.press("Edit SQL");
+  await lab.type("SQL", "SELECT carrier FROM flights LIMIT 5");
+  await expect(lab.sentence).toContainText("The query returns 5 rows");
+  await expect(lab.card("Compare A/B").getByRole("row", { name: "result rows" })).toContainText("8,0005");
+});
+
+test("a sweep rings the settings that are on the page, also those left at their defaults", async ({ lab }) => {
+  await lab.press("Sweep a setting");
+  await lab.press("Run the sweep");
+  const ringed = lab.card("Sweep a setting").getByRole("button", { pressed: true });
+  await expect(ringed).toHaveAccessibleName(/^LIMIT 8,000: docs scanned 14,930.*tracker/);
 });

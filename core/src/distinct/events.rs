@@ -113,7 +113,6 @@ pub struct Totals {
     pub segments_scanned: u32,
     pub segments_merged: u32,
     pub docs_scanned: u64,
-    pub docs_merged: u64,
     /// All docs of the merged segments, before any filter or cap.
     pub position: u64,
     pub flushes: u32,

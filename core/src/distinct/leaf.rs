@@ -112,7 +112,6 @@ impl Leaf {
         cx.work += values.len() as u64;
         self.state.merged += 1;
         shared.totals.segments_merged += 1;
-        shared.totals.docs_merged += scanned.docs;
         shared.totals.position += shared.table.segment(scanned.segment).len() as u64;
         self.note_memory(shared);
         let (segment, values) = (scanned.segment as u32, values.len() as u64);

@@ -1,6 +1,6 @@
 //! What the statistics tell the page: after each event, and when the planner has chosen.
 
-use super::{Answer, Confidence, Count, Event, Fault, Health, Mark, Row, Side};
+use super::{Answer, Confidence, Count, Event, Health, Mark, Row, Side};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,6 @@ pub struct Snapshot {
     pub segment: Option<String>,
     pub failed: Vec<String>,
     pub health: Health,
-    pub fault: Fault,
     /// How many segments are online, how many the pruner knows of, and how many the store holds.
     pub online: u64,
     pub routed: u64,
@@ -61,7 +60,6 @@ pub struct Counts {
 pub struct Span {
     pub times: Option<(i64, i64)>,
     pub segments: u64,
-    pub docs: u64,
     pub consuming: bool,
     /// Whether this event was about one of them.
     pub is_subject: bool,

@@ -68,8 +68,6 @@ pub struct Answer {
     /// Whether every committed segment has a count of live rows.
     pub polled: bool,
     pub consuming: bool,
-    /// Consuming segments, which add nothing unless they were polled.
-    pub uncounted: u64,
     pub confidence: Confidence,
 }
 
@@ -122,7 +120,6 @@ impl Resolver {
             upserts: self.upserts,
             polled,
             consuming,
-            uncounted: stored().filter(|row| !row.counts()).count() as u64,
             confidence: weakest.unwrap_or(Confidence::Exact),
         }
     }

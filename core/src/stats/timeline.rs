@@ -202,7 +202,6 @@ impl<'a> Timeline<'a> {
             segment: outcome.segment.as_ref().map(|(_, name)| name.to_string()),
             failed: outcome.failed.iter().map(ToString::to_string).collect(),
             health: self.broker.health(),
-            fault: self.broker.store.fault,
             online: self.cluster.sides.iter().map(|side| side.len() as u64).sum(),
             routed: self.broker.routed() as u64,
             stored: self.broker.store.sides.iter().map(|side| side.len() as u64).sum(),
@@ -227,7 +226,6 @@ impl<'a> Timeline<'a> {
                 .map(|span| (span.start, span.end))
                 .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))),
             segments: merged.len() as u64,
-            docs: merged.iter().filter_map(|segment| segment.row.docs).fold(0, u64::saturating_add),
             consuming: merged[0].row.consuming,
             is_subject: merged.iter().any(|segment| outcome.segment == Some((side, segment.name.clone()))),
         };

@@ -50,6 +50,17 @@ impl Cx {
         Callback::from(move |_| dispatcher.dispatch(action.clone()))
     }
 
+    /// A handler that sends what `action` makes of its input.
+    pub fn with<Input>(&self, action: impl Fn(Input) -> Action + 'static) -> Callback<Input> {
+        let dispatcher = self.dispatcher.clone();
+        Callback::from(move |input| dispatcher.dispatch(action(input)))
+    }
+
+    /// A handler that puts a scenario on the page.
+    pub fn load<Input>(&self, scenario: Rc<Scenario>, landing: Landing) -> Callback<Input> {
+        self.on(Action::Load(scenario, landing))
+    }
+
     /// A handler that asks the host for a dialog or a lesson.
     pub fn ask<Input>(&self, what: String) -> Callback<Input> {
         let host = self.host.clone();
@@ -58,9 +69,9 @@ impl Cx {
 
     /// Changes the scenario and runs it.
     pub fn edit(&self, change: &dyn Fn(&mut Scenario)) {
-        let mut scenario = Box::new((*self.lab().scenario).clone());
+        let mut scenario = (*self.lab().scenario).clone();
         change(&mut scenario);
-        self.send(Action::Load(scenario, Landing::Verdict));
+        self.send(Action::Load(scenario.into(), Landing::Verdict));
     }
 }
 
@@ -123,7 +134,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                         <div class="panels">
                             if let Some(view) = view.filter(|_| !state.is_predicting()) {
                                 {state.shows(Panel::Charts).then(|| (view.page().panels)(&view))}
-                                if state.shows(Panel::Tools) { <Tools ..view.clone() /> }
+                                if state.shows(Panel::Tools) { <Tools key={view.page().title} ..view.clone() /> }
                                 {state.shows(Panel::Rows).then(|| widgets::result_rows(&view))}
                             }
                         </div>

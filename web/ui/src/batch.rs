@@ -6,12 +6,14 @@ use std::rc::Rc;
 use cutoff_core::experiment::Tally;
 use cutoff_core::job::{Reply, Task};
 use cutoff_core::runner::Summary;
+use cutoff_core::scenario::Setting;
 use cutoff_core::{Error, Scenario};
 use yew::prelude::*;
 
 use crate::app::Cx;
 use crate::engine::{Answer, Engine, Ticket};
-use crate::widgets::{button, group, progress, refusal, share};
+use crate::format::share;
+use crate::widgets::{button, group, progress, refusal};
 
 /// Drawing takes time from the workers, so after the first few answers it is done only this often.
 const REDRAW_MS: f64 = 200.0;
@@ -19,6 +21,13 @@ const FIRST_ANSWERS: usize = 4;
 
 /// Jobs that belong together, such as the runs of a sweep.
 pub type Jobs = Vec<(Rc<Scenario>, Task)>;
+
+/// A scenario with some settings changed. `None` removes one.
+pub fn varied(scenario: &Scenario, changes: &[(&Setting, Option<i64>)]) -> Rc<Scenario> {
+    let mut scenario = scenario.clone();
+    changes.iter().for_each(|(setting, value)| setting.set(&mut scenario, *value));
+    Rc::new(scenario)
+}
 
 /// The answer to each of some jobs, as far as they have come.
 #[derive(Clone, Default)]

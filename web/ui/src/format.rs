@@ -31,6 +31,11 @@ pub fn compact(number: f64) -> String {
     }
 }
 
+/// `part / whole`, or 0 of nothing.
+pub fn share(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
+}
+
 pub fn percent(share: f64) -> String {
     format!("{}%", significant(100.0 * share, 3))
 }
@@ -61,11 +66,18 @@ pub fn duration(milliseconds: u64) -> String {
 }
 
 /// A setting's value, or an empty text if it has none.
-pub fn setting(setting: &Setting, value: Option<i64>) -> String {
+pub fn as_written(setting: &Setting, value: Option<i64>) -> String {
     match value.map(|value| setting.written(value)) {
         Some(Value::Integer(number)) => signed(number),
         other => other.map(|value| value.to_string()).unwrap_or_default(),
     }
+}
+
+/// The same, as a control shows it: `perJoin` is "per join".
+pub fn setting(setting: &Setting, value: Option<i64>) -> String {
+    let text = as_written(setting, value);
+    let spaced = |c: char| c.is_ascii_uppercase().then_some(' ').into_iter().chain([c.to_ascii_lowercase()]);
+    if text.starts_with(char::is_lowercase) { text.chars().flat_map(spaced).collect() } else { text }
 }
 
 #[cfg(test)]

@@ -34,8 +34,8 @@ pub fn markdown(state: &State, link: &str) -> String {
     };
     let each = |cell: &dyn Fn(&Run) -> Option<String>| runs.iter().map(|run| cell(run).unwrap_or_default()).collect();
     let settings = page.settings_of(&run.scenario).into_iter();
-    let settings =
-        settings.map(|setting| (setting.name, each(&|run| Some(format::setting(setting, setting.get(&run.scenario))))));
+    let settings = settings
+        .map(|setting| (setting.name, each(&|run| Some(format::as_written(setting, setting.get(&run.scenario))))));
     let counters = page.counters.iter();
     let counters =
         counters.map(|counter| (counter.label, each(&|run| Some(counter.text((counter.read)(run.summary()?)?)))));

@@ -2,6 +2,7 @@
 
 mod effects;
 mod lesson;
+mod reports;
 
 pub use effects::use_effects;
 use yew::prelude::*;
@@ -51,7 +52,7 @@ pub fn guide(cx: &Cx) -> Option<Html> {
     cx.state.embed.is_none().then(|| html! {
         <section class="card guide accent" aria-label="About this page">
             <h2>{page.question}</h2>
-            <p class="note">{page.origin}{" Press Play, move a slider, or "}{button("link", "take the lesson", lesson)}{"."}</p>
+            <p class="note">{page.origin}{" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."}</p>
         </section>
     })
 }

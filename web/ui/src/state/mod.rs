@@ -56,7 +56,7 @@ pub enum Action {
     Open(usize),
     Sample(usize),
     Set(&'static Setting, Option<i64>),
-    Load(Box<Scenario>, Landing),
+    Load(Rc<Scenario>, Landing),
     Heard(u32, Box<Answer>),
     Cancel,
     Retry,
@@ -156,7 +156,7 @@ impl State {
                 setting.set(Rc::make_mut(&mut lab.scenario), value);
                 self.rerun(Landing::Verdict);
             }
-            Action::Load(scenario, landing) => self.load(*scenario, landing),
+            Action::Load(scenario, landing) => self.load(Rc::unwrap_or_clone(scenario), landing),
             Action::Heard(run, answer) if lab.status == Status::Running(run) => {
                 let plays = matches!(lab.landing, Landing::Play | Landing::PlayFrom(_));
                 lab.hear(*answer, if still && plays { Landing::Verdict } else { lab.landing });

@@ -60,13 +60,7 @@ pub fn Compare(view: &View) -> Html {
 fn timeline(a: &Run, b: &Run, curve: &Curve, cursor: u64) -> Html {
     let point = |event: &Event| Some((event.position as f64, (curve.read)(&event.kind)? as f64));
     let line = |name: &str, tone, dash, run: &Run| {
-        Series::new(
-            name.into(),
-            tone,
-            dash,
-            [(0.0, 0.0)].into_iter().chain(run.events.iter().filter_map(point)).collect(),
-        )
-        .stepped()
+        Series::total(name.into(), tone, dash, &mut run.events.iter().filter_map(point)).stepped()
     };
     let series = vec![line("A", Tone::Warn, Dash::Dashed, a), line("B", Tone::Accent, Dash::Solid, b)];
     let mut marks = vec![Mark::Upright(cursor as f64, String::new())];

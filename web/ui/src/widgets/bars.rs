@@ -2,8 +2,9 @@
 
 use yew::prelude::*;
 
-use super::{Drawing, Tone, area, clipped, figure, share, text_width};
+use super::{Drawing, Tone, area, clipped, figure, text_width};
 use crate::format::grouped;
+use crate::format::share;
 
 const PITCH: f64 = 38.0;
 

@@ -111,12 +111,21 @@ pub fn verdict(good: bool, text: &str) -> Html {
     html! { <span class={classes!("verdict", tone.class())}>{icon(picture)}{text}</span> }
 }
 
-/// Explains the words that a stage uses.
-pub fn terms(terms: &[(&'static str, &'static str)]) -> Html {
-    let term =
-        |&(term, meaning): &(&'static str, &'static str)| html! { <span><dfn>{term}</dfn>{": "}{meaning}{" "}</span> };
-    html! { <p class="note terms">{terms.iter().map(term).collect::<Html>()}</p> }
+/// The card that a page's picture is in, with the words that it uses explained beneath.
+pub fn stage_card(content: Vec<Html>, terms: &[Term]) -> Html {
+    let term = |&(term, meaning): &Term| html! { <span><dfn>{term}</dfn>{": "}{meaning}{" "}</span> };
+    html! {
+        <section class="card stage" aria-label="Stage">
+            {content}
+            <p class="note terms">{terms.iter().map(term).collect::<Html>()}</p>
+        </section>
+    }
 }
+
+/// A word and its meaning.
+pub type Term = (&'static str, &'static str);
+
+pub const SEGMENT: Term = ("Segment", "a stored block of rows, or docs.");
 
 pub struct Row {
     pub cells: Vec<Html>,

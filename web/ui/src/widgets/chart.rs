@@ -37,6 +37,11 @@ impl Series {
         Self { name, tone, dash, points }
     }
 
+    /// A running total, which starts at the origin.
+    pub fn total(name: String, tone: Tone, dash: Dash, points: &mut dyn Iterator<Item = Point>) -> Self {
+        Self::new(name, tone, dash, [(0.0, 0.0)].into_iter().chain(points).collect())
+    }
+
     /// Holds each value until the next point, as a counter does.
     pub fn stepped(mut self) -> Self {
         let corners = self.points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
@@ -157,9 +162,7 @@ impl Mark {
                 drawing.button(label, *chosen, act.clone(), &|drawing| {
                     drawing.circle(if *chosen { "hollow ink" } else { "target" }, at(*point), 8.0);
                     if *crossed {
-                        let mut cross = Path::default();
-                        cross.cross(at(*point), 3.5);
-                        drawing.path(&format!("line {}", tone.class()), cross);
+                        drawing.cross(&format!("line {}", tone.class()), at(*point), 3.5);
                     } else {
                         drawing.circle(&format!("fill {}", tone.class()), at(*point), 3.5);
                     }
@@ -175,9 +178,7 @@ impl Mark {
                 labels.place(drawing, tone.class(), at(*point), label);
             }
             Self::Cross(point, label) => {
-                let mut cross = Path::default();
-                cross.cross(at(*point), 4.5);
-                drawing.path("line bad", cross);
+                drawing.cross("line bad", at(*point), 4.5);
                 labels.place(drawing, "bad", at(*point), label);
             }
         }

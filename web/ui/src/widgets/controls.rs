@@ -44,8 +44,7 @@ pub fn labelled(label: &str, buttons: Vec<Html>) -> Html {
 pub fn setting_choices(cx: &Cx, setting: &'static Setting, names: &[&str]) -> Html {
     let least = setting.usual.0;
     let chosen = usize::try_from(setting.value(&cx.lab().scenario) - least).ok();
-    let sender = cx.clone();
-    let choose = Callback::from(move |index| sender.send(Action::Set(setting, Some(least + index as i64))));
+    let choose = cx.with(move |index| Action::Set(setting, Some(least + index as i64)));
     group("control", vec![choices(setting.label, names, chosen, choose), control_footer(cx, setting)])
 }
 
@@ -67,6 +66,20 @@ pub fn control(cx: &Cx, setting: &'static Setting) -> Html {
         names.iter().map(String::as_str).collect()
     };
     setting_choices(cx, setting, &names)
+}
+
+/// The sliders that shape generated data, if the scenario has any.
+pub fn generator_fold(cx: &Cx, settings: &[&'static Setting]) -> Option<Html> {
+    let mut sliders = super::sliders(cx, settings);
+    (!sliders.is_empty()).then(|| {
+        sliders.push(super::slider(cx, &settings::SEED));
+        super::fold("The generated data", sliders)
+    })
+}
+
+/// The number in the input that an event came from.
+pub fn number_in(event: &impl TargetCast) -> f64 {
+    event.target_unchecked_into::<HtmlInputElement>().value_as_number()
 }
 
 pub fn text_field(label: &'static str, text: &str, change: Callback<String>) -> Html {

@@ -3,8 +3,6 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use wasm_bindgen::prelude::*;
-use web_sys::{Element, ResizeObserver};
 use yew::html::{onclick, onkeydown};
 use yew::prelude::*;
 use yew::virtual_dom::VTag;
@@ -46,11 +44,6 @@ impl Area {
     pub fn strip(self, top: f64, height: f64) -> Self {
         area(self.x, self.y + top, self.width, height)
     }
-}
-
-/// `part / whole`, or 0 of nothing.
-pub fn share(part: u64, whole: u64) -> f64 {
-    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
 }
 
 /// About how wide a label is drawn.
@@ -109,6 +102,16 @@ fn tenths(number: f64) -> f64 {
     if number.is_finite() { (number * 10.0).round() / 10.0 } else { 0.0 }
 }
 
+/// How a legend shows a kind of shape, with the shape's class.
+#[derive(Clone, Copy)]
+pub enum Swatch {
+    Box(&'static str),
+    Dot(&'static str),
+    Stroke(&'static str),
+    Cross(&'static str),
+    None,
+}
+
 /// Shapes in the order in which they are painted. Styles come from their classes; see `www/styles/drawing.css`.
 #[derive(Default)]
 pub struct Drawing {
@@ -142,6 +145,33 @@ impl Drawing {
 
     pub fn line(&mut self, class: &str, from: Point, to: Point) {
         self.path(class, Path::through(&[from, to]));
+    }
+
+    pub fn cross(&mut self, class: &str, at: Point, reach: f64) {
+        let mut cross = Path::default();
+        cross.cross(at, reach);
+        self.path(class, cross);
+    }
+
+    /// A key to the shapes, which flows from the top left of `at` and wraps. Returns where it ends.
+    pub fn legend(&mut self, at: Area, entries: &[(Swatch, &str)]) -> f64 {
+        let (mut x, mut y) = (at.x, at.y + 9.0);
+        for &(swatch, label) in entries {
+            let indent = if matches!(swatch, Swatch::None) { 0.0 } else { 16.0 };
+            if x > at.x && x + indent + text_width(label) > at.right() + 8.0 {
+                (x, y) = (at.x, y + 18.0);
+            }
+            match swatch {
+                Swatch::Box(class) => self.rect(class, area(x + 0.5, y - 5.5, 11.0, 11.0), 3.0),
+                Swatch::Dot(class) => self.circle(class, (x + 6.0, y), 5.0),
+                Swatch::Stroke(class) => self.line(class, (x + 6.0, y - 7.0), (x + 6.0, y + 7.0)),
+                Swatch::Cross(class) => self.cross(class, (x + 6.0, y), 4.0),
+                Swatch::None => {}
+            }
+            self.text("", (x + indent, y + 4.0), label);
+            x += indent + text_width(label) + 12.0;
+        }
+        y + 9.0
     }
 
     /// Text whose baseline starts at the point, unless the class has `mid` or `end`.
@@ -224,54 +254,7 @@ impl Drawing {
         }))));
     }
 
-    fn into_nodes(self) -> Vec<Html> {
+    pub(super) fn into_nodes(self) -> Vec<Html> {
         self.shapes.into_iter().map(Html::from).collect()
     }
-}
-
-#[derive(Properties)]
-struct Props {
-    label: String,
-    draw: Rc<dyn Fn(f64) -> Drawing>,
-}
-
-impl PartialEq for Props {
-    fn eq(&self, _: &Self) -> bool {
-        false
-    }
-}
-
-/// A drawing that fills the width of its parent.
-pub fn figure(label: &str, draw: impl Fn(f64) -> Drawing + 'static) -> Html {
-    boxed_figure(label, Rc::new(draw))
-}
-
-fn boxed_figure(label: &str, draw: Rc<dyn Fn(f64) -> Drawing>) -> Html {
-    html! { <Figure label={label.to_owned()} {draw} /> }
-}
-
-#[component]
-fn Figure(props: &Props) -> Html {
-    let node = use_node_ref();
-    let width = use_state_eq(|| 0.0);
-    let set_width = width.setter();
-    use_effect_with(node.clone(), move |node| {
-        let element = node.cast::<Element>();
-        let watched = element.clone();
-        let measure = move || set_width.set(watched.as_ref().map_or(0.0, |element| element.client_width().into()));
-        measure();
-        let measure = Closure::<dyn Fn()>::new(measure);
-        let observer = ResizeObserver::new(measure.as_ref().unchecked_ref()).ok();
-        observer.iter().zip(&element).for_each(|(observer, element)| observer.observe(element));
-        move || {
-            observer.inspect(ResizeObserver::disconnect);
-            drop(measure);
-        }
-    });
-    let svg = (*width > 0.0).then(|| {
-        let drawing = (props.draw)(*width);
-        let height = drawing.height.ceil().to_string();
-        html! { <svg role="group" aria-label={props.label.clone()} width={width.to_string()} {height}>{drawing.into_nodes()}</svg> }
-    });
-    html! { <div class="figure" ref={node}>{svg}</div> }
 }

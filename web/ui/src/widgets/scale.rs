@@ -1,5 +1,7 @@
 //! The scale and ticks of a chart's axis.
 
+use cutoff_core::table::time;
+
 use crate::format::compact;
 
 #[derive(Clone)]
@@ -26,10 +28,17 @@ impl Axis {
         }
     }
 
+    pub fn log(label: &str, from: f64, to: f64) -> Self {
+        Self { from, log: true, ..Self::linear(&format!("{label} (log scale)"), to) }
+    }
+
     /// Logarithmic if the ends are positive and far apart.
     pub fn between(label: &str, from: f64, to: f64) -> Self {
-        let log = from > 0.0 && to / from >= 50.0;
-        Self { from, log, ..Self::linear(&if log { format!("{label} (log scale)") } else { label.to_owned() }, to) }
+        if from > 0.0 && to / from >= 50.0 {
+            Self::log(label, from, to)
+        } else {
+            Self { from, ..Self::linear(label, to) }
+        }
     }
 
     /// The share of the axis at which a value lies. Values beyond it are held at its ends.
@@ -63,6 +72,31 @@ impl Axis {
     }
 }
 
+/// Round times in UTC between two epoch milliseconds, at most about `most` of them, each with a short label.
+pub fn time_ticks(from: f64, to: f64, most: f64) -> Vec<(f64, String)> {
+    const DAY: f64 = 86_400_000.0;
+    // Each step with the part of `2013-01-31 23:59:00.250` that tells its ticks apart.
+    let units: [(f64, &[f64], _); 4] = [
+        (1.0, &[1.0, 10.0, 100.0, 500.0], 14..23),
+        (1_000.0, &[1.0, 5.0, 15.0, 30.0], 11..19),
+        (60_000.0, &[1.0, 5.0, 15.0, 30.0, 60.0, 180.0, 360.0], 11..16),
+        (DAY / 2.0, &[1.0], 5..16),
+    ];
+    let rough = (to - from) / most;
+    let steps =
+        units.iter().flat_map(|(unit, counts, part)| counts.iter().map(move |count| (unit * count, part.clone())));
+    let (step, part) =
+        steps.into_iter().find(|(step, _)| *step >= rough).unwrap_or(((rough / DAY).ceil() * DAY, 0..10));
+    let tick = |index: u32| {
+        let at = ((from / step).ceil() + f64::from(index)) * step;
+        let text = time::format(at as i64);
+        // Among times of day, midnight gives the date.
+        let part = if part.start > 10 && at.rem_euclid(DAY) == 0.0 { 5..10 } else { part.clone() };
+        (at, text.get(part.start..part.end.min(text.len())).unwrap_or(&text).to_owned())
+    };
+    (0..=most as u32).map(tick).filter(|(at, _)| *at <= to).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,7 +105,17 @@ mod tests {
     fn ticks_are_round_and_inside_the_axis() {
         assert_eq!(Axis::linear("", 27_004.0).ticks(4.0), [0.0, 10_000.0, 20_000.0]);
         assert_eq!(Axis::linear("", 2.0).ticks(8.0), [0.0, 1.0, 2.0]);
-        let log = Axis { from: 30.0, log: true, ..Axis::linear("", 2e5) };
+        let log = Axis::log("", 30.0, 2e5);
         assert_eq!(log.ticks(5.0), [100.0, 1e3, 1e4, 1e5]);
+    }
+
+    #[test]
+    fn time_ticks_show_the_part_of_the_time_that_differs() {
+        let start = time::parse("2013-01-31 22:10:00").unwrap() as f64;
+        let labels =
+            |span: f64| Vec::from_iter(time_ticks(start, start + span, 3.0).into_iter().map(|(_, label)| label));
+        assert_eq!(labels(1_200.0), ["10:00", "10:00.500", "10:01"]);
+        assert_eq!(labels(9e6), ["23:00", "02-01"]);
+        assert_eq!(labels(2e8), ["2013-02-01", "2013-02-02", "2013-02-03"]);
     }
 }

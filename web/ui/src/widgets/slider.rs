@@ -4,7 +4,7 @@ use cutoff_core::scenario::{Domain, Setting};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{control_footer, problem};
+use super::{control_footer, number_in, problem};
 use crate::app::Cx;
 use crate::format;
 use crate::state::Action;
@@ -41,8 +41,8 @@ pub fn read(setting: &Setting, text: &str) -> Result<Option<i64>, String> {
             setting.label
         ));
     }
-
-    setting.parse_as(setting.label, &format::ungrouped(text)).map(Some).map_err(|error| error.message)
+    let text = if let Domain::Choice(_) = setting.domain { text.replace(' ', "") } else { format::ungrouped(text) };
+    setting.parse_as(setting.label, &text).map(Some).map_err(|error| error.message)
 }
 
 #[derive(PartialEq, Properties)]
@@ -54,8 +54,7 @@ struct Props {
 }
 
 pub fn slider(cx: &Cx, setting: &'static Setting) -> Html {
-    let (value, dispatcher) = (setting.get(&cx.lab().scenario), cx.dispatcher.clone());
-    let change = Callback::from(move |value| dispatcher.dispatch(Action::Set(setting, value)));
+    let (value, change) = (setting.get(&cx.lab().scenario), cx.with(move |value| Action::Set(setting, value)));
     html! { <Slider {setting} {value} {change} footer={control_footer(cx, setting)} /> }
 }
 
@@ -106,8 +105,7 @@ fn Slider(Props { setting, value, change, footer }: &Props) -> Html {
         let change = change.clone();
         move |event: InputEvent| {
             typed.set(None);
-            let stop = event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize;
-            change.emit(stops.get(stop).copied());
+            change.emit(stops.get(number_in(&event) as usize).copied());
         }
     };
     let shown = format::setting(setting, value);

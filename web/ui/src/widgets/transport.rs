@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use cutoff_core::trace::Weight;
 use gloo::timers::callback::Interval;
-use web_sys::{Element, HtmlInputElement};
+use web_sys::Element;
 use yew::prelude::*;
 
-use super::{Drawing, Icon, Path, area, button, figure, icon, icon_button, share};
+use super::{Drawing, Icon, Path, area, button, figure, icon, icon_button, number_in};
 use crate::app::Cx;
+use crate::format::share;
 use crate::state::{Action, Run, SPEEDS};
 
 /// At normal speed a run plays for about this long, unless that would make its steps too slow.
@@ -35,10 +36,7 @@ pub fn Transport(cx: &Cx) -> Html {
         let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
         move || drop(timer)
     });
-    let sender = cx.clone();
-    let scrub = move |event: InputEvent| {
-        sender.send(Action::Seek(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as usize))
-    };
+    let scrub = cx.with(|event: InputEvent| Action::Seek(number_in(&event) as usize));
     let (picture, label) = match lab.playing {
         true => (Icon::Pause, "Pause"),
         false => (Icon::Play, if cursor == last && last > 0 { "Replay" } else { "Play" }),
@@ -62,7 +60,7 @@ pub fn Transport(cx: &Cx) -> Html {
     }
 }
 
-/// The track, with a diamond for each decision and a square for each verdict.
+/// The track, with a diamond for each decision, or a tick where they crowd, and a square for each verdict.
 fn timeline(run: Option<&Rc<Run>>, cursor: usize, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     drawing.height = 32.0;
@@ -71,22 +69,24 @@ fn timeline(run: Option<&Rc<Run>>, cursor: usize, width: f64) -> Drawing {
     let Some(run) = run else { return drawing };
     let place = |index: usize| share(index as u64, run.last() as u64);
     drawing.rect("fill accent", track.part(0.0, place(cursor)), 2.5);
-    let (mut decisions, mut verdicts, mut previous) = (Path::default(), Path::default(), f64::MIN);
-    let crowded = run.events.iter().filter(|event| event.weight == Weight::Decision).count() as f64 * 14.0 > width;
-    for (index, event) in run.events.iter().enumerate().take(run.last()).skip(1) {
-        let x = track.x + place(index) * track.width;
-        match event.weight {
-            Weight::Verdict => verdicts.rect(area(x - 5.0, 11.0, 10.0, 10.0)),
-            Weight::Decision if !crowded => {
-                decisions.step('M', &[(x - 5.0, 16.0), (x, 10.0), (x + 5.0, 16.0), (x, 22.0)]).step('z', &[]);
-            }
-            Weight::Decision if x - previous >= 4.0 => {
-                decisions.step('M', &[(x, 7.0), (x, 11.0)]);
-                previous = x;
-            }
-            _ => {}
+    let (mut decisions, mut verdicts) = (Path::default(), Path::default());
+    let marked = |weight| {
+        let events = run.events.iter().enumerate().take(run.last()).skip(1);
+        Vec::from_iter(
+            events.filter(|(_, event)| event.weight == weight).map(|(index, _)| track.x + place(index) * track.width),
+        )
+    };
+    let (places, mut previous) = (marked(Weight::Decision), f64::MIN);
+    let is_crowded = places.len() as f64 * 14.0 > width || places.windows(3).any(|three| three[2] - three[0] < 12.0);
+    for x in places {
+        if !is_crowded {
+            decisions.step('M', &[(x - 5.0, 16.0), (x, 10.0), (x + 5.0, 16.0), (x, 22.0)]).step('z', &[]);
+        } else if x - previous >= 4.0 {
+            decisions.step('M', &[(x, 7.0), (x, 11.0)]);
+            previous = x;
         }
     }
+    marked(Weight::Verdict).into_iter().for_each(|x| verdicts.rect(area(x - 5.0, 11.0, 10.0, 10.0)));
     drawing.path("hollow accent", decisions);
     drawing.path("fill ringed plain", verdicts);
     drawing

@@ -20,14 +20,9 @@ pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
     let mut chart = Chart::new(Axis::linear("docs in merged segments", docs), Axis::linear("rows", top));
 
     let line = |name: &str, tone, dash, read: fn(&Totals) -> u64| {
-        let points = steps(&run.events[..=cursor]).map(|step| (step.totals.position as f64, read(&step.totals) as f64));
-        Series::new(
-            format!("{name} {}", grouped(read(&totals))),
-            tone,
-            dash,
-            [(0.0, 0.0)].into_iter().chain(points).collect(),
-        )
-        .stepped()
+        let mut points =
+            steps(&run.events[..=cursor]).map(|step| (step.totals.position as f64, read(&step.totals) as f64));
+        Series::total(format!("{name} {}", grouped(read(&totals))), tone, dash, &mut points).stepped()
     };
     chart.series = vec![
         line("rows emitted", Tone::Warn, Dash::Dashed, |totals| totals.emitted),

@@ -1,22 +1,21 @@
 //! The Distinct page's settings.
 
 use cutoff_core::distinct::Config;
-use cutoff_core::scenario::query::{OrderKey, Query, SortBy};
+use cutoff_core::scenario::query::{Item, OrderKey, Query, SortBy};
 use cutoff_core::scenario::{ColumnRef, settings};
 use yew::prelude::*;
 
 use super::sentence;
 use crate::app::Cx;
-use crate::widgets::{badge, choices, fold, labelled, setting_choices, slider, sliders, toggle};
+use crate::widgets::{
+    badge, choices, control, fold, generator_fold, labelled, setting_choices, slider, sliders, toggle,
+};
 
 pub fn view(cx: &Cx) -> Html {
     let mode = Config::of(&cx.lab().scenario).map(|config| {
         let (tone, title, reason) = sentence::mode(&config);
         badge(tone, title, &reason)
     });
-    let mut generator = sliders(cx, settings::VALUES);
-    let is_generated = !generator.is_empty();
-    generator.push(slider(cx, &settings::SEED));
     html! {
         <>
             {slider(cx, &settings::LIMIT)}
@@ -28,25 +27,43 @@ pub fn view(cx: &Cx) -> Html {
             {fold("Columns, order and exit rule", vec![
                 columns(cx),
                 order(cx),
-                setting_choices(cx, &settings::EXIT_RULE, &["tracker", "row counter", "none"]),
+                control(cx, &settings::EXIT_RULE),
                 slider(cx, &settings::HASH_SEED),
             ])}
             {fold("Servers, workers and queue", sliders(cx, &[&settings::SERVERS, &settings::WORKERS, &settings::QUEUE_SLOTS]))}
-            if is_generated { {fold("The generated data", generator)} }
+            {generator_fold(cx, settings::VALUES).unwrap_or_default()}
         </>
     }
 }
 
+/// The columns of the query's table, once it has run.
+fn table_columns(cx: &Cx) -> Vec<String> {
+    let lab = cx.lab();
+    let Some((query, run)) = lab.scenario.query.as_ref().zip(lab.shown()) else { return Vec::new() };
+    let table = run.outline.tables.iter().find(|table| query.from.table.matches(&table.name));
+    table.iter().flat_map(|table| &table.columns).map(|(name, _)| name.clone()).collect()
+}
+
+/// The query with its star written out, since a star can be neither ordered by nor partly removed.
+fn spelt_out(cx: &Cx) -> Option<Query> {
+    let mut query = cx.lab().scenario.query.clone()?;
+    let all = || table_columns(cx).into_iter().map(|name| Item::from(ColumnRef::of(&name))).collect();
+    let spell = |item: Item| if item.column.name.is_none() && item.function.is_none() { all() } else { vec![item] };
+    query.select = query.select.into_iter().flat_map(spell).collect();
+    Some(query)
+}
+
 fn edit_query(cx: &Cx, change: &dyn Fn(&mut Query)) {
-    cx.edit(&|scenario| scenario.query.iter_mut().for_each(change));
+    cx.edit(&|scenario| {
+        scenario.query = spelt_out(cx);
+        scenario.query.iter_mut().for_each(change);
+    });
 }
 
 /// A button for each column of the table. The last one that is selected stays so.
 fn columns(cx: &Cx) -> Html {
-    let lab = cx.lab();
-    let Some((query, run)) = lab.scenario.query.as_ref().zip(lab.shown()) else { return Html::default() };
-    let table = run.outline.tables.iter().find(|table| query.from.table.matches(&table.name));
-    let column = |(name, _): &(String, _)| {
+    let Some(query) = spelt_out(cx) else { return Html::default() };
+    let column = |name: &String| {
         let place = query
             .select
             .iter()
@@ -64,8 +81,7 @@ fn columns(cx: &Cx) -> Html {
         });
         toggle("", name, place.is_some(), flip)
     };
-    let buttons = table.iter().flat_map(|table| &table.columns).map(column).collect();
-    labelled("Columns", buttons)
+    labelled("Columns", table_columns(cx).iter().map(column).collect())
 }
 
 fn order(cx: &Cx) -> Html {

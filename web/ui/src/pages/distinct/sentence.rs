@@ -240,9 +240,9 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
     let is_safe = config.limit.is_some_and(|limit| limit <= exact_up_to);
     let reason = match config.gate {
         Gate::OrderBy => "With ORDER BY, the first rows are unknown until every segment is seen.".into(),
-        Gate::ThresholdOff => "A threshold of 0 never flushes, so one table holds every value.".into(),
+        Gate::ThresholdOff => "A threshold of 0 is never reached, so one table holds every value.".into(),
         Gate::LimitWithinThreshold => {
-            format!("LIMIT {limit} is within the threshold of {threshold}, so one table fills before any flush.")
+            format!("LIMIT {limit} is within the threshold of {threshold}, so one table fills before it is reached.")
         }
         Gate::NoLimit if config.limit.is_some() => {
             "Pinot reads a LIMIT of 2^31 − 1 or more as none, so there is no count to stop at.".into()
@@ -268,7 +268,7 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
         Mode::Estimated => (Tone::Warn, "Estimated mode: can be short"),
         Mode::RowCounter => (Tone::Bad, "Row counter: the tempting bug"),
         Mode::FullScan => (Tone::Plain, "Full scan: no early exit"),
-        _ => (Tone::Plain, "Blocking: never flushes"),
+        _ => (Tone::Plain, "Blocking: sends once, at the end"),
     };
     (tone, title, reason)
 }

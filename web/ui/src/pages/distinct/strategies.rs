@@ -11,9 +11,9 @@ use yew::prelude::*;
 
 use super::chart;
 use crate::app::View;
-use crate::batch::use_settled;
+use crate::batch::{use_settled, varied};
 use crate::format::{bytes, grouped};
-use crate::state::{Action, Landing};
+use crate::state::Landing;
 use crate::widgets::{Row, card, note, refusal, table, toggle, verdict};
 
 /// Each strategy's name and exit rule. Blocking has none: it is a threshold of 0.
@@ -25,11 +25,9 @@ const STRATEGIES: [(&str, Option<&str>); 4] = [
 ];
 const ROW_COUNTER: usize = 2;
 
-fn with_strategy(scenario: &Scenario, rule: Option<&str>, threshold: i64) -> Scenario {
-    let mut scenario = scenario.clone();
-    FLUSH_THRESHOLD.set(&mut scenario, Some(rule.map_or(0, |_| threshold)));
-    EXIT_RULE.set(&mut scenario, rule.and_then(|rule| EXIT_RULE.parse(rule).ok()));
-    scenario
+fn with_strategy(scenario: &Scenario, rule: Option<&str>, threshold: i64) -> Rc<Scenario> {
+    let exit_rule = rule.and_then(|rule| EXIT_RULE.parse(rule).ok());
+    varied(scenario, &[(&FLUSH_THRESHOLD, Some(rule.map_or(0, |_| threshold))), (&EXIT_RULE, exit_rule)])
 }
 
 #[component]
@@ -42,18 +40,14 @@ pub fn Strategies(view: &View) -> Html {
         streaming_threshold.replace(threshold);
     }
     let variants = STRATEGIES.map(|(_, rule)| with_strategy(scenario, rule, *streaming_threshold.borrow()));
-    let jobs = variants
-        .iter()
-        .filter(|_| view.run.finished.is_some())
-        .map(|variant| (Rc::new(variant.clone()), Task::Measure));
+    let jobs = variants.iter().filter(|_| view.run.finished.is_some()).map(|variant| (variant.clone(), Task::Measure));
     let (answers, current) = use_settled(&view.cx, jobs.collect());
 
     let rule = EXIT_RULE.written(EXIT_RULE.value(scenario)).to_string();
     let chosen = STRATEGIES.iter().position(|(_, own)| *own == (threshold > 0).then_some(rule.as_str()));
-    let row = |(index, variant): (usize, Scenario)| {
+    let row = |(index, variant): (usize, Rc<Scenario>)| {
         let selected = chosen == Some(index);
-        let name =
-            toggle("link", STRATEGIES[index].0, selected, view.cx.on(Action::Load(Box::new(variant), Landing::Play)));
+        let name = toggle("link", STRATEGIES[index].0, selected, view.cx.load(variant, Landing::Play));
         Row { cells: [name].into_iter().chain(cells(answers.summary(index))).collect(), selected }
     };
     let rows = variants.into_iter().enumerate().map(row).collect();

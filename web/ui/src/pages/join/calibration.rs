@@ -12,9 +12,9 @@ use yew::prelude::*;
 use super::work::{CAP, unguarded};
 use super::{PAGE, of};
 use crate::app::{Cx, View};
-use crate::batch::{Answers, use_settled};
+use crate::batch::{Answers, use_settled, varied};
 use crate::format::{self, grouped, significant};
-use crate::state::{Action, Landing, Run};
+use crate::state::{Landing, Run};
 use crate::widgets::{
     Axis, Chart, Dash, Mark, Point, Row, Series, Tone, badge, button, group, note, refusal, stops, table, verdict,
 };
@@ -31,10 +31,8 @@ struct Marked {
 
 impl Marked {
     /// The query with some of the settings that are on the page now.
-    fn with(&self, settings: &[&Setting], from: &Scenario) -> Scenario {
-        let mut scenario = (*self.scenario).clone();
-        settings.iter().for_each(|setting| setting.set(&mut scenario, setting.get(from)));
-        scenario
+    fn with(&self, settings: &[&Setting], from: &Scenario) -> Rc<Scenario> {
+        varied(&self.scenario, &Vec::from_iter(settings.iter().map(|&setting| (setting, setting.get(from)))))
     }
 }
 
@@ -60,8 +58,7 @@ pub fn Calibration(view: &View) -> Html {
         marked.iter().map(|query| unguarded(&query.with(&[&COUNTING, &REPORT_BATCHES], now))).collect(),
     );
     let guarded = |query: &Marked| query.with(&[&COUNTING, &REPORT_BATCHES, &RATIO, &FLOOR], now);
-    let (verdicts, are_current) =
-        use_settled(cx, marked.iter().map(|query| (Rc::new(guarded(query)), Task::Measure)).collect());
+    let (verdicts, are_current) = use_settled(cx, marked.iter().map(|query| (guarded(query), Task::Measure)).collect());
 
     let replace = |list: Vec<Marked>| {
         let marked = marked.clone();
@@ -81,7 +78,7 @@ pub fn Calibration(view: &View) -> Html {
             .filter(|_| is_current)
             .map_or("…".into(), |needed| significant(ratio(needed[0]), 4));
         let rest = [&marked[..index], &marked[index + 1..]].concat();
-        let load = button("link", &query.name, cx.on(Action::Load(Box::new(guarded(query)), Landing::Verdict)));
+        let load = button("link", &query.name, cx.load(guarded(query), Landing::Verdict));
         Row {
             cells: vec![
                 load,
@@ -151,15 +148,14 @@ fn region(cx: &Cx, marked: &[Marked], profiles: &Answers) -> Html {
                 significant(ratio(window.least), 4),
                 significant(ratio(window.below), 4)
             );
-            let mut scenario = Box::new((*cx.lab().scenario).clone());
-            RATIO.set(&mut scenario, Some(chosen as i64));
-            FLOOR.set(&mut scenario, Some(window.floor as i64));
+            let scenario =
+                varied(&cx.lab().scenario, &[(&RATIO, Some(chosen as i64)), (&FLOOR, Some(window.floor as i64))]);
             let label = format!(
                 "Use ratio {} and floor {}",
                 format::setting(&RATIO, Some(chosen as i64)),
                 grouped(window.floor)
             );
-            html! { <>{badge(Tone::Good, "These queries can be separated", &text)}{group("buttons", vec![button("", &label, cx.on(Action::Load(scenario, Landing::Verdict)))])}</> }
+            html! { <>{badge(Tone::Good, "These queries can be separated", &text)}{group("buttons", vec![button("", &label, cx.load(scenario, Landing::Verdict))])}</> }
         }
     };
     let is_capped =
@@ -188,15 +184,8 @@ fn chart(windows: &[Window], now: &Scenario) -> Html {
             .chain([set.1])
             .filter(|&ratio| ratio > 0.0)
     };
-    let y = Axis {
-        from: ratios().fold(1.0, f64::min) / 4.0,
-        log: true,
-        ..Axis::linear("ratio (log scale)", ratios().fold(1.0, f64::max) * 4.0)
-    };
-    let mut chart = Chart::new(
-        Axis { from: 1.0, log: true, ..Axis::linear("floor (log scale, with 0 at the left edge)", 1e10) },
-        y,
-    );
+    let y = Axis::log("ratio", ratios().fold(1.0, f64::min) / 4.0, ratios().fold(1.0, f64::max) * 4.0);
+    let mut chart = Chart::new(Axis::log("floor, with 0 at the left edge", 1.0, 1e10), y);
     chart.series = vec![
         Series::new("a runaway passes on or above".into(), Tone::Bad, Dash::Dashed, line(|window| window.below))
             .stepped(),

@@ -7,8 +7,8 @@ use yew::prelude::*;
 
 use super::frame::{Frame, steps};
 use crate::app::View;
-use crate::format::{grouped, significant};
-use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone, share};
+use crate::format::{grouped, share, significant};
+use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone};
 
 fn point(test: &Test) -> Point {
     (test.original as f64, test.joined as f64)
@@ -53,11 +53,9 @@ pub fn view(view: &View) -> Html {
     } else {
         ["original rows", "joined rows"]
     };
-    let axis =
-        |name: &str, from: f64, to: f64| Axis { from, log: true, ..Axis::linear(&format!("{name} (log scale)"), to) };
     let mut chart = Chart {
         height: 222.0,
-        ..Chart::new(axis(names[0], left.max(0.9), right), axis(names[1], bottom.max(0.9), top))
+        ..Chart::new(Axis::log(names[0], left.max(0.9), right), Axis::log(names[1], bottom.max(0.9), top))
     };
 
     let now = format!(

@@ -8,7 +8,9 @@ use yew::prelude::*;
 
 use super::sentence;
 use crate::app::Cx;
-use crate::widgets::{badge, fold, group, labelled, note, setting_choices, slider, sliders, toggle};
+use crate::widgets::{
+    badge, control, fold, generator_fold, group, labelled, note, setting_choices, slider, sliders, toggle,
+};
 
 type Pair = (ColumnRef, ColumnRef);
 
@@ -20,20 +22,17 @@ pub fn view(cx: &Cx) -> Html {
         .iter()
         .flat_map(|(query, run)| (0..query.joins.len()).map(|join| keys(cx, query, &run.outline, join)))
         .collect();
-    let mut generator = sliders(cx, settings::KEYS);
-    let is_generated = !generator.is_empty();
-    generator.push(slider(cx, &settings::SEED));
     html! {
         <>
             if keys.len() == 1 { {keys.clone()} }
             {slider(cx, &settings::RATIO)}
             {slider(cx, &settings::FLOOR)}
-            {setting_choices(cx, &settings::COUNTING, &["sum", "largest", "per join"])}
+            {control(cx, &settings::COUNTING)}
             {badge(tone, title, reason)}
             if keys.len() > 1 { {fold("Each join's keys", keys)} }
             {fold("Reports and servers", sliders(cx, &[&settings::REPORT_BATCHES, &settings::SERVERS]))}
             {fold("Other limits", vec![slider(cx, &settings::JOIN_ROWS_LIMIT), setting_choices(cx, &settings::UNIQUE_KEYS, &["off", "enforce"])])}
-            if is_generated { {fold("The generated data", generator)} }
+            {generator_fold(cx, settings::KEYS).unwrap_or_default()}
         </>
     }
 }

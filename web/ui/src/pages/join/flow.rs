@@ -3,9 +3,9 @@
 use cutoff_core::join::Node;
 
 use super::frame::{Frame, steps};
-use crate::format::{compact, counted, grouped, significant};
+use crate::format::{compact, counted, grouped, share, significant};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, Path, Point, area, clipped, share, text_width};
+use crate::widgets::{Area, Drawing, Path, Point, area, clipped, text_width};
 
 const BOX: (f64, f64) = (200.0, 62.0);
 const BUILD_HEIGHT: f64 = 44.0;
@@ -79,7 +79,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         style(Node::Driver),
         &format!("Scan {}", outline.driver),
         counts.driver,
-        Some("the probe side"),
+        Some(if counts.driver < run.events[cursor].position { "left by the filter" } else { "the probe side" }),
     );
     for (join, (plan, counted)) in outline.joins.iter().zip(&counts.joins).enumerate() {
         node(

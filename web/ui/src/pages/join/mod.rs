@@ -18,7 +18,7 @@ use yew::prelude::*;
 use super::{Counter, Curve, Page, sample};
 use crate::app::View;
 use crate::tools::Tool;
-use crate::widgets::{figure, terms};
+use crate::widgets::{figure, stage_card};
 
 pub static PAGE: Page = Page {
     name: PageName::Join,
@@ -95,7 +95,11 @@ pub static PAGE: Page = Page {
     panels: |view| html! { <work::Work ..view.clone() /> },
     tools: &[Tool { title: "Calibrate", view: |view| html! { <calibration::Calibration ..view.clone() /> } }],
     settings: &[settings::JOIN, &[&settings::SERVERS], settings::KEYS],
-    sweep: |_| (&settings::RATIO, Some(&settings::COUNTING)),
+    sweep: |scenario| {
+        // With one join, the sum and the largest are the same.
+        let has_several = scenario.query.as_ref().is_some_and(|query| query.joins.len() > 1);
+        (&settings::RATIO, has_several.then_some(&settings::COUNTING))
+    },
     counters: &[
         Counter::count("rows joined, all joins", |run| Some(of(run)?.counts.sum())),
         Counter::count("rows of the largest join", |run| Some(of(run)?.counts.largest())),
@@ -125,16 +129,16 @@ fn overshoot(summary: &Summary) -> u64 {
 
 fn stage(view: &View) -> Html {
     let (run, cursor) = (view.run.clone(), view.cursor());
-    html! {
-        <section class="card stage" aria-label="Stage">
-            {figure("The plan, with edges that widen with their rows", move |width| flow::draw(&run, cursor, width))}
-            {chart::view(view)}
-            {terms(&[
-                ("Original", "rows that scans return or, per join, its two inputs."),
-                ("Joined", "rows that joins return."),
-                ("Build side", "the table read first, into a hash table."),
-                ("Fan-out", "rows out for each row probed so far. An edge's width follows the square root of its rows."),
-            ])}
-        </section>
-    }
+    stage_card(
+        vec![
+            figure("The plan, with edges that widen with their rows", move |width| flow::draw(&run, cursor, width)),
+            chart::view(view),
+        ],
+        &[
+            ("Original", "rows that scans return or, per join, its two inputs."),
+            ("Joined", "rows that joins return."),
+            ("Build side", "the table read first, into a hash table."),
+            ("Fan-out", "rows out for each row probed so far. An edge's width follows the square root of its rows."),
+        ],
+    )
 }

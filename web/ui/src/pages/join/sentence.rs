@@ -4,10 +4,10 @@ use cutoff_core::join::{Cancellation, Cause, Counting, Node, Rule, Test};
 use cutoff_core::scenario::settings::RATIO;
 
 use super::frame::Frame;
-use crate::format::{self, counted, grouped, significant};
+use crate::format::{self, counted, grouped, share, significant};
 use crate::pages::Sentence;
 use crate::state::Run;
-use crate::widgets::{Tone, share};
+use crate::widgets::Tone;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let Some(frame) = Frame::at(run, cursor) else { return Sentence::default() };

@@ -11,20 +11,17 @@ use yew::prelude::*;
 use super::frame::Frame;
 use super::overshoot;
 use crate::app::View;
-use crate::batch::use_settled;
-use crate::format::{compact, counted, grouped, percent};
-use crate::widgets::{Bar, Row, Tone, bars, card, note, problem, share, table};
+use crate::batch::{use_settled, varied};
+use crate::format::{compact, counted, grouped, percent, share};
+use crate::widgets::{Bar, Row, Tone, bars, card, note, refusal, table};
 
 /// A run with no guard is still stopped when one join passes this many rows, since it might never end.
 pub const CAP: u64 = 2_000_000_000;
 
 /// The job that runs a scenario to its end, whatever its limits.
 pub fn unguarded(scenario: &Scenario) -> (Rc<Scenario>, Task) {
-    let mut scenario = scenario.clone();
-    for (setting, value) in [(&RATIO, 0), (&FLOOR, 0), (&UNIQUE_KEYS, 0), (&JOIN_ROWS_LIMIT, CAP as i64)] {
-        setting.set(&mut scenario, Some(value));
-    }
-    (Rc::new(scenario), Task::Measure)
+    let changes = [(&RATIO, Some(0)), (&FLOOR, Some(0)), (&UNIQUE_KEYS, Some(0)), (&JOIN_ROWS_LIMIT, Some(CAP as i64))];
+    (varied(scenario, &changes), Task::Measure)
 }
 
 #[component]
@@ -36,7 +33,7 @@ pub fn Work(view: &View) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
     let whole = answers.summary(0).and_then(super::of).filter(|_| is_current);
     let mut content = summary.map_or(vec![note("Counting.")], |summary| outcome(summary, whole));
-    content.extend(answers.error().map(|error| problem(&error.message)));
+    content.push(refusal(answers.error()));
     content.push(note(&bound(frame.outline)));
     html! {
         <>

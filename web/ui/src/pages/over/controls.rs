@@ -5,15 +5,14 @@ use yew::prelude::*;
 
 use crate::app::Cx;
 use crate::state::Action;
-use crate::widgets::{Tone, badge, button, choices, fold, group, setting_choices, slider, sliders, text_field};
+use crate::widgets::{
+    Tone, badge, button, choices, fold, generator_fold, group, setting_choices, slider, sliders, text_field,
+};
 
 pub fn view(cx: &Cx) -> Html {
     let scenario = &cx.lab().scenario;
-    let generator = sliders(cx, settings::STREAM);
-    let sender = cx.clone();
-    let unit = Callback::from(move |unit| {
-        sender.send(if unit == 0 { Action::Set(&EVERY_ROWS, Some(1)) } else { Action::Set(&EVERY_MS, Some(200)) })
-    });
+    let unit =
+        cx.with(|unit| if unit == 0 { Action::Set(&EVERY_ROWS, Some(1)) } else { Action::Set(&EVERY_MS, Some(200)) });
     let watermarks = match DELAY.get(scenario) {
         Some(_) => sliders(cx, &[&DELAY, &EVERY_ROWS, &EVERY_MS]),
         None => vec![
@@ -22,7 +21,7 @@ pub fn view(cx: &Cx) -> Html {
                 "No bounded delay",
                 "The watermarks are scripted, or only the end of input releases rows.",
             ),
-            group("buttons", vec![button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000))))]),
+            offer_delay(cx),
         ],
     };
     let sender = cx.clone();
@@ -40,13 +39,17 @@ pub fn view(cx: &Cx) -> Html {
             {setting_choices(cx, &settings::FRAME, &["ROWS", "RANGE"])}
             {setting_choices(cx, &settings::OVER_VERSION, &["1", "2"])}
             {badge(Tone::Accent, "Both versions run", "They get the same rows and watermarks. The one chosen here gives the result, and is what a sweep or A/B measures.")}
-            if !generator.is_empty() { {fold("Keys, rate and disorder", [generator, vec![slider(cx, &settings::SEED)]].concat())} }
             {fold("Clock, instances and budget", vec![
                 choices("Watermarks by", &["rows", "the clock"], DELAY.get(scenario).map(|_| usize::from(EVERY_MS.get(scenario).is_some())), unit),
                 slider(cx, &settings::SERVERS),
                 slider(cx, &settings::STATE_BUDGET),
                 text_field("Follow the key that arrived as number", &(cx.lab().key + 1).to_string(), follow),
             ])}
+            {generator_fold(cx, settings::STREAM).unwrap_or_default()}
         </>
     }
+}
+
+pub fn offer_delay(cx: &Cx) -> Html {
+    group("buttons", vec![button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000))))])
 }

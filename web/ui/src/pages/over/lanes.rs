@@ -6,13 +6,14 @@ use yew::Callback;
 use super::frame::{Frame, key_name, steps};
 use crate::format::{self, grouped};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, Path, area, clipped, text_width};
+use crate::widgets::{Area, Axis, Drawing, Path, Swatch, area, clipped, text_width, time_ticks};
 
 const HEAD: f64 = 50.0;
 const LANES_HEIGHT: f64 = 208.0;
-const PANEL: f64 = HEAD + LANES_HEIGHT + 38.0;
+const PANEL: f64 = HEAD + LANES_HEIGHT + 42.0;
 const GAP: f64 = 28.0;
-const LABEL: f64 = 62.0;
+/// The least and the most room for a lane's key.
+const LABEL: (f64, f64) = (62.0, 124.0);
 /// The past of a long stream is summed into columns of this width.
 const COLUMN: f64 = 6.0;
 
@@ -50,16 +51,18 @@ pub fn draw(run: &Run, cursor: usize, followed: u32, follow: &Callback<u32>, wid
     let (versions, lanes) = (frame.versions(), LANES.min(keys as usize).max(1));
     let columns = if width >= 640.0 { versions.len() } else { 1 };
     let size = (width - GAP * (columns - 1) as f64) / columns as f64;
+    let longest = (0..lanes as u32).map(|lane| text_width(&key_name(run, lane))).fold(0.0, f64::max);
+    let gutter = (longest + 14.0).min(LABEL.1).min(size / 3.0).max(LABEL.0);
     for (index, &(version, side)) in versions.iter().enumerate() {
         let at = area((size + GAP) * (index % columns) as f64, PANEL * (index / columns) as f64, size, PANEL);
-        let plot = area(at.x + LABEL, at.y + HEAD, size - LABEL - 1.0, LANES_HEIGHT);
+        let plot = area(at.x + gutter, at.y + HEAD, size - gutter - 1.0, LANES_HEIGHT);
         let panel = Panel { frame: &frame, side, version, plot, lanes, span: span(&all, frame.now(), is_detailed) };
         drawing.group("", &|drawing| {
             panel.ground(drawing, at);
             for lane in 0..lanes as u32 {
                 let name = key_name(run, lane);
-                let shown = clipped(&name, LABEL - 10.0);
-                let chip = area(at.x, panel.y(lane as usize) - 11.0, LABEL - 4.0, 22.0);
+                let shown = clipped(&name, gutter - 10.0);
+                let chip = area(at.x, panel.y(lane as usize) - 11.0, gutter - 4.0, 22.0);
                 drawing.button(&format!("Key {name}"), lane == followed, follow.reform(move |()| lane), &|drawing| {
                     drawing.rect(if lane == followed { "outlined accent" } else { "well" }, chip, 5.0);
                     drawing.text("mid ink", (chip.centre().0, chip.centre().1 + 4.0), &shown);
@@ -123,15 +126,37 @@ impl Panel<'_> {
             _ => format!("watermark {}", self.frame.time(watermark)),
         };
         let half = text_width(&label) / 2.0;
-        drawing.text("mid accent", (edge.min(plot.right() - half).max(at.x + half), plot.bottom() + 19.0), &label);
-        let shown = (self.span.1 - self.span.0) / 1.08;
-        let axis = format!(
-            "{} from {}, {} in view →",
-            self.frame.outline.rowtime,
-            self.frame.time((self.span.0 + 0.04 * shown).round() as i64),
-            self.frame.span(shown.round() as u64)
-        );
-        drawing.text("end small", (plot.right(), plot.bottom() + 32.0), &axis);
+        drawing.text("mid accent", (edge.min(plot.right() - half).max(at.x + half), plot.bottom() + 34.0), &label);
+        self.axis(drawing, at);
+    }
+
+    /// Round rowtimes beneath the lanes, and the column's name beside them.
+    fn axis(&self, drawing: &mut Drawing, at: Area) {
+        let (plot, (from, to)) = (self.plot, self.span);
+        let most = (plot.width / 84.0).max(2.0);
+        let ticks: Vec<(f64, String)> = if self.frame.outline.is_timestamp {
+            time_ticks(from, to, most)
+        } else {
+            let ticks = Axis { from, to, ..Axis::linear("", to) }.ticks(most);
+            ticks.into_iter().map(|tick| (tick, format::signed(tick as i64))).collect()
+        };
+        let name = clipped(&self.frame.outline.rowtime, plot.x - at.x);
+        let (mut marks, mut free) = (Path::through(&[(plot.x, plot.bottom()), (plot.right(), plot.bottom())]), at.x);
+        drawing.group("", &|drawing| drawing.text("small", (at.x, plot.bottom() + 16.0), &name));
+        free += 0.85 * text_width(&name) + 4.0;
+        let mut labels = Vec::new();
+        for (tick, label) in ticks {
+            let (x, half) = (self.x(tick as i64), text_width(&label) / 2.0);
+            marks.step('M', &[(x, plot.bottom()), (x, plot.bottom() + 4.0)]);
+            if x - half >= free && x + half <= plot.right() + 10.0 {
+                labels.push((x, label));
+                free = x + half + 8.0;
+            }
+        }
+        drawing.path("axis", marks);
+        drawing.group("", &|drawing| {
+            labels.iter().for_each(|(x, label)| drawing.text("mid", (*x, plot.bottom() + 17.0), label));
+        });
     }
 
     /// What each step added to a count of each lane, at that step's watermark. The end of input is at the right edge.
@@ -184,9 +209,7 @@ impl Panel<'_> {
             placed.push((lane, time));
             let at = (self.x(time), self.y(lane) - ties as f64 * (self.pitch() / 4.0).min(12.0));
             if is_late {
-                let mut cross = Path::default();
-                cross.cross(at, 4.5);
-                drawing.path("line bad", cross);
+                drawing.cross("line bad", at, 4.5);
             } else {
                 drawing.circle(
                     if emitted >> (step.stream.rows - 1) & 1 == 1 { "fill ringed good" } else { "hollow accent" },
@@ -255,31 +278,15 @@ impl Panel<'_> {
 }
 
 fn legend(drawing: &mut Drawing, width: f64, is_detailed: bool, keys: u64) {
-    let folded =
-        (keys > LANES as u64).then(|| format!("{} keys in {LANES} lanes; thicker is more rows", grouped(keys)));
-    let names = ["timer fired for nothing", "emitted", "buffered", "late, dropped"]
-        .map(str::to_owned)
-        .into_iter()
-        .chain(folded);
-    let (mut x, mut y) = (0.0, drawing.height + 10.0);
-    for (index, name) in names.enumerate() {
-        if x + text_width(&name) + 18.0 > width {
-            (x, y) = (0.0, y + 18.0);
-        }
-        let mut sign = Path::default();
-        match index {
-            0 => drawing.line("line thin warn", (x + 6.0, y - 7.0), (x + 6.0, y + 7.0)),
-            1 | 2 => drawing.rect(
-                ["fill good", "hollow accent"][index - 1],
-                area(x + 1.0, y - 5.0, 10.0, 10.0),
-                if is_detailed { 5.0 } else { 0.0 },
-            ),
-            3 => sign.cross((x + 6.0, y), 4.0),
-            _ => x -= 16.0,
-        }
-        drawing.path("line bad", sign);
-        drawing.text("", (x + 16.0, y + 4.0), &name);
-        x += text_width(&name) + 30.0;
-    }
-    drawing.height = y + 9.0;
+    let rows = if is_detailed { Swatch::Dot } else { Swatch::Box };
+    let folded = format!("{} keys in {LANES} lanes; thicker is more rows", grouped(keys));
+    let entries = [
+        (Swatch::Stroke("line thin warn"), "timer fired for nothing"),
+        (rows("fill good"), "emitted"),
+        (rows("hollow accent"), "buffered"),
+        (Swatch::Cross("line bad"), "late, dropped"),
+        (Swatch::None, folded.as_str()),
+    ];
+    let shown = &entries[..entries.len() - usize::from(keys <= LANES as u64)];
+    drawing.height = drawing.legend(area(0.0, drawing.height, width, 0.0), shown);
 }

@@ -6,6 +6,7 @@ mod lanes;
 mod panels;
 mod sentence;
 
+pub(super) use controls::offer_delay;
 use cutoff_core::over::{Counters, Summary};
 use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::{PageName, settings};
@@ -16,7 +17,7 @@ use yew::prelude::*;
 use super::{Counter, Curve, Page, sample};
 use crate::app::View;
 use crate::state::Action;
-use crate::widgets::{figure, terms};
+use crate::widgets::{figure, stage_card};
 
 pub static PAGE: Page = Page {
     name: PageName::Windows,
@@ -97,17 +98,19 @@ pub(super) fn counters(kind: &Kind) -> Option<&Counters> {
 
 fn stage(view: &View) -> Html {
     let (run, cursor, followed) = (view.run.clone(), view.cursor(), view.cx.lab().key);
-    let dispatcher = view.cx.dispatcher.clone();
-    let follow = Callback::from(move |key| dispatcher.dispatch(Action::Follow(key)));
-    html! {
-        <section class="card stage" aria-label="Stage">
-            {figure("A lane for each key, along rowtime", move |width| lanes::draw(&run, cursor, followed, &follow, width))}
-            {Frame::at(&view.run, cursor).map(|frame| panels::followed(&frame, &view.run, followed))}
-            {terms(&[
-                ("Rowtime", "when a row's event happened."),
-                ("Watermark", "a promise that no row at or below this rowtime will come. It fires the timers that it reaches."),
-                ("Timer", "a key's wake-up call. A ring marks those that this step fired."),
-            ])}
-        </section>
-    }
+    let follow = view.cx.with(Action::Follow);
+    let lanes =
+        figure("A lane for each key, along rowtime", move |width| lanes::draw(&run, cursor, followed, &follow, width));
+    let state = Frame::at(&view.run, cursor).map(|frame| panels::followed(&frame, &view.run, followed));
+    stage_card(
+        vec![lanes, state.unwrap_or_default()],
+        &[
+            ("Rowtime", "when a row's event happened."),
+            (
+                "Watermark",
+                "a promise that no row at or below this rowtime will come. It fires the timers that it reaches.",
+            ),
+            ("Timer", "a key's wake-up call. A ring marks those that this step fired."),
+        ],
+    )
 }

@@ -8,7 +8,7 @@ use super::frame::{Frame, key_name, number, steps};
 use crate::app::View;
 use crate::format::{duration, grouped};
 use crate::state::Run;
-use crate::widgets::{Axis, Chart, Dash, Row, Series, Tone, card, choices, note, table, text_rows, verdict};
+use crate::widgets::{Axis, Chart, Dash, Row, Series, Tone, card, choices, group, note, table, text_rows, verdict};
 
 type Measure = (&'static str, fn(&Counters) -> u64);
 
@@ -53,9 +53,10 @@ fn chart(frame: &Frame, run: &Run, (name, read): Measure) -> Html {
     let line = |(version, side): (Version, usize)| {
         let (tone, dash) =
             if version == Version::One { (Tone::Warn, Dash::Dashed) } else { (Tone::Accent, Dash::Solid) };
-        let points = frame.steps.iter().map(|step| (step.stream.rows as f64, read(&step.sides[side].counters) as f64));
+        let mut points =
+            frame.steps.iter().map(|step| (step.stream.rows as f64, read(&step.sides[side].counters) as f64));
         let label = format!("version {}: {}", number(version), grouped(read(&frame.counters(side, 0))));
-        Series::new(label, tone, dash, [(0.0, 0.0)].into_iter().chain(points).collect())
+        Series::total(label, tone, dash, &mut points)
     };
     let series = frame.versions().into_iter().map(line).collect();
     Chart {
@@ -128,10 +129,14 @@ fn output(frame: &Frame, run: &Run) -> Vec<Html> {
     } else {
         &rows[..if frame.is_end { rows.len() } else { 0 }]
     };
-    let rest = format!(
-        "The first {} of {} emitted are shown. The two versions' rows are compared by a hash of each row with its aggregates.",
-        shown.len(),
-        grouped(emitted)
-    );
-    vec![text_rows("Output rows", &run.outline.columns, shown), note(&rest)]
+    let cut = (emitted > shown.len() as u64).then(|| {
+        format!(
+            "{} of the {} rows emitted are shown. Result, at the foot of the page, has all. ",
+            shown.len(),
+            grouped(emitted)
+        )
+    });
+    let method = "The two versions' rows are compared by a hash of each row with its aggregates.";
+    let rows = group("short", vec![text_rows("Output rows", &run.outline.columns, shown)]);
+    vec![rows, note(&(cut.unwrap_or_default() + method))]
 }

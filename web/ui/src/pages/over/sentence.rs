@@ -100,7 +100,7 @@ fn dropped(frame: &Frame, stream: &Stream) -> String {
     let exactly = if frame.outline.is_timestamp {
         format!("{} ms ({})", grouped(stream.needed_delay), duration(stream.needed_delay))
     } else {
-        grouped(stream.needed_delay)
+        format!("{} ms", grouped(stream.needed_delay))
     };
     match stream.late {
         0 => "No row was late.".into(),
@@ -168,7 +168,7 @@ mod tests {
     #[test]
     fn each_sample_shows_what_its_title_says() {
         for (sample, said) in [
-            ("Tiny", "version 2 fired 14 timers. 1 late row was dropped; a delay of 19 would have kept it"),
+            ("Tiny", "version 2 fired 14 timers. 1 late row was dropped; a delay of 19 ms would have kept it"),
             ("incident", "managing 2 rows and 1,997 timers a second; version 2 keeps up"),
             ("does not help", "version 1 fired 55 timers; version 2 fired 4,"),
         ] {

@@ -109,8 +109,7 @@ fn stage(view: &View) -> Html {
         (PageName::Query, None) => Html::default(),
         (name, _) => (PAGES[index(name)].stage)(view),
     };
-    let select = view.cx.dispatcher.clone();
-    let select = Callback::from(move |name| select.dispatch(Action::Operator(name)));
+    let select = view.cx.with(Action::Operator);
     html! { <>{plan::view(&view.run, view.cursor(), selected, &select)}{beneath}</> }
 }
 
@@ -126,8 +125,7 @@ fn controls(cx: &Cx) -> Html {
         PageName::Query => &[&LIMIT],
     };
     let lacks_delay = own.contains(&&DELAY) && DELAY.get(&lab.scenario).is_none();
-    let delay =
-        lacks_delay.then(|| crate::widgets::button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000)))));
+    let delay = lacks_delay.then(|| over::offer_delay(cx));
     own.iter()
         .filter(|setting| has_control(setting, &lab.scenario))
         .map(|setting| control(cx, setting))

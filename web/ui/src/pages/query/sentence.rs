@@ -6,10 +6,9 @@ use cutoff_core::text::joined;
 use cutoff_core::trace::Kind;
 
 use super::{mechanism, plan};
-use crate::format::{counted, grouped, percent};
+use crate::format::{counted, grouped, percent, share};
 use crate::pages::{PAGES, Sentence, index};
 use crate::state::Run;
-use crate::widgets::share;
 
 pub fn is_cancelled(run: &Run) -> bool {
     run.summary().is_some_and(|summary| summary.status == Status::Aborted)

@@ -4,14 +4,13 @@ use cutoff_core::scenario::Setting;
 use cutoff_core::scenario::settings::{BOUNDARY, RANGE_FROM, RANGE_TO};
 use cutoff_core::stats::{Health, Side, Span};
 use cutoff_core::table::time;
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::frame::{Frame, snapshots};
 use crate::app::View;
 use crate::format::{count, counted};
 use crate::state::{Action, Run};
-use crate::widgets::{Area, Drawing, Path, area, figure, text_width};
+use crate::widgets::{Area, Drawing, Path, Swatch, area, figure, number_in, text_width, time_ticks};
 
 const DAY: i64 = 86_400_000;
 /// The width of the lanes' names, and half that of a handle. `.handles` in the style sheet agrees.
@@ -29,13 +28,7 @@ pub fn view(view: &View, frame: &Frame) -> Html {
     let (run, cursor, scenario) = (view.run.clone(), view.cursor(), &view.cx.lab().scenario);
     let (from, to) = extent(&run);
     let handle = |setting: &'static Setting, label: &'static str, instant: i64| {
-        let dispatcher = view.cx.dispatcher.clone();
-        let oninput = move |event: InputEvent| {
-            dispatcher.dispatch(Action::Set(
-                setting,
-                Some(event.target_unchecked_into::<HtmlInputElement>().value_as_number() as i64),
-            ))
-        };
+        let oninput = view.cx.with(move |event: InputEvent| Action::Set(setting, Some(number_in(&event) as i64)));
         let step = if to - from > 120 * DAY { DAY } else { DAY / 24 };
         html! { <input type="range" min={from.to_string()} max={to.to_string()} step={step.to_string()} value={instant.to_string()}
         aria-label={label} aria-valuetext={time::format(instant)} {oninput} /> }
@@ -60,7 +53,7 @@ fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Draw
     let plot = area(GUTTER + THUMB, 22.0, width - GUTTER - 2.0 * THUMB, 104.0);
     let x = |instant: i64| plot.x + plot.width * ((instant as f64 - from as f64) / (to - from) as f64).clamp(0.0, 1.0);
     if let Some((start, end)) = range {
-        drawing.rect("region good", area(x(start), plot.y, x(end) - x(start), plot.height + 20.0), 0.0);
+        drawing.rect("region good", area(x(start), plot.y, x(end) - x(start), plot.height), 0.0);
     }
     for (side, spans) in Side::BOTH.into_iter().zip(&frame.snapshot.spans) {
         let lane = plot.strip(8.0 + 52.0 * side as usize as f64, 34.0);
@@ -85,23 +78,20 @@ fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Draw
         drawing.text("strong mid", (middle, 12.0), &label);
     }
     drawing.line("axis", (plot.x, plot.bottom()), (plot.right(), plot.bottom()));
-    let stride = (((to - from) / DAY) as f64 * 96.0 / plot.width.max(96.0)).ceil().max(1.0) as usize;
-    for day in (1..(to - from) / DAY).step_by(stride).map(|day| from + day * DAY).filter(|&day| x(day) < width - 36.0) {
-        drawing.line("axis", (x(day), plot.bottom()), (x(day), plot.bottom() + 4.0));
-        drawing.text("mid", (x(day), plot.bottom() + 16.0), time::format(day).get(..10).unwrap_or_default());
+    for (instant, label) in time_ticks(from as f64, to as f64, (plot.width / 96.0).max(1.0)) {
+        let x = x(instant as i64);
+        if x + text_width(&label) / 2.0 <= width + 4.0 {
+            drawing.line("axis", (x, plot.bottom()), (x, plot.bottom() + 4.0));
+            drawing.text("mid", (x, plot.bottom() + 16.0), &label);
+        }
     }
-    let mut left = 0.0;
-    for (class, label) in [
-        ("fill accent", "counted"),
-        ("node well", "not counted"),
-        ("hollow dashed warn", "consuming"),
-        ("soft good", "range"),
-    ] {
-        drawing.rect(class, area(left, plot.bottom() + 28.0, 10.0, 10.0), 2.0);
-        drawing.text("", (left + 14.0, plot.bottom() + 37.0), label);
-        left += text_width(label) + 22.0;
-    }
-    drawing.height = plot.bottom() + 42.0;
+    let entries = [
+        (Swatch::Box("fill accent"), "counted"),
+        (Swatch::Box("node well"), "not counted"),
+        (Swatch::Box("hollow dashed warn"), "consuming"),
+        (Swatch::Box("soft good"), "range"),
+    ];
+    drawing.height = drawing.legend(area(0.0, plot.bottom() + 24.0, width, 0.0), &entries);
     drawing
 }
 

@@ -3,26 +3,25 @@
 use cutoff_core::scenario::Setting;
 use cutoff_core::scenario::settings::{self, BOUNDARY, RANGE_FROM, RANGE_TO};
 use cutoff_core::stats::{Entry, Event, Fault, Side};
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::paste;
 use super::sentence::fault_name;
 use crate::app::Cx;
 use crate::state::{Action, Landing};
-use crate::widgets::{button, choices, control, fold, group, labelled, note, sliders};
+use crate::widgets::{button, choices, control, fold, group, labelled, note, number_in, sliders};
 
 const FAULTS: [Fault; 6] =
     [Fault::None, Fault::StoreReads, Fault::StoreWrites, Fault::StoreCrcs, Fault::Pruner, Fault::Collector];
 
 /// Changes the first table's events, and shows the last of them.
 fn change(cx: &Cx, change: &dyn Fn(&mut Vec<Event>)) {
-    let mut scenario = Box::new((*cx.lab().scenario).clone());
+    let mut scenario = (*cx.lab().scenario).clone();
     let Some(entry) = scenario.catalog.values_mut().next() else { return };
     change(&mut entry.events);
     // The run's start and the broker's come first.
     let landing = if entry.events.is_empty() { Landing::Verdict } else { Landing::At(entry.events.len() + 1) };
-    cx.send(Action::Load(scenario, landing));
+    cx.send(Action::Load(scenario.into(), landing));
 }
 
 fn append(cx: &Cx) -> Callback<Event> {
@@ -100,10 +99,11 @@ fn events(cx: &Cx, entry: &Entry) -> Html {
 fn instant(cx: &Cx, setting: &'static Setting, label: &'static str) -> Html {
     let value =
         setting.get(&cx.lab().scenario).map(|instant| cutoff_core::table::time::format(instant).replace(' ', "T"));
-    let dispatcher = cx.dispatcher.clone();
-    let onchange = move |event: yew::Event| {
-        let instant = event.target_unchecked_into::<HtmlInputElement>().value_as_number();
-        dispatcher.dispatch(Action::Set(setting, instant.is_finite().then_some(instant as i64)));
-    };
+    let onchange = cx.with(move |event: yew::Event| {
+        Action::Set(
+            setting,
+            Some(number_in(&event)).filter(|instant| instant.is_finite()).map(|instant| instant as i64),
+        )
+    });
     html! { <label class="select"><span>{label}</span><input type="datetime-local" value={value.unwrap_or_default()} {onchange} /></label> }
 }

@@ -1,7 +1,5 @@
 //! The naive sum, the estimate and the truth; and the joins run as written and as the statistics order them.
 
-use std::rc::Rc;
-
 use cutoff_core::job::Task;
 use cutoff_core::runner::Summary;
 use cutoff_core::scenario::settings::{BOUNDARY_AS_NUMBER, JOIN_REORDER, UNKNOWN_AS_ZERO};
@@ -12,7 +10,7 @@ use super::frame::Frame;
 use super::sentence::chain;
 use super::tree::tone;
 use crate::app::View;
-use crate::batch::use_settled;
+use crate::batch::{use_settled, varied};
 use crate::format::count;
 use crate::widgets::{Bar, Tone, bars, note, refusal};
 
@@ -49,16 +47,12 @@ pub fn Orders(view: &View) -> Html {
     let scenario = &view.run.scenario;
     let is_mistaken = UNKNOWN_AS_ZERO.value(scenario) + BOUNDARY_AS_NUMBER.value(scenario) > 0;
     let variants: [(&str, &[_]); 3] = [
-        ("As written", &[(&JOIN_REORDER, 0)]),
-        ("With statistics", &[(&JOIN_REORDER, 1), (&UNKNOWN_AS_ZERO, 0), (&BOUNDARY_AS_NUMBER, 0)]),
-        ("With the mistake", &[(&JOIN_REORDER, 1)]),
+        ("As written", &[(&JOIN_REORDER, Some(0))]),
+        ("With statistics", &[(&JOIN_REORDER, Some(1)), (&UNKNOWN_AS_ZERO, Some(0)), (&BOUNDARY_AS_NUMBER, Some(0))]),
+        ("With the mistake", &[(&JOIN_REORDER, Some(1))]),
     ];
     let variants = &variants[..if view.run.outline.order.is_none() { 0 } else { 2 + usize::from(is_mistaken) }];
-    let jobs = variants.iter().map(|(_, changes)| {
-        let mut scenario = (**scenario).clone();
-        changes.iter().for_each(|(setting, value)| setting.set(&mut scenario, Some(*value)));
-        (Rc::new(scenario), Task::Measure)
-    });
+    let jobs = variants.iter().map(|(_, changes)| (varied(scenario, changes), Task::Measure));
     let (answers, is_current) = use_settled(&view.cx, jobs.collect());
     let joined = |summary: &Summary| summary.join.as_ref().map(|join| join.counts.sum());
     let written = answers.summary(0).and_then(joined);

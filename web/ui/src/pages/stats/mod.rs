@@ -18,7 +18,7 @@ use yew::prelude::*;
 use super::{Counter, Curve, Page, sample};
 use crate::app::View;
 use crate::tools::Tool;
-use crate::widgets::{figure, group, terms};
+use crate::widgets::{SEGMENT, figure, group, stage_card};
 
 pub static PAGE: Page = Page {
     name: PageName::Statistics,
@@ -67,8 +67,8 @@ pub static PAGE: Page = Page {
     }],
     settings: &[settings::LAYOUT, settings::STATS],
     sweep: |scenario| {
-        let shapes = [&settings::CONSUMING_SEGMENTS, &settings::OFFLINE_SEGMENTS, &settings::RANGE_TO];
-        let along = shapes.into_iter().find(|setting| setting.get(scenario).is_some());
+        let shapes = [&settings::REALTIME_SEGMENTS, &settings::OFFLINE_SEGMENTS, &settings::RANGE_TO];
+        let along = shapes.into_iter().find(|setting| setting.value(scenario) > 0);
         (along.unwrap_or(&settings::UNKNOWN_AS_ZERO), None)
     },
     counters: &[
@@ -104,17 +104,19 @@ fn stage(view: &View) -> Html {
         let tree = figure("The resolver's decision tree", move |width| tree::draw(&run, cursor, width));
         group("split", vec![axis::view(view, frame), tree])
     });
-    html! {
-        <section class="card stage" aria-label="Stage">
-            {table}
-            {group("split", vec![frame.as_ref().map(counts::view).unwrap_or_default(), html! { <counts::Orders ..view.clone() /> }])}
-            {terms(&[
-                ("Segment", "a file of rows, or docs."),
-                ("Consuming", "still being written, so it has no count."),
-                ("Hybrid", "offline serves up to the boundary, realtime after it."),
-                ("Confidence", "EXACT > ESTIMATED > LOW > UNKNOWN."),
-                ("Upsert", "a row replaces its key's last one."),
-            ])}
-        </section>
-    }
+    // The counts would give away what a lesson asks the learner to predict.
+    let outcome = (!view.cx.state.is_predicting()).then(|| {
+        let counts = frame.as_ref().map(counts::view).unwrap_or_default();
+        group("split", vec![counts, html! { <counts::Orders ..view.clone() /> }])
+    });
+    stage_card(
+        vec![table.unwrap_or_default(), outcome.unwrap_or_default()],
+        &[
+            SEGMENT,
+            ("Consuming", "still being written, so it has no count."),
+            ("Hybrid", "offline serves up to the boundary, realtime after it."),
+            ("Confidence", "EXACT > ESTIMATED > LOW > UNKNOWN."),
+            ("Upsert", "a row replaces its key's last one."),
+        ],
+    )
 }

@@ -55,7 +55,7 @@ pub fn Paste(Props { dispatcher }: &Props) -> Html {
             .each_ref()
             .map(|node| node.cast::<HtmlTextAreaElement>().map(|node| node.value()).unwrap_or_default());
         let read = scenario(texts.each_ref().map(String::as_str));
-        refuse.set(read.map(|scenario| dispatcher.dispatch(Action::Load(Box::new(scenario), Landing::Play))).err());
+        refuse.set(read.map(|scenario| dispatcher.dispatch(Action::Load(scenario.into(), Landing::Play))).err());
     });
     let field = |(&(label, hint), node): (&(&'static str, &'static str), &NodeRef)| {
         html! { <label class="select"><span>{label}</span><textarea ref={node} rows="4" spellcheck="false" placeholder={hint} ondrop={take_file} /></label> }

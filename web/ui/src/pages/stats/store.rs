@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::frame::Frame;
 use crate::app::View;
 use crate::format::{bytes, counted, grouped};
-use crate::widgets::{Row, card, note, table};
+use crate::widgets::{Row, card, group, note, table};
 
 pub fn view(view: &View) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
@@ -22,13 +22,18 @@ pub fn view(view: &View) -> Html {
         String::new()
     };
     let totals = format!(
-        "It holds {} for {}; the pruner, another listener, knows of {}. The last event: {written} written, {skipped} skipped, {dropped} dropped.{cut}",
+        "It holds {} for {}. The segment pruner, which hears the same events to route queries, knows of {}. The last event: {written} written, {skipped} skipped, {dropped} dropped.{cut}",
         counted(snapshot.stored, "row"),
         counted(snapshot.online, "online segment"),
         grouped(snapshot.routed)
     );
     let headings = ["Segment", "Last event", "Docs", "Live", "Bytes", "Start", "End", "crc"];
-    let rows = table("tight tall", "Rows of the store", &headings, snapshot.listed.iter().map(row).collect());
+    let mut rows: Vec<Row> = snapshot.listed.iter().map(row).collect();
+    // A highlight on every row would single out none.
+    if rows.iter().all(|row| row.selected) {
+        rows.iter_mut().for_each(|row| row.selected = false);
+    }
+    let rows = group("short", vec![table("tight small", "Rows of the store", &headings, rows)]);
     card("wide", title, vec![note(&totals), rows])
 }
 

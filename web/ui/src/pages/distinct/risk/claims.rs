@@ -5,7 +5,7 @@ use cutoff_core::job::Task;
 use cutoff_core::text::joined;
 use yew::prelude::*;
 
-use super::{can_be_short, chance, experiment_jobs, rate, running};
+use super::{can_be_short, chance_at, experiment_jobs, rate, running};
 use crate::app::{Cx, View};
 use crate::batch::{Answers, use_batch};
 use crate::format::grouped;
@@ -120,7 +120,7 @@ impl Claim {
             .map(|start| (start, running(answers, start + 1..answers.jobs.len(), 1).last().unwrap_or_default()))
             .collect();
         let row = |(case, ((start, tally), risk)): (usize, (&(usize, Tally), Risk))| {
-            let calculated = answers.chances(*start).map_or("…".into(), |chances| chance(chances[1]));
+            let calculated = chance_at(answers.chances(*start), 1);
             Row::of([
                 self.name(case),
                 grouped(tally.short),

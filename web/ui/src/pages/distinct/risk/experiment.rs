@@ -4,11 +4,11 @@ use cutoff_core::experiment::{Risk, Tally};
 use cutoff_core::scenario::settings::{RISK_BATCH, RISK_ENTRIES, RISK_LIMIT, RISK_TRIALS, SEED};
 use yew::prelude::*;
 
-use super::{can_be_short, chance, experiment_jobs, rate, replays, running};
+use super::{can_be_short, chance, chance_at, experiment_jobs, rate, replays, running};
 use crate::app::{Cx, View};
 use crate::batch::{Answers, use_batch};
-use crate::format::{grouped, percent, significant};
-use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, own_slider, share, table};
+use crate::format::{grouped, percent, share, significant};
+use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, own_slider, table};
 
 /// The pull request gives no LIMIT or batch size. These put a batch's end one value below LIMIT, as it describes.
 const AS_PUBLISHED: Risk =
@@ -61,7 +61,7 @@ fn summary(answers: &Answers, risk: &Risk) -> Html {
             format!("{} of {}", grouped(tally.short), grouped(tally.trials)),
             rate(tally.short, tally.trials, can_be_short(risk)),
             PUBLISHED[index].map_or("not given".into(), |share| format!("about {}", percent(share))),
-            answers.chances(0).map_or("…".into(), |chances| chance(chances[index])),
+            chance_at(answers.chances(0), index),
             if tally.short > 0 { missing } else { "–".into() },
             if tally.trials > 0 {
                 format!("{:.3} × LIMIT", share(tally.counted, tally.trials) / risk.limit as f64)

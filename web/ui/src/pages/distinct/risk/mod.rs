@@ -20,9 +20,9 @@ use yew::prelude::*;
 
 use crate::app::Cx;
 use crate::batch::{Answers, Jobs};
-use crate::format::{grouped, percent};
-use crate::state::{Action, Landing};
-use crate::widgets::{button, group, note, share};
+use crate::format::{grouped, percent, share};
+use crate::state::Landing;
+use crate::widgets::{button, group, note};
 
 /// Values in one job: enough that messages cost little, and few enough for a first estimate at once.
 const JOB_VALUES: u64 = 2_000_000;
@@ -77,11 +77,16 @@ pub fn chance(chance: f64) -> String {
     }
 }
 
+/// One of the three calculated chances, once they have come.
+fn chance_at(chances: Option<[f64; 3]>, index: usize) -> String {
+    chances.map_or("…".into(), |chances| chance(chances[index]))
+}
+
 /// A button for each short trial, which replays it on the stage.
 fn replays(cx: &Cx, examples: &[Example], replay: &dyn Fn(&Example) -> Result<Scenario, cutoff_core::Error>) -> Html {
     let one = |example: &Example| {
         let label = format!("Trial {}: {} short", grouped(u64::from(example.trial) + 1), grouped(example.missing));
-        Ok(button("", &label, cx.on(Action::Load(Box::new(replay(example)?), Landing::Play))))
+        Ok(button("", &label, cx.load(replay(example)?.into(), Landing::Play)))
     };
     match examples.iter().map(one).collect::<Result<Vec<Html>, cutoff_core::Error>>() {
         Ok(buttons) if buttons.is_empty() => Html::default(),

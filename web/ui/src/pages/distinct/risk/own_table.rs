@@ -8,7 +8,7 @@ use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::{HASH_SEED, RISK_TRIALS, SERVERS};
 use yew::prelude::*;
 
-use super::{chance, rate, replays, running, split};
+use super::{chance_at, rate, replays, running, split};
 use crate::app::{Cx, View};
 use crate::batch::{Answers, Jobs, use_batch};
 use crate::format::{counted, grouped};
@@ -58,7 +58,7 @@ fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
             format!("{} of {}", grouped(short), grouped(trials)),
             rate(short, trials, can_happen),
             grouped(short_leaves),
-            answers.chances(start).map_or("…".into(), |chances| chance(chances[index])),
+            chance_at(answers.chances(start), index),
         ])
     };
     let headings = [

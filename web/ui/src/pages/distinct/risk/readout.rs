@@ -9,7 +9,7 @@ use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::LARGEST_RISK_LIMIT;
 use yew::prelude::*;
 
-use super::chance;
+use super::chance_at;
 use crate::app::Cx;
 use crate::batch::use_settled;
 use crate::widgets::note;
@@ -34,7 +34,6 @@ pub fn Readout(cx: &Cx) -> Html {
     if ceiling_job(&config).is_none() {
         return note("The risk is calculated for a LIMIT up to 1,000,000,000.");
     }
-    let at = |chances: Option<[f64; 3]>, index: usize| chances.map_or("…".into(), |chances| chance(chances[index]));
     let line = |class, label: &str, value: String| html! { <div {class}><dt>{label}</dt><dd>{value}</dd></div> };
     let lines = match std_dev.map(|std_dev| std_dev as usize - 1) {
         Some(index) => {
@@ -44,12 +43,12 @@ pub fn Readout(cx: &Cx) -> Html {
                 "at this run's own flushes"
             };
             vec![
-                line("", "ceiling, wherever flushes fall", at(ceiling.chances(0), index)),
-                line(if is_current { "" } else { "stale" }, whose, at(own.chances(0), index)),
+                line("", "ceiling, wherever flushes fall", chance_at(ceiling.chances(0), index)),
+                line(if is_current { "" } else { "stale" }, whose, chance_at(own.chances(0), index)),
             ]
         }
         None => (0..3)
-            .map(|index| line("", &format!("ceiling if set to {}", index + 1), at(ceiling.chances(0), index)))
+            .map(|index| line("", &format!("ceiling if set to {}", index + 1), chance_at(ceiling.chances(0), index)))
             .collect(),
     };
     html! { <div class="readout" role="group" aria-label="Risk"><h3>{"Risk of a short result, calculated"}</h3><dl>{lines}</dl></div> }

@@ -3,9 +3,9 @@
 use cutoff_core::distinct::{Action, Detail, End, Flush, Mode};
 
 use super::{BODY, Frame};
-use crate::format::{compact, grouped};
+use crate::format::{compact, grouped, share};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, area, clipped, share, text_width};
+use crate::widgets::{Area, Drawing, area, clipped, text_width};
 
 /// The height of the queue's and the accumulator's pictures.
 const WELL: f64 = 128.0;
@@ -88,9 +88,9 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
     let is_early = leaf.end == Some(End::Exit) && leaf.distinct < limit;
     let (tone, verdict) = match leaf.end {
         _ if is_early => ("bad", "Stopped too soon"),
-        Some(End::Exit | End::Satisfied) => ("good", "Stop scanning"),
+        Some(End::Exit | End::Satisfied) => ("good", "Scan stopped"),
         Some(End::Drained) => ("plain", "No segments left"),
-        None => ("accent", "Keep scanning"),
+        None => ("accent", "Still scanning"),
     };
     let title = match config.mode {
         Mode::Exact => Some("Tracker: exact"),
@@ -127,7 +127,7 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
         }
     });
     let sign = at.strip(at.height - 40.0, 34.0);
-    drawing.rect(&format!("outlined {tone}"), sign, 6.0);
+    drawing.rect(&format!("tint {tone}"), sign, 6.0);
     drawing.label(&format!("strong {tone}"), sign, verdict);
 }
 

@@ -12,7 +12,7 @@ use super::sketch;
 use crate::app::View;
 use crate::format::{counted, grouped};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, area, clipped, figure, terms, text_width};
+use crate::widgets::{Area, Drawing, SEGMENT, area, clipped, figure, stage_card, text_width};
 
 const HEIGHT: f64 = 222.0;
 const GAP: f64 = 34.0;
@@ -59,21 +59,19 @@ pub fn Stage(view: &View) -> Html {
     let server = pinned.unwrap_or(frame.acting());
     let follow = Callback::from(move |server| followed.set(Some(server).filter(|_| pinned != Some(server))));
     let (run, cursor) = (view.run.clone(), view.cursor());
-    html! {
-        <>
-            <section class="card stage" aria-label="Stage">
-                {figure("Segments, queue, accumulator, tracker and result", move |width| draw(&run, cursor, server, width))}
-                if frame.leaves.len() > 1 { {servers::view(view, server, pinned.is_some(), follow)} }
-                {terms(&[
-                    ("Segment", "a stored block of rows, or docs."),
-                    ("Flush", "the accumulator sends its values on and forgets them, to save memory."),
-                    ("Queue", "a segment takes two slots, for its table and an end marker."),
-                    ("Tracker", "counts the distinct values in all flushes so far. The exact one stops counting at LIMIT."),
-                ])}
-            </section>
-            {sketch::view(view, server)}
-        </>
-    }
+    let picture =
+        figure("Segments, queue, accumulator, tracker and result", move |width| draw(&run, cursor, server, width));
+    let servers = (frame.leaves.len() > 1).then(|| servers::view(view, server, pinned.is_some(), follow));
+    let stage = stage_card(
+        vec![picture, servers.unwrap_or_default()],
+        &[
+            SEGMENT,
+            ("Flush", "the accumulator sends its values on and forgets them, to save memory."),
+            ("Queue", "a segment takes two slots, for its table and an end marker."),
+            ("Tracker", "counts the distinct values in all flushes so far. The exact one stops counting at LIMIT."),
+        ],
+    );
+    html! { <>{stage}{sketch::view(view, server)}</> }
 }
 
 fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
@@ -144,7 +142,7 @@ fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
     let shown = run.outline.columns.len().clamp(1, 3);
     let side_by_side = at.width / shown as f64;
     // Cells that narrow columns would cut to a few letters get a line each.
-    let is_cut = |cell: &String| text_width(cell) > side_by_side - 3.0;
+    let is_cut = |cell: &String| text_width(cell) > side_by_side - 8.0;
     let is_stacked = side_by_side < 60.0 && rows.iter().flat_map(|row| row.iter().take(shown)).flatten().any(is_cut);
     let (width, across, down) = if is_stacked { (at.width, 0.0, 14.0) } else { (side_by_side, side_by_side, 0.0) };
     let pitch = 22.0 + down * (shown - 1) as f64;
@@ -154,7 +152,11 @@ fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
         drawing.line("grid", (at.x, y), (at.right(), y));
         for (column, cell) in row.iter().take(shown).enumerate() {
             let place = (at.x + across * column as f64, y + 15.0 + down * column as f64);
-            drawing.text("ink", place, &clipped(cell.as_deref().unwrap_or("null"), width - 3.0));
+            drawing.text(
+                "ink",
+                place,
+                &clipped(cell.as_deref().unwrap_or("null"), if is_stacked { width } else { width - 8.0 }),
+            );
         }
     }
     if is_known && arrived > room as u64 {

@@ -3,7 +3,7 @@
 use super::{BODY, Frame};
 use crate::format::grouped;
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, Path, Point, area, clipped, text_width};
+use crate::widgets::{Area, Drawing, Path, Point, Swatch, area, clipped};
 
 /// Smaller cells than this are drawn as runs, so that 10,000 segments are a handful of shapes.
 const SMALLEST_CELL: f64 = 9.0;
@@ -89,16 +89,9 @@ pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
         totals.segments_scanned - totals.segments_merged,
         outline.segments - totals.segments_scanned,
     ];
-    let (mut x, mut y) = (at.x, at.bottom() - LEGEND + 16.0);
-    for ((class, name), count) in classes.into_iter().zip(names).zip(counts) {
-        let text = format!("{} {name}", grouped(count.into()));
-        if x + text_width(&text) > at.right() {
-            (x, y) = (at.x, y + 18.0);
-        }
-        drawing.rect(class, area(x + 0.5, y - 10.0, 11.0, 11.0), 3.0);
-        drawing.text("", (x + 16.0, y), &text);
-        x += text_width(&text) + 26.0;
-    }
+    let labels = [0, 1, 2].map(|kind| format!("{} {}", grouped(counts[kind].into()), names[kind]));
+    let entries = [0, 1, 2].map(|kind| (Swatch::Box(classes[kind]), labels[kind].as_str()));
+    drawing.legend(at.strip(at.height - LEGEND + 3.0, LEGEND), &entries);
 }
 
 fn cell(drawing: &mut Drawing, grid: &Grid, class: &str, place: u32, number: u32, run: &Run) {

@@ -6,7 +6,8 @@ use yew::prelude::*;
 use super::Frame;
 use crate::app::View;
 use crate::format::grouped;
-use crate::widgets::{Drawing, area, figure, group, note, share};
+use crate::format::share;
+use crate::widgets::{Drawing, area, figure, group, note};
 
 pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };

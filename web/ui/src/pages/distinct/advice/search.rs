@@ -1,0 +1,103 @@
+//! Searches the settings on the loaded data for the fewest docs within a memory budget and a tolerated risk.
+
+use std::rc::Rc;
+
+use cutoff_core::Scenario;
+use cutoff_core::distinct::{Config, Mode};
+use cutoff_core::job::Task;
+use cutoff_core::scenario::settings::{EXIT_RULE, FLUSH_THRESHOLD, STD_DEV, TRACKED_BOUND};
+
+use crate::batch::{Answers, Jobs, varied};
+use crate::pages::distinct::risk::ceiling_job;
+
+const SKETCHES: [i64; 6] = [64, 256, 1_024, 4_096, 16_384, 65_536];
+
+/// One run for each combination worth trying, and then one ceiling for each size of sketch.
+pub fn search(scenario: &Scenario) -> Jobs {
+    let limit =
+        Config::of(scenario).and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
+    let thresholds: Vec<i64> = (1..8)
+        .map(|halvings| if limit > 0 { limit >> halvings } else { 10i64.pow(8 - halvings) })
+        .filter(|&value| value > 0)
+        .collect();
+
+    let sketches = SKETCHES
+        .into_iter()
+        .filter(|&entries| entries < limit)
+        .flat_map(|entries| [1, 2, 3].map(|std_dev| (entries, std_dev)));
+    let trackers: Vec<(i64, i64)> = [(0, 0), (limit, 0)].into_iter().chain(sketches).collect();
+    let streaming = thresholds
+        .iter()
+        .flat_map(|&threshold| trackers.iter().map(move |&(bound, std_dev)| (threshold, bound, std_dev)));
+    // Read-ahead only costs docs and bytes, and what it buys in time is not modelled, so the queue is left as it is.
+    let variant = |(threshold, bound, std_dev)| {
+        let changes = [
+            (&FLUSH_THRESHOLD, Some(threshold)),
+            (&TRACKED_BOUND, Some(bound)),
+            (&STD_DEV, Some(std_dev)),
+            (&EXIT_RULE, None),
+        ];
+        (varied(scenario, &changes), Task::Measure)
+    };
+    let mut jobs: Jobs = [(0, TRACKED_BOUND.value(scenario), 0)].into_iter().chain(streaming).map(variant).collect();
+    for index in 0..jobs.len() {
+        let ceiling =
+            Config::of(&jobs[index].0).filter(|config| config.mode == Mode::Estimated).as_ref().and_then(ceiling_job);
+        jobs.extend(ceiling.filter(|job| !jobs.contains(job)));
+    }
+    jobs
+}
+
+pub struct Candidate {
+    pub scenario: Rc<Scenario>,
+    pub config: Config,
+    pub docs: u64,
+    pub bytes: u64,
+    /// The ceiling. What this run's own flushes or hashes made of it plays no part.
+    pub risk: f64,
+}
+
+pub fn candidates(answers: &Answers) -> Vec<Candidate> {
+    let first_ceiling = answers.jobs.partition_point(|(_, task)| *task == Task::Measure);
+    let candidate = |index: usize| {
+        let (scenario, distinct) = (answers.jobs[index].0.clone(), answers.summary(index)?.distinct.as_ref()?);
+        let config = Config::of(&scenario)?;
+        let risk = match config.std_dev.filter(|_| config.mode == Mode::Estimated) {
+            None => 0.0,
+            Some(std_dev) => {
+                let ceiling = ceiling_job(&config)?;
+                answers
+                    .chances(first_ceiling + answers.jobs[first_ceiling..].iter().position(|job| *job == ceiling)?)?
+                    [std_dev as usize - 1]
+            }
+        };
+        Some(Candidate { scenario, config, docs: distinct.totals.docs_scanned, bytes: distinct.peak.together, risk })
+    };
+    (0..first_ceiling).filter_map(candidate).collect()
+}
+
+/// The fewest docs within both limits. Ties go to less risk, then less memory.
+pub fn best(candidates: &[Candidate], budget: f64, tolerated: f64) -> Option<&Candidate> {
+    let allowed = candidates.iter().filter(|one| one.bytes as f64 <= budget && one.risk <= tolerated);
+    allowed.min_by_key(|one| (one.docs, one.risk.to_bits(), one.bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{answered, opened};
+
+    #[test]
+    fn advice_keeps_to_the_budget_and_judges_risk_by_the_ceiling() {
+        let found = candidates(&answered(search(&opened("Distinct", "January").lab().scenario)));
+        let advised = |budget, tolerated| {
+            best(&found, budget, tolerated)
+                .map(|best| (best.config.mode, best.config.std_dev.map(|std_dev| std_dev as u8)))
+        };
+        assert_eq!(advised(1e3, 1.0), None);
+        assert!(matches!(advised(1e9, 0.0), Some((Mode::Blocking | Mode::Exact, None))));
+        // 250 KB has no room for the exact tracker. Without any risk that leaves a full scan.
+        assert_eq!(advised(250e3, 0.0), Some((Mode::FullScan, None)));
+        assert_eq!(advised(250e3, 0.002), Some((Mode::Estimated, Some(3))));
+    }
+}

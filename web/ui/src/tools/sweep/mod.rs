@@ -1,0 +1,145 @@
+//! Any numeric setting against any counter, with a curve for each value of a second setting.
+
+mod grid;
+
+use cutoff_core::scenario::{Domain, Setting};
+use cutoff_core::{Scenario, Status};
+use grid::{Form, Grid};
+use yew::prelude::*;
+
+use crate::app::{Cx, View};
+use crate::batch::{Answers, use_batch};
+use crate::format;
+use crate::pages::Counter;
+use crate::state::Landing;
+use crate::widgets::{Axis, Chart, Mark, STYLES, Series, button, group, note, problem, select, text_field};
+
+impl Grid {
+    fn chart(&self, cx: &Cx, answers: &Answers, counter: &Counter) -> Html {
+        let unit = if matches!(self.along.domain, Domain::Ratio) { Domain::ONE as f64 } else { 1.0 };
+        let (mut series, mut marks) = (Vec::new(), Vec::new());
+        let now = self.spelt(&cx.lab().scenario);
+        // The default value has the solid line, as it does in the pages' own charts.
+        let mut styles = STYLES;
+        let usual = self.curves.iter().position(|&value| self.second.is_some_and(|second| second.default == value));
+        styles[..=usual.unwrap_or_default()].rotate_left(1);
+        for (curve, (&value, (tone, dash))) in self.curves.iter().zip(styles).enumerate() {
+            let name = self
+                .second
+                .map(|second| format!("{} {}", second.label, format::setting(second, value)))
+                .unwrap_or_default();
+            let mut line = Vec::new();
+            for (index, &point) in (curve * self.points.len()..).zip(&self.points) {
+                let Some((summary, count)) =
+                    answers.summary(index).and_then(|summary| Some((summary, (counter.read)(summary)?)))
+                else {
+                    continue;
+                };
+                let (scenario, at) = (&answers.jobs[index].0, (point as f64 / unit, count as f64));
+                let label = format!(
+                    "{} {}: {} {}. {name}",
+                    self.along.label,
+                    format::setting(self.along, Some(point)),
+                    counter.label,
+                    counter.text(count)
+                );
+                let load = cx.load(scenario.clone(), Landing::Verdict);
+                marks.push(Mark::Pick {
+                    tone,
+                    at,
+                    label,
+                    crossed: summary.status != Status::Complete,
+                    chosen: *scenario == now,
+                    act: load,
+                });
+                line.push(at);
+            }
+            series.push(Series::new(name, tone, dash, line));
+        }
+        let ends = [self.points[0], self.points[self.points.len() - 1]].map(|end| end as f64 / unit);
+        let counts: Vec<f64> = series.iter().flat_map(|series| &series.points).map(|point| point.1).collect();
+        let x = Axis { whole: unit == 1.0, ..Axis::between(self.along.label, ends[0], ends[1]) };
+        Chart { series, marks, height: 290.0, ..Chart::new(x, counter.axis(&counts)) }.view()
+    }
+}
+
+#[component]
+pub fn Sweep(view: &View) -> Html {
+    let (cx, page) = (&view.cx, view.page());
+    let scenario = cx.lab().scenario.clone();
+    let settings = page.settings_of(&scenario);
+    let form = use_state(|| {
+        let (along, second) = (page.sweep)(&scenario);
+        Form { along, from: String::new(), to: String::new(), second: None, values: String::new() }
+            .along(along, &scenario)
+            .second(second, &scenario)
+    });
+    let (counter, ran, batch) = (use_state(|| 0), use_state(|| None::<Grid>), use_batch(cx));
+
+    let edit = |change: fn(Form, String) -> Form| {
+        let form = form.clone();
+        Callback::from(move |text| form.set(change((*form).clone(), text)))
+    };
+    let picker = |label,
+                  options: Vec<Option<&'static Setting>>,
+                  now,
+                  change: fn(Form, Option<&'static Setting>, &Scenario) -> Form| {
+        let names =
+            options.iter().map(|setting| setting.map_or("nothing", |setting| setting.label).to_owned()).collect();
+        let (form, scenario, chosen) =
+            (form.clone(), scenario.clone(), options.iter().position(|&option| option == now));
+        select(
+            label,
+            names,
+            chosen.unwrap_or(usize::MAX),
+            Callback::from(move |index: usize| form.set(change((*form).clone(), options[index], &scenario))),
+        )
+    };
+    let numeric = settings.iter().filter(|setting| matches!(setting.domain, Domain::Whole(..) | Domain::Ratio));
+    let others = settings.iter().filter(|&&setting| setting != form.along).copied().map(Some);
+    let set_counter = counter.setter();
+    let fields = vec![
+        picker("Setting", numeric.copied().map(Some).collect(), Some(form.along), |form, along, scenario| {
+            let along = along.unwrap_or(form.along);
+            form.along(along, scenario)
+        }),
+        text_field("From", &form.from, edit(|form, from| Form { from, ..form })),
+        text_field("To", &form.to, edit(|form, to| Form { to, ..form })),
+        select(
+            "Counter",
+            page.counters.iter().map(|counter| counter.label.to_owned()).collect(),
+            *counter,
+            Callback::from(move |index| set_counter.set(index)),
+        ),
+        picker("A curve for each", [None].into_iter().chain(others).collect(), form.second, Form::second),
+        form.second
+            .map(|_| text_field("Values", &form.values, edit(|form, values| Form { values, ..form })))
+            .unwrap_or_default(),
+    ];
+    let start = {
+        let (form, ran, batch, scenario) = (form.clone(), ran.clone(), batch.clone(), scenario.clone());
+        Callback::from(move |_| {
+            if let Ok(grid) = form.grid(&scenario) {
+                batch.start(grid.jobs(&scenario));
+                ran.set(Some(grid));
+            }
+        })
+    };
+    let download = {
+        let (ran, batch, host) = (ran.clone(), batch.clone(), cx.host.clone());
+        move |_| {
+            ran.iter().for_each(|grid| host.download("cutoff-sweep.csv", &grid.csv(&batch.answers(), page.counters)))
+        }
+    };
+    let legend = "Each point is a run, with the other settings as they were when the sweep began. Select one to load it. A cross is a short or cancelled result.";
+    html! {
+        <>
+            {group("fields", fields)}
+            {form.grid(&scenario).err().as_deref().map(problem)}
+            {batch.controls("Run the sweep", start)}
+            {ran.as_ref().map(|grid| grid.chart(cx, &batch.answers(), &page.counters[*counter]))}
+            {note(legend)}
+            if ran.is_some() && batch.answers().is_complete() { {group("buttons", vec![button("", "Download the sweep as CSV", download.into())])} }
+        </>
+    }
+}
