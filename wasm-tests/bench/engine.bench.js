@@ -6,7 +6,7 @@ import { expect, test } from "@playwright/test";
 import { build } from "esbuild";
 import sirv from "sirv";
 import { root } from "../specs/cli.js";
-import { compared, median, rounded } from "./figures.js";
+import { compared, median, quantile, rounded } from "./figures.js";
 
 const DUCKDB = join(root, "node_modules/@duckdb/duckdb-wasm/dist");
 const folder = join(root, "target/bench");
@@ -91,8 +91,10 @@ test("queries", async ({ page }) => {
     rows[work] = agreed(await task("query", scenario, summed, 9), target);
   }
   console.table(rows);
-  const [guarded, bare] = await task("pair", [joined(100), joined(0)], 61);
-  console.table({ "the guard's cost, % (target: under 2)": rounded(100 * (guarded / bare - 1)) });
+  // Of 200 values, the 86th and the 115th enclose the true median with 95% confidence.
+  const ratios = await task("ratios", [joined(100), joined(0)], 200);
+  const [least, cost, most] = [0.43, 0.5, 0.575].map((share) => rounded(100 * (quantile(ratios, share) - 1)));
+  console.table({ "the guard's cost, % (target: under 2)": { cost, "95% interval": `${least} to ${most}` } });
 });
 
 test("loading", async ({ page }) => {

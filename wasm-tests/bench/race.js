@@ -91,7 +91,16 @@ export const tasks = {
     return { times, answers: [[rowCount, ...summed.map(sum)], oracle(sql)] };
   },
 
-  pair: (scenarios, rounds) => race(rounds, ...scenarios.map((scenario) => () => watch(scenario))),
+  /** For each round, the first scenario's time over the second's. Which runs first alternates. */
+  async ratios(scenarios, rounds) {
+    const ratios = [];
+    for (let round = 0; round < rounds; round++) {
+      const times = [];
+      for (const index of [round % 2, 1 - (round % 2)]) times[index] = await timed(() => watch(scenarios[index]));
+      ratios.push(times[0] / times[1]);
+    }
+    return ratios;
+  },
 
   async importCost(name) {
     const [blob, before] = [await csvOf(name), importer.memory.buffer.byteLength];

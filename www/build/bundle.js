@@ -1,7 +1,7 @@
 // Trunk runs this after it has built the two WebAssembly modules. It makes the site and the package around them.
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { singleFile } from "./single-file.js";
 import { declarations } from "./types.js";
@@ -22,10 +22,11 @@ cpSync("www/icon.svg", join(assets, "icon.svg"));
 
 /** @type {import("esbuild").BuildOptions} */
 const common = { bundle: true, minify: true, format: "esm", logLevel: "warning" };
-await build({
+const { metafile } = await build({
   ...common,
   outdir: assets,
   splitting: true,
+  metafile: true,
   entryPoints: {
     main: "www/js/main.js",
     element: "www/js/embed/element.js",
@@ -53,7 +54,15 @@ renameSync(assets, join(site, folder));
  */
 const write = (name, text) => writeFileSync(join(site, name), text);
 const page = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceAll('"assets/', `"${folder}/`);
-write("index.html", page(join(site, "index.html")));
+
+// What the first result needs is named in the page, so that no download waits for another to ask for it.
+const chunks = (metafile?.outputs[relative(".", join(assets, "main.js"))]?.imports ?? [])
+  .filter(({ kind }) => kind === "import-statement")
+  .map(({ path }) => `<link rel="modulepreload" href="${folder}/${basename(path)}" />`);
+const data = ["cutoff-main_bg.wasm", "lab.css"].map(
+  (name) => `<link rel="preload" as="fetch" crossorigin href="${folder}/${name}" />`,
+);
+write("index.html", page(join(site, "index.html")).replace(/<link data-trunk.*/, [...data, ...chunks].join("\n    ")));
 write("embed.html", page("www/embed.html"));
 write("cutoff.js", `import("./${folder}/element.js");\n`);
 write("cutoff.html", await singleFile(files));

@@ -11,6 +11,9 @@ export class Assets {
   /** @type {Map<string, Promise<unknown>>} */
   #kept = new Map();
 
+  /** @type {Worker | undefined} */
+  #spare;
+
   /** @param {Source} source */
   constructor(source) {
     this.source = source;
@@ -45,6 +48,18 @@ export class Assets {
     return this.load(`samples/${name}.table`, async ({ body }) => {
       return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
     });
+  }
+
+  /** Starts a worker for the engine ahead of need, so that its script loads while the module compiles. */
+  warm() {
+    const worker = (this.#spare ??= this.source.startWorker("worker.js"));
+    worker.onerror = () => (this.#spare = undefined);
+  }
+
+  worker() {
+    const worker = this.#spare ?? this.source.startWorker("worker.js");
+    this.#spare = undefined;
+    return worker;
   }
 
   sheet() {

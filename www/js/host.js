@@ -27,7 +27,7 @@ export class Host {
     this.reader = new Reader(assets);
     this.#listener = listener;
     this.files = new Files(assets);
-    this.pool = new Pool(engine, () => assets.source.startWorker("worker.js"), {
+    this.pool = new Pool(engine, () => assets.worker(), {
       sample: (name) => assets.sample(name),
       sql: (text) => this.reader.parse(text),
       files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),

@@ -11,6 +11,7 @@ export async function startSite(assets) {
   // The opening sample downloads while the code does. If it fails, the run that needs it says so.
   if (!location.hash) void assets.sample("flights-january");
   try {
+    assets.warm();
     const shadow = element.attachShadow({ mode: "open" });
     const lab = await Lab.start(assets, shadow, { changed: (place) => void address.changed(place) });
     const address = new Address(lab);
