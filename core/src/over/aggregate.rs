@@ -16,7 +16,7 @@ const AVERAGE_SCALE: i64 = 6;
 #[derive(Clone, Copy, Default)]
 pub struct Accumulator {
     word: i64,
-    count: i64,
+    pub count: i64,
 }
 
 pub struct Aggregate {

@@ -56,9 +56,21 @@ impl Operator {
     }
 
     /// The instance that a key is dealt to, and the key's number there.
+    #[inline(always)]
     fn home(&self, key: u32) -> (usize, u32) {
-        let instances = self.instances.len() as u32;
-        ((key % instances) as usize, key / instances)
+        match self.instances.len() as u32 {
+            1 => (0, key),
+            instances => ((key % instances) as usize, key / instances),
+        }
+    }
+
+    pub fn prefetch(&self, keys: &[u32]) {
+        let mut loaded = 0;
+        for &key in keys {
+            let (index, key) = self.home(key);
+            loaded ^= self.instances[index].0.state.prefetch(key);
+        }
+        core::hint::black_box(loaded);
     }
 
     /// Does `work` on an instance, and accounts for its state operations and timers.

@@ -85,7 +85,7 @@ impl KeyedState {
             self.next_rows.push(NONE);
             return self.next_rows.len() as u32 - 1;
         };
-        self.words[place as usize * self.width..][..self.width].copy_from_slice(row);
+        copy_row(&mut self.words[place as usize * self.width..][..self.width], row);
         self.next_rows[place as usize] = NONE;
         place
     }
@@ -130,12 +130,24 @@ impl KeyedState {
         self.writes += 1;
     }
 
+    /// Loads a key's state into the processor's cache. Done for a whole batch, the misses overlap.
+    #[inline(always)]
+    pub fn prefetch(&self, key: u32) -> i64 {
+        let head = self.heads.get(key as usize).map_or(0, |&head| i64::from(head));
+        match self.accumulators_of(key) {
+            [first, .., last] => head ^ first.count ^ last.count,
+            [only] => head ^ only.count,
+            [] => head,
+        }
+    }
+
     /// For the page, and so not counted: a key's entries, the newest first.
     pub fn entries_of(&self, key: u32) -> impl Iterator<Item = &Entry> {
         let first = self.heads.get(key as usize).and_then(|&head| self.entries.get(head as usize));
         core::iter::successors(first, |entry| self.entries.get(entry.next as usize))
     }
 
+    #[inline(always)]
     pub fn accumulators_of(&self, key: u32) -> &[Accumulator] {
         self.accumulators
             .get(key as usize * self.aggregates..)
@@ -157,6 +169,18 @@ impl KeyedState {
             .for_each(|list| meter.add(list));
         // After removals the map's own capacity depends on its random seed, so the most that it has held stands in.
         meter.add_growing(28 * self.entries.capacity() as u64);
+    }
+}
+
+/// Fills `to` from the start of `from`. A slice copy is a call out of WebAssembly, which costs more than a few words do.
+#[inline(always)]
+pub(super) fn copy_row(to: &mut [i64], from: &[i64]) {
+    match (to, from) {
+        ([a], [x, ..]) => *a = *x,
+        ([a, b], [x, y, ..]) => (*a, *b) = (*x, *y),
+        ([a, b, c], [x, y, z, ..]) => (*a, *b, *c) = (*x, *y, *z),
+        ([a, b, c, d], [x, y, z, w, ..]) => (*a, *b, *c, *d) = (*x, *y, *z, *w),
+        (to, from) => to.copy_from_slice(&from[..to.len()]),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The window as an operator of the query: it puts rows and watermarks in order, and drops late rows.
 
 use super::operator::Operator;
+use super::state::copy_row;
 use super::watermark::Generator;
 use super::{Action, DETAILED_ROWS, LANES, Outline, Step, Stream, Summary, Version, Watermarks};
 use crate::exec::{BATCH_ROWS, Batch, Context, Flow, Meter, RowSet, Source};
@@ -116,18 +117,19 @@ impl Window {
             return Err(Error::new(ErrorKind::Data, "query", message));
         }
         self.keys.intern_all(self.plan.keys.pack(&self.batch, &mut self.packed), &mut self.key_numbers);
+        self.operators.iter().for_each(|operator| operator.prefetch(&self.key_numbers));
         self.packed = self.plan.row.pack(&self.batch, &mut self.row).to_vec();
+        self.row.resize(self.plan.row.width + 2, 0);
         self.next_row = 0;
         Ok(())
     }
 
     fn take_row(&mut self, time: i64, cx: &mut Context) {
         let (key, width) = (self.key_numbers[self.next_row], self.plan.row.width);
-        self.row.clear();
-        self.row.extend_from_slice(&self.packed[self.next_row * width..][..width]);
+        copy_row(&mut self.row[..width], &self.packed[self.next_row * width..]);
         self.next_row += 1;
         self.generator.note_row(time);
-        self.row.extend([self.generator.rows as i64 - 1, self.generator.clock]);
+        (self.row[width], self.row[width + 1]) = (self.generator.rows as i64 - 1, self.generator.clock);
         self.stream.keys = self.stream.keys.max(u64::from(key) + 1);
         self.stream.lowest = self.stream.lowest.min(time);
         let is_late = time <= self.stream.watermark;

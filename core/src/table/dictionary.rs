@@ -58,19 +58,22 @@ impl Dictionary {
 /// Finds the code of a spelling in the one dictionary that it has filled.
 #[derive(Default)]
 pub struct Interner {
-    codes: HashTable<u32>,
+    /// Each code with half of its hash, so that growing reads no spelling again.
+    codes: HashTable<(u32, u32)>,
     hasher: DefaultHashBuilder,
 }
 
 impl Interner {
     #[inline]
     pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
-        let hash = self.hasher.hash_one(entry);
-        if let Some(&code) = self.codes.find(hash, |&code| dictionary.get(code.into()) == entry) {
+        let spread = |half: u32| u64::from(half) << 32 | u64::from(half);
+        let half = self.hasher.hash_one(entry) as u32;
+        let is_entry = |&(code, other): &(u32, u32)| other == half && dictionary.get(code.into()) == entry;
+        if let Some(&(code, _)) = self.codes.find(spread(half), is_entry) {
             return code.into();
         }
         let code = dictionary.push(entry);
-        self.codes.insert_unique(hash, code as u32, |&code| self.hasher.hash_one(dictionary.get(code.into())));
+        self.codes.insert_unique(spread(half), (code as u32, half), |&(_, half)| spread(half));
         code
     }
 }

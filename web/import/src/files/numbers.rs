@@ -17,6 +17,9 @@ fn is_digits(text: &str) -> bool {
 
 /// The spelling with a decimal point and no grouping, if `text` is a number with this decimal mark.
 pub fn plain(text: &str, mark: DecimalMark) -> Option<Cow<'_, str>> {
+    if !text.is_empty() && is_digits(text) {
+        return Some(Cow::Borrowed(text));
+    }
     let (point, grouping) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
     let unsigned = text.strip_prefix(['-', '+', '−']).unwrap_or(text);
     let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
