@@ -75,7 +75,7 @@ test("sweep and A/B work on joins, and only what Impala ships is exported", asyn
   await lab.press("Run the sweep");
   await lab
     .card("Sweep a setting")
-    .getByRole("button", { name: /^Ratio 3,?000:.*sum$/ })
+    .getByRole("button", { name: /^Ratio 3,?000:/ })
     .press("Enter");
   await expect(lab.stage).toContainText("Complete");
   await lab.press("Compare A/B");

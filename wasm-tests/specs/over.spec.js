@@ -15,11 +15,11 @@ test("a step through a watermark fires timers in both versions", async ({ page, 
   await lab.press("Windows");
   await page.getByRole("slider", { name: "Step" }).fill("15");
   await expect(lab.sentence).toContainText("A row of d arrives with rowtime 21, and is buffered");
-  await expect(lab.stage.locator("circle.good.fill")).toHaveCount(4);
+  await expect(lab.stage.locator("g circle.good.fill")).toHaveCount(4);
   await lab.press("Step forward (Right arrow)");
   await expect(lab.sentence).toContainText("The watermark moves to 9 and releases 2 rows");
   await expect(lab.sentence).toContainText("Version 1 fires 4 timers, 2 for nothing. Version 2 fires 2 timers.");
-  await expect(lab.stage.locator("circle.good.fill")).toHaveCount(8);
+  await expect(lab.stage.locator("g circle.good.fill")).toHaveCount(8);
   await expect(lab.stage).toContainText("Outputs agree: 4 emitted");
   await lab.stage.getByRole("button", { name: "Key b" }).first().click();
   await expect(lab.stage).toContainText("Key b: accumulator MIN(v) = 8, SUM(v) = 8; buffer 14 × 2");
@@ -27,7 +27,7 @@ test("a step through a watermark fires timers in both versions", async ({ page, 
 
 test("the delay that the page names keeps the late row, and one less does not", async ({ lab }) => {
   await lab.press("Windows");
-  await expect(lab.sentence).toContainText("a delay of 19 would have kept it");
+  await expect(lab.sentence).toContainText("a delay of 19 ms would have kept it");
   await lab.type("Delay, ms", "18");
   await expect(lab.sentence).toContainText("1 late row was dropped");
   await lab.type("Delay, ms", "19");
