@@ -1,21 +1,23 @@
 //! Runs a scenario's query in bounded slices.
 
 mod pipeline;
+mod summary;
 
 use core::ops::Range;
 
 use pipeline::{Pipeline, Setup};
+pub use summary::{Outline, Summary, TableOutline};
 
 use crate::distinct::{self, Config, NewEstimator};
 use crate::exec::{Context, Meter, Rows};
-use crate::join::{self, Coordinator, Rule};
+use crate::join::{Coordinator, Rule};
 use crate::over;
 use crate::plan::Plan;
 use crate::prelude::*;
 use crate::report::Status;
 use crate::scenario::{Scenario, TableCache, settings};
 use crate::stats::{self, Resolver, Statistics};
-use crate::table::{Field, Table, Type};
+use crate::table::{Field, Table};
 use crate::trace::{Kind, Trace, Weight};
 
 /// The work in one slice, in rows touched: about a millisecond. A slice ends only between steps, and
@@ -53,41 +55,6 @@ impl Wanted {
     /// Counters only.
     pub const COUNTERS: Self =
         Self { trace: false, rows: 0..0, estimator: distinct::DEFAULT_ESTIMATOR, viewing: Viewing::PLAIN };
-}
-
-/// What is known once the query is planned.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Outline {
-    pub tables: Vec<TableOutline>,
-    pub columns: Vec<String>,
-    /// The docs of the driving table, where the position axis ends.
-    pub docs: u64,
-    pub distinct: Option<distinct::Outline>,
-    pub join: Option<join::Outline>,
-    pub over: Option<over::Outline>,
-    pub order: Option<stats::Order>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct TableOutline {
-    pub name: String,
-    pub rows: u64,
-    pub segments: u32,
-    pub columns: Vec<(String, Type)>,
-}
-
-/// The counters of a finished run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Summary {
-    pub status: Status,
-    pub row_count: u64,
-    /// How many rows a short result lacks.
-    pub missing: u64,
-    pub distinct: Option<distinct::Summary>,
-    pub join: Option<join::Summary>,
-    pub over: Option<over::Summary>,
-    pub stats: Option<stats::Summary>,
-    pub order: Option<stats::Order>,
 }
 
 enum Phase {
@@ -334,12 +301,5 @@ impl Run {
         let row =
             |row: &[i64]| (0..columns).map(|place| cell(&layout.fields[place], layout.cell(row, place))).collect();
         self.listed.chunks_exact(layout.width).map(row).collect()
-    }
-}
-
-impl TableOutline {
-    fn new(name: &str, table: &Table) -> Self {
-        let columns = table.columns().iter().map(|column| (column.field.name.clone(), column.field.ty)).collect();
-        Self { name: name.to_owned(), rows: table.rows() as u64, segments: table.segments() as u32, columns }
     }
 }
