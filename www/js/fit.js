@@ -10,20 +10,24 @@ const MARGIN = 12;
 export function fitToWindow(stage) {
   /** The stage's height changes a little from step to step. Its greatest sets the scale, so that holds still. */
   let tallest = 1;
+  let most = Infinity;
   let frame = 0;
   function fit() {
     const { top, width, height } = stage.getBoundingClientRect();
     const zoom = Number(stage.style.zoom || 1);
     tallest = Math.max(tallest, height / zoom);
-    const fitting = Math.min((innerHeight - top - scrollY - MARGIN) / tallest, Math.max(1, width / LEAST_WIDTH));
-    stage.style.zoom = String(Math.max(0.5, Math.floor(fitting * 50) / 50));
+    const fitting = Math.min((innerHeight - top - scrollY - MARGIN) / tallest, Math.max(1, width / LEAST_WIDTH), most);
+    // An enlarged stage is narrower in its own pixels. Where that made it wrap into more rows, a little less is tried.
+    const hasWrapped = zoom > 1 && fitting < 0.85 * zoom;
+    if (hasWrapped) [most, tallest] = [Math.max(1, zoom - 0.06), 1];
+    stage.style.zoom = String(Math.max(0.5, Math.floor((hasWrapped ? most : fitting) * 50) / 50));
   }
   const later = () => {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(fit);
   };
   const afresh = () => {
-    tallest = 1;
+    [most, tallest] = [Infinity, 1];
     later();
   };
   const observer = new ResizeObserver(later);
