@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -30,3 +30,7 @@ export function runScenario(scenario, files = {}) {
   const text = typeof scenario === "string" ? scenario : JSON.stringify(scenario);
   return inFolder({ ...files, "scenario.json": text }, (folder) => cli("run", join(folder, "scenario.json")));
 }
+
+/** The first example in a language on a page of the docs. */
+export const example = (page, language) =>
+  new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "s").exec(readFileSync(join(root, "docs", page), "utf8"))[1];

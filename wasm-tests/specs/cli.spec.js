@@ -44,6 +44,27 @@ test("SQL at the limits runs", () => {
   expect(withSql(`SELECT v FROM t WHERE v IN (${"-7, ".repeat(9_000)}2)`).report.rows).toEqual([[2]]);
 });
 
+test("a hexadecimal literal is bytes, and is not compared with text", () => {
+  const columns = [
+    { name: "b", type: "BYTES" },
+    { name: "s", type: "STRING" },
+  ];
+  const tables = {
+    t: {
+      columns,
+      segments: [
+        [
+          ["aa", "AA"],
+          ["bb", "AA"],
+        ],
+      ],
+    },
+  };
+  const where = (test) => runScenario({ version: 1, tables, sql: `SELECT b FROM t WHERE ${test}` });
+  expect(where("b = X'AA' AND X'0a' = X'0A'").report.rows).toEqual([["aa"]]);
+  expect(where("s = X'AA'").stderr).toContain("s is STRING and cannot be compared with X'AA'");
+});
+
 test("every scenario in the docs runs", () => {
   const pages = ["README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)];
   const texts = pages.filter((name) => name.endsWith(".md")).map((name) => readFileSync(join(root, name), "utf8"));

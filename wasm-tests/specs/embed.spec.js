@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { root } from "./cli.js";
+import { example, root } from "./cli.js";
 import { hosting } from "./host.js";
 import { expect, labIn, test } from "./lab.js";
 
@@ -24,6 +24,15 @@ function site(files, within = ".") {
 const article = (body) => ({
   "index.html": `<!doctype html><html lang="en"><title>Docs</title><link rel="stylesheet" href="own.css">${body}`,
   "own.css": "p { color: rgb(200, 0, 0); margin-bottom: 1500px } button { display: none }",
+});
+
+test("the element in the docs works as it is written", async ({ page }) => {
+  await hosting(site(article(example("embedding.md", "html"))), async (url) => {
+    await page.goto(url);
+    await expect(page.locator(".sentence")).toContainText("16 of 31 segments");
+    await page.getByRole("textbox", { name: "LIMIT" }).fill("5000");
+    await expect(page.locator(".sentence")).toContainText("full 5,000 rows");
+  });
 });
 
 test("ten embeds share one download, start near the viewport, and leave the host alone", async ({ page, requests }) => {

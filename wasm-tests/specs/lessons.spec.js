@@ -1,7 +1,7 @@
 // Every lesson, played to its end. The page checks each step's claims against its run, and says so.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { root } from "./cli.js";
+import { example, root } from "./cli.js";
 import { expect, test } from "./lab.js";
 
 const TABS = { distinct: "Distinct", join: "Join guard", windows: "Windows", statistics: "Statistics", query: "Query" };
@@ -58,7 +58,7 @@ test("a learner can leave the script, reload, and return to it", async ({ page, 
 });
 
 test("a teacher's lesson opens from a file, and a claim that fails is shown", async ({ page, lab }) => {
-  const [, text] = /```json\n(.*?)```/s.exec(readFileSync(join(root, "docs/lessons.md"), "utf8"));
+  const text = example("lessons.md", "json");
   await lab.drop({ "mine.json": text });
   await lab.press("Next");
   await expect(page.getByRole("region", { name: "Lesson" })).toContainText("Checked against this run.");

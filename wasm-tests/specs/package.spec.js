@@ -5,7 +5,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Ajv } from "ajv";
-import { root } from "./cli.js";
+import { example, root } from "./cli.js";
 import { expect, test } from "./lab.js";
 
 const json = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
@@ -48,6 +48,9 @@ test("the tarball installs in an empty folder, and runs, serves and types with n
     count: 16,
     refusal: expect.stringContaining("tabels"),
   });
+
+  writeFileSync(join(folder, "documented.js"), example("embedding.md", "js"));
+  expect(run(process.execPath, "documented.js")).toContain("16");
 
   const server = spawn(command, ["serve", "0"]);
   try {

@@ -114,6 +114,7 @@ fn among(operand: &Operand, list: &[Operand], scope: &mut Scope) -> Result<Filte
 fn between_literals(left: &Operand, comparison: Comparison, right: &Operand) -> Result<Filter> {
     let ty = match (left, right) {
         (Operand::Timestamp(_), _) | (_, Operand::Timestamp(_)) => Type::Timestamp,
+        (Operand::Bytes(_), _) | (_, Operand::Bytes(_)) => Type::Bytes,
         (Operand::Number(_), _) => Type::BigDecimal,
         (Operand::Boolean(_), _) => Type::Boolean,
         _ => Type::String,
@@ -149,7 +150,7 @@ fn literal(field: &Field, operand: &Operand) -> Result<Literal> {
         (Class::Timestamp, Operand::Text(text) | Operand::Timestamp(text)) => time::parse(text).map(exactly),
         (Class::Boolean, Operand::Boolean(flag)) => Some(exactly((*flag).into())),
         (Class::Text, Operand::Text(text)) => Some(Literal::Entry(text.clone())),
-        (Class::Bytes, Operand::Text(text)) => parse_hex(text).map(Literal::Entry),
+        (Class::Bytes, Operand::Text(text) | Operand::Bytes(text)) => parse_hex(text).map(Literal::Entry),
         _ => None,
     };
     literal.ok_or_else(|| {

@@ -128,6 +128,7 @@ impl Display for Operand {
             Self::Number(number) => f.write_str(number),
             Self::Text(text) => write!(f, "'{}'", text.replace('\'', "''")),
             Self::Timestamp(text) => write!(f, "TIMESTAMP '{}'", text.replace('\'', "''")),
+            Self::Bytes(hex) => write!(f, "X'{}'", hex.replace('\'', "''")),
             Self::Boolean(flag) => f.write_str(if *flag { "TRUE" } else { "FALSE" }),
             Self::Null => f.write_str("NULL"),
         }

@@ -180,6 +180,8 @@ pub enum Operand {
     Number(String),
     Text(String),
     Timestamp(String),
+    /// In hexadecimal digits.
+    Bytes(String),
     Boolean(bool),
     Null,
 }

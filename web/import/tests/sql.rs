@@ -6,7 +6,7 @@ use cutoff_import::sql::parse;
 fn a_query_survives_printing_as_sql_and_as_json() {
     for sql in [
         "select distinct a, t.\"Odd \"\" .name\" AS \"from\", t.* from t order by 2 desc nulls last, a limit 5 offset 2",
-        "SELECT * FROM t x WHERE NOT (a < -1.5 OR b IS NOT NULL) AND c NOT IN ('it''s', NULL) AND d BETWEEN 1 AND e AND flag",
+        "SELECT * FROM t x WHERE NOT (a < -1.5 OR b IS NOT NULL) AND c NOT IN ('it''s', NULL) AND d BETWEEN 1 AND e AND flag AND f = X'0aFF'",
         "SELECT COUNT(*) FROM a LEFT JOIN b ON a.k = b.k AND (b.j = a.j) JOIN c USING (k, j) CROSS JOIN d WHERE t > TIMESTAMP '2013-01-01'",
         "SELECT min(c) OVER (PARTITION BY b ORDER BY t), count(*) OVER (partition by B order by T) n FROM t ORDER BY n",
     ] {

@@ -67,7 +67,8 @@ pub fn operand(expression: &Expr) -> Result<Operand> {
         Expr::Nested(inner) => operand(inner),
         Expr::Value(literal) => match &literal.value {
             Value::Number(text, _) => Ok(Operand::Number(text.clone())),
-            Value::SingleQuotedString(text) | Value::HexStringLiteral(text) => Ok(Operand::Text(text.clone())),
+            Value::SingleQuotedString(text) => Ok(Operand::Text(text.clone())),
+            Value::HexStringLiteral(hex) => Ok(Operand::Bytes(hex.clone())),
             Value::Boolean(flag) => Ok(Operand::Boolean(*flag)),
             Value::Null => Ok(Operand::Null),
             _ => Err(refuse()),
