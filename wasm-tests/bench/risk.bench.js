@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../specs/cli.js";
 import { expect, test } from "../specs/lab.js";
+import { median } from "./figures.js";
 
 const [TRIALS, LIMIT, LG_K] = [20_000, 32_001, 14];
 
@@ -79,6 +80,5 @@ test("the readout follows LIMIT", async ({ page, lab }) => {
     await expect(ceiling).toHaveText("none");
     times.push(await timed(lab.field("LIMIT"), String(Math.round(2_000 * 500_000 ** (move / 39))), ceiling, "%"));
   }
-  times.sort((one, other) => one - other);
-  console.table({ "median, ms": Math.round(times[20]), "slowest of 40, ms": Math.round(times[39]) });
+  console.table({ "median, ms": Math.round(median(times)), "slowest of 40, ms": Math.round(Math.max(...times)) });
 });

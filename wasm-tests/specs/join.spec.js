@@ -21,7 +21,7 @@ test("the full year gives DuckDB's four join counts, and ratio 100 cancels only 
 
 test("moving the ratio crosses the verdict, and so does the right key", async ({ page, lab }) => {
   await lab.press("Join guard");
-  await expect(lab.sentence).toContainText("The guard cancels the query");
+  await expect(lab.sentence).toContainText("The guard cancelled the query");
   await expect(lab.card("Work done and avoided")).toContainText("Cancelling avoided");
   const slider = page.getByRole("slider", { name: "Ratio slider" });
   for (const [ratio, verdict] of [

@@ -99,7 +99,7 @@ test("the tools start afresh when the SQL outgrows the page whose counters they 
   await lab.pick("Timeline of", "flushes");
   await lab.press("Edit SQL");
   await lab.type("SQL", "SELECT carrier FROM flights LIMIT 5");
-  await expect(lab.sentence).toContainText("The query returns 5 rows");
+  await expect(lab.sentence).toContainText("The query returned 5 rows");
   await expect(lab.card("Compare A/B").getByRole("row", { name: "result rows" })).toContainText("8,0005");
 });
 

@@ -56,6 +56,12 @@ export class Lab {
     return JSON.parse(this.app.about());
   }
 
+  /** Whether the scenario reads rows or files of the user's, which leave only when they say so. */
+  isPrivate() {
+    const { hasRows, files } = this.about();
+    return hasRows || files.length > 0;
+  }
+
   /**
    * Opens a scenario, unless another is opened first. A refused one leaves the instance as it was.
    * @param {string | Promise<string>} source JSON, a link or a link's fragment.

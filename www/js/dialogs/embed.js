@@ -80,7 +80,7 @@ export async function showEmbed(lab, withData) {
     lab.host.download(picture, svgOf({ title: about.sentence, parts }));
   });
 
-  const lacksRows = !withData && (about.hasRows || about.files.length > 0);
+  const lacksRows = !withData && lab.isPrivate();
   const includeRows = () => {
     dialog.element.close();
     return lab.attempt(() => showEmbed(lab, true));

@@ -11,7 +11,7 @@ import { pngOf, subjects, svgOf } from "./picture.js";
 export async function showShare(lab) {
   lab.app.pause();
   const about = lab.about();
-  const isPrivate = about.hasRows || about.files.length > 0;
+  const isPrivate = lab.isPrivate();
   const stem = `cutoff-${about.page}`;
   let [withData, link, note] = [false, "", ""];
 

@@ -72,6 +72,8 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         edge(build, layout.line[join + 1], !layout.is_row, counts.joins[join].built, "accent");
     }
 
+    let latest = run.events[..=cursor].iter().rfind(|event| super::step(&event.kind).is_some());
+    let is_filtered = latest.is_some_and(|event| counts.driver < event.position);
     let style = |node| if batch.is_some_and(|(acting, _)| acting == node) { "outlined accent" } else { "node" };
     node(
         &mut drawing,
@@ -79,7 +81,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         style(Node::Driver),
         &format!("Scan {}", outline.driver),
         counts.driver,
-        Some(if counts.driver < run.events[cursor].position { "left by the filter" } else { "the probe side" }),
+        Some(if is_filtered { "left by the filter" } else { "the probe side" }),
     );
     for (join, (plan, counted)) in outline.joins.iter().zip(&counts.joins).enumerate() {
         node(

@@ -46,7 +46,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             _ => "No row matched more than one build row.".into(),
         };
         let lead = format!(
-            "The query completes: {} scanned and {} out of the last join.",
+            "The query completed: {} scanned and {} out of the last join.",
             counted(counts.original(), "row"),
             grouped(counts.delivered())
         );
@@ -85,16 +85,16 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
     match &cancellation.cause {
         Cause::Ratio => Sentence::new(
             format!(
-                "The guard cancels the query: {} joined rows are over the {} allowed.",
+                "The guard cancelled the query: {} joined rows are over the {} allowed.",
                 grouped(test.joined),
                 grouped(test.allowed)
             ),
-            format!("{} No rows are returned.", blame(frame, cancellation.join)),
+            format!("{} No rows were returned.", blame(frame, cancellation.join)),
             verdict(&outline.rule, test, "cancel"),
         ),
         Cause::RowsLimit => Sentence::new(
-            format!("The rows limit cancels the query: {join} has made {}.", counted(out, "row")),
-            "This is the check that Impala ships. No rows are returned.".into(),
+            format!("The rows limit cancelled the query: {join} has made {}.", counted(out, "row")),
+            "This is the check that Impala ships. No rows were returned.".into(),
             format!(
                 "largest join {} > JOIN_ROWS_PRODUCED_LIMIT {} → cancel",
                 grouped(out),
@@ -102,8 +102,8 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
             ),
         ),
         Cause::Duplicate { key, matches } => Sentence::new(
-            format!("A duplicate cancels the query: the key ({key}) matches {}.", counted(*matches, "row")),
-            format!("It is the first that {join} meets. No rows are returned."),
+            format!("A duplicate cancelled the query: the key ({key}) matches {}.", counted(*matches, "row")),
+            format!("It is the first that {join} meets. No rows were returned."),
             format!("matches {} > 1 → cancel", grouped(*matches)),
         ),
     }
@@ -181,10 +181,10 @@ mod tests {
     #[test]
     fn each_sample_shows_what_its_title_says() {
         for (sample, said) in [
-            ("wrong key", "The guard cancels the query"),
+            ("wrong key", "The guard cancelled the query"),
             ("right key", "No row matched more than one build row"),
             ("slips under", "30,983,392 out of the last join"),
-            ("summed", "The guard cancels the query"),
+            ("summed", "The guard cancelled the query"),
             ("per join", "10,000,000 out of the last join"),
             ("intended", "joined 256 ≤ max(1 × original 32, floor 1,000)"),
             ("rejects lookups", "200 joined rows are over the 120 allowed"),

@@ -50,7 +50,7 @@ fn ending(run: &Run, rows: u64) -> Sentence {
         rest += &format!(" The window dropped {}.", counted(late, "late row"));
     }
     Sentence::new(
-        format!("The query returns {}.", counted(rows, "row")),
+        format!("The query returned {}.", counted(rows, "row")),
         rest,
         format!("{} of {} docs read", grouped(read), grouped(docs)),
     )

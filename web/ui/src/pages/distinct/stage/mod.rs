@@ -12,7 +12,7 @@ use super::sketch;
 use crate::app::View;
 use crate::format::{counted, grouped};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, SEGMENT, area, clipped, figure, stage_card, text_width};
+use crate::widgets::{Area, Drawing, Path, SEGMENT, area, clipped, figure, stage_card, text_width};
 
 const HEIGHT: f64 = 222.0;
 const GAP: f64 = 34.0;
@@ -34,7 +34,7 @@ impl Layout {
             let lefts = widths.iter().scan(0.0, |left, width| Some(std::mem::replace(left, *left + width + GAP)));
             lefts.zip(widths).map(|(left, &width)| area(left, top, width, height)).collect::<Vec<_>>()
         };
-        let down = |rows: f64| rows * (HEIGHT + 14.0);
+        let down = |rows: f64| rows * (HEIGHT + 22.0);
         let panels = if width >= 820.0 {
             let spare = width - 860.0;
             row(0.0, HEIGHT, &[236.0 + spare * 0.7, 62.0, 100.0, 196.0 + spare * 0.15, 130.0 + spare * 0.15])
@@ -114,13 +114,18 @@ fn motion(drawing: &mut Drawing, layout: &Layout, frame: &Frame, server: usize, 
         _ => (0..0, None),
     };
     let panels = [layout.segments, layout.queue, layout.accumulator, layout.tracker, layout.result];
-    for (index, pair) in panels.windows(2).enumerate().filter(|(_, pair)| pair[0].y == pair[1].y) {
-        let y = middle(pair[0]).1;
-        drawing.arrow(
-            if active.contains(&index) { "accent" } else { "" },
-            (pair[0].right() + 7.0, y),
-            (pair[1].x - 7.0, y),
-        );
+    for (index, pair) in panels.windows(2).enumerate() {
+        let (class, from, to) = (if active.contains(&index) { "accent" } else { "" }, pair[0], pair[1]);
+        if from.y == to.y {
+            drawing.arrow(class, (from.right() + 7.0, middle(from).1), (to.x - 7.0, middle(from).1));
+        } else {
+            // Into the next row: down, across and down again.
+            let (y, right) = (from.bottom() + 8.0, to.x + 28.0);
+            let left = if from.x > to.x { from.centre().0 } else { right };
+            drawing
+                .path(&format!("arrow {class}"), Path::through(&[(left, from.bottom() + 2.0), (left, y), (right, y)]));
+            drawing.arrow(class, (right, y), (right, to.y - 2.0));
+        }
     }
     drawing.group("", &|drawing| {
         token.iter().for_each(|(label, from, to)| drawing.travel(cursor, "fill accent", label, *from, *to))
