@@ -81,7 +81,7 @@ test("the JSON Schema accepts every sample, lesson and case, and refuses a missp
 });
 
 // The target is 500,000 bytes and is missed: see docs/benchmarks.md. This ceiling stops further growth.
-const CEILING = 760_000;
+const CEILING = 740_000;
 
 test("the code that is fetched before the first result stays under its ceiling", async ({ lab, baseURL }) => {
   const paths = new Set(lab.requests.map((url) => url.slice(baseURL.length) || "index.html"));

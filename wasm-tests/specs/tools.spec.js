@@ -109,3 +109,12 @@ test("a sweep rings the settings that are on the page, also those left at their 
   const ringed = lab.card("Sweep a setting").getByRole("button", { pressed: true });
   await expect(ringed).toHaveAccessibleName(/^LIMIT 8,000: docs scanned 14,930.*tracker/);
 });
+
+test("a sweep offers only the settings of mechanisms that the query uses", async ({ page, lab }) => {
+  await lab.press("Query");
+  await lab.pick("Data", "A plain query, to edit");
+  await lab.press("Sweep a setting");
+  const offered = page.getByRole("combobox", { name: "Setting", exact: true });
+  await expect(offered).toContainText("Ratio");
+  await expect(offered).not.toContainText("Flush threshold");
+});

@@ -8,7 +8,7 @@ mod stats;
 
 use cutoff_core::Scenario;
 use cutoff_core::runner::{Summary, Viewing};
-use cutoff_core::scenario::{PageName, Setting};
+use cutoff_core::scenario::{PageName, Setting, settings};
 use cutoff_core::trace::Kind;
 use yew::Html;
 
@@ -68,9 +68,12 @@ pub struct Page {
 }
 
 impl Page {
-    /// The page's settings that the scenario has.
+    /// The page's settings that the scenario has, of the mechanisms that its query uses.
     pub fn settings_of(&self, scenario: &Scenario) -> Vec<&'static Setting> {
-        self.settings.iter().copied().flatten().copied().filter(|setting| has_control(setting, scenario)).collect()
+        let mechanisms = [settings::DISTINCT, settings::JOIN, settings::OVER].into_iter().zip(uses(scenario));
+        let is_idle = |setting| mechanisms.clone().any(|(own, is_used)| !is_used && own.contains(&setting));
+        let all = self.settings.iter().copied().flatten().copied();
+        all.filter(|&setting| has_control(setting, scenario) && !is_idle(setting)).collect()
     }
 }
 

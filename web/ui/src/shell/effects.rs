@@ -30,13 +30,14 @@ pub fn use_effects(cx: &Cx) -> (NodeRef, NodeRef) {
 #[hook]
 fn use_run(cx: &Cx) {
     let awaited = if let Status::Running(run) = cx.lab().status { Some(run) } else { None };
-    // Not an effect, which would wait for the render: the worker runs meanwhile.
-    use_memo(awaited, |&awaited| {
-        awaited.map(|run| {
-            let hear = cx.with(move |answer| Action::Heard(run, Box::new(answer)));
-            let scenario = &cx.lab().scenario;
-            cx.engine.submit(scenario, &cx.state.task(scenario), Box::new(move |answer| hear.emit(answer)))
-        })
+    let cx = cx.clone();
+    use_effect_with(awaited, move |&awaited| {
+        let ticket = awaited.map(|run| {
+            let (dispatcher, scenario) = (cx.dispatcher.clone(), &cx.lab().scenario);
+            let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
+            cx.engine.submit(scenario, &cx.state.task(scenario), Box::new(hear))
+        });
+        move || drop(ticket)
     });
 }
 
