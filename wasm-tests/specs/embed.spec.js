@@ -147,7 +147,7 @@ test("the dialog's snippets make three working embeds in a MkDocs site", async (
   await hosting(join(folder, "site"), async (url) => {
     const reader = await browser.newPage({ viewport: { width: 1280, height: 3_000 } });
     await reader.goto(url);
-    await expect(reader.locator("cutoff-lab .sentence")).toContainText(["16 of 31 segments", "guard cancels"]);
+    await expect(reader.locator("cutoff-lab .sentence")).toContainText(["16 of 31 segments", "guard cancelled"]);
     await reader.getByRole("textbox", { name: "LIMIT" }).fill("3000");
     await expect(reader.locator(".sentence").first()).toContainText("full 3,000 rows");
     const frame = reader.locator("iframe");
@@ -176,6 +176,6 @@ test("the single file works from disk with the network off", async ({ page, cont
   await lab.drop({ "t.csv": "v\n1\n1\n2\n" });
   await lab.press("Query this table");
   await lab.type("SQL", "SELECT DISTINCT v FROM t");
-  await expect(lab.sentence).toContainText("returns 2 rows");
+  await expect(lab.sentence).toContainText("returned 2 rows");
   expect(requests.filter((url) => !/^(file|blob|data):/.test(url))).toEqual([]);
 });

@@ -61,7 +61,7 @@ test("calibration finds settings that separate the marked queries, or says that 
   const tool = lab.card("Calibrate");
   await expect(tool.getByRole("row", { name: "on year" })).toContainText("91.1completes");
   await tool.getByRole("button", { name: /^Use ratio/ }).click();
-  await expect(lab.sentence).toContainText("The guard cancels");
+  await expect(lab.sentence).toContainText("The guard cancelled");
   await expect(tool.locator(".verdict.good")).toHaveCount(4);
   await lab.pick("Data", "Five tenfold joins, summed");
   await lab.press("Mark this query sane");

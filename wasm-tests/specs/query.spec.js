@@ -88,14 +88,14 @@ test("SQL and controls follow each other on every page", async ({ page, lab }) =
 test("the editor completes names, marks errors where they are, and keeps the last run", async ({ page, lab }) => {
   await lab.press("Query");
   await lab.type("SQL", "SELECT DISTINCT origin FROM flights");
-  await expect(lab.sentence).toContainText("returns 3 rows");
+  await expect(lab.sentence).toContainText("returned 3 rows");
   await lab.field("SQL").pressSequentially(" WHERE tailn");
   await expect(page.getByRole("option", { name: /tailnum/ })).toBeVisible();
   await lab.type("SQL", "SELECT origin,\n  tialnum FROM flights");
   await expect(page.locator(".cm-lintRange-error")).toHaveText("tialnum");
   await lab.type("SQL", "SELECT origin FROM flights\nWHERE origin = = 1");
   await expect(page.getByRole("alert").filter({ hasText: "Line 2, column 16" })).toBeVisible();
-  await expect(lab.sentence).toContainText("returns 3 rows");
+  await expect(lab.sentence).toContainText("returned 3 rows");
 });
 
 test("the editor keeps its text and focus while half-typed SQL is refused", async ({ page, lab }) => {
@@ -107,7 +107,7 @@ test("the editor keeps its text and focus while half-typed SQL is refused", asyn
     await page.keyboard.insertText(part);
     await lab.settled();
   }
-  await expect(lab.sentence).toContainText("returns 16 rows");
+  await expect(lab.sentence).toContainText("returned 16 rows");
   await expect(lab.field("SQL")).toHaveText("SELECT name FROM airlines");
 });
 
