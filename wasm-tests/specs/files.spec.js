@@ -20,6 +20,7 @@ const SAME = {
   "the clean file": CLEAN,
   gzip: gzipSync(CLEAN),
   "no last line break": CLEAN.trim(),
+  "a Markdown fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
   "carriage returns alone": CLEAN.replaceAll("\n", "\r"),
   "a title, a blank line and a row of separators": `Prices, 2013\n\n${CLEAN},,\n`,
   "a German spreadsheet": "city;seen;price\r\nZürich;23.01.2013;1,5\r\nOslo, N;14.02.2013;1.200,25\r\nLima;;\r\n",
@@ -70,6 +71,11 @@ test("names that differ in case are one column, unless a row or a header has bot
   const scenario = { version: 1, tables: { t: { file: Object.keys(files) } }, sql: "SELECT * FROM t" };
   expect(runScenario(scenario, files).report).toMatchObject(both);
   expect(JSON.stringify(read("t.jsonl", '{"a":1}\n{"A":2,"A":3}\n'))).toContain("the key A twice");
+});
+
+test("JSON Lines in a Markdown fence are read, and keep their line numbers", () => {
+  expect(read("t.jsonl", '```json\r\n{"a":1}\r\n```').rows).toEqual([[1]]);
+  expect(JSON.stringify(read("t.jsonl", '```\n{"a":1}\n{"a":}\n```'))).toContain("line 3");
 });
 
 test("a row of totals is kept, with a note", () => {

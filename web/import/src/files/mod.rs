@@ -60,10 +60,11 @@ impl Import {
     pub fn add_text(&mut self, name: &str, bytes: &[u8], progress: Progress) -> Result<()> {
         self.begin(name, bytes)?;
         let text = self.decode(bytes)?;
-        if is_json(name, &text) {
-            records::read(&mut self.sheet, &text, progress)
+        let text = fenced(&text).inspect(|_| self.sheet.note("The Markdown fence is passed over.")).unwrap_or(&text);
+        if is_json(name, text) {
+            records::read(&mut self.sheet, text, progress)
         } else {
-            delimited::read(&mut self.sheet, &text, &self.request.read, progress)
+            delimited::read(&mut self.sheet, text, &self.request.read, progress)
         }
     }
 
@@ -146,6 +147,13 @@ impl Import {
         };
         Ok((table, preview))
     }
+}
+
+/// What lies within a Markdown code fence, as pasted text may have. The first line stays, empty, so that lines keep their numbers.
+fn fenced(text: &str) -> Option<&str> {
+    let inside =
+        text.trim_end().strip_prefix("```")?.strip_suffix("```").filter(|inside| inside.ends_with(['\r', '\n']))?;
+    Some(&inside[inside.find(['\r', '\n'])?..])
 }
 
 fn is_json(name: &str, text: &str) -> bool {
