@@ -4,10 +4,10 @@ use core::ops::Range;
 
 use serde::de::DeserializeOwned;
 
-use crate::distinct::DEFAULT_ESTIMATOR;
+use crate::distinct::{DEFAULT_ESTIMATOR, NewEstimator};
 use crate::experiment::{Checks, OwnFlushes, Seeds, Tally, Trials, calculate};
 use crate::prelude::*;
-use crate::runner::{Outline, Run, Summary, Viewing, Wanted};
+use crate::runner::{Outline, PLAIN, Parts, Run, Summary, Viewing, WHOLE, Wanted};
 use crate::scenario::{Scenario, TableCache};
 use crate::text::{csv_file, csv_text};
 use crate::trace::News;
@@ -75,16 +75,49 @@ pub enum Reply {
     Calculated([f64; 3]),
 }
 
-enum Work {
-    Query(Task, Box<Run>),
-    Trials(Box<Trials>),
-    Seeds(Box<Seeds>),
-    OwnFlushes(Box<OwnFlushes>),
-    Done(Reply),
+trait Work {
+    fn advance(&mut self) -> Result<bool>;
+
+    fn reply(&mut self, finished: bool) -> Option<Reply>;
+}
+
+/// Work that has nothing to tell until it has finished.
+struct Quiet<T> {
+    state: T,
+    advance: fn(&mut T) -> Result<bool>,
+    reply: fn(&T) -> Reply,
+}
+
+impl<T> Work for Quiet<T> {
+    fn advance(&mut self) -> Result<bool> {
+        (self.advance)(&mut self.state)
+    }
+
+    fn reply(&mut self, finished: bool) -> Option<Reply> {
+        finished.then(|| (self.reply)(&self.state))
+    }
+}
+
+struct Watch(Run);
+
+impl Work for Watch {
+    fn advance(&mut self) -> Result<bool> {
+        self.0.advance()
+    }
+
+    fn reply(&mut self, finished: bool) -> Option<Reply> {
+        let run = &mut self.0;
+        Some(Reply::Watched(Box::new(Watched {
+            outline: run.outline().clone(),
+            news: run.trace().news(),
+            progress: run.progress(),
+            finished: finished.then(|| (run.summary().clone(), text_rows(run))),
+        })))
+    }
 }
 
 pub struct Job {
-    work: Work,
+    work: Box<dyn Work>,
     finished: bool,
 }
 
@@ -93,63 +126,83 @@ impl Job {
         scenario.validate()?;
         let risk =
             scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
-        let mut query = |wanted| Run::new(scenario, cache, wanted).map(|run| Work::Query(task.clone(), Box::new(run)));
-        let work = match task.clone() {
-            Task::Watch { rows, viewing } => query(Wanted { trace: true, viewing, rows: 0..rows, ..Wanted::COUNTERS })?,
-            Task::Measure => query(Wanted::COUNTERS)?,
-            Task::Report => query(Wanted { rows: 0..REPORT_ROWS, ..Wanted::COUNTERS })?,
-            Task::Csv => query(Wanted { rows: 0..CSV_ROWS, ..Wanted::COUNTERS })?,
-            Task::List(rows) => query(Wanted { rows, ..Wanted::COUNTERS })?,
-            Task::Trials(trials) => {
-                Work::Trials(Box::new(Trials::new(risk?, scenario.seed, trials, DEFAULT_ESTIMATOR)?))
+        let mut listing = |rows| Run::new(scenario, cache, Wanted { rows, ..Wanted::COUNTERS });
+        Ok(match task {
+            Task::Watch { .. } | Task::Measure | Task::List(_) => {
+                Self::of_page(&WHOLE, DEFAULT_ESTIMATOR, task, scenario, cache)?
             }
-            Task::Seeds(trials) => Work::Seeds(Box::new(Seeds::new(scenario, trials, cache)?)),
-            Task::CalculateAtFlushes => Work::OwnFlushes(Box::new(OwnFlushes::new(scenario, cache)?)),
+            Task::Report => Self::quiet(listing(0..REPORT_ROWS)?, Run::advance, |run| {
+                Reply::Text(crate::Report::of_run(run).to_json())
+            }),
+            Task::Csv => Self::quiet(listing(0..CSV_ROWS)?, Run::advance, |run| Reply::Text(csv(run))),
+            Task::Trials(trials) => {
+                let trials = Trials::new(risk?, scenario.seed, trials, DEFAULT_ESTIMATOR)?;
+                Self::quiet(trials, |trials| Ok(trials.advance()), |trials| Reply::Tallied(trials.tallies.to_vec()))
+            }
+            Task::Seeds(trials) => {
+                let seeds = Seeds::new(scenario, trials, cache)?;
+                Self::quiet(seeds, Seeds::advance, |seeds| Reply::Tallied(vec![seeds.tally.clone()]))
+            }
+            Task::CalculateAtFlushes => {
+                let flushes = OwnFlushes::new(scenario, cache)?;
+                Self::quiet(flushes, OwnFlushes::advance, |flushes| Reply::Calculated(flushes.chances))
+            }
             Task::Calculate => {
                 let risk = risk?;
-                Work::Done(Reply::Calculated(calculate(
-                    risk.entries(),
-                    risk.limit as u64,
-                    &Checks::Every(risk.flush_threshold as u64),
-                )))
+                let chances = calculate(risk.entries(), risk.limit as u64, &Checks::Every(risk.flush_threshold as u64));
+                Self::quiet(chances, |_| Ok(true), |&chances| Reply::Calculated(chances))
             }
-        };
-        Ok(Self { work, finished: false })
+        })
+    }
+
+    /// The job that [`Self::new`] gives, if it shows a plain query of one sample or file and needs no sketch.
+    /// It takes a fraction of the code.
+    pub fn plain(task: Task, scenario: &Scenario, cache: &mut TableCache) -> Option<Self> {
+        let is_of_page = matches!(task, Task::Watch { .. } | Task::Measure | Task::List(_));
+        is_of_page.then(|| Self::of_page(&PLAIN, None, task, scenario, cache))?.ok()
+    }
+
+    /// Watches, lists or else measures a run.
+    fn of_page(
+        parts: &'static Parts,
+        estimator: Option<NewEstimator>,
+        task: Task,
+        scenario: &Scenario,
+        cache: &mut TableCache,
+    ) -> Result<Self> {
+        let mut run =
+            |trace, rows, viewing| Run::of_parts(parts, scenario, cache, Wanted { trace, rows, estimator, viewing });
+        Ok(match task {
+            Task::Watch { rows, viewing } => {
+                Self { work: Box::new(Watch(run(true, 0..rows, viewing)?)), finished: false }
+            }
+            Task::List(rows) => {
+                Self::quiet(run(false, rows, Viewing::PLAIN)?, Run::advance, |run| Reply::Listed(text_rows(run)))
+            }
+            _ => Self::quiet(run(false, 0..0, Viewing::PLAIN)?, Run::advance, |run| {
+                Reply::Measured(Box::new(run.summary().clone()))
+            }),
+        })
+    }
+
+    fn quiet<T: 'static>(state: T, advance: fn(&mut T) -> Result<bool>, reply: fn(&T) -> Reply) -> Self {
+        Self { work: Box::new(Quiet { state, advance, reply }), finished: false }
     }
 
     /// Does one slice of work, and says whether the job has finished.
     pub fn advance(&mut self) -> Result<bool> {
-        self.finished = match &mut self.work {
-            Work::Query(_, run) => run.advance()?,
-            Work::Trials(trials) => trials.advance(),
-            Work::Seeds(seeds) => seeds.advance()?,
-            Work::OwnFlushes(flushes) => flushes.advance()?,
-            Work::Done(_) => true,
-        };
+        self.finished = self.work.advance()?;
         Ok(self.finished)
     }
 
     /// What there is to tell now. Only a watched run has something before it has finished.
     pub fn reply(&mut self) -> Option<Reply> {
-        let rows = |run: &Run| run.rows(|field, cell| cell.map(|_| field.text(cell)));
-        Some(match &mut self.work {
-            Work::Query(Task::Watch { .. }, run) => Reply::Watched(Box::new(Watched {
-                outline: run.outline().clone(),
-                news: run.trace().news(),
-                progress: run.progress(),
-                finished: self.finished.then(|| (run.summary().clone(), rows(run))),
-            })),
-            _ if !self.finished => return None,
-            Work::Query(Task::List(_), run) => Reply::Listed(rows(run)),
-            Work::Query(Task::Report, run) => Reply::Text(crate::Report::of_run(run).to_json()),
-            Work::Query(Task::Csv, run) => Reply::Text(csv(run)),
-            Work::Query(_, run) => Reply::Measured(Box::new(run.summary().clone())),
-            Work::Trials(trials) => Reply::Tallied(trials.tallies.to_vec()),
-            Work::Seeds(seeds) => Reply::Tallied(vec![seeds.tally.clone()]),
-            Work::OwnFlushes(flushes) => Reply::Calculated(flushes.chances),
-            Work::Done(reply) => reply.clone(),
-        })
+        self.work.reply(self.finished)
     }
+}
+
+fn text_rows(run: &Run) -> TextRows {
+    run.rows(|field, cell| cell.map(|_| field.text(cell)))
 }
 
 fn csv(run: &Run) -> String {

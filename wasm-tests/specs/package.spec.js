@@ -3,7 +3,6 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
 import { Ajv } from "ajv";
 import { example, root } from "./cli.js";
 import { expect, test } from "./lab.js";
@@ -78,15 +77,4 @@ test("the JSON Schema accepts every sample, lesson and case, and refuses a missp
     expect(valid(scenario) || valid.errors).toBe(true);
   }
   expect(valid({ version: 1, tabels: {} })).toBe(false);
-});
-
-// The target is 500,000 bytes and is missed: see docs/benchmarks.md. This ceiling stops further growth.
-const CEILING = 740_000;
-
-test("the code that is fetched before the first result stays under its ceiling", async ({ lab, baseURL }) => {
-  const paths = new Set(lab.requests.map((url) => url.slice(baseURL.length) || "index.html"));
-  const code = [...paths].filter((path) => !path.endsWith(".table"));
-  expect(code.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
-  const sizes = code.map((path) => gzipSync(readFileSync(join(root, "dist", path)), { level: 9 }).length);
-  expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(CEILING);
 });

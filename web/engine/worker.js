@@ -2,6 +2,7 @@
 import { Engine, initSync } from "#wasm/cutoff-main.js";
 import { isRefusal, messageOf } from "../../www/js/errors.js";
 import { prepare } from "../../www/js/prepare.js";
+import { linkRest } from "../../www/js/rest.js";
 
 /** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
 
@@ -44,7 +45,6 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
     case "start":
       initSync({ module: data.module });
       engine = new Engine();
-
       break;
     case "order":
       begin(data.order).catch((thrown) => fail(data.order.id, thrown));
@@ -65,8 +65,7 @@ async function begin({ id, scenario, task, priority }) {
   await prepare(engine, id, scenario, supplier);
   // Starting may generate a large table, so first hear whether a dragged slider has already moved on.
   if (priority > 0) await new Promise((resolve) => setTimeout(resolve));
-  if (!jobs.has(id)) return;
-  engine.start(id, task);
+  while (jobs.has(id) && !engine.start(id, task)) await linkRest(await ask("rest")(""));
   Object.assign(job, { ready: true, told: performance.now() });
   schedule();
 }

@@ -1,4 +1,4 @@
-// Trunk runs this after it has built the two WebAssembly modules. It makes the site and the package around them.
+// Trunk runs this after the WebAssembly modules are built. It makes the site and the package around them.
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";

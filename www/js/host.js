@@ -3,6 +3,7 @@ import { Reader } from "./files/reader.js";
 import { Files } from "./files/store.js";
 import { fitToWindow } from "./fit.js";
 import { Pool } from "./pool.js";
+import { linkRest } from "./rest.js";
 
 /**
  * What an instance tells whoever mounted it.
@@ -17,6 +18,7 @@ export class Host {
   /** The front end places this element within its frame, and leaves its contents to JavaScript. */
   outside = document.createElement("div");
   #listener;
+  #assets;
 
   /**
    * @param {import("./assets.js").Assets} assets
@@ -26,12 +28,27 @@ export class Host {
   constructor(assets, engine, listener) {
     this.reader = new Reader(assets);
     this.#listener = listener;
+    this.#assets = assets;
     this.files = new Files(assets);
     this.pool = new Pool(engine, () => assets.worker(), {
       sample: (name) => assets.sample(name),
       sql: (text) => this.reader.parse(text),
       files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),
+      rest: () => this.#rest(),
     });
+  }
+
+  #rest() {
+    return this.#assets.module("rest").catch((thrown) => {
+      throw asRefusal(thrown, "", "The rest of Cutoff could not be loaded");
+    });
+  }
+
+  /** @param {(refusal: import("./errors.js").Refusal | void) => void} hear */
+  complete(hear) {
+    this.#rest()
+      .then(linkRest)
+      .then(hear, (thrown) => hear(asRefusal(thrown, "", "The rest of Cutoff could not start")));
   }
 
   /**

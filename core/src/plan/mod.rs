@@ -75,6 +75,17 @@ impl Plan {
         Ok(Self { slots: scope.fields.len(), driver, joins, residual, window: window.map(Rc::new), output, order })
     }
 
+    /// What [`Self::new`] gives for a query with no join, WHERE or window, and `None` for any other.
+    pub fn plain(query: &Query, tables: &[(String, Rc<Table>)], listed: Range<u64>) -> Option<Result<Self>> {
+        (query.joins.is_empty() && query.filter.is_none() && query.window.is_none()).then(|| {
+            let mut scope = Scope::default();
+            scope.add(&query.from, tables, false)?;
+            let output = Output::new(query, &mut scope, &mut Vec::new(), listed)?;
+            let (slots, driver) = (scope.fields.len(), Rc::new(scope.scan(0, None)));
+            Ok(Self { slots, driver, joins: Vec::new(), residual: None, window: None, output, order: None })
+        })
+    }
+
     pub fn join_outline(&self, rule: Rule) -> join::Outline {
         let outline = |join: &Rc<JoinPlan>| JoinOutline {
             table: join.build.title.clone(),

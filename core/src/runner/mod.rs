@@ -1,10 +1,12 @@
 //! Runs a scenario's query in bounded slices.
 
+mod parts;
 mod pipeline;
 mod summary;
 
 use core::ops::Range;
 
+pub(crate) use parts::{PLAIN, Parts, WHOLE};
 use pipeline::{Pipeline, Setup};
 pub use summary::{Outline, Summary, TableOutline};
 
@@ -65,6 +67,7 @@ enum Phase {
 }
 
 pub struct Run {
+    parts: &'static Parts,
     scenario: Scenario,
     wanted: Wanted,
     tables: Vec<(String, Rc<Table>)>,
@@ -81,14 +84,24 @@ pub struct Run {
 
 impl Run {
     pub fn new(scenario: &Scenario, cache: &mut TableCache, wanted: Wanted) -> Result<Self> {
+        Self::of_parts(&WHOLE, scenario, cache, wanted)
+    }
+
+    pub(crate) fn of_parts(
+        parts: &'static Parts,
+        scenario: &Scenario,
+        cache: &mut TableCache,
+        wanted: Wanted,
+    ) -> Result<Self> {
         scenario.validate()?;
-        let (mut tables, mut trace) = (cache.load(scenario)?, Trace::new(wanted.trace));
+        let (mut tables, mut trace) = (cache.load(scenario, parts.table)?, Trace::new(wanted.trace));
         trace.record(Weight::Verdict, 0, || Kind::Start);
-        let statistics = Statistics::collect(scenario, &mut tables, &mut cache.metadata, &mut trace)?;
-        Self::on_tables(scenario.clone(), tables, Rc::new(statistics), wanted, trace)
+        let statistics = (parts.statistics)(scenario, &mut tables, &mut cache.metadata, &mut trace)?;
+        Self::on_tables(parts, scenario.clone(), tables, Rc::new(statistics), wanted, trace)
     }
 
     fn on_tables(
+        parts: &'static Parts,
         scenario: Scenario,
         tables: Vec<(String, Rc<Table>)>,
         statistics: Rc<Statistics>,
@@ -116,6 +129,7 @@ impl Run {
             phase: Phase::Finished,
             listed: Vec::new(),
             flush_counts: Vec::new(),
+            parts,
             scenario,
             wanted,
             tables,
@@ -125,7 +139,8 @@ impl Run {
         match (&run.scenario.query, &run.scenario.sql) {
             (Some(query), _) => {
                 let reorder = settings::JOIN_REORDER.value(&run.scenario) == 1;
-                run.start(Rc::new(Plan::new(query, &run.tables, &run.statistics, reorder, run.wanted.rows.clone())?))?
+                let plan = (parts.plan)(query, &run.tables, &run.statistics, reorder, run.wanted.rows.clone())?;
+                run.start(Rc::new(plan))?
             }
             (None, Some(_)) => {
                 return refuse(
@@ -148,6 +163,7 @@ impl Run {
         let rule = Rule::of(scenario);
         let distinct = Config::of(scenario).filter(|_| plan.output.distinct);
         let setup = Setup {
+            parts: self.parts,
             plan: plan.clone(),
             servers,
             window,
@@ -178,7 +194,7 @@ impl Run {
     /// Another run on the same tables, for its counters.
     pub(crate) fn again(&self, scenario: Scenario) -> Result<Self> {
         let wanted = Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS };
-        Self::on_tables(scenario, self.tables.clone(), self.statistics.clone(), wanted, Trace::new(false))
+        Self::on_tables(self.parts, scenario, self.tables.clone(), self.statistics.clone(), wanted, Trace::new(false))
     }
 
     /// Does one slice of work, and says whether the run has finished.

@@ -1,5 +1,6 @@
 //! The operators of one query: build sides first, and then each server's stream into the sink.
 
+use super::Parts;
 use crate::distinct::{self, Config, Distinct, NewEstimator};
 use crate::exec::filter::Filtered;
 use crate::exec::{Collect, Context, Meter, Rows, Scan, Source};
@@ -19,6 +20,7 @@ enum Stage {
 
 /// What it takes to set operators up.
 pub struct Setup {
+    pub parts: &'static Parts,
     pub plan: Rc<Plan>,
     pub servers: usize,
     pub window: Option<over::Config>,
@@ -40,7 +42,8 @@ impl Setup {
         if let Some(join) = plan.joins.get(built.len()) {
             return Ok(Stage::Building(Box::new(Builder::new(join.clone(), built.len(), plan.slots, self.servers))));
         }
-        let sources = (0..self.servers).map(|server| self.source(built, server)).collect();
+        let source = |server| (self.parts.stack)(self, Box::new(Scan::new(plan.driver.clone(), server)), built, server);
+        let sources = (0..self.servers).map(source).collect();
         Ok(match &self.distinct {
             Some(config) => {
                 Stage::Distinct(Box::new(Distinct::new(plan, config.clone(), sources, self.estimator, self.traced)?))
@@ -49,8 +52,7 @@ impl Setup {
         })
     }
 
-    fn source(&self, built: &[Rc<HashTable>], server: usize) -> Box<dyn Source> {
-        let mut source: Box<dyn Source> = Box::new(Scan::new(self.plan.driver.clone(), server));
+    pub fn stack(&self, mut source: Box<dyn Source>, built: &[Rc<HashTable>], server: usize) -> Box<dyn Source> {
         for (join, table) in built.iter().enumerate() {
             source = Box::new(Probe::new(source, table.clone(), join, server, self.plan.slots));
         }

@@ -19,6 +19,7 @@ use json::{is_default, number, optional_number};
 pub use name::{ColumnRef, Name};
 use query::Query;
 pub use setting::{Domain, Origin, Setting};
+pub(crate) use source::MakeTable;
 pub use source::{ColumnSpec, Need, TableCache, TableSource};
 pub use view::{PageName, View};
 

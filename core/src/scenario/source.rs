@@ -52,6 +52,18 @@ impl TableSource {
         self.columns.is_some() && self.segments.is_none() && self.fingerprint.is_some()
     }
 
+    /// The rows that are written in the source, or that it generates.
+    pub(crate) fn make(&self, seed: i64) -> Result<Table> {
+        match (&self.columns, &self.segments, &self.sample, &self.file, &self.generate) {
+            (Some(columns), Some(segments), None, None, None) => inline(columns, segments),
+            (None, None, None, None, Some(generator)) => generator.generate(seed as u64),
+            _ => {
+                let message = "A table needs exactly one of: columns with segments, sample, file, generate.";
+                Err(Error::new(ErrorKind::Syntax, "tables", message))
+            }
+        }
+    }
+
     /// What the host supplies this table under: a sample's name, or the JSON of a request for files.
     fn key(&self) -> Option<String> {
         self.file_request().map(|request| json::print(&request)).or_else(|| self.sample.clone())
@@ -75,6 +87,9 @@ pub struct Need {
     pub key: String,
     pub is_file: bool,
 }
+
+/// Makes a table that the host does not supply, given the seed.
+pub(crate) type MakeTable = fn(&TableSource, i64) -> Result<Table>;
 
 /// Decoded and generated tables, the most recently used last.
 #[derive(Default)]
@@ -114,8 +129,8 @@ impl TableCache {
     }
 
     /// Every table of the scenario, by name.
-    pub(crate) fn load(&mut self, scenario: &Scenario) -> Result<Vec<(String, Rc<Table>)>> {
-        let load = |(name, source): (&String, &TableSource)| match self.table(source, scenario.seed) {
+    pub(crate) fn load(&mut self, scenario: &Scenario, make: MakeTable) -> Result<Vec<(String, Rc<Table>)>> {
+        let load = |(name, source): (&String, &TableSource)| match self.table(source, scenario.seed, make) {
             Ok(table) => Ok((name.clone(), table)),
             Err(error) => {
                 let path = format!("tables.{name}{}", error.field.trim_start_matches("tables"));
@@ -125,14 +140,14 @@ impl TableCache {
         scenario.tables.iter().map(load).collect()
     }
 
-    fn table(&mut self, source: &TableSource, seed: i64) -> Result<Rc<Table>> {
+    fn table(&mut self, source: &TableSource, seed: i64, make: MakeTable) -> Result<Rc<Table>> {
         if source.columns.is_some() {
-            return self.make(source, seed).map(Rc::new);
+            return self.fresh(source, seed, make).map(Rc::new);
         }
         let key = format!("{} {}", if source.generate.is_some() { seed } else { 0 }, json::print(source));
         let table = match self.tables.iter().position(|(cached, _)| *cached == key) {
             Some(index) => self.tables.remove(index).1,
-            None => Rc::new(self.make(source, seed)?),
+            None => Rc::new(self.fresh(source, seed, make)?),
         };
         let held = |tables: &[(String, Rc<Table>)]| tables.iter().map(|(_, table)| table.bytes()).sum::<u64>();
         while self.tables.len() >= CACHE_TABLES
@@ -144,7 +159,7 @@ impl TableCache {
         Ok(table)
     }
 
-    fn make(&self, source: &TableSource, seed: i64) -> Result<Table> {
+    fn fresh(&self, source: &TableSource, seed: i64, make: MakeTable) -> Result<Table> {
         let refuse = |message: String| Error::new(ErrorKind::Syntax, "tables", message);
         if source.is_withheld() {
             return Err(refuse(
@@ -155,18 +170,12 @@ impl TableCache {
             return Err(refuse("read and fingerprint belong to a table that has a file.".into()));
         }
         let table = match (&source.columns, &source.segments, &source.sample, &source.file, &source.generate) {
-            (Some(columns), Some(segments), None, None, None) => inline(columns, segments)?,
             (None, None, Some(_), None, None) | (None, None, None, Some(_), None) => {
                 let missing =
                     "Samples and files are read by the playground and the command line. Here, give the rows inline.";
                 source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?.clone()
             }
-            (None, None, None, None, Some(generator)) => generator.generate(seed as u64)?,
-            _ => {
-                return Err(refuse(
-                    "A table needs exactly one of: columns with segments, sample, file, generate.".into(),
-                ));
-            }
+            _ => make(source, seed)?,
         };
         match source.rows_per_segment {
             Some(0) => Err(refuse("rowsPerSegment must be at least 1, not 0.".into())),

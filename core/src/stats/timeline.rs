@@ -24,6 +24,11 @@ pub(crate) struct Statistics {
 }
 
 impl Statistics {
+    /// Those of a scenario with no catalog.
+    pub fn none(scenario: &Scenario) -> Self {
+        Self { tables: Vec::new(), unknown_is_zero: settings::UNKNOWN_AS_ZERO.value(scenario) == 1 }
+    }
+
     /// A table that has a layout is replaced by the rows that it serves.
     pub fn collect(
         scenario: &Scenario,
@@ -31,8 +36,7 @@ impl Statistics {
         parsed: &mut ParsedSegments,
         trace: &mut Trace,
     ) -> Result<Self> {
-        let mut statistics =
-            Self { tables: Vec::new(), unknown_is_zero: settings::UNKNOWN_AS_ZERO.value(scenario) == 1 };
+        let mut statistics = Self::none(scenario);
         for (name, entry) in &scenario.catalog {
             let table = place(tables.iter().map(|(name, _)| name), name).map(|place| &mut tables[place].1);
             let played = Timeline::new(name, entry, scenario, table.as_deref(), parsed)

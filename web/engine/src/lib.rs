@@ -1,14 +1,38 @@
 //! The one object through which the worker and the command line reach the engine.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use cutoff_core::distinct::DEFAULT_ESTIMATOR;
-use cutoff_core::job::{self, Job, Reply};
+use cutoff_core::job::{self, Job, Reply, Task};
 use cutoff_core::scenario::{TableCache, json};
 use cutoff_core::table::Table;
 use cutoff_core::{Error, ErrorKind, Report, Scenario};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+/// The ways into the code that is in the second download.
+struct Rest {
+    job: fn(Task, &Scenario, &mut TableCache) -> Result<Job, Error>,
+    report: fn(&Scenario, &mut TableCache, Vec<String>) -> Result<String, Error>,
+}
+
+thread_local! {
+    static REST: Cell<Option<&'static Rest>> = const { Cell::new(None) };
+}
+
+/// Makes the engine whole. Until then it runs only what [`Job::plain`] does.
+pub fn complete() {
+    let rest = &Rest {
+        job: Job::new,
+        report: |scenario, cache, notes| {
+            let mut report = Report::of(scenario, cache, DEFAULT_ESTIMATOR)?;
+            report.notes = notes;
+            Ok(report.to_json())
+        },
+    };
+    REST.set(Some(rest));
+}
 
 /// A scenario that has been read, and the job that runs it once it has all it needs.
 struct Opened {
@@ -72,18 +96,20 @@ impl Engine {
 
     /// Runs a scenario to its end and returns the report as JSON, with the importer's notes.
     pub fn report(&mut self, id: u32, notes: Vec<String>) -> Result<String, JsValue> {
-        let scenario = &find(&mut self.opened, id)?.scenario;
-        let mut report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR).map_err(thrown)?;
-        report.notes = notes;
-        Ok(report.to_json())
+        let rest = REST
+            .get()
+            .ok_or_else(|| thrown(Error::new(ErrorKind::Internal, "", "A report needs the whole engine.")))?;
+        (rest.report)(&find(&mut self.opened, id)?.scenario, &mut self.cache, notes).map_err(thrown)
     }
 
-    /// Prepares one of the page's tasks, to be done by [`Self::advance`].
-    pub fn start(&mut self, id: u32, task: &[u8]) -> Result<(), JsValue> {
-        let opened = find(&mut self.opened, id)?;
-        let job = job::decode(task).and_then(|task| Job::new(task, &opened.scenario, &mut self.cache));
-        opened.job = Some(job.map_err(thrown)?);
-        Ok(())
+    /// Prepares one of the page's tasks, to be done by [`Self::advance`]. False if it must wait for [`complete`].
+    pub fn start(&mut self, id: u32, task: &[u8]) -> Result<bool, JsValue> {
+        let (Opened { scenario, job }, task) = (find(&mut self.opened, id)?, job::decode(task).map_err(thrown)?);
+        *job = match REST.get() {
+            Some(rest) => Some((rest.job)(task, scenario, &mut self.cache).map_err(thrown)?),
+            None => Job::plain(task, scenario, &mut self.cache),
+        };
+        Ok(job.is_some())
     }
 
     /// Does about a millisecond of work, and says whether the task has finished.

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use cutoff_core::Scenario;
 use yew::prelude::*;
 
+use crate::code;
 use crate::engine::Engine;
 use crate::host::Host;
 use crate::pages::Page;
 use crate::shell;
 use crate::state::{Action, Dispatcher, Lab, Landing, Panel, Run, State, Status};
-use crate::tools::Tools;
 use crate::widgets::{self, Transport};
 
 #[derive(PartialEq, Properties)]
@@ -134,7 +134,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                         <div class="panels">
                             if let Some(view) = view.filter(|_| !state.is_predicting()) {
                                 {state.shows(Panel::Charts).then(|| (view.page().panels)(&view))}
-                                if state.shows(Panel::Tools) { <Tools key={view.page().title} ..view.clone() /> }
+                                {state.shows(Panel::Tools).then(|| code::tools(&view))}
                                 {state.shows(Panel::Rows).then(|| widgets::result_rows(&view))}
                             }
                         </div>

@@ -19,6 +19,10 @@ extern "C" {
     #[wasm_bindgen(method, js_name = parseSql)]
     pub fn parse_sql(this: &Host, text: &str, hear: JsValue);
 
+    /// Fetches and links the second download. `hear` is then given nothing, or a refusal.
+    #[wasm_bindgen(method)]
+    pub fn complete(this: &Host, hear: JsValue);
+
     #[wasm_bindgen(method, catch)]
     pub fn keep(this: &Host, path: &str, base64: &str) -> Result<(), JsValue>;
 

@@ -4,6 +4,7 @@
 
 mod app;
 mod batch;
+mod code;
 mod engine;
 mod format;
 mod host;
@@ -16,3 +17,5 @@ mod state;
 mod testing;
 mod tools;
 mod widgets;
+
+pub use code::complete;

@@ -3,18 +3,17 @@
 use std::io::Read;
 use std::rc::Rc;
 
-use cutoff_core::Scenario;
 use cutoff_core::job::{Job, Task};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::table::Table;
+use cutoff_core::{Error, Scenario};
 
 use crate::batch::{Answers, Jobs};
 use crate::engine::Answer;
 use crate::pages::PAGES;
 use crate::state::{Action, State, Status};
 
-/// Every answer that a job gives, one for each slice that has something to tell.
-pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
+pub fn samples_of(scenario: &Scenario) -> TableCache {
     let mut cache = TableCache::default();
     for need in cache.needs(scenario) {
         let file = std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.key))
@@ -23,8 +22,17 @@ pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
         flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
         cache.supply(&need.key, Table::decode(bytes.len(), &|part| bytes[part].to_vec()).unwrap());
     }
+    cache
+}
+
+pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
+    answers_of(Job::new(task, scenario, &mut samples_of(scenario)))
+}
+
+/// Every answer that a job gives, one for each slice that has something to tell.
+pub fn answers_of(job: Result<Job, Error>) -> Vec<Answer> {
     let mut answers = Vec::new();
-    let ran = Job::new(task, scenario, &mut cache).and_then(|mut job| {
+    let ran = job.and_then(|mut job| {
         for slice in 0u64.. {
             let finished = job.advance()?;
             if finished || slice.is_power_of_two() {
@@ -61,6 +69,7 @@ pub fn settle(state: &mut State, action: Action) {
 
 /// A page on the first sample whose title contains `sample`.
 pub fn opened(page: &str, sample: &str) -> State {
+    crate::complete();
     let mut state = State::new(true);
     state.apply(Action::Open(PAGES.iter().position(|other| other.title == page).unwrap()));
     let sample = state.page().samples.iter().position(|other| other.title.contains(sample)).unwrap();

@@ -5,22 +5,24 @@ import { gunzipSync } from "node:zlib";
 import { Engine, initSync } from "#wasm/cutoff-main.js";
 import * as importer from "#wasm/cutoff-import.js";
 import { prepare } from "../prepare.js";
+import { linkRest } from "../rest.js";
 import { readTable } from "./files.js";
 import { ASSETS } from "./site.js";
 
 /** @param {string} name */
 const asset = (name) => readFileSync(resolve(ASSETS, name));
 
-/** @type {Set<string>} */
-const started = new Set();
+/** @param {"main" | "rest" | "import"} name */
+const compile = (name) => new WebAssembly.Module(asset(`cutoff-${name}_bg.wasm`));
 
-/**
- * @param {string} name
- * @param {(options: {module: Buffer<ArrayBuffer>}) => unknown} init
- */
-function start(name, init) {
-  if (!started.has(name)) init({ module: asset(`cutoff-${name}_bg.wasm`) });
-  started.add(name);
+/** @type {Promise<void> | undefined} */
+let started;
+/** @type {unknown} */
+let parser;
+
+function start() {
+  initSync({ module: compile("main") });
+  return linkRest(compile("rest"));
 }
 
 /**
@@ -29,13 +31,13 @@ function start(name, init) {
  * @param {string} folder What its files' paths are relative to.
  */
 export async function report(scenario, folder) {
-  start("main", initSync);
+  await (started ??= start());
   const engine = new Engine();
   try {
     const notes = await prepare(engine, 0, scenario, {
       sample: async (name) => gunzipSync(asset(`samples/${name}.table`)),
       async sql(text) {
-        start("import", importer.initSync);
+        parser ??= importer.initSync({ module: compile("import") });
         return importer.parseSql(text);
       },
       files: (request, data) => readTable(folder, request, new Map(data)),

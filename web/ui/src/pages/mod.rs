@@ -20,13 +20,22 @@ use crate::widgets::{Axis, has_control};
 
 pub static PAGES: &[&Page] = &[&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE, &query::PAGE];
 
+/// The same pages, less whatever would bring the second download's code into the first.
+pub static FIRST_PAGES: &[&Page] = &[
+    &Page { tools: &[], ..distinct::PAGE },
+    &join::PAGE.blank(),
+    &over::PAGE.blank(),
+    &stats::PAGE.blank(),
+    &query::PAGE.blank(),
+];
+
 pub fn index(name: PageName) -> usize {
-    PAGES.iter().position(|page| page.name == name).unwrap_or_default()
+    FIRST_PAGES.iter().position(|page| page.name == name).unwrap_or_default()
 }
 
 /// The page for a scenario that names none.
 pub fn suiting(scenario: &Scenario) -> PageName {
-    PAGES.iter().find(|page| (page.shows)(scenario)).map_or(PageName::Query, |page| page.name)
+    FIRST_PAGES.iter().find(|page| (page.shows)(scenario)).map_or(PageName::Query, |page| page.name)
 }
 
 /// Whether the query has a DISTINCT, joins and a window.
@@ -68,6 +77,20 @@ pub struct Page {
 }
 
 impl Page {
+    const fn blank(&self) -> Self {
+        Self {
+            controls: |_| Html::default(),
+            sentence: |_, _| Sentence::default(),
+            stage: |_| Html::default(),
+            panels: |_| Html::default(),
+            tools: &[],
+            counters: &[],
+            curves: &[],
+            export_note: "",
+            ..*self
+        }
+    }
+
     /// The page's settings that the scenario has, of the mechanisms that its query uses.
     pub fn settings_of(&self, scenario: &Scenario) -> Vec<&'static Setting> {
         let mechanisms = [settings::DISTINCT, settings::JOIN, settings::OVER].into_iter().zip(uses(scenario));

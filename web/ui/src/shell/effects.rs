@@ -4,16 +4,17 @@ use std::rc::Rc;
 
 use cutoff_core::scenario::json;
 use serde::Serialize;
-use wasm_bindgen::JsValue;
+use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::app::Cx;
-use crate::state::{Action, Landing, Status};
-use crate::tools;
+use crate::state::{Action, Landing, Panel, Status};
+use crate::{code, host, tools};
 
 /// Returns the references to give the story and the stage.
 #[hook]
 pub fn use_effects(cx: &Cx) -> (NodeRef, NodeRef) {
+    use_rest(cx);
     use_run(cx);
     use_pin(cx);
     use_events(cx);
@@ -26,12 +27,30 @@ pub fn use_effects(cx: &Cx) -> (NodeRef, NodeRef) {
     (use_story_in_view(cx), use_stage_fitted(cx))
 }
 
+/// Asks for the second download when a run waits for it, and else after a run if the tools or the editor are on offer.
+#[hook]
+fn use_rest(cx: &Cx) {
+    let state = &cx.state;
+    let is_due = match state.lab().status {
+        Status::Running(_) => state.lacks_code(),
+        _ => state.visits > 0 && state.rest_failure.is_none() && (state.shows(Panel::Tools) || state.shows(Panel::Sql)),
+    };
+    let (host, dispatcher) = (cx.host.clone(), cx.dispatcher.clone());
+    use_effect_with((is_due && code::rest().is_none()).then(|| state.lab().status.clone()), move |asked| {
+        if asked.is_some() {
+            host.complete(Closure::once_into_js(move |thrown: JsValue| {
+                dispatcher.dispatch(Action::HeardRest((!thrown.is_undefined()).then(|| host::refusal(thrown))))
+            }));
+        }
+    });
+}
+
 /// Keeps the awaited run under way, and cancels it when another takes its place.
 #[hook]
 fn use_run(cx: &Cx) {
     let awaited = if let Status::Running(run) = cx.lab().status { Some(run) } else { None };
     let cx = cx.clone();
-    use_effect_with(awaited, move |&awaited| {
+    use_effect_with(awaited.filter(|_| !cx.state.lacks_code()), move |&awaited| {
         let ticket = awaited.map(|run| {
             let (dispatcher, scenario) = (cx.dispatcher.clone(), &cx.lab().scenario);
             let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));

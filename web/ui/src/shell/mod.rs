@@ -5,10 +5,12 @@ mod lesson;
 mod reports;
 
 pub use effects::use_effects;
+pub use lesson::Lesson;
 use yew::prelude::*;
 
 use crate::app::Cx;
-use crate::pages::{PAGES, Page};
+use crate::code;
+use crate::pages::{FIRST_PAGES, Page};
 use crate::state::{Action, Panel};
 use crate::widgets::{self, Icon, Sql, button, group, icon_button, note, problem};
 
@@ -21,7 +23,7 @@ pub fn header(cx: &Cx) -> Html {
     html! {
         <header>
             <h1>{"Cutoff"}</h1>
-            <nav aria-label="Mechanisms">{PAGES.iter().enumerate().map(tab).collect::<Html>()}</nav>
+            <nav aria-label="Mechanisms">{FIRST_PAGES.iter().enumerate().map(tab).collect::<Html>()}</nav>
             <p class="tagline">{"A real query engine, deciding as you watch"}</p>
             <div class="actions">
                 if !presenting {
@@ -45,7 +47,7 @@ pub fn notice(cx: &Cx) -> Option<Html> {
 /// The lesson, or else what the page is about and how to begin.
 pub fn guide(cx: &Cx) -> Option<Html> {
     if cx.state.course().is_some() {
-        return Some(html! { <lesson::Lesson ..cx.clone() /> });
+        return code::rest().map(|rest| (rest.lesson)(cx));
     }
     let page = cx.state.page();
     let lesson = cx.ask(format!("lesson {}", cutoff_core::scenario::json::print(&page.name).trim_matches('"')));

@@ -6,7 +6,7 @@ use cutoff_core::scenario::{Statements, TableSource, View, json};
 use cutoff_core::{Error, Scenario};
 
 use super::{Course, Landing, State, Status};
-use crate::pages::{self, PAGES};
+use crate::pages::{self, FIRST_PAGES};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
 fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
@@ -45,7 +45,7 @@ pub fn resolve_sql(document: &mut Scenario, parsed: &[String]) -> Result<(), Err
 thread_local! {
     /// The inline tables of the samples, which are nobody's secret.
     static PUBLIC: Vec<TableSource> = {
-        let samples = PAGES.iter().flat_map(|page| page.samples);
+        let samples = FIRST_PAGES.iter().flat_map(|page| page.samples);
         samples.flat_map(|sample| sample.scenario().tables.into_values()).filter(|table| table.segments.is_some()).collect()
     };
 }

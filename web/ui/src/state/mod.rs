@@ -10,18 +10,19 @@ mod store;
 use std::rc::Rc;
 
 pub use course::Course;
-use cutoff_core::Scenario;
 use cutoff_core::job::Task;
 use cutoff_core::runner::Viewing;
 use cutoff_core::scenario::{PageName, Setting};
+use cutoff_core::{Error, Scenario};
 pub use document::{resolve_sql, sql_texts};
 pub use embed::{Embed, Panel};
 pub use lab::{Lab, Landing, Run, Status};
 pub use sql::{OwnTable, option_name, sql_of};
 pub use store::Dispatcher;
 
+use crate::code;
 use crate::engine::Answer;
-use crate::pages::{self, PAGES, Page, Sentence};
+use crate::pages::{self, FIRST_PAGES, Page, Sentence};
 
 /// The rows that come with a run. Further pages are fetched when asked for.
 pub const FIRST_ROWS: u64 = 20;
@@ -41,6 +42,8 @@ pub struct State {
     pub visits: u32,
     /// Why something that the user asked for, other than a run, did not happen.
     pub notice: Option<String>,
+    /// Why the second download did not come. Until this is cleared, only a run that needs it asks again.
+    pub rest_failure: Option<Error>,
     /// `None` on the full site.
     pub embed: Option<Rc<Embed>>,
     /// Whether the instance is out of view.
@@ -76,6 +79,8 @@ pub enum Action {
     /// Puts the pinned run on the stage, and pins the one that was there.
     Swap,
     HeardPin(Box<Answer>),
+    /// Why the second download did not come. `None` when it has, or is to be tried again.
+    HeardRest(Option<Error>),
     Operator(PageName),
     Notify(Option<String>),
     Present(bool),
@@ -87,12 +92,12 @@ pub enum Action {
 impl State {
     /// Nothing runs until a page or a scenario is opened.
     pub fn new(still: bool) -> Self {
-        let labs = PAGES.iter().map(|page| Lab::new(Some(0), page.samples[0].scenario())).collect();
+        let labs = FIRST_PAGES.iter().map(|page| Lab::new(Some(0), page.samples[0].scenario())).collect();
         Self { labs, still, ..Self::default() }
     }
 
     pub fn page(&self) -> &'static Page {
-        PAGES[self.page]
+        code::pages()[self.page]
     }
 
     pub fn lab(&self) -> &Lab {
@@ -101,7 +106,13 @@ impl State {
 
     /// The page whose stage suits a scenario: the open one, or the Query page if the SQL has outgrown it.
     pub fn face(&self, scenario: &Scenario) -> &'static Page {
-        Some(self.page()).filter(|page| (page.shows)(scenario)).unwrap_or(&pages::query::PAGE)
+        Some(self.page()).filter(|page| (page.shows)(scenario)).unwrap_or(code::pages()[pages::index(PageName::Query)])
+    }
+
+    /// Whether the scenario cannot be shown until the second download has come.
+    pub fn lacks_code(&self) -> bool {
+        let is_first = self.face(&self.lab().scenario).name == PageName::Distinct && self.course().is_none();
+        !is_first && code::rest().is_none()
     }
 
     /// What the page says at a step of the run on screen.
@@ -136,7 +147,7 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
-        let (page, still) = (self.page(), self.still);
+        let (page, still, lacks_code) = (self.page(), self.still, self.lacks_code());
         let lab = self.lab_mut();
         match action {
             Action::Open(page) => {
@@ -196,6 +207,12 @@ impl State {
                 if let Err(error) = lab.hear_pin(*answer) {
                     self.notice = Some(format!("Run A could not be restored. {error}"));
                 }
+            }
+            Action::HeardRest(failure) => {
+                if let Some(error) = failure.as_ref().filter(|_| lacks_code) {
+                    lab.abandon(Status::Refused(error.clone()));
+                }
+                self.rest_failure = failure;
             }
             Action::Operator(operator) => lab.operator = Some(operator),
             Action::Notify(notice) => self.notice = notice,

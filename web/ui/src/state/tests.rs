@@ -1,6 +1,7 @@
 use cutoff_core::scenario::settings::{FLUSH_THRESHOLD, LIMIT};
 
 use super::*;
+use crate::pages::PAGES;
 use crate::testing::{opened, replies, settle};
 
 fn rows(state: &State) -> Option<u64> {

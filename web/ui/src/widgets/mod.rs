@@ -22,6 +22,6 @@ pub use figure::figure;
 pub use rows::{result_rows, text_rows};
 pub use scale::{Axis, time_ticks};
 pub use slider::{own_slider, read, slider, sliders, stops};
-pub use sql::Sql;
+pub use sql::{Sql, SqlEditor};
 pub use story::{run_status, story};
 pub use transport::{Transport, transport_keys};

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use cutoff_core::Error;
-use cutoff_core::scenario::{Name, json, settings};
+use cutoff_core::scenario::{Name, PageName, json, settings};
 use gloo::timers::callback::Timeout;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -12,8 +12,8 @@ use yew::prelude::*;
 
 use super::{button, problem};
 use crate::app::Cx;
+use crate::code;
 use crate::host::{self, Editor};
-use crate::pages::query;
 use crate::state::{State, sql_of};
 
 /// How long typing must pause before the text runs.
@@ -22,18 +22,22 @@ const PAUSE_MS: u32 = 250;
 #[component]
 pub fn Sql(cx: &Cx) -> Html {
     let is_asked = use_state(|| false);
-    if *is_asked || (cx.state.page().name == query::PAGE.name && cx.state.embed.is_none()) {
-        return html! { <SqlEditor cx={cx.clone()} focus={*is_asked} /> };
+    let is_edited = *is_asked || (cx.state.page().name == PageName::Query && cx.state.embed.is_none());
+    if let Some(rest) = code::rest().filter(|_| is_edited) {
+        return (rest.editor)(cx, *is_asked);
     }
     let Some(query) = &cx.lab().scenario.query else { return Html::default() };
-    let edit = button("link", "Edit SQL", Callback::from(move |_| is_asked.set(true)));
+    let edit = match *is_asked {
+        true => code::awaited(cx, "halted"),
+        false => button("link", "Edit SQL", Callback::from(move |_| is_asked.set(true))),
+    };
     html! { <div class="sql shown"><pre>{query.to_string()}</pre>{edit}</div> }
 }
 
 #[derive(PartialEq, Properties)]
-struct Props {
-    cx: Cx,
-    focus: bool,
+pub struct Props {
+    pub cx: Cx,
+    pub focus: bool,
 }
 
 /// What has become of the user's typing.
@@ -81,7 +85,7 @@ impl Typing {
 }
 
 #[component]
-fn SqlEditor(Props { cx, focus }: &Props) -> Html {
+pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
     let (node, redraw) = (use_node_ref(), use_force_update());
     let typing = use_memo((), |()| Typing::default());
     {
