@@ -126,17 +126,23 @@ test("cold start", async ({ browser, baseURL }) => {
     await (await database.connect()).query("SELECT 42");
     return performance.now();
   };
-  const times = [[], []];
-  for (let round = 0; round < 7; round++) {
-    for (const [index, [address, first]] of [
-      [baseURL, ours],
-      [url, theirs],
-    ].entries()) {
-      const page = await browser.newPage();
-      await page.goto(address, { waitUntil: "commit" });
-      times[index].push(await page.evaluate(first));
-      await page.close();
+  const rows = {};
+  // A new window keeps both cores busy for about half a second, even with nothing in it.
+  for (const [when, pause] of Object.entries({ "in a window at rest": 1_500, "while the window opens": 0 })) {
+    const times = [[], []];
+    for (let round = 0; round < 11; round++) {
+      for (const [index, [address, first]] of [
+        [baseURL, ours],
+        [url, theirs],
+      ].entries()) {
+        const page = await browser.newPage();
+        await page.waitForTimeout(pause);
+        await page.goto(address, { waitUntil: "commit" });
+        times[index].push(await page.evaluate(first));
+        await page.close();
+      }
     }
+    rows[`cold start to first result, ${when}`] = compared(times.map(median), 5);
   }
-  console.table({ "cold start to first result": compared(times.map(median), 5) });
+  console.table(rows);
 });

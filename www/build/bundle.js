@@ -1,7 +1,7 @@
 // Trunk runs this after the WebAssembly modules are built. It makes the site and the package around them.
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { singleFile } from "./single-file.js";
 import { declarations } from "./types.js";
@@ -22,20 +22,22 @@ cpSync("www/icon.svg", join(assets, "icon.svg"));
 
 /** @type {import("esbuild").BuildOptions} */
 const common = { bundle: true, minify: true, format: "esm", logLevel: "warning" };
-const { metafile } = await build({
-  ...common,
-  outdir: assets,
-  splitting: true,
-  metafile: true,
+const browser = { ...common, outdir: assets, external: ["./editor.js"] };
+// The site and the worker are one script each, since every further request delays the first result.
+await build({
+  ...browser,
   entryPoints: {
     main: "www/js/main.js",
-    element: "www/js/embed/element.js",
-    frame: "www/js/embed/frame.js",
     worker: "web/engine/worker.js",
-    reader: "web/import/worker.js",
+    editor: "www/js/editor.js",
     site: "www/styles/site.css",
     lab: "www/styles/lab.css",
   },
+});
+await build({
+  ...browser,
+  splitting: true,
+  entryPoints: { element: "www/js/embed/element.js", frame: "www/js/embed/frame.js", reader: "web/import/worker.js" },
 });
 
 // The folder is named after its contents, so a page never mixes one release's files with another's from a cache.
@@ -56,13 +58,10 @@ const write = (name, text) => writeFileSync(join(site, name), text);
 const page = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceAll('"assets/', `"${folder}/`);
 
 // What the first result needs is named in the page, so that no download waits for another to ask for it.
-const chunks = (metafile?.outputs[relative(".", join(assets, "main.js"))]?.imports ?? [])
-  .filter(({ kind }) => kind === "import-statement")
-  .map(({ path }) => `<link rel="modulepreload" href="${folder}/${basename(path)}" />`);
 const data = ["cutoff-main_bg.wasm", "lab.css"].map(
   (name) => `<link rel="preload" as="fetch" crossorigin href="${folder}/${name}" />`,
 );
-write("index.html", page(join(site, "index.html")).replace(/<link data-trunk.*/, [...data, ...chunks].join("\n    ")));
+write("index.html", page(join(site, "index.html")).replace(/<link data-trunk.*/, data.join("\n    ")));
 write("embed.html", page("www/embed.html"));
 write("cutoff.js", `import("./${folder}/element.js");\n`);
 write("cutoff.html", await singleFile(files));

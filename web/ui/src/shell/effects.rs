@@ -46,17 +46,16 @@ fn use_rest(cx: &Cx) {
 }
 
 /// Keeps the awaited run under way, and cancels it when another takes its place.
+/// It is a memo and not an effect so that the worker runs while the page is drawn.
 #[hook]
 fn use_run(cx: &Cx) {
     let awaited = if let Status::Running(run) = cx.lab().status { Some(run) } else { None };
-    let cx = cx.clone();
-    use_effect_with(awaited.filter(|_| !cx.state.lacks_code()), move |&awaited| {
-        let ticket = awaited.map(|run| {
+    use_memo(awaited.filter(|_| !cx.state.lacks_code()), |awaited| {
+        awaited.map(|run| {
             let (dispatcher, scenario) = (cx.dispatcher.clone(), &cx.lab().scenario);
             let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
             cx.engine.submit(scenario, &cx.state.task(scenario), Box::new(hear))
-        });
-        move || drop(ticket)
+        })
     });
 }
 
