@@ -99,7 +99,7 @@ test("queries", async ({ page }) => {
 });
 
 test("loading", async ({ page }) => {
-  console.table({ "the flights CSV": agreed(await (await start(page))("load", "flights", 5), 1) });
+  console.table({ "the flights CSV": agreed(await (await start(page))("load", "flights", 15), 1) });
   const costs = {};
   for (const name of ["narrow", "narrowTenfold"]) {
     const { ms, bytes } = await (await start(page))("importCost", name);
