@@ -7,13 +7,26 @@ import { linkRest } from "../../www/js/rest.js";
 /** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
 
 const TURN_MS = 8;
+/**
+ * Starting a job may generate a large table. So an idle worker first listens this long for a more urgent job from the
+ * same change, or for word that a dragged slider has moved on.
+ */
+const LISTEN_MS = 4;
 /** A job that lasts longer than this sends what it has so far, this often. */
 const PROGRESS_MS = 150;
 
 /** @type {Engine} */
 let engine;
 
-/** @type {Map<number, {priority: number, ready: boolean, told: number}>} */
+/**
+ * @typedef {object} Job
+ * @property {number} priority
+ * @property {Uint8Array} [task] Until the job has started.
+ * @property {boolean} ready Whether it has its tables and its code.
+ * @property {number} told When it started, or last replied.
+ */
+
+/** @type {Map<number, Job>} */
 const jobs = new Map();
 /** @type {Map<string, ((reply: {value?: unknown, failure?: unknown}) => void)[]>} */
 const awaited = new Map();
@@ -60,14 +73,12 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
 
 /** @param {Order} order */
 async function begin({ id, scenario, task, priority }) {
-  const job = { priority, ready: false, told: 0 };
+  const job = { priority, task, ready: false, told: 0 };
   jobs.set(id, job);
   await prepare(engine, id, scenario, supplier);
-  // Starting may generate a large table, so first hear whether a dragged slider has already moved on.
-  if (priority > 0) await new Promise((resolve) => setTimeout(resolve));
-  while (jobs.has(id) && !engine.start(id, task)) await linkRest(await ask("rest")(""));
-  Object.assign(job, { ready: true, told: performance.now() });
-  schedule();
+  job.ready = true;
+  if (priority > 0) setTimeout(schedule, LISTEN_MS);
+  else schedule();
 }
 
 function schedule() {
@@ -81,19 +92,45 @@ function takeTurn() {
   const [id, job] = ready.sort(([, one], [, other]) => other.priority - one.priority)[0] ?? [];
   if (id === undefined || !job) return;
   try {
-    const until = performance.now() + TURN_MS;
-    let last = false;
-    while (!last && performance.now() < until) last = engine.advance(id);
-    if (last || performance.now() - job.told > PROGRESS_MS) {
-      const bytes = engine.reply(id);
-      if (bytes) tell({ type: "reply", id, bytes, last });
-      job.told = performance.now();
-    }
-    if (last) close(id);
+    if (job.task) start(id, job, job.task);
+    else advance(id, job);
   } catch (thrown) {
     fail(id, thrown);
   }
   schedule();
+}
+
+/**
+ * @param {number} id
+ * @param {Job} job
+ * @param {Uint8Array} task
+ */
+function start(id, job, task) {
+  job.ready = engine.start(id, task);
+  if (job.ready) return void Object.assign(job, { task: undefined, told: performance.now() });
+  ask("rest")("")
+    .then(linkRest)
+    .then(() => {
+      job.ready = true;
+      schedule();
+    })
+    .catch((thrown) => fail(id, thrown));
+}
+
+/**
+ * @param {number} id
+ * @param {Job} job
+ */
+function advance(id, job) {
+  const until = performance.now() + TURN_MS;
+  let last = false;
+  while (!last && performance.now() < until) last = engine.advance(id);
+  if (last || performance.now() - job.told > PROGRESS_MS) {
+    const bytes = engine.reply(id);
+    if (bytes) tell({ type: "reply", id, bytes, last });
+    job.told = performance.now();
+  }
+  if (last) close(id);
 }
 
 /** @param {number} id */

@@ -85,16 +85,30 @@ impl RowSet {
 
     /// Adds rows until the set holds `cap`, and returns how many rows that took.
     pub fn extend(&mut self, rows: &[i64], cap: usize) -> usize {
-        let (width, count) = (self.width, rows.len() / self.width);
-        if self.len >= cap {
-            return 0;
+        match self.width {
+            _ if self.len >= cap => 0,
+            1 => self.extend_by_groups(1, rows, cap),
+            2 => self.extend_by_groups(2, rows, cap),
+            width => self.extend_by_groups(width, rows, cap),
         }
+    }
+
+    #[inline(always)]
+    fn extend_by_groups(&mut self, width: usize, rows: &[i64], cap: usize) -> usize {
+        let count = rows.len() / width;
         for first in (0..count).step_by(GROUP) {
             let size = GROUP.min(count - first);
             let ids = self.find_group(&rows[first * width..][..size * width]);
+            // Listing the absent rows first spares a branch that cannot be predicted.
+            let (mut absent, mut listed) = ([0u8; GROUP], 0);
             for (place, &id) in ids[..size].iter().enumerate() {
-                if id == Self::ABSENT && self.intern(&rows[(first + place) * width..][..width]) as usize + 1 >= cap {
-                    return first + place + 1;
+                absent[listed % GROUP] = place as u8;
+                listed += usize::from(id == Self::ABSENT);
+            }
+            for &place in &absent[..listed] {
+                let place = first + place as usize;
+                if self.intern_inlined(&rows[place * width..][..width]) as usize + 1 >= cap {
+                    return place + 1;
                 }
             }
         }
@@ -127,24 +141,26 @@ impl RowSet {
     #[inline(always)]
     fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
         let (buckets, words, mask) = (&self.buckets[..], &self.words[..], self.buckets.len() - 1);
-        let (mut homes, mut undecided, mut left) = ([0; GROUP], [0u8; GROUP], rows.len() / width);
-        for place in 0..left {
-            (homes[place], undecided[place]) = (hash(&rows[place * width..][..width]), place as u8);
+        let (mut homes, mut goes_on, mut undecided) = ([0; GROUP], [false; GROUP], [0u8; GROUP]);
+        let size = (rows.len() / width).min(GROUP);
+        for place in 0..size {
+            homes[place] = hash(&rows[place * width..][..width]);
+            ids[place] = buckets[homes[place] & mask].wrapping_sub(1);
         }
-        let (mut round, mut goes_on) = (0, [false; GROUP]);
+        for place in 0..size {
+            goes_on[place] = is_other(words, ids[place], &rows[place * width..][..width]);
+        }
+        let (mut left, mut round) = (0, 1);
+        for (place, &goes_on) in goes_on[..size].iter().enumerate() {
+            undecided[left % GROUP] = place as u8;
+            left += usize::from(goes_on);
+        }
         while left > 0 {
             for &place in &undecided[..left] {
                 ids[place as usize] = buckets[homes[place as usize].wrapping_add(round) & mask].wrapping_sub(1);
             }
             for (goes_on, &place) in goes_on.iter_mut().zip(&undecided[..left]) {
-                let is_taken = ids[place as usize] != Self::ABSENT;
-                let (stored, row) =
-                    ((ids[place as usize] * u32::from(is_taken)) as usize * width, place as usize * width);
-                let mut differs = 0;
-                for column in 0..width {
-                    differs |= words[stored + column] ^ rows[row + column];
-                }
-                *goes_on = is_taken & (differs != 0);
+                *goes_on = is_other(words, ids[place as usize], &rows[place as usize * width..][..width]);
             }
             let mut kept = 0;
             for index in 0..left {
@@ -157,18 +173,25 @@ impl RowSet {
 
     /// The id of `row`, which is added if it is new.
     pub fn intern(&mut self, row: &[i64]) -> u32 {
-        self.probe(row).unwrap_or_else(|bucket| {
-            for &word in row {
-                self.words.push(word);
-            }
-            self.len += 1;
-            match bucket {
-                _ if self.len * 2 > self.buckets.len() => self.grow(),
-                Some(bucket) => self.buckets[bucket] = self.len as u32,
-                None => self.rebuild(self.buckets.len()),
-            }
-            self.len as u32 - 1
-        })
+        self.intern_inlined(row)
+    }
+
+    #[inline(always)]
+    fn intern_inlined(&mut self, row: &[i64]) -> u32 {
+        let bucket = match self.probe(row) {
+            Ok(id) => return id,
+            Err(bucket) => bucket,
+        };
+        for &word in row {
+            self.words.push(word);
+        }
+        self.len += 1;
+        match bucket {
+            _ if self.len * 2 > self.buckets.len() => self.grow(),
+            Some(bucket) => self.buckets[bucket] = self.len as u32,
+            None => self.rebuild(self.buckets.len()),
+        }
+        self.len as u32 - 1
     }
 
     /// The id of `row`, or the free bucket where it belongs. A direct set has none for a word that is too large.
@@ -218,6 +241,17 @@ impl RowSet {
         meter.add(&self.words);
         meter.add(&self.buckets);
     }
+}
+
+/// Whether `id` is that of a stored row other than `row`. It does not branch on either.
+#[inline(always)]
+fn is_other(words: &[i64], id: u32, row: &[i64]) -> bool {
+    let is_taken = id != RowSet::ABSENT;
+    let (stored, mut differs) = ((id * u32::from(is_taken)) as usize * row.len(), 0);
+    for column in 0..row.len() {
+        differs |= words[stored + column] ^ row[column];
+    }
+    is_taken & (differs != 0)
 }
 
 #[inline(always)]

@@ -98,6 +98,11 @@ pub struct Batch {
 
 impl Batch {
     pub fn start(&self, jobs: Jobs) {
+        self.submit(jobs);
+        self.redraw.force_update();
+    }
+
+    fn submit(&self, jobs: Jobs) {
         self.progress.take();
         let submit = |(index, (scenario, task)): (usize, &(Rc<Scenario>, Task))| {
             let (progress, redraw) = (Rc::downgrade(&self.progress), self.redraw.clone());
@@ -115,7 +120,6 @@ impl Batch {
             tickets,
             drawn: 0.0,
         });
-        self.redraw.force_update();
     }
 
     /// Stops the jobs and keeps the answers so far.
@@ -156,12 +160,17 @@ pub fn use_batch(cx: &Cx) -> Batch {
 pub fn use_settled(cx: &Cx, jobs: Jobs) -> (Rc<Answers>, bool) {
     let batch = use_batch(cx);
     let settled = use_mut_ref(Rc::<Answers>::default);
-    let answers = batch.answers();
-    if answers.is_complete() {
-        settled.replace(answers);
-    }
+    let keep_if_complete = || {
+        let answers = batch.answers();
+        if answers.is_complete() {
+            settled.replace(answers);
+        }
+    };
+    keep_if_complete();
+    // A memo, like the page's own run, so that the worker has both before it starts and can go by their priority.
+    use_memo(jobs.clone(), |jobs| batch.submit(jobs.clone()));
+    keep_if_complete();
     let settled = settled.borrow().clone();
     let is_current = *settled.jobs == jobs;
-    use_effect_with(jobs, move |jobs| batch.start(jobs.clone()));
     (settled, is_current)
 }
