@@ -1,5 +1,5 @@
 // Trunk runs this beside its own build of the importer. It builds web/main and splits it into two downloads.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
@@ -18,10 +18,16 @@ const OPTIMISING = [
 ];
 
 /**
+ * A command's output. If it fails, what it has said of that is left as the last thing on the screen.
  * @param {string} command
  * @param {string[]} words
  */
-const run = (command, ...words) => execFileSync(command, words, { encoding: "utf8", stdio: ["ignore", "pipe", 2] });
+function run(command, ...words) {
+  const { error, status, stdout } = spawnSync(command, words, { encoding: "utf8", stdio: ["ignore", "pipe", 2] });
+  if (error) throw error;
+  if (status !== 0) process.exit(1);
+  return stdout;
+}
 
 /** The path of the whole module, with the relocations that the splitter follows. */
 function link() {
