@@ -79,7 +79,7 @@ impl Leaf {
         } else if let Some(merged) = self.merged.take() {
             self.decide(merged, shared, cx);
         } else if let Some(scanned) = self.queue.take() {
-            self.merge(&scanned, shared, cx);
+            self.merge(scanned, shared, cx);
         } else if self.accumulator.len() > 0 {
             self.flush(Cause::Remainder, shared, cx);
         } else {
@@ -103,18 +103,23 @@ impl Leaf {
         }
     }
 
-    fn merge(&mut self, scanned: &Scanned, shared: &mut Shared, cx: &mut Context) {
-        let (before, values) = (self.accumulator.len(), &scanned.table.values);
-        let details = details(shared, values, |row| self.accumulator.values.contains(row));
-        self.accumulator.add(&shared.output, values.words(), shared.config.cap());
+    fn merge(&mut self, scanned: Scanned, shared: &mut Shared, cx: &mut Context) {
+        let (before, values) = (self.accumulator.len(), scanned.table.len() as u64);
+        let details = details(shared, &scanned.table.values, |row| self.accumulator.values.contains(row));
+        // A large table takes the place of an empty accumulator, which spares copying it.
+        if before == 0 && values >= shared.config.threshold {
+            self.accumulator = scanned.table;
+        } else {
+            self.accumulator.add(&shared.output, scanned.table.values.words(), shared.config.cap());
+        }
         let added = (self.accumulator.len() - before) as u64;
         self.accumulator.trim(&shared.output, shared.config.cap());
-        cx.work += values.len() as u64;
+        cx.work += values;
         self.state.merged += 1;
         shared.totals.segments_merged += 1;
         shared.totals.position += shared.table.segment(scanned.segment).len() as u64;
         self.note_memory(shared);
-        let (segment, values) = (scanned.segment as u32, values.len() as u64);
+        let segment = scanned.segment as u32;
         self.merged = Some(Merged { segment, values, added, scanned_before: self.state.scanned, details });
     }
 

@@ -55,6 +55,7 @@ pub(super) fn of_rows(layout: &Layout, rows: &[i64]) -> u64 {
         let cells = rows.chunks_exact(layout.width).filter_map(|row| layout.cell(row, place));
         let dictionary = field.dictionary();
         match field.ty.width() {
+            Some(width) if !field.nullable => width * count,
             Some(width) => width * cells.count() as u64,
             None if field.ty == Type::Bytes => {
                 cells.map(|code| TEXT_HEADER + dictionary.span(code).len() as u64 / 2).sum()

@@ -31,6 +31,15 @@ impl Layout {
         if let (1, &[slot]) = (self.width, self.slots.as_slice()) {
             return &batch.vectors[slot].words;
         }
+        if let (2, &[first, second]) = (self.width, self.slots.as_slice()) {
+            buffer.resize(2 * batch.len, 0);
+            let (firsts, seconds) =
+                (&batch.vectors[first].words[..batch.len], &batch.vectors[second].words[..batch.len]);
+            for (place, row) in buffer.as_chunks_mut().0[..batch.len].iter_mut().enumerate() {
+                *row = [firsts[place], seconds[place]];
+            }
+            return buffer;
+        }
         buffer.clear();
         buffer.resize(batch.len * self.width, 0);
         for (place, (&slot, field)) in self.slots.iter().zip(&self.fields).enumerate() {

@@ -141,14 +141,17 @@ impl RowSet {
     #[inline(always)]
     fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
         let (buckets, words, mask) = (&self.buckets[..], &self.words[..], self.buckets.len() - 1);
-        let (mut homes, mut goes_on, mut undecided) = ([0; GROUP], [false; GROUP], [0u8; GROUP]);
+        let (mut goes_on, mut undecided) = ([false; GROUP], [0u8; GROUP]);
         let size = (rows.len() / width).min(GROUP);
-        for place in 0..size {
-            homes[place] = hash(&rows[place * width..][..width]);
-            ids[place] = buckets[homes[place] & mask].wrapping_sub(1);
+        let mut rest = &rows[..size * width];
+        for id in &mut ids[..size] {
+            let Some((row, later)) = rest.split_at_checked(width) else { break };
+            (*id, rest) = (buckets[hash(row) & mask].wrapping_sub(1), later);
         }
+        rest = rows;
         for place in 0..size {
-            goes_on[place] = is_other(words, ids[place], &rows[place * width..][..width]);
+            let Some((row, later)) = rest.split_at_checked(width) else { break };
+            (goes_on[place], rest) = (is_other(words, ids[place], row), later);
         }
         let (mut left, mut round) = (0, 1);
         for (place, &goes_on) in goes_on[..size].iter().enumerate() {
@@ -157,7 +160,8 @@ impl RowSet {
         }
         while left > 0 {
             for &place in &undecided[..left] {
-                ids[place as usize] = buckets[homes[place as usize].wrapping_add(round) & mask].wrapping_sub(1);
+                ids[place as usize] =
+                    buckets[hash(&rows[place as usize * width..][..width]).wrapping_add(round) & mask].wrapping_sub(1);
             }
             for (goes_on, &place) in goes_on.iter_mut().zip(&undecided[..left]) {
                 *goes_on = is_other(words, ids[place as usize], &rows[place as usize * width..][..width]);
@@ -221,7 +225,7 @@ impl RowSet {
     #[cold]
     fn grow(&mut self) {
         // Small sets grow by more, since rehashing is most of what they cost.
-        self.rebuild(self.buckets.len() * if self.buckets.len() < 1 << 16 { 4 } else { 2 });
+        self.rebuild(self.buckets.len() * if self.buckets.len() < 1 << 18 { 4 } else { 2 });
     }
 
     #[cold]
@@ -247,9 +251,10 @@ impl RowSet {
 #[inline(always)]
 fn is_other(words: &[i64], id: u32, row: &[i64]) -> bool {
     let is_taken = id != RowSet::ABSENT;
-    let (stored, mut differs) = ((id * u32::from(is_taken)) as usize * row.len(), 0);
+    let first = (id * u32::from(is_taken)) as usize * row.len();
+    let (stored, mut differs) = (&words[first..first + row.len()], 0);
     for column in 0..row.len() {
-        differs |= words[stored + column] ^ row[column];
+        differs |= stored[column] ^ row[column];
     }
     is_taken & (differs != 0)
 }
