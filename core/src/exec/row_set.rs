@@ -99,12 +99,7 @@ impl RowSet {
         for first in (0..count).step_by(GROUP) {
             let size = GROUP.min(count - first);
             let ids = self.find_group(&rows[first * width..][..size * width]);
-            // Listing the absent rows first spares a branch that cannot be predicted.
-            let (mut absent, mut listed) = ([0u8; GROUP], 0);
-            for (place, &id) in ids[..size].iter().enumerate() {
-                absent[listed % GROUP] = place as u8;
-                listed += usize::from(id == Self::ABSENT);
-            }
+            let (absent, listed) = places_where(ids[..size].iter().map(|&id| id == Self::ABSENT));
             for &place in &absent[..listed] {
                 let place = first + place as usize;
                 if self.intern_inlined(&rows[place * width..][..width]) as usize + 1 >= cap {
@@ -141,23 +136,14 @@ impl RowSet {
     #[inline(always)]
     fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
         let (buckets, words, mask) = (&self.buckets[..], &self.words[..], self.buckets.len() - 1);
-        let (mut goes_on, mut undecided) = ([false; GROUP], [0u8; GROUP]);
-        let size = (rows.len() / width).min(GROUP);
-        let mut rest = &rows[..size * width];
-        for id in &mut ids[..size] {
-            let Some((row, later)) = rest.split_at_checked(width) else { break };
-            (*id, rest) = (buckets[hash(row) & mask].wrapping_sub(1), later);
+        let mut goes_on = [false; GROUP];
+        for (id, row) in ids.iter_mut().zip(rows.chunks_exact(width)) {
+            *id = buckets[hash(row) & mask].wrapping_sub(1);
         }
-        rest = rows;
-        for place in 0..size {
-            let Some((row, later)) = rest.split_at_checked(width) else { break };
-            (goes_on[place], rest) = (is_other(words, ids[place], row), later);
+        for (place, row) in (0..GROUP).zip(rows.chunks_exact(width)) {
+            goes_on[place] = is_other(words, ids[place], row);
         }
-        let (mut left, mut round) = (0, 1);
-        for (place, &goes_on) in goes_on[..size].iter().enumerate() {
-            undecided[left % GROUP] = place as u8;
-            left += usize::from(goes_on);
-        }
+        let ((mut undecided, mut left), mut round) = (places_where(goes_on[..rows.len() / width].iter().copied()), 1);
         while left > 0 {
             for &place in &undecided[..left] {
                 ids[place as usize] =
@@ -245,6 +231,17 @@ impl RowSet {
         meter.add(&self.words);
         meter.add(&self.buckets);
     }
+}
+
+/// The places in a group whose flag is set, and how many they are. A branch on each flag could not be predicted.
+#[inline(always)]
+fn places_where(flags: impl Iterator<Item = bool>) -> ([u8; GROUP], usize) {
+    let (mut places, mut count) = ([0; GROUP], 0);
+    for (place, flag) in flags.enumerate() {
+        places[count % GROUP] = place as u8;
+        count += usize::from(flag);
+    }
+    (places, count)
 }
 
 /// Whether `id` is that of a stored row other than `row`. It does not branch on either.
