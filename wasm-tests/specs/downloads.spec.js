@@ -45,6 +45,25 @@ test("the tools and the editor say why they are missing, and come when tried aga
   await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
+test("at 360 px, Try again is clear of the message beside the SQL", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 800 });
+  const lab = await openedWithoutRest(page);
+  await lab.press("Edit SQL");
+  const box = page.locator(".sql");
+  const [message, button] = await Promise.all(["alert", "button"].map((role) => box.getByRole(role).boundingBox()));
+  expect(button.y).toBeGreaterThanOrEqual(message.y + message.height);
+});
+
+test("a page without its code says that it is loading, and then that it has no run", async ({ page }) => {
+  const { sentence } = labIn(page);
+  const held = new Promise((resolve) => void page.route(REST, resolve));
+  await page.goto("./");
+  await page.getByRole("navigation").getByText("Join guard").click();
+  await expect(sentence).toHaveText("This page is loading.");
+  await (await held).fulfill({ status: 503 });
+  await expect(sentence).toHaveText("There is no run to show.");
+});
+
 const sketch = (lab) => lab.type("Exact bound", "1000").then(() => lab.choose("Std. deviations", "2"));
 
 for (const [what, act, verdict] of [

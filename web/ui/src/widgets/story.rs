@@ -10,7 +10,12 @@ use crate::state::{Action, Status};
 
 pub fn story(cx: &Cx) -> Html {
     let cursor = cx.lab().cursor;
-    let Sentence { lead, rest, rule } = cx.state.sentence(cursor);
+    let saying = |lead: &str| Sentence { lead: lead.into(), ..Sentence::default() };
+    let Sentence { lead, rest, rule } = match (cx.lab().shown(), &cx.lab().status) {
+        (None, Status::Running(_)) if cx.state.lacks_code() => saying("This page is loading."),
+        (None, Status::Refused(_) | Status::Cancelled) => saying("There is no run to show."),
+        _ => cx.state.sentence(cursor),
+    };
     let merged = match cx.lab().shown().and_then(|run| run.events.get(cursor.saturating_sub(1)..=cursor)) {
         Some([before, now]) => now.serial - before.serial - 1,
         _ => 0,
