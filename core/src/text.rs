@@ -17,7 +17,17 @@ pub fn grouped(number: u64) -> String {
 
 /// `1 row`, `1,200 rows`.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!("{} {}", grouped(number), plural(number, noun))
+}
+
+/// A regular noun in the form that follows `number`.
+pub fn plural(number: u64, noun: &str) -> String {
+    let ending = match number {
+        1 => "",
+        _ if noun.ends_with("sh") || noun.ends_with("ch") => "es",
+        _ => "s",
+    };
+    format!("{noun}{ending}")
 }
 
 /// The items' texts with `separator` between them.

@@ -1,5 +1,16 @@
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+
+/** The fragment of a link to a scenario. */
+export const fragmentOf = (scenario) =>
+  `#1.${deflateRawSync(JSON.stringify({ version: 1, ...scenario })).toString("base64url")}`;
+
+/** The JSON that a link holds. */
+export const inLink = (link) => String(inflateRawSync(Buffer.from(link.split("#1.")[1], "base64url")));
+
+/** A file as a picker takes it. */
+export const fileOf = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
 /** The playground in `page`, as a user meets it. */
 export function labIn(page) {
@@ -26,6 +37,20 @@ export function labIn(page) {
           .press("ControlOrMeta+a")
           .then(() => page.keyboard.insertText(text));
       else await field(name).fill(text);
+      await settled();
+    },
+    /** Opens Share, and returns its link. */
+    async share() {
+      await press("Share");
+      await expect(field("the link")).toHaveValue(/#1\./);
+      return field("the link").inputValue();
+    },
+    /** Opens a scenario on the site, as following a link to it does. */
+    async open(scenario) {
+      const fragment = fragmentOf(scenario);
+      await page.evaluate((fragment) => (location.hash = fragment), fragment);
+      // The page writes its own address once it has taken the link's.
+      await expect.poll(() => page.url().endsWith(fragment)).toBe(false);
       await settled();
     },
     async pick(name, label) {

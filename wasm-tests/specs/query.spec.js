@@ -44,7 +44,7 @@ test("an operator opens its stage at the same step, and an early exit stops what
   lab,
 }) => {
   await lab.press("Query");
-  await expect(page.locator(".operator", { hasText: "Scan" })).toContainText("21,468 of 26,483, stopped");
+  await expect(page.locator(".operator", { hasText: "Scan" })).toContainText("21,468 of 26,483 read, stopped");
   await page.getByRole("slider", { name: "Step" }).fill("200");
   const sentence = await lab.sentence.textContent();
   const stages = { Window: "Watermark", "Join planes": "Fan-out", Statistics: "Consuming", Distinct: "Accumulator" };

@@ -1,25 +1,18 @@
 // Links, scenario files and exports.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { deflateRawSync } from "node:zlib";
 import { root, runScenario } from "./cli.js";
-import { expect, test } from "./lab.js";
+import { expect, inLink, test } from "./lab.js";
 
-const inLink = (link) => String(inflateRawSync(Buffer.from(link.split("#1.")[1], "base64url")));
 const step = (page) => page.getByRole("slider", { name: "Step" });
-
-async function linkOf(lab) {
-  await lab.press("Share");
-  await expect(lab.field("the link")).toHaveValue(/#1\./);
-  return lab.field("the link").inputValue();
-}
 
 test("a link opens in a new profile on the same page, step and numbers, with run A", async ({ page, lab, visit }) => {
   await lab.press("Join guard");
   await lab.press("Pin as A");
   await lab.type("Ratio", "40");
   await step(page).fill("57");
-  const link = await linkOf(lab);
+  const link = await lab.share();
   await lab.expectAccessible();
   await expect(page).toHaveURL(link.replace("index.html", ""));
   const other = await visit(link);
@@ -54,7 +47,7 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await lab.drop({ "mine.csv": text });
   await lab.press("Query this table");
   await expect(lab.card("first rows")).toContainText("secret-two");
-  const link = await linkOf(lab);
+  const link = await lab.share();
   expect(Object.keys(JSON.parse(inLink(link)))).not.toContain("data");
   expect(inLink(link) + inLink(page.url())).not.toContain("secret");
   const other = await visit(link);
@@ -74,7 +67,7 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
 test("a link that was begun with rows is not shown once the box is unticked again", async ({ page, lab }) => {
   await lab.drop({ "mine.csv": `n\n${Array.from({ length: 20_000 }, (_, row) => row * 7_919).join("\n")}` });
   await lab.press("Query this table");
-  const link = await linkOf(lab);
+  const link = await lab.share();
   // Saving with rows takes the same path as the overtaken link and begins after it, so that has arrived by then.
   const saved = page.waitForEvent("download");
   await page.getByLabel("Include my rows").evaluate((box) => {
@@ -94,7 +87,7 @@ test("two files of one name are both kept", async ({ page, lab, visit }) => {
   await lab.drop({ "d.csv": "v\n3\n" });
   await lab.press("Combine 2 as segments", lab.card("Table d_2"));
   await lab.press("Query this table");
-  const link = await linkOf(lab);
+  const link = await lab.share();
   await page.getByLabel("Include my rows").check();
   await expect(lab.field("the link")).not.toHaveValue(new RegExp(`^$|${link.split("#")[1]}`));
   await expect((await visit(await lab.field("the link").inputValue())).stage).toContainText("of 3 docs scanned");
@@ -110,7 +103,7 @@ test("an embed of the user's file offers to include its rows", async ({ page, la
 });
 
 test("a cut-off, newer or oversized link says so, and the page still works", async ({ page, lab }) => {
-  const link = await linkOf(lab);
+  const link = await lab.share();
   const packed = (text) => `#1.${deflateRawSync(text).toString("base64url")}`;
   for (const [address, words] of [
     [link.slice(0, -20), "cut off"],
@@ -126,7 +119,7 @@ test("a cut-off, newer or oversized link says so, and the page still works", asy
 });
 
 test("the stage is exported as SVG and PNG, a sweep as CSV, and the run as a note", async ({ page, lab }) => {
-  const link = await linkOf(lab);
+  const link = await lab.share();
   const note = await lab.field("the review note").inputValue();
   [link, "16 of 31 segments", "streamingDistinctFlushThreshold", "14,930"].forEach((part) =>
     expect(note).toContain(part),

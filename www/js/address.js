@@ -4,12 +4,10 @@ import { encodeLink, isLink } from "./link.js";
 const PAUSE_MS = 120;
 /** Writing blocks the page for longer the more is written, so a large entry earns a longer pause. */
 const BYTES_PER_PAUSED_MS = 1_000;
-/** Larger files are asked for again after a reload. */
-const MOST_KEPT_BYTES = 2 ** 20;
 
 /**
  * Keeps the page's address and an instance in step, both ways. The user's rows stay out of the address, which
- * people copy, and come back after a reload from the private state of its entry in the history.
+ * people copy, and come back after Back or Forward from the private state of its entry in the history.
  */
 export class Address {
   #lab;
@@ -32,8 +30,7 @@ export class Address {
   async follow() {
     const move = ++this.#moves;
     this.#place = this.#waiting = undefined;
-    const { scenario = isLink(location.hash) && location.hash, files = [] } = history.state ?? {};
-    for (const [path, bytes] of files) this.#lab.host.files.add(path, new Blob([bytes]));
+    const { scenario = isLink(location.hash) && location.hash } = history.state ?? {};
     if (scenario) await this.#lab.attempt(() => this.#lab.open(scenario));
     this.#followed = Math.max(this.#followed, move);
   }
@@ -60,20 +57,12 @@ export class Address {
     const [moves, { app }, about] = [this.#moves, this.#lab, this.#lab.about()];
     const [open, whole] = [app.scenario(false, "{}"), about.hasRows ? app.scenario(true, "{}") : undefined];
     // Share says why a scenario is too large for a link. The entry's state still holds it.
-    const [code, files] = await Promise.all([encodeLink(open).catch(() => ""), this.#smallFiles(about.files)]);
+    const code = await encodeLink(open).catch(() => "");
     if (moves !== this.#moves) return 0;
     const isNew = this.#place !== undefined && this.#place !== place;
     this.#place = place;
-    const state = { scenario: code ? whole : (whole ?? open), files };
+    const state = { scenario: code ? whole : (whole ?? open) };
     history[isNew ? "pushState" : "replaceState"](state, "", `#${code}`);
     return (whole ?? open).length;
-  }
-
-  /** @param {import("./files/store.js").FileRequest[]} requests */
-  async #smallFiles(requests) {
-    const blobs = await this.#lab.host.files.byPath(requests).catch(() => []);
-    if (blobs.reduce((sum, [, blob]) => sum + blob.size, 0) > MOST_KEPT_BYTES) return [];
-    // A file that has changed on disk can no longer be read, and is asked for again like a large one.
-    return Promise.all(blobs.map(async ([path, blob]) => [path, await blob.arrayBuffer()])).catch(() => []);
   }
 }

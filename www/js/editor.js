@@ -1,5 +1,5 @@
 // The SQL editor. It knows nothing of the engine: the front end gives it text, words to complete and errors.
-import { autocompletion, ifNotIn } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, completionKeymap, ifNotIn } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { SQLDialect } from "@codemirror/lang-sql";
 import { syntaxHighlighting } from "@codemirror/language";
@@ -26,6 +26,12 @@ const typingOver = EditorView.domEventHandlers({
   },
 });
 
+/** The list opens by itself, so Enter must stay a new line. Tab takes a completion, and otherwise leaves the editor. */
+const completionKeys = [
+  ...completionKeymap.filter(({ key }) => key !== "Enter"),
+  { key: "Tab", run: acceptCompletion },
+];
+
 export class Editor {
   #view;
   /** @type {import("@codemirror/autocomplete").CompletionSource} */
@@ -48,8 +54,9 @@ export class Editor {
         autocompletion({
           override: [ifNotIn(["String", "LineComment", "BlockComment"], (context) => this.#complete(context))],
           icons: false,
+          defaultKeymap: false,
         }),
-        keymap.of([...defaultKeymap, ...historyKeymap]),
+        keymap.of([...completionKeys, ...defaultKeymap, ...historyKeymap]),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "SQL", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {

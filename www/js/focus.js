@@ -1,15 +1,34 @@
+const CONTROL = "button:not(:disabled, [hidden])";
+
 /**
- * Keeps the focus, and so the keys, in an instance when the control that had it goes away or is disabled.
+ * Keeps the focus, and so the keys, near its place when the control that had it goes away or is disabled.
  * @param {HTMLElement} root
  */
 export function keepFocus(root) {
-  /** @type {Element | undefined} */
-  let focused;
-  root.addEventListener("focusin", ({ target }) => (focused = /** @type {Element} */ (target)));
+  /** @type {Element[]} The focused element, and then those around it. */
+  let path = [];
+  root.addEventListener("focusin", (event) => {
+    const around = event.composedPath().filter((target) => target instanceof Element);
+    path = around.slice(0, around.indexOf(root));
+  });
   new MutationObserver(() => {
-    if (!focused || (focused.isConnected && !focused.matches(":disabled"))) return;
+    const [focused, ...around] = path;
+    if (!focused || (focused.isConnected && !focused.matches(":disabled, [hidden]"))) return;
     const isLost = document.activeElement === document.body || focused.matches(":focus");
-    focused = undefined;
-    if (isLost && document.hasFocus()) root.querySelector("div")?.focus({ preventScroll: true });
-  }).observe(root, { subtree: true, childList: true, attributeFilter: ["disabled"] });
+    path = [];
+    if (isLost && document.hasFocus()) successorIn(around)?.focus({ preventScroll: true });
+  }).observe(root, { subtree: true, childList: true, attributeFilter: ["disabled", "hidden"] });
+}
+
+/**
+ * The main button of the nearest part of the page that is left. Where a whole page went, it is the instance itself.
+ * @param {Element[]} around From the nearest outwards.
+ */
+function successorIn(around) {
+  for (const part of around.filter((element) => element.isConnected)) {
+    if (part.matches("main, .page, .app")) break;
+    const control = part.querySelector(`.primary:is(${CONTROL})`) ?? part.querySelector(CONTROL);
+    if (control instanceof HTMLElement) return control;
+  }
+  return /** @type {HTMLElement | undefined} */ (around.at(-1));
 }

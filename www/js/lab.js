@@ -1,5 +1,6 @@
 import init, { Draft, Instance } from "#wasm/cutoff-main.js";
 import { asRefusal } from "./errors.js";
+import { Shelf } from "./files/shelf.js";
 import { keepFocus } from "./focus.js";
 import { Host } from "./host.js";
 import { decodeLink, encodeLink, isLink } from "./link.js";
@@ -8,19 +9,25 @@ import { decodeLink, encodeLink, isLink } from "./link.js";
  * What the front end says of the page on screen.
  * @typedef {object} About
  * @property {string} page
- * @property {string} sentence
  * @property {number} step
+ * @property {boolean} isOutdated Whether the page has changed since the run on screen, and no new run is coming.
+ * @property {boolean} isBusy Whether a run is awaited.
  * @property {[string, string][]} settings The names and labels of those that an embed can expose.
  * @property {import("./files/store.js").FileRequest[]} files What the scenario and its pin read.
+ * @property {[string, import("./files/own-table.js").Source][]} tables The tables that read those files.
  * @property {import("./files/store.js").FileRequest} [missing] The files that the run was refused for.
  * @property {boolean} hasRows Whether the scenario holds rows that the user wrote.
+ * @property {boolean} isPrivate Whether it reads rows or files of the user's, which leave only when they say so.
  */
 
 /** @type {Promise<unknown> | undefined} */
 let started;
 
-/** One instance of the playground, in an element of a shadow root. Instances share only their downloads. */
-export class Lab {
+/**
+ * One instance of the playground, in an element of a shadow root. Instances share only their downloads.
+ * It has a `change` event for whatever would change its link.
+ */
+export class Lab extends EventTarget {
   /**
    * @param {import("./assets.js").Assets} assets
    * @param {ShadowRoot} shadow
@@ -34,6 +41,10 @@ export class Lab {
   }
 
   root = document.createElement("div");
+  /** Where the user says that Cutoff is hosted, if this copy has no address that others could open. */
+  hosted = "";
+  /** @type {Shelf | undefined} */
+  #shelf;
   #isClosed = false;
   #openings = 0;
 
@@ -43,9 +54,14 @@ export class Lab {
    * @param {Partial<import("./host.js").Listener>} listener
    */
   constructor(assets, engine, listener) {
+    super();
     this.assets = assets;
     const asked = (/** @type {string} */ what) => void this.attempt(() => this.#answer(what));
-    this.host = new Host(assets, engine, { changed() {}, told() {}, asked, ...listener });
+    const changed = (/** @type {number} */ place) => {
+      listener.changed?.(place);
+      this.dispatchEvent(new Event("change"));
+    };
+    this.host = new Host(assets, engine, { told() {}, asked, ...listener, changed });
     this.host.pool.warm();
     keepFocus(this.root);
     this.app = new Instance(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -56,10 +72,9 @@ export class Lab {
     return JSON.parse(this.app.about());
   }
 
-  /** Whether the scenario reads rows or files of the user's, which leave only when they say so. */
-  isPrivate() {
-    const { hasRows, files } = this.about();
-    return hasRows || files.length > 0;
+  /** Only the site has one, so an embed never opens the browser's storage. */
+  get shelf() {
+    return (this.#shelf ??= new Shelf(this));
   }
 
   /**
@@ -92,16 +107,17 @@ export class Lab {
   /**
    * The scenario with its view. Without `withData`, fingerprints stand for the user's rows and files.
    * @param {boolean} withData
+   * @param {number} [step] In place of the one on screen.
    */
-  async scenario(withData) {
-    if (!withData || this.about().files.length === 0) return this.app.scenario(withData, "{}");
+  async scenario(withData, step) {
+    if (!withData || this.about().files.length === 0) return this.app.scenario(withData, "{}", step);
     const { encodedFiles } = await import("./files/encode.js");
-    return this.app.scenario(true, JSON.stringify(await encodedFiles(this.host.files, this.about().files)));
+    return this.app.scenario(true, JSON.stringify(await encodedFiles(this.host.files, this.about().files)), step);
   }
 
   /** @param {boolean} withData */
   async link(withData) {
-    return `${this.assets.source.site}#${await encodeLink(await this.scenario(withData))}`;
+    return `${this.assets.source.site || this.hosted}#${await encodeLink(await this.scenario(withData))}`;
   }
 
   /**

@@ -6,7 +6,7 @@ const VERSION = 1;
 const MOST_BYTES = 2 ** 20;
 
 /** @param {string} text A fragment, or a whole link. */
-export const isLink = (text) => /(^|#)\d+\.[^#\s{]*$/.test(text.trim());
+export const isLink = (text) => /^([^{[][^#]*#|#)?\d+\.[^#\s{]*$/.test(text.trim());
 
 /** @param {string} scenario */
 export async function encodeLink(scenario) {

@@ -18,7 +18,8 @@ async function start() {
   const script = async (/** @type {string} */ name) =>
     URL.createObjectURL(new Blob([await (await unpack(name)).text()], { type: "text/javascript" }));
   const scripts = { "worker.js": await script("worker.js"), "reader.js": await script("reader.js") };
-  const site = location.href.replace(/#.*/, "");
+  // A path on this computer is of no use to anyone else, and says who its owner is.
+  const site = location.protocol.startsWith("http") ? location.href.replace(/#.*/, "") : "";
   await startSite(new Assets({ site, fetch: unpack, startWorker: (name) => new Worker(scripts[name]) }));
 }
 

@@ -1,6 +1,7 @@
 import { Address } from "./address.js";
 import { messageOf } from "./errors.js";
 import { Lab } from "./lab.js";
+import { resumeWork } from "./work.js";
 
 /**
  * The full site: one instance that fills the page, owns the address and takes the user's files.
@@ -16,7 +17,9 @@ export async function startSite(assets) {
     const lab = await Lab.start(assets, shadow, { changed: (place) => void address.changed(place) });
     const address = new Address(lab);
     shadow.replaceChildren(lab.root);
-    await address.follow();
+    await lab.shelf.restore();
+    lab.addEventListener("change", () => lab.shelf.adopt());
+    if (!resumeWork(lab)) await address.follow();
     lab.app.begin();
     acceptFiles(lab);
     requestAnimationFrame(() => lab.root.querySelector("div")?.focus({ preventScroll: true }));

@@ -126,6 +126,8 @@ pub struct Summary {
     pub mode: Mode,
     pub totals: Totals,
     pub total_docs: u64,
+    /// Each server as the run left it.
+    pub leaves: Vec<LeafState>,
     /// The most values that an accumulator held.
     pub largest_table: u64,
     /// The highest of any one server.

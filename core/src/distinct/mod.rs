@@ -108,11 +108,17 @@ impl Distinct {
             mode: self.shared.config.mode,
             totals: self.shared.totals,
             total_docs: self.shared.table.rows() as u64,
+            leaves: leaves().collect(),
             largest_table: self.leaves.iter().map(Leaf::largest_table).max().unwrap_or_default(),
             peak: self.leaves.iter().map(Leaf::peak).fold(Memory::default(), Memory::larger),
             leaves_below_limit: leaves().filter(|leaf| leaf.end == Some(End::Exit) && leaf.distinct < limit).count()
                 as u32,
         }
+    }
+
+    /// Whether a server ended with input left, because it had enough values.
+    pub fn has_stopped_early(&self) -> bool {
+        self.leaves.iter().any(|leaf| leaf.state().end != Some(End::Drained))
     }
 
     /// For each server, its true distinct count at each test of its tracker.

@@ -50,6 +50,7 @@ pub struct Config {
     pub gate: Gate,
     /// LIMIT + OFFSET.
     pub limit: Option<u64>,
+    pub offset: u64,
     pub threshold: u64,
     /// After the clamp.
     pub bound: u64,
@@ -63,7 +64,7 @@ pub struct Config {
 impl Config {
     /// The configuration of a scenario's query, if that is a DISTINCT.
     pub fn of(scenario: &Scenario) -> Option<Self> {
-        let query = scenario.query.as_ref().filter(|query| query.distinct)?;
+        let query = scenario.query.as_ref().filter(|query| query.deduplicates())?;
         let limit = query.limit.map(|limit| limit.saturating_add(query.offset));
         let reach = limit.unwrap_or(u64::MAX);
         let threshold = settings::FLUSH_THRESHOLD.value(scenario) as u64;
@@ -87,6 +88,7 @@ impl Config {
             mode,
             gate,
             limit,
+            offset: query.offset,
             threshold,
             bound,
             clamped: asked > bound,

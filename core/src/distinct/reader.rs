@@ -47,7 +47,10 @@ impl Reader {
             }
         }
         let last_doc = self.last_doc.unwrap_or(u64::MAX);
-        *docs = last_doc.min(*docs);
+        // The scan's batches do not end where Pinot's do, so the docs past that end count as never read.
+        let beyond = docs.saturating_sub(last_doc);
+        *docs -= beyond;
+        cx.trace.rows_read -= beyond;
         Ok(*docs == last_doc)
     }
 }

@@ -82,6 +82,11 @@ impl Collect {
         }
     }
 
+    /// Whether it ended with input left, because LIMIT had its rows.
+    pub fn has_stopped_early(&self) -> bool {
+        !self.lanes.is_empty()
+    }
+
     pub fn finish(self) -> Rows {
         let output = &self.output;
         if output.counts {

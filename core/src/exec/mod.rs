@@ -40,8 +40,6 @@ pub struct Context {
     pub trace: Trace,
     /// Rows touched, roughly. It paces slices and never reaches a result.
     pub work: u64,
-    /// Docs of the driving table read so far, before any filter.
-    pub position: u64,
     /// Rows that the driving table's scans have returned so far.
     pub returned: u64,
     /// Only a query with joins has one.
@@ -51,10 +49,15 @@ pub struct Context {
 }
 
 impl Context {
+    /// Rows of the driving table read so far, before any filter.
+    pub fn rows_read(&self) -> u64 {
+        self.trace.rows_read
+    }
+
     /// Tells the coordinator of a batch. An empty one is not a batch.
     pub fn count(&mut self, server: usize, node: Node, rows: usize) {
         if let Some(coordinator) = self.coordinator.as_mut().filter(|_| rows > 0) {
-            coordinator.count(server, node, rows as u64, &mut self.trace, self.position);
+            coordinator.count(server, node, rows as u64, &mut self.trace);
         }
     }
 

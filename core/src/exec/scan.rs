@@ -46,7 +46,7 @@ impl Source for Scan {
             return Ok(Flow::End);
         }
         cx.work += docs;
-        cx.position += docs;
+        cx.trace.rows_read += docs;
         cx.returned += out.len as u64;
         cx.count(self.server, Node::Driver, out.len);
         Ok(Flow::More)

@@ -42,7 +42,7 @@ impl Coordinator {
     }
 
     /// Counts a batch that an operator on `server` has returned.
-    pub fn count(&mut self, server: usize, node: Node, rows: u64, trace: &mut Trace, position: u64) {
+    pub fn count(&mut self, server: usize, node: Node, rows: u64, trace: &mut Trace) {
         let (original, joined) = &mut self.servers[server];
         let counters = match node {
             Node::Driver => [&mut self.counts.driver, original],
@@ -51,22 +51,22 @@ impl Coordinator {
         };
         counters.into_iter().for_each(|counter| *counter = counter.saturating_add(rows));
         self.next_report -= 1;
-        self.review(Some((node, rows)), trace, position);
+        self.review(Some((node, rows)), trace);
     }
 
     /// The report at the end of the query.
-    pub fn finish(&mut self, trace: &mut Trace, position: u64) {
+    pub fn finish(&mut self, trace: &mut Trace) {
         self.next_report = 0;
-        self.review(None, trace, position);
+        self.review(None, trace);
     }
 
     /// A join has found a duplicate. It fails the query itself, without waiting for a report.
-    pub fn refuse(&mut self, cancellation: Cancellation, trace: &mut Trace, position: u64) {
+    pub fn refuse(&mut self, cancellation: Cancellation, trace: &mut Trace) {
         self.cancellation = Some(cancellation);
-        trace.record(Weight::Verdict, position, || self.step(None, self.rule.test(&self.counts)));
+        trace.record(Weight::Verdict, trace.rows_read, || self.step(None, self.rule.test(&self.counts)));
     }
 
-    fn review(&mut self, batch: Option<(Node, u64)>, trace: &mut Trace, position: u64) {
+    fn review(&mut self, batch: Option<(Node, u64)>, trace: &mut Trace) {
         let test = self.rule.test(&self.counts);
         let breach = self.breach(&test);
         let is_first_breach = breach.is_some() && self.prompt_sum.is_none();
@@ -86,7 +86,7 @@ impl Coordinator {
             () if starts_scan => Weight::Decision,
             () => Weight::Routine,
         };
-        trace.record(weight, position, || self.step(batch, test));
+        trace.record(weight, trace.rows_read, || self.step(batch, test));
         if self.next_report == 0 {
             self.next_report = self.rule.interval;
         }
@@ -145,10 +145,10 @@ mod tests {
             unique_keys: false,
         };
         let (mut coordinator, mut trace) = (Coordinator::new(rule, 2, 1), Trace::new(false));
-        coordinator.count(0, Node::Driver, 10_000_000_000, &mut trace, 0);
-        coordinator.count(0, Node::Join(0), 10_000_000_000_000_000_000, &mut trace, 0);
+        coordinator.count(0, Node::Driver, 10_000_000_000, &mut trace);
+        coordinator.count(0, Node::Join(0), 10_000_000_000_000_000_000, &mut trace);
         assert_eq!(coordinator.cancellation, None);
-        coordinator.count(0, Node::Join(1), u64::MAX, &mut trace, 0);
+        coordinator.count(0, Node::Join(1), u64::MAX, &mut trace);
         assert_eq!((coordinator.counts.sum(), coordinator.cancellation.is_some()), (u64::MAX, true));
     }
 }

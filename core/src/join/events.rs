@@ -2,7 +2,7 @@
 
 use super::{Rule, Test};
 use crate::prelude::*;
-use crate::text::grouped;
+use crate::text::{self, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
@@ -38,13 +38,14 @@ impl Outline {
         let (join, counted) = (self.name(cancellation.join), &counts.joins[cancellation.join]);
         match &cancellation.cause {
             Cause::Ratio => format!(
-                "Cancelled: {} joined rows are more than max({} × {} original rows, floor {}) = {}. The cause is {join}, which made {} rows from {}.",
-                grouped(test.joined),
+                "Cancelled: {} {} more than max({} × {}, floor {}) = {}. The cause is {join}, which made {} from {}.",
+                text::counted(test.joined, "joined row"),
+                if test.joined == 1 { "is" } else { "are" },
                 crate::scenario::settings::RATIO.written(self.rule.ratio as i64),
-                grouped(test.original),
+                text::counted(test.original, "original row"),
                 grouped(self.rule.floor),
                 grouped(test.allowed),
-                grouped(counted.out),
+                text::counted(counted.out, "row"),
                 grouped(counted.probed)
             ),
             Cause::RowsLimit => {

@@ -125,7 +125,7 @@ impl Source for Probe {
                 cx.coordinator.as_mut().filter(|it| it.rule.unique_keys && it.cancellation.is_none())
                 && let Some(duplicate) = self.first_duplicate()
             {
-                coordinator.refuse(duplicate, &mut cx.trace, cx.position);
+                coordinator.refuse(duplicate, &mut cx.trace);
             }
             return Ok(flow);
         }

@@ -42,6 +42,8 @@ pub struct Counters {
     pub longest_wait: u64,
     /// How far the slowest instance is behind the clock.
     pub lag: u64,
+    /// How far it was behind when the latest watermark came, before that watermark's own timers.
+    pub backlog: u64,
 }
 
 impl Counters {
@@ -133,4 +135,6 @@ pub struct Summary {
     pub key_names: Vec<(u32, String)>,
     /// The heap that state and timers held at their largest.
     pub bytes: u64,
+    /// In a traced run, the window as the run left it. LIMIT can stop it between two steps.
+    pub last: Option<Step>,
 }

@@ -55,6 +55,15 @@ impl Operator {
         self.clock = now;
     }
 
+    /// Notes how much earlier work a watermark must wait for.
+    pub fn note_watermark(&mut self) {
+        self.side.counters.backlog = self.lag();
+    }
+
+    fn lag(&self) -> u64 {
+        self.instances.iter().map(|&(_, queued)| queued as u64).max().unwrap_or_default()
+    }
+
     /// The instance that a key is dealt to, and the key's number there.
     #[inline(always)]
     fn home(&self, key: u32) -> (usize, u32) {
@@ -132,7 +141,7 @@ impl Operator {
             comparisons: sum(|instance| instance.comparisons),
             reads: sum(|instance| instance.state.reads),
             writes: sum(|instance| instance.state.writes),
-            lag: self.instances.iter().map(|&(_, queued)| queued as u64).max().unwrap_or_default(),
+            lag: self.lag(),
             ..self.side.counters
         }
     }

@@ -14,6 +14,8 @@ use crate::trace::{Kind, Weight};
 
 /// A row or a timer costs about this many times what a scanned row does.
 const COST: u64 = 8;
+/// The window returns its rows after about this many rows and timers, if no batch is full by then.
+const ROUND: u64 = 2 * BATCH_ROWS as u64;
 
 pub struct Config {
     pub outline: Outline,
@@ -73,6 +75,8 @@ pub struct Window {
     /// Emitted rows, of which `sent` have been returned.
     emitted: Batch,
     sent: usize,
+    /// The rows and timers of the round under way. A rival version's do not count, so a race changes no result.
+    round: u64,
 }
 
 impl Window {
@@ -99,6 +103,7 @@ impl Window {
             row: Vec::new(),
             emitted: Batch::new(query.slots),
             sent: 0,
+            round: 0,
             plan,
         }
     }
@@ -141,6 +146,7 @@ impl Window {
             }
         }
         cx.work += COST;
+        self.round += 1;
         if self.detailed {
             self.record(
                 if is_late { Weight::Verdict } else { Weight::Routine },
@@ -157,17 +163,20 @@ impl Window {
         if watermark > self.stream.watermark {
             (self.stream.watermark, self.is_firing) = (watermark, true);
             self.stream.watermarks += 1;
-            self.operators.iter_mut().for_each(|operator| operator.tick(self.generator.clock));
+            for operator in &mut self.operators {
+                operator.tick(self.generator.clock);
+                operator.note_watermark();
+            }
         }
     }
 
     fn fire(&mut self, cx: &mut Context) {
-        let (mut out, mut touched) = (Some(&mut self.emitted), 0);
-        for operator in &mut self.operators {
-            touched += operator.fire(self.stream.watermark, out.take()).unwrap_or_default();
-        }
-        cx.work += COST * touched.max(1);
-        self.is_firing = touched > 0;
+        let watermark = self.stream.watermark;
+        let own = self.operators[0].fire(watermark, Some(&mut self.emitted)).unwrap_or_default();
+        let rival = self.operators.get_mut(1).and_then(|rival| rival.fire(watermark, None)).unwrap_or_default();
+        cx.work += COST * (own + rival).max(1);
+        self.is_firing = own + rival > 0;
+        self.round += if self.is_firing { own } else { 1 };
         match self.input {
             _ if self.is_firing => {}
             Input::Exhausted => self.record(Weight::Verdict, Action::End, cx),
@@ -200,18 +209,31 @@ impl Window {
 
     fn record(&self, weight: Weight, action: Action, cx: &mut Context) {
         let unread = if self.on_scan { self.batch.len - self.next_row } else { 0 };
-        cx.trace.record(weight, cx.position - unread as u64, || {
-            let (stream, first) = (self.stream(), &self.operators[0]);
-            let lanes = LANES.min(stream.keys as usize);
-            Kind::Over(Box::new(Step {
-                action,
-                stream,
-                sides: self.operators.iter().map(|operator| operator.side(lanes)).collect(),
-                late: self.late[..lanes].to_vec(),
-                density: first.density(&stream, lanes),
-                followed: (u64::from(self.followed) < stream.keys).then(|| first.followed(self.followed)),
-            }))
-        });
+        cx.trace.record(weight, cx.rows_read() - unread as u64, || Kind::Over(Box::new(self.picture(action))));
+    }
+
+    fn picture(&self, action: Action) -> Step {
+        let (stream, first) = (self.stream(), &self.operators[0]);
+        let lanes = LANES.min(stream.keys as usize);
+        Step {
+            action,
+            stream,
+            sides: self.operators.iter().map(|operator| operator.side(lanes)).collect(),
+            late: self.late[..lanes].to_vec(),
+            density: first.density(&stream, lanes),
+            followed: (u64::from(self.followed) < stream.keys).then(|| first.followed(self.followed)),
+        }
+    }
+
+    /// Works on the round under way, and says whether it is over. A long one takes several calls.
+    fn work_on_round(&mut self, cx: &mut Context) -> bool {
+        let pause = cx.work + 2 * COST * ROUND;
+        while self.round < ROUND && self.emitted.len < BATCH_ROWS && self.step(cx) {
+            if cx.work >= pause {
+                return false;
+            }
+        }
+        true
     }
 
     fn summarise(&self, cx: &mut Context) {
@@ -232,6 +254,7 @@ impl Window {
             wrapped: wrapped.map(|aggregate| aggregate.result.name.clone()).collect(),
             key_names,
             bytes: meter.held(),
+            last: cx.trace.is_enabled().then(|| self.picture(Action::End)),
         });
     }
 }
@@ -248,13 +271,15 @@ impl Source for Window {
         if self.input == Input::Abandoned {
             return Ok(Flow::End);
         }
-        if self.sent == self.emitted.len {
+        if self.round == 0 && self.sent == self.emitted.len {
             self.emitted.clear();
             self.sent = 0;
-            let (until, mut has_stepped) = (cx.work + 2 * COST * BATCH_ROWS as u64, false);
-            while cx.work < until && self.emitted.len < BATCH_ROWS && self.step(cx) {
-                has_stepped = true;
+        }
+        if self.sent == 0 {
+            if !self.work_on_round(cx) {
+                return Ok(Flow::More);
             }
+            let has_stepped = core::mem::take(&mut self.round) > 0;
             // Input is taken by a pull of its own, so that a cancellation beneath lands between two batches.
             match self.input {
                 _ if has_stepped => self.summarise(cx),

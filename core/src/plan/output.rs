@@ -27,7 +27,7 @@ pub struct Output {
 
 impl Output {
     pub(super) fn new(query: &Query, scope: &mut Scope, calls: &mut Vec<Call>, listed: Range<u64>) -> Result<Self> {
-        let counts = query.window.is_none() && query.select.iter().any(|item| item.function.is_some());
+        let counts = query.counts();
         let (mut names, mut slots) = (Vec::new(), Vec::new());
         for item in &query.select {
             if let (None, Some(alias), None) = (item.function, &item.alias, &item.column.name) {
@@ -57,7 +57,7 @@ impl Output {
             }
             order.push((place, key.descending));
         }
-        let (layout, distinct) = (Layout::new(slots, &scope.fields), query.distinct && !counts);
+        let (layout, distinct) = (Layout::new(slots, &scope.fields), query.deduplicates());
         Ok(Self { names, layout, order, distinct, counts, limit: query.limit, offset: query.offset, listed })
     }
 

@@ -114,11 +114,12 @@ impl Run {
                 tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
                 ..Outline::default()
             },
-            cx: Context { trace, work: 0, position: 0, returned: 0, coordinator: None, window: None },
+            cx: Context { trace, work: 0, returned: 0, coordinator: None, window: None },
             summary: Summary {
                 status: Status::Complete,
                 row_count: 0,
                 missing: 0,
+                has_stopped_early: false,
                 distinct: None,
                 join: None,
                 over: None,
@@ -243,7 +244,7 @@ impl Run {
         self.summary.over = self.cx.window.take();
         if let Some(coordinator) = &mut self.cx.coordinator {
             if coordinator.cancellation.is_none() {
-                coordinator.finish(&mut self.cx.trace, self.cx.position);
+                coordinator.finish(&mut self.cx.trace);
             }
             let (max_fan_out, hottest) = pipeline.fan_out();
             self.summary.join = Some(coordinator.summary(max_fan_out, hottest));
@@ -253,6 +254,7 @@ impl Run {
             self.end();
             return Ok(());
         }
+        self.summary.has_stopped_early = pipeline.has_stopped_early();
         let Rows { count, listed } = pipeline.into_rows();
         (self.summary.row_count, self.listed) = (count, listed);
         let doubtful = self.summary.distinct.as_ref().is_some_and(|distinct| distinct.leaves_below_limit > 0);
@@ -273,7 +275,7 @@ impl Run {
 
     fn end(&mut self) {
         self.phase = Phase::Finished;
-        let position = self.summary.distinct.as_ref().map_or(self.cx.position, |distinct| distinct.totals.position);
+        let position = self.summary.distinct.as_ref().map_or(self.cx.rows_read(), |distinct| distinct.totals.position);
         self.cx.trace.enable(self.wanted.trace);
         self.cx.trace.record(Weight::Verdict, position, || Kind::End);
     }
@@ -288,7 +290,7 @@ impl Run {
 
     /// The share of the driving table that has been read.
     pub fn progress(&self) -> f32 {
-        self.cx.position as f32 / self.outline.docs.max(1) as f32
+        self.cx.rows_read() as f32 / self.outline.docs.max(1) as f32
     }
 
     /// Final once the run has finished.

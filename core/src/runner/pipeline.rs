@@ -96,6 +96,15 @@ impl Pipeline {
         if let Stage::Distinct(distinct) = &self.stage { Some(distinct) } else { None }
     }
 
+    /// Whether a finished query had enough rows before its input ended.
+    pub fn has_stopped_early(&self) -> bool {
+        match &self.stage {
+            Stage::Distinct(distinct) => distinct.has_stopped_early(),
+            Stage::Collect(collect) => collect.has_stopped_early(),
+            Stage::Building(_) => false,
+        }
+    }
+
     /// The largest fan-out of any join, and the hottest keys of all.
     pub fn fan_out(&self) -> (u64, Vec<HotKey>) {
         let mut hottest: Vec<HotKey> =

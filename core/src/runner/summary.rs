@@ -33,6 +33,8 @@ pub struct Summary {
     pub row_count: u64,
     /// How many rows a short result lacks.
     pub missing: u64,
+    /// Whether LIMIT had its rows before the input ended.
+    pub has_stopped_early: bool,
     pub distinct: Option<distinct::Summary>,
     pub join: Option<join::Summary>,
     pub over: Option<over::Summary>,

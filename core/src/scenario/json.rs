@@ -32,6 +32,11 @@ pub fn print(value: &impl Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
+/// Sixteen hexadecimal digits that stand for a value. Links hold them, so they must never change.
+pub fn fingerprint(value: &impl Serialize) -> String {
+    format!("{:016x}", print(value).bytes().fold(0, |hash, byte| crate::hash::mix(hash ^ u64::from(byte))))
+}
+
 /// Reads a whole number that `fits`, or null if that `may_be_null`.
 fn whole(value: &Value, fits: fn(i64) -> bool, may_be_null: bool) -> Result<Option<i64>, String> {
     if *value == Value::Null {

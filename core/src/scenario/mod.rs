@@ -6,6 +6,7 @@ pub mod lesson;
 mod name;
 mod nesting;
 mod print;
+mod qualify;
 pub mod query;
 mod setting;
 pub mod settings;
@@ -85,7 +86,7 @@ pub struct Scenario {
 
 /// What the importer makes of SQL text.
 #[doc(hidden)]
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Statements {
     /// The `SET`s, in order.
     pub options: Vec<(String, Value)>,

@@ -5,11 +5,15 @@ use core::fmt::{Display, Formatter, Result};
 use serde::Serialize;
 
 use super::query::*;
+use crate::prelude::Vec;
 use crate::text::joined;
 
 /// One clause on each line.
 impl Display for Query {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
+        if self.mixes_on_and_using() {
+            return self.without_using(&|_| Vec::new()).fmt(f);
+        }
         f.write_str(if self.distinct { "SELECT DISTINCT " } else { "SELECT " })?;
         for (index, item) in self.select.iter().enumerate() {
             let over = if item.function.is_some() && self.window.is_some() { " OVER w" } else { "" };

@@ -41,6 +41,21 @@ impl Query {
             offset: 0,
         }
     }
+
+    /// Whether the result is the one row of an aggregate with no window.
+    pub fn counts(&self) -> bool {
+        self.window.is_none() && self.select.iter().any(|item| item.function.is_some())
+    }
+
+    /// Whether a DISTINCT operator runs. A single row has no duplicates to remove.
+    pub fn deduplicates(&self) -> bool {
+        self.distinct && !self.counts()
+    }
+
+    /// The table in FROM, and then each joined one.
+    pub fn tables(&self) -> impl Iterator<Item = &TableRef> {
+        [&self.from].into_iter().chain(self.joins.iter().map(|join| &join.with))
+    }
 }
 
 /// One entry of the select list. A function runs over the query's window; without one, only `COUNT(*)` runs.

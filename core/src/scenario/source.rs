@@ -44,8 +44,7 @@ impl TableSource {
 
     /// An inline table as a link carries it: its columns, and a fingerprint in place of its rows.
     pub fn withheld(&self) -> Self {
-        let hash = json::print(self).bytes().fold(0, |hash, byte| crate::hash::mix(hash ^ u64::from(byte)));
-        Self { segments: None, fingerprint: Some(format!("{hash:016x}")), ..self.clone() }
+        Self { segments: None, fingerprint: Some(json::fingerprint(self)), ..self.clone() }
     }
 
     pub fn is_withheld(&self) -> bool {

@@ -17,6 +17,8 @@ pub struct Event {
     pub serial: u64,
     /// Docs of the driving table that its operator had taken: the axis on which runs are compared.
     pub position: u64,
+    /// Rows of the driving table that its scans had read, whether or not they passed the filter.
+    pub rows_read: u64,
     pub weight: Weight,
     pub kind: Kind,
 }
@@ -65,6 +67,8 @@ pub struct Trace {
     numbers: Vec<u64>,
     samplers: [Sampler; 3],
     serial: u64,
+    /// What the next event gives as [`Event::rows_read`].
+    pub(crate) rows_read: u64,
     /// How many of the events the reader already has.
     sent: usize,
 }
@@ -79,6 +83,10 @@ impl Trace {
         self.enabled = enabled;
     }
 
+    pub(crate) fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
     /// Records an event. `kind` is only called if the event is kept.
     #[inline]
     pub(crate) fn record(&mut self, weight: Weight, position: u64, kind: impl FnOnce() -> Kind) {
@@ -89,7 +97,7 @@ impl Trace {
         let sampler = &mut self.samplers[weight as usize];
         sampler.seen += 1;
         if sampler.keeps(sampler.seen) {
-            self.hold(Event { serial: self.serial, position, weight, kind: kind() });
+            self.hold(Event { serial: self.serial, position, rows_read: self.rows_read, weight, kind: kind() });
         }
     }
 

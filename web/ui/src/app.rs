@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cutoff_core::Scenario;
 use yew::prelude::*;
 
+use crate::batch::Batches;
 use crate::code;
 use crate::engine::Engine;
 use crate::host::Host;
@@ -26,6 +27,7 @@ pub struct Cx {
     pub state: Rc<State>,
     pub dispatcher: Dispatcher,
     pub engine: Engine,
+    pub batches: Batches,
     pub host: Host,
 }
 
@@ -58,7 +60,23 @@ impl Cx {
 
     /// A handler that puts a scenario on the page.
     pub fn load<Input>(&self, scenario: Rc<Scenario>, landing: Landing) -> Callback<Input> {
-        self.on(Action::Load(scenario, landing))
+        self.on(Action::Visit(scenario, landing))
+    }
+
+    /// Keeps what the user has typed or chosen, so that it outlives a change of page and a reload.
+    pub fn keep(&self, name: &str, text: &str) {
+        self.send(Action::Keep(name.into(), text.into()));
+    }
+
+    /// A handler that keeps its input under `name`.
+    pub fn keeper<Input: ToString>(&self, name: &str) -> Callback<Input> {
+        let name = name.to_owned();
+        self.with(move |input: Input| Action::Keep(name.clone(), input.to_string().into()))
+    }
+
+    /// What was kept under `name`, if that reads as a `T`.
+    pub fn kept<T: std::str::FromStr>(&self, name: &str) -> Option<T> {
+        self.lab().kept(name)?.parse().ok()
     }
 
     /// A handler that asks the host for a dialog or a lesson.
@@ -103,8 +121,9 @@ impl View {
 pub fn App(Props { host, dispatcher }: &Props) -> Html {
     dispatcher.drawn_by(Some(use_force_update()));
     let (state, engine) = (dispatcher.state(), Engine::new(host.pool()));
-    let cx = Cx { state: state.clone(), dispatcher: dispatcher.clone(), engine, host: host.clone() };
-    let (story, stages) = shell::use_effects(&cx);
+    let batches = (*use_memo((), |()| Batches::default())).clone();
+    let cx = Cx { state: state.clone(), dispatcher: dispatcher.clone(), engine, batches, host: host.clone() };
+    let shell::Parts { root, story, stages } = shell::use_effects(&cx);
     let (lab, is_site) = (state.lab(), state.embed.is_none());
     let view = lab.shown().map(|run| View { cx: cx.clone(), run: run.clone() });
     let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
@@ -112,7 +131,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     let modes = [(!is_site).then_some("embedded"), state.presenting.then_some("presenting")];
     let side = [shell::guide(&cx), shell::settings(&cx)];
     html! {
-        <div class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={widgets::transport_keys(&cx)}>
+        <div ref={root} class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={widgets::transport_keys(&cx)}>
             {is_site.then(|| shell::header(&cx))}
             {shell::notice(&cx).unwrap_or_default()}
             <@{if is_site { "main" } else { "div" }} aria-busy={busy}>

@@ -1,6 +1,7 @@
 //! Hooks that run many jobs on the workers and collect their answers.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cutoff_core::experiment::Tally;
@@ -13,7 +14,7 @@ use yew::prelude::*;
 use crate::app::Cx;
 use crate::engine::{Answer, Engine, Ticket};
 use crate::format::share;
-use crate::widgets::{button, group, progress, refusal};
+use crate::widgets::{button, group, outdated, progress, refusal};
 
 /// Drawing takes time from the workers, so after the first few answers it is done only this often.
 const REDRAW_MS: f64 = 200.0;
@@ -66,9 +67,26 @@ impl Answers {
     }
 }
 
+/// The scenario that some jobs were made from, and the settings that they try other values of.
+pub struct Origin {
+    pub scenario: Rc<Scenario>,
+    pub tried: Vec<&'static Setting>,
+}
+
+impl Origin {
+    /// Whether the same jobs would be made from `now`.
+    pub fn fits(&self, now: &Scenario) -> bool {
+        let as_then: Vec<_> = self.tried.iter().map(|&setting| (setting, setting.get(&self.scenario))).collect();
+        varied(now, &as_then) == varied(&self.scenario, &as_then)
+    }
+}
+
 #[derive(Default)]
 struct Progress {
     answers: Rc<Answers>,
+    origin: Option<Rc<Origin>>,
+    /// The view that shows the answers now.
+    view: Option<UseForceUpdateHandle>,
     tickets: Vec<Ticket>,
     /// When the answers were last drawn, in milliseconds.
     drawn: f64,
@@ -88,7 +106,17 @@ impl Progress {
     }
 }
 
-/// Jobs that the user starts and may cancel. Unmounting cancels them too.
+/// The tools' batches, by page and name. They go on, and keep their answers, while another page is open.
+#[derive(Clone, Default)]
+pub struct Batches(Rc<RefCell<BTreeMap<String, Rc<RefCell<Progress>>>>>);
+
+impl PartialEq for Batches {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Jobs that the user starts and may cancel.
 #[derive(Clone)]
 pub struct Batch {
     progress: Rc<RefCell<Progress>>,
@@ -102,21 +130,42 @@ impl Batch {
         self.redraw.force_update();
     }
 
+    /// Starts jobs whose answers hold only for as long as `origin` fits the page.
+    pub fn start_from(&self, origin: Origin, jobs: Jobs) {
+        self.submit(jobs);
+        self.progress.borrow_mut().origin = Some(Rc::new(origin));
+        self.redraw.force_update();
+    }
+
+    pub fn origin(&self) -> Option<Rc<Origin>> {
+        self.progress.borrow().origin.clone()
+    }
+
+    /// What has been made of the answers. If `now` is no longer what they came from, it says so and cannot be used.
+    pub fn results(&self, now: &Scenario, again: Callback<MouseEvent>, results: Html) -> Html {
+        let is_own_run = self.answers().jobs.iter().any(|(scenario, _)| **scenario == *now);
+        let is_outdated = !is_own_run && self.origin().is_some_and(|origin| !origin.fits(now));
+        let why = "The data, the query or a setting has changed since this was run.";
+        outdated(is_outdated.then_some(why), Some(again), results)
+    }
+
     fn submit(&self, jobs: Jobs) {
         self.progress.take();
         let submit = |(index, (scenario, task)): (usize, &(Rc<Scenario>, Task))| {
-            let (progress, redraw) = (Rc::downgrade(&self.progress), self.redraw.clone());
+            let progress = Rc::downgrade(&self.progress);
             let hear = move |answer| {
-                if let Some(progress) = progress.upgrade() {
-                    let is_due = progress.borrow_mut().note(index, answer);
-                    is_due.then(|| redraw.force_update());
-                }
+                let Some(progress) = progress.upgrade() else { return };
+                let is_due = progress.borrow_mut().note(index, answer);
+                let view = progress.borrow().view.clone();
+                view.filter(|_| is_due).inspect(UseForceUpdateHandle::force_update);
             };
             self.engine.submit(scenario, task, Box::new(hear))
         };
         let tickets = jobs.iter().enumerate().map(submit).collect();
         self.progress.replace(Progress {
             answers: Rc::new(Answers { answers: vec![None; jobs.len()], jobs: Rc::new(jobs) }),
+            origin: None,
+            view: Some(self.redraw.clone()),
             tickets,
             drawn: 0.0,
         });
@@ -149,6 +198,16 @@ impl Batch {
     }
 }
 
+/// The batch that the open page keeps under `name`.
+#[hook]
+pub fn use_kept_batch(cx: &Cx, name: &str) -> Batch {
+    let redraw = use_force_update();
+    let progress = cx.batches.0.borrow_mut().entry(format!("{} {name}", cx.state.page)).or_default().clone();
+    progress.borrow_mut().view = Some(redraw.clone());
+    Batch { progress, engine: cx.engine.clone(), redraw }
+}
+
+/// A batch that is cancelled when its view goes.
 #[hook]
 pub fn use_batch(cx: &Cx) -> Batch {
     Batch { progress: use_mut_ref(Progress::default), engine: cx.engine.clone(), redraw: use_force_update() }

@@ -2,7 +2,7 @@
 
 use cutoff_core::Value;
 use cutoff_core::scenario::Setting;
-pub use cutoff_core::text::{counted, grouped};
+pub use cutoff_core::text::{counted, grouped, plural};
 
 pub fn signed(number: i64) -> String {
     format!("{}{}", if number < 0 { "−" } else { "" }, grouped(number.unsigned_abs()))
@@ -31,13 +31,22 @@ pub fn compact(number: f64) -> String {
     }
 }
 
+/// The same if three digits will do, and else the number written out.
+pub fn compact_to(number: f64, digits: i32) -> String {
+    if digits <= 3 { compact(number) } else { significant(number, digits) }
+}
+
 /// `part / whole`, or 0 of nothing.
 pub fn share(part: u64, whole: u64) -> f64 {
     if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{}%", significant(100.0 * share, 3))
+    percent_to(share, 3)
+}
+
+pub fn percent_to(share: f64, digits: i32) -> String {
+    format!("{}%", significant(100.0 * share, digits))
 }
 
 /// A typed number without the marks that group its thousands. Marks that do not make groups of three stay, and fail to parse.

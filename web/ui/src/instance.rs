@@ -8,7 +8,7 @@ use yew::{AppHandle, Renderer};
 
 use crate::app::{App, Props};
 use crate::host::{Host, thrown};
-use crate::state::{Action, Dispatcher, State, resolve_sql, sql_texts};
+use crate::state::{Action, Dispatcher, State, Status, resolve_sql, sql_texts};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
 #[wasm_bindgen]
@@ -43,12 +43,16 @@ pub struct Instance {
 #[serde(rename_all = "camelCase")]
 struct About {
     page: PageName,
-    sentence: String,
     step: usize,
+    is_outdated: bool,
+    is_busy: bool,
     settings: Vec<[&'static str; 2]>,
     files: Vec<FileRequest>,
+    /// The tables that read those files.
+    tables: Vec<(String, TableSource)>,
     missing: Option<FileRequest>,
     has_rows: bool,
+    is_private: bool,
 }
 
 #[wasm_bindgen]
@@ -63,6 +67,15 @@ impl Instance {
 
     pub fn begin(&self) {
         self.dispatcher.change(State::begin);
+    }
+
+    /// What the user has done on every page, for [`Self::resume`] after a reload.
+    pub fn work(&self) -> String {
+        self.dispatcher.state().work()
+    }
+
+    pub fn resume(&self, work: &str) -> Result<(), JsValue> {
+        self.dispatcher.change(|state| state.resume(work)).map_err(thrown)
     }
 
     /// `parsed` is what the importer made of each of the draft's SQL texts.
@@ -108,9 +121,10 @@ impl Instance {
         self.dispatcher.dispatch(Action::Notify(Some(message)));
     }
 
-    /// The scenario with its view. `data` is the JSON of its field of that name.
-    pub fn scenario(&self, with_rows: bool, data: &str) -> Result<String, JsValue> {
+    /// The scenario with its view, at `step` if that is given. `data` is the JSON of its field of that name.
+    pub fn scenario(&self, with_rows: bool, data: &str, step: Option<u32>) -> Result<String, JsValue> {
         let mut document = self.dispatcher.state().document(with_rows);
+        document.view.step = step.or(document.view.step);
         document.data = json::parse(data, "data").map_err(thrown)?;
         Ok(document.to_json())
     }
@@ -118,19 +132,28 @@ impl Instance {
     pub fn about(&self) -> String {
         let state = self.dispatcher.state();
         let settings = state.face(&state.lab().scenario).settings_of(&state.lab().scenario);
+        let with_files = || state.tables().filter(|(_, source)| source.file.is_some());
         json::print(&About {
             page: state.page().name,
-            sentence: state.sentence(state.lab().cursor).lead,
             step: state.lab().cursor,
+            is_outdated: state.lab().is_outdated(),
+            is_busy: matches!(state.lab().status, Status::Running(_)),
             settings: settings.iter().map(|setting| [setting.name, setting.label]).collect(),
-            files: state.tables().filter_map(TableSource::file_request).collect(),
+            files: with_files().filter_map(|(_, source)| source.file_request()).collect(),
+            tables: with_files().map(|(name, source)| (name.clone(), source.clone())).collect(),
             missing: state.missing().and_then(TableSource::file_request),
             has_rows: state.has_private_rows(),
+            is_private: state.is_private(),
         })
     }
 
-    pub fn note(&self, link: &str) -> String {
-        crate::note::markdown(&self.dispatcher.state(), link)
+    /// One sentence about a step, for text that leaves the page.
+    pub fn describe(&self, step: u32, with_rows: bool) -> String {
+        self.dispatcher.state().shared_sentence(step as usize, with_rows).lead
+    }
+
+    pub fn note(&self, link: &str, with_rows: bool) -> String {
+        crate::note::markdown(&self.dispatcher.state(), link, with_rows)
     }
 
     pub fn destroy(self) {

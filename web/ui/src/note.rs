@@ -1,9 +1,10 @@
 //! A run as a Markdown note, for a design review.
 
-use cutoff_core::text::{counted, joined};
+use cutoff_core::text::joined;
 
 use crate::format;
-use crate::state::{Run, State};
+use crate::state::{Run, State, Status};
+use crate::tools::data_of;
 
 /// Text that Markdown shows as it is, also within a table.
 fn escaped(text: &str) -> String {
@@ -21,9 +22,26 @@ fn fenced(sql: &str) -> String {
     format!("{fence}sql\n{sql}\n{fence}")
 }
 
-pub fn markdown(state: &State, link: &str) -> String {
+/// A run's query and data.
+fn inputs(run: &Run) -> String {
+    let query = run.scenario.query.as_ref().map(|query| fenced(&run.sql(query)));
+    let data = Some(data_of(run)).filter(|data| !data.is_empty()).map(|data| format!("Data: {}.", escaped(&data)));
+    joined(query.into_iter().chain(data), "\n\n")
+}
+
+/// A link that is only a fragment has no address to go to.
+fn way_back(link: &str, step: usize) -> String {
+    match link.starts_with('#') {
+        true => format!("To open this run at step {step}, paste this on any page of Cutoff: `{link}`\n"),
+        false => format!("[Open this run at step {step}](<{link}>)\n"),
+    }
+}
+
+/// Empty unless the run on screen is that of the page's scenario, which is what `link` holds.
+pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
     let lab = state.lab();
-    let Some(run) = lab.good.as_deref() else { return String::new() };
+    let is_current = lab.status == Status::Ready && !lab.is_outdated();
+    let Some(run) = lab.good.as_deref().filter(|_| is_current) else { return String::new() };
     let page = state.face(&run.scenario);
     let runs: Vec<&Run> = lab.pinned.as_deref().into_iter().chain([run]).collect();
     let table = |title: &str, rows: Vec<(&str, Vec<String>)>| {
@@ -33,31 +51,44 @@ pub fn markdown(state: &State, link: &str) -> String {
         format!("| {title} | {heading}\n{}", joined(given.map(line), "\n"))
     };
     let each = |cell: &dyn Fn(&Run) -> Option<String>| runs.iter().map(|run| cell(run).unwrap_or_default()).collect();
-    let settings = page.settings_of(&run.scenario).into_iter();
+    let mut settings = page.settings_of(&run.scenario);
+    let of_a = lab.pinned.iter().flat_map(|a| page.settings_of(&a.scenario));
+    settings.extend(of_a.filter(|setting| !settings.contains(setting)).collect::<Vec<_>>());
     let settings = settings
+        .into_iter()
         .map(|setting| (setting.name, each(&|run| Some(format::as_written(setting, setting.get(&run.scenario))))));
     let counters = page.counters.iter();
     let counters =
         counters.map(|counter| (counter.label, each(&|run| Some(counter.text((counter.read)(run.summary()?)?)))));
-    let verdict = (page.sentence)(run, run.last());
-    let sizes = run.outline.tables.iter().map(|table| {
-        format!(
-            "{} ({}, {})",
-            escaped(&table.name),
-            counted(table.rows, "row"),
-            counted(table.segments.into(), "segment")
-        )
-    });
+    let told = |step: usize| {
+        let sentence = state.shared_sentence(step, with_rows);
+        format!("**{}** {}", escaped(sentence.lead.trim()), escaped(&sentence.rest)).trim_end().to_owned()
+    };
+    let story = match lab.cursor == run.last() {
+        true => told(run.last()),
+        false => format!(
+            "At step {} of {}: {}\n\nAt the end: {}",
+            lab.cursor,
+            run.last(),
+            told(lab.cursor),
+            told(run.last())
+        ),
+    };
+    let inputs = match lab.pinned.as_deref().filter(|a| inputs(a) != inputs(run)) {
+        Some(a) => {
+            format!("A and B differ in their query or data.\n\nB (this run):\n\n{}\n\nA:\n\n{}", inputs(run), inputs(a))
+        }
+        None => inputs(run),
+    };
     let parts = [
-        Some(format!("### Cutoff: {}", page.title)),
-        Some(format!("**{}** {}", escaped(verdict.lead.trim()), escaped(&verdict.rest))),
-        run.scenario.query.as_ref().map(|query| fenced(&query.to_string())),
-        Some(format!("Tables: {}.", joined(sizes, "; "))).filter(|_| !run.outline.tables.is_empty()),
-        Some(table("Setting", settings.collect())),
-        Some(table("Counter", counters.collect())),
-        Some(format!("[Open this run at step {}](<{link}>)\n", lab.cursor)),
+        format!("### Cutoff: {}", page.title),
+        story,
+        inputs,
+        table("Setting", settings.collect()),
+        table("Counter, at the end", counters.collect()),
+        way_back(link, lab.cursor),
     ];
-    joined(parts.into_iter().flatten(), "\n\n")
+    joined(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")
 }
 
 #[cfg(test)]

@@ -83,6 +83,13 @@ export class Dialog {
 export const problem = (message) => (message ? html`<p class="problem" role="alert">${message}</p>` : nothing);
 
 /**
+ * @param {string} title
+ * @param {string} reason
+ */
+export const warning = (title, reason) =>
+  html`<p class="badge warn" role="status"><strong>${title}</strong> ${reason}</p>`;
+
+/**
  * @param {string} label
  * @param {() => unknown} press
  * @param {string} [kind]

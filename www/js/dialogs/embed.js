@@ -2,8 +2,8 @@ import { html, nothing } from "lit-html";
 import { FORMS } from "../embed/snippets.js";
 import { Lab } from "../lab.js";
 import { encodeLink } from "../link.js";
-import { Dialog, button, checkbox, field, select } from "./dialog.js";
-import { svgOf } from "./picture.js";
+import { Dialog, button, checkbox, field, select, warning } from "./dialog.js";
+import { pictureName, svgOf } from "./picture.js";
 
 const PANELS = {
   story: "Sentence and playback",
@@ -15,6 +15,15 @@ const PANELS = {
   rows: "Result rows",
 };
 
+/** A step past the end of any run, which stands for its last. */
+const END = 2 ** 32 - 1;
+
+/** @param {string} step As the attribute has it. */
+const stepNumber = (step) => ({ start: 0, end: END })[step] ?? Number(step);
+
+/** @param {string} site */
+const isLocal = (site) => /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/i.test(site);
+
 /**
  * "Embed": the author's choices, a live preview of them, and the text to paste.
  * @param {Lab} lab
@@ -22,18 +31,19 @@ const PANELS = {
  */
 export async function showEmbed(lab, withData) {
   const about = lab.about();
-  const scenario = await lab.scenario(withData);
-  const code = await encodeLink(scenario);
-  const picture = `cutoff-${about.page}.svg`;
   const chosen = { panels: new Set(["story", "stage"]), controls: new Set() };
-  const isHosted = lab.assets.source.site.startsWith("http");
-  let site = isHosted ? new URL(".", lab.assets.source.site).href : "cutoff/";
+  const address = lab.assets.source.site || lab.hosted;
+  let site = URL.canParse(".", address) ? new URL(".", address).href : "cutoff/";
   let [step, theme, autoplay, form] = [String(about.step), "auto", false, "HTML"];
+  /** The link's fragment and the picture's text, both of the step that the figure starts at. */
+  let [code, alt] = ["", ""];
 
   const frame = Object.assign(document.createElement("div"), { className: "embed-preview" });
   const shadow = frame.attachShadow({ mode: "open" });
   const preview = await Lab.start(lab.assets, shadow, {});
   shadow.append(preview.root);
+  // The element has this line too, and the frame's height must allow for it.
+  preview.host.outside.append(Object.assign(document.createElement("a"), { className: "full", text: "Open in full" }));
 
   const options = () => ({
     panels: [...chosen.panels].join(" "),
@@ -42,10 +52,15 @@ export async function showEmbed(lab, withData) {
     ...(theme !== "auto" && { theme }),
     ...(autoplay && { autoplay: "true" }),
   });
+  const picture = () => `${pictureName(about.page, code + JSON.stringify(options()))}.svg`;
   const dialog = new Dialog(lab, "Embed", () => view());
   const resized = new ResizeObserver(() => dialog.draw());
   resized.observe(frame);
+  // Back or Forward takes away the scenario that the figure is of.
+  const close = () => dialog.element.close();
+  addEventListener("popstate", close);
   dialog.element.addEventListener("close", () => {
+    removeEventListener("popstate", close);
     resized.disconnect();
     preview.destroy();
     dialog.element.remove();
@@ -59,6 +74,11 @@ export async function showEmbed(lab, withData) {
     dialog.act(async (/** @type {Value} */ value) => {
       change(value);
       preview.app.embed(JSON.stringify({ ...options(), autoplay }));
+      const start = step;
+      const scenario = await lab.scenario(withData, stepNumber(start));
+      const fragment = await encodeLink(scenario);
+      if (start !== step) return;
+      [code, alt] = [fragment, lab.app.describe(stepNumber(start), withData)];
       await preview.open(scenario);
     });
 
@@ -77,17 +97,17 @@ export async function showEmbed(lab, withData) {
   const savePicture = dialog.act(() => {
     const parts = [...preview.root.querySelectorAll(".story, .stages")];
     if (parts.length === 0) throw new Error("The picture shows the sentence and the stage. Tick one of them.");
-    lab.host.download(picture, svgOf({ title: about.sentence, parts }));
+    lab.host.download(picture(), svgOf({ title: alt, parts }));
   });
 
-  const lacksRows = !withData && lab.isPrivate();
+  const lacksRows = !withData && about.isPrivate;
   const includeRows = () => {
     dialog.element.close();
     return lab.attempt(() => showEmbed(lab, true));
   };
 
   function view() {
-    const embed = { site, code, options: options(), picture, alt: about.sentence, height: frame.offsetHeight };
+    const embed = { site, code, options: options(), picture: picture(), alt, height: frame.offsetHeight };
     const steps = [
       [String(about.step), `This step (${about.step})`],
       ["start", "The start"],
@@ -133,17 +153,27 @@ export async function showEmbed(lab, withData) {
       <div class="stack">
         <div class="buttons" role="group" aria-label="Form">
           ${Object.keys(FORMS).map(formButton)}
-          ${form === "Frame" ? nothing : button(`Save ${picture}`, savePicture, "link")}
+          ${form === "Frame" ? nothing : button(`Save ${picture()}`, savePicture, "link")}
         </div>
-        ${dialog.copyable("the snippet", FORMS[form]?.(embed) ?? "", 4)}
+        ${dialog.copyable("the snippet", (code && !about.isOutdated && FORMS[form]?.(embed)) || "", 4)}
+        ${about.isOutdated ? warning("Out of date", "The page's query has not run, so there is no figure of it yet.") : nothing}
+        ${
+          isLocal(site)
+            ? warning(
+                "This address works only here",
+                "Browsers block it on a page of any other origin. Give the address that your readers will load Cutoff from.",
+              )
+            : nothing
+        }
         <p class="note">
           ${form === "Linked image" ? "For GitHub and GitBook, which take no frames or scripts." : ""}
-          ${form === "Frame" ? "" : "Put the picture beside your page: it shows wherever scripts do not run."} To host
-          Cutoff yourself, run <code>cutoff copy DIR</code>.
+          ${form === "Frame" ? "The height suits a column of 720 px." : "Put the picture beside your page: it shows wherever scripts do not run."}
+          ${about.isPrivate && withData && form !== "Frame" ? "It shows values from your rows." : ""} To host Cutoff
+          yourself, run <code>cutoff copy DIR</code>.
         </p>
         ${lacksRows ? html`<p>This figure needs your rows, and the snippet has none. ${button("Include my rows", includeRows, "primary")}</p>` : nothing}
         <h3>What the reader sees</h3>
-        ${frame}
+        <div class="scroll">${frame}</div>
       </div>
     </div>`;
   }

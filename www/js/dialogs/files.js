@@ -1,72 +1,27 @@
 import { html, nothing } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
-import { OwnTable, namedApart, tableName } from "../files/own-table.js";
 import { starter } from "../files/starter.js";
 import { Dialog, button, pickFiles, problem } from "./dialog.js";
 import { counted, previewView, settingsView } from "./reading.js";
 
+/** @import {OwnTable} from "../files/own-table.js" */
+
 /** "Your files": the tables that the user has made, which can be combined, separated and queried. */
 export class FilesDialog {
-  /** @type {OwnTable[]} */
-  #tables = [];
   #lab;
+  #shelf;
   #dialog;
 
   /** @param {import("../lab.js").Lab} lab */
   constructor(lab) {
     this.#lab = lab;
+    this.#shelf = lab.shelf;
     this.#dialog = new Dialog(lab, "Your files", () => this.#view());
+    this.#shelf.changed = () => this.#dialog.draw();
   }
 
   show() {
     this.#dialog.show();
-  }
-
-  /** @param {File[]} files Each becomes a table. They are read one after another, to bound the memory. */
-  async add(files) {
-    const added = files.map((file) => {
-      const taken = this.#tables.flatMap((table) => table.files.map(({ name }) => name));
-      const table = new OwnTable(tableName(file.name, this.#names()), [namedApart(file, taken)]);
-      this.#tables.push(table);
-      return table;
-    });
-    this.#tables = [...added, ...this.#tables.filter((table) => !added.includes(table))];
-    for (const table of added) if (this.#tables.includes(table)) await this.#load(table);
-  }
-
-  #names() {
-    return this.#tables.map((table) => table.name);
-  }
-
-  /** @param {OwnTable} table */
-  async #load(table) {
-    await table.load(this.#lab.host.files, () => this.#dialog.draw());
-    await this.#dialog.act(() => this.#publish())();
-  }
-
-  #publish() {
-    const own = this.#tables.flatMap((table) => {
-      const columns = table.good?.preview.columns.map(({ name }) => name);
-      return columns ? [{ name: table.name, source: table.source(), columns }] : [];
-    });
-    this.#lab.app.setTables(JSON.stringify(own));
-  }
-
-  /** @param {OwnTable[]} tables */
-  #remove(tables) {
-    tables.forEach((table) => table.cancel());
-    this.#tables = this.#tables.filter((table) => !tables.includes(table));
-    this.#publish();
-  }
-
-  /** @param {OwnTable[]} tables */
-  #combine(tables) {
-    const [{ name, read }] = /** @type {[OwnTable]} */ (tables);
-    const files = tables.flatMap((table) => table.files);
-    const combined = Object.assign(new OwnTable(name, files), { read });
-    this.#remove(tables);
-    this.#tables.unshift(combined);
-    return this.#load(combined);
   }
 
   /**
@@ -76,7 +31,7 @@ export class FilesDialog {
   #alike(table) {
     const columns = (/** @type {OwnTable} */ { good }) =>
       JSON.stringify(good?.preview.columns.map(({ name }) => name.toLowerCase()).sort());
-    return this.#tables.filter((other) => other.good && columns(other) === columns(table));
+    return this.#shelf.tables.filter((other) => other.good && columns(other) === columns(table));
   }
 
   #view() {
@@ -84,16 +39,20 @@ export class FilesDialog {
       const files = await pickFiles(this.#dialog.element);
       if (files.length > 0) await this.#lab.take(files);
     };
+    const { tables } = this.#shelf;
+    const forget = this.#dialog.act(() => this.#shelf.remove(tables));
     return html`
       <div class="dropzone">
-        ${button("Choose files", pick, this.#tables.length > 0 ? "" : "primary")}
+        ${button("Choose files", pick, tables.length > 0 ? "" : "primary")}
         <p class="note">
           Or drop or paste them anywhere. CSV, TSV, JSON, JSON Lines or Parquet, gzipped or not, up to 256 MiB each.
-          They are read in your browser and sent nowhere.
+          They are sent nowhere. This browser keeps them until you remove them.
         </p>
+        ${tables.length > 0 ? button("Forget all files", forget) : nothing}
       </div>
+      ${problem(this.#shelf.problem)}
       ${repeat(
-        this.#tables,
+        tables,
         (table) => table,
         (table) => this.#tableView(table),
       )}
@@ -103,22 +62,24 @@ export class FilesDialog {
   /** @param {OwnTable} table */
   #tableView(table) {
     const act = (/** @type {() => unknown} */ action) => this.#dialog.act(action);
+    const shelf = this.#shelf;
     const { reading, files } = table;
     const preview = table.good?.preview;
     const alike = this.#alike(table);
     const use = async () => {
-      await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, this.#tables)));
+      await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, shelf.tables)));
       this.#dialog.element.close();
     };
     const editing = {
       dialog: this.#dialog,
-      reload: () => this.#load(table),
-      publish: () => this.#publish(),
-      rename: (/** @type {string} */ name) => this.#rename(table, name),
+      reload: () => shelf.load(table),
+      publish: () => shelf.publish(),
+      rename: (/** @type {string} */ name) => shelf.rename(table, name),
     };
-    const split = () => {
-      this.#remove([table]);
-      return this.add(files);
+    const split = () => shelf.add(files, [table]);
+    const replace = async () => {
+      const picked = await pickFiles(this.#dialog.element);
+      if (picked.length > 0) await shelf.replace(table, picked);
     };
     return html`<section class="card" aria-label=${`Table ${table.name}`}>
       <div class="heading">
@@ -131,14 +92,14 @@ export class FilesDialog {
           alike.length > 1
             ? button(
                 `Combine ${alike.length} as segments`,
-                act(() => this.#combine(alike)),
+                act(() => shelf.combine(alike)),
               )
             : nothing
         }
-        ${files.length > 1 ? button("Separate", act(split)) : nothing}
+        ${files.length > 1 ? button("Separate", act(split)) : nothing} ${button("Replace", act(replace))}
         ${button(
           "Remove",
-          act(() => this.#remove([table])),
+          act(() => shelf.remove([table])),
         )}
         ${preview ? button("Query this table", act(use), "primary") : nothing}
       </div>
@@ -157,7 +118,7 @@ export class FilesDialog {
         table.problem
           ? html`<div class="halted">
               ${problem(table.problem)} ${preview ? html`<p class="note">The last good reading is kept.</p>` : nothing}
-              ${button("Read again", () => this.#load(table))}
+              ${button("Read again", () => shelf.load(table))}
             </div>`
           : nothing
       }
@@ -170,16 +131,5 @@ export class FilesDialog {
       }
       ${preview ? previewView(table, preview, editing) : nothing} ${settingsView(table, editing)}
     </section>`;
-  }
-
-  /**
-   * @param {OwnTable} table
-   * @param {string} name
-   */
-  #rename(table, name) {
-    const isTaken = this.#tables.some((other) => other !== table && other.name.toLowerCase() === name.toLowerCase());
-    if (!name || isTaken) throw new Error(name ? `There is already a table ${name}.` : "A table needs a name.");
-    table.name = name;
-    this.#publish();
   }
 }

@@ -18,7 +18,6 @@ export function showFiles(lab) {
   const dialog = dialogs.get(lab) ?? new FilesDialog(lab);
   dialogs.set(lab, dialog);
   dialog.show();
-  return dialog;
 }
 
 /**
@@ -28,7 +27,7 @@ export function showFiles(lab) {
 async function isScenario(file) {
   if (!/^pasted$|\.json$/i.test(file.name)) return false;
   const start = await file.slice(0, 2 ** 16).text();
-  if (/^\s*\w+:\/\/\S+\s*$/.test(start)) return isLink(start);
+  if (/^\s*(\w+:\/\/|#)\S+\s*$/.test(start)) return isLink(start);
   const [one, other] = [/"version"\s*:/, /"(tables|sql|query|catalog)"\s*:/];
   return /^\s*\{/.test(start) && !/\}\s*\n\s*\{/.test(start) && one.test(start) && other.test(start);
 }
@@ -42,9 +41,19 @@ export async function take(lab, files) {
   const [scenario, second] = files.filter((_, index) => kinds[index]);
   if (second) throw refusal("data", "file", `${scenario?.name} and ${second.name} are both scenarios. Open one.`);
   if (scenario) return openScenario(lab, scenario, files);
-  const wanted = lab.about().missing ? lab.about().files.flatMap(({ paths }) => paths.map(baseName)) : [];
+  const wanted = wantedNames(lab);
   if (files.every((file) => wanted.includes(file.name))) return supply(lab, files, []);
-  showFiles(lab).add(files);
+  showFiles(lab);
+  await lab.shelf.add(files);
+}
+
+/**
+ * While a file is being asked for, the names of all that the page and run A read.
+ * @param {Lab} lab
+ */
+function wantedNames(lab) {
+  const { missing, files } = lab.about();
+  return missing ? files.flatMap(({ paths }) => paths.map(baseName)) : [];
 }
 
 /**
@@ -68,7 +77,7 @@ export async function chooseMissing(lab) {
   const files = await pickFiles(lab.host.outside);
   if (paths.length === 0) return supplyRows(lab, files);
   // A file may have been renamed since. Its fingerprint tells whether it is the right one.
-  const isRenamed = files.length === paths.length && !files.some((file) => paths.map(baseName).includes(file.name));
+  const isRenamed = files.length === paths.length && !files.some((file) => wantedNames(lab).includes(file.name));
   if (files.length > 0) supply(lab, files, isRenamed ? paths : []);
 }
 

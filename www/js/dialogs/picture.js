@@ -6,7 +6,9 @@ const FONT = ["font-family", "font-size", "font-weight", "font-style"];
 const PAINT = ["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "opacity"];
 const SHAPE = ["stroke-linecap", "stroke-linejoin", "paint-order", "text-anchor", "dominant-baseline", "visibility"];
 /** What is only of use on a live page. */
-const LIVE = ".transport, .running, .token, .buttons, input, select, textarea, details:not([open])";
+const LIVE = ".transport, .running, .token, details:not([open])";
+/** Half the width of a slider's handle. */
+const HANDLE = 8;
 
 /** @typedef {{title: string, parts: Element[]}} Subject */
 
@@ -19,11 +21,22 @@ export function subjects(root) {
   const charts = [...root.querySelectorAll(".panels .card")].filter((card) =>
     card.querySelector("svg:not(.icon, .key)"),
   );
-  const title = (/** @type {Element} */ card) => card.ariaLabel ?? card.querySelector("h2")?.textContent ?? "Chart";
+  const title = (/** @type {Element} */ card) =>
+    card.ariaLabel ?? card.getAttribute("data-picture") ?? card.querySelector("h2")?.textContent ?? "Chart";
   return [
     { title: "The stage", parts: [...root.querySelectorAll(".story, .stages")] },
     ...charts.map((card) => ({ title: title(card), parts: [card] })),
   ];
+}
+
+/**
+ * A file's name, less its ending, that is the same only for the same picture.
+ * @param {string} title
+ * @param {string} contents Whatever the picture depends on.
+ */
+export function pictureName(title, contents) {
+  const hash = [...contents].reduce((hash, sign) => (Math.imul(hash, 31) + sign.charCodeAt(0)) >>> 0, 0);
+  return `cutoff-${title.toLowerCase().replace(/\W+/g, "-").slice(0, 48)}-${hash.toString(36)}`;
 }
 
 const pixel = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
@@ -118,6 +131,55 @@ function lines(node, style) {
 }
 
 /**
+ * A slider's handle, and its track unless the page draws that itself.
+ * @param {HTMLInputElement} slider
+ * @param {CSSStyleDeclaration} style
+ */
+function sliderShapes(slider, style) {
+  const { x, y, width, height } = slider.getBoundingClientRect();
+  const share = (slider.valueAsNumber - Number(slider.min)) / (Number(slider.max) - Number(slider.min) || 1);
+  const [middle, fill] = [y + height / 2, style.accentColor];
+  const track = shape("rect", { x, y: middle - 2, width, height: 4, rx: 2, fill, opacity: 0.3 });
+  const handle = shape("circle", { cx: x + HANDLE + share * (width - 2 * HANDLE), cy: middle, r: HANDLE, fill });
+  return style.appearance === "none" ? [handle] : [track, handle];
+}
+
+/**
+ * What a field holds, which is not among its children.
+ * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} field
+ * @param {CSSStyleDeclaration} style
+ */
+function valueText(field, style) {
+  const { x, y, width, height } = field.getBoundingClientRect();
+  const isRight = ["right", "end"].includes(style.textAlign);
+  const place = { x: isRight ? x + width - 8 : x + 8, y: y + height / 2, "text-anchor": isRight ? "end" : "start" };
+  const text = shape("text", { ...place, "dominant-baseline": "central", fill: style.color, ...picked(style, FONT) });
+  text.textContent = printable(
+    field instanceof HTMLSelectElement ? (field.selectedOptions[0]?.text ?? "") : field.value,
+  );
+  return text;
+}
+
+/**
+ * @param {Element} element
+ * @param {CSSStyleDeclaration} style
+ * @returns {Element[]}
+ */
+function contents(element, style) {
+  if (
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLSelectElement ||
+    element instanceof HTMLTextAreaElement
+  ) {
+    return [valueText(element, style)];
+  }
+  return [...element.childNodes].flatMap((child) => {
+    if (child instanceof Text) return lines(child, style);
+    return child instanceof Element ? drawn(child) : [];
+  });
+}
+
+/**
  * @param {Element} element
  * @returns {Element[]}
  */
@@ -126,22 +188,20 @@ function drawn(element) {
   if (element.matches(LIVE) || style.display === "none") return [];
   const { x, y, width, height } = element.getBoundingClientRect();
   if (element instanceof SVGElement) return [given(copied(element, {}), { x, y, width, height, overflow: "visible" })];
+  if (element instanceof HTMLInputElement && element.type === "range") return sliderShapes(element, style);
   const isFramed = parseFloat(style.borderTopWidth) > 0 && parseFloat(style.borderLeftWidth) > 0;
   const fill = style.backgroundColor === "rgba(0, 0, 0, 0)" ? "none" : style.backgroundColor;
   const paint = { fill, stroke: isFramed ? style.borderTopColor : "none", rx: parseFloat(style.borderTopLeftRadius) };
   const boxes = [...(isFramed || fill !== "none" ? element.getClientRects() : [])];
   return [
     ...boxes.map(({ x, y, width, height }) => shape("rect", { x, y, width, height, ...paint })),
-    ...[...element.childNodes].flatMap((child) => {
-      if (child instanceof Text) return lines(child, style);
-      return child instanceof Element ? drawn(child) : [];
-    }),
+    ...contents(element, style),
   ];
 }
 
 /** @param {Subject} subject */
 export function svgOf({ title, parts }) {
-  // Without the transport the story is shorter, so the parts are measured with it hidden.
+  // The parts are measured as they pose: without the transport, and with every table at its full width.
   const app = /** @type {Element} */ (parts[0]?.closest(".app"));
   app.classList.add("posing");
   const boxes = parts.map((part) => part.getBoundingClientRect());

@@ -1,30 +1,58 @@
 import { html, nothing } from "lit-html";
-import { Dialog, button, checkbox, pickFiles } from "./dialog.js";
+import { Dialog, button, checkbox, field, pickFiles, warning } from "./dialog.js";
 import { showEmbed } from "./embed.js";
 import { openScenario } from "./intake.js";
-import { pngOf, subjects, svgOf } from "./picture.js";
+import { pictureName, pngOf, subjects, svgOf } from "./picture.js";
+
+const GITHUB_COMMENT_CHARACTERS = 65_536;
 
 /**
- * "Share": the link, the scenario file, pictures and a review note.
+ * "Share": the link, the scenario file, pictures and a review note. They follow the page while the dialog is open.
  * @param {import("../lab.js").Lab} lab
  */
 export async function showShare(lab) {
   lab.app.pause();
-  const about = lab.about();
-  const isPrivate = lab.isPrivate();
-  const stem = `cutoff-${about.page}`;
+  let about = lab.about();
   let [withData, link, note] = [false, "", ""];
+  /** What the link and the note are made from. */
+  let basis = "";
 
   const dialog = new Dialog(lab, "Share", () => view());
-  dialog.element.addEventListener("close", () => dialog.element.remove());
-  const include = dialog.act(async (/** @type {boolean} */ checked) => {
-    [withData, link, note] = [checked, "", ""];
-    dialog.draw();
-    const made = await lab.link(checked);
-    // The box may have been changed again meanwhile, and a link with rows must never stand under an unticked one.
-    if (checked === withData) [link, note] = [made, lab.app.note(made)];
+  async function renew() {
+    about = lab.about();
+    const wanted = JSON.stringify([
+      withData,
+      lab.hosted,
+      about,
+      lab.app.scenario(false, "{}"),
+      lab.app.note("", withData),
+    ]);
+    if (wanted === basis) return;
+    [basis, link, note] = [wanted, "", ""];
+    await dialog.act(async () => {
+      dialog.draw();
+      const made = await lab.link(withData);
+      // A link with rows must never come to stand under a box that has been unticked meanwhile.
+      if (wanted === basis) [link, note] = [made, lab.app.note(made, withData)];
+    })();
+  }
+  lab.addEventListener("change", renew);
+  dialog.element.addEventListener("close", () => {
+    lab.removeEventListener("change", renew);
+    dialog.element.remove();
   });
-  const save = dialog.act(async () => lab.host.download(`${stem}.json`, `${await lab.scenario(withData)}\n`));
+
+  const include = (/** @type {boolean} */ checked) => {
+    withData = checked;
+    return renew();
+  };
+  const setHosted = (/** @type {string} */ address) => {
+    lab.hosted = address.replace(/#.*/, "");
+    return renew();
+  };
+  const save = dialog.act(async () => {
+    lab.host.download(`cutoff-${about.page}.json`, `${await lab.scenario(withData)}\n`);
+  });
   const open = dialog.act(async () => {
     const files = await pickFiles(dialog.element);
     const scenario = files.find((file) => /\.json$/i.test(file.name)) ?? files[0];
@@ -37,7 +65,7 @@ export async function showShare(lab) {
 
   /** @param {import("./picture.js").Subject} subject */
   function picture(subject) {
-    const name = `${stem}-${subject.title.toLowerCase().replace(/\W+/g, "-").slice(0, 40)}`;
+    const name = pictureName(`${about.page} ${subject.title}`, basis);
     const format = (/** @type {string} */ type, /** @type {typeof pngOf | typeof svgOf} */ draw) => {
       const download = dialog.act(async () => lab.host.download(`${name}.${type.toLowerCase()}`, await draw(subject)));
       return html`<button aria-label=${`${subject.title} as ${type}`} @click=${download}>${type}</button>`;
@@ -48,14 +76,36 @@ export async function showShare(lab) {
     </div>`;
   }
 
+  const outdated = () =>
+    html`<div class="halted">
+      ${warning(
+        "Out of date",
+        "The run on screen is not of the query and settings that are on the page now, so there is no review note, " +
+          "and a picture would show the earlier run.",
+      )}
+      ${button("Run again", () => lab.app.retry())}
+    </div>`;
+
+  const hosting = () => html`
+    ${field("Where Cutoff is hosted", lab.hosted, "https://example.org/cutoff/", setHosted)}
+    <p class="note">Without that address, this is a link's fragment alone. Pasted on any page of Cutoff, it opens.</p>
+  `;
+
+  const tooLong = () =>
+    warning(
+      "Too long for GitHub",
+      `The note has ${note.length.toLocaleString("en")} characters, and a comment takes 65,536. Attach the file instead.`,
+    );
+
   const view = () => html`
+    ${about.isOutdated ? outdated() : nothing}
     <section class="card">
       <h3>A link to this step</h3>
-      ${dialog.copyable("the link", link, 1)}
-      ${isPrivate ? checkbox("Include my rows in the link and the file", withData, include) : nothing}
+      ${dialog.copyable("the link", link, 1)} ${lab.assets.source.site ? nothing : hosting()}
+      ${about.isPrivate ? checkbox("Include my rows in the link, the file and the note", withData, include) : nothing}
       <p class="note">
-        It holds the scenario, the page, the step and any pinned run.
-        ${isPrivate && !withData ? "A fingerprint stands for your rows, and whoever opens it is asked for them." : ""}
+        It holds the scenario with its SQL, the page, the step and any pinned run.
+        ${about.isPrivate && !withData ? "A fingerprint stands for your rows, and whoever opens it is asked for them." : ""}
       </p>
       <div class="buttons">
         ${button("Save as a file", save)} ${button("Open a file", open)} ${button("Embed in a page", embed)}
@@ -63,13 +113,14 @@ export async function showShare(lab) {
     </section>
     <section class="card">
       <h3>Pictures</h3>
+      ${about.isPrivate ? html`<p class="note">A picture shows values from your rows, whether or not the box is ticked.</p>` : nothing}
       ${subjects(lab.root).map(picture)}
     </section>
     <section class="card">
       <h3>A review note, in Markdown</h3>
-      ${dialog.copyable("the review note", note, 5)}
+      ${dialog.copyable("the review note", note, 5)} ${note.length > GITHUB_COMMENT_CHARACTERS ? tooLong() : nothing}
     </section>
   `;
   dialog.show();
-  await include(false);
+  await renew();
 }

@@ -1,7 +1,12 @@
 import { messageOf } from "../errors.js";
 
+/** @typedef {{file: string | string[], read?: object, fingerprint?: string, rowsPerSegment?: number}} Source */
+
 /** A table that the user is making of their files: how to read them, and what came of the last reading. */
 export class OwnTable {
+  made = Date.now();
+  /** What the browser's storage knows it by. */
+  id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   /** @type {Record<string, any>} The scenario's `read`, as the user has set it. */
   read = {};
   /** @type {number | undefined} */
@@ -25,6 +30,12 @@ export class OwnTable {
   segments() {
     const { rows = 0, segments = 0 } = this.good?.preview ?? {};
     return this.rowsPerSegment ? Math.ceil(rows / this.rowsPerSegment) : segments;
+  }
+
+  /** What the browser's storage keeps of it. */
+  record() {
+    const { id, made, name, files, good, rowsPerSegment } = this;
+    return { id, made, name, files, good, read: { ...good?.read }, rowsPerSegment };
   }
 
   /** The table as a scenario names it. */

@@ -50,6 +50,31 @@ export class Files {
   }
 
   /**
+   * Notes that some files, in this order, have a fingerprint.
+   * @param {File[]} files
+   * @param {string} fingerprint
+   */
+  know(files, fingerprint) {
+    this.#known.set(fingerprint, files);
+    files.forEach((file) => this.#named.set(file.name, file));
+  }
+
+  /**
+   * Lets go of some files, and of the tables that were made of them.
+   * @param {File[]} files
+   */
+  forget(files) {
+    const names = files.map((file) => file.name);
+    names.forEach((name) => [name, baseName(name)].forEach((path) => this.#named.delete(path)));
+    for (const [fingerprint, blobs] of this.#known) {
+      if (files.some((file) => blobs.includes(file))) this.#known.delete(fingerprint);
+    }
+    for (const key of this.#tables.keys()) {
+      if (names.some((name) => JSON.parse(key).paths.includes(name))) this.#tables.delete(key);
+    }
+  }
+
+  /**
    * The table that a scenario asks for.
    * @param {FileRequest} request
    */
@@ -90,7 +115,7 @@ export class Files {
     };
     const done = reader.read(JSON.stringify(request), blobs, progress).then((imported) => {
       const { fingerprint } = imported.preview;
-      this.#known.set(fingerprint, blobs);
+      if (!this.#known.has(fingerprint)) this.#known.set(fingerprint, blobs);
       this.#keep(keyOf({ ...request, fingerprint }), Promise.resolve(imported));
       return imported;
     });

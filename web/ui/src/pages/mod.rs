@@ -6,6 +6,8 @@ mod over;
 pub mod query;
 mod stats;
 
+use std::mem::discriminant;
+
 use cutoff_core::Scenario;
 use cutoff_core::runner::{Summary, Viewing};
 use cutoff_core::scenario::{PageName, Setting, settings};
@@ -43,7 +45,7 @@ fn uses(scenario: &Scenario) -> [bool; 3] {
     scenario
         .query
         .as_ref()
-        .map_or([false; 3], |query| [query.distinct, !query.joins.is_empty(), query.window.is_some()])
+        .map_or([false; 3], |query| [query.deduplicates(), !query.joins.is_empty(), query.window.is_some()])
 }
 
 pub struct Page {
@@ -153,8 +155,12 @@ impl Sample {
     pub fn has_data_of(&self, scenario: &Scenario) -> bool {
         let data = |scenario: &Scenario| {
             let mut tables = scenario.tables.clone();
-            tables.values_mut().for_each(|source| source.generate = None);
-            (tables, Vec::from_iter(scenario.catalog.values().map(|entry| entry.config.clone())))
+            let generators = tables.values_mut().map(|source| source.generate.take().as_ref().map(discriminant));
+            (
+                Vec::from_iter(generators),
+                tables,
+                Vec::from_iter(scenario.catalog.values().map(|entry| entry.config.clone())),
+            )
         };
         data(&self.scenario()) == data(scenario)
     }
@@ -179,10 +185,24 @@ pub struct Sentence {
     pub rest: String,
     /// The deciding rule, with this step's numbers filled in.
     pub rule: String,
+    /// If any of the three quotes a cell of the data, a lead that does not.
+    pub discreet: Option<String>,
 }
 
 impl Sentence {
     fn new(lead: String, rest: String, rule: String) -> Self {
-        Self { lead, rest, rule }
+        Self { lead, rest, rule, discreet: None }
+    }
+
+    /// Marks a sentence that quotes cells, and gives what to say in its place.
+    fn or_discreetly(self, lead: String) -> Self {
+        Self { discreet: Some(lead), ..self }
+    }
+
+    pub fn without_cells(self) -> Self {
+        match self.discreet {
+            Some(lead) => Self::new(lead, String::new(), String::new()),
+            None => self,
+        }
     }
 }

@@ -3,17 +3,31 @@
 use std::rc::Rc;
 
 use cutoff_core::scenario::json;
+use gloo::timers::callback::Interval;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::app::Cx;
-use crate::state::{Action, Landing, Panel, Status};
+use crate::state::{Action, Landing, Panel, SPEEDS, Status};
 use crate::{code, host, tools};
 
-/// Returns the references to give the story and the stage.
+/// At normal speed a run plays for about this long, unless that would make its steps too slow.
+const RUN_MS: f64 = 18_000.0;
+const SLOWEST_STEP_MS: f64 = 1_300.0;
+/// Faster playback skips steps instead of drawing more often.
+const FRAME_MS: f64 = 50.0;
+
+/// The elements that the effects act on.
+pub struct Parts {
+    pub root: NodeRef,
+    pub story: NodeRef,
+    pub stages: NodeRef,
+}
+
 #[hook]
-pub fn use_effects(cx: &Cx) -> (NodeRef, NodeRef) {
+pub fn use_effects(cx: &Cx) -> Parts {
+    use_playback(cx);
     use_rest(cx);
     use_run(cx);
     use_pin(cx);
@@ -24,7 +38,37 @@ pub fn use_effects(cx: &Cx) -> (NodeRef, NodeRef) {
             host.changed(place)
         }
     });
-    (use_story_in_view(cx), use_stage_fitted(cx))
+    Parts { root: use_presenter_focus(cx), story: use_story_in_view(cx), stages: use_stage_fitted(cx) }
+}
+
+/// The milliseconds between ticks, and the steps in a tick.
+fn pace(steps: usize, speed: f64) -> (u32, usize) {
+    let step_ms = (RUN_MS / steps.max(1) as f64).min(SLOWEST_STEP_MS) / speed;
+    let stride = (FRAME_MS / step_ms).ceil();
+    ((step_ms * stride) as u32, stride as usize)
+}
+
+#[hook]
+fn use_playback(cx: &Cx) {
+    let (lab, dispatcher) = (cx.lab(), cx.dispatcher.clone());
+    let steps = lab.shown().map_or(0, |run| run.last());
+    use_effect_with((lab.playing && !cx.state.resting).then(|| pace(steps, SPEEDS[cx.state.speed])), move |&pace| {
+        let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
+        move || drop(timer)
+    });
+}
+
+/// Takes the focus from the Present button, so that Space plays the run and does not press that again.
+#[hook]
+fn use_presenter_focus(cx: &Cx) -> NodeRef {
+    let node = use_node_ref();
+    let root = node.clone();
+    use_effect_with(cx.state.presenting, move |&is_presenting| {
+        if let Some(root) = root.cast::<web_sys::HtmlElement>().filter(|_| is_presenting) {
+            let _ = root.focus();
+        }
+    });
+    node
 }
 
 /// Asks for the second download when a run waits for it, and else after a run if the tools or the editor are on offer.
@@ -63,7 +107,8 @@ fn use_run(cx: &Cx) {
 #[hook]
 fn use_pin(cx: &Cx) {
     let lab = cx.lab();
-    let awaited = lab.pinning.as_ref().filter(|_| lab.status == Status::Ready).map(|(scenario, _)| scenario.clone());
+    let may_run = lab.status == Status::Ready && lab.pin_refusal.is_none();
+    let awaited = lab.pinning.as_ref().filter(|_| may_run).map(|(scenario, _)| scenario.clone());
     let cx = cx.clone();
     use_effect_with((cx.state.visits, awaited), move |(_, awaited)| {
         let ticket = awaited.as_ref().map(|scenario| {

@@ -41,7 +41,7 @@ pub fn Lesson(cx: &Cx) -> Html {
         <section class="card guide lesson accent" aria-label="Lesson" aria-busy={(reports.is_none() && refusal.is_none()).to_string()}>
             <div class="heading"><h2>{&course.lesson.title}</h2><p class="note">{format!("{number} of {count}")}</p></div>
             <div class="stack" aria-live="polite">
-                {outcome(course)}
+                {outcome(cx, course)}
                 {reports.map(|reports| told(cx, course, &reports))}
                 {refusal}
             </div>
@@ -51,23 +51,35 @@ pub fn Lesson(cx: &Cx) -> Html {
                     {button("link", "Return to this step", cx.on(Action::Lesson(Some(course.step))))}
                 </p>
             }
-            <div class="buttons">
-                <button title="Page Up" disabled={number == 1} onclick={cx.on(Action::Lesson(Some(course.step.saturating_sub(1))))}>{"Back"}</button>
-                <button class="primary" title="Page Down" onclick={cx.on(Action::Lesson((number < count).then_some(number)))}>
-                    {if number < count { "Next" } else { "Finish" }}
-                </button>
-                {(number < count).then(|| button("link", "End the lesson", cx.on(Action::Lesson(None))))}
-            </div>
+            {way_on(cx, course)}
         </section>
     }
 }
 
+/// Back and Next. An embed has no other way into its lesson, so there it starts again instead of ending.
+fn way_on(cx: &Cx, course: &Course) -> Html {
+    let (is_last, is_embed) = (course.step + 1 == course.scenarios.len(), cx.state.embed.is_some());
+    let (label, next) = match (is_last, is_embed) {
+        (false, _) => ("Next", Action::Lesson(Some(course.step + 1))),
+        (true, false) => ("Finish", Action::Lesson(None)),
+        (true, true) => ("Start again", Action::RestartLesson),
+    };
+    let back = Action::Lesson(Some(course.step.saturating_sub(1)));
+    html! {
+        <div class="buttons">
+            <button title="Page Up" disabled={course.step == 0} onclick={cx.on(back)}>{"Back"}</button>
+            <button class="primary" title="Page Down" onclick={cx.on(next)}>{label}</button>
+            <button class="link" hidden={is_last || is_embed} onclick={cx.on(Action::Lesson(None))}>{"End the lesson"}</button>
+        </div>
+    }
+}
+
 /// How the prediction of the step before turned out.
-fn outcome(course: &Course) -> Option<Html> {
+fn outcome(cx: &Cx, course: &Course) -> Option<Html> {
     let asked = course.step.checked_sub(1)?;
     let step = &course.lesson.steps[asked];
     let answer = step.answer? as usize - 1;
-    let (is_right, lead) = match course.guesses[asked] {
+    let (is_right, lead) = match cx.lab().guess(asked) {
         Some(guess) if guess == answer => (true, "You were right:"),
         Some(_) => (false, "Not what you predicted. The answer:"),
         None => (true, "The answer:"),
@@ -78,7 +90,7 @@ fn outcome(course: &Course) -> Option<Html> {
 fn told(cx: &Cx, course: &Course, reports: &Reports) -> Html {
     let step = &course.lesson.steps[course.step];
     let choice = |(index, choice): (usize, &String)| {
-        toggle("", choice, course.guesses[course.step] == Some(index), cx.on(Action::Predict(index)))
+        toggle("", choice, cx.lab().guess(course.step) == Some(index), cx.on(Action::Predict(index)))
     };
     let say = reports
         .fill(&step.say, readable)

@@ -4,7 +4,7 @@ mod effects;
 mod lesson;
 mod reports;
 
-pub use effects::use_effects;
+pub use effects::{Parts, use_effects};
 pub use lesson::Lesson;
 use yew::prelude::*;
 
@@ -70,7 +70,7 @@ pub fn settings(cx: &Cx) -> Option<Html> {
     };
     (has_sql || has_all || !exposed.is_empty()).then(|| html! {
         <section class="card controls" aria-label="Settings">
-            {state.embed.is_none().then(|| widgets::sample_picker(cx))}
+            {(state.embed.is_none() && state.course().is_none()).then(|| widgets::sample_picker(cx))}
             if has_sql { <Sql ..cx.clone() /> }
             if has_all { {(state.face(scenario).controls)(cx)} } else { {exposed.iter().map(control).collect::<Html>()} }
         </section>

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cutoff_core::scenario::lesson::{Lesson, Moment};
 use cutoff_core::{Error, Scenario};
 
-use super::{Landing, State};
+use super::{Lab, Landing, State};
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -14,38 +14,57 @@ pub struct Course {
     /// One for each step.
     pub scenarios: Rc<[Rc<Scenario>]>,
     pub step: usize,
-    /// What the learner predicted at each step.
-    pub guesses: Vec<Option<usize>>,
-    page: usize,
 }
 
 impl Course {
-    pub(super) fn of(holder: &Scenario, page: usize) -> Result<Option<Self>, Error> {
+    pub(super) fn of(holder: &Scenario) -> Result<Option<Self>, Error> {
         let Some(mut lesson) = holder.lesson.clone() else { return Ok(None) };
         let scenarios: Rc<[_]> = lesson.scenarios(holder)?.into_iter().map(Rc::new).collect();
         lesson.start.get_or_insert_with(|| Box::new(holder.bare()));
         let step = (holder.view.lesson_step.unwrap_or(0) as usize).min(scenarios.len() - 1);
-        Ok(Some(Self { lesson: Rc::new(lesson), guesses: vec![None; scenarios.len()], scenarios, step, page }))
+        Ok(Some(Self { lesson: Rc::new(lesson), scenarios, step }))
+    }
+
+    /// The name that a prediction is kept under. Predictions are the learner's own, so links do not carry them.
+    fn guess_name(&self, step: usize) -> String {
+        format!("guess {step} in {}", self.lesson.title)
+    }
+}
+
+impl Lab {
+    /// What the learner predicted at a step of the lesson.
+    pub fn guess(&self, step: usize) -> Option<usize> {
+        self.kept(&self.course.as_ref()?.guess_name(step))?.parse().ok()
+    }
+
+    pub(super) fn forget_guesses(&mut self) {
+        let Some(course) = &self.course else { return };
+        for step in 0..course.scenarios.len() {
+            self.kept.remove(&course.guess_name(step));
+        }
     }
 }
 
 impl State {
     /// The lesson of the open page.
     pub fn course(&self) -> Option<&Course> {
-        self.course.as_ref().filter(|course| course.page == self.page)
+        self.lab().course.as_ref()
     }
 
     pub fn is_on_script(&self) -> bool {
         self.course().is_some_and(|course| course.scenarios[course.step] == self.lab().scenario)
     }
 
-    /// Whether the lesson is asking what will happen, which the charts and the rows would give away.
+    /// Whether the lesson is asking what will happen. Whatever would give that away is then hidden.
     pub fn is_predicting(&self) -> bool {
         self.is_on_script() && self.course().is_some_and(|course| !course.lesson.steps[course.step].choices.is_empty())
     }
 
+    /// Each step is an entry in the browser's history, so Back returns to the step before.
     pub(super) fn teach(&mut self, step: usize) {
-        let Some(course) = self.course.as_mut().filter(|course| step < course.scenarios.len()) else { return };
+        let Some(course) = self.lab_mut().course.as_mut().filter(|course| step < course.scenarios.len()) else {
+            return;
+        };
         course.step = step;
         let steps = &course.lesson.steps[..=step];
         let operator = steps.iter().rev().find_map(|step| step.operator);
@@ -58,14 +77,14 @@ impl State {
         };
         let scenario = (*course.scenarios[step]).clone();
         self.lab_mut().operator = operator;
+        self.visits += 1;
         self.load(scenario, landing);
     }
 
     pub(super) fn predict(&mut self, choice: usize) {
-        if let Some(course) = &mut self.course {
-            course.guesses[course.step] = Some(choice);
-            let next = course.step + 1;
-            self.teach(next);
-        }
+        let Some(course) = self.course() else { return };
+        let (name, next) = (course.guess_name(course.step), course.step + 1);
+        self.lab_mut().keep(&name, &choice.to_string());
+        self.teach(next);
     }
 }

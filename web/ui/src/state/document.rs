@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cutoff_core::scenario::{Statements, TableSource, View, json};
 use cutoff_core::{Error, Scenario};
 
-use super::{Course, Landing, State, Status};
+use super::{Course, Landing, State, Status, TOOL};
 use crate::pages::{self, FIRST_PAGES};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
@@ -67,19 +67,32 @@ impl State {
     pub fn open(&mut self, document: &Scenario) -> Result<(), Error> {
         let view = &document.view;
         let page = pages::index(view.page.unwrap_or_else(|| pages::suiting(document)));
-        self.course = Course::of(document, page)?;
+        let course = Course::of(document)?;
         self.lab_mut().playing = false;
         (self.page, self.visits) = (page, self.visits + 1);
         if self.embed.is_none() {
             self.notice = None;
         }
+        // On the site, run A is the user's own and stays until another takes its place.
+        let replaces_pin = view.pin.is_some() || self.embed.is_some();
         let lab = self.lab_mut();
-        (lab.key, lab.operator, lab.pinned) = (view.key, view.operator, None);
-        lab.pinning = view.pin.as_ref().map(|pin| (Rc::new(pin.bare()), None));
-        lab.tool = lab.pinning.as_ref().map(|_| crate::tools::COMPARE).or(lab.tool);
+        lab.course = course;
+        lab.key = view.key;
+        lab.operator = view.operator;
+        if replaces_pin {
+            lab.unpin();
+        }
+        if let Some(pin) = &view.pin {
+            lab.pinning = Some((Rc::new(pin.bare()), None));
+            lab.keep(TOOL, crate::tools::COMPARE);
+        }
         // A lesson that names its start was saved by a learner, who may have left the script.
-        match self.course.as_ref().filter(|_| document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none())) {
-            Some(course) => self.teach(course.step),
+        let is_new_lesson = document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none());
+        match lab.course.as_ref().map(|course| course.step).filter(|_| is_new_lesson) {
+            Some(step) => {
+                lab.forget_guesses();
+                self.teach(step);
+            }
             None => self.load(document.bare(), self.opening(view.step.map(|step| step as usize))),
         }
         Ok(())
@@ -87,7 +100,12 @@ impl State {
 
     /// With `with_rows`, tables that the user wrote into the scenario keep their rows.
     pub fn document(&self, with_rows: bool) -> Scenario {
-        let (lab, course) = (self.lab(), self.course());
+        self.document_of(self.page, with_rows)
+    }
+
+    pub(super) fn document_of(&self, page: usize, with_rows: bool) -> Scenario {
+        let lab = &self.labs[page];
+        let course = lab.course.as_ref();
         let mut document = (*lab.scenario).clone();
         let step = match (&lab.status, lab.landing) {
             (Status::Ready, _) => Some(lab.cursor),
@@ -96,7 +114,7 @@ impl State {
             _ => None,
         };
         document.view = View {
-            page: Some(self.page().name),
+            page: Some(FIRST_PAGES[page].name),
             step: step.map(|step| step.try_into().unwrap_or(u32::MAX)),
             key: lab.key,
             operator: lab.operator,
@@ -114,25 +132,29 @@ impl State {
         document
     }
 
-    /// Every table of [`Self::document`].
-    pub fn tables(&self) -> impl Iterator<Item = &TableSource> {
+    /// Every table of [`Self::document`], with its name.
+    pub fn tables(&self) -> impl Iterator<Item = (&String, &TableSource)> {
         let start = self.course().and_then(|course| course.lesson.start.as_deref());
         let scenarios = [Some(&*self.lab().scenario), self.lab().pin().map(|pin| &**pin), start];
-        scenarios.into_iter().flatten().flat_map(|scenario| scenario.tables.values())
+        scenarios.into_iter().flatten().flat_map(|scenario| &scenario.tables)
     }
 
     pub fn has_private_rows(&self) -> bool {
-        self.tables().any(is_private)
+        self.tables().any(|(_, table)| is_private(table))
     }
 
-    /// The table that the run was refused for, if choosing a file may mend it.
+    /// Whether the page reads rows or files of the user's, which leave only when they say so.
+    pub fn is_private(&self) -> bool {
+        self.has_private_rows() || self.tables().any(|(_, table)| table.file.is_some())
+    }
+
+    /// The table that the run, or else run A, was refused for, if choosing a file may mend it.
     pub fn missing(&self) -> Option<&TableSource> {
-        let field = self.lab().refusal()?.field.strip_prefix("tables.")?;
-        let is_missing = |(name, table): &(&String, &TableSource)| {
-            field.strip_prefix(name.as_str()) == Some(if table.is_withheld() { "" } else { ".file" })
-                && (table.is_withheld() || table.file.is_some())
-        };
-        self.lab().scenario.tables.iter().find(is_missing).map(|(_, table)| table)
+        let lab = self.lab();
+        match lab.refusal() {
+            Some(refusal) => missing_in(&lab.scenario, refusal),
+            None => missing_in(lab.pin()?, lab.pin_refusal.as_ref()?),
+        }
     }
 
     /// Takes from `other` the rows that a link left out, and says whether it had any.
@@ -148,6 +170,15 @@ impl State {
         }
         Ok(found)
     }
+}
+
+fn missing_in<'a>(scenario: &'a Scenario, refusal: &Error) -> Option<&'a TableSource> {
+    let field = refusal.field.strip_prefix("tables.")?;
+    let is_missing = |(name, table): &(&String, &TableSource)| {
+        field.strip_prefix(name.as_str()) == Some(if table.is_withheld() { "" } else { ".file" })
+            && (table.is_withheld() || table.file.is_some())
+    };
+    scenario.tables.iter().find(is_missing).map(|(_, table)| table)
 }
 
 fn each_table(document: &mut Scenario, visit: &mut dyn FnMut(&mut TableSource)) {

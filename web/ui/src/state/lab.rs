@@ -1,14 +1,20 @@
 //! One page's scenario, and the runs that have come of it.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cutoff_core::job::{Reply, TextRows, Watched};
 use cutoff_core::runner::{Outline, Summary};
 use cutoff_core::scenario::PageName;
-use cutoff_core::trace::{Event, Kind, Weight};
+use cutoff_core::scenario::query::{Query, TableRef};
+use cutoff_core::trace::{Event, Weight};
 use cutoff_core::{Error, Scenario};
 
+use super::{Course, Typed};
 use crate::engine::Answer;
+
+/// The name under which a lab keeps the title of its open tool.
+pub const TOOL: &str = "tool";
 
 /// A run as the engine has reported it so far.
 #[derive(Clone, Debug)]
@@ -35,13 +41,27 @@ impl Run {
         (0..self.events.len()).filter(|&index| self.events[index].weight > Weight::Routine)
     }
 
-    /// The docs of the driving table that had been read at a step.
-    pub fn docs_read(&self, cursor: usize) -> u64 {
-        // A DISTINCT's position is what it has merged, and its workers read ahead of that.
-        let docs = |event: &Event| {
-            if let Kind::Distinct(step) = &event.kind { step.totals.docs_scanned } else { event.position }
-        };
-        self.events.iter().take(cursor + 1).map(docs).max().unwrap_or(0)
+    /// The rows of the driving table that had been read at a step, whether or not they passed WHERE.
+    pub fn rows_read(&self, cursor: usize) -> u64 {
+        self.events.get(cursor).map_or(0, |event| event.rows_read)
+    }
+
+    /// The summary, if the cursor is on the last step. What is drawn there comes from it, as the report does.
+    pub fn summary_at(&self, cursor: usize) -> Option<&Summary> {
+        self.summary().filter(|_| cursor == self.last())
+    }
+
+    pub fn columns_of(&self, table: &TableRef) -> Vec<String> {
+        let known = self.outline.tables.iter().find(|known| table.table.matches(&known.name));
+        known.iter().flat_map(|known| &known.columns).map(|(name, _)| name.clone()).collect()
+    }
+
+    /// A query on this run's tables as SQL. Only their columns tell how to write a join that has ON and USING.
+    pub fn sql(&self, query: &Query) -> String {
+        match query.mixes_on_and_using() {
+            true => query.without_using(&|table| self.columns_of(table)).to_string(),
+            false => query.to_string(),
+        }
     }
 
     pub fn summary(&self) -> Option<&Summary> {
@@ -93,8 +113,13 @@ pub struct Lab {
     pub playing: bool,
     /// Run A of a comparison.
     pub pinned: Option<Rc<Run>>,
-    /// The title of the open tool.
-    pub tool: Option<&'static str>,
+    /// Why run A could not be restored. It stays in `pinning`, and so in links, until the user unpins it.
+    pub pin_refusal: Option<Error>,
+    pub course: Option<Course>,
+    /// What is in the SQL editor, if the user wrote it.
+    pub typed: Option<Typed>,
+    /// Whatever else the user has typed, marked or chosen here, by name. It outlives the view that it was made in.
+    pub kept: BTreeMap<String, Rc<str>>,
     /// The number of the window's key whose state is shown.
     pub key: u32,
     /// The mechanism whose stage the Query page shows, once the user has chosen.
@@ -109,13 +134,16 @@ impl Lab {
             sample,
             scenario: Rc::new(scenario),
             status: Status::Ready,
-            landing: Landing::Verdict,
+            landing: Landing::Play,
             good: None,
             streaming: None,
             cursor: 0,
             playing: false,
             pinned: None,
-            tool: None,
+            pin_refusal: None,
+            course: None,
+            typed: None,
+            kept: BTreeMap::new(),
             key: 0,
             operator: None,
             pinning: None,
@@ -129,6 +157,20 @@ impl Lab {
 
     pub fn refusal(&self) -> Option<&Error> {
         if let Status::Refused(error) = &self.status { Some(error) } else { None }
+    }
+
+    /// Whether the page has moved on from the run on screen, and no new run is coming.
+    pub fn is_outdated(&self) -> bool {
+        let has_halted = matches!(self.status, Status::Refused(_) | Status::Cancelled);
+        has_halted || self.typed.as_ref().is_some_and(|typed| typed.refusal().is_some())
+    }
+
+    pub fn kept(&self, name: &str) -> Option<&str> {
+        self.kept.get(name).map(|text| &**text)
+    }
+
+    pub fn keep(&mut self, name: &str, text: &str) {
+        self.kept.insert(name.into(), text.into());
     }
 
     pub(super) fn last(&self) -> usize {
@@ -179,14 +221,25 @@ impl Lab {
         }
     }
 
-    pub(super) fn hear_pin(&mut self, answer: Answer) -> Result<(), Error> {
-        let Some((scenario, earlier)) = self.pinning.take() else { return Ok(()) };
-        let Reply::Watched(watched) = answer? else { return Ok(()) };
-        match Run::extended(earlier, &scenario, *watched) {
-            run if run.finished.is_some() => self.pinned = Some(run),
-            run => self.pinning = Some((scenario, Some(run))),
+    pub(super) fn hear_pin(&mut self, answer: Answer) {
+        let Some((scenario, earlier)) = self.pinning.take() else { return };
+        let run = match answer {
+            Ok(Reply::Watched(watched)) => Some(Run::extended(earlier, &scenario, *watched)),
+            other => {
+                self.pin_refusal = other.err();
+                None
+            }
+        };
+        match run {
+            Some(run) if run.finished.is_some() => self.pinned = Some(run),
+            run => self.pinning = Some((scenario, run)),
         }
-        Ok(())
+    }
+
+    pub(super) fn unpin(&mut self) {
+        self.pinned = None;
+        self.pinning = None;
+        self.pin_refusal = None;
     }
 
     /// The scenario of run A.

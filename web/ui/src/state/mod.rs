@@ -6,19 +6,22 @@ mod embed;
 mod lab;
 mod sql;
 mod store;
+mod tables;
+mod work;
 
 use std::rc::Rc;
 
 pub use course::Course;
 use cutoff_core::job::Task;
 use cutoff_core::runner::Viewing;
-use cutoff_core::scenario::{PageName, Setting};
+use cutoff_core::scenario::{PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
 pub use document::{resolve_sql, sql_texts};
 pub use embed::{Embed, Panel};
-pub use lab::{Lab, Landing, Run, Status};
-pub use sql::{OwnTable, option_name, sql_of};
+pub use lab::{Lab, Landing, Run, Status, TOOL};
+pub use sql::{Typed, option_name};
 pub use store::Dispatcher;
+pub use tables::OwnTable;
 
 use crate::code;
 use crate::engine::Answer;
@@ -51,7 +54,6 @@ pub struct State {
     pub presenting: bool,
     /// The tables that the user has made of their files.
     pub own: Rc<Vec<OwnTable>>,
-    course: Option<Course>,
 }
 
 #[derive(Clone)]
@@ -59,7 +61,15 @@ pub enum Action {
     Open(usize),
     Sample(usize),
     Set(&'static Setting, Option<i64>),
+    /// Changes the scenario in place.
     Load(Rc<Scenario>, Landing),
+    /// Puts another scenario on the page, as a new entry in the browser's history.
+    Visit(Rc<Scenario>, Landing),
+    Type(Rc<str>),
+    /// What the parser made of a typed text.
+    HeardSql(Rc<str>, Box<Result<Statements, Error>>),
+    /// Keeps a text under a name; see [`Lab::kept`].
+    Keep(String, Rc<str>),
     Heard(u32, Box<Answer>),
     Cancel,
     Retry,
@@ -72,7 +82,6 @@ pub enum Action {
     TogglePlay,
     NextSpeed,
     Dark(bool),
-    Tool(Option<&'static str>),
     Pin,
     Follow(u32),
     Unpin,
@@ -86,6 +95,7 @@ pub enum Action {
     Present(bool),
     /// Goes to a step of the lesson, or with `None` ends it.
     Lesson(Option<usize>),
+    RestartLesson,
     Predict(usize),
 }
 
@@ -120,6 +130,12 @@ impl State {
         self.lab().shown().map(|run| (self.face(&run.scenario).sentence)(run, cursor)).unwrap_or_default()
     }
 
+    /// The same for text that leaves the page. Unless `with_rows`, it quotes no cell of the user's.
+    pub fn shared_sentence(&self, cursor: usize, with_rows: bool) -> Sentence {
+        let sentence = self.sentence(cursor.min(self.lab().last()));
+        if self.is_private() && !with_rows { sentence.without_cells() } else { sentence }
+    }
+
     /// What the page asks of the engine for its stage.
     pub fn task(&self, scenario: &Scenario) -> Task {
         Task::Watch { rows: FIRST_ROWS, viewing: Viewing { key: self.lab().key, ..self.face(scenario).viewing } }
@@ -128,8 +144,9 @@ impl State {
     /// Puts a scenario on the page, and runs it.
     fn load(&mut self, scenario: Scenario, landing: Landing) {
         let (samples, lab) = (self.page().samples, self.lab_mut());
-        let has_its_data = |sample: &usize| samples[*sample].has_data_of(&scenario);
-        lab.sample = lab.sample.into_iter().chain(0..samples.len()).find(has_its_data);
+        let with_its_data = (0..samples.len()).rev().filter(|&sample| samples[sample].has_data_of(&scenario));
+        let likeness = |&sample: &usize| (samples[sample].scenario() == scenario, lab.sample == Some(sample));
+        lab.sample = with_its_data.max_by_key(likeness);
         lab.scenario = Rc::new(scenario);
         self.rerun(landing);
     }
@@ -142,8 +159,12 @@ impl State {
     fn rerun(&mut self, landing: Landing) {
         self.runs += 1;
         let status = Status::Running(self.runs);
-        self.lab_mut().abandon(status);
-        (self.lab_mut().playing, self.lab_mut().landing) = (false, landing);
+        let lab = self.lab_mut();
+        lab.abandon(status);
+        lab.follow_scenario();
+        lab.playing = false;
+        lab.landing = landing;
+        lab.pin_refusal = None;
     }
 
     pub fn apply(&mut self, action: Action) {
@@ -154,12 +175,13 @@ impl State {
                 lab.playing = false;
                 (self.page, self.visits) = (page, self.visits + 1);
                 if self.lab().good.is_none() || matches!(self.lab().status, Status::Running(..)) {
-                    self.rerun(Landing::Play);
+                    self.rerun(self.lab().landing);
                 }
             }
             Action::Sample(sample) => {
                 (lab.sample, lab.scenario, lab.key) = (Some(sample), Rc::new(page.samples[sample].scenario()), 0);
                 lab.operator = None;
+                lab.typed = None;
                 self.visits += 1;
                 self.rerun(Landing::Play);
             }
@@ -168,6 +190,13 @@ impl State {
                 self.rerun(Landing::Verdict);
             }
             Action::Load(scenario, landing) => self.load(Rc::unwrap_or_clone(scenario), landing),
+            Action::Visit(scenario, landing) => {
+                self.visits += 1;
+                self.load(Rc::unwrap_or_clone(scenario), landing);
+            }
+            Action::Type(text) => lab.type_sql(text),
+            Action::HeardSql(text, parsed) => self.hear_sql(text, *parsed),
+            Action::Keep(name, text) => drop(lab.kept.insert(name, text)),
             Action::Heard(run, answer) if lab.status == Status::Running(run) => {
                 let plays = matches!(lab.landing, Landing::Play | Landing::PlayFrom(_));
                 lab.hear(*answer, if still && plays { Landing::Verdict } else { lab.landing });
@@ -181,7 +210,11 @@ impl State {
             Action::Cancel => lab.abandon(Status::Cancelled),
             Action::Retry => {
                 // A link whose files had to be asked for still opens at its step.
-                let landing = if let Status::Refused(_) = lab.status { lab.landing } else { Landing::Verdict };
+                let landing = match lab.status {
+                    Status::Refused(_) => lab.landing,
+                    Status::Ready => Landing::At(lab.cursor),
+                    _ => Landing::Verdict,
+                };
                 self.rerun(landing);
             }
             Action::Seek(cursor) => lab.seek(cursor),
@@ -200,14 +233,14 @@ impl State {
             }
             Action::NextSpeed => self.speed = (self.speed + 1) % SPEEDS.len(),
             Action::Dark(dark) => self.dark = Some(dark),
-            Action::Tool(tool) => lab.tool = tool,
-            Action::Pin => (lab.pinned, lab.pinning, lab.tool) = (lab.good.clone(), None, Some(crate::tools::COMPARE)),
-            Action::Unpin => (lab.pinned, lab.pinning) = (None, None),
-            Action::HeardPin(answer) => {
-                if let Err(error) = lab.hear_pin(*answer) {
-                    self.notice = Some(format!("Run A could not be restored. {error}"));
-                }
+            Action::Pin if lab.good.is_none() => {}
+            Action::Pin => {
+                lab.unpin();
+                lab.pinned = lab.good.clone();
+                lab.keep(TOOL, crate::tools::COMPARE);
             }
+            Action::Unpin => lab.unpin(),
+            Action::HeardPin(answer) => lab.hear_pin(*answer),
             Action::HeardRest(failure) => {
                 if let Some(error) = failure.as_ref().filter(|_| lacks_code) {
                     lab.abandon(Status::Refused(error.clone()));
@@ -218,7 +251,11 @@ impl State {
             Action::Notify(notice) => self.notice = notice,
             Action::Present(presenting) => self.presenting = presenting,
             Action::Lesson(Some(step)) => self.teach(step),
-            Action::Lesson(None) => self.course = None,
+            Action::Lesson(None) => lab.course = None,
+            Action::RestartLesson => {
+                lab.forget_guesses();
+                self.teach(0);
+            }
             Action::Predict(choice) => self.predict(choice),
             Action::Swap => {
                 if let Some(pinned) = std::mem::replace(&mut lab.pinned, lab.good.clone()) {

@@ -1,29 +1,31 @@
-//! SQL text and the scenario, both ways, and the tables that typed SQL may name.
+//! SQL text and the scenario, both ways.
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::{Name, Statements, TableSource};
+use cutoff_core::scenario::{Statements, json};
 use cutoff_core::table::Value;
 use cutoff_core::{Error, Scenario};
-use serde::Deserialize;
 
-use super::{Landing, State};
+use super::{Lab, Landing, State};
 
-/// The samples that SQL may name without a scenario that lists them.
-const SAMPLES: [(&str, &str); 5] = [
-    ("flights", "flights-january"),
-    ("departures", "departures-january"),
-    ("weather", "weather"),
-    ("planes", "planes"),
-    ("airlines", "airlines"),
-];
+/// What the user has written in the editor.
+#[derive(Clone, Debug)]
+pub struct Typed {
+    pub text: Rc<str>,
+    /// The scenario's SQL when the text was last read. A control that changes that takes the text's place.
+    meant: String,
+    /// `None` until the text has been parsed.
+    reading: Option<Result<(), Error>>,
+}
 
-/// A table that the user has made of their files.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct OwnTable {
-    pub name: String,
-    pub source: TableSource,
-    pub columns: Vec<String>,
+impl Typed {
+    pub fn is_unread(&self) -> bool {
+        self.reading.is_none()
+    }
+
+    pub fn refusal(&self) -> Option<&Error> {
+        self.reading.as_ref()?.as_ref().err()
+    }
 }
 
 /// Flink's names need quotes.
@@ -31,71 +33,89 @@ pub fn option_name(name: &str) -> String {
     if name.contains(['.', '-']) { format!("'{name}'") } else { name.to_owned() }
 }
 
-/// A scenario's options and query.
-pub fn sql_of(scenario: &Scenario) -> String {
+fn set_lines(scenario: &Scenario) -> String {
     let set = |(name, value): (&String, &Value)| {
         let name = option_name(name);
         match value {
-            Value::Text(text) => format!("SET {name} = '{text}';\n"),
+            Value::Text(text) => format!("SET {name} = '{}';\n", text.replace('\'', "''")),
             value => format!("SET {name} = {value};\n"),
         }
     };
-    scenario.options.iter().map(set).chain(scenario.query.as_ref().map(ToString::to_string)).collect()
+    scenario.options.iter().map(set).collect()
+}
+
+fn sql_of(scenario: &Scenario) -> String {
+    set_lines(scenario) + &scenario.query.as_ref().map(ToString::to_string).unwrap_or_default()
+}
+
+/// The name under which the watermarks of a scenario's stream are kept: that of its table and its rowtime.
+fn stream_of(scenario: &Scenario) -> Option<String> {
+    let query = scenario.query.as_ref()?;
+    let rowtime = query.window.as_ref()?.order_by.name.as_ref()?;
+    let is_file = scenario.tables.iter().any(|(name, source)| query.from.table.matches(name) && source.file.is_some());
+    let owner = if is_file { "the user's" } else { "the scenario's" };
+    Some(format!("watermarks of {owner} {}.{}", query.from.table.text, rowtime.text).to_lowercase())
+}
+
+impl Lab {
+    /// The scenario's query as SQL.
+    pub fn query_text(&self) -> Option<String> {
+        let query = self.scenario.query.as_ref()?;
+        Some(self.shown().map_or_else(|| query.to_string(), |run| run.sql(query)))
+    }
+
+    /// What the editor shows.
+    pub fn editor_text(&self) -> Rc<str> {
+        match &self.typed {
+            Some(typed) => typed.text.clone(),
+            None => (set_lines(&self.scenario) + &self.query_text().unwrap_or_default()).into(),
+        }
+    }
+
+    pub(super) fn type_sql(&mut self, text: Rc<str>) {
+        self.typed = Some(Typed { text, meant: sql_of(&self.scenario), reading: None });
+    }
+
+    /// Lets go of the typed text once the scenario has come to say something else.
+    pub(super) fn follow_scenario(&mut self) {
+        self.typed.take_if(|typed| typed.meant != sql_of(&self.scenario));
+    }
+
+    /// Watermarks suit one stream only. Those of a stream that the query leaves are kept for when it returns.
+    fn change_stream(&mut self, scenario: &mut Scenario) {
+        let (left, entered) = (stream_of(&self.scenario), stream_of(scenario));
+        if left == entered {
+            return;
+        }
+        if let Some(left) = left {
+            self.keep(&left, &json::print(&self.scenario.watermarks));
+        }
+        let kept = entered.and_then(|entered| self.kept(&entered));
+        scenario.watermarks = kept.and_then(|kept| json::parse(kept, "watermarks").ok()).flatten();
+    }
 }
 
 impl State {
-    /// The user's tables, and then the samples.
-    pub fn at_hand(&self) -> impl Iterator<Item = (String, TableSource)> {
-        let sample = |(name, sample): (&str, &str)| {
-            (name.to_owned(), TableSource { sample: Some(sample.into()), ..TableSource::default() })
-        };
-        self.own.iter().map(|table| (table.name.clone(), table.source.clone())).chain(SAMPLES.map(sample))
+    /// Takes what the parser made of `text`, unless the user has typed on since.
+    pub(super) fn hear_sql(&mut self, text: Rc<str>, parsed: Result<Statements, Error>) {
+        if self.lab().typed.as_ref().is_none_or(|typed| typed.text != text) {
+            return;
+        }
+        let reading = Some(parsed.and_then(|statements| self.run_statements(statements)));
+        let lab = self.lab_mut();
+        lab.typed = Some(Typed { text, meant: sql_of(&lab.scenario), reading });
     }
 
-    /// Runs what the user typed. Tables that are at hand join the scenario while the query names them.
-    pub fn type_sql(&mut self, statements: Statements) -> Result<(), Error> {
+    fn run_statements(&mut self, statements: Statements) -> Result<(), Error> {
         let mut scenario = (*self.lab().scenario).clone();
-        let query = &statements.query;
-        let named = query.joins.iter().map(|join| &join.with).chain([&query.from]);
-        let named: Vec<Name> = named.map(|table| table.table.clone()).collect();
-        for (name, source) in self.at_hand() {
-            let is_named = named.iter().any(|wanted| wanted.matches(&name));
-            let held = scenario.tables.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name));
-            let replaces_sample = source.file.is_some() && held.is_some_and(|(_, held)| held.sample.is_some());
-            if is_named && (held.is_none() || replaces_sample) {
-                scenario.catalog.remove(&name);
-                scenario.tables.insert(name, source);
-            } else if !is_named && scenario.tables.get(&name) == Some(&source) {
-                scenario.catalog.remove(&name);
-                scenario.tables.remove(&name);
-            }
-        }
         scenario.options.clear();
         scenario.apply(statements)?;
+        self.drop_unnamed_tables(&mut scenario);
+        self.add_named_tables(&mut scenario);
+        self.lab_mut().change_stream(&mut scenario);
         if scenario != *self.lab().scenario {
             self.load(scenario, Landing::Verdict);
         }
         Ok(())
-    }
-
-    /// Replaces the user's tables. A scenario that reads one follows a change in how it is read.
-    pub fn set_own(&mut self, own: Vec<OwnTable>) {
-        let earlier = std::mem::replace(&mut self.own, Rc::new(own));
-        let page = self.page;
-        for index in 0..self.labs.len() {
-            self.page = index;
-            let mut scenario = (*self.lab().scenario).clone();
-            for table in self.own.iter() {
-                let was_own =
-                    |held: &&mut TableSource| earlier.iter().any(|old| old.name == table.name && old.source == **held);
-                if let Some(held) = scenario.tables.get_mut(&table.name).filter(was_own) {
-                    held.clone_from(&table.source);
-                }
-            }
-            if scenario != *self.lab().scenario {
-                self.load(scenario, Landing::Verdict);
-            }
-        }
-        self.page = page;
     }
 }

@@ -1,7 +1,9 @@
 //! A pinned run beside the current one, on the axis that they share: docs of the input taken.
 
 use cutoff_core::Status;
-use cutoff_core::scenario::settings;
+use cutoff_core::runner::TableOutline;
+use cutoff_core::scenario::{json, settings};
+use cutoff_core::text::{counted, joined};
 use cutoff_core::trace::Event;
 use yew::prelude::*;
 
@@ -14,12 +16,12 @@ use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, badge, button, 
 #[component]
 pub fn Compare(view: &View) -> Html {
     let (cx, page) = (&view.cx, view.page());
-    let curve = use_state(|| 0);
+    let curve = cx.kept("timeline of").filter(|&curve| curve < page.curves.len()).unwrap_or(0);
     let Some(a) = &cx.lab().pinned else {
         let text = "Pin this run as A, then change anything. The new run is B.";
         return html! { <>{note(text)}{group("buttons", vec![button("primary", "Pin this run as A", cx.on(Action::Pin))])}</> };
     };
-    let (b, set_curve) = (&view.run, curve.setter());
+    let b = &view.run;
     let names = page.curves.iter().map(|curve| curve.label.to_owned()).collect();
     let actions = [("Pin B as A", Action::Pin), ("Swap", Action::Swap), ("Unpin", Action::Unpin)];
     let position = b.events.get(view.cursor()).map_or(0, |event| event.position);
@@ -29,14 +31,15 @@ pub fn Compare(view: &View) -> Html {
     } else {
         a.events.partition_point(|event| event.position <= position).saturating_sub(1)
     };
-    let told = |name, tone, run: &Run, cursor| badge(tone, name, &(page.sentence)(run, cursor).lead);
+    let told =
+        |name, tone, run: &Run, cursor| badge(tone, name, &(cx.state.face(&run.scenario).sentence)(run, cursor).lead);
     let differences = match differences(a, b) {
         rows if rows.is_empty() => note("A and B have the same settings. Change one to compare."),
         rows => table("wrap", "Settings that differ", &["Setting", "A", "B"], rows),
     };
     let left = vec![
-        select("Timeline of", names, *curve, Callback::from(move |index| set_curve.set(index))),
-        timeline(a, b, &page.curves[*curve], position),
+        select("Timeline of", names, curve, cx.keeper("timeline of")),
+        timeline(a, b, &page.curves[curve], position),
         told("A, pinned", Tone::Warn, a, a_cursor),
         told("B, on the stage", Tone::Accent, b, view.cursor()),
     ];
@@ -77,24 +80,40 @@ fn timeline(a: &Run, b: &Run, curve: &Curve, cursor: u64) -> Html {
     Chart { series, marks, ..Chart::new(x, Axis::linear(curve.label, top * 1.12)) }.view()
 }
 
+/// A run's tables and catalog in words that tell any two apart, and quote no cell.
+pub fn data_of(run: &Run) -> String {
+    let table = |table: &TableOutline| {
+        let source = run.scenario.tables.get(&table.name).cloned().unwrap_or_default();
+        let origin = match (&source.sample, &source.file, &source.generate) {
+            (Some(sample), ..) => format!("the sample {sample}"),
+            (_, Some(paths), _) => format!("{} {}", joined(paths.list(), ", "), mark_of(&source)),
+            (.., Some(_)) => format!("generated {}", mark_of(&(&source, run.scenario.seed))),
+            _ => format!("inline {}", mark_of(&source)),
+        };
+        let (rows, segments) = (counted(table.rows, "row"), counted(table.segments.into(), "segment"));
+        format!("{} ({rows}, {segments}, {origin})", table.name)
+    };
+    let catalog = run.scenario.catalog.iter().map(|(name, entry)| {
+        format!("the catalog of {name} ({}, {})", counted(entry.events.len() as u64, "event"), mark_of(entry))
+    });
+    joined(run.outline.tables.iter().map(table).chain(catalog), "; ")
+}
+
+/// A few digits that differ when the value does.
+fn mark_of(value: &impl serde::Serialize) -> String {
+    format!("#{}", &json::fingerprint(value)[..6])
+}
+
 fn differences(a: &Run, b: &Run) -> Vec<Row> {
     let text = |text: String| if text.is_empty() { "none".into() } else { text };
     let by_setting = settings::all()
         .map(|setting| (setting.label, [a, b].map(|run| text(format::setting(setting, setting.get(&run.scenario))))));
-    let data = |run: &Run| {
-        let sizes =
-            run.outline.tables.iter().map(|table| format!("{} ({})", table.name, format::counted(table.rows, "row")));
-        cutoff_core::text::joined(sizes, ", ")
-    };
     // LIMIT has its own row.
     let query = |run: &Run| {
-        run.scenario
-            .query
-            .clone()
-            .map(|query| cutoff_core::scenario::query::Query { limit: None, ..query }.to_string())
-            .unwrap_or_default()
+        let query = run.scenario.query.clone();
+        query.map(|query| run.sql(&cutoff_core::scenario::query::Query { limit: None, ..query })).unwrap_or_default()
     };
-    let rows = [("Data", [a, b].map(data)), ("Query", [a, b].map(query))].into_iter().chain(by_setting);
+    let rows = [("Data", [a, b].map(data_of)), ("Query", [a, b].map(query))].into_iter().chain(by_setting);
     rows.filter(|(_, [a, b])| a != b).map(|(label, [a, b])| Row::of([label.to_owned(), a, b])).collect()
 }
 

@@ -7,7 +7,8 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::app::View;
-use crate::widgets::{button, group, note};
+use crate::state::{Action, Status};
+use crate::widgets::{button, note, outdated};
 
 #[wasm_bindgen]
 extern "C" {
@@ -82,9 +83,13 @@ pub fn Export(view: &View) -> Html {
             "This run also sets {left_out}, which the real system does not have, so it will behave differently there."
         )
     });
+    let lab = view.cx.lab();
+    let why = "These are the settings of the last good run, and the page has changed since.";
+    let again = (lab.status != Status::Ready).then(|| view.cx.on(Action::Retry));
+    let texts = blocks(&settings, scenario).into_iter().map(block).collect();
     html! {
         <>
-            {group("stack", blocks(&settings, scenario).into_iter().map(block).collect())}
+            {outdated(lab.is_outdated().then_some(why), again, texts)}
             {note(page.export_note)}
             {warning.as_deref().map(note)}
         </>

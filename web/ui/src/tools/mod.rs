@@ -4,11 +4,12 @@ mod compare;
 mod export;
 mod sweep;
 
+pub use compare::data_of;
 use web_sys::Element;
 use yew::prelude::*;
 
 use crate::app::View;
-use crate::state::Action;
+use crate::state::{Action, TOOL};
 use crate::widgets::{group, toggle};
 
 pub struct Tool {
@@ -26,35 +27,27 @@ static SHARED: [Tool; 3] = [
 
 #[component]
 pub fn Tools(view: &View) -> Html {
-    let (cx, open) = (&view.cx, view.cx.lab().tool);
-    let node = use_node_ref();
-    // A link that opens with a pin shows its step first.
-    let (element, may_scroll) = (node.clone(), cx.state.embed.is_none() && cx.lab().pinning.is_none());
-    use_effect_with(open, move |open| {
-        open.filter(|_| may_scroll).and(element.cast::<Element>()).iter().for_each(reveal)
-    });
-    // A tool stays mounted once it has been opened, so that its results and its running jobs outlive a change of tab.
-    let opened = use_mut_ref(Vec::new);
-    if let Some(title) = open.filter(|title| !opened.borrow().contains(title)) {
-        opened.borrow_mut().push(title);
-    }
+    let cx = &view.cx;
     let tools = || view.page().tools.iter().chain(&SHARED);
+    let open = tools().find(|tool| cx.lab().kept(TOOL) == Some(tool.title));
+    let (node, has_mounted) = (use_node_ref(), use_mut_ref(|| false));
+    // A page that opens with a tool, or a link with a pin, shows its step first.
+    let (element, may_scroll) = (node.clone(), cx.state.embed.is_none() && cx.lab().pinning.is_none());
+    use_effect_with(open.map(|tool| tool.title), move |open| {
+        if has_mounted.replace(true) && may_scroll && open.is_some() {
+            element.cast::<Element>().inspect(reveal);
+        }
+    });
     let tab = |tool: &Tool| {
-        toggle(
-            "",
-            tool.title,
-            open == Some(tool.title),
-            cx.on(Action::Tool(Some(tool.title).filter(|&title| open != Some(title)))),
-        )
+        let is_open = open.is_some_and(|open| open.title == tool.title);
+        let chosen = if is_open { "" } else { tool.title };
+        toggle("", tool.title, is_open, cx.on(Action::Keep(TOOL.into(), chosen.into())))
     };
-    let panel = |tool: &Tool| {
-        let content = opened.borrow().contains(&tool.title).then(|| (tool.view)(view));
-        html! { <section class="stack" aria-label={tool.title} hidden={open != Some(tool.title)}>{content}</section> }
-    };
+    let panel = |tool: &Tool| html! { <section class="stack" key={tool.title} aria-label={tool.title}>{(tool.view)(view)}</section> };
     html! {
-        <div class="card wide tools" ref={node}>
+        <div class="card wide tools" ref={node} data-picture={open.map(|tool| tool.title)}>
             {group("buttons", tools().map(tab).collect())}
-            {tools().map(panel).collect::<Html>()}
+            {open.map(panel).unwrap_or_default()}
         </div>
     }
 }

@@ -101,6 +101,21 @@ pub fn problem(text: &str) -> Html {
     html! { <p class="problem" role="alert">{icon(Icon::Cross)}{text}</p> }
 }
 
+/// Something that was derived from a scenario. Given why it is out of date, it says so and can no longer be used.
+pub fn outdated(why: Option<&str>, again: Option<Callback<MouseEvent>>, content: Html) -> Html {
+    let warning = why.map(|why| {
+        let again = again.map(|again| button("", "Run again", again)).unwrap_or_default();
+        html! { <div class="halted" role="status">{badge(Tone::Warn, "Out of date", why)}{again}</div> }
+    });
+    let is_outdated = why.is_some();
+    html! {
+        <>
+            {warning.unwrap_or_default()}
+            <fieldset class="stack derived" role="none" disabled={is_outdated} inert={is_outdated}>{content}</fieldset>
+        </>
+    }
+}
+
 /// A state in a few words, and the reason for it.
 pub fn badge(tone: Tone, title: &str, reason: &str) -> Html {
     html! { <p class={classes!("badge", tone.class())}><strong>{title}</strong>{" "}{reason}</p> }

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Area, Axis, Drawing, Path, Point, Tone, area, figure, group, text_width};
+use super::{Area, Axis, Drawing, Path, Point, Tone, area, figure, group, picks, text_width};
 
 /// Lines differ by dash as well as by tone.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,15 +72,16 @@ pub enum Mark {
     Region(Tone, Vec<Point>, String),
     Dot(Tone, Point, String),
     Cross(Point, String),
-    /// A point that can be selected. It is a cross if `crossed`, and ringed if `chosen`.
-    Pick {
-        tone: Tone,
-        at: Point,
-        label: String,
-        crossed: bool,
-        chosen: bool,
-        act: Callback<()>,
-    },
+}
+
+/// A point that can be selected. It is a cross if `crossed`, and ringed if `chosen`.
+pub struct Pick {
+    pub tone: Tone,
+    pub at: Point,
+    pub label: String,
+    pub crossed: bool,
+    pub chosen: bool,
+    pub act: Callback<()>,
 }
 
 pub struct Chart {
@@ -89,11 +90,12 @@ pub struct Chart {
     pub height: f64,
     pub series: Vec<Series>,
     pub marks: Vec<Mark>,
+    pub picks: Vec<Pick>,
 }
 
 impl Chart {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, height: 250.0, series: Vec::new(), marks: Vec::new() }
+        Self { x, y, height: 250.0, series: Vec::new(), marks: Vec::new(), picks: Vec::new() }
     }
 
     pub fn view(self) -> Html {
@@ -108,7 +110,7 @@ impl Chart {
     fn draw(&self, width: f64) -> Drawing {
         let mut drawing = Drawing::default();
         drawing.height = self.height;
-        let levels: Vec<_> = self.y.ticks(5.0).into_iter().map(|tick| (tick, (self.y.format)(tick))).collect();
+        let levels: Vec<_> = self.y.labelled_ticks(5.0);
         let left = levels.iter().map(|(_, label)| text_width(label)).fold(24.0, f64::max) + 10.0;
         let plot = area(left, 24.0, width - left - 14.0, self.height - 62.0);
         let at = |(x, y): Point| (plot.x + self.x.place(x) * plot.width, plot.bottom() - self.y.place(y) * plot.height);
@@ -121,8 +123,8 @@ impl Chart {
             drawing.text("end", (plot.x - 8.0, y + 4.0), label);
         }
         drawing.line("axis", (plot.x, plot.bottom()), (plot.right(), plot.bottom()));
-        for tick in self.x.ticks((plot.width / 70.0).max(2.0)) {
-            let (x, label) = (at((tick, 0.0)).0, (self.x.format)(tick));
+        for (tick, label) in self.x.labelled_ticks((plot.width / 70.0).max(2.0)) {
+            let x = at((tick, 0.0)).0;
             drawing.line("axis", (x, plot.bottom()), (x, plot.bottom() + 4.0));
             drawing.text("mid", (x.min(width - text_width(&label) / 2.0), plot.bottom() + 18.0), &label);
         }
@@ -136,12 +138,30 @@ impl Chart {
             points.dedup_by(|next, last| (next.0 - last.0).abs() < 0.3 && (next.1 - last.1).abs() < 0.3);
             drawing.path(&series.class(), Path::through(&points));
         }
-        let (picks, above): (Vec<_>, Vec<_>) = above.into_iter().partition(|mark| matches!(mark, Mark::Pick { .. }));
-        drawing.group("", &|group| {
-            picks.iter().for_each(|mark| mark.draw(group, &at, &mut Labels { plot, taken: Vec::new() }));
-        });
+        let places = picks::spread(&Vec::from_iter(self.picks.iter().map(|pick| at(pick.at))));
+        let placed = || self.picks.iter().zip(places.iter().copied());
+        drawing.group("", &|group| placed().for_each(|(pick, place)| pick.draw_target(group, place, &places)));
+        drawing.group("untouchable", &|group| placed().for_each(|(pick, place)| pick.draw(group, place)));
         above.into_iter().for_each(|mark| mark.draw(&mut drawing, &at, &mut labels));
         drawing
+    }
+}
+
+impl Pick {
+    fn draw_target(&self, drawing: &mut Drawing, place: Point, all: &[Point]) {
+        let target = Path::through(&picks::target(place, all));
+        drawing.button(&self.label, self.chosen, self.act.clone(), &|drawing| drawing.path("target", target.clone()));
+    }
+
+    fn draw(&self, drawing: &mut Drawing, place: Point) {
+        if self.chosen {
+            drawing.circle("line thin ink", place, 8.0);
+        }
+        if self.crossed {
+            drawing.cross(&format!("line {}", self.tone.class()), place, 3.5);
+        } else {
+            drawing.circle(&format!("fill {}", self.tone.class()), place, 3.5);
+        }
     }
 }
 
@@ -158,23 +178,13 @@ impl Mark {
                 drawing.line("rule dotted", (x, plot.y), (x, plot.bottom()));
                 labels.place(drawing, "strong", (x, plot.y), label);
             }
-            Self::Pick { tone, at: point, label, crossed, chosen, act } => {
-                drawing.button(label, *chosen, act.clone(), &|drawing| {
-                    drawing.circle(if *chosen { "hollow ink" } else { "target" }, at(*point), 8.0);
-                    if *crossed {
-                        drawing.cross(&format!("line {}", tone.class()), at(*point), 3.5);
-                    } else {
-                        drawing.circle(&format!("fill {}", tone.class()), at(*point), 3.5);
-                    }
-                })
-            }
             Self::Region(tone, corners, label) => {
                 let corners: Vec<Point> = corners.iter().copied().map(at).collect();
                 drawing.path(&format!("region {}", tone.class()), Path::through(&corners));
                 corners.first().inspect(|&&corner| labels.place(drawing, tone.class(), corner, label));
             }
             Self::Dot(tone, point, label) => {
-                drawing.circle(&format!("fill ringed {}", tone.class()), at(*point), 5.0);
+                drawing.circle(&format!("fill ringed untouchable {}", tone.class()), at(*point), 5.0);
                 labels.place(drawing, tone.class(), at(*point), label);
             }
             Self::Cross(point, label) => {
@@ -214,7 +224,7 @@ impl Labels {
             .filter(|at| at.x <= x + 8.0 && at.right() >= x - 8.0);
         if let Some(at) = places.find(|at| inside(at) && self.taken.iter().all(|other| apart(at, other))) {
             let (anchor, x) = if at.right() < x { ("end", at.right()) } else { ("", at.x) };
-            drawing.text(&format!("halo {class} {anchor}"), (x, at.y + 12.0), text);
+            drawing.text(&format!("halo untouchable {class} {anchor}"), (x, at.y + 12.0), text);
             self.taken.push(at);
         }
     }

@@ -87,6 +87,12 @@ pub fn text_field(label: &'static str, text: &str, change: Callback<String>) -> 
     html! { <label class="select"><span>{label}</span><input type="text" autocomplete="off" value={text.to_owned()} {oninput} /></label> }
 }
 
+/// A field whose text the page keeps under its label.
+pub fn kept_field(cx: &Cx, label: &'static str, at_first: &str) -> (String, Html) {
+    let text = cx.lab().kept(label).unwrap_or(at_first);
+    (text.to_owned(), text_field(label, text, cx.keeper(label)))
+}
+
 pub fn select(label: &str, names: Vec<String>, chosen: usize, choose: Callback<usize>) -> Html {
     html! { <Select label={label.to_owned()} {names} {chosen} {choose} /> }
 }
@@ -112,7 +118,7 @@ fn Select(props: &SelectProps) -> Html {
         <label class="select">
             <span>{&props.label}</span>
             <select ref={node} aria-label={props.label.clone()} {onchange}>
-                {props.names.iter().map(|name| html! { <option>{name}</option> }).collect::<Html>()}
+                {props.names.iter().enumerate().map(|(key, name)| html! { <option {key}>{name}</option> }).collect::<Html>()}
             </select>
         </label>
     }
@@ -121,21 +127,29 @@ fn Select(props: &SelectProps) -> Html {
 /// The choice of data, and the query that runs on it.
 pub fn sample_picker(cx: &Cx) -> Html {
     let (samples, lab) = (cx.state.page().samples, cx.lab());
-    let names = samples.iter().map(|sample| sample.title).chain(lab.sample.is_none().then_some("Your own scenario"));
+    // A title makes claims about the query and the settings too, so it stands alone only for the sample as it ships.
+    let other = match lab.sample.map(|sample| &samples[sample]) {
+        None => Some("Your own scenario".to_owned()),
+        Some(sample) if sample.scenario() != *lab.scenario => Some(format!("Edited: {}", sample.title)),
+        Some(_) => None,
+    };
+    let chosen = lab.sample.filter(|_| other.is_none()).unwrap_or(samples.len());
+    let names = samples.iter().map(|sample| sample.title.to_owned()).chain(other);
     let sender = cx.clone();
     let choose = Callback::from(move |sample| {
         if sample < samples.len() {
             sender.send(Action::Sample(sample));
         }
     });
-    let size = match lab.shown().map(|run| run.outline.tables.as_slice()) {
+    let on_this_data = lab.shown().filter(|run| run.scenario.tables.keys().eq(lab.scenario.tables.keys()));
+    let size = match on_this_data.map(|run| run.outline.tables.as_slice()) {
         Some([table]) => format!("{}, {}. ", counted(table.segments.into(), "segment"), counted(table.rows, "row")),
         _ => String::new(),
     };
 
     html! {
         <div class="control">
-            {select("Data", names.map(str::to_owned).collect(), lab.sample.unwrap_or(samples.len()), choose)}
+            {select("Data", names.collect(), chosen, choose)}
             {note(&(size + lab.sample.map_or("", |sample| samples[sample].note)))}
         </div>
     }

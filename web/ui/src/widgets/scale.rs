@@ -2,7 +2,7 @@
 
 use cutoff_core::table::time;
 
-use crate::format::compact;
+use crate::format::compact_to;
 
 #[derive(Clone)]
 pub struct Axis {
@@ -10,7 +10,8 @@ pub struct Axis {
     pub from: f64,
     pub to: f64,
     pub log: bool,
-    pub format: fn(f64) -> String,
+    /// Writes a value to some significant digits.
+    pub format: fn(f64, i32) -> String,
     /// Whether only whole numbers make sense as ticks.
     pub whole: bool,
 }
@@ -23,7 +24,7 @@ impl Axis {
             from: 0.0,
             to: if to > 0.0 { to } else { 1.0 },
             log: false,
-            format: compact,
+            format: compact_to,
             whole: true,
         }
     }
@@ -45,6 +46,17 @@ impl Axis {
     pub fn place(&self, value: f64) -> f64 {
         let spread = |value: f64| if self.log { value.max(self.from).ln() } else { value };
         ((spread(value) - spread(self.from)) / (spread(self.to) - spread(self.from))).clamp(0.0, 1.0)
+    }
+
+    /// The ticks, each with as many digits as it takes to tell it from the next.
+    pub fn labelled_ticks(&self, most: f64) -> Vec<(f64, String)> {
+        let ticks = self.ticks(most);
+        let power = |number: f64| (number.abs().log10() + 1e-9).floor() as i32;
+        let digits = match ticks.as_slice() {
+            [first, second, ..] if !self.log => power(self.to.abs().max(self.from.abs())) - power(second - first) + 1,
+            _ => 0,
+        };
+        ticks.into_iter().map(|tick| (tick, (self.format)(tick, digits.max(3)))).collect()
     }
 
     /// Round values within the axis, at most about `most` of them.
@@ -107,6 +119,15 @@ mod tests {
         assert_eq!(Axis::linear("", 2.0).ticks(8.0), [0.0, 1.0, 2.0]);
         let log = Axis::log("", 30.0, 2e5);
         assert_eq!(log.ticks(5.0), [100.0, 1e3, 1e4, 1e5]);
+    }
+
+    #[test]
+    fn the_ticks_of_a_narrow_range_all_read_differently() {
+        let labels =
+            |from, to| Vec::from_iter(Axis::between("", from, to).labelled_ticks(4.0).into_iter().map(|it| it.1));
+        assert_eq!(labels(32_000.0, 32_040.0), ["32,000", "32,010", "32,020", "32,030", "32,040"]);
+        assert_eq!(labels(1.0e6, 1.02e6), ["1,000,000", "1,005,000", "1,010,000", "1,015,000", "1,020,000"]);
+        assert_eq!(labels(10_000.0, 40_000.0), ["10k", "20k", "30k", "40k"]);
     }
 
     #[test]

@@ -58,9 +58,11 @@ pub fn slider(cx: &Cx, setting: &'static Setting) -> Html {
     html! { <Slider {setting} {value} {change} footer={control_footer(cx, setting)} /> }
 }
 
-/// A slider for a value that a tool keeps to itself.
-pub fn own_slider(setting: &'static Setting, value: Option<i64>, change: Callback<Option<i64>>) -> Html {
-    html! { <Slider {setting} {value} {change} footer={Html::default()} /> }
+/// A slider for a value of a tool's own, which the page keeps under `name`. Returns the value too.
+pub fn kept_slider(cx: &Cx, name: &str, setting: &'static Setting, at_first: i64) -> (i64, Html) {
+    let value = cx.kept(name).unwrap_or(at_first);
+    let change = cx.keeper(name).reform(move |changed: Option<i64>| changed.unwrap_or(value));
+    (value, html! { <Slider {setting} value={Some(value)} {change} footer={Html::default()} /> })
 }
 
 /// A slider for each of `settings` that the scenario has.

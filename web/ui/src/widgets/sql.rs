@@ -1,8 +1,5 @@
 //! The scenario's SQL: shown as text, or in an editor that stays in step with the controls.
 
-use std::cell::{Cell, RefCell};
-use std::rc::Rc;
-
 use cutoff_core::Error;
 use cutoff_core::scenario::{Name, PageName, json, settings};
 use gloo::timers::callback::Timeout;
@@ -14,7 +11,7 @@ use super::{button, problem};
 use crate::app::Cx;
 use crate::code;
 use crate::host::{self, Editor};
-use crate::state::{State, sql_of};
+use crate::state::{Action, State};
 
 /// How long typing must pause before the text runs.
 const PAUSE_MS: u32 = 250;
@@ -22,16 +19,17 @@ const PAUSE_MS: u32 = 250;
 #[component]
 pub fn Sql(cx: &Cx) -> Html {
     let is_asked = use_state(|| false);
-    let is_edited = *is_asked || (cx.state.page().name == PageName::Query && cx.state.embed.is_none());
+    let is_workbench = cx.state.page().name == PageName::Query && cx.state.embed.is_none();
+    let is_edited = *is_asked || is_workbench || cx.lab().typed.is_some();
     if let Some(rest) = code::rest().filter(|_| is_edited) {
         return (rest.editor)(cx, *is_asked);
     }
-    let Some(query) = &cx.lab().scenario.query else { return Html::default() };
+    let Some(query) = cx.lab().query_text() else { return Html::default() };
     let edit = match *is_asked {
         true => code::awaited(cx, "halted"),
         false => button("link", "Edit SQL", Callback::from(move |_| is_asked.set(true))),
     };
-    html! { <div class="sql shown"><pre>{query.to_string()}</pre>{edit}</div> }
+    html! { <div class="sql shown"><pre>{query}</pre>{edit}</div> }
 }
 
 #[derive(PartialEq, Properties)]
@@ -40,92 +38,57 @@ pub struct Props {
     pub focus: bool,
 }
 
-/// What has become of the user's typing.
-#[derive(Default)]
-struct Typing {
-    editor: RefCell<Option<Editor>>,
-    text: RefCell<String>,
-    /// The printed form of what the text last stood for. While the scenario prints the same, the text is left alone.
-    meant: RefCell<Option<String>>,
-    refusal: RefCell<Option<Error>>,
-    /// Counts the changes of the text, so that an answer about an earlier one is ignored.
-    changes: Cell<u32>,
-    /// The pause before the text is parsed, and then the parsing.
-    waiting: RefCell<Option<Timeout>>,
-}
-
-impl Typing {
-    fn replace(&self, text: String) -> u32 {
-        self.text.replace(text);
-        self.waiting.take();
-        self.changes.update(|changes| changes + 1);
-        self.changes.get()
-    }
-
-    fn typed(self: &Rc<Self>, text: String, cx: &Cx, redraw: &UseForceUpdateHandle) {
-        let change = self.replace(text.clone());
-        let (typing, dispatcher, host) = (self.clone(), cx.dispatcher.clone(), cx.host.clone());
-        let hear = move |answer: JsValue| {
-            if typing.changes.get() == change {
+/// Has the typed text parsed once typing pauses.
+#[hook]
+fn use_parser(cx: &Cx) {
+    let unread = cx.lab().typed.as_ref().filter(|typed| typed.is_unread()).map(|typed| typed.text.clone());
+    let (host, dispatcher) = (cx.host.clone(), cx.dispatcher.clone());
+    use_effect_with(unread, move |unread| {
+        let pause = unread.clone().map(|text| {
+            let sent = text.clone();
+            let hear = move |answer: JsValue| {
                 let parsed = answer.as_string().ok_or_else(|| host::refusal(answer));
-                let statements = parsed.and_then(|text| json::parse(&text, "sql"));
-                typing.refusal.replace(dispatcher.change(|state| state.type_sql(statements?)).err());
-                typing.meant.replace(Some(sql_of(&dispatcher.state().lab().scenario)));
-                typing.waiting.take();
-            }
-        };
-        let parse = move || host.parse_sql(&text, Closure::once_into_js(hear));
-        self.waiting.replace(Some(Timeout::new(PAUSE_MS, parse)));
-        redraw.force_update();
-    }
-
-    fn with_editor(&self, act: impl FnOnce(&Editor)) {
-        self.editor.borrow().as_ref().map(act);
-    }
+                let statements = parsed.and_then(|parsed| json::parse(&parsed, "sql"));
+                dispatcher.dispatch(Action::HeardSql(text, Box::new(statements)));
+            };
+            Timeout::new(PAUSE_MS, move || host.parse_sql(&sent, Closure::once_into_js(hear)))
+        });
+        move || drop(pause)
+    });
 }
 
 #[component]
 pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
-    let (node, redraw) = (use_node_ref(), use_force_update());
-    let typing = use_memo((), |()| Typing::default());
+    let (node, editor) = (use_node_ref(), use_mut_ref(|| None::<Editor>));
+    use_parser(cx);
     {
-        let (cx, node, typing, focus) = (cx.clone(), node.clone(), typing.clone(), *focus);
+        let (cx, node, editor, focus) = (cx.clone(), node.clone(), editor.clone(), *focus);
         use_effect_with((), move |()| {
-            let (host, listener) = (cx.host.clone(), typing.clone());
-            let typed = Closure::new(move |text| listener.typed(text, &cx, &redraw));
-            typing.editor.replace(node.cast().map(|parent| host.editor(&parent, focus, &typed)));
+            let host = cx.host.clone();
+            let typed = Closure::new(move |text: String| cx.send(Action::Type(text.into())));
+            editor.replace(node.cast().map(|parent| host.editor(&parent, focus, &typed)));
             move || {
-                typing.replace(String::new());
-                typing.with_editor(Editor::destroy);
+                editor.take().inspect(Editor::destroy);
                 drop(typed);
             }
         });
     }
-    let sql = sql_of(&cx.lab().scenario);
-    if typing.meant.replace(Some(sql.clone())).as_ref() != Some(&sql) {
-        typing.replace(sql);
-        typing.refusal.take();
-    }
-    let (text, is_waiting) = (typing.text.borrow().clone(), typing.waiting.borrow().is_some());
-    let own = typing.refusal.borrow().clone();
-    let engine = cx.lab().refusal().filter(|error| matches!(error.field.as_str(), "sql" | "query"));
-    let mark = own
-        .as_ref()
-        .or(engine)
-        .filter(|_| !is_waiting)
-        .and_then(|error| Some((error.message.clone(), place(error, &text)?)));
-    let editor = typing.clone();
-    use_effect_with((text, mark), move |(_, mark)| {
+    let (lab, text) = (cx.lab(), cx.lab().editor_text());
+    let is_waiting = lab.typed.as_ref().is_some_and(|typed| typed.is_unread());
+    let own = lab.typed.as_ref().and_then(|typed| typed.refusal());
+    let engine = lab.refusal().filter(|error| matches!(error.field.as_str(), "sql" | "query"));
+    let mark =
+        own.or(engine).filter(|_| !is_waiting).and_then(|error| Some((error.message.clone(), place(error, &text)?)));
+    let shown = editor.clone();
+    use_effect_with((text, mark), move |(text, mark)| {
         let (message, (line, column)) = mark.clone().unwrap_or_default();
-        editor.with_editor(|view| {
-            if !is_waiting {
-                view.write(&editor.text.borrow());
-                view.mark(&message, line, column);
-            }
-        });
+        if let Some(editor) = &*shown.borrow() {
+            editor.write(text);
+            editor.mark(&message, line, column);
+        }
     });
-    let (state, tables) = (cx.state.clone(), (cx.lab().shown().map(|run| run.scenario.clone()), cx.state.own.clone()));
-    use_effect_with(tables, move |_| typing.with_editor(|editor| editor.offer(&words(&state))));
+    let (state, tables) = (cx.state.clone(), (lab.shown().map(|run| run.scenario.clone()), cx.state.own.clone()));
+    use_effect_with(tables, move |_| editor.borrow().iter().for_each(|editor| editor.offer(&words(&state))));
     let own = own.map(|error| match error.position {
         Some(at) => problem(&format!("Line {}, column {}: {error}", at.line, at.column)),
         None => problem(&error.message),

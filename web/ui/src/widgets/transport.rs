@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use cutoff_core::trace::Weight;
-use gloo::timers::callback::Interval;
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -12,30 +11,13 @@ use crate::app::Cx;
 use crate::format::share;
 use crate::state::{Action, Run, SPEEDS};
 
-/// At normal speed a run plays for about this long, unless that would make its steps too slow.
-const RUN_MS: f64 = 18_000.0;
-const SLOWEST_STEP_MS: f64 = 1_300.0;
-/// Faster playback skips steps instead of drawing more often.
-const FRAME_MS: f64 = 50.0;
 /// Half the width of the scrubber's thumb, which its track is inset by.
 const THUMB: f64 = 8.0;
-
-/// The milliseconds between ticks, and the steps in a tick.
-fn pace(steps: usize, speed: f64) -> (u32, usize) {
-    let step_ms = (RUN_MS / steps.max(1) as f64).min(SLOWEST_STEP_MS) / speed;
-    let stride = (FRAME_MS / step_ms).ceil();
-    ((step_ms * stride) as u32, stride as usize)
-}
 
 #[component]
 pub fn Transport(cx: &Cx) -> Html {
     let (lab, speed) = (cx.lab(), SPEEDS[cx.state.speed]);
     let (cursor, last) = (lab.cursor, lab.shown().map_or(0, |run| run.last()));
-    let dispatcher = cx.dispatcher.clone();
-    use_effect_with((lab.playing && !cx.state.resting).then(|| pace(last, speed)), move |&pace| {
-        let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
-        move || drop(timer)
-    });
     let scrub = cx.with(|event: InputEvent| Action::Seek(number_in(&event) as usize));
     let (picture, label) = match lab.playing {
         true => (Icon::Pause, "Pause"),
@@ -46,7 +28,7 @@ pub fn Transport(cx: &Cx) -> Html {
         <div class="transport" role="group" aria-label="Playback">
             {icon_button("", Icon::Start, "To the start (Home)", cx.on(Action::Seek(0)))}
             {icon_button("", Icon::Back, "Step back (Left arrow)", cx.on(Action::Step(-1)))}
-            <button class="primary play" title="Space" onclick={cx.on(Action::TogglePlay)}>{icon(picture)}{label}</button>
+            <button class="primary play" title="Space" disabled={last == 0} onclick={cx.on(Action::TogglePlay)}>{icon(picture)}{label}</button>
             {icon_button("", Icon::Forward, "Step forward (Right arrow)", cx.on(Action::Step(1)))}
             <button title="Shift + Right arrow" disabled={cursor == last} onclick={cx.on(Action::Decision(true))}>{"Next decision"}</button>
             <div class="timeline">

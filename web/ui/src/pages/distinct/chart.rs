@@ -4,6 +4,7 @@ use cutoff_core::distinct::Totals;
 use yew::prelude::*;
 
 use super::frame::{Frame, steps};
+use super::sentence::target;
 use crate::app::View;
 use crate::format::grouped;
 use crate::widgets::{Axis, Chart, Dash, Mark, Series, Tone, card, note};
@@ -29,7 +30,9 @@ pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
         line("distinct among them", Tone::Accent, Dash::Solid, |totals| totals.distinct),
     ];
     let position = totals.position as f64;
-    chart.marks.extend(limit.map(|limit| Mark::Level(limit as f64, format!("LIMIT {}", grouped(limit)))));
+    chart
+        .marks
+        .extend(limit.map(|limit| Mark::Level(limit as f64, format!("{} {}", target(frame.config), grouped(limit)))));
     if frame.leaves.iter().all(|leaf| leaf.end.is_some()) && position < docs {
         let is_short = run.summary().is_some_and(|summary| summary.missing > 0);
         let (tone, label) = if is_short { (Tone::Bad, "wrongly skipped") } else { (Tone::Good, "not merged") };

@@ -12,7 +12,7 @@ use crate::widgets::{
 };
 
 pub fn view(cx: &Cx) -> Html {
-    let mode = Config::of(&cx.lab().scenario).map(|config| {
+    let mode = Config::of(&cx.lab().scenario).filter(|_| !cx.state.is_predicting()).map(|config| {
         let (tone, title, reason) = sentence::mode(&config);
         badge(tone, title, &reason)
     });
@@ -23,7 +23,7 @@ pub fn view(cx: &Cx) -> Html {
             {slider(cx, &settings::TRACKED_BOUND)}
             {setting_choices(cx, &settings::STD_DEV, &["off", "1", "2", "3"])}
             <super::risk::Readout ..cx.clone() />
-            {mode}
+            {mode.unwrap_or_default()}
             {fold("Columns, order and exit rule", vec![
                 columns(cx),
                 order(cx),
@@ -40,8 +40,7 @@ pub fn view(cx: &Cx) -> Html {
 fn table_columns(cx: &Cx) -> Vec<String> {
     let lab = cx.lab();
     let Some((query, run)) = lab.scenario.query.as_ref().zip(lab.shown()) else { return Vec::new() };
-    let table = run.outline.tables.iter().find(|table| query.from.table.matches(&table.name));
-    table.iter().flat_map(|table| &table.columns).map(|(name, _)| name.clone()).collect()
+    run.columns_of(&query.from)
 }
 
 /// The query with its star written out, since a star can be neither ordered by nor partly removed.

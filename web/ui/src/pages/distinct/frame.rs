@@ -23,7 +23,11 @@ impl<'a> Frame<'a> {
         let (outline, events) = (run.outline.distinct.as_ref()?, run.events.get(..=cursor)?);
         let mut leaves = vec![LeafState::default(); outline.servers as usize];
         steps(events).for_each(|step| leaves[step.server as usize] = step.leaf);
-        let totals = steps(events).next_back().map(|step| step.totals).unwrap_or_default();
+        let mut totals = steps(events).next_back().map(|step| step.totals).unwrap_or_default();
+        if let Some(summary) = run.summary_at(cursor).and_then(|summary| summary.distinct.as_ref()) {
+            leaves.clone_from(&summary.leaves);
+            totals = summary.totals;
+        }
         Some(Self { outline, config: &outline.config, events, leaves, totals })
     }
 

@@ -24,17 +24,21 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
 
 fn opening(frame: &Frame) -> Sentence {
     let config = frame.config;
-    let wanted = config.limit.map_or("every distinct value".into(), |limit| counted(limit, "distinct value"));
+    let target = target(config);
+    let mut wanted = config.limit.map_or("every distinct value".into(), |limit| counted(limit, "distinct value"));
+    if config.offset > 0 {
+        wanted += &format!(", of which OFFSET skips {},", grouped(config.offset));
+    }
     let (docs, segments) = (counted(frame.outline.docs, "doc"), counted(frame.outline.segments.into(), "segment"));
     let (_, _, reason) = mode(config);
     let rule = match config.mode {
         Mode::Blocking if config.gate == Gate::OrderBy => "never stop early".into(),
         Mode::Blocking => config
             .limit
-            .map_or("never stop early".into(), |limit| format!("stop when accumulator ≥ LIMIT {}", grouped(limit))),
+            .map_or("never stop early".into(), |limit| format!("stop when accumulator ≥ {target} {}", grouped(limit))),
         Mode::FullScan => format!("flush when accumulator ≥ {}; no exit", grouped(config.threshold)),
         _ => format!(
-            "flush when accumulator ≥ {}; stop when {} ≥ LIMIT {}",
+            "flush when accumulator ≥ {}; stop when {} ≥ {target} {}",
             grouped(config.threshold),
             counter(config),
             limit(config)
@@ -95,8 +99,8 @@ fn merge_rule(config: &Config, held: u64) -> String {
         _ if config.gate == Gate::OrderBy => {
             return "ORDER BY: a later segment may hold an earlier value → go on".into();
         }
-        _ if full => ("LIMIT", config.limit, "send and stop"),
-        Mode::Blocking => ("LIMIT", config.limit, ""),
+        _ if full => (target(config), config.limit, "send and stop"),
+        Mode::Blocking => (target(config), config.limit, ""),
         _ => ("threshold", Some(config.threshold), "flush"),
     };
     bar.map_or("no LIMIT → go on".into(), |bar| test("accumulator", held, name, bar, then))
@@ -109,36 +113,35 @@ fn test(name: &str, value: u64, bar_name: &str, bar: u64, then: &str) -> String 
 
 fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
     let (config, leaf) = (frame.config, &step.leaf);
-    let (number, rows) = (leaf.flushes, counted(flush.rows, "row"));
+    let (number, rows, target) = (leaf.flushes, counted(flush.rows, "row"), target(config));
     let unread = unread(frame.dealt(step.server as usize), leaf.scanned, leaf.merged);
     let rule = match (config.mode, flush.cause) {
-        (_, Cause::Limit) => {
-            test("accumulator", flush.rows, "LIMIT", config.limit.unwrap_or_default(), "send and stop")
-        }
+        (_, Cause::Limit) => test("accumulator", flush.rows, target, config.limit.unwrap_or_default(), "send and stop"),
         (Mode::Blocking, _) => "no segments left → send".into(),
         (Mode::FullScan, _) => "no tracker → no exit".into(),
-        _ => test(counter(config), leaf.tracked, "LIMIT", config.limit.unwrap_or_default(), "stop"),
+        _ => test(counter(config), leaf.tracked, target, config.limit.unwrap_or_default(), "stop"),
     };
     let rule = if leaf.end == Some(End::Drained) { rule.replace("go on", "but no segments are left") } else { rule };
     let split = format!("{} new, {} seen before.", grouped(flush.fresh), grouped(flush.rows - flush.fresh));
     let (lead, rest) = match leaf.end {
-        Some(End::Satisfied) => {
-            (format!("The accumulator holds LIMIT values by itself, so the server sends its {rows} and stops."), unread)
-        }
+        Some(End::Satisfied) => (
+            format!("The accumulator holds {target} values by itself, so the server sends its {rows} and stops."),
+            unread,
+        ),
         Some(End::Exit) if config.limit.is_some_and(|limit| leaf.distinct < limit) => (
-            format!("Flush {number} brings the {} to LIMIT, so the server stops too soon.", counter(config)),
+            format!("Flush {number} brings the {} to {target}, so the server stops too soon.", counter(config)),
             format!("It has sent only {}.", counted(leaf.distinct, "distinct value")),
         ),
         Some(End::Exit) => {
-            (format!("Flush {number} brings the {} to LIMIT, so the server stops.", counter(config)), unread)
+            (format!("Flush {number} brings the {} to {target}, so the server stops.", counter(config)), unread)
         }
-        Some(End::Drained) => (format!("The segments have run out, so the last {rows} are sent:"), split),
+        Some(End::Drained) => (format!("The segments have run out, so the server sends its last {rows}:"), split),
         None if config.mode == Mode::FullScan => {
             (format!("Flush {number} sends {rows}: {split}"), "Nothing counts them, so the scan goes on.".into())
         }
         None => (
             format!("Flush {number} sends {rows}: {split}"),
-            format!("The {} is still below LIMIT, so the scan goes on.", counter(config)),
+            format!("The {} is still below {target}, so the scan goes on.", counter(config)),
         ),
     };
     Sentence::new(lead, rest, rule)
@@ -146,7 +149,7 @@ fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
 
 fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     let (config, totals) = (frame.config, &frame.totals);
-    let rows = counted(summary.row_count, "row");
+    let (rows, target) = (counted(summary.row_count, "row"), target(config));
     let (merged, segments) =
         (grouped(totals.segments_merged.into()), counted(frame.outline.segments.into(), "segment"));
     let ended = |end| frame.leaves.iter().filter(|leaf| leaf.end == Some(end)).count();
@@ -159,10 +162,9 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     let (lead, rest) = if config.limit == Some(0) {
         ("LIMIT 0 asks for no rows.".into(), "An empty accumulator already satisfies it.".into())
     } else if summary.missing > 0 {
-        let cause = if config.mode == Mode::RowCounter {
-            "It counted repeats as new values"
-        } else {
-            "The sketch's lower bound passed LIMIT before the true count did"
+        let cause = match config.mode {
+            Mode::RowCounter => "It counted repeats as new values".into(),
+            _ => format!("The sketch's lower bound passed {target} before the true count did"),
         };
         (
             format!("{stopper} stopped the scan too soon: {rows}, {} short.", grouped(summary.missing)),
@@ -172,7 +174,7 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         let rest = match hidden {
             0 => unread(frame.outline.segments, totals.segments_scanned, totals.segments_merged),
             _ => format!(
-                "That is luck: {} stopped below LIMIT, and the union or the data hid it.",
+                "That is luck: {} stopped below {target}, and the union or the data hid it.",
                 counted(hidden.into(), "server")
             ),
         };
@@ -194,16 +196,17 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
 
 fn why_all(frame: &Frame) -> String {
     let config = frame.config;
+    let target = target(config);
     let reached = |count: u64| config.limit.is_some_and(|limit| count >= limit);
     match config.mode {
         _ if config.gate == Gate::OrderBy || config.mode == Mode::FullScan => mode(config).2,
         _ if config.limit.is_none() => "There is no LIMIT to stop at.".into(),
-        _ if !reached(frame.totals.distinct) => "The data has fewer distinct values than LIMIT.".into(),
+        _ if !reached(frame.totals.distinct) => format!("The data has fewer distinct values than {target}."),
         _ if frame.leaves.iter().any(|leaf| leaf.end != Some(End::Drained)) => {
-            "LIMIT was reached only with the last segment.".into()
+            format!("{target} was reached only with the last segment.")
         }
-        Mode::Estimated => "No sketch's lower bound reached LIMIT.".into(),
-        _ => "Each server stops on its own, and none reached LIMIT alone.".into(),
+        Mode::Estimated => format!("No sketch's lower bound reached {target}."),
+        _ => format!("Each server stops on its own, and none reached {target} alone."),
     }
 }
 
@@ -226,13 +229,18 @@ pub fn counter(config: &Config) -> &'static str {
     }
 }
 
+/// What the number that a leaf must reach is called. The rows that OFFSET skips must be found too.
+pub fn target(config: &Config) -> &'static str {
+    if config.offset > 0 { "LIMIT + OFFSET" } else { "LIMIT" }
+}
+
 fn limit(config: &Config) -> String {
     grouped(config.limit.unwrap_or_default())
 }
 
 /// The mode's name and what it promises, and the gate that chose it.
 pub fn mode(config: &Config) -> (Tone, &'static str, String) {
-    let (limit, threshold) = (limit(config), grouped(config.threshold));
+    let (target, limit, threshold) = (target(config), limit(config), grouped(config.threshold));
     let bound =
         format!("the bound of {}{}", grouped(config.bound), if config.clamped { " (clamped to 2^20)" } else { "" });
     let entries = config.nominal_entries();
@@ -242,7 +250,7 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
         Gate::OrderBy => "With ORDER BY, the first rows are unknown until every segment is seen.".into(),
         Gate::ThresholdOff => "A threshold of 0 is never reached, so one table holds every value.".into(),
         Gate::LimitWithinThreshold => {
-            format!("LIMIT {limit} is within the threshold of {threshold}, so one table fills before it is reached.")
+            format!("{target} {limit} is within the threshold of {threshold}, so one table fills before it is reached.")
         }
         Gate::NoLimit if config.limit.is_some() => {
             "Pinot reads a LIMIT of 2^31 − 1 or more as none, so there is no count to stop at.".into()
@@ -251,15 +259,15 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
         Gate::ExitRuleNone => "Nothing counts what was flushed, as in Pinot before the pull request.".into(),
         Gate::ExitRuleRowCounter => "Flushes overlap, so rows sent can reach LIMIT before distinct values do.".into(),
         Gate::BoundOff => "A bound of 0 turns the early exit off.".into(),
-        Gate::WithinBound => format!("LIMIT {limit} is within {bound}, so reaching it is a counted fact."),
-        Gate::EstimateOff => format!("LIMIT {limit} is above {bound}, and the estimated exit is off."),
+        Gate::WithinBound => format!("{target} {limit} is within {bound}, so reaching it is a counted fact."),
+        Gate::EstimateOff => format!("{target} {limit} is above {bound}, and the estimated exit is off."),
         Gate::AboveBound if is_safe => format!(
-            "LIMIT {limit} is above {bound}, but a sketch of {} entries counts exactly up to {}.",
+            "{target} {limit} is above {bound}, but a sketch of {} entries counts exactly up to {}.",
             grouped(entries.into()),
             grouped(exact_up_to)
         ),
         Gate::AboveBound => {
-            format!("LIMIT {limit} is above {bound}, so a sketch of {} entries decides.", grouped(entries.into()))
+            format!("{target} {limit} is above {bound}, so a sketch of {} entries decides.", grouped(entries.into()))
         }
     };
     let (tone, title) = match config.mode {

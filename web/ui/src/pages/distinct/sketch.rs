@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::frame::Frame;
 use crate::app::View;
-use crate::format::{grouped, significant};
+use crate::format::{counted, grouped, significant};
 use crate::widgets::{Area, Drawing, Path, area, card, figure, note, text_width};
 
 const PANEL_HEIGHT: f64 = 128.0;
@@ -18,6 +18,7 @@ pub fn view(view: &View, server: usize) -> Html {
     let empty = Sketch { theta: 1.0, retained: 0, estimate: 0, upper: 0, one_in: 1, dots: Vec::new() };
     let sketch = frame.last_flush(server).and_then(|(_, flush)| flush.sketch.clone()).unwrap_or(empty);
     let (leaf, limit) = (frame.leaves[server], frame.config.limit.unwrap_or_default());
+    let target = super::sentence::target(frame.config);
     let sampled = if sketch.one_in > 1 {
         format!(" One hash in {} is drawn.", grouped(sketch.one_in.into()))
     } else {
@@ -37,7 +38,7 @@ pub fn view(view: &View, server: usize) -> Html {
             false => (area(0.0, 0.0, width, PANEL_HEIGHT), area(0.0, PANEL_HEIGHT + 16.0, width, PANEL_HEIGHT)),
         };
         drawing.group("", &|drawing| hashes(drawing, left, &sketch));
-        drawing.group("", &|drawing| bounds(drawing, right, &sketch, &leaf, limit));
+        drawing.group("", &|drawing| bounds(drawing, right, &sketch, &leaf, (target, limit)));
         drawing.height = right.bottom();
         drawing
     });
@@ -52,7 +53,7 @@ fn hashes(drawing: &mut Drawing, at: Area, sketch: &Sketch) {
     drawing.text(
         "title",
         (at.x, at.y + 12.0),
-        &format!("{} hashes below θ = {theta}", grouped(sketch.retained.into())),
+        &format!("{} below θ = {theta}", counted(sketch.retained.into(), "hash")),
     );
     drawing.rect("well", whole, 3.0);
     drawing.rect("tint accent glide", kept, 3.0);
@@ -85,7 +86,7 @@ fn hashes(drawing: &mut Drawing, at: Area, sketch: &Sketch) {
 }
 
 /// The confidence interval on a number line, with the truth and LIMIT.
-fn bounds(drawing: &mut Drawing, at: Area, sketch: &Sketch, leaf: &LeafState, limit: u64) {
+fn bounds(drawing: &mut Drawing, at: Area, sketch: &Sketch, leaf: &LeafState, (target, limit): (&str, u64)) {
     let values = [leaf.tracked, sketch.upper, leaf.distinct, limit];
     let (low, high) =
         (values.into_iter().min().unwrap_or_default() as f64, values.into_iter().max().unwrap_or_default() as f64);
@@ -106,7 +107,7 @@ fn bounds(drawing: &mut Drawing, at: Area, sketch: &Sketch, leaf: &LeafState, li
     drawing.rect("fill accent glide", area(x(leaf.tracked) - 2.0, line - 13.0, 4.0, 26.0), 1.0);
     drawing.rect("fill ink glide", area(x(limit) - 1.0, line - 32.0, 2.0, 46.0), 0.0);
     drawing.circle("fill ringed warn glide", (x(leaf.distinct), line), 5.5);
-    label(drawing, "strong", x(limit), 35.0, format!("LIMIT {}", grouped(limit)));
+    label(drawing, "strong", x(limit), 35.0, format!("{target} {}", grouped(limit)));
     label(
         drawing,
         "accent",

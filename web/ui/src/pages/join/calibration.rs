@@ -5,8 +5,9 @@ use std::rc::Rc;
 use cutoff_core::job::Task;
 use cutoff_core::join::{Window, separate};
 use cutoff_core::scenario::settings::{COUNTING, FLOOR, RATIO, REPORT_BATCHES};
-use cutoff_core::scenario::{Domain, Setting};
+use cutoff_core::scenario::{Domain, Setting, json};
 use cutoff_core::{Scenario, Status};
+use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::work::{CAP, unguarded};
@@ -22,7 +23,9 @@ use crate::widgets::{
 /// The samples that it starts with, by their place in the menu, and whether each is sane.
 const STARTING: [(usize, bool); 3] = [(1, true), (5, true), (0, false)];
 
-#[derive(Clone)]
+const MARKS: &str = "marked queries";
+
+#[derive(Clone, Serialize, Deserialize)]
 struct Marked {
     name: String,
     scenario: Rc<Scenario>,
@@ -51,8 +54,11 @@ pub fn Calibration(view: &View) -> Html {
         scenario: Rc::new(PAGE.samples[sample].scenario()),
         is_sane,
     };
-    let marked = use_state(|| Vec::from(STARTING.map(starting)));
     let (cx, now) = (&view.cx, &*view.run.scenario);
+    let marked = use_memo(cx.lab().kept.get(MARKS).cloned(), |kept| {
+        let kept: Option<Vec<Marked>> = kept.as_ref().and_then(|kept| json::parse(kept, MARKS).ok());
+        kept.unwrap_or_else(|| STARTING.map(starting).into())
+    });
     let (profiles, is_current) = use_settled(
         cx,
         marked.iter().map(|query| unguarded(&query.with(&[&COUNTING, &REPORT_BATCHES], now))).collect(),
@@ -60,10 +66,7 @@ pub fn Calibration(view: &View) -> Html {
     let guarded = |query: &Marked| query.with(&[&COUNTING, &REPORT_BATCHES, &RATIO, &FLOOR], now);
     let (verdicts, are_current) = use_settled(cx, marked.iter().map(|query| (guarded(query), Task::Measure)).collect());
 
-    let replace = |list: Vec<Marked>| {
-        let marked = marked.clone();
-        Callback::from(move |_| marked.set(list.clone()))
-    };
+    let replace = |list: Vec<Marked>| cx.keeper(MARKS).reform(move |_| json::print(&list));
     let mark = |label, is_sane| {
         let this = Marked { name: describe(&view.run), scenario: view.run.scenario.clone(), is_sane };
         let is_other = |query: &&Marked| (&query.scenario.query, &query.scenario.tables) != (&now.query, &now.tables);

@@ -1,13 +1,13 @@
 //! The Join guard page's settings.
 
 use cutoff_core::join::Rule;
-use cutoff_core::runner::Outline;
 use cutoff_core::scenario::query::{Query, TableRef};
 use cutoff_core::scenario::{ColumnRef, Name, settings};
 use yew::prelude::*;
 
 use super::sentence;
 use crate::app::Cx;
+use crate::state::Run;
 use crate::widgets::{
     badge, control, fold, generator_fold, group, labelled, note, setting_choices, slider, sliders, toggle,
 };
@@ -18,10 +18,8 @@ pub fn view(cx: &Cx) -> Html {
     let lab = cx.lab();
     let (tone, title, reason) = sentence::mode(&Rule::of(&lab.scenario));
     let planned = lab.scenario.query.as_ref().zip(lab.shown());
-    let keys: Vec<Html> = planned
-        .iter()
-        .flat_map(|(query, run)| (0..query.joins.len()).map(|join| keys(cx, query, &run.outline, join)))
-        .collect();
+    let keys: Vec<Html> =
+        planned.iter().flat_map(|(query, run)| (0..query.joins.len()).map(|join| keys(cx, query, run, join))).collect();
     html! {
         <>
             if keys.len() == 1 { {keys.clone()} }
@@ -37,55 +35,62 @@ pub fn view(cx: &Cx) -> Html {
     }
 }
 
-/// The join's own pairs, and a pair for each other column whose name an earlier table has too.
-fn candidates(query: &Query, outline: &Outline, join: usize) -> Vec<Pair> {
-    let columns = |table: &TableRef| {
-        outline.tables.iter().find(|known| table.table.matches(&known.name)).map_or(&[][..], |known| &known.columns)
+fn is_same_column(one: &ColumnRef, other: &ColumnRef) -> bool {
+    let is_same = |one: &Option<Name>, other: &Option<Name>| {
+        one.as_ref()
+            .zip(other.as_ref())
+            .is_some_and(|(one, other)| one.matches(&other.text) || other.matches(&one.text))
     };
+    is_same(&one.table, &other.table) && is_same(&one.name, &other.name)
+}
+
+/// The pairs that a join could be on, and whether it is: its own, and one for each other column whose name an earlier
+/// table has too. `query` has no USING.
+fn candidates(query: &Query, run: &Run, join: usize) -> Vec<(Pair, bool)> {
     let qualified =
         |table: &TableRef, name: &str| ColumnRef { table: Some(table.label().clone()), name: Some(Name::of(name)) };
-    let (own, earlier) =
-        (&query.joins[join], || [&query.from].into_iter().chain(query.joins[..join].iter().map(|join| &join.with)));
-    let pair = |(name, _): &(String, _)| {
-        let table = earlier().find(|table| columns(table).iter().any(|(other, _)| other == name))?;
-        Some((qualified(table, name), qualified(&own.with, name)))
-    };
-    let mut pairs: Vec<Pair> = columns(&own.with).iter().filter_map(pair).collect();
-    pairs.extend(own.on.iter().filter(|pair| !pairs.contains(pair)).cloned().collect::<Vec<_>>());
+    let own = &query.joins[join];
+    let mut unlisted = own.on.clone();
+    let mut pairs = Vec::new();
+    for name in run.columns_of(&own.with) {
+        let joined = qualified(&own.with, &name);
+        let keys = Vec::from_iter(unlisted.extract_if(.., |pair| is_same_column(&pair.1, &joined)));
+        let has_namesake = keys.iter().any(|pair| pair.0.name.as_ref().is_some_and(|earlier| earlier.matches(&name)));
+        let namesake = query.tables().take(join + 1).find(|table| run.columns_of(table).contains(&name));
+        pairs.extend(keys.into_iter().map(|pair| (pair, true)));
+        pairs.extend(namesake.filter(|_| !has_namesake).map(|table| ((qualified(table, &name), joined), false)));
+    }
+    pairs.extend(unlisted.into_iter().map(|pair| (pair, true)));
     pairs
 }
 
-fn keys(cx: &Cx, query: &Query, outline: &Outline, join: usize) -> Html {
-    let (own, pairs) = (&query.joins[join], candidates(query, outline, join));
-    let is_key = |pair: &Pair| {
-        own.on.contains(pair)
-            || pair.1.name.as_ref().is_some_and(|name| own.using.iter().any(|used| used.matches(&name.text)))
-    };
+fn keys(cx: &Cx, written: &Query, run: &Run, join: usize) -> Html {
+    let query = written.without_using(&|table| run.columns_of(table));
+    let (own, pairs) = (&query.joins[join], candidates(&query, run, join));
     let edit = |on: Vec<Pair>, left: bool| {
-        let cx = cx.clone();
-        Callback::from(move |_| {
-            cx.edit(&|scenario| {
-                if let Some(join) = scenario.query.as_mut().and_then(|query| query.joins.get_mut(join)) {
-                    (join.left, join.on, join.using) = (left && !on.is_empty(), on.clone(), Vec::new());
-                }
-            });
-        })
+        let (cx, mut edited) = (cx.clone(), query.clone());
+        edited.joins[join].left = left && !on.is_empty();
+        edited.joins[join].on = on;
+        Callback::from(move |_| cx.edit(&|scenario| scenario.query = Some(edited.clone())))
     };
-    let with_flipped = |flipped: Option<&Pair>| {
-        pairs.iter().filter(|&pair| is_key(pair) != (flipped == Some(pair))).cloned().collect::<Vec<_>>()
+    let with_flipped = |flipped: usize| {
+        let keys = pairs.iter().enumerate().filter(|&(index, (_, is_key))| *is_key != (index == flipped));
+        keys.map(|(_, (pair, _))| pair.clone()).collect()
     };
-    let button = |pair: &Pair| {
-        let label = pair
-            .1
-            .name
-            .as_ref()
-            .filter(|_| pair.0.name == pair.1.name)
-            .map_or(format!("{} = {}", pair.0, pair.1), |name| name.text.clone());
-        toggle("", &label, is_key(pair), edit(with_flipped(Some(pair)), own.left))
+    let button = |(index, ((earlier, joined), is_key)): (usize, &(Pair, bool))| {
+        let label = match (&earlier.name, &joined.name) {
+            (Some(earlier), Some(joined)) if earlier.matches(&joined.text) => joined.text.clone(),
+            _ => format!("{earlier} = {joined}"),
+        };
+        toggle("", &label, *is_key, edit(with_flipped(index), own.left))
     };
-    let mut buttons: Vec<Html> = pairs.iter().map(button).collect();
-    let is_cross = with_flipped(None).is_empty();
-    buttons.extend((!is_cross).then(|| toggle("aside", "LEFT", own.left, edit(with_flipped(None), !own.left))));
+    let mut buttons: Vec<Html> = pairs.iter().enumerate().map(button).collect();
+    let is_cross = own.on.is_empty();
+    buttons.push(if is_cross {
+        Html::default()
+    } else {
+        toggle("aside", "LEFT", own.left, edit(own.on.clone(), !own.left))
+    });
     let label = if query.joins.len() == 1 { "Join on".into() } else { format!("Join {} on", join + 1) };
     group(
         "control",

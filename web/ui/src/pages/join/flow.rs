@@ -72,8 +72,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         edge(build, layout.line[join + 1], !layout.is_row, counts.joins[join].built, "accent");
     }
 
-    let latest = run.events[..=cursor].iter().rfind(|event| super::step(&event.kind).is_some());
-    let is_filtered = latest.is_some_and(|event| counts.driver < event.position);
+    let is_filtered = counts.driver < run.rows_read(cursor);
     let style = |node| if batch.is_some_and(|(acting, _)| acting == node) { "outlined accent" } else { "node" };
     node(
         &mut drawing,

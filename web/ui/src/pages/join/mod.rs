@@ -132,7 +132,8 @@ fn stage(view: &View) -> Html {
     stage_card(
         vec![
             figure("The plan, with edges that widen with their rows", move |width| flow::draw(&run, cursor, width)),
-            chart::view(view),
+            // Its axes span the whole run, and would give a prediction away.
+            if view.cx.state.is_predicting() { Html::default() } else { chart::view(view) },
         ],
         &[
             ("Original", "rows that scans return or, per join, its two inputs."),

@@ -4,7 +4,7 @@ use cutoff_core::join::{Cancellation, Cause, Counting, Node, Rule, Test};
 use cutoff_core::scenario::settings::RATIO;
 
 use super::frame::Frame;
-use crate::format::{self, counted, grouped, share, significant};
+use crate::format::{self, counted, grouped, plural, share, significant};
 use crate::pages::Sentence;
 use crate::state::Run;
 use crate::widgets::Tone;
@@ -36,17 +36,19 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         return cancelled(&frame, cancellation);
     }
     let Some((node, rows)) = step.batch else {
+        let has_stopped_early = run.summary().is_some_and(|summary| summary.has_stopped_early);
         let rest = match run.summary().and_then(|summary| summary.join.as_ref()) {
             Some(join) if join.prompt_sum.is_some() => {
                 "It was over its allowance for a while, but no report fell in that stretch.".into()
             }
             Some(join) if join.max_fan_out > 1 => {
-                format!("Nothing stopped it, though a row matched up to {}.", counted(join.max_fan_out, "build row"))
+                format!("The guard let it pass, though a row matched up to {}.", counted(join.max_fan_out, "build row"))
             }
             _ => "No row matched more than one build row.".into(),
         };
         let lead = format!(
-            "The query completed: {} scanned and {} out of the last join.",
+            "{}: {} scanned and {} out of the last join.",
+            if has_stopped_early { "LIMIT had its rows and stopped the joins" } else { "The query completed" },
             counted(counts.original(), "row"),
             grouped(counts.delivered())
         );
@@ -68,10 +70,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
     };
     let mut then = "go on".to_owned();
     if step.next_report > 0 {
-        then = format!(
-            "not tested for {} more",
-            grouped(step.next_report) + if step.next_report == 1 { " batch" } else { " batches" }
-        );
+        then = format!("not tested for {} more {}", grouped(step.next_report), plural(step.next_report, "batch"));
         if test.is_over() {
             rest = "The query is over its allowance, but the coordinator has had no report of it yet.".into();
         }
@@ -85,8 +84,9 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
     match &cancellation.cause {
         Cause::Ratio => Sentence::new(
             format!(
-                "The guard cancelled the query: {} joined rows are over the {} allowed.",
-                grouped(test.joined),
+                "The guard cancelled the query: {} {} over the {} allowed.",
+                counted(test.joined, "joined row"),
+                if test.joined == 1 { "is" } else { "are" },
                 grouped(test.allowed)
             ),
             format!("{} No rows were returned.", blame(frame, cancellation.join)),
@@ -105,7 +105,11 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
             format!("A duplicate cancelled the query: the key ({key}) matches {}.", counted(*matches, "row")),
             format!("It is the first that {join} meets. No rows were returned."),
             format!("matches {} > 1 → cancel", grouped(*matches)),
-        ),
+        )
+        .or_discreetly(format!(
+            "A duplicate cancelled the query: a key of {join} matches {}.",
+            counted(*matches, "row")
+        )),
     }
 }
 

@@ -32,7 +32,8 @@ pub fn Work(view: &View) -> Html {
         use_settled(&view.cx, Vec::from_iter(is_cancelled.then(|| unguarded(&view.run.scenario))));
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
     let whole = answers.summary(0).and_then(super::of).filter(|_| is_current);
-    let mut content = summary.map_or(vec![note("Counting.")], |summary| outcome(summary, whole));
+    let has_stopped_early = view.run.summary().is_some_and(|summary| summary.has_stopped_early);
+    let mut content = summary.map_or(vec![note("Counting.")], |summary| outcome(summary, whole, has_stopped_early));
     content.push(refusal(answers.error()));
     content.push(note(&bound(frame.outline)));
     html! {
@@ -45,13 +46,14 @@ pub fn Work(view: &View) -> Html {
 }
 
 /// `whole` is the same query with no guard.
-fn outcome(summary: &Summary, whole: Option<&Summary>) -> Vec<Html> {
+fn outcome(summary: &Summary, whole: Option<&Summary>, has_stopped_early: bool) -> Vec<Html> {
     let (done, written) = (summary.counts.sum(), summary.counts.delivered());
     let mut shown = vec![Bar::new("rows joined", done, Tone::Accent)];
     let mut notes = Vec::new();
     if summary.cancellation.is_none() {
         notes.push(format!(
-            "The query ran to its end, so nothing was avoided. An INSERT would have written {}.",
+            "{}, so the guard avoided nothing. {} left the last join.",
+            if has_stopped_early { "LIMIT stopped the query" } else { "The query ran to its end" },
             counted(written, "row")
         ));
     } else {
@@ -90,7 +92,7 @@ fn bound(outline: &Outline) -> String {
             counted(bound, "row")
         ),
         None => format!(
-            "For a planner, calculated: these limits bound the output no tighter than table sizes do, at {product} rows."
+            "For a planner, calculated: these limits bound the output no tighter than table sizes do, at {product}."
         ),
     }
 }

@@ -1,7 +1,7 @@
 //! The state of a window at a cursor, read from the trace.
 
 use cutoff_core::over::{Counters, Outline, Step, Version};
-use cutoff_core::trace::{Event, Kind};
+use cutoff_core::trace::Kind;
 
 use crate::format;
 use crate::state::Run;
@@ -18,8 +18,10 @@ pub fn step(kind: &Kind) -> Option<&Step> {
     if let Kind::Over(step) = kind { Some(step) } else { None }
 }
 
-pub fn steps(events: &[Event]) -> impl DoubleEndedIterator<Item = &Step> {
-    events.iter().filter_map(|event| step(&event.kind))
+/// The steps up to a cursor. At the run's end, the last is the window as the run left it.
+pub fn steps(run: &Run, cursor: usize) -> Vec<&Step> {
+    let traced = run.events.iter().take(cursor + 1).filter_map(|event| step(&event.kind));
+    traced.chain(run.summary_at(cursor).and_then(super::of).and_then(|summary| summary.last.as_ref())).collect()
 }
 
 pub fn number(version: Version) -> u8 {
@@ -29,7 +31,7 @@ pub fn number(version: Version) -> u8 {
 impl<'a> Frame<'a> {
     pub fn at(run: &'a Run, cursor: usize) -> Option<Self> {
         let (outline, events) = (run.outline.over.as_ref()?, run.events.get(..=cursor)?);
-        Some(Self { outline, steps: steps(events).collect(), is_end: events[cursor].kind == Kind::End })
+        Some(Self { outline, steps: steps(run, cursor), is_end: events[cursor].kind == Kind::End })
     }
 
     pub fn now(&self) -> Option<&'a Step> {

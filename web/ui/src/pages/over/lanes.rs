@@ -44,7 +44,7 @@ fn span(all: &[&Step], now: Option<&Step>, is_detailed: bool) -> (f64, f64) {
 pub fn draw(run: &Run, cursor: usize, followed: u32, follow: &Callback<u32>, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let Some(frame) = Frame::at(run, cursor) else { return drawing };
-    let all: Vec<&Step> = steps(&run.events).collect();
+    let all = steps(run, run.last());
     let is_detailed =
         matches!(all.iter().find(|step| step.stream.rows > 0).map(|step| step.action), Some(Action::Row { .. }));
     let keys = all.last().map_or(0, |step| step.stream.keys);
@@ -102,7 +102,7 @@ impl Panel<'_> {
             Version::Two => "Version 2: a timer per key and rowtime",
         };
         let lag =
-            if counters.lag >= 1_000 { format!(", {} behind", format::duration(counters.lag)) } else { String::new() };
+            if counters.lag >= 1_000 { format!(", {} queued", format::duration(counters.lag)) } else { String::new() };
         let unit = format!("fired, {} for nothing{lag}", grouped(counters.fired_idle));
         drawing.heading(
             at,

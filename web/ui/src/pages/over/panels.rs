@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use super::frame::{Frame, key_name, number, steps};
 use crate::app::View;
-use crate::format::{duration, grouped};
+use crate::format::{counted, duration, grouped};
 use crate::state::Run;
 use crate::widgets::{Axis, Chart, Dash, Row, Series, Tone, card, choices, group, note, table, text_rows, verdict};
 
@@ -47,9 +47,9 @@ pub fn Panels(view: &View) -> Html {
 }
 
 fn chart(frame: &Frame, run: &Run, (name, read): Measure) -> Html {
-    let top =
-        steps(&run.events).flat_map(|step| &step.sides).map(|side| read(&side.counters)).max().unwrap_or_default();
-    let rows = steps(&run.events).next_back().map_or(0, |step| step.stream.rows);
+    let all = steps(run, run.last());
+    let top = all.iter().flat_map(|step| &step.sides).map(|side| read(&side.counters)).max().unwrap_or_default();
+    let rows = all.last().map_or(0, |step| step.stream.rows);
     let line = |(version, side): (Version, usize)| {
         let (tone, dash) =
             if version == Version::One { (Tone::Warn, Dash::Dashed) } else { (Tone::Accent, Dash::Solid) };
@@ -89,6 +89,9 @@ fn agreement(frame: &Frame) -> Option<Html> {
             verdict(true, &format!("Outputs agree: {} emitted", grouped(one.counters.emitted)))
         }
         0 => verdict(false, "Outputs differ"),
+        _ if frame.is_end => {
+            note("The query stopped while timers were firing, so the versions had emitted different rows.")
+        }
         _ => note("Below watermark 0, version 1's timers wait, so it emits later."),
     })
 }
@@ -129,11 +132,11 @@ fn output(frame: &Frame, run: &Run) -> Vec<Html> {
     } else {
         &rows[..if frame.is_end { rows.len() } else { 0 }]
     };
+    let kept = run.summary().map_or(0, |summary| summary.row_count);
     let cut = (emitted > shown.len() as u64).then(|| {
+        let (emitted, kept) = (counted(emitted, "row"), counted(kept, "row"));
         format!(
-            "{} of the {} rows emitted are shown. Result, at the foot of the page, has all. ",
-            shown.len(),
-            grouped(emitted)
+            "The window has emitted {emitted}. Result, at the foot of the page, has the {kept} that the query returns. "
         )
     });
     let method = "The two versions' rows are compared by a hash of each row with its aggregates.";

@@ -1,18 +1,26 @@
 //! What the page says about each row and watermark, and about the race's outcome.
 
+use cutoff_core::Status;
 use cutoff_core::over::{Action, Step, Stream, Version};
 use cutoff_core::scenario::settings::DELAY;
 use cutoff_core::text::joined;
 
 use super::frame::{Frame, key_name, number};
-use crate::format::{counted, duration, grouped, significant};
+use crate::format::{counted, duration, grouped, plural, significant};
 use crate::pages::Sentence;
 use crate::state::Run;
+
+/// Less queued work than this is not called being behind.
+const BEHIND_MS: u64 = 1_000;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let Some(frame) = Frame::at(run, cursor) else { return Sentence::default() };
     let delay = DELAY.get(&run.scenario).map(|delay| frame.span(delay as u64));
     let Some(step) = frame.now() else {
+        if frame.is_end {
+            let lead = format!("{} before any row reached the window.", stopper(run));
+            return Sentence::new(lead, String::new(), "no row → no timer".into());
+        }
         let rule = delay
             .map_or("no bounded delay: watermarks are scripted, or only the end of input".into(), |delay| {
                 format!("watermark = highest rowtime − delay {delay}")
@@ -27,8 +35,8 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
     };
     let (stream, waiting) = (&step.stream, counted(frame.counters(0, 0).buffered, "row"));
     let watermark = if stream.watermark == i64::MIN { "none yet".into() } else { frame.time(stream.watermark) };
-    match step.action {
-        _ if frame.is_end => ending(&frame, step, run),
+    let sentence = match step.action {
+        _ if frame.is_end => return ending(&frame, step, run),
         Action::Row { key, time, is_late } => {
             let (row, time) = (
                 format!("A row of {} arrives with rowtime {}", key_name(run, key), frame.time(time)),
@@ -39,7 +47,8 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
                     format!("{row}, too late."),
                     dropped(&frame, stream),
                     format!("rowtime {time} ≤ watermark {watermark} → drop"),
-                );
+                )
+                .or_discreetly("A row arrives too late, and is dropped.".into());
             }
             let set = |(version, side)| match (
                 frame.counters(side, 0).timers_stored > frame.counters(side, 1).timers_stored,
@@ -58,7 +67,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             )
         }
         Action::Rows => Sentence::new(
-            format!("{} have arrived, for {}.", counted(stream.rows, "row"), counted(stream.keys, "key")),
+            format!("The window has taken {}, for {}.", counted(stream.rows, "row"), counted(stream.keys, "key")),
             format!("The buffers hold {waiting}. {}", dropped(&frame, stream)),
             format!("rowtime > watermark {watermark} → buffer, else drop"),
         ),
@@ -93,6 +102,18 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             };
             Sentence::new(lead, joined(frame.versions().into_iter().map(fired), " "), rule)
         }
+    };
+    // Keys and rowtimes are cells, and watermarks are made of them.
+    let emitted = grouped(frame.counters(0, 0).emitted);
+    sentence.or_discreetly(format!("The window has taken {}, and has emitted {emitted}.", counted(stream.rows, "row")))
+}
+
+/// What ended a query before its window had emitted every row.
+fn stopper(run: &Run) -> &'static str {
+    match run.summary().map(|summary| summary.status) {
+        Some(Status::Aborted) => "The query was cancelled",
+        _ if run.outline.docs == 0 => "The input ended",
+        _ => "LIMIT stopped the query",
     }
 }
 
@@ -109,10 +130,35 @@ fn dropped(frame: &Frame, stream: &Stream) -> String {
     }
 }
 
-/// The rows and timers a second that a version managed over the last fifth of the watermarks.
-fn pace(frame: &Frame, side: usize) -> Option<(f64, f64)> {
-    let marks: Vec<_> = frame.steps.iter().filter(|step| step.action == Action::Watermark).collect();
-    let (from, to) = (marks.get(marks.len() * 4 / 5)?, marks.last()?);
+/// Whether a version kept up, judged by the work that was still queued when each of the last fifth of the watermarks
+/// came. A watermark's own timers come in a burst, which is no sign of falling behind.
+fn keeping_up(frame: &Frame, side: usize) -> String {
+    let marks = Vec::from_iter(frame.steps.iter().copied().filter(|step| step.action == Action::Watermark));
+    let latest = if marks.is_empty() { &frame.steps[frame.steps.len() - 1..] } else { &marks[marks.len() * 4 / 5..] };
+    let backlog = |step: &Step| step.sides[side].counters.backlog;
+    let (first, last) = (latest[0], latest[latest.len() - 1]);
+    let is_growing = latest.iter().all(|step| backlog(step) >= BEHIND_MS) && backlog(last) > backlog(first);
+    let worst = marks.iter().map(|step| step.sides[side].counters.lag).max().unwrap_or_default();
+    match pace(first, last, side) {
+        Some((rows, timers)) if is_growing => format!(
+            "falls {} behind, managing {} and {} a second",
+            duration(backlog(last)),
+            rate(rows, 2, "row"),
+            rate(timers, 3, "timer")
+        ),
+        _ if backlog(last) >= BEHIND_MS => format!("has {} of work queued near the end", duration(backlog(last))),
+        _ if worst >= BEHIND_MS => format!("keeps up, and recovers from a burst of {}", duration(worst)),
+        _ => "keeps up".into(),
+    }
+}
+
+fn rate(per_second: f64, digits: i32, noun: &str) -> String {
+    let number = significant(per_second, digits);
+    format!("{number} {}", plural(u64::from(number == "1"), noun))
+}
+
+/// The rows and timers a second that a version managed between two watermarks.
+fn pace(from: &Step, to: &Step, side: usize) -> Option<(f64, f64)> {
     let done = |step: &Step| step.stream.clock as f64 + step.sides[side].counters.lag as f64;
     let seconds = Some((done(to) - done(from)) / 1_000.0).filter(|&seconds| seconds > 0.0)?;
     let timers = to.sides[side].counters.timers_fired - from.sides[side].counters.timers_fired;
@@ -135,25 +181,15 @@ fn ending(frame: &Frame, step: &Step, run: &Run) -> Sentence {
     };
     let rule = each(&|side| {
         let counters = frame.counters(side, 0);
-        format!("→ {} timers, {} state operations", grouped(counters.timers_fired), grouped(counters.operations()))
+        format!("→ {}, {}", counted(counters.timers_fired, "timer"), counted(counters.operations(), "state operation"))
     });
-    let lead = if frame.outline.budget > 0 {
-        // The end of input releases everything at once, so keeping up is judged at the last watermark.
-        let last = frame.steps.iter().rfind(|step| step.action == Action::Watermark).unwrap_or(&step);
+    let is_unfinished = step.stream.watermark < i64::MAX || frame.counters(0, 0).buffered > 0;
+    let lead = if is_unfinished {
+        let outcome = each(&|side| format!("had fired {}", counted(frame.counters(side, 0).timers_fired, "timer")));
+        format!("{} when the window had taken {}: {outcome}.", stopper(run), counted(step.stream.rows, "row"))
+    } else if frame.outline.budget > 0 {
         rest = format!("The clock and its budget are simulated. {rest}");
-        let outcome = each(&|side| match (last.sides[side].counters.lag, pace(frame, side)) {
-            (lag @ 1_000.., Some((rows, timers))) => {
-                format!(
-                    "falls {} behind, managing {} rows and {} timers a second",
-                    duration(lag),
-                    significant(rows, 2),
-                    significant(timers, 3)
-                )
-            }
-            (lag @ 1_000.., None) => format!("falls {} behind", duration(lag)),
-            _ => "keeps up".into(),
-        });
-        format!("With state access limited, {outcome}.")
+        format!("With state access limited, {}.", each(&|side| keeping_up(frame, side)))
     } else {
         let outcome = each(&|side| format!("fired {}", counted(frame.counters(side, 0).timers_fired, "timer")));
         format!("To emit {}, {outcome}.", counted(frame.counters(0, 0).emitted, "row"))
@@ -164,6 +200,18 @@ fn ending(frame: &Frame, step: &Step, run: &Run) -> Sentence {
 #[cfg(test)]
 mod tests {
     use crate::testing::{ending, opened};
+
+    #[test]
+    fn a_burst_that_is_worked_off_before_the_next_watermark_is_not_falling_behind() {
+        use cutoff_core::scenario::settings::STATE_BUDGET;
+        let mut state = opened("Windows", "does not help");
+        crate::testing::settle(&mut state, crate::state::Action::Set(&STATE_BUDGET, Some(1_000)));
+        let ending = ending(&state);
+        assert!(
+            ending.contains("version 2 keeps up, and recovers from a burst") && !ending.contains("falls"),
+            "{ending}"
+        );
+    }
 
     #[test]
     fn each_sample_shows_what_its_title_says() {

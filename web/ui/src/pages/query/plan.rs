@@ -5,9 +5,10 @@ use cutoff_core::trace::Kind;
 use yew::prelude::*;
 
 use super::{has, mechanism, sentence};
-use crate::format::{counted, grouped};
+use crate::format::{counted, grouped, plural};
 use crate::pages::{distinct, join, over};
 use crate::state::Run;
+use crate::widgets::{Icon, icon};
 
 pub struct Node {
     pub title: String,
@@ -21,7 +22,7 @@ pub struct Node {
 pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
     let outline = &run.outline;
     let past = || run.events.iter().take(cursor + 1).rev().map(|event| &event.kind);
-    let summary = run.summary().filter(|_| cursor == run.last());
+    let summary = run.summary_at(cursor);
     let mut nodes = Vec::new();
     let mut add = |opens, title: &str, figure: String, detail: String, tone| {
         nodes.push(Node { title: title.into(), figure, detail, opens, tone });
@@ -40,10 +41,10 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
     let Some(query) = &run.scenario.query else { return nodes };
 
     let (read, driver) =
-        (run.docs_read(cursor), outline.join.as_ref().map_or(&query.from.label().text, |join| &join.driver));
+        (run.rows_read(cursor), outline.join.as_ref().map_or(&query.from.label().text, |join| &join.driver));
     let (detail, tone) = match summary.is_some() && read < outline.docs {
-        true => (format!("of {}, stopped", grouped(outline.docs)), "good"),
-        false => (format!("of {}", counted(outline.docs, "doc")), "accent"),
+        true => (format!("of {} read, stopped", grouped(outline.docs)), "good"),
+        false => (format!("of {} read", counted(outline.docs, "row")), "accent"),
     };
     add(
         None,
@@ -71,26 +72,27 @@ pub fn nodes(run: &Run, cursor: usize) -> Vec<Node> {
         add(Some(PageName::Windows), "Window", grouped(counters.emitted), detail, "accent");
     }
     if outline.distinct.is_some() {
-        let totals = past().find_map(distinct::totals).copied().unwrap_or_default();
-        let detail = format!(
-            "values, {} {}",
-            grouped(totals.flushes.into()),
-            if totals.flushes == 1 { "flush" } else { "flushes" }
-        );
+        let step = past().find_map(distinct::totals).copied();
+        let totals = summary.and_then(|summary| Some(summary.distinct.as_ref()?.totals)).or(step).unwrap_or_default();
+        let detail = format!("{}, {}", plural(totals.distinct, "value"), counted(totals.flushes.into(), "flush"));
         add(Some(PageName::Distinct), "Distinct", grouped(totals.distinct), detail, "accent");
     }
-    let (rows, detail) = summary.map_or(("…".into(), "at the end"), |summary| (grouped(summary.row_count), "rows"));
-    add(Some(PageName::Query), "Result", rows, detail.into(), "accent");
+    let (rows, detail) = match summary {
+        Some(summary) => (grouped(summary.row_count), plural(summary.row_count, "row")),
+        None => ("…".into(), "at the end".into()),
+    };
+    add(Some(PageName::Query), "Result", rows, detail, "accent");
     nodes
 }
 
 pub fn view(run: &Run, cursor: usize, selected: PageName, select: &Callback<PageName>) -> Html {
     let acting = run.events.get(cursor).and_then(|event| mechanism(&event.kind));
-    let node = |Node { title, figure, detail, opens, tone }| {
+    let node = |(index, Node { title, figure, detail, opens, tone })| {
         let class = classes!("operator", tone, (opens.is_some() && opens == acting).then_some("acting"));
         let parts = html! { <><span title={title.clone()}>{title}</span>{" "}<strong>{figure}</strong>{" "}<small>{detail}</small></> };
         html! {
             <li>
+                {(index > 0).then(|| icon(Icon::Forward))}
                 if let Some(name) = opens {
                     <button {class} aria-pressed={(name == selected).to_string()} onclick={select.reform(move |_| name)}>{parts}</button>
                 } else {
@@ -99,5 +101,5 @@ pub fn view(run: &Run, cursor: usize, selected: PageName, select: &Callback<Page
             </li>
         }
     };
-    html! { <ol class="plan" aria-label="The plan">{nodes(run, cursor).into_iter().map(node).collect::<Html>()}</ol> }
+    html! { <ol class="plan" aria-label="The plan">{nodes(run, cursor).into_iter().enumerate().map(node).collect::<Html>()}</ol> }
 }

@@ -35,7 +35,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
 }
 
 fn ending(run: &Run, rows: u64) -> Sentence {
-    let (read, docs) = (run.docs_read(run.last()), run.outline.docs);
+    let (read, docs) = (run.rows_read(run.last()), run.outline.docs);
     let stopper = if run.outline.distinct.is_some() { "DISTINCT" } else { "LIMIT" };
     let mut rest = match read < docs {
         true => format!(
@@ -52,6 +52,6 @@ fn ending(run: &Run, rows: u64) -> Sentence {
     Sentence::new(
         format!("The query returned {}.", counted(rows, "row")),
         rest,
-        format!("{} of {} docs read", grouped(read), grouped(docs)),
+        format!("{} of {} read", grouped(read), counted(docs, "row")),
     )
 }

@@ -65,10 +65,11 @@ fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Draw
             &adds.map_or("none".into(), |adds| if frame.asked.is_some() { adds } else { String::new() }),
         );
         let is_known = frame.has_started && frame.snapshot.health == Health::Serving;
-        let cut = answer.boundary.filter(|_| frame.asked.is_some()).map(|boundary| x(boundary.saturating_add(1)));
+        let after = answer.boundary.filter(|_| frame.asked.is_some()).map(|boundary| boundary.saturating_add(1));
+        let cut = after.map(x);
         let served = cut
             .map_or((f64::MIN, f64::MAX), |cut| if side == Side::Offline { (f64::MIN, cut) } else { (cut, f64::MAX) });
-        segments(&mut drawing, lane, spans, &x, if is_known { served } else { (0.0, 0.0) }, cursor);
+        segments(&mut drawing, lane, spans, &x, after, if is_known { served } else { (0.0, 0.0) }, cursor);
     }
     if let Some(boundary) = answer.boundary.filter(|_| frame.asked.is_some()) {
         let label = format!("boundary {}", time::format(boundary).get(..16).unwrap_or_default());
@@ -95,12 +96,20 @@ fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Draw
     drawing
 }
 
-/// `served` is the part of the lane, in pixels, whose docs are counted.
+/// Where a span is drawn. One that is too short to see is widened, but never across the boundary.
+fn edges((start, end): (i64, i64), x: &dyn Fn(i64) -> f64, after: Option<i64>, gap: f64, least: f64) -> (f64, f64) {
+    let (left, right) = (x(start), (x(end) - gap).max(x(start) + least));
+    let overhang = after.filter(|&after| end <= after).map_or(0.0, |after| (right - x(after)).max(0.0));
+    (left - overhang, right - overhang)
+}
+
+/// `after` is the first instant after the boundary. `served` is the part of the lane, in pixels, whose docs are counted.
 fn segments(
     drawing: &mut Drawing,
     lane: Area,
     spans: &[Span],
     x: &dyn Fn(i64) -> f64,
+    after: Option<i64>,
     served: (f64, f64),
     cursor: usize,
 ) {
@@ -109,7 +118,7 @@ fn segments(
     let (mut last, mut untimed) = (lane.x, 0);
     for span in spans {
         let (left, right) = match span.times {
-            Some((start, end)) => (x(start), (x(end) - gap).max(x(start) + least)),
+            Some(times) => edges(times, x, after, gap, least),
             None if span.consuming => ((last + 3.0).min(lane.right() - 12.0), (last + 15.0).min(lane.right())),
             None => {
                 untimed += span.segments;
@@ -143,5 +152,18 @@ fn segments(
             (lane.x, lane.bottom() + 12.0),
             &format!("and {} of unknown time", counted(untimed, "segment")),
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_boundarys_own_day_is_drawn_on_the_offline_side() {
+        let x = |instant: i64| 20.0 * instant as f64 / DAY as f64;
+        let day = |number: i64| edges((number * DAY, number * DAY + 1), &x, Some(5 * DAY + 1), 1.5, 4.0);
+        assert!(day(5).1 <= x(5 * DAY + 1) && day(5).1 - day(5).0 == 4.0);
+        assert_eq!([day(4), day(6)], [(80.0, 84.0), (120.0, 124.0)]);
     }
 }

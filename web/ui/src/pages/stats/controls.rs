@@ -1,15 +1,14 @@
 //! The Statistics page's settings, and the buttons that add to its timeline.
 
-use cutoff_core::scenario::Setting;
-use cutoff_core::scenario::settings::{self, BOUNDARY, RANGE_FROM, RANGE_TO};
+use cutoff_core::scenario::settings;
 use cutoff_core::stats::{Entry, Event, Fault, Side};
 use yew::prelude::*;
 
-use super::paste;
 use super::sentence::fault_name;
+use super::{paste, times};
 use crate::app::Cx;
-use crate::state::{Action, Landing};
-use crate::widgets::{button, choices, control, fold, group, labelled, note, number_in, sliders};
+use crate::state::{Action, Landing, TOOL};
+use crate::widgets::{button, choices, control, fold, group, labelled, note, sliders};
 
 const FAULTS: [Fault; 6] =
     [Fault::None, Fault::StoreReads, Fault::StoreWrites, Fault::StoreCrcs, Fault::Pruner, Fault::Collector];
@@ -32,17 +31,14 @@ fn append(cx: &Cx) -> Callback<Event> {
 pub fn view(cx: &Cx) -> Html {
     let entry = cx.lab().scenario.catalog.values().next();
     let mistakes = [&settings::UNKNOWN_AS_ZERO, &settings::BOUNDARY_AS_NUMBER].map(|mistake| control(cx, mistake));
-    let times =
-        [(&BOUNDARY, "Boundary, UTC (empty: derived)"), (&RANGE_FROM, "Range from, UTC"), (&RANGE_TO, "Range to, UTC")];
-    let shape =
-        [times.map(|(setting, label)| instant(cx, setting, label)).into(), sliders(cx, settings::LAYOUT)].concat();
+    let shape = [times::fields(cx), sliders(cx, settings::LAYOUT)].concat();
     html! {
         <>
             {control(cx, &settings::JOIN_REORDER)}
             {entry.map(|entry| events(cx, entry))}
             {fold("The two mistakes", mistakes.into())}
             {entry.map(|_| fold("Times and segments", shape))}
-            {group("buttons", vec![button("link", paste::TITLE, cx.on(Action::Tool(Some(paste::TITLE))))])}
+            {group("buttons", vec![button("link", paste::TITLE, cx.on(Action::Keep(TOOL.into(), paste::TITLE.into())))])}
         </>
     }
 }
@@ -94,16 +90,4 @@ fn events(cx: &Cx, entry: &Entry) -> Html {
             {fold("Broker events and faults", broker)}
         </>
     }
-}
-
-fn instant(cx: &Cx, setting: &'static Setting, label: &'static str) -> Html {
-    let value =
-        setting.get(&cx.lab().scenario).map(|instant| cutoff_core::table::time::format(instant).replace(' ', "T"));
-    let onchange = cx.with(move |event: yew::Event| {
-        Action::Set(
-            setting,
-            Some(number_in(&event)).filter(|instant| instant.is_finite()).map(|instant| instant as i64),
-        )
-    });
-    html! { <label class="select"><span>{label}</span><input type="datetime-local" value={value.unwrap_or_default()} {onchange} /></label> }
 }

@@ -7,6 +7,7 @@ mod frame;
 mod paste;
 mod sentence;
 mod store;
+mod times;
 mod tree;
 
 use cutoff_core::runner::{Summary, Viewing};
@@ -29,7 +30,7 @@ pub static PAGE: Page = Page {
         sample!(
             "stats/hybrid",
             "Hybrid: some days twice",
-            "January's flights, a segment a day. Both sides hold the 15th to the 20th. The layout and the makers table are made up."
+            "January's flights, a segment a day. As the sample opens, both sides hold the 15th to the 20th. The layout and the makers table are made up."
         ),
         sample!(
             "stats/offline",
@@ -61,10 +62,7 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage,
     panels: store::view,
-    tools: &[Tool {
-        title: paste::TITLE,
-        view: |view| html! { <paste::Paste dispatcher={view.cx.dispatcher.clone()} /> },
-    }],
+    tools: &[Tool { title: paste::TITLE, view: |view| html! { <paste::Paste ..view.cx.clone() /> } }],
     settings: &[settings::LAYOUT, settings::STATS],
     sweep: |scenario| {
         let shapes = [&settings::REALTIME_SEGMENTS, &settings::OFFLINE_SEGMENTS, &settings::RANGE_TO];

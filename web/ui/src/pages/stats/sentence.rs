@@ -25,7 +25,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         (Kind::Stats(Step::Asked(question)), _) => asked(*question, &frame),
         (Kind::Stats(Step::Planned), Some(order)) => planned(order),
         (_, Some(order)) => {
-            let Sentence { lead, rest, rule } = verdict(snapshot);
+            let Sentence { lead, rest, rule, .. } = verdict(snapshot);
             Sentence::new(lead, format!("{rest} {}", planned(order).lead), rule)
         }
         (_, None) => verdict(snapshot),
@@ -90,7 +90,7 @@ fn verdict(snapshot: &Snapshot) -> Sentence {
     let lead = match (counts.answer.rows.known(), counts.answer.confidence) {
         (None, _) => format!("The size of {table} is UNKNOWN, which is not zero."),
         (Some(rows), Confidence::Low) => {
-            format!("{table} has {} docs, but confidence in that count is LOW.", grouped(rows))
+            format!("{table} has {}, but confidence in that count is LOW.", counted(rows, "doc"))
         }
         (Some(rows), confidence) => {
             format!("The broker's count for {table} is {}, {confidence}.", counted(rows, "row"))
@@ -118,7 +118,8 @@ fn asked(question: Question, frame: &Frame) -> Sentence {
             "The table is hybrid, so it is split at its time boundary.",
             "A day that both sides hold is counted once. A segment that the boundary cuts is shared out by time, so the count is never EXACT.",
             &format!("offline ≤ {} < realtime", time::format(boundary)),
-        ),
+        )
+        .or_discreetly("The table is hybrid, so it is split at its time boundary.".into()),
         (Question::Sides, None) if frame.is_hybrid() => say(
             "The table is hybrid, and has no boundary.",
             "No offline segment has an end time, so the sides are added.",

@@ -8,6 +8,15 @@ use crate::state::Run;
 use crate::widgets::{Drawing, Tone, area, clipped, text_width};
 
 const PITCH: f64 = 42.0;
+/// How much wider bold text with capitals is than [`text_width`] says.
+const BOLD: f64 = 1.15;
+
+/// The first of some ways to say a thing that fits, or else the last.
+fn fitting(texts: &[impl AsRef<str>], width: f64) -> &str {
+    let mut texts = texts.iter().map(AsRef::as_ref);
+    let shortest = texts.next_back().unwrap_or_default();
+    texts.find(|text| text_width(text) <= width).unwrap_or(shortest)
+}
 
 pub fn tone(confidence: Confidence) -> Tone {
     match confidence {
@@ -57,7 +66,10 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         drawing.text(
             if is_lit { "strong" } else { "" },
             (10.0, at.y + 19.0),
-            &clipped(&said, width - text_width(cap) - 24.0),
+            &clipped(
+                &said,
+                (width - 16.0) / BOLD - if is_lit && !cap.is_empty() { 1.3 * text_width(cap) + 16.0 } else { 0.0 },
+            ),
         );
         drawing.text(
             "end warn",
@@ -69,10 +81,15 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
     if frame.asked == Some(Question::Verdict) {
         drawing.rect(&format!("fill {}", tone(confidence).class()), at, 6.0);
         let use_of_it = if confidence.is_usable() { "the planner uses it" } else { "treated as absent" };
-        drawing.text("strong inverse", (10.0, at.y + 19.0), &format!("{confidence}: {use_of_it}"));
+        let texts = [format!("{confidence}: {use_of_it}"), confidence.to_string()];
+        drawing.text("strong inverse", (10.0, at.y + 19.0), fitting(&texts, (width - 16.0) / BOLD));
     } else {
         drawing.rect("node", at, 6.0);
-        drawing.text("", (10.0, at.y + 19.0), "The weakest tier wins; else EXACT");
+        drawing.text(
+            "",
+            (10.0, at.y + 19.0),
+            fitting(&["The weakest tier wins; else EXACT", "The weakest wins"], width - 16.0),
+        );
     }
     drawing.height = at.bottom() + 1.0;
     drawing

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cutoff_core::Scenario;
 use cutoff_core::job::Task;
-use cutoff_core::scenario::{Setting, json};
+use cutoff_core::scenario::{Setting, json, settings};
 use cutoff_core::text::{csv_file, csv_text};
 
 use crate::batch::{Answers, Jobs, varied};
@@ -33,6 +33,23 @@ pub struct Grid {
 }
 
 impl Form {
+    /// The form as the page keeps it, with a line for each field.
+    pub fn to_text(&self) -> String {
+        let second = self.second.map_or("", |second| second.name);
+        [self.along.name, &self.from, &self.to, second, &self.values].join("\n")
+    }
+
+    pub fn from_text(text: &str) -> Option<Self> {
+        let [along, from, to, second, values] = Vec::from_iter(text.split('\n')).try_into().ok()?;
+        let (along, second) = (settings::named(along)?, settings::named(second));
+        Some(Self { along, from: from.into(), to: to.into(), second, values: values.into() })
+    }
+
+    /// The settings that it varies.
+    pub fn settings(&self) -> Vec<&'static Setting> {
+        self.second.into_iter().chain([self.along]).collect()
+    }
+
     /// Sweeps from a thirtieth of the scenario's value to thirty times it, or over all of a short range.
     pub fn along(self, along: &'static Setting, scenario: &Scenario) -> Self {
         let (stops, now) = (stops(along), along.value(scenario));

@@ -8,16 +8,16 @@ use grid::{Form, Grid};
 use yew::prelude::*;
 
 use crate::app::{Cx, View};
-use crate::batch::{Answers, use_batch};
+use crate::batch::{Answers, Origin, use_kept_batch};
 use crate::format;
 use crate::pages::Counter;
 use crate::state::Landing;
-use crate::widgets::{Axis, Chart, Mark, STYLES, Series, button, group, note, problem, select, text_field};
+use crate::widgets::{Axis, Chart, Pick, STYLES, Series, button, group, note, problem, select, text_field};
 
 impl Grid {
     fn chart(&self, cx: &Cx, answers: &Answers, counter: &Counter) -> Html {
         let unit = if matches!(self.along.domain, Domain::Ratio) { Domain::ONE as f64 } else { 1.0 };
-        let (mut series, mut marks) = (Vec::new(), Vec::new());
+        let (mut series, mut picks) = (Vec::new(), Vec::new());
         let now = self.spelt(&cx.lab().scenario);
         // The default value has the solid line, as it does in the pages' own charts.
         let mut styles = STYLES;
@@ -44,7 +44,7 @@ impl Grid {
                     counter.text(count)
                 );
                 let load = cx.load(scenario.clone(), Landing::Verdict);
-                marks.push(Mark::Pick {
+                picks.push(Pick {
                     tone,
                     at,
                     label,
@@ -59,7 +59,7 @@ impl Grid {
         let ends = [self.points[0], self.points[self.points.len() - 1]].map(|end| end as f64 / unit);
         let counts: Vec<f64> = series.iter().flat_map(|series| &series.points).map(|point| point.1).collect();
         let x = Axis { whole: unit == 1.0, ..Axis::between(self.along.label, ends[0], ends[1]) };
-        Chart { series, marks, height: 290.0, ..Chart::new(x, counter.axis(&counts)) }.view()
+        Chart { series, picks, height: 290.0, ..Chart::new(x, counter.axis(&counts)) }.view()
     }
 }
 
@@ -68,17 +68,24 @@ pub fn Sweep(view: &View) -> Html {
     let (cx, page) = (&view.cx, view.page());
     let scenario = cx.lab().scenario.clone();
     let settings = page.settings_of(&scenario);
-    let form = use_state(|| {
+    // Each kind of page has its own counters, and so its own sweep.
+    let [typed, swept, counted] =
+        ["sweep typed", "sweep run", "sweep's counter"].map(|name| format!("{} {name}", page.title));
+    let kept_form = |name: &str| cx.lab().kept(name).and_then(Form::from_text);
+    let is_on_offer = |form: &Form| form.settings().iter().all(|setting| settings.contains(setting));
+    let form = kept_form(&typed).filter(is_on_offer).unwrap_or_else(|| {
         let (along, second) = (page.sweep)(&scenario);
         Form { along, from: String::new(), to: String::new(), second: None, values: String::new() }
             .along(along, &scenario)
             .second(second, &scenario)
     });
-    let (counter, ran, batch) = (use_state(|| 0), use_state(|| None::<Grid>), use_batch(cx));
+    let counter = cx.kept(&counted).filter(|&counter| counter < page.counters.len()).unwrap_or(0);
+    let batch = use_kept_batch(cx, &swept);
+    let ran = kept_form(&swept).zip(batch.origin()).and_then(|(form, origin)| form.grid(&origin.scenario).ok());
 
     let edit = |change: fn(Form, String) -> Form| {
         let form = form.clone();
-        Callback::from(move |text| form.set(change((*form).clone(), text)))
+        cx.keeper(&typed).reform(move |text| change(form.clone(), text).to_text())
     };
     let picker = |label,
                   options: Vec<Option<&'static Setting>>,
@@ -92,12 +99,11 @@ pub fn Sweep(view: &View) -> Html {
             label,
             names,
             chosen.unwrap_or(usize::MAX),
-            Callback::from(move |index: usize| form.set(change((*form).clone(), options[index], &scenario))),
+            cx.keeper(&typed).reform(move |index: usize| change(form.clone(), options[index], &scenario).to_text()),
         )
     };
     let numeric = settings.iter().filter(|setting| matches!(setting.domain, Domain::Whole(..) | Domain::Ratio));
     let others = settings.iter().filter(|&&setting| setting != form.along).copied().map(Some);
-    let set_counter = counter.setter();
     let fields = vec![
         picker("Setting", numeric.copied().map(Some).collect(), Some(form.along), |form, along, scenario| {
             let along = along.unwrap_or(form.along);
@@ -108,8 +114,8 @@ pub fn Sweep(view: &View) -> Html {
         select(
             "Counter",
             page.counters.iter().map(|counter| counter.label.to_owned()).collect(),
-            *counter,
-            Callback::from(move |index| set_counter.set(index)),
+            counter,
+            cx.keeper(&counted),
         ),
         picker("A curve for each", [None].into_iter().chain(others).collect(), form.second, Form::second),
         form.second
@@ -117,29 +123,29 @@ pub fn Sweep(view: &View) -> Html {
             .unwrap_or_default(),
     ];
     let start = {
-        let (form, ran, batch, scenario) = (form.clone(), ran.clone(), batch.clone(), scenario.clone());
+        let (cx, form, batch, scenario) = (cx.clone(), form.clone(), batch.clone(), scenario.clone());
         Callback::from(move |_| {
             if let Ok(grid) = form.grid(&scenario) {
-                batch.start(grid.jobs(&scenario));
-                ran.set(Some(grid));
+                batch.start_from(Origin { scenario: scenario.clone(), tried: form.settings() }, grid.jobs(&scenario));
+                cx.keep(&swept, &form.to_text());
             }
         })
     };
-    let download = {
-        let (ran, batch, host) = (ran.clone(), batch.clone(), cx.host.clone());
-        move |_| {
-            ran.iter().for_each(|grid| host.download("cutoff-sweep.csv", &grid.csv(&batch.answers(), page.counters)))
-        }
-    };
-    let legend = "Each point is a run, with the other settings as they were when the sweep began. Select one to load it. A cross is a short or cancelled result.";
+    let results = ran.map(|grid| {
+        let (answers, host) = (batch.answers(), cx.host.clone());
+        let chart = grid.chart(cx, &answers, &page.counters[counter]);
+        let is_complete = answers.is_complete();
+        let download = Callback::from(move |_| host.download("cutoff-sweep.csv", &grid.csv(&answers, page.counters)));
+        html! { <>{chart}if is_complete { {group("buttons", vec![button("", "Download the sweep as CSV", download)])} }</> }
+    });
+    let legend = "Each point is a run. Select one to load it. A cross is a short or cancelled result.";
     html! {
         <>
             {group("fields", fields)}
-            {form.grid(&scenario).err().as_deref().map(problem)}
-            {batch.controls("Run the sweep", start)}
-            {ran.as_ref().map(|grid| grid.chart(cx, &batch.answers(), &page.counters[*counter]))}
+            {form.grid(&scenario).err().as_deref().map(problem).unwrap_or_default()}
+            {batch.controls("Run the sweep", start.clone())}
+            {batch.results(&scenario, start, results.unwrap_or_default())}
             {note(legend)}
-            if ran.is_some() && batch.answers().is_complete() { {group("buttons", vec![button("", "Download the sweep as CSV", download.into())])} }
         </>
     }
 }

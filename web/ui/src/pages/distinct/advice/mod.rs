@@ -6,15 +6,15 @@ use std::rc::Rc;
 
 use cutoff_core::distinct::{Config, Gate, Mode};
 use cutoff_core::scenario::settings::QUEUE_SLOTS;
-use search::{Candidate, best, candidates, search};
+use search::{Candidate, TRIED, best, candidates, search};
 use yew::prelude::*;
 
 use super::risk::chance;
 use crate::app::{Cx, View};
-use crate::batch::use_batch;
+use crate::batch::{Origin, use_kept_batch};
 use crate::format::{self, bytes, grouped};
 use crate::state::Landing;
-use crate::widgets::{Axis, Chart, Dash, Mark, Series, Tone, badge, button, group, note, problem, text_field};
+use crate::widgets::{Axis, Chart, Dash, Mark, Pick, Series, Tone, badge, button, group, kept_field, note, problem};
 
 impl Candidate {
     fn describe(&self) -> String {
@@ -29,8 +29,8 @@ impl Candidate {
             _ => format!("{threshold} with no exit"),
         };
         format!(
-            "{settings}: {} docs scanned, {} at the peak, risk ceiling {}.",
-            grouped(self.docs),
+            "{settings}: {} scanned, {} at the peak, risk ceiling {}.",
+            format::counted(self.docs, "doc"),
             bytes(self.bytes),
             chance(self.risk)
         )
@@ -43,34 +43,35 @@ impl Candidate {
 
 #[component]
 pub fn Advice(view: &View) -> Html {
-    let (budget, tolerated, batch) =
-        (use_state(|| "300".to_owned()), use_state(|| "0.2".to_owned()), use_batch(&view.cx));
-    let field = |label, text: &UseStateHandle<String>| {
-        let setter = text.setter();
-        text_field(label, text, Callback::from(move |text| setter.set(text)))
-    };
+    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "advice"));
+    let (budget, budget_field) = kept_field(cx, "Memory budget, KiB", "300");
+    let (tolerated, tolerated_field) = kept_field(cx, "Tolerated risk, %", "0.2");
     let limits = match (format::read_number(&budget), format::read_number(tolerated.trim().trim_end_matches('%'))) {
         (Some(budget @ 0.0..), Some(tolerated @ 0.0..=100.0)) => Ok((budget * 1024.0, tolerated / 100.0)),
         (Some(0.0..), _) => {
-            Err(format!("The risk must be a percentage from 0 to 100, with a decimal point, not \"{}\".", *tolerated))
+            Err(format!("The risk must be a percentage from 0 to 100, with a decimal point, not \"{tolerated}\"."))
         }
-        _ => Err(format!("The budget must be a number of KiB, not \"{}\".", *budget)),
+        _ => Err(format!("The budget must be a number of KiB, not \"{budget}\".")),
     };
-    let (scenario, starter, answers) = (view.run.scenario.clone(), batch.clone(), batch.answers());
+    let (scenario, starter, answers) = (cx.lab().scenario.clone(), batch.clone(), batch.answers());
     let found = use_memo((Rc::as_ptr(&answers.jobs), answers.done()), |_| candidates(&answers));
     let is_ordered = Config::of(&scenario).is_some_and(|config| config.gate == Gate::OrderBy);
     let queue = QUEUE_SLOTS.value(&scenario);
+    let start = Callback::from(move |_| {
+        starter.start_from(Origin { scenario: scenario.clone(), tried: TRIED.into() }, search(&scenario))
+    });
+    let results = match limits {
+        Err(message) => problem(&message),
+        Ok(_) if found.is_empty() => Html::default(),
+        Ok((budget, tolerated)) => results(cx, &found, budget, tolerated, answers.is_complete()),
+    };
     html! {
         <>
             {note("Tries thresholds, bounds and std. deviations on the loaded data. Memory is one server's accumulator, queue and tracker together. \
                 Risk is the calculated ceiling, never this run's luck.")}
-            {group("fields", vec![field("Memory budget, KiB", &budget), field("Tolerated risk, %", &tolerated)])}
-            {batch.controls("Search the settings", Callback::from(move |_| starter.start(search(&scenario))))}
-            {match limits {
-                Err(message) => problem(&message),
-                Ok(_) if found.is_empty() => Html::default(),
-                Ok((budget, tolerated)) => results(&view.cx, &found, budget, tolerated),
-            }}
+            {group("fields", vec![budget_field, tolerated_field])}
+            {batch.controls("Search the settings", start.clone())}
+            {batch.results(&cx.lab().scenario, start, results)}
             if is_ordered { {note("With ORDER BY the operator always blocks and reads everything, so no setting changes this.")} }
             if queue > 2 { {note("The queue is left as you set it. Fewer slots would scan fewer docs and hold less, at a cost in time that Cutoff does not model.")} }
             {note("A sample's cardinality does not extrapolate. A larger table has more distinct values in each segment and repeats them at another rate, \
@@ -79,12 +80,13 @@ pub fn Advice(view: &View) -> Html {
     }
 }
 
-fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64) -> Html {
+fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_complete: bool) -> Html {
     let mut allowed: Vec<&Candidate> = candidates.iter().filter(|one| one.risk <= tolerated).collect();
-    allowed.sort_by_key(|one| (one.bytes, one.docs));
+    allowed.sort_by_key(|one| (one.bytes, one.docs, one.danger()));
     let point = |one: &Candidate| (one.bytes as f64, one.docs as f64);
-    let best = best(candidates, budget, tolerated);
+    let best = best(candidates, budget, tolerated).filter(|_| is_complete);
     let advice = match (best, allowed.first()) {
+        _ if !is_complete => note("There is no advice until the search has finished. These are its runs so far."),
         (Some(best), _) => {
             html! { <>{badge(Tone::Good, "Fewest docs within your limits", &best.describe())}{group("buttons", vec![button("", "Use these settings", best.load(cx))])}</> }
         }
@@ -114,11 +116,13 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64) -> Ht
             .contains(&(budget / 1024.0))
             .then(|| Mark::Upright(budget / 1024.0, "budget".into())),
     );
-    // The allowed ones are drawn last, so that they are on top where points coincide.
-    let drawn = candidates.iter().filter(|one| one.risk > tolerated).chain(allowed.into_iter().rev());
-    chart.marks.extend(drawn.map(|one| {
+    // Of the runs with the same memory and docs, only the safest is worth a point.
+    let mut drawn: Vec<&Candidate> = candidates.iter().collect();
+    drawn.sort_by_key(|one| (one.bytes, one.docs, one.danger()));
+    drawn.dedup_by_key(|one| (one.bytes, one.docs));
+    chart.picks.extend(drawn.into_iter().map(|one| {
         let (crossed, chosen) = (one.risk > tolerated, one.scenario == cx.lab().scenario);
-        Mark::Pick {
+        Pick {
             tone: if crossed { Tone::Plain } else { Tone::Accent },
             at: in_kib(point(one)),
             label: one.describe(),

@@ -1,15 +1,19 @@
 //! Searches the settings on the loaded data for the fewest docs within a memory budget and a tolerated risk.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
 use cutoff_core::distinct::{Config, Mode};
 use cutoff_core::job::Task;
+use cutoff_core::scenario::Setting;
 use cutoff_core::scenario::settings::{EXIT_RULE, FLUSH_THRESHOLD, STD_DEV, TRACKED_BOUND};
 
 use crate::batch::{Answers, Jobs, varied};
 use crate::pages::distinct::risk::ceiling_job;
 
+/// The settings that the search chooses.
+pub static TRIED: [&Setting; 4] = [&FLUSH_THRESHOLD, &TRACKED_BOUND, &STD_DEV, &EXIT_RULE];
 const SKETCHES: [i64; 6] = [64, 256, 1_024, 4_096, 16_384, 65_536];
 
 /// One run for each combination worth trying, and then one ceiling for each size of sketch.
@@ -57,6 +61,14 @@ pub struct Candidate {
     pub risk: f64,
 }
 
+impl Candidate {
+    /// Lower is safer. Where the risk on this data is the same, more deviations are safer on any other.
+    pub fn danger(&self) -> impl Ord + use<> {
+        let deviations = self.config.std_dev.map_or(u8::MAX, |std_dev| std_dev as u8);
+        (self.risk.to_bits(), Reverse(deviations))
+    }
+}
+
 pub fn candidates(answers: &Answers) -> Vec<Candidate> {
     let first_ceiling = answers.jobs.partition_point(|(_, task)| *task == Task::Measure);
     let candidate = |index: usize| {
@@ -76,16 +88,25 @@ pub fn candidates(answers: &Answers) -> Vec<Candidate> {
     (0..first_ceiling).filter_map(candidate).collect()
 }
 
-/// The fewest docs within both limits. Ties go to less risk, then less memory.
+/// The fewest docs within both limits. Ties go to the safest, then less memory.
 pub fn best(candidates: &[Candidate], budget: f64, tolerated: f64) -> Option<&Candidate> {
     let allowed = candidates.iter().filter(|one| one.bytes as f64 <= budget && one.risk <= tolerated);
-    allowed.min_by_key(|one| (one.docs, one.risk.to_bits(), one.bytes))
+    allowed.min_by_key(|one| (one.docs, one.danger(), one.bytes))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::{answered, opened};
+
+    #[test]
+    fn of_sketches_that_count_exactly_the_most_cautious_is_advised() {
+        let mut scenario = (*opened("Distinct", "January").lab().scenario).clone();
+        cutoff_core::scenario::settings::LIMIT.set(&mut scenario, Some(7_000));
+        let mut found = candidates(&answered(search(&scenario)));
+        found.retain(|one| one.config.mode == Mode::Estimated && one.risk == 0.0);
+        assert_eq!(best(&found, 1e9, 0.0).unwrap().config.std_dev, Some(cutoff_core::StdDev::Three));
+    }
 
     #[test]
     fn advice_keeps_to_the_budget_and_judges_risk_by_the_ceiling() {

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::{can_be_short, chance_at, experiment_jobs, rate, running};
 use crate::app::{Cx, View};
-use crate::batch::{Answers, use_batch};
+use crate::batch::{Answers, use_kept_batch};
 use crate::format::grouped;
 use crate::widgets::{Row, Tone, badge, group, note, table};
 
@@ -155,7 +155,7 @@ struct Props {
 
 #[component]
 fn Test(Props { cx, claim }: &Props) -> Html {
-    let (claim, batch) = (*claim, use_batch(cx));
+    let (claim, batch) = (*claim, use_kept_batch(cx, claim.title));
     let (starter, answers) = (batch.clone(), batch.answers());
     let start =
         Callback::from(move |_| starter.start(claim.risks().flat_map(|risk| experiment_jobs(risk, 0)).collect()));

@@ -6,9 +6,9 @@ use yew::prelude::*;
 
 use super::{can_be_short, chance, chance_at, experiment_jobs, rate, replays, running};
 use crate::app::{Cx, View};
-use crate::batch::{Answers, use_batch};
-use crate::format::{grouped, percent, share, significant};
-use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, own_slider, table};
+use crate::batch::{Answers, Origin, use_kept_batch};
+use crate::format::{grouped, percent, percent_to, share, significant};
+use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, kept_slider, note, table};
 
 /// The pull request gives no LIMIT or batch size. These put a batch's end one value below LIMIT, as it describes.
 const AS_PUBLISHED: Risk =
@@ -18,35 +18,31 @@ const PUBLISHED: [Option<f64>; 3] = [None, Some(0.022), Some(0.0012)];
 
 #[component]
 pub fn Experiment(view: &View) -> Html {
-    let (form, shown, batch) = (use_state(|| AS_PUBLISHED.scenario(0)), use_state(|| 1), use_batch(&view.cx));
-    let slider = |setting: &'static cutoff_core::scenario::Setting| {
-        let form = form.clone();
-        own_slider(
-            setting,
-            setting.get(&form),
-            Callback::from(move |value| {
-                let mut changed = (*form).clone();
-                setting.set(&mut changed, value);
-                form.set(changed);
-            }),
-        )
-    };
-    let (asked, starter) = (form.clone(), batch.clone());
-    let start = Callback::from(move |_| {
-        asked.risk.into_iter().for_each(|risk| starter.start(experiment_jobs(risk, asked.seed)))
+    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "experiment"));
+    let mut form = AS_PUBLISHED.scenario(0);
+    let sliders = [&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &SEED].map(|setting| {
+        let (value, slider) = kept_slider(cx, setting.name, setting, setting.value(&form));
+        setting.set(&mut form, Some(value));
+        slider
     });
-    let (answers, show) = (batch.answers(), shown.setter());
-    let results = answers.jobs.first().and_then(|(scenario, _)| scenario.risk).map(|risk| {
-        let switch = choices("Plot and replay std. deviations", &["1", "2", "3"], Some(*shown), Callback::from(move |index| show.set(index)));
-        html! { <>{summary(&answers, &risk)}{group("buttons", vec![switch])}{details(&view.cx, &answers, &Risk { std_dev: *shown as i64 + 1, ..risk })}</> }
+    let (form, starter) = (std::rc::Rc::new(form), batch.clone());
+    let asked = form.clone();
+    let start = Callback::from(move |_| {
+        let jobs = asked.risk.map(|risk| experiment_jobs(risk, asked.seed)).unwrap_or_default();
+        starter.start_from(Origin { scenario: asked.clone(), tried: Vec::new() }, jobs);
+    });
+    let (answers, shown) = (batch.answers(), cx.kept("plotted deviations").unwrap_or(1));
+    let results = batch.origin().and_then(|origin| origin.scenario.risk).map(|risk| {
+        let switch = choices("Plot and replay std. deviations", &["1", "2", "3"], Some(shown), cx.keeper("plotted deviations"));
+        html! { <>{summary(&answers, &risk)}{group("buttons", vec![switch])}{details(cx, &answers, &Risk { std_dev: shown as i64 + 1, ..risk })}</> }
     });
     html! {
         <>
             {note("The experiment of Pinot's pull request 19668. A trial feeds its own distinct values to a real theta sketch in batches, and tests \
                 the lower bound after each. It is short if the bound reaches LIMIT before the true count does.")}
-            {group("fields", [&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &SEED].map(slider).into())}
-            {batch.controls("Run the trials", start)}
-            {results}
+            {group("fields", sliders.into())}
+            {batch.controls("Run the trials", start.clone())}
+            {batch.results(&form, start, results.unwrap_or_default())}
         </>
     }
 }
@@ -98,7 +94,7 @@ fn details(cx: &Cx, answers: &Answers, risk: &Risk) -> Html {
         tallies.iter().map(|tally| (tally.trials as f64, read(tally))).collect::<Vec<_>>()
     };
     let top = 1.8 * last.interval()[1].max(PUBLISHED[index].unwrap_or_default());
-    let y = Axis { format: percent, whole: false, ..Axis::linear("short trials", top) };
+    let y = Axis { format: percent_to, whole: false, ..Axis::linear("short trials", top) };
     let mut chart = Chart::new(Axis::linear("trials so far", risk.trials as f64), y);
     chart.series.push(Series::new(
         "measured, in its 95% interval".into(),

@@ -10,38 +10,41 @@ use yew::prelude::*;
 
 use super::{chance_at, rate, replays, running, split};
 use crate::app::{Cx, View};
-use crate::batch::{Answers, Jobs, use_batch};
+use crate::batch::{Answers, Jobs, Origin, use_kept_batch};
 use crate::format::{counted, grouped};
-use crate::widgets::{Row, group, note, own_slider, table};
+use crate::widgets::{Row, group, kept_slider, note, table};
 
 /// How many servers are compared with one, unless the scenario has several of its own.
 const SEVERAL: i64 = 3;
 
 #[component]
 pub fn OwnTable(view: &View) -> Html {
-    let (trials, batch) = (use_state(|| 300), use_batch(&view.cx));
-    let (run, starter, count, set_trials) = (view.run.clone(), batch.clone(), *trials, trials.setter());
+    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "trials on the table"));
+    let (trials, slider) = kept_slider(cx, "trials on the table", &RISK_TRIALS, 300);
+    let (now, docs, starter) = (cx.lab().scenario.clone(), view.run.outline.docs, batch.clone());
+    let is_estimated = Config::of(&now).is_some_and(|config| config.mode == Mode::Estimated);
     let start = Callback::from(move |_| {
         let with = |servers: i64| -> Jobs {
-            let mut scenario = (*run.scenario).clone();
+            let mut scenario = (*now).clone();
             SERVERS.set(&mut scenario, Some(servers));
             let calculation = (Rc::new(scenario.clone()), Task::CalculateAtFlushes);
-            [calculation].into_iter().chain(split(scenario, count as u32, run.outline.docs, Task::Seeds)).collect()
+            [calculation].into_iter().chain(split(scenario, trials as u32, docs, Task::Seeds)).collect()
         };
-        starter.start([with(1), with(run.scenario.servers.filter(|&servers| servers > 1).unwrap_or(SEVERAL))].concat());
+        let several = now.servers.filter(|&servers| servers > 1).unwrap_or(SEVERAL);
+        let jobs = if is_estimated { [with(1), with(several)].concat() } else { Vec::new() };
+        starter.start_from(Origin { scenario: now.clone(), tried: vec![&HASH_SEED, &SERVERS] }, jobs);
     });
-    let is_estimated = Config::of(&view.run.scenario).is_some_and(|config| config.mode == Mode::Estimated);
     html! {
         <>
             <h3>{"The same, through the real operator on this table"}</h3>
             if is_estimated {
                 {note("Runs the query above once for each of many hash seeds, on one server and on several. Real flushes seldom end just below LIMIT, so expect less than the ceiling.")}
-                {group("fields", vec![own_slider(&RISK_TRIALS, Some(count), Callback::from(move |value: Option<i64>| set_trials.set(value.unwrap_or(count))))])}
-                {batch.controls("Run on this table", start)}
+                {group("fields", vec![slider])}
+                {batch.controls("Run on this table", start.clone())}
             } else {
                 {note("This needs a query in estimated mode. Choose the sample \"Estimated mode, on a sketch\", or put LIMIT above the bound and turn std. deviations on.")}
             }
-            {results(&view.cx, &batch.answers())}
+            {batch.results(&cx.lab().scenario, start, results(cx, &batch.answers()).unwrap_or_default())}
         </>
     }
 }

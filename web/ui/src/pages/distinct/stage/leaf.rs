@@ -102,7 +102,11 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
     drawing.group("", &|drawing| match title {
         Some(title) => {
             let class = if leaf.end == Some(End::Exit) { tone } else { "" };
-            drawing.heading(at, title, class, &grouped(leaf.tracked), &format!("of LIMIT {}", grouped(limit)));
+            let wanted = match config.offset {
+                0 => format!("of LIMIT {}", grouped(limit)),
+                _ => format!("of {}, with OFFSET", grouped(limit)),
+            };
+            drawing.heading(at, title, class, &grouped(leaf.tracked), &wanted);
             drawing.rect("well", bar, 5.0);
             if leaf.end == Some(End::Satisfied) && leaf.tracked == 0 {
                 drawing.label("", bar, "not needed: one table was full");

@@ -4,13 +4,14 @@ mod leaf;
 mod segments;
 mod servers;
 
+use cutoff_core::Status;
 use cutoff_core::distinct::{Action, Mode};
 use yew::prelude::*;
 
 use super::frame::Frame;
 use super::sketch;
 use crate::app::View;
-use crate::format::{counted, grouped};
+use crate::format::{counted, grouped, plural};
 use crate::state::Run;
 use crate::widgets::{Area, Drawing, Path, SEGMENT, area, clipped, figure, stage_card, text_width};
 
@@ -66,6 +67,7 @@ pub fn Stage(view: &View) -> Html {
         vec![picture, servers.unwrap_or_default()],
         &[
             SEGMENT,
+            ("Docs scanned", "Pinot's count of the rows read that pass WHERE."),
             ("Flush", "the accumulator sends its values on and forgets them, to save memory."),
             ("Queue", "a segment takes two slots, for its table and an end marker."),
             ("Tracker", "counts the distinct values in all flushes so far. The exact one stops counting at LIMIT."),
@@ -76,12 +78,10 @@ pub fn Stage(view: &View) -> Html {
 
 fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
-    let Some(mut frame) = Frame::at(run, cursor) else { return drawing };
-    // Beneath a join or a window, the scan moves between the DISTINCT's own steps.
-    frame.totals.docs_scanned = run.docs_read(cursor);
+    let Some(frame) = Frame::at(run, cursor) else { return drawing };
     let layout = Layout::new(width);
     drawing.height = layout.result.bottom();
-    drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run));
+    drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run, cursor));
     drawing.group("", &|drawing| leaf::queue(drawing, layout.queue, &frame, server));
     drawing.group("", &|drawing| leaf::accumulator(drawing, layout.accumulator, &frame, server, run));
     drawing.group("", &|drawing| leaf::tracker(drawing, layout.tracker, &frame, server));
@@ -133,14 +133,17 @@ fn motion(drawing: &mut Drawing, layout: &Layout, frame: &Frame, server: usize, 
 }
 
 fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
-    let offset = run.scenario.query.as_ref().map_or(0, |query| query.offset);
-    let arrived = frame.totals.distinct.min(frame.config.limit.unwrap_or(u64::MAX)).saturating_sub(offset);
-    let (class, unit) = match run.summary().filter(|_| frame.is_end()) {
-        Some(summary) if summary.missing > 0 => ("bad", "rows, short"),
-        Some(_) => ("good", "rows, full"),
-        None => ("", "so far"),
+    let (offset, summary) = (frame.config.offset, run.summary().filter(|_| frame.is_end()));
+    let so_far = frame.totals.distinct.min(frame.config.limit.unwrap_or(u64::MAX)).saturating_sub(offset);
+    let arrived = summary.map_or(so_far, |summary| summary.row_count);
+    let rows = plural(arrived, "row");
+    let (class, unit) = match summary.map(|summary| summary.status) {
+        Some(Status::Complete) => ("good", format!("{rows}, full")),
+        Some(Status::Short) => ("bad", format!("{rows}, short")),
+        Some(_) => ("bad", format!("{rows}: cancelled")),
+        None => ("", "so far".into()),
     };
-    drawing.heading(at, "Result", class, &grouped(arrived), unit);
+    drawing.heading(at, if offset > 0 { "Result, after OFFSET" } else { "Result" }, class, &grouped(arrived), &unit);
     // Unordered rows are listed as they arrived. Ordered ones are not known until the end.
     let is_known = frame.is_end() || run.scenario.query.as_ref().is_some_and(|query| query.order_by.is_empty());
     let rows = run.finished.as_ref().map_or(&[][..], |(_, rows)| rows);

@@ -1,7 +1,7 @@
 //! The table's segments: merged, read ahead, or unread.
 
 use super::{BODY, Frame};
-use crate::format::grouped;
+use crate::format::{counted, grouped, plural};
 use crate::state::Run;
 use crate::widgets::{Area, Drawing, Path, Point, Swatch, area, clipped};
 
@@ -52,15 +52,25 @@ pub fn place(panel: Area, frame: &Frame, segment: u32) -> Point {
     Grid::new(panel, frame, (segment % servers) as usize).cells(segment / servers, 1).centre()
 }
 
-pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
+/// Pinot counts the docs that pass the filter. The rows read are another number, and are named wherever they may differ.
+fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: usize) {
+    let (scanned, docs) = (frame.totals.docs_scanned, frame.outline.docs);
+    let query = run.scenario.query.as_ref();
+    let is_plain_scan =
+        query.is_some_and(|query| query.filter.is_none() && query.joins.is_empty() && query.window.is_none());
+    let (unit, read) = match is_plain_scan {
+        true => (format!("of {} scanned", counted(docs, "doc")), String::new()),
+        false => {
+            (format!("{} scanned", plural(scanned, "doc")), format!("{} read", counted(run.rows_read(cursor), "row")))
+        }
+    };
+    drawing.heading(at, "Segments", "", &grouped(scanned), &unit);
+    drawing.text("end", (at.right() - 4.0, at.y + 12.0), &read);
+}
+
+pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: usize) {
     let (totals, outline) = (&frame.totals, frame.outline);
-    drawing.heading(
-        at,
-        "Segments",
-        "",
-        &grouped(totals.docs_scanned),
-        &format!("of {} docs scanned", grouped(outline.docs)),
-    );
+    heading(drawing, at, frame, run, cursor);
     let classes = ["fill accent", "outlined warn", "unread"];
     for (server, leaf) in frame.leaves.iter().enumerate() {
         let grid = Grid::new(at, frame, server);

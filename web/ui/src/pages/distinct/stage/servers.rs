@@ -5,8 +5,7 @@ use yew::prelude::*;
 
 use super::Frame;
 use crate::app::View;
-use crate::format::grouped;
-use crate::format::share;
+use crate::format::{counted, grouped, share};
 use crate::widgets::{Drawing, area, figure, group, note};
 
 pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>) -> Html {
@@ -15,9 +14,9 @@ pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>)
     let choice =
         if is_pinned { "Select it again to follow whichever acts." } else { "Select a server to stay with it." };
     let text = format!(
-        "Queue, accumulator and tracker show server {}. {choice} The hash exchange has carried {} rows to the final stage, which dropped {} as repeats.",
+        "Queue, accumulator and tracker show server {}. {choice} The hash exchange has carried {} to the final stage, which dropped {} as repeats.",
         shown + 1,
-        grouped(frame.totals.emitted),
+        counted(frame.totals.emitted, "row"),
         grouped(frame.totals.emitted - frame.totals.distinct)
     );
     let picture = figure("Servers", move |width| {

@@ -1,0 +1,172 @@
+//! The tables that SQL may name: the user's own, and the samples. Scenarios follow what becomes of the user's.
+
+use std::rc::Rc;
+
+use cutoff_core::Scenario;
+use cutoff_core::scenario::{Name, TableSource};
+use serde::Deserialize;
+
+use super::{Landing, State};
+
+/// The samples that SQL may name without a scenario that lists them.
+const SAMPLES: [(&str, &str); 5] = [
+    ("flights", "flights-january"),
+    ("departures", "departures-january"),
+    ("weather", "weather"),
+    ("planes", "planes"),
+    ("airlines", "airlines"),
+];
+
+/// A table that the user has made of their files.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct OwnTable {
+    pub name: String,
+    pub source: TableSource,
+    pub columns: Vec<String>,
+    pub segments: i64,
+}
+
+impl OwnTable {
+    fn paths(&self) -> &[String] {
+        self.source.file.as_ref().map_or(&[], |paths| paths.list())
+    }
+
+    /// Whether a scenario's table reads these very files, in whatever way.
+    fn has_files_of(&self, source: &TableSource) -> bool {
+        let is_same_contents = source.fingerprint.is_none() || source.fingerprint == self.source.fingerprint;
+        source.file.as_ref().is_some_and(|paths| paths.list() == self.paths()) && is_same_contents
+    }
+
+    /// What has become of it among `tables`: the one of its name, or else the one that has taken its first file.
+    fn successor<'a>(&self, tables: &'a [Self]) -> Option<&'a Self> {
+        let has_its_file = |table: &&Self| self.paths().first().is_some_and(|path| table.paths().contains(path));
+        tables.iter().find(|table| table.name == self.name).or_else(|| tables.iter().find(has_its_file))
+    }
+
+    /// Whether any of its files has been removed or replaced.
+    fn is_gone_from(&self, tables: &[Self]) -> bool {
+        let is_held = |path| tables.iter().any(|table| table.paths().contains(path));
+        let is_unchanged = tables.iter().any(|table| table.has_files_of(&self.source));
+        let is_replaced = !is_unchanged && tables.iter().any(|table| table.paths() == self.paths());
+        is_replaced || !self.paths().iter().all(is_held)
+    }
+}
+
+fn names(scenario: &Scenario, table: &str) -> bool {
+    scenario.query.iter().flat_map(|query| query.tables()).any(|named| named.table.matches(table))
+}
+
+/// Gives a table another name. The query goes on calling it by the old one where it needs to.
+fn rename(scenario: &mut Scenario, old: &str, new: &str) {
+    let is_taken = scenario.tables.contains_key(new);
+    if let Some(query) = &mut scenario.query {
+        let needs_alias = is_taken || query.to_string().to_lowercase().contains(&format!("{}.", old.to_lowercase()));
+        let joined = query.joins.iter_mut().map(|join| &mut join.with);
+        for named in joined.chain([&mut query.from]).filter(|named| named.table.matches(old)) {
+            let before = std::mem::replace(&mut named.table, Name::of(new));
+            named.alias = named.alias.take().or(needs_alias.then_some(before));
+        }
+    }
+    let (source, entry) = (scenario.tables.remove(old), scenario.catalog.remove(old));
+    scenario.tables.extend(source.map(|source| (new.to_owned(), source)));
+    scenario.catalog.extend(entry.map(|entry| (new.to_owned(), entry)));
+}
+
+/// Makes the scenario's table `name`, which was `old`, read what `new` does.
+fn follow(scenario: &mut Scenario, name: &str, old: &OwnTable, new: &OwnTable) {
+    scenario.tables.insert(name.to_owned(), new.source.clone());
+    // A layout counts segments, so each side keeps its share of the table when that is cut anew.
+    if let Some(layout) = scenario.catalog.get_mut(name).and_then(|entry| entry.layout.as_mut()) {
+        for count in [&mut layout.offline, &mut layout.realtime_from, &mut layout.realtime, &mut layout.consuming] {
+            *count = *count * new.segments / old.segments.max(1);
+        }
+    }
+    if name == old.name && name != new.name {
+        rename(scenario, name, &new.name);
+    }
+}
+
+impl State {
+    /// The user's tables, and then the samples.
+    pub fn at_hand(&self) -> impl Iterator<Item = (String, TableSource)> {
+        let sample = |(name, sample): (&str, &str)| {
+            (name.to_owned(), TableSource { sample: Some(sample.into()), ..TableSource::default() })
+        };
+        self.own.iter().map(|table| (table.name.clone(), table.source.clone())).chain(SAMPLES.map(sample))
+    }
+
+    /// Adds the tables at hand that the query names. One of the user's takes the place of a sample of its name.
+    pub(super) fn add_named_tables(&self, scenario: &mut Scenario) {
+        for (name, source) in self.at_hand() {
+            let held = scenario.tables.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name));
+            let replaces_sample = source.file.is_some() && held.is_some_and(|(_, held)| held.sample.is_some());
+            if replaces_sample && names(scenario, &name) {
+                scenario.catalog.remove(&name);
+                scenario.tables.insert(name, source);
+            } else if held.is_none() && names(scenario, &name) {
+                scenario.tables.insert(name, source);
+            }
+        }
+    }
+
+    /// Drops the tables that nothing names, as long as naming them again would bring them back.
+    pub(super) fn drop_unnamed_tables(&self, scenario: &mut Scenario) {
+        for (name, source) in self.at_hand() {
+            let is_used = names(scenario, &name) || scenario.catalog.contains_key(&name);
+            if !is_used && scenario.tables.get(&name) == Some(&source) {
+                scenario.tables.remove(&name);
+            }
+        }
+    }
+
+    /// Replaces the user's tables, and has every page follow.
+    pub fn set_own(&mut self, own: Vec<OwnTable>) {
+        let earlier = std::mem::replace(&mut self.own, Rc::new(own));
+        let changed: Vec<&OwnTable> = earlier.iter().filter(|old| !self.own.contains(old)).collect();
+        let open = self.page;
+        for page in 0..self.labs.len() {
+            self.page = page;
+            self.forget_files_of(&changed);
+            self.follow_tables(&changed);
+        }
+        self.page = open;
+    }
+
+    /// Lets go of the runs and the lesson that read a file which is no longer there.
+    fn forget_files_of(&mut self, changed: &[&OwnTable]) {
+        let gone: Vec<_> = changed.iter().filter(|old| old.is_gone_from(&self.own)).collect();
+        let reads_gone = |scenario: &Scenario| {
+            scenario.tables.values().any(|source| gone.iter().any(|old| old.has_files_of(source)))
+        };
+        let title = self.page().title;
+        let lab = self.lab_mut();
+        lab.good.take_if(|run| reads_gone(&run.scenario));
+        lab.course.take_if(|course| reads_gone(&course.scenarios[0]));
+        if lab.pin().is_some_and(|pin| reads_gone(pin)) {
+            lab.unpin();
+            self.notice = Some(format!("Run A on the {title} page read a file that is gone, so it is unpinned."));
+        }
+    }
+
+    fn follow_tables(&mut self, changed: &[&OwnTable]) {
+        let before = self.lab().scenario.clone();
+        let mut scenario = (*before).clone();
+        let was_refused = self.lab().refusal().is_some();
+        if was_refused {
+            self.add_named_tables(&mut scenario);
+        }
+        for (name, source) in &before.tables {
+            let Some(old) = changed.iter().find(|old| old.has_files_of(source)) else { continue };
+            match old.successor(&self.own) {
+                Some(new) => follow(&mut scenario, name, old, new),
+                None => {
+                    scenario.tables.remove(name);
+                    scenario.catalog.remove(name);
+                }
+            }
+        }
+        if scenario != *before {
+            self.load(scenario, Landing::Verdict);
+        }
+    }
+}

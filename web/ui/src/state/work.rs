@@ -1,0 +1,51 @@
+//! What the user has done on every page, in the form that outlives a reload.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use cutoff_core::scenario::json;
+use cutoff_core::{Error, Scenario};
+use serde::{Deserialize, Serialize};
+
+use super::{Lab, State, Status};
+
+#[derive(Serialize, Deserialize)]
+struct Work {
+    dark: Option<bool>,
+    /// The pages that have been visited, with the open one last.
+    pages: Vec<PageWork>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PageWork {
+    document: Scenario,
+    typed: Option<Rc<str>>,
+    kept: BTreeMap<String, Rc<str>>,
+}
+
+impl State {
+    pub fn work(&self) -> String {
+        let is_visited = |lab: &Lab| lab.good.is_some() || lab.status != Status::Ready;
+        let others = (0..self.labs.len()).filter(|&page| page != self.page && is_visited(&self.labs[page]));
+        let work_on = |page: usize| PageWork {
+            document: self.document_of(page, true),
+            typed: self.labs[page].typed.as_ref().map(|typed| typed.text.clone()),
+            kept: self.labs[page].kept.clone(),
+        };
+        json::print(&Work { dark: self.dark, pages: others.chain([self.page]).map(work_on).collect() })
+    }
+
+    /// Takes up what [`Self::work`] gave. Each page runs again when it is next opened.
+    pub fn resume(&mut self, work: &str) -> Result<(), Error> {
+        let Work { dark, pages } = json::parse(work, "saved work")?;
+        self.dark = dark;
+        for PageWork { document, typed, kept } in pages {
+            self.open(&document)?;
+            self.lab_mut().kept = kept;
+            if let Some(text) = typed {
+                self.lab_mut().type_sql(text);
+            }
+        }
+        Ok(())
+    }
+}
