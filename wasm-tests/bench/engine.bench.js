@@ -6,6 +6,7 @@ import { expect, test } from "@playwright/test";
 import { build } from "esbuild";
 import sirv from "sirv";
 import { root } from "../specs/cli.js";
+import { loadUniqueFiles } from "./peak-memory.js";
 import { compared, median, quantile, rounded } from "./figures.js";
 
 const DUCKDB = join(root, "node_modules/@duckdb/duckdb-wasm/dist");
@@ -106,6 +107,20 @@ test("loading", async ({ page }) => {
     costs[name] = { ms: rounded(ms), "the importer's memory, MB": rounded(bytes / 1e6) };
   }
   console.table(costs);
+});
+
+test("loading's peak memory", () => {
+  const peaks = {};
+  for (const files of [1, 3]) {
+    const { seconds, fileBytes, peakBytes } = loadUniqueFiles(folder, files);
+    peaks[`${files} x 2.4M rows of unique values`] = {
+      seconds: rounded(seconds),
+      "files, MB": rounded(fileBytes / 1e6),
+      "peak, MB": rounded(peakBytes / 1e6),
+      "times their size (target: 4)": rounded(peakBytes / fileBytes),
+    };
+  }
+  console.table(peaks);
 });
 
 test("memory", async ({ page }) => {

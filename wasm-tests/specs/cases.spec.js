@@ -14,25 +14,37 @@ const ARRANGE = {
 
 function expectField(report, path, wanted) {
   const found = path.split(".").reduce((object, key) => object?.[key], report);
+  if (wanted?.oneOf) return expect(wanted.oneOf, path).toContainEqual(found);
   if (wanted?.min === undefined) return expect(found, path).toEqual(wanted);
   expect(found, path).toBeGreaterThanOrEqual(wanted.min);
   expect(found, path).toBeLessThanOrEqual(wanted.max);
 }
 
-function expectRefusal({ status, stderr, report }, words) {
+const lacking = (text, words = []) => words.filter((word) => !text.toLowerCase().includes(word.toLowerCase()));
+
+function expectRefusal({ status, stderr, report }, { error, never = [] }) {
   expect(status).toBe(2);
-  expect(report.error.field).not.toBe("");
-  expect(stderr.trim()).toBe(report.error.message);
-  words.forEach((word) => expect(report.error.message.toLowerCase()).toContain(word.toLowerCase()));
+  const { field, message } = report.error;
+  expect(field).not.toBe("");
+  expect(stderr.trim()).toBe(message);
+  expect(lacking(message, error), message).toEqual([]);
+  expect(lacking(message, never), message).toEqual(never);
+}
+
+function filesOf({ files, base64 = {} }) {
+  const decoded = Object.entries(base64).map(([name, text]) => [name, Buffer.from(text, "base64")]);
+  return { ...files, ...Object.fromEntries(decoded) };
 }
 
 for (const file of readdirSync(folder).filter((name) => name.endsWith(".json"))) {
   for (const known of JSON.parse(readFileSync(join(folder, file), "utf8"))) {
     test(`${file}: ${known.about}`, () => {
-      const outcome = runScenario(known.scenario, known.files);
-      if (known.error) return expectRefusal(outcome, known.error);
+      const outcome = runScenario(known.scenario, filesOf(known));
+      if (known.error) return expectRefusal(outcome, known);
       const { status, stderr, report } = outcome;
       expect(status, stderr).toBe(0);
+      const notes = report.notes?.join("\n") ?? "";
+      expect(lacking(notes, known.noted), notes).toEqual([]);
       Object.entries(known.expect ?? {}).forEach(([path, wanted]) => expectField(report, path, wanted));
       const arrange = ARRANGE[known.rowOrder ?? "any"];
       if (known.rows) expect(arrange(report.rows)).toEqual(arrange(known.rows));

@@ -31,6 +31,10 @@ export function runScenario(scenario, files = {}) {
   return inFolder({ ...files, "scenario.json": text }, (folder) => cli("run", join(folder, "scenario.json")));
 }
 
+/** The report of a query on one file, which is the table `t`. */
+export const readFile = (name, contents, read, sql = "SELECT * FROM t") =>
+  runScenario({ version: 1, tables: { t: { file: name, read } }, sql }, { [name]: contents }).report;
+
 /** The first example in a language on a page of the docs. */
 export const example = (page, language) =>
   new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "s").exec(readFileSync(join(root, "docs", page), "utf8"))[1];

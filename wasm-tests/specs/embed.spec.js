@@ -138,7 +138,7 @@ test("the dialog's snippets make three working embeds in a MkDocs site", async (
     await lab.field("Where Cutoff is hosted").fill("cutoff");
     await lab.press(form);
     snippets.push(await lab.field("the snippet").inputValue());
-    const picture = /cutoff-\w+\.svg/.exec(snippets.at(-1))?.[0];
+    const picture = /cutoff-[\w-]+\.svg/.exec(snippets.at(-1))?.[0];
     if (picture) files[`docs/${picture}`] = await lab.download(`Save ${picture}`);
     await lab.press("Close");
   }

@@ -1,12 +1,7 @@
-// Users' files on the command line. DuckDB writes the Parquet files, and reads them as the oracle.
-import { readFileSync } from "node:fs";
+// Users' text files on the command line.
 import { gzipSync } from "node:zlib";
-import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "@playwright/test";
-import { runScenario } from "./cli.js";
-
-const read = (name, contents, read, sql = "SELECT * FROM t") =>
-  runScenario({ version: 1, tables: { t: { file: name, read } }, sql }, { [name]: contents }).report;
+import { readFile as read, runScenario } from "./cli.js";
 
 const CLEAN = 'city,seen,price\nZürich,2013-01-23,1.5\n"Oslo, N",2013-02-14,1200.25\nLima,,\n';
 const ROWS = [
@@ -19,6 +14,14 @@ const dated = (one, other) => CLEAN.replace("2013-01-23", one).replace("2013-02-
 const SAME = {
   "the clean file": CLEAN,
   gzip: gzipSync(CLEAN),
+  "gzip of two members": Buffer.concat([gzipSync(CLEAN.slice(0, 40)), gzipSync(CLEAN.slice(40))]),
+  "comments above the header": `# Prices, in euros\n# 2013\n${CLEAN}`,
+  "a header that is a comment": `# Prices\n#${CLEAN}`,
+  "an empty last header cell": CLEAN.replaceAll("\n", ",\n"),
+  "PostgreSQL's times and nulls": dated("2013-01-23 00:00:00.000123+00", "2013-02-14 05:30:00+05:30").replace(
+    "Lima,,",
+    "Lima,\\N,\\N",
+  ),
   "no last line break": CLEAN.trim(),
   "a Markdown fence": `\`\`\`csv\n${CLEAN}\`\`\`\n`,
   "carriage returns alone": CLEAN.replaceAll("\n", "\r"),
@@ -116,11 +119,39 @@ test("several files, or a column's values, are segments", () => {
   expect([segments({}), segments({ segmentBy: "k" })]).toEqual([2, 3]);
 });
 
-test("what is past a limit, or damaged, is refused by name", () => {
-  const wide = Array.from({ length: 1_001 }, (_, index) => `c${index}`).join();
+test("a guess that could be wrong keeps the text, and the other reading is a setting", () => {
+  const GUESSES = [
+    ["12%\n7.5%", [12, 7.5]],
+    ['$3\n"$1,200.50"', [3, 1200.5]],
+    ["12E3\n4E1", [12_000, 40]],
+  ];
+  for (const [cells, numbers] of GUESSES) {
+    const kept = read("t.csv", `x\n${cells}\n`);
+    expect(kept.rows.flat()).toEqual(cells.replaceAll('"', "").split("\n"));
+    expect(kept.notes.join()).toContain("read.types");
+    expect(read("t.csv", `x\n${cells}\n`, { types: { x: "DOUBLE" } }).rows.flat()).toEqual(numbers);
+  }
+});
+
+test("each choice of the reader can be overruled", () => {
+  const rows = (...file) => read(...file).rows;
+  expect(rows("t.csv", "1,2\n3,4\n", { headerLine: 1 })).toEqual([[3, 4]]);
+  expect(rows("t.csv", "a,b\nc,d\n", { headerLine: 0 })).toHaveLength(2);
+  expect(rows("t.csv", 'n,s\n1,"a"\n', { quoting: "none" })).toEqual([[1, '"a"']]);
+  expect(rows("t.csv", 'n,s\n1,"a\\"b"\n', { quoting: "backslash" })).toEqual([[1, 'a"b']]);
+  expect(read("t.tsv", "a\tb\nr\t1\t2\n", { rowNames: false }).columns).toEqual(["a", "b", "column_3"]);
+  const wrapped = '{"few": [{"a": 1}], "many": [{"a": 2}, {"a": 3}]}';
+  expect(rows("t.json", wrapped)).toEqual([[2], [3]]);
+  expect(rows("t.json", wrapped, { jsonRows: ".few" })).toEqual([[1]]);
+  expect(read("t.json", wrapped, { jsonRows: "row" }).columns).toEqual(["few", "many"]);
+});
+
+test("what is damaged is refused with its place and cause", () => {
   const refusals = [
-    [read("t.csv", `${wide}\n${wide.replace(/c/g, "")}\n`), "1,000 columns"],
-    [read("t.csv.gz", gzipSync(Buffer.alloc(2 ** 28 + 1, "a"), { level: 1 })), "256 MiB"],
+    [read("t.json", '[{"a":NaN}]'), "column 7, at NaN"],
+    [read("t.json", '[{"a":1},\n]'), "trailing comma"],
+    [read("t.json", '[\n// rows\n{"a":1}]'), "no comments"],
+    [read("t.csv", "a,b\n1,\0\n"), "line 2: There is a NUL"],
     [read("t.csv.gz", gzipSync(CLEAN).subarray(0, 30)), "cut off"],
     [read("t.csv", 'a,b\n1,"2\n3,4\n'), "line 2"],
     [read("t.jsonl", '{"a": 1}\n{"a": }\n'), "line 2"],
@@ -128,17 +159,3 @@ test("what is past a limit, or damaged, is refused by name", () => {
   ];
   for (const [report, cause] of refusals) expect(report.error?.message).toContain(cause);
 });
-
-for (const codec of ["snappy", "gzip", "zstd", "uncompressed"]) {
-  test(`Parquet with ${codec} keeps every value`, async () => {
-    const file = test.info().outputPath("t.parquet");
-    const duck = await (await DuckDBInstance.create()).connect();
-    const rows = `SELECT i::INT AS i, 9007199254740993 + i AS l, nullif(i % 3, 0) / 4 AS d, '0' || i AS s, i % 2 = 0 AS b,
-      (i * -1234567.891 - 0.001)::DECIMAL(30, 3) AS m, (i + 0.25)::DECIMAL(9, 2) AS small, DATE '1969-12-01' + i::INT AS day,
-      TIMESTAMP '2013-01-01 00:00:00.123' + to_hours(i) AS t, [i, 1] AS list, 'NA' AS na FROM range(5000) r(i)`;
-    await duck.run(`COPY (${rows}) TO '${file}' (COMPRESSION ${codec}, ROW_GROUP_SIZE 2048)`);
-    const oracle = `SELECT i, l::VARCHAR, d, s, b, rtrim(rtrim(m::VARCHAR, '0'), '.'), small::VARCHAR, epoch_ms(day)::DOUBLE,
-      epoch_ms(t)::DOUBLE, replace(list::VARCHAR, ' ', ''), na FROM '${file}'`;
-    expect(read("t.parquet", readFileSync(file)).rows).toEqual((await duck.runAndReadAll(oracle)).getRows());
-  });
-}

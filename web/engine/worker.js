@@ -64,6 +64,7 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
       break;
     case "cancel":
       close(data.id);
+      tell({ type: "cancelled" });
       break;
     case "supply":
       awaited.get(data.need.what + data.need.key)?.forEach((deliver) => deliver(data));

@@ -1,4 +1,4 @@
-// Parses SQL and reads files off the main thread.
+// Runs the importer off the main thread.
 import { answer } from "../../www/js/files/answer.js";
 
-self.onmessage = ({ data }) => answer(data, (message) => self.postMessage(message));
+self.onmessage = ({ data }) => answer(data, (message, transfer) => self.postMessage(message, { transfer }));

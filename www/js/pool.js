@@ -4,6 +4,8 @@ import { isRefusal, messageOf, refusal } from "./errors.js";
 
 /** Keeping a second job at each worker hides the time that messages take. */
 const JOBS_PER_WORKER = 2;
+/** A browser can end a worker without a word. One that takes longer than this to answer a cancellation is replaced. */
+const ANSWER_MS = 2_000;
 
 /**
  * @typedef {object} Job
@@ -24,6 +26,8 @@ export class Pool {
   #jobs = new Map();
   /** @type {Job[]} */
   #waiting = [];
+  /** @type {Map<Worker, ReturnType<typeof setTimeout>>} The workers that owe an answer to a cancellation. */
+  #awaited = new Map();
   #nextId = 1;
   #size = Math.min(navigator.hardwareConcurrency || 2, 32);
   #module;
@@ -61,6 +65,10 @@ export class Pool {
     this.#jobs.delete(id);
     if (!worker) return;
     tell(worker, { type: "cancel", id });
+    if (!this.#awaited.has(worker)) {
+      const replace = () => this.#awaited.delete(worker) && this.#workers.includes(worker) && this.#replace(worker);
+      this.#awaited.set(worker, setTimeout(replace, ANSWER_MS));
+    }
     // Jobs are often cancelled together, and those still waiting should not be started in between.
     queueMicrotask(() => this.#dispatch());
   }
@@ -144,6 +152,10 @@ export class Pool {
    */
   #hear(worker, message) {
     if (message.type === "crashed") return this.#replace(worker, message.cause);
+    if (message.type === "cancelled") {
+      clearTimeout(this.#awaited.get(worker));
+      return void this.#awaited.delete(worker);
+    }
     if (message.type === "need") {
       const { need } = message;
       return void this.#supplier[need.what](need.key, []).then(
@@ -160,18 +172,18 @@ export class Pool {
 
   /**
    * @param {Worker} worker
-   * @param {string} cause
+   * @param {string} [cause] Left out where no job is to blame, so that none uses up its second try.
    */
   #replace(worker, cause) {
     worker.terminate();
     this.#workers = this.#workers.filter((other) => other !== worker);
     for (const job of this.#jobsAt(worker)) {
       job.worker = undefined;
-      if (job.retried) {
+      if (cause !== undefined && job.retried) {
         this.#jobs.delete(job.order.id);
         job.hear(refusal("internal", "", `The engine stopped: ${cause}. Your tables and settings are kept.`));
       } else {
-        job.retried = true;
+        job.retried ||= cause !== undefined;
         this.#place(job);
       }
     }

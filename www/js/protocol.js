@@ -21,6 +21,7 @@
 /**
  * @typedef {{type: "reply", id: number, bytes: Uint8Array, last: boolean}
  *   | {type: "refused", id: number, refusal: Refusal}
+ *   | {type: "cancelled"}
  *   | {type: "need", need: Need}
  *   | {type: "crashed", cause: string}} FromWorker
  */

@@ -147,7 +147,10 @@ fn literal(field: &Field, operand: &Operand) -> Result<Literal> {
         (Class::Decimal, Operand::Number(text)) => {
             decimal::parse(text).map(|number| Literal::Entry(decimal::canonical(&number)))
         }
-        (Class::Timestamp, Operand::Text(text) | Operand::Timestamp(text)) => time::parse(text).map(exactly),
+        (Class::Timestamp, Operand::Text(text) | Operand::Timestamp(text)) => {
+            // It is cut to the millisecond as a file's cells are, so a time that is copied from the file finds its row.
+            time::Instant::parse(text).map(|instant| exactly(instant.milliseconds))
+        }
         (Class::Boolean, Operand::Boolean(flag)) => Some(exactly((*flag).into())),
         (Class::Text, Operand::Text(text)) => Some(Literal::Entry(text.clone())),
         (Class::Bytes, Operand::Text(text) | Operand::Bytes(text)) => parse_hex(text).map(Literal::Entry),

@@ -69,6 +69,17 @@ pub enum DecimalMark {
     Comma,
 }
 
+/// How delimited text writes a quote within a quoted cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub enum Quoting {
+    Doubled,
+    Backslash,
+    /// No cell is quoted, so a quote is text.
+    None,
+}
+
 /// How to read a table's files. What is left out is taken from the files themselves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -83,6 +94,14 @@ pub struct Reading {
     pub decimal: Option<DecimalMark>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub separator: Option<char>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quoting: Option<Quoting>,
+    /// Where the header is one cell short: whether the unnamed column is the first, as R writes it, or the last.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub row_names: Option<bool>,
+    /// Where a JSON object holds its rows, such as `.data`. `.` is the object itself, and `row` makes it one row.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub json_rows: Option<String>,
     /// A label of the WHATWG Encoding Standard, such as windows-1252.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub encoding: Option<String>,
@@ -123,6 +142,8 @@ pub struct Preview {
     pub first_rows: TextRows,
     /// Every line that was passed over, and every choice that was made or left to the user.
     pub notes: Vec<String>,
+    /// The settings that were chosen for the last file.
+    pub found: Reading,
     /// Whether a note offers a setting.
     pub asks: bool,
 }

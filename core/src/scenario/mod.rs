@@ -15,7 +15,7 @@ mod view;
 
 use alloc::collections::BTreeMap;
 
-pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Reading};
+pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading};
 use json::{is_default, number, optional_number};
 pub use name::{ColumnRef, Name};
 use query::Query;
@@ -25,6 +25,7 @@ pub use source::{ColumnSpec, Need, TableCache, TableSource};
 pub use view::{PageName, View};
 
 use crate::experiment::Risk;
+use crate::limits;
 use crate::prelude::*;
 use crate::table::Value;
 
@@ -114,6 +115,9 @@ impl Scenario {
         }
         let scenario: Self = json::parse(text, "scenario")?;
         scenario.validate()?;
+        let digits =
+            scenario.data.values().flat_map(|base64| base64.bytes()).filter(|digit| !b"=\r\n ".contains(digit));
+        limits::DATA_BYTES.check(digits.count() as u64 * 3 / 4, "data")?;
         scenario.view.pin.iter().try_for_each(|pin| pin.validate())?;
         scenario.lesson.iter().try_for_each(|lesson| lesson.scenarios(&scenario).map(drop))?;
         Ok(scenario)

@@ -1,16 +1,20 @@
 //! The form that samples ship in and workers receive.
 //!
-//! After a head come each column's words, less their minimum, one byte of every row at a time, and then its null
-//! flags. Such planes compress well, and a reader holds only one of them besides the table.
+//! After a head comes each column: its dictionary's text and the ends of its entries; its words, less their minimum, one
+//! byte of every row at a time; and its null flags. Such planes compress well. The writer and the reader each hold only
+//! one of them besides the table.
 
 use core::ops::Range;
 
 use super::column::Words;
-use super::{Column, Field, Table};
+use super::{Column, Dictionary, Field, Table, Type};
 use crate::prelude::*;
 
 /// It changes whenever the form does.
-const FORMAT: u8 = 2;
+const FORMAT: u8 = 3;
+
+/// Gives the next so many bytes, unless too few are left.
+type Next<'a> = &'a mut dyn FnMut(usize) -> Option<Vec<u8>>;
 
 #[derive(Serialize, Deserialize)]
 struct Head {
@@ -21,7 +25,11 @@ struct Head {
 
 #[derive(Serialize, Deserialize)]
 struct ColumnHead {
-    field: Field,
+    name: String,
+    ty: Type,
+    nullable: bool,
+    /// The bytes of the dictionary's text, and those of its entries' lengths.
+    dictionary: (usize, usize),
     least: i64,
     most: i64,
 }
@@ -36,7 +44,25 @@ impl ColumnHead {
             Words::Narrow(words) => extent(words),
             Words::Wide(words) => extent(words),
         };
-        Self { field: column.field.clone(), least, most }
+        let Field { name, ty, nullable, .. } = column.field.clone();
+        let dictionary = column.field.dictionary();
+        Self { name, ty, nullable, dictionary: (dictionary.text.len(), lengths(&dictionary).len()), least, most }
+    }
+
+    /// The bytes that the column takes.
+    fn size(&self, rows: usize) -> usize {
+        self.dictionary.0 + self.dictionary.1 + rows * (self.shifts().count() + usize::from(self.nullable))
+    }
+
+    fn read_field(&self, next: Next) -> Option<Field> {
+        let text = String::from_utf8(next(self.dictionary.0)?).ok()?;
+        let mut ends: Vec<u32> = postcard::from_bytes(&next(self.dictionary.1)?).ok()?;
+        for entry in 1..ends.len() {
+            ends[entry] = ends[entry].checked_add(ends[entry - 1])?;
+        }
+        let field = Field::new(&self.name, self.ty, self.nullable);
+        field.dictionary.replace(Dictionary { text, ends });
+        Some(field)
     }
 
     /// Where each plane's byte lies in a word.
@@ -44,7 +70,8 @@ impl ColumnHead {
         (0..=self.most.abs_diff(self.least).checked_ilog2().unwrap_or(0)).step_by(8)
     }
 
-    fn read(self, rows: usize, next: &mut dyn FnMut(usize) -> Option<Vec<u8>>) -> Option<Column> {
+    fn read(self, rows: usize, next: Next) -> Option<Column> {
+        let field = self.read_field(next)?;
         let mut words = match (i32::try_from(self.least), i32::try_from(self.most)) {
             (Ok(least), Ok(most)) if least <= most => Words::Narrow(vec![least; rows]),
             _ => Words::Wide(vec![self.least; rows]),
@@ -66,26 +93,47 @@ impl ColumnHead {
                 }
             }
         }
-        let nulls = if self.field.nullable { next(rows)? } else { Vec::new() };
-        Some(Column { field: self.field, words, nulls: nulls.into_iter().map(|flag| flag != 0).collect() })
+        let nulls = if self.nullable { next(rows)? } else { Vec::new() };
+        Some(Column { field, words, nulls: nulls.into_iter().map(|flag| flag != 0).collect() })
     }
+}
+
+/// The length of each entry, in as few bytes as it takes.
+fn lengths(dictionary: &Dictionary) -> Vec<u8> {
+    let lengths = Vec::from_iter((0..dictionary.len() as i64).map(|code| dictionary.span(code).len() as u32));
+    postcard::to_allocvec(&lengths).unwrap_or_default()
 }
 
 impl Table {
     pub fn encode(&self) -> Vec<u8> {
+        self.encode_into(Vec::with_capacity, |bytes, part| bytes.extend_from_slice(part))
+    }
+
+    /// `make` is given the whole length, and `append` then each part in turn.
+    pub fn encode_into<Bytes>(
+        &self,
+        make: impl FnOnce(usize) -> Bytes,
+        mut append: impl FnMut(&mut Bytes, &[u8]),
+    ) -> Bytes {
         let columns = self.columns.iter().map(ColumnHead::of).collect();
         let head = Head { format: FORMAT, columns, segment_ends: self.segment_ends.clone() };
-        let head_bytes = crate::job::encode(&head);
-        let mut bytes = [&(head_bytes.len() as u32).to_le_bytes()[..], &head_bytes].concat();
+        let head_bytes = postcard::to_allocvec(&head).unwrap_or_default();
+        let body: usize = head.columns.iter().map(|column| column.size(self.rows())).sum();
+        let mut bytes = make(4 + head_bytes.len() + body);
+        let mut append = |part: &[u8]| append(&mut bytes, part);
+        append(&(head_bytes.len() as u32).to_le_bytes());
+        append(&head_bytes);
         for (column, head) in self.columns.iter().zip(&head.columns) {
+            append(column.field.dictionary().text.as_bytes());
+            append(&lengths(&column.field.dictionary()));
             for shift in head.shifts() {
                 let byte = |word: i64| (word.wrapping_sub(head.least) >> shift) as u8;
-                match &column.words {
-                    Words::Narrow(words) => bytes.extend(words.iter().map(|&word| byte(word.into()))),
-                    Words::Wide(words) => bytes.extend(words.iter().map(|&word| byte(word))),
-                }
+                append(&match &column.words {
+                    Words::Narrow(words) => Vec::from_iter(words.iter().map(|&word| byte(word.into()))),
+                    Words::Wide(words) => Vec::from_iter(words.iter().map(|&word| byte(word))),
+                });
             }
-            bytes.extend(column.nulls.iter().map(|&null| u8::from(null)));
+            append(&Vec::from_iter(column.nulls.iter().map(|&null| u8::from(null))));
         }
         bytes
     }

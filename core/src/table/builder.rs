@@ -1,6 +1,6 @@
 //! Reads cells into a column, in the one form that makes equal values equal words.
 
-use super::{Column, Field, Interner, Type, decimal, float_word, parse_integer, time};
+use super::{Column, Dictionary, Field, Interner, Type, decimal, float_word, parse_integer, time};
 use crate::prelude::*;
 use crate::text::excerpt;
 
@@ -12,6 +12,14 @@ pub struct ColumnBuilder {
 impl ColumnBuilder {
     pub fn new(name: &str, ty: Type, capacity: usize) -> Self {
         Self { column: Column::new(Field::new(name, ty, false), capacity), interner: Interner::default() }
+    }
+
+    /// Makes room for as many spellings as `like` has, if the column is one that keeps them.
+    pub fn make_room(&mut self, like: &Dictionary) {
+        if self.column.field.is_coded() {
+            self.column.field.dictionary.borrow_mut().make_room(like.len(), like.text_len());
+            self.interner = Interner::with_capacity(like.len());
+        }
     }
 
     /// Appends a cell that is already a word, or null.

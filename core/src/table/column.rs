@@ -64,6 +64,11 @@ impl Column {
         })
     }
 
+    /// How many entries its dictionary has, if its words are codes.
+    pub fn entries(&self) -> Option<usize> {
+        self.field.is_coded().then(|| self.field.dictionary().len())
+    }
+
     /// The least and the greatest word of some rows, unless all are null.
     pub(crate) fn extent(&self, rows: Range<usize>) -> Option<(i64, i64)> {
         rows.filter_map(|row| self.cell(row))

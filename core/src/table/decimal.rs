@@ -10,8 +10,12 @@ use crate::prelude::*;
 /// Reads a decimal, unless writing it out would take more digits than the limit.
 pub fn parse(text: &str) -> Option<BigDecimal> {
     let most = DECIMAL_DIGITS.most;
-    let number: BigDecimal = Some(text.trim()).filter(|text| text.len() as u64 <= most + 2)?.parse().ok()?;
-    (number.fractional_digit_count().unsigned_abs() <= most).then_some(number)
+    // Parsing takes quadratic time, so text that is far too long is not tried.
+    let text = Some(text.trim()).filter(|text| text.len() as u64 <= 2 * most)?;
+    let number: BigDecimal = text.parse().ok()?;
+    let decimals = i128::from(number.fractional_digit_count());
+    let whole_digits = i128::from(number.digits()) - decimals;
+    (whole_digits.max(0) + decimals.max(0) <= most.into()).then_some(number)
 }
 
 pub fn canonical(number: &BigDecimal) -> String {

@@ -8,10 +8,10 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use crate::prelude::*;
 
 /// Entries in order of first appearance, stored end to end. An entry's index is its code.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default)]
 pub struct Dictionary {
-    text: String,
-    ends: Vec<u32>,
+    pub(super) text: String,
+    pub(super) ends: Vec<u32>,
 }
 
 impl Dictionary {
@@ -39,7 +39,18 @@ impl Dictionary {
         (0..self.len() as i64).map(|code| self.get(code))
     }
 
-    /// Appends an entry that the caller knows to be new, and returns its code.
+    /// The bytes of all its entries.
+    pub fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Makes room for this much in all, if there is memory for it. Growing by doubling would leave as much again unused.
+    pub fn make_room(&mut self, entries: usize, text_len: usize) {
+        let _ = self.text.try_reserve_exact(text_len.saturating_sub(self.text.len()));
+        let _ = self.ends.try_reserve_exact(entries.saturating_sub(self.ends.len()));
+    }
+
+    /// Appends an entry without looking for it, and returns its code.
     pub fn push(&mut self, entry: &str) -> i64 {
         self.text.push_str(entry);
         self.ends.push(self.text.len() as u32);
@@ -64,6 +75,9 @@ pub struct Interner {
 }
 
 impl Interner {
+    pub fn with_capacity(entries: usize) -> Self {
+        Self { codes: HashTable::with_capacity(entries), ..Self::default() }
+    }
     #[inline]
     pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
         let spread = |half: u32| u64::from(half) << 32 | u64::from(half);

@@ -7,7 +7,7 @@ use super::{Dictionary, Type, Value, decimal, time};
 use crate::prelude::*;
 
 /// A column's name and type, with the dictionary that its codes point into.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Field {
     pub name: String,
     pub ty: Type,

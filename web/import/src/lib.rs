@@ -7,7 +7,14 @@ pub mod sql;
 
 use cutoff_core::scenario::{ColumnSpec, json};
 use cutoff_core::{Error, job};
+use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
+
+/// A panic becomes an error with its message. What is then left to end in a bare trap is running out of memory.
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
 
 /// Parses `SET`s and one `SELECT` into the JSON that the engine's `supplySql` takes.
 #[wasm_bindgen(js_name = parseSql)]
@@ -17,44 +24,67 @@ pub fn parse_sql(text: &str) -> Result<String, JsValue> {
 
 /// Makes one table of the files that a request names.
 #[wasm_bindgen]
-pub struct Import(files::Import);
+pub struct Import {
+    table: files::Import,
+    /// The file that is being read. It comes in pieces, so that the host never holds a copy of the whole.
+    file: Vec<u8>,
+}
 
 #[wasm_bindgen]
 impl Import {
     #[wasm_bindgen(constructor)]
-    pub fn new(request: &str) -> Result<Self, JsValue> {
-        json::parse(request, "file").and_then(files::Import::new).map(Self).map_err(thrown)
+    pub fn new(request: &str, sizes: Vec<f64>) -> Result<Self, JsValue> {
+        let sizes = sizes.into_iter().map(|size| size as u64).collect();
+        let table = json::parse(request, "file").and_then(|request| files::Import::new(request, sizes));
+        Ok(Self { table: table.map_err(thrown)?, file: Vec::new() })
     }
 
-    #[wasm_bindgen(js_name = addText)]
-    pub fn add_text(&mut self, name: &str, bytes: &[u8], progress: &js_sys::Function) -> Result<(), JsValue> {
-        self.0.add_text(name, bytes, &|share| drop(progress.call1(&JsValue::NULL, &share.into()))).map_err(thrown)
+    /// Takes the next piece of a file of `size` bytes.
+    pub fn push(&mut self, piece: &[u8], size: usize) {
+        self.file.reserve_exact(size.saturating_sub(self.file.len()));
+        self.file.extend_from_slice(piece);
+    }
+
+    /// Reads the file whose pieces have been pushed. If it is Parquet, returns its bytes for the host to decode.
+    pub fn read(&mut self, name: &str, progress: &js_sys::Function) -> Result<Option<Vec<u8>>, JsValue> {
+        let bytes = self.table.begin(name, std::mem::take(&mut self.file)).map_err(thrown)?;
+        if name.to_lowercase().ends_with(".parquet") || bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1") {
+            return Ok(Some(bytes));
+        }
+        let progress = |share: f64| drop(progress.call1(&JsValue::NULL, &share.into()));
+        self.table.add_text(name, &bytes, &progress).map(|()| None).map_err(thrown)
     }
 
     /// `columns` is JSON: `[{name, type}]`.
     #[wasm_bindgen(js_name = addTyped)]
-    pub fn add_typed(&mut self, name: &str, bytes: &[u8], columns: &str) -> Result<(), JsValue> {
+    pub fn add_typed(&mut self, columns: &str) -> Result<(), JsValue> {
         let columns: Vec<ColumnSpec> = json::parse(columns, "file").map_err(thrown)?;
-        self.0.add_typed(name, bytes, &columns).map_err(thrown)
+        self.table.add_typed(&columns).map_err(thrown)
     }
 
-    /// `rows` is JSON: lists of strings and nulls.
+    /// `rows` is JSON: lists of strings and nulls. `share` is how much of the file they bring it to.
     #[wasm_bindgen(js_name = addRows)]
-    pub fn add_rows(&mut self, rows: &str) -> Result<(), JsValue> {
-        self.0.add_rows(&serde_json::from_str::<job::TextRows>(rows).map_err(JsError::from)?).map_err(thrown)
+    pub fn add_rows(&mut self, rows: &str, share: f64) -> Result<(), JsValue> {
+        self.table.add_rows(&serde_json::from_str::<job::TextRows>(rows).map_err(JsError::from)?, share).map_err(thrown)
     }
 
-    /// Makes text of a column of the Parquet file, whose times are finer than a TIMESTAMP.
     #[wasm_bindgen(js_name = keepAsText)]
-    pub fn keep_as_text(&mut self, column: usize) {
-        self.0.keep_as_text(column);
+    pub fn keep_as_text(&mut self, column: usize, reason: &str) {
+        self.table.keep_as_text(column, reason);
     }
 
     #[wasm_bindgen(unchecked_return_type = "{table: Uint8Array, preview: any}")]
     pub fn finish(self) -> Result<JsValue, JsValue> {
-        let (table, preview) = self.0.finish().map_err(thrown)?;
+        let (table, preview) = self.table.finish().map_err(thrown)?;
+        let (encoded, _) = table.encode_into(
+            |length| (Uint8Array::new_with_length(length as u32), 0),
+            |(array, written), part| {
+                array.subarray(*written, *written + part.len() as u32).copy_from(part);
+                *written += part.len() as u32;
+            },
+        );
         let imported = js_sys::Object::new();
-        js_sys::Reflect::set(&imported, &"table".into(), &js_sys::Uint8Array::from(table.encode().as_slice()))?;
+        js_sys::Reflect::set(&imported, &"table".into(), &encoded)?;
         js_sys::Reflect::set(&imported, &"preview".into(), &serde_wasm_bindgen::to_value(&preview)?)?;
         Ok(imported.into())
     }

@@ -1,5 +1,5 @@
 // The first rows of one of the user's tables, and the settings that it is read with.
-import { html } from "lit-html";
+import { html, nothing } from "lit-html";
 import { bareSelect, field, select } from "./dialog.js";
 
 /** @import {OwnTable} from "../files/own-table.js" */
@@ -15,7 +15,23 @@ import { bareSelect, field, select } from "./dialog.js";
 
 const TYPES = ["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL", "BOOLEAN", "TIMESTAMP", "STRING", "BYTES"];
 const ENCODINGS = ["windows-1252", "iso-8859-2", "windows-1251", "macintosh", "utf-16le", "shift_jis", "gbk"];
-const FOUND = ["", "As found"];
+const SEPARATORS = [
+  [",", "Comma"],
+  [";", "Semicolon"],
+  ["\t", "Tab"],
+  ["|", "Pipe"],
+];
+const QUOTINGS = [
+  ["doubled", 'Doubled: ""'],
+  ["backslash", 'Backslash: \\"'],
+  ["none", "Quotes are text"],
+];
+const ROW_NAMES = [
+  ["true", "The first"],
+  ["false", "The last"],
+];
+/** Other columns may come of changing these, so what was set for the columns no longer applies. */
+const RESHAPING = ["separator", "headerLine", "encoding", "quoting", "rowNames", "jsonRows"];
 
 /** @param {number} count */
 const grouped = (count) => count.toLocaleString("en");
@@ -93,11 +109,30 @@ export function settingsView(table, { dialog, reload, publish, rename }) {
       read[key] = parse(text);
       if (key === "segmentBy") table.rowsPerSegment = undefined;
       // Other columns may come of it, so what was set for these no longer applies.
-      if (["separator", "headerLine", "encoding"].includes(key)) read.types = read.segmentBy = undefined;
+      if (RESHAPING.includes(key)) read.types = read.segmentBy = undefined;
       return reload();
     });
   const choice = (/** @type {string} */ label, /** @type {string} */ key, /** @type {string[][]} */ options) =>
     select(label, options, read[key] ?? "", set(key));
+  const found = table.good?.preview.found ?? {};
+  /**
+   * A choice whose first option leaves it to the reader, and says what that chose.
+   * @param {string} label
+   * @param {string} key
+   * @param {string[][]} options
+   * @param {(text: string) => unknown} [parse]
+   */
+  const guessed = (label, key, options, parse) => {
+    const guess =
+      key in read && read[key] !== undefined ? undefined : options.find(([value]) => value === String(found[key]));
+    return select(
+      label,
+      [["", guess ? `Found: ${guess[1]}` : "As found"], ...options],
+      String(read[key] ?? ""),
+      set(key, parse),
+    );
+  };
+  const hint = (/** @type {string} */ key) => (found[key] === undefined ? "As found" : `Found: ${found[key]}`);
   const resize = dialog.act((/** @type {string} */ text) => {
     table.rowsPerSegment = wholeNumber(text, 1);
     if (!read.segmentBy) return publish();
@@ -113,14 +148,22 @@ export function settingsView(table, { dialog, reload, publish, rename }) {
     <details ?open=${Boolean(table.problem || table.good?.preview.asks || Object.keys(read).length)}>
       <summary>How the text is read</summary>
       <div class="fields small">
-        ${choice("Dates", "dates", [FOUND, ["dayFirst", "Day first"], ["monthFirst", "Month first"]])}
-        ${choice("Decimal mark", "decimal", [FOUND, [".", "Point: 1.5"], [",", "Comma: 1,5"]])}
-        ${choice("Separator", "separator", [FOUND, [",", "Comma"], [";", "Semicolon"], ["\t", "Tab"], ["|", "Pipe"]])}
+        ${guessed("Dates", "dates", [
+          ["dayFirst", "Day first"],
+          ["monthFirst", "Month first"],
+        ])}
+        ${guessed("Decimal mark", "decimal", [
+          [".", "Point: 1.5"],
+          [",", "Comma: 1,5"],
+        ])}
+        ${guessed("Separator", "separator", SEPARATORS)} ${guessed("Quotes", "quoting", QUOTINGS)}
+        ${found.rowNames === undefined && read.rowNames === undefined ? nothing : guessed("The unnamed column", "rowNames", ROW_NAMES, (text) => (text ? text === "true" : undefined))}
+        ${found.jsonRows === undefined && read.jsonRows === undefined ? nothing : field("Rows in the JSON", read.jsonRows ?? "", hint("jsonRows"), set("jsonRows"))}
         ${choice("Encoding", "encoding", [["", "UTF-8"], ...ENCODINGS.map((label) => [label, label])])}
         ${field(
           "Header line (0 for none)",
           String(read.headerLine ?? ""),
-          "As found",
+          hint("headerLine"),
           set("headerLine", (text) => wholeNumber(text, 0)),
         )}
       </div>

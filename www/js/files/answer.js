@@ -3,23 +3,29 @@ import init, { parseSql } from "#wasm/cutoff-import.js";
 import { isRefusal, messageOf } from "../errors.js";
 import { importFiles } from "./import.js";
 
-/** @import {Question, Answer} from "./reader.js" */
+/** @import {Answer} from "./reader.js" */
+/** @import {Contents} from "./import.js" */
 
 /** @type {Promise<unknown> | undefined} */
 let started;
 
 /**
- * @param {Question & {id: number, module: WebAssembly.Module}} question
- * @param {(answer: Answer & {id: number}) => void} send
+ * @param {({sql: string} | {request: string, files: Contents[]}) & {id: number, module: WebAssembly.Module}} question
+ * @param {(answer: Answer & {id: number}, handedOver: ArrayBuffer[]) => void} send
  */
 export async function answer(question, send) {
-  /** @param {Answer} answer */
-  const tell = (answer) => send({ id: question.id, ...answer });
+  /**
+   * @param {Answer} answer
+   * @param {ArrayBuffer[]} handedOver
+   */
+  const tell = (answer, ...handedOver) => send({ id: question.id, ...answer }, handedOver);
   try {
     await (started ??= init({ module_or_path: question.module }));
     if ("sql" in question) return tell({ result: parseSql(question.sql) });
-    const { request, blobs } = question;
-    tell({ result: await importFiles(request, blobs, (progress, deadline) => tell({ progress, deadline })) });
+    const result = await importFiles(question.request, question.files, (progress, deadline) =>
+      tell({ progress, deadline }),
+    );
+    tell({ result }, result.table.buffer);
   } catch (thrown) {
     tell({ failure: isRefusal(thrown) ? thrown : messageOf(thrown) });
   }

@@ -2,7 +2,7 @@
 import { Import } from "#wasm/cutoff-import.js";
 import { isRefusal, refusal, unreadable } from "../errors.js";
 
-const MOST_BYTES = 256 * 2 ** 20;
+const PIECE_BYTES = 4 * 2 ** 20;
 
 /**
  * @typedef {object} Preview
@@ -12,6 +12,7 @@ const MOST_BYTES = 256 * 2 ** 20;
  * @property {{name: string, ty: string, nulls: number, distinct: number}[]} columns
  * @property {(string | undefined)[][]} firstRows
  * @property {string[]} notes
+ * @property {Record<string, unknown>} found The settings that were chosen for the last file.
  * @property {boolean} asks Whether a note offers a setting.
  */
 
@@ -19,82 +20,60 @@ const MOST_BYTES = 256 * 2 ** 20;
 
 /** @typedef {(share: number, deadline?: Deadline) => void} Progress */
 
-/** @typedef {{table: Uint8Array, preview: Preview}} Imported */
+/** @typedef {{table: Uint8Array<ArrayBuffer>, preview: Preview}} Imported */
+
+/** @typedef {{size: number, slice(from: number, to: number): Pick<Blob, "arrayBuffer">}} Contents As a Blob has them. */
 
 /**
  * @param {string} request The JSON of `{paths, read, fingerprint}`.
- * @param {Blob[]} blobs One for each path.
+ * @param {Contents[]} files One for each path.
  * @param {Progress} progress
  * @returns {Promise<Imported>}
  */
-export async function importFiles(request, blobs, progress) {
+export async function importFiles(request, files, progress) {
   const { paths } = /** @type {{paths: string[]}} */ (JSON.parse(request));
-  blobs.forEach((blob, index) => checkSize(paths[index] ?? "", blob.size));
-  const table = new Import(request);
+  const table = new Import(request, new Float64Array(files.map((file) => file.size)));
   try {
-    for (const [index, blob] of blobs.entries()) {
+    for (const [index, file] of files.entries()) {
       /** @type {Progress} */
-      const within = (share, deadline) => progress((index + share) / blobs.length, deadline);
-      await add(table, paths[index] ?? "", blob, within);
+      const within = (share, deadline) => progress((index + share) / files.length, deadline);
+      await add(table, paths[index] ?? "", file, within);
     }
+    return /** @type {Imported} */ (table.finish());
   } catch (thrown) {
-    if (isRefusal(thrown)) table.free();
-    throw thrown;
+    if (!isOutOfMemory(thrown)) throw thrown;
+    const names = paths.length > 3 ? `These ${paths.length} files` : paths.join(", ");
+    throw refusal(
+      "limit",
+      "file",
+      `${names}: There is not enough memory to read this. Leave out some rows or columns.`,
+    );
   }
-  return table.finish();
 }
+
+/** @param {unknown} thrown */
+export const isOutOfMemory = (thrown) =>
+  (thrown instanceof WebAssembly.RuntimeError && thrown.message.includes("unreachable")) ||
+  (thrown instanceof RangeError && thrown.message.includes("allocation failed"));
 
 /**
  * @param {Import} table
  * @param {string} name
- * @param {Blob} blob
+ * @param {Contents} file
  * @param {Progress} progress
  */
-async function add(table, name, blob, progress) {
-  const refuse = (/** @type {unknown} */ thrown) => {
-    throw isRefusal(thrown) ? thrown : unreadable(name, thrown);
-  };
-  const bytes = await unpacked(name, blob).catch(refuse);
-  const isParquet = /\.parquet$/i.test(name) || [0, -4].every((at) => startsWith(bytes.subarray(at), "PAR1"));
-  if (!isParquet) return table.addText(name, bytes, progress);
+async function add(table, name, file, progress) {
+  for (let from = 0; from < file.size; from += PIECE_BYTES) {
+    const reading = file.slice(from, Math.min(file.size, from + PIECE_BYTES)).arrayBuffer();
+    const piece = await reading.catch((thrown) => Promise.reject(unreadable(name, thrown)));
+    table.push(new Uint8Array(piece), file.size);
+  }
+  const parquet = /** @type {Uint8Array<ArrayBuffer> | undefined} */ (table.read(name, progress));
+  if (!parquet) return;
   const { addParquet } = await import("./parquet.js");
-  await addParquet(table, name, bytes, progress).catch(refuse);
-}
-
-/**
- * @param {string} name
- * @param {Blob} blob
- */
-async function unpacked(name, blob) {
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  if (!startsWith(bytes, "\x1f\x8b")) return bytes;
-  let size = 0;
-  const limited = new TransformStream({
-    transform(chunk, output) {
-      checkSize(`${name}, unpacked,`, (size += chunk.length));
-      output.enqueue(chunk);
-    },
+  await addParquet(table, name, parquet, progress).catch((thrown) => {
+    // The library's own errors name its variables, and not what is wrong with the file.
+    const damaged = refusal("data", "file", `${name} cannot be read: it is damaged or cut off, or is not Parquet.`);
+    throw isRefusal(thrown) || thrown instanceof WebAssembly.RuntimeError ? thrown : damaged;
   });
-  const stream = blob.stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(limited);
-  const whole = await new Response(stream).arrayBuffer().catch(() => {
-    checkSize(`${name}, unpacked,`, size);
-    throw new Error("its gzip data is damaged or cut off.");
-  });
-  return new Uint8Array(whole);
-}
-
-/**
- * @param {Uint8Array} bytes
- * @param {string} magic
- */
-function startsWith(bytes, magic) {
-  return String.fromCharCode(...bytes.subarray(0, magic.length)) === magic;
-}
-
-/**
- * @param {string} name
- * @param {number} size
- */
-export function checkSize(name, size) {
-  if (size > MOST_BYTES) throw refusal("limit", "file", `${name} is larger than the limit of 256 MiB a file.`);
 }

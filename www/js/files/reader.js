@@ -1,6 +1,7 @@
 import { asRefusal } from "../errors.js";
 
-/** @typedef {{sql: string} | {request: string, blobs: Blob[]}} Question */
+/** @typedef {{sql: string} | {request: string, files: Stored[]}} Question */
+/** @typedef {Blob | {path: string, size: number}} Stored In Node.js, a file on disk is named by its path. */
 /**
  * @typedef {object} Answer
  * @property {number} [progress]
@@ -37,12 +38,12 @@ export class Reader {
 
   /**
    * @param {string} request
-   * @param {Blob[]} blobs
+   * @param {Stored[]} files
    * @param {(share: number) => void} progress
    * @returns {Promise<import("./import.js").Imported>}
    */
-  read(request, blobs, progress) {
-    return this.#ask({ request, blobs }, progress).catch((thrown) => {
+  read(request, files, progress) {
+    return this.#ask({ request, files }, progress).catch((thrown) => {
       throw asRefusal(thrown, "file", "The file reader stopped");
     });
   }

@@ -3,10 +3,12 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Worker } from "node:worker_threads";
 import { unreadable } from "../errors.js";
-import { checkSize } from "../files/import.js";
 import { Reader } from "../files/reader.js";
 import { decodedFile } from "../files/store.js";
 import { ASSETS } from "./site.js";
+
+/** After a larger table than this, or a refusal, the thread is ended to give its memory back. */
+const SMALL_BYTES = 2 ** 24;
 
 /** @type {Worker | undefined} */
 let thread;
@@ -37,8 +39,7 @@ function open(folder, path) {
   try {
     const found = statSync(resolve(folder, path));
     if (!found.isFile()) throw new Error("it is not a file.");
-    checkSize("it", found.size);
-    return new Blob([readFileSync(resolve(folder, path))]);
+    return { path: resolve(folder, path), size: found.size };
   } catch (thrown) {
     throw unreadable(path, thrown);
   }
@@ -56,8 +57,17 @@ export function readTable(folder, request, held) {
   };
   const table = queue.then(async () => {
     thread?.ref();
-    const { table, preview } = await reader.read(request, JSON.parse(request).paths.map(find), () => {});
-    return { table, notes: preview.notes };
+    let isSmall = false;
+    try {
+      const { table, preview } = await reader.read(request, JSON.parse(request).paths.map(find), () => {});
+      isSmall = table.length <= SMALL_BYTES;
+      return { table, notes: preview.notes };
+    } finally {
+      if (!isSmall) {
+        reader.stop("it has finished");
+        await thread?.terminate();
+      }
+    }
   });
   queue = table.catch(() => {}).then(() => thread?.unref());
   return table;

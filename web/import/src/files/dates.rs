@@ -1,7 +1,7 @@
 //! Dates and times as people write them.
 
 use cutoff_core::scenario::DateOrder;
-use jiff::Timestamp;
+use cutoff_core::table::time::Instant;
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;
@@ -29,34 +29,64 @@ const MONTH_FIRST: &[&str] = &["%m/%d/%Y", "%m.%d.%Y", "%m-%d-%Y", "%m/%d/%y", "
 const TIMES: &[&str] = &["%I:%M:%S%.f %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
 const OFFSETS: &[&str] = &["%:z", "%z", "%:::z"];
 
-/// An instant, and whether its year had only two digits in a spelling of numbers alone.
+#[derive(Clone, Copy)]
 pub struct Read {
-    pub instant: Timestamp,
+    pub instant: Instant,
+    /// Whether it is spelt in numbers alone with the year last, so that the order of day and month matters.
+    pub has_order: bool,
+    /// Whether such a spelling's year had only two digits.
     pub short_year: bool,
 }
 
 /// Reads a date with an optional time and offset. Without an offset it is UTC.
 pub fn parse(text: &str, order: DateOrder) -> Option<Read> {
+    // Most files have this form, and it is read several times as fast without a list of formats.
+    let is_iso = matches!(
+        text.as_bytes(),
+        [_, _, _, _, b'-', _, _, b'-', _, _] | [_, _, _, _, b'-', _, _, b'-', _, _, _, _, _, b':', ..]
+    );
+    if let Some(instant) = is_iso.then(|| Instant::parse(text)).flatten() {
+        return Some(Read { instant, has_order: false, short_year: false });
+    }
     let swappable = if order == DateOrder::DayFirst { DAY_FIRST } else { MONTH_FIRST };
     PLAIN.iter().chain(swappable).find_map(|format| {
         let (read, length) = BrokenDownTime::parse_prefix(format, text).ok()?;
-        // %Y also takes the 3 of 1.2.3.
-        let date = read.to_date().ok().filter(|date| date.year() >= 1000)?;
-        let instant = at_time(date, text.get(length..)?)?;
-        Some(Read { instant, short_year: format.ends_with("%y") && !format.contains("%b") })
+        // %Y also takes the 3 of 1.2.3, so an early year must be written out.
+        let is_written_out = |year: i16| year >= 1000 || year >= 1 && text.contains(&format!("{year:04}"));
+        let date = read.to_date().ok().filter(|date| is_written_out(date.year()))?;
+        let has_order = swappable.contains(format);
+        Some(Read {
+            instant: at_time(date, text.get(length..)?)?,
+            has_order,
+            short_year: has_order && format.ends_with("%y"),
+        })
     })
 }
 
-fn at_time(date: Date, rest: &str) -> Option<Timestamp> {
+pub fn is_date(text: &str) -> bool {
+    [DateOrder::DayFirst, DateOrder::MonthFirst].into_iter().any(|order| parse(text, order).is_some())
+}
+
+/// Reads `20240131` or `20240131235900`. Only a column that the user has made a TIMESTAMP is tried for these.
+pub fn parse_digits(text: &str) -> Option<Instant> {
+    let (date, time) = text.split_at_checked(8).filter(|(_, time)| [0, 6].contains(&time.len()))?;
+    Instant::parse(&format!("{date}T{time:0<6}"))
+}
+
+fn at_time(date: Date, rest: &str) -> Option<Instant> {
     if rest.is_empty() {
-        return Offset::UTC.to_timestamp(date.to_datetime(Time::midnight())).ok();
+        return Some(Instant::of(date.to_datetime(Time::midnight()), Offset::UTC));
     }
     let rest = rest.strip_prefix(['T', ' ', ',', ':'])?.trim_start();
     let (read, length) = TIMES.iter().find_map(|format| BrokenDownTime::parse_prefix(format, rest).ok())?;
     let zone = rest.get(length..)?.trim_start();
     let offset = match ["Z", "UTC", "GMT"].iter().find_map(|name| zone.strip_prefix(name)).unwrap_or(zone) {
         "" => Offset::UTC,
-        offset => OFFSETS.iter().find_map(|format| BrokenDownTime::parse(format, offset).ok()?.offset())?,
+        // Go writes the zone's name after its offset.
+        offset => {
+            let offset = offset.trim_end_matches(|sign: char| sign.is_ascii_uppercase() || sign == ' ');
+            OFFSETS.iter().find_map(|format| BrokenDownTime::parse(format, offset).ok()?.offset())?
+        }
     };
-    offset.to_timestamp(date.to_datetime(read.to_time().ok()?)).ok()
+    Some(Instant::of(date.to_datetime(read.to_time().ok()?), offset))
 }

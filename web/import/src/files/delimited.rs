@@ -1,97 +1,20 @@
 //! CSV and its kin: which lines are the header and the rows, and which are passed over.
 
-use std::io::Read;
-
-use csv::StringRecord;
-use cutoff_core::scenario::Reading;
+use cutoff_core::scenario::{Quoting, Reading};
 use cutoff_core::text::counted;
-use cutoff_core::{Error, ErrorKind};
+use cutoff_core::{Error, ErrorKind, limits};
 
+use super::header::{self, Evidence};
 use super::lines::{LineList, Lines};
+use super::quotes::{self, Survey};
+use super::rows::{Dialect, Row, Rows, SAMPLE_ROWS};
 use super::sheet::Sheet;
-use super::{Progress, Result, numbers};
+use super::{Progress, Result};
 
 const SEPARATORS: &[u8] = b",;\t|";
-/// The separator and the header are found from this many rows at the start, within this many bytes.
-const SAMPLE_ROWS: usize = 200;
+/// The separator is found from this many bytes at the start.
 const SAMPLE_BYTES: usize = 64 << 10;
-const MOST_TITLE_ROWS: usize = 20;
-const ROWS_PER_REPORT: usize = 1 << 14;
-
-#[derive(Clone, Default)]
-struct Row {
-    cells: StringRecord,
-    line: u32,
-    last_line: u32,
-    /// Whether a quote opens a cell that runs over later lines and never closes.
-    unclosed: bool,
-}
-
-impl Row {
-    /// The cells up to the last that holds anything.
-    fn width(&self) -> usize {
-        self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
-    }
-
-    fn numbers(&self) -> usize {
-        self.cells.iter().filter(|cell| numbers::looks_numeric(cell)).count()
-    }
-
-    fn is_total(&self) -> bool {
-        let first = self.cells.get(0).unwrap_or_default();
-        ["total", "subtotal", "grand total"].iter().any(|label| first.eq_ignore_ascii_case(label))
-    }
-}
-
-struct Rows<'a> {
-    text: &'a [u8],
-    reader: csv::Reader<std::io::Chain<&'a [u8], &'static [u8]>>,
-    lines: Lines<'a>,
-}
-
-impl<'a> Rows<'a> {
-    fn new(text: &'a str, separator: u8) -> Self {
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16);
-        let reader = builder.from_reader(text.as_bytes().chain(&b"\n"[..]));
-        Self { text: text.as_bytes(), reader, lines: Lines::of(text) }
-    }
-
-    fn offset(&self) -> usize {
-        self.text.len().min(self.reader.position().byte() as usize)
-    }
-
-    /// Reads the next row that is not empty. Valid text in memory gives the reader no cause to fail.
-    fn next(&mut self, row: &mut Row) -> bool {
-        loop {
-            let from = self.offset();
-            if !self.reader.read_record(&mut row.cells).unwrap_or(false) {
-                return false;
-            }
-            let raw = &self.text[from..self.offset()];
-            let is_text = |byte: &u8| !b"\r\n".contains(byte);
-            row.line = self.lines.at(from + raw.iter().position(is_text).unwrap_or(0));
-            row.last_line = self.lines.at(from + raw.iter().rposition(is_text).unwrap_or(0));
-            let runs_on = row.last_line > row.line || row.cells.as_slice().ends_with('\n');
-            row.unclosed = runs_on && raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
-            if row.unclosed || row.width() > 0 {
-                return true;
-            }
-        }
-    }
-
-    fn sample(text: &'a str, separator: u8) -> Vec<Row> {
-        let (mut rows, mut row) = (Self::new(text, separator), Row::default());
-        std::iter::from_fn(|| rows.next(&mut row).then(|| row.clone())).take(SAMPLE_ROWS).collect()
-    }
-}
-
-/// The commonest width in the later half of the sample, where there are no titles.
-fn usual_width(sample: &[Row]) -> usize {
-    let widths = Vec::from_iter(sample[sample.len() / 2..].iter().map(Row::width));
-    let count = |width: &usize| (widths.iter().filter(|&other| other == width).count(), *width);
-    widths.iter().copied().max_by_key(count).unwrap_or(0)
-}
+const HEADER_LINE: &str = "the header line (read.headerLine)";
 
 fn separator(text: &str, reading: &Reading) -> Result<u8> {
     if let Some(given) = reading.separator {
@@ -105,83 +28,204 @@ fn separator(text: &str, reading: &Reading) -> Result<u8> {
     let sniffed = sniffed.map(|found| found.dialect.delimiter).ok().filter(|byte| SEPARATORS.contains(byte));
     // The library also weighs spaces and colons, and can favour a decimal comma, so its answer must fit the header.
     let fit = |&separator: &u8| {
-        let sample = Rows::sample(start, separator);
-        let header = header_index(&sample).filter(|&index| sample[index].cells.len() > 1)?;
+        let quoting = reading.quoting.unwrap_or_else(|| quotes::choose(start, separator).0);
+        let sample = Rows::new(start, 0, Dialect { separator, quoting }).sample();
+        let header = header::first_of_table(&sample).filter(|&index| sample[index].cells.len() > 1)?;
         let (width, rows) = (sample[header].cells.len(), &sample[header..]);
         let fitting = rows.iter().filter(|row| row.width() <= width && row.cells.len() >= sample[header].width());
         Some((fitting.count(), Some(separator) == sniffed, width))
     };
-    Ok(SEPARATORS
-        .iter()
-        .rev()
-        .filter_map(|byte| Some((fit(byte)?, *byte)))
-        .max_by_key(|found| found.0)
-        .map_or(b',', |found| found.1))
+    let fitting = SEPARATORS.iter().rev().filter_map(|byte| Some((fit(byte)?, *byte)));
+    Ok(fitting.max_by_key(|found| found.0).map_or(b',', |found| found.1))
 }
 
-/// The first row, unless it and perhaps others are titles: too narrow for the table, above a row that reads as names.
-fn header_index(sample: &[Row]) -> Option<usize> {
-    let usual = usual_width(sample);
-    let is_header = |&index: &usize| {
-        let (row, titles) = (&sample[index], &sample[..index]);
-        let set_apart = titles.last().is_none_or(|title| title.last_line + 1 < row.line);
-        let above_data = sample.get(index + 1).is_some_and(|next| next.numbers() > row.numbers());
-        set_apart
-            || above_data && row.numbers() == 0
-            || titles.iter().all(|title| title.width() == 1) && row.numbers() == 0
+/// Finds how the text from `start` on is written, and says so wherever that is unusual or doubtful.
+fn dialect(sheet: &mut Sheet, text: &str, start: usize, reading: &Reading) -> Result<Dialect> {
+    let body = &text[start..];
+    let separator = separator(body, reading)?;
+    let (quoting, survey) = match reading.quoting {
+        Some(quoting) => (quoting, Survey::of(body, separator, quoting)),
+        None => quotes::choose(body, separator),
     };
-    let wide = sample.iter().take(MOST_TITLE_ROWS + 1).position(|row| row.width() >= usual);
-    wide.filter(is_header).or((!sample.is_empty()).then_some(0))
+    let line = |offset: usize| Lines::of(text).at(start + offset);
+    if let Some(offset) = survey.unclosed {
+        let cause = "A quote opens a cell here, and is never closed. If quotes are text, set read.quoting to none.";
+        return Err(sheet.refuse(line(offset), cause));
+    }
+    if let Some(offset) = survey.trailed {
+        sheet.ask(line(offset), "Text follows a closing quote, and the cell loses its quotes. See read.quoting.");
+    }
+    match (reading.quoting, quoting, survey.swallowing) {
+        (None, Quoting::Backslash, _) => sheet.ask(0, "A backslash escapes a quote within a cell. See read.quoting."),
+        (None, Quoting::None, _) => sheet.ask(0, "Quotes are kept as text, since they do not enclose cells. See read.quoting."),
+        (None, _, Some(offset)) => sheet.ask(
+            line(offset),
+            "A quoted cell runs over lines that look like rows, and is read as one cell. If they are rows, set read.quoting to none.",
+        ),
+        _ => {}
+    }
+    Ok(Dialect { separator, quoting })
+}
+
+/// The lines at the top that start with `#`: the offset of the last one's text, and that of the first line after them.
+fn comments(text: &str) -> Option<(usize, usize)> {
+    let (mut offset, mut last) = (0, None);
+    for line in text.split_inclusive(['\n', '\r']) {
+        if let Some(rest) = line.strip_prefix('#') {
+            // `#` and `# of items` are names of columns.
+            let is_name = rest
+                .starts_with(|sign: char| u8::try_from(sign).is_ok_and(|byte| SEPARATORS.contains(&byte)))
+                || rest.starts_with(" of ");
+            last = Some(offset + if is_name { 0 } else { line.len() - rest.trim_start_matches(['#', ' ']).len() });
+        } else if !line.trim().is_empty() {
+            return Some((last?, offset));
+        }
+        offset += line.len();
+    }
+    None
+}
+
+/// Where a table lies in its text.
+struct Layout {
+    dialect: Dialect,
+    /// The offset from which rows are read.
+    start: usize,
+    /// The table's first line, which may be its header.
+    first_line: u32,
+    has_header: bool,
+    /// The place of the column that a header one cell short does not name.
+    unnamed: Option<usize>,
+}
+
+impl Layout {
+    fn find(sheet: &mut Sheet, text: &str, reading: &Reading) -> Result<Self> {
+        let comments = comments(text).filter(|_| reading.header_line.is_none());
+        let mut start = comments.map_or(0, |(_, after)| after);
+        let dialect = dialect(sheet, text, start, reading)?;
+        let mut sample = Rows::new(text, start, dialect).sample();
+        let widest = sample.iter().map(Row::width).max().ok_or_else(|| sheet.refuse(0, "The file is empty."))?;
+        sheet.check(&limits::COLUMNS, widest as u64)?;
+
+        let commented = comments.and_then(|(last, _)| Some((last, commented_header(text, last, dialect, &sample)?)));
+        let first = match (reading.header_line, &commented) {
+            (_, Some((last, header))) => {
+                start = *last;
+                sample.insert(0, header.clone());
+                0
+            }
+            (Some(line), _) => sample.partition_point(|row| row.line < line),
+            (None, None) => header::first_of_table(&sample).unwrap_or_default(),
+        };
+        let table = &sample[first..];
+        let first_line = table.first().map_or(reading.header_line.unwrap_or_default(), |row| row.line);
+        let is_quoted = text[start..].trim_start().starts_with('"');
+        let has_row_names =
+            reading.header_line != Some(0) && header::has_row_names(table, dialect.separator, is_quoted);
+        let has_header = match reading.header_line {
+            Some(line) => line > 0,
+            None => commented.is_some() || has_row_names || has_header(sheet, table),
+        };
+        if commented.is_some() {
+            sheet.ask(first_line, &format!("This comment is taken as the header. If it is not, set {HEADER_LINE}."));
+        }
+        if has_row_names && reading.row_names.is_none() {
+            sheet.ask(
+                first_line,
+                "The header is one cell short, so the first column is taken as row names. See read.rowNames.",
+            );
+        }
+        let unnamed = match reading.row_names.or(has_row_names.then_some(true)) {
+            Some(true) => Some(0),
+            Some(false) => table.first().map(|header| header.cells.len()),
+            None => None,
+        };
+        Ok(Self { dialect, start, first_line, has_header, unnamed })
+    }
+
+    /// Writes down the choices, for the preview.
+    fn tell(&self, sheet: &mut Sheet) {
+        sheet.separator = Some(self.dialect.separator);
+        sheet.found.separator = Some(self.dialect.separator.into());
+        sheet.found.quoting = Some(self.dialect.quoting);
+        sheet.found.header_line = Some(if self.has_header { self.first_line } else { 0 });
+        sheet.found.row_names = self.unnamed.map(|place| place == 0);
+    }
+}
+
+/// The comment at `offset` as a header, if it has as many cells as the rows and no other header follows it.
+fn commented_header(text: &str, offset: usize, dialect: Dialect, sample: &[Row]) -> Option<Row> {
+    let mut comment = Row::default();
+    Rows::new(text, offset, dialect).next(&mut comment);
+    let is_sentence = comment.cells.len() == 1 && comment.cells[0].contains(' ');
+    let is_before_data = match header::evidence(sample) {
+        Evidence::IsHeader => sample.len() == 1,
+        Evidence::IsRow => true,
+        Evidence::None => !is_sentence,
+    };
+    (comment.last_line < sample[0].line && comment.cells.len() == sample[0].cells.len() && is_before_data)
+        .then_some(comment)
+}
+
+fn has_header(sheet: &mut Sheet, table: &[Row]) -> bool {
+    let (line, evidence) = (table[0].line, header::evidence(table));
+    let has_numbers = table[0].cells.iter().any(super::numbers::looks_numeric);
+    match evidence {
+        Evidence::IsRow => sheet.ask(
+            line,
+            &format!("This looks like the rows below it, so there is no header and the columns are numbered. If it is the header, set {HEADER_LINE} to {line}."),
+        ),
+        Evidence::IsHeader if !has_numbers => {}
+        _ => sheet.ask(line, &format!("This is taken as the header. If it is a row, set {HEADER_LINE} to 0.")),
+    }
+    evidence != Evidence::IsRow
 }
 
 pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress) -> Result<()> {
-    let separator = separator(text, reading)?;
-    let sample = Rows::sample(text, separator);
-    let Some(found) = header_index(&sample) else { return Err(sheet.refuse(0, "The file is empty.")) };
-    let header_line = reading.header_line.unwrap_or(sample[found].line);
-    sheet.separator = Some(separator);
-
-    let (mut rows, mut row) = (Rows::new(text, separator), Row::default());
-    let [mut titles, mut empty, mut repeated, mut short, mut totals] = std::array::from_fn(|_| LineList::default());
-    let (mut header, mut columns, mut previous) = (StringRecord::new(), Vec::new(), 0);
-    if header_line == 0 {
-        columns = sheet.header(std::iter::repeat_n("", sample[0].cells.len()))?;
-    }
+    let layout = Layout::find(sheet, text, reading)?;
+    layout.tell(sheet);
+    let (mut rows, mut row) = (Rows::new(text, layout.start, layout.dialect), Row::default());
+    let [mut above, mut empty, mut repeated, mut short, mut totals] = std::array::from_fn(|_| LineList::default());
+    let mut previous = Lines::of(text).at(layout.start) - 1;
+    (1..=previous).for_each(|line| above.push(line));
+    let (mut first, mut columns) = (Row::default(), Vec::new());
     while rows.next(&mut row) {
         (previous + 1..row.line).for_each(|line| empty.push(line));
         previous = row.last_line;
-        if row.unclosed {
-            return Err(sheet.refuse(row.line, "A quote opens a cell here, and is never closed."));
-        } else if row.line < header_line {
-            titles.push(row.line);
-        } else if columns.is_empty() {
-            if row.numbers() == row.width() {
-                sheet
-                    .note("The header holds only numbers. If it is a row, set the header line (read.headerLine) to 0.");
-                sheet.asks = true;
-            }
-            columns = sheet.header(row.cells.iter().take(row.width()))?;
-            header.clone_from(&row.cells);
-        } else if columns.len() > 1 && row.cells == header {
-            repeated.push(row.line);
-        } else {
-            if row.cells.len() < columns.len() {
-                short.push(row.line);
-            }
-            if row.is_total() {
-                totals.push(row.line);
-            }
-            add(sheet, &columns, &row)?;
-            if sheet.rows().is_multiple_of(ROWS_PER_REPORT) {
-                progress(rows.offset() as f64 / text.len() as f64);
+        if row.line < layout.first_line {
+            above.push(row.line);
+            continue;
+        }
+        if columns.is_empty() {
+            first.clone_from(&row);
+            columns = name_columns(sheet, &first, &layout)?;
+            if layout.has_header {
+                continue;
             }
         }
+        if layout.has_header && columns.len() > 1 && row.cells == first.cells {
+            repeated.push(row.line);
+            continue;
+        }
+        if row.cells.len() < columns.len() {
+            short.push(row.line);
+        }
+        if row.is_total() {
+            totals.push(row.line);
+        }
+        if row.cells.len() > columns.len() {
+            widen(sheet, &mut columns, &row, first.cells.len())?;
+        }
+        for (&column, cell) in columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty()) {
+            sheet.put(column, cell);
+        }
+        sheet.end_row(row.line)?;
+        sheet.report(progress, || rows.offset() as f64 / text.len() as f64);
     }
     if columns.is_empty() {
-        return Err(sheet.refuse(header_line, "The header line (read.headerLine) is past the end of the file."));
+        return Err(sheet.refuse(layout.first_line, "The header line (read.headerLine) is past the end of the file."));
     }
     columns.iter().for_each(|&column| sheet.columns[column].bare = true);
-    sheet.note_lines(&titles, "Passed over, as above the header.");
+    sheet.note_lines(&above, "Passed over, as above the header.");
     sheet.note_lines(&empty, "Passed over, as empty.");
     sheet.note_lines(&repeated, "Passed over, as a repeat of the header.");
     sheet.note_lines(&short, "Fewer cells than the header has. The missing ones are null.");
@@ -189,8 +233,21 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
     Ok(())
 }
 
-fn add(sheet: &mut Sheet, columns: &[usize], row: &Row) -> Result<()> {
-    if row.cells.len() > columns.len() && row.width() > columns.len() {
+/// The sheet's columns for the table's first row. An empty name is made up.
+fn name_columns(sheet: &mut Sheet, first: &Row, layout: &Layout) -> Result<Vec<usize>> {
+    if !layout.has_header {
+        return sheet.header(std::iter::repeat_n("", first.cells.len()));
+    }
+    let mut names = Vec::from_iter(first.cells.iter().take(first.width()));
+    if let Some(place) = layout.unnamed {
+        names.insert(place.min(names.len()), "");
+    }
+    sheet.header(names.into_iter())
+}
+
+/// An empty cell at the end of the header becomes a column once a row has something beneath it.
+fn widen(sheet: &mut Sheet, columns: &mut Vec<usize>, row: &Row, header_cells: usize) -> Result<()> {
+    if row.width() > header_cells.max(columns.len()) {
         let cause = format!(
             "The row has {}, and the header has {}. Put quotes around a cell that holds the separator.",
             counted(row.width() as u64, "cell"),
@@ -198,8 +255,9 @@ fn add(sheet: &mut Sheet, columns: &[usize], row: &Row) -> Result<()> {
         );
         return Err(sheet.refuse(row.line, &cause));
     }
-    for (&column, cell) in columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty()) {
-        sheet.put(column, cell);
+    while columns.len() < row.width() {
+        let column = sheet.column(&format!("column_{}", columns.len() + 1), &|column, _| columns.contains(&column))?;
+        columns.push(column);
     }
-    sheet.end_row(row.line)
+    Ok(())
 }

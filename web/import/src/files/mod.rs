@@ -3,16 +3,24 @@
 //! The readers collect every cell as text in a [`Sheet`]. Types are then inferred from each column's distinct
 //! spellings, so every row has its say and each spelling is parsed once.
 
+mod cells;
 mod dates;
 mod delimited;
+mod header;
 mod infer;
+mod json;
 mod lines;
 mod numbers;
+mod quotes;
 mod records;
+mod rows;
+mod shapes;
 mod sheet;
+mod typed;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::io::Read;
 
 use cutoff_core::scenario::{ColumnSpec, FileRequest, Name, Preview};
 use cutoff_core::table::{Table, Type};
@@ -35,42 +43,64 @@ pub struct Import {
     request: FileRequest,
     sheet: Sheet,
     hash: Xxh3Default,
+    /// Each file's size as it is stored, and how many of the files have been begun.
+    sizes: Vec<u64>,
+    begun: usize,
+    /// The bytes of those files, unpacked.
     bytes: u64,
     /// The sheet's column for each column of the Parquet file that is being read.
     typed: Vec<usize>,
 }
 
 impl Import {
-    pub fn new(request: FileRequest) -> Result<Self> {
+    /// Files that are too large are refused here, from their sizes.
+    pub fn new(request: FileRequest, sizes: Vec<u64>) -> Result<Self> {
         if request.paths.is_empty() {
             return Err(Error::new(ErrorKind::Data, "file", "The list of files is empty."));
         }
         limits::SEGMENTS.check(request.paths.len() as u64, "file")?;
-        Ok(Self { request, sheet: Sheet::default(), hash: Xxh3Default::new(), bytes: 0, typed: Vec::new() })
+        request.paths.iter().zip(&sizes).try_for_each(|(name, &size)| check_size(name, size))?;
+        limits::TABLE_FILE_BYTES.check(sizes.iter().sum(), "file")?;
+        let (sheet, hash) = (Sheet::default(), Xxh3Default::new());
+        Ok(Self { request, sheet, hash, sizes, begun: 0, bytes: 0, typed: Vec::new() })
     }
 
-    fn begin(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.sheet.begin_file(name);
+    /// Begins the next file, and returns its bytes unpacked.
+    pub fn begin(&mut self, name: &str, stored: Vec<u8>) -> Result<Vec<u8>> {
+        let share =
+            |files: usize| self.sizes.iter().take(files).sum::<u64>() as f64 / self.sizes.iter().sum::<u64>() as f64;
+        self.sheet.begin_file(name, share(self.begun)..share(self.begun + 1));
+        self.begun += 1;
+        let bytes = if stored.starts_with(b"\x1f\x8b") { self.unpack(name, &stored)? } else { stored };
         self.bytes += bytes.len() as u64;
-        self.hash.update(bytes);
-        limits::TABLE_FILE_BYTES.check(self.bytes, "file")
+        self.hash.update(&bytes);
+        limits::TABLE_FILE_BYTES.check(self.bytes, "file").map(|()| bytes)
     }
 
-    /// Adds a file of delimited text or JSON.
+    fn unpack(&self, name: &str, packed: &[u8]) -> Result<Vec<u8>> {
+        // Gzip ends with its last member's size, which is nearly always the whole.
+        let stated = packed.last_chunk().map_or(0, |&size| u64::from(u32::from_le_bytes(size)));
+        let mut bytes = Vec::with_capacity(stated.min(limits::FILE_BYTES.most) as usize + 1);
+        let mut unpacking = flate2::bufread::MultiGzDecoder::new(packed).take(limits::FILE_BYTES.most + 1);
+        unpacking.read_to_end(&mut bytes).map_err(|_| self.sheet.refuse(0, "Its gzip data is damaged or cut off."))?;
+        check_size(&format!("{name}, unpacked,"), bytes.len() as u64).map(|()| bytes)
+    }
+
+    /// Reads the file that has been begun as delimited text or JSON.
     pub fn add_text(&mut self, name: &str, bytes: &[u8], progress: Progress) -> Result<()> {
-        self.begin(name, bytes)?;
         let text = self.decode(bytes)?;
         let text = fenced(&text).inspect(|_| self.sheet.note("The Markdown fence is passed over.")).unwrap_or(&text);
-        if is_json(name, text) {
-            records::read(&mut self.sheet, text, progress)
+        let is_lines = has_ending(name, &[".jsonl", ".ndjson"]);
+        let looks_like_json = !has_ending(name, &[".csv", ".tsv"]) && text.trim_start().starts_with(['{', '[']);
+        if is_lines || has_ending(name, &[".json"]) || looks_like_json {
+            records::read(&mut self.sheet, text, is_lines, &self.request.read, progress)
         } else {
             delimited::read(&mut self.sheet, text, &self.request.read, progress)
         }
     }
 
-    /// Begins a Parquet file. The host decodes it, and hands over its rows with [`Self::add_rows`].
-    pub fn add_typed(&mut self, name: &str, bytes: &[u8], columns: &[ColumnSpec]) -> Result<()> {
-        self.begin(name, bytes)?;
+    /// Takes the columns of a Parquet file that has been begun. The host decodes it, and calls [`Self::add_rows`].
+    pub fn add_typed(&mut self, columns: &[ColumnSpec]) -> Result<()> {
         self.typed = self.sheet.header(columns.iter().map(|column| column.name.as_str()))?;
         for (&index, column) in self.typed.iter().zip(columns) {
             self.sheet.columns[index].declare(column.ty);
@@ -78,22 +108,22 @@ impl Import {
         Ok(())
     }
 
-    pub fn add_rows(&mut self, rows: &[Vec<Option<String>>]) -> Result<()> {
+    pub fn add_rows(&mut self, rows: &[Vec<Option<String>>], share: f64) -> Result<()> {
         for row in rows {
             for (&column, cell) in self.typed.iter().zip(row) {
                 cell.iter().for_each(|cell| self.sheet.put(column, cell));
             }
             self.sheet.end_row(0)?;
+            self.sheet.report(&|_| {}, || share);
         }
         Ok(())
     }
 
-    pub fn keep_as_text(&mut self, typed: usize) {
+    /// Makes text of a column of the Parquet file, and says why.
+    pub fn keep_as_text(&mut self, typed: usize, reason: &str) {
         if let Some(cells) = self.typed.get(typed).map(|&column| &mut self.sheet.columns[column]) {
             cells.declared = vec![Type::String];
-            self.sheet
-                .notes
-                .push(format!("Column {}: Text, since its times are finer than a millisecond.", cells.name));
+            self.sheet.notes.push(format!("Column {}: Text, since {reason}.", cells.name));
         }
     }
 
@@ -108,17 +138,18 @@ impl Import {
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(self.sheet.refuse(0, "This is a ZIP archive or a workbook. Unpack it, or save it as CSV."));
         }
-        match text.find(if malformed { '\u{fffd}' } else { '\0' }) {
-            None => Ok(text),
-            Some(offset) => {
-                let cause = format!(
-                    "The bytes are not {} text. Save the file as UTF-8, or give its encoding (read.encoding), \
-                     such as windows-1252.",
-                    encoding.name()
-                );
-                Err(self.sheet.refuse(Lines::of(&text).at(offset), &cause))
+        let name = encoding.name();
+        let Some(offset) = text.find(if malformed { '\u{fffd}' } else { '\0' }) else { return Ok(text) };
+        let cause = match malformed {
+            true => format!(
+                "The bytes are not {name} text. Save the file as UTF-8, or give its encoding (read.encoding), such as windows-1252."
+            ),
+            false => {
+                "There is a NUL character here. Remove it or, if the file is UTF-16, set read.encoding to utf-16le."
+                    .into()
             }
-        }
+        };
+        Err(self.sheet.refuse(Lines::of(&text).at(offset), &cause))
     }
 
     pub fn finish(mut self) -> Result<(Table, Preview)> {
@@ -129,7 +160,7 @@ impl Import {
             return Err(Error::new(ErrorKind::Data, "file", message));
         }
         let ends = self.sheet.finish();
-        let (columns, previews) = infer::columns(&mut self.sheet, &self.request.read)?.into_iter().unzip();
+        let (columns, previews) = typed::columns(&mut self.sheet, &self.request.read)?.into_iter().unzip();
         let mut table = Table::new(columns, ends)?;
         if let Some(column) = &self.request.read.segment_by {
             table = segmented_by(&table, column)?;
@@ -143,6 +174,7 @@ impl Import {
             columns: previews,
             first_rows: (0..table.rows().min(PREVIEW_ROWS)).map(texts).collect(),
             notes: self.sheet.notes,
+            found: self.sheet.found,
             asks: self.sheet.asks,
         };
         Ok((table, preview))
@@ -156,10 +188,14 @@ fn fenced(text: &str) -> Option<&str> {
     Some(&inside[inside.find(['\r', '\n'])?..])
 }
 
-fn is_json(name: &str, text: &str) -> bool {
-    let name = name.to_lowercase();
-    let is = |endings: &[&str]| endings.iter().any(|ending| name.trim_end_matches(".gz").ends_with(ending));
-    is(&[".json", ".jsonl", ".ndjson"]) || !is(&[".csv", ".tsv"]) && text.trim_start().starts_with(['{', '['])
+fn has_ending(name: &str, endings: &[&str]) -> bool {
+    endings.iter().any(|ending| name.to_lowercase().trim_end_matches(".gz").ends_with(ending))
+}
+
+fn check_size(name: &str, size: u64) -> Result<()> {
+    let too_large =
+        |_| Error::new(ErrorKind::Limit, "file", format!("{name} is larger than the limit of 256 MiB a file."));
+    limits::FILE_BYTES.check(size, "file").map_err(too_large)
 }
 
 /// The index of the column that a setting names.

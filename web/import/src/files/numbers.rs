@@ -11,7 +11,7 @@ const DOUBLE_INTEGERS: u64 = 1 << 53;
 /// After a plus sign, this many digits are a telephone number.
 const TELEPHONE_DIGITS: usize = 7;
 
-fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -52,6 +52,37 @@ pub fn is_code(text: &str) -> bool {
         || text.strip_prefix('+').is_some_and(is_telephone)
 }
 
+/// Digits on either side of a letter E, such as 12E3. That may be a power of ten, or a room or a part.
+pub fn may_be_code(text: &str) -> bool {
+    text.split_once(['e', 'E']).is_some_and(|(before, after)| is_digits(before) && is_digits(after))
+}
+
+/// A number with a currency, a percent sign or a unit, as that number's spelling and the unit.
+/// An accountant's brackets are a minus sign.
+pub fn amount(text: &str) -> Option<(String, String)> {
+    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let text = bracketed.unwrap_or(text);
+    let first = text.find(|sign: char| sign.is_ascii_digit() || sign == '.')?;
+    let last = text.rfind(|sign: char| sign.is_ascii_digit())?;
+    let (before, number, after) = (&text[..first], text.get(first..=last)?, &text[last + 1..]);
+    let is_negative = bracketed.is_some() || before.contains(['-', '−']);
+    let before = before.trim_matches(['-', '−', '+']);
+    // A word counts only if a space sets it apart, since N14 and 12A are names.
+    let is_unit = |part: &str| {
+        let unit = part.trim();
+        let is_word = unit.len() < part.len() && unit.len() <= 4 && unit.chars().all(char::is_alphabetic);
+        is_word || unit.chars().count() <= 3 && unit.contains(['%', '‰', '$', '€', '£', '¥', '₹', '₽', '₩', '°'])
+    };
+    let is_amount = match (before, after) {
+        ("", "") => bracketed.is_some(),
+        (unit, "") | ("", unit) => is_unit(unit),
+        _ => false,
+    };
+    let sign = if is_negative { "-" } else { "" };
+    (is_amount && looks_numeric(number))
+        .then(|| (format!("{sign}{number}"), format!("{}{}", before.trim(), after.trim())))
+}
+
 pub fn is_infinity(text: &str) -> bool {
     ["inf", "infinity"].iter().any(|word| text.trim_start_matches(['-', '+']).eq_ignore_ascii_case(word))
 }
@@ -61,6 +92,9 @@ pub fn narrowest<'a>(mut spellings: impl Iterator<Item = Cow<'a, str>> + Clone) 
     let fits_double = |text: Cow<str>| {
         if is_digits(text.trim_start_matches(['-', '+'])) {
             return text.parse::<i64>().is_ok_and(|number| number.unsigned_abs() <= DOUBLE_INTEGERS);
+        }
+        if text.len() <= DOUBLE_DIGITS && !text.contains(['e', 'E']) {
+            return true;
         }
         let digits = text.split(['e', 'E']).next().unwrap_or_default().replace(['-', '+', '.'], "");
         let significant = digits.trim_matches('0').len();

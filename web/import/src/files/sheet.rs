@@ -1,61 +1,15 @@
 //! The cells of a table's files as text, before they have types.
 
-use cutoff_core::table::{Dictionary, Interner, Type};
+use std::ops::Range;
+
+use cutoff_core::scenario::Reading;
 use cutoff_core::{Error, ErrorKind, limits};
 
-use super::Result;
+use super::cells::Cells;
 use super::lines::LineList;
+use super::{Progress, Result};
 
-/// The code of a cell that is empty or missing.
-pub const NULL: u32 = u32::MAX;
-const RECENT_BITS: u32 = 12;
-
-#[derive(Default)]
-pub struct Cells {
-    pub name: String,
-    pub spellings: Dictionary,
-    interner: Interner,
-    /// Short spellings that came lately, each packed into a word, with their codes. Most cells are found here.
-    recent: Vec<(u64, u32)>,
-    /// Each row's spelling. Rows past the end are null.
-    pub codes: Vec<u32>,
-    /// The types that Parquet files give the column.
-    pub declared: Vec<Type>,
-    /// Whether some cell was written without its type: in delimited text, or in JSON without quotes.
-    pub bare: bool,
-    /// A number in JSON has a decimal point, whatever mark the other files use.
-    pub has_json_number: bool,
-    /// The number of the last file that has the column, and how many files have it.
-    last_file: usize,
-    files: usize,
-}
-
-impl Cells {
-    #[inline]
-    fn code(&mut self, text: &str) -> u32 {
-        if text.len() > 7 || self.codes.len() < 1 << RECENT_BITS {
-            return self.interner.intern(&mut self.spellings, text) as u32;
-        }
-        if self.recent.is_empty() {
-            self.recent = vec![(0, 0); 1 << RECENT_BITS];
-        }
-        let mut packed = 1u64;
-        for &byte in text.as_bytes() {
-            packed = packed << 8 | u64::from(byte);
-        }
-        let slot = &mut self.recent[(packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_BITS)) as usize];
-        if slot.0 != packed {
-            *slot = (packed, self.interner.intern(&mut self.spellings, text) as u32);
-        }
-        slot.1
-    }
-
-    pub fn declare(&mut self, ty: Type) {
-        if !self.declared.contains(&ty) {
-            self.declared.push(ty);
-        }
-    }
-}
+const ROWS_PER_REPORT: usize = 1 << 14;
 
 #[derive(Default)]
 pub struct Sheet {
@@ -66,13 +20,31 @@ pub struct Sheet {
     files: Vec<(String, usize)>,
     /// The separator of the last delimited file.
     pub separator: Option<u8>,
+    /// Where the file that is being read lies among the bytes of all, as shares of them.
+    span: Range<f64>,
+    /// The settings that were chosen for it.
+    pub found: Reading,
     pub notes: Vec<String>,
     pub asks: bool,
 }
 
 impl Sheet {
-    pub fn begin_file(&mut self, name: &str) {
+    pub fn begin_file(&mut self, name: &str, span: Range<f64>) {
         self.files.push((name.to_owned(), self.rows()));
+        self.span = span;
+    }
+
+    /// Now and then, tells `progress` what share of the file has been read, and makes room for the rest of the table.
+    #[inline]
+    pub fn report(&mut self, progress: Progress, share: impl FnOnce() -> f64) {
+        if self.rows().is_multiple_of(ROWS_PER_REPORT) {
+            let share = share();
+            progress(share);
+            let read = self.span.start + share * (self.span.end - self.span.start);
+            let most = limits::ROWS.most.min(limits::CELLS.most / self.columns.len().max(1) as u64);
+            let growth = (1.0 / read).min(most as f64 / self.rows() as f64);
+            self.columns.iter_mut().for_each(|column| column.plan_for(growth));
+        }
     }
 
     pub fn rows(&self) -> usize {
@@ -93,6 +65,12 @@ impl Sheet {
         self.notes.push(format!("{}: {text}", self.file()));
     }
 
+    /// A note that names the setting which would settle the matter.
+    pub fn ask(&mut self, line: u32, text: &str) {
+        self.notes.push(self.refuse(line, text).message);
+        self.asks = true;
+    }
+
     pub fn note_lines(&mut self, lines: &LineList, text: &str) {
         if let Some(lines) = lines.text() {
             self.notes.push(format!("{}, {lines}: {text}", self.file()));
@@ -111,8 +89,10 @@ impl Sheet {
 
     /// The columns of a header's names, which are trimmed, and made up where they are missing or repeated.
     pub fn header<'a>(&mut self, names: impl Iterator<Item = &'a str>) -> Result<Vec<usize>> {
+        let names = Vec::from_iter(names.map(str::trim));
+        self.check(&limits::COLUMNS, names.len() as u64)?;
         let mut given = Vec::<String>::new();
-        for (index, name) in names.map(str::trim).enumerate() {
+        for (index, name) in names.into_iter().enumerate() {
             let mut unique = if name.is_empty() { format!("column_{}", index + 1) } else { name.to_owned() };
             while given.contains(&unique) {
                 unique = format!("{unique}_{}", index + 1);
@@ -142,7 +122,7 @@ impl Sheet {
         let index = found.unwrap_or(self.columns.len());
         if found.is_none() {
             self.check(&limits::COLUMNS, index as u64 + 1)?;
-            self.columns.push(Cells { name: name.to_owned(), ..Cells::default() });
+            self.columns.push(Cells::named(name));
         } else if taken(index, &self.columns[index].name) {
             return Err(self.refuse(0, &format!("Column {name} is given twice.")));
         }
@@ -155,12 +135,7 @@ impl Sheet {
     /// Sets a cell of the row that is being read.
     #[inline]
     pub fn put(&mut self, column: usize, text: &str) {
-        let column = &mut self.columns[column];
-        if column.codes.len() != self.lines.len() {
-            column.codes.resize(self.lines.len(), NULL);
-        }
-        let code = column.code(text);
-        column.codes.push(code);
+        self.columns[column].put(self.lines.len(), text);
     }
 
     pub fn end_row(&mut self, line: u32) -> Result<()> {
@@ -169,7 +144,7 @@ impl Sheet {
         self.check(&limits::CELLS, self.rows() as u64 * self.columns.len() as u64)
     }
 
-    fn check(&self, limit: &limits::Limit, found: u64) -> Result<()> {
+    pub fn check(&self, limit: &limits::Limit, found: u64) -> Result<()> {
         let named = |error| Error::new(ErrorKind::Limit, "file", format!("{}: {error}", self.file()));
         limit.check(found, "file").map_err(named)
     }
@@ -178,8 +153,7 @@ impl Sheet {
     pub fn finish(&mut self) -> Vec<u32> {
         let (rows, files) = (self.rows(), self.files.len());
         for column in &mut self.columns {
-            column.codes.resize(rows, NULL);
-            column.interner = Interner::default();
+            column.finish(rows);
             if column.files < files {
                 let (name, have) = (&column.name, column.files);
                 self.notes.push(format!("Column {name} is in {have} of the {files} files, and null in the others."));

@@ -1,0 +1,164 @@
+//! Turns the sheet's text into typed columns, one at a time, letting go of each one's text as it is done.
+
+use cutoff_core::scenario::{ColumnPreview, Reading};
+use cutoff_core::table::time::{self, Instant};
+use cutoff_core::table::{Column, ColumnBuilder, Type};
+use cutoff_core::text::excerpt;
+use cutoff_core::{Error, ErrorKind};
+
+use super::cells::{Cells, NULL, is_missing};
+use super::infer::{self, Inference, Remark, Rule};
+use super::sheet::Sheet;
+use super::{Result, column_named, dates, numbers};
+
+pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, ColumnPreview)>> {
+    let mut chosen = vec![None; sheet.columns.len()];
+    for (name, ty) in &reading.types {
+        chosen[column_named(sheet.columns.iter().map(|cells| cells.name.as_str()), name, "read.types")?] = Some(*ty);
+    }
+    let marks = infer::marks_of(sheet);
+    let shown = marks.iter().zip(&sheet.columns).filter(|(marks, cells)| cells.bare && marks.len() == 1);
+    let shown = Vec::from_iter(shown.map(|(marks, _)| marks[0]));
+    let usual_mark = shown.first().copied().filter(|first| shown.iter().all(|mark| mark == first));
+
+    let mut built = Vec::new();
+    for (index, chosen) in chosen.into_iter().enumerate() {
+        let cells = &sheet.columns[index];
+        let declared = if let ([ty], false) = (&cells.declared[..], cells.bare) { Some(*ty) } else { None };
+        let mut inference = Inference::new(sheet, cells, reading, usual_mark);
+        let remark = if declared.is_none() { inference.infer(&marks[index]) } else { None };
+        let rule = Rule { ty: chosen.or(declared).unwrap_or(inference.rule.ty), ..inference.rule };
+        // Choosing the type does not say which of two readings is meant.
+        if let Some(Remark::Ask(question)) = remark.as_ref().filter(|_| inference.undecided && rule.ty != Type::String)
+        {
+            return Err(Error::new(ErrorKind::Data, "read", format!("Column {}: {question}", cells.name)));
+        }
+        let mut converter = Converter::new(cells, rule);
+        let words = converter.words(sheet, cells)?;
+        let (name, change) = (cells.name.clone(), converter.change.take());
+        for remark in remark.filter(|_| chosen.is_none()).into_iter().chain(change) {
+            let (Remark::Tell(text) | Remark::Ask(text)) = &remark;
+            sheet.notes.push(format!("Column {name}: {text}"));
+            sheet.asks |= matches!(remark, Remark::Ask(_));
+        }
+        let codes = std::mem::replace(&mut sheet.columns[index], Cells::named(&name)).codes;
+        built.push(converter.finish(name, &codes, words));
+    }
+    Ok(built)
+}
+
+/// The word of each spelling, and whether it is null instead.
+struct Words {
+    words: Vec<i64>,
+    nulls: Vec<bool>,
+}
+
+struct Converter {
+    builder: ColumnBuilder,
+    rule: Rule,
+    /// Whether the file gave the cells their type, so that a NaN was a value there.
+    is_declared: bool,
+    /// The first way in which a cell did not come through as it was written.
+    change: Option<Remark>,
+}
+
+impl Converter {
+    fn new(cells: &Cells, rule: Rule) -> Self {
+        let mut builder = ColumnBuilder::new(&cells.name, rule.ty, cells.codes.len());
+        builder.make_room(&cells.spellings);
+        Self { builder, rule, is_declared: !cells.declared.is_empty(), change: None }
+    }
+
+    fn words(&mut self, sheet: &Sheet, cells: &Cells) -> Result<Words> {
+        let count = cells.spellings.len();
+        let mut all = Words { words: Vec::with_capacity(count), nulls: Vec::with_capacity(count) };
+        for (code, spelling) in cells.spellings.entries().enumerate() {
+            let placed =
+                |error| Error::new(ErrorKind::Data, "read.types", format!("{}: {error}", sheet.place(cells, code)));
+            let cell = self.cell(spelling).map_err(placed)?;
+            all.words.push(cell.unwrap_or_default());
+            all.nulls.push(cell.is_none());
+        }
+        Ok(all)
+    }
+
+    fn cell(&mut self, spelling: &str) -> Result<Option<i64>> {
+        let (rule, text) = (self.rule, spelling.trim());
+        match rule.ty {
+            Type::String if rule.spaced && text.is_empty() => Ok(None),
+            Type::String if rule.spaced => {
+                self.builder.parse(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text))
+            }
+            Type::String => self.builder.parse(spelling),
+            Type::Bytes if spelling.is_empty() => self.builder.parse(spelling),
+            _ if is_missing(text) => {
+                if self.is_declared && text == "NaN" {
+                    self.change.get_or_insert(Remark::Tell("NaN is read as null.".into()));
+                }
+                Ok(None)
+            }
+            Type::Timestamp => self.timestamp(text),
+            Type::Boolean | Type::Bytes => self.builder.parse(text),
+            _ => {
+                let number = rule.number(text);
+                self.builder.parse(numbers::plain(&number, rule.mark).as_deref().unwrap_or(text))
+            }
+        }
+    }
+
+    fn timestamp(&mut self, text: &str) -> Result<Option<i64>> {
+        let is_digits = numbers::is_digits(text);
+        let written = match is_digits {
+            true => dates::parse_digits(text),
+            false => dates::parse(text, self.rule.order).map(|read| read.instant).or_else(|| Instant::parse(text)),
+        };
+        let cell = match written {
+            Some(instant) => Some(instant.milliseconds),
+            None if is_digits && text.len() == 8 => {
+                return Err(Error::new(
+                    ErrorKind::Data,
+                    "",
+                    format!("Eight digits are a date, as in 20240131, and {text} is none."),
+                ));
+            }
+            None => self.builder.parse(text)?,
+        };
+        if self.change.is_none() {
+            self.change = match (written, cell) {
+                (Some(instant), _) if instant.is_cut => Some(Remark::Ask(format!(
+                    "Times such as \"{}\" are cut to the millisecond. As a STRING (read.types) they keep every digit.",
+                    excerpt(text)
+                ))),
+                (None, Some(milliseconds)) if text.len() == 10 => Some(Remark::Tell(format!(
+                    "Numbers are read as epoch milliseconds, not seconds, so {text} is {}.",
+                    time::format(milliseconds)
+                ))),
+                _ => None,
+            };
+        }
+        Ok(cell)
+    }
+
+    fn finish(
+        mut self,
+        name: String,
+        codes: &[u32],
+        Words { mut words, nulls: are_null }: Words,
+    ) -> (Column, ColumnPreview) {
+        let mut nulls = 0;
+        for &code in codes {
+            let is_null = code == NULL || are_null[code as usize];
+            nulls += u64::from(is_null);
+            self.builder.push((!is_null).then(|| words[code as usize]));
+        }
+        let column = self.builder.finish();
+        let distinct = column.entries().unwrap_or_else(|| {
+            let mut are_null = are_null.into_iter();
+            words.retain(|_| are_null.next() == Some(false));
+            words.sort_unstable();
+            words.dedup();
+            words.len()
+        });
+        (column, ColumnPreview { name, ty: self.rule.ty, nulls, distinct: distinct as u64 })
+    }
+}
