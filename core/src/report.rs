@@ -51,7 +51,7 @@ pub struct Report {
     pub statistics: BTreeMap<String, StatisticsReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<RiskReport>,
-    /// What reading the tables' files passed over, chose or left open.
+    /// What was passed over, chosen or left open in the scenario and its files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -130,7 +130,8 @@ pub struct OverReport {
     /// On the virtual clock.
     pub mean_wait_ms: u64,
     pub late_dropped: u64,
-    /// If rows were dropped, the least bounded delay that would have kept them all.
+    /// The least bounded delay that keeps every row. It is given if rows were dropped or, with watermarks on the
+    /// clock, if they could have been.
     pub delay_to_keep_all: Option<u64>,
     /// The aggregates whose integer sum wrapped around.
     pub wrapped_sums: Vec<String>,
@@ -149,7 +150,7 @@ impl From<&crate::over::Summary> for OverReport {
             peak_rows_buffered: counters.most_buffered,
             mean_wait_ms: counters.mean_wait(),
             late_dropped: stream.late,
-            delay_to_keep_all: (stream.late > 0).then_some(stream.needed_delay),
+            delay_to_keep_all: stream.delay_to_keep_all,
             wrapped_sums: wrapped.clone(),
         }
     }
@@ -250,6 +251,7 @@ impl Report {
         let summary = run.summary();
         (self.status, self.row_count) = (summary.status, summary.row_count);
         (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));
+        self.notes.clone_from(&run.outline().notes);
         self.distinct = summary.distinct.as_ref().map(Into::into);
         self.over = summary.over.as_ref().map(Into::into);
         self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));

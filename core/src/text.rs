@@ -43,6 +43,13 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
+/// The candidate that the fewest edits make of `name`, in any case. Of two as near, the first.
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> &'a str {
+    let name = excerpt(name).to_lowercase();
+    let edits = |candidate: &&str| textdistance::str::levenshtein(&name, &candidate.to_lowercase());
+    candidates.min_by_key(edits).unwrap_or_default()
+}
+
 /// Text as a cell of CSV. An apostrophe keeps a spreadsheet from running what looks like a formula.
 pub fn csv_text(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);

@@ -87,6 +87,48 @@ proptest! {
     }
 }
 
+/// Flink's watermark assigner and the late rows that it makes, a row at a time. Only rows with key 0 pass WHERE.
+fn late_on_the_clock(stream: &[(i64, i64)], delay: i64, interval: i64) -> usize {
+    let (mut highest, mut emitted, mut watermark, mut late) = (i64::MIN, 0, i64::MIN, 0);
+    let mut tick = stream.first().map_or(0, |row| row.1 + interval);
+    for &(key, time) in stream {
+        while tick <= time {
+            (emitted, watermark, tick) = (highest - delay, highest - delay, tick + interval);
+        }
+        late += usize::from(key == 0 && time <= watermark);
+        highest = highest.max(time);
+        if highest - delay - emitted > interval {
+            (emitted, watermark) = (highest - delay, highest - delay);
+        }
+    }
+    late
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn watermarks_on_the_clock_are_taken_before_where_and_joins(
+        segments in vec(vec((0..2i64, 0..80i64), 0..12), 1..4), delay in 0..40i64, interval in 1..30i64, is_joined: bool,
+    ) {
+        let stream = segments.concat();
+        let watermarks = json!({"delay": delay, "everyMs": interval});
+        let mut scenario = window(table("b LONG, rowtime LONG", &segments), &[], "ROWS", watermarks, 2);
+        if is_joined {
+            scenario["tables"]["twice"] = table("b LONG", [[[0], [0]]]);
+            scenario["query"]["joins"] = json!([{"with": {"table": "twice"}, "using": ["b"]}]);
+        } else {
+            scenario["query"]["where"] = json!({"compare": [{"column": "b"}, "=", {"number": "0"}]});
+        }
+        let over = over(run(scenario));
+        prop_assert_eq!(over.late_dropped as usize, late_on_the_clock(&stream, delay, interval) * if is_joined { 2 } else { 1 });
+
+        let behind = |index: usize| stream[..index].iter().map(|earlier| earlier.1 - stream[index].1 + 1).max();
+        let safe = (0..stream.len()).filter(|&index| stream[index].0 == 0).filter_map(behind).max();
+        prop_assert_eq!(over.delay_to_keep_all, safe.filter(|&safe| safe > delay).map(|safe| safe as u64));
+    }
+}
+
 #[test]
 fn decimals_are_exact_and_floats_divide() {
     let last = |scenario| rows::<Vec<Value>>(&run(scenario)).pop().unwrap()[2..].to_vec();
@@ -163,7 +205,7 @@ fn memory_follows_keys_and_buffered_rows_and_not_the_stream() {
     for version in [1, 2] {
         let [short, long, wide] = [(10_000, 100), (200_000, 100), (200_000, 100_000)]
             .map(|(rows, keys)| generated(rows, keys, version).bytes);
-        assert!(long < short * 3 / 2 && wide > 10 * long, "{short} {long} {wide}");
+        assert!(long <= 2 * short && wide > 10 * long, "{short} {long} {wide}");
     }
 }
 

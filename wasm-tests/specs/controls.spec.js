@@ -75,7 +75,7 @@ test("a frame's height is the figure's in any window, and a local address is war
     [900, 1600],
   ]) {
     await page.setViewportSize({ width, height });
-    await page.evaluate(() => new Promise((resolve) => requestIdleCallback(resolve)));
+    await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
     heights.push(Number(/height="(\d+)"/.exec(await lab.field("the snippet").inputValue())[1]));
   }
   expect(heights[1]).toBe(heights[0]);

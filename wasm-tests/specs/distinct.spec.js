@@ -89,3 +89,15 @@ test("the order and column buttons write out a star", async ({ page, lab }) => {
   await expect(lab.field("SQL")).toContainText(/tailnum.*ORDER BY.*tailnum/);
   await expect(lab.field("SQL")).not.toContainText("dest");
 });
+
+test("the stage says what Pinot's default queue would read, and Pinot's own options are accepted", async ({ lab }) => {
+  await expect(lab.stage).toContainText("1 queue slot. With Pinot's default of 100, it would scan 27,004 docs");
+  await lab.press("Edit SQL");
+  await lab.type("SQL", "SET timeoutMs=5000; SELECT DISTINCT tailnum, dest FROM flights LIMIT 10");
+  await expect(lab.card("What is happening")).toContainText("change nothing here: timeoutMs");
+  await expect(lab.stage).toContainText("842");
+  await lab.press("Copy settings");
+  await expect(lab.card("Copy settings")).toContainText("SET useMultistageEngine = true; SET timeoutMs = 5000;");
+  await lab.type("SQL", "SET timeoutMz=5000; SELECT DISTINCT dest FROM flights");
+  await expect(lab.card("Settings")).toContainText("There is no option timeoutMz. The nearest is timeoutMs.");
+});

@@ -41,7 +41,7 @@ test("a column of an unusual type is text, with a note and every digit", async (
     DATE 'infinity' AS never, [12345678901234567890.123456789::DECIMAL(38, 9)] AS nested`);
   const { rows, notes } = readFile("t.parquet", bytes);
   expect(rows).toEqual([
-    [1, expect.stringContaining("3"), "12:34:56.789012", "infinity", "[12345678901234567890.123456789]"],
+    [1, expect.stringContaining("3"), "12:34:56.789012", "infinity", '["12345678901234567890.123456789"]'],
   ]);
   for (const column of ["span", "clock", "never"]) expect(notes.join()).toContain(`Column ${column}: Text`);
 });

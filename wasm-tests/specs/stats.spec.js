@@ -34,6 +34,34 @@ test("reading unknown as zero makes a good join order worse", async ({ lab }) =>
   await expect(lab.stage).toContainText("This run: flights → airlines → planes → makers");
 });
 
+test("the controller's other replies are read, and its error is shown as one", async ({ page, lab }) => {
+  const paste = (name, reply) => lab.type(name, JSON.stringify(reply));
+  const segment = (totalDocs) => ({ totalDocs, crc: 1, startTimeMillis: DAY, endTimeMillis: 2 * DAY });
+  await lab.press("Statistics");
+  await page.getByRole("button", { name: "Paste your own table" }).first().click();
+  await expect(page.getByText('curl "$PINOT/segments/$TABLE/lineage?type=OFFLINE"')).toBeVisible();
+  await paste("table config", { tableName: "t", tableType: "OFFLINE", segmentsConfig: { timeColumnName: "day" } });
+  const format = "SIMPLE_DATE_FORMAT|yyyyMMdd|Asia/Kolkata";
+  await paste("schema or time format", { schemaName: "t", dateTimeFieldSpecs: [{ name: "day", format }] });
+  for (const [reply, cause] of [
+    [{ code: 404, error: "Table t not found" }, 'the error 404, "Table t not found"'],
+    [{ a: { segmentName: "a" } }, "totalDocs"],
+  ]) {
+    await paste("OFFLINE metadata", reply);
+    await lab.press("Load this table");
+    await expect(page.getByRole("alert")).toContainText(cause);
+  }
+  await paste("OFFLINE metadata", { a: segment(100), b: segment(100), merged: segment(190) });
+  await lab.press("Load this table");
+  await expect(lab.sentence).toContainText("t is 390 rows");
+  await expect(lab.card("What is happening")).toContainText("may include replaced segments");
+  const x = { segmentsFrom: ["a", "b"], segmentsTo: ["merged"], state: "COMPLETED" };
+  await paste("OFFLINE lineage", { tableNameWithType: "t_OFFLINE", lineageEntries: { x } });
+  await lab.press("Load this table");
+  await expect(lab.sentence).toContainText("t is 190 rows, EXACT");
+  await expect(lab.card("What is happening")).toContainText("leaves out 2 segments");
+});
+
 test("10,000 pasted segments load, and the range moves over them", async ({ page, lab }) => {
   const segment = (day) => ({
     "segment.total.docs": "7",

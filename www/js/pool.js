@@ -4,7 +4,7 @@ import { isRefusal, messageOf, refusal } from "./errors.js";
 
 /** Keeping a second job at each worker hides the time that messages take. */
 const JOBS_PER_WORKER = 2;
-/** A browser can end a worker without a word. One that takes longer than this to answer a cancellation is replaced. */
+/** A browser can end a worker without a word. If one takes longer than this to answer a cancellation, all are replaced. */
 const ANSWER_MS = 2_000;
 
 /**
@@ -66,7 +66,7 @@ export class Pool {
     if (!worker) return;
     tell(worker, { type: "cancel", id });
     if (!this.#awaited.has(worker)) {
-      const replace = () => this.#awaited.delete(worker) && this.#workers.includes(worker) && this.#replace(worker);
+      const replace = () => this.#awaited.delete(worker) && this.#workers.includes(worker) && this.forget();
       this.#awaited.set(worker, setTimeout(replace, ANSWER_MS));
     }
     // Jobs are often cancelled together, and those still waiting should not be started in between.
@@ -83,11 +83,12 @@ export class Pool {
     if (this.#jobs.size === 0) this.dispose();
   }
 
-  /** Starts afresh, because a file has changed under a name that the workers know. */
+  /** Starts afresh, because a file has changed under a name that the workers know, or because they may be gone. */
   forget() {
     const begun = [...this.#jobs.values()].filter((job) => job.worker);
     this.#workers.splice(0).forEach((worker) => worker.terminate());
     begun.forEach((job) => this.#place(Object.assign(job, { worker: undefined })));
+    this.#dispatch();
   }
 
   dispose() {
@@ -172,18 +173,18 @@ export class Pool {
 
   /**
    * @param {Worker} worker
-   * @param {string} [cause] Left out where no job is to blame, so that none uses up its second try.
+   * @param {string} cause
    */
   #replace(worker, cause) {
     worker.terminate();
     this.#workers = this.#workers.filter((other) => other !== worker);
     for (const job of this.#jobsAt(worker)) {
       job.worker = undefined;
-      if (cause !== undefined && job.retried) {
+      if (job.retried) {
         this.#jobs.delete(job.order.id);
         job.hear(refusal("internal", "", `The engine stopped: ${cause}. Your tables and settings are kept.`));
       } else {
-        job.retried ||= cause !== undefined;
+        job.retried = true;
         this.#place(job);
       }
     }

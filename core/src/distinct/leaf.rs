@@ -96,6 +96,10 @@ impl Leaf {
         self.state.scanned += 1;
         shared.totals.segments_scanned += 1;
         shared.totals.docs_scanned += scanned.docs;
+        // Pinot's blocking operator needs no segment after one that holds the limit by itself.
+        if shared.config.mode == Mode::Blocking && scanned.table.is_satisfied(&shared.output, shared.config.cap()) {
+            self.unclaimed = dealt(0, 1, 0);
+        }
         self.queue.offer(scanned);
         self.note_memory(shared);
         if self.merged.is_none() {

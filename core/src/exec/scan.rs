@@ -26,7 +26,11 @@ impl Scan {
         out.len = rows.len();
         for &(slot, column) in &self.plan.columns {
             let vector = &mut out.vectors[slot];
-            self.plan.table.columns()[column].read(rows.clone(), &mut vector.words, &mut vector.nulls);
+            if column == ScanPlan::ROW_NUMBER {
+                rows.clone().for_each(|row| vector.push(Some(row as i64)));
+            } else {
+                self.plan.table.columns()[column].read(rows.clone(), &mut vector.words, &mut vector.nulls);
+            }
         }
         if let Some(filter) = &self.plan.filter {
             filter.apply(out);

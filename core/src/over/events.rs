@@ -62,8 +62,8 @@ pub struct Stream {
     pub rows: u64,
     pub keys: u64,
     pub late: u64,
-    /// The least bounded delay under which no row would have been late.
-    pub needed_delay: u64,
+    /// The least bounded delay that keeps every row, if the present watermarks may not.
+    pub delay_to_keep_all: Option<u64>,
     /// Those that advanced, and the end of input.
     pub watermarks: u64,
     pub watermark: i64,

@@ -14,7 +14,9 @@
 
 mod aggregate;
 mod events;
+mod generator;
 mod operator;
+mod source;
 mod state;
 mod versions;
 mod watermark;
@@ -22,6 +24,7 @@ mod window;
 
 pub(crate) use aggregate::Aggregate;
 pub use events::*;
+pub(crate) use source::SourceTimes;
 pub use versions::Version;
 pub use watermark::{Bounded, Scripted, Watermarks};
 pub(crate) use window::{Config, Window};

@@ -1,6 +1,4 @@
-//! When watermarks come, and the virtual clock.
-//!
-//! The clock is the highest rowtime seen, read as milliseconds: the stream is replayed as if it were live.
+//! A scenario's `watermarks`: a script, or a bounded delay.
 
 use core::fmt;
 
@@ -76,68 +74,5 @@ impl<'de> Deserialize<'de> for Watermarks {
             }
         }
         deserializer.deserialize_any(Either)
-    }
-}
-
-pub(super) struct Generator {
-    bounded: Option<Bounded>,
-    /// The watermarks still to come, the next one last.
-    script: Vec<Scripted>,
-    pub rows: u64,
-    pub highest: i64,
-    pub clock: i64,
-    /// The row count, or the time on the clock, at which the next bounded watermark is due.
-    next: Option<i64>,
-    /// The highest rowtime that a bounded delay would now be taken from.
-    basis: i64,
-    /// The least bounded delay under which no row so far is late.
-    pub needed_delay: u64,
-}
-
-impl Generator {
-    pub fn new(watermarks: Option<&Watermarks>) -> Self {
-        let (bounded, mut script) = match watermarks {
-            Some(Watermarks::Bounded(bounded)) => (Some(*bounded), Vec::new()),
-            Some(Watermarks::Scripted(script)) => (None, script.clone()),
-            None => (None, Vec::new()),
-        };
-        script.sort_by_key(|mark| mark.after_rows);
-        script.reverse();
-        let next = bounded.and_then(|bounded| bounded.every_rows);
-        Self { bounded, script, rows: 0, highest: i64::MIN, clock: i64::MIN, next, basis: i64::MIN, needed_delay: 0 }
-    }
-
-    pub fn note_row(&mut self, time: i64) {
-        if self.next.is_none() {
-            self.next = self.bounded.and_then(|bounded| bounded.interval_ms()).map(|every| time.saturating_add(every));
-        }
-        if time <= self.basis {
-            self.needed_delay = self.needed_delay.max(self.basis.abs_diff(time).saturating_add(1));
-        }
-        self.rows += 1;
-        self.highest = self.highest.max(time);
-        self.clock = self.highest;
-        if self.bounded.is_none() {
-            self.basis = self.highest;
-        }
-    }
-
-    /// The next watermark that comes before a row with the rowtime `coming`.
-    pub fn due(&mut self, coming: Option<i64>) -> Option<i64> {
-        let Some(bounded) = self.bounded else {
-            return self.script.pop_if(|mark| mark.after_rows <= self.rows).map(|mark| mark.watermark);
-        };
-        let (reached, every) = match bounded.interval_ms() {
-            Some(every) => (coming?, every),
-            None => (self.rows as i64, bounded.every_rows?),
-        };
-        let tick = self.next.filter(|&tick| tick <= reached && tick < i64::MAX)?;
-        // Further ticks before the coming row would repeat this watermark.
-        self.next = Some((reached - (reached.abs_diff(tick) % every as u64) as i64).saturating_add(every));
-        if bounded.every_rows.is_none() {
-            self.clock = tick;
-        }
-        self.basis = self.highest;
-        Some(self.highest.saturating_sub(bounded.delay))
     }
 }

@@ -1,8 +1,9 @@
 //! The window as an operator of the query: it puts rows and watermarks in order, and drops late rows.
 
+use super::SourceTimes;
+use super::generator::Generator;
 use super::operator::Operator;
 use super::state::copy_row;
-use super::watermark::Generator;
 use super::{Action, DETAILED_ROWS, LANES, Outline, Step, Stream, Summary, Version, Watermarks};
 use crate::exec::{BATCH_ROWS, Batch, Context, Flow, Meter, RowSet, Source};
 use crate::plan::{Plan, WindowPlan};
@@ -62,6 +63,8 @@ pub struct Window {
     followed: u32,
     operators: Vec<Operator>,
     generator: Generator,
+    /// Only where watermarks are taken beneath a filter or a join.
+    source_times: Option<SourceTimes>,
     stream: Stream,
     late: [u64; LANES],
     is_firing: bool,
@@ -83,6 +86,7 @@ impl Window {
     pub fn new(source: Box<dyn Source>, query: &Plan, plan: Rc<WindowPlan>, config: &Config) -> Self {
         let Outline { versions, instances, budget, .. } = &config.outline;
         let operator = |&version| Operator::new(plan.clone(), version, *instances as usize, *budget);
+        let generator = Generator::new(config.watermarks.as_ref());
         Self {
             source,
             input: Input::SegmentEnded,
@@ -91,7 +95,8 @@ impl Window {
             detailed: query.joins.is_empty() && query.driver.table.rows() as u64 <= DETAILED_ROWS,
             followed: config.followed,
             operators: versions.iter().map(operator).collect(),
-            generator: Generator::new(config.watermarks.as_ref()),
+            source_times: plan.source_times.clone().filter(|_| generator.is_on_clock()),
+            generator,
             stream: Stream { watermark: i64::MIN, lowest: i64::MAX, ..Stream::default() },
             late: [0; LANES],
             is_firing: false,
@@ -133,7 +138,10 @@ impl Window {
         let (key, width) = (self.key_numbers[self.next_row], self.plan.row.width);
         copy_row(&mut self.row[..width], &self.packed[self.next_row * width..]);
         self.next_row += 1;
-        self.generator.note_row(time);
+        if self.source_times.is_none() {
+            self.generator.observe(time);
+        }
+        self.generator.count_arrival(time);
         (self.row[width], self.row[width + 1]) = (self.generator.rows as i64 - 1, self.generator.clock);
         self.stream.keys = self.stream.keys.max(u64::from(key) + 1);
         self.stream.lowest = self.stream.lowest.min(time);
@@ -184,12 +192,22 @@ impl Window {
         }
     }
 
+    /// The next watermark that comes before the input's next row, whose rowtime is `coming`.
+    fn next_watermark(&mut self, coming: Option<i64>) -> Option<i64> {
+        let Some(source) = &mut self.source_times else { return self.generator.due(coming) };
+        match self.batch.vectors[source.row_numbers].words.get(self.next_row) {
+            Some(&number) => source.replay_through(number as usize, &mut self.generator),
+            None if self.input == Input::SegmentEnded => source.replay_rest(&mut self.generator),
+            None => None,
+        }
+    }
+
     /// Does the next thing that needs no more input, and says whether there was one.
     fn step(&mut self, cx: &mut Context) -> bool {
         let coming = self.batch.vectors[self.plan.rowtime.0].words.get(self.next_row).copied();
         if self.is_firing {
             self.fire(cx);
-        } else if let Some(watermark) = self.generator.due(coming) {
+        } else if let Some(watermark) = self.next_watermark(coming) {
             self.advance(watermark);
         } else if let Some(time) = coming {
             self.take_row(time, cx);
@@ -203,8 +221,10 @@ impl Window {
     }
 
     fn stream(&self) -> Stream {
-        let Generator { rows, highest, clock, needed_delay, .. } = self.generator;
-        Stream { rows, highest, clock, needed_delay, late: self.late.iter().sum(), ..self.stream }
+        let Generator { rows, highest, clock, .. } = self.generator;
+        let late = self.late.iter().sum();
+        let delay_to_keep_all = self.generator.delay_to_keep_all(late);
+        Stream { rows, highest, clock, delay_to_keep_all, late, ..self.stream }
     }
 
     fn record(&self, weight: Weight, action: Action, cx: &mut Context) {
@@ -264,6 +284,9 @@ impl Source for Window {
         self.segments_left -= 1;
         self.input = if self.input == Input::SegmentEnded { Input::Open } else { Input::Abandoned };
         self.source.open(segment);
+        if let Some(source_times) = &mut self.source_times {
+            source_times.open(segment);
+        }
     }
 
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {

@@ -32,6 +32,11 @@ pub struct ScanPlan {
     pub filter: Option<Filter>,
 }
 
+impl ScanPlan {
+    /// In place of a column, stands for each row's number in the table.
+    pub const ROW_NUMBER: usize = usize::MAX;
+}
+
 pub struct Plan {
     pub slots: usize,
     /// The scan whose segments drive the query.
@@ -62,11 +67,14 @@ impl Plan {
         query.filter.iter().try_for_each(|filter| conditions.add_filter(filter, &mut scope))?;
         let mut calls = Vec::new();
         let output = Output::new(query, &mut scope, &mut calls, listed)?;
-        let window = query
+        let mut window = query
             .window
             .as_ref()
             .map(|window| WindowPlan::new(window, calls, &output.layout.slots, &mut scope))
             .transpose()?;
+        if let Some(window) = window.as_mut().filter(|_| query.filter.is_some() || !query.joins.is_empty()) {
+            window.watch_source(&mut scope);
+        }
         let above = window.as_ref().map_or(output.layout.slots.clone(), WindowPlan::slots);
         let is_asked = !query.joins.is_empty() && (reorder || !statistics.tables.is_empty());
         let order = is_asked.then(|| order::choose(&scope, &conditions, statistics, reorder, window.is_some()));

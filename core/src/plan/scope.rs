@@ -83,6 +83,13 @@ impl Scope {
         self.fields.len() - 1
     }
 
+    /// Adds a slot that a relation's scan fills with each row's number in the table.
+    pub fn row_numbers(&mut self, relation: usize) -> Slot {
+        let slot = self.computed(Field::new("row number", crate::table::Type::Long, false));
+        self.homes[slot] = Some((relation, ScanPlan::ROW_NUMBER));
+        slot
+    }
+
     /// The scan that fills one relation's slots. Call it once every name is resolved.
     pub fn scan(&self, relation: usize, filter: Option<Filter>) -> ScanPlan {
         let own =

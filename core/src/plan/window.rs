@@ -2,7 +2,7 @@
 
 use super::Scope;
 use crate::exec::{Layout, Slot};
-use crate::over::Aggregate;
+use crate::over::{Aggregate, SourceTimes};
 use crate::prelude::*;
 use crate::scenario::query::{Frame, Function, Item, Window};
 use crate::table::{Class, Field};
@@ -33,6 +33,7 @@ pub struct WindowPlan {
     pub row: Layout,
     pub carried: usize,
     pub aggregates: Vec<Call>,
+    pub source_times: Option<SourceTimes>,
 }
 
 impl WindowPlan {
@@ -53,11 +54,19 @@ impl WindowPlan {
             *argument = super::place_of(*argument, &mut row);
         }
         let (keys, row) = (Layout::new(keys, &scope.fields), Layout::new(row, &scope.fields));
-        Ok(Self { frame: window.frame, keys, rowtime: (rowtime, field), row, carried, aggregates })
+        Ok(Self { frame: window.frame, keys, rowtime: (rowtime, field), row, carried, aggregates, source_times: None })
+    }
+
+    /// Lets watermarks be taken at the driving table, if the rowtime is one of its columns.
+    pub(super) fn watch_source(&mut self, scope: &mut Scope) {
+        if let Some((0, column)) = scope.homes[self.rowtime.0] {
+            self.source_times = Some(SourceTimes::new(scope.relations[0].table.clone(), column, scope.row_numbers(0)));
+        }
     }
 
     /// What it reads.
     pub(super) fn slots(&self) -> Vec<Slot> {
-        [&self.keys.slots[..], &self.row.slots, &[self.rowtime.0]].concat()
+        let row_numbers = self.source_times.as_ref().map(|source| source.row_numbers);
+        [&self.keys.slots[..], &self.row.slots, &[self.rowtime.0], row_numbers.as_slice()].concat()
     }
 }

@@ -112,6 +112,7 @@ impl Run {
         let mut run = Self {
             outline: Outline {
                 tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
+                notes: [settings::notes(&scenario), statistics.notes.clone()].concat(),
                 ..Outline::default()
             },
             cx: Context { trace, work: 0, returned: 0, coordinator: None, window: None },
@@ -176,6 +177,7 @@ impl Run {
         self.cx.window = plan.window.as_ref().map(|_| over::Summary::default());
         self.outline = Outline {
             tables: core::mem::take(&mut self.outline.tables),
+            notes: core::mem::take(&mut self.outline.notes),
             columns: plan.output.names.clone(),
             docs: plan.driver.table.rows() as u64,
             distinct: setup.distinct_outline(),

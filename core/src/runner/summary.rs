@@ -16,6 +16,8 @@ pub struct Outline {
     pub join: Option<join::Outline>,
     pub over: Option<over::Outline>,
     pub order: Option<stats::Order>,
+    /// What the user should know about how the scenario was taken.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

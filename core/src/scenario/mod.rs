@@ -27,7 +27,7 @@ pub use view::{PageName, View};
 use crate::experiment::Risk;
 use crate::limits;
 use crate::prelude::*;
-use crate::table::Value;
+use crate::table::{Value, parse_integer};
 
 /// The newest format that this release reads, and the one that it writes.
 pub const VERSION: i64 = 1;
@@ -145,6 +145,11 @@ impl Scenario {
     #[doc(hidden)]
     pub fn apply(&mut self, statements: Statements) -> Result<()> {
         for (name, value) in &statements.options {
+            if let Some(name) = settings::unmodelled(name) {
+                self.options.retain(|other, _| !other.eq_ignore_ascii_case(name));
+                self.options.insert(name.into(), typed(value));
+                continue;
+            }
             let setting = settings::option(name).map_err(|error| error.in_field("sql"))?;
             let value = setting.parse(&value.to_string()).map_err(|error| error.in_field("sql"))?;
             setting.set(self, Some(value));
@@ -153,4 +158,11 @@ impl Scenario {
         self.query = Some(statements.query);
         Ok(())
     }
+}
+
+/// The text of a `SET` as a number or a flag, if it is one.
+fn typed(value: &Value) -> Value {
+    let text = value.to_string();
+    let number = parse_integer(&text).filter(|number| number.to_string() == text).map(Value::integer);
+    number.or_else(|| text.to_lowercase().parse().ok().map(Value::Boolean)).unwrap_or(Value::Text(text))
 }

@@ -17,14 +17,31 @@ const RESERVED: &str = "all and array as asc between by case cast cross current_
 #[serde(from = "String", into = "String")]
 pub struct Name {
     pub text: String,
-    pub quoted: bool,
+    quotes: Quotes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+enum Quotes {
+    None,
+    Double,
+    /// Only in what is written for Flink.
+    Backticks,
 }
 
 impl Name {
     /// The name of something that is called `text`, quoted only where SQL needs it.
     pub fn of(text: &str) -> Self {
         let reserved = RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(text));
-        Self { text: text.to_owned(), quoted: reserved || !is_plain(text) }
+        Self::new(text, reserved || !is_plain(text))
+    }
+
+    pub fn new(text: &str, is_quoted: bool) -> Self {
+        Self { text: text.to_owned(), quotes: if is_quoted { Quotes::Double } else { Quotes::None } }
+    }
+
+    pub fn in_backticks(text: &str) -> Self {
+        Self { text: text.to_owned(), quotes: Quotes::Backticks }
     }
 
     /// Those of `candidates` that this names: the ones spelt exactly so or, failing that, in another case.
@@ -37,7 +54,7 @@ impl Name {
     }
 
     pub fn matches(&self, actual: &str) -> bool {
-        self.text == actual || !self.quoted && self.text.to_lowercase() == actual.to_lowercase()
+        self.text == actual || self.quotes == Quotes::None && self.text.to_lowercase() == actual.to_lowercase()
     }
 }
 
@@ -48,8 +65,8 @@ fn is_plain(text: &str) -> bool {
 impl From<String> for Name {
     fn from(spelling: String) -> Self {
         match spelling.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-            Some(inner) => Self { text: inner.replace("\"\"", "\""), quoted: true },
-            None => Self { text: spelling, quoted: false },
+            Some(inner) => Self::new(&inner.replace("\"\"", "\""), true),
+            None => Self::new(&spelling, false),
         }
     }
 }
@@ -62,10 +79,10 @@ impl From<Name> for String {
 
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.quoted || !is_plain(&self.text) {
-            write!(f, "\"{}\"", self.text.replace('"', "\"\""))
-        } else {
-            f.write_str(&self.text)
+        match self.quotes {
+            Quotes::None if is_plain(&self.text) => f.write_str(&self.text),
+            Quotes::None | Quotes::Double => write!(f, "\"{}\"", self.text.replace('"', "\"\"")),
+            Quotes::Backticks => write!(f, "`{}`", self.text.replace('`', "``")),
         }
     }
 }

@@ -54,7 +54,7 @@ impl Query {
     }
 
     /// The columns that a bare star stands for. It leaves out the joined table's copy of each USING column.
-    fn spelt_out(&self, item: &Item, columns_of: ColumnsOf) -> Vec<Item> {
+    pub fn spelt_out(&self, item: &Item, columns_of: ColumnsOf) -> Vec<Item> {
         let is_star = item.function.is_none() && item.column == ColumnRef { table: None, name: None };
         let mut items = Vec::new();
         let merged_in = [&[][..]].into_iter().chain(self.joins.iter().map(|join| &join.using[..]));
@@ -67,7 +67,7 @@ impl Query {
     }
 
     /// Every column that the query names, but for those in its joins and the aliases that ORDER BY names.
-    fn columns_outside_joins(&mut self) -> Vec<&mut ColumnRef> {
+    pub fn columns_outside_joins(&mut self) -> Vec<&mut ColumnRef> {
         let aliases: Vec<Name> = self.select.iter().filter_map(|item| item.alias.clone()).collect();
         let mut columns: Vec<_> = self.select.iter_mut().map(|item| &mut item.column).collect();
         if let Some(filter) = &mut self.filter {

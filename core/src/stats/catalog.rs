@@ -1,6 +1,6 @@
 //! A scenario's `catalog`: what Pinot's controller says about a table, and what then happens to it.
 
-use super::RawSegments;
+use super::{Configs, Lineage, RawSegments, Schema};
 use crate::prelude::*;
 use crate::scenario::json::{self, is_default, number, optional_number};
 use crate::table::{Value, parse_boolean};
@@ -9,7 +9,17 @@ use crate::table::{Value, parse_boolean};
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Entry {
-    pub config: Sides<TableConfig>,
+    /// The reply to `GET /tables/NAME`, or one side's config with its `tableType`.
+    #[cfg_attr(test, schemars(with = "serde_json::Value"))]
+    pub config: Configs,
+    /// The reply to `GET /schemas/NAME`, in place of `timeFormat`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
+    pub schema: Option<Schema>,
+    /// The replies to `GET /segments/NAME/lineage`.
+    #[serde(skip_serializing_if = "is_default")]
+    #[cfg_attr(test, schemars(with = "Sides<serde_json::Value>"))]
+    pub lineage: Sides<Lineage>,
     #[serde(skip_serializing_if = "is_default")]
     pub segments: Sides<RawSegments>,
     /// In place of `segments`, takes them from the rows of the table of the same name.
@@ -128,6 +138,16 @@ impl Entry {
     pub fn table_name(&self) -> Option<&str> {
         let name = self.configs().find_map(|config| config.table_name.as_deref())?;
         Some(name.trim_end_matches("_OFFLINE").trim_end_matches("_REALTIME"))
+    }
+
+    /// The time column's format: as given, or from the schema, or else epoch milliseconds.
+    pub(super) fn time_format(&self) -> Result<&str> {
+        let format = match (&self.time_format, &self.schema) {
+            (Some(given), _) => Some(given.as_str()),
+            (None, Some(schema)) => schema.format_of(self.time_column())?,
+            (None, None) => None,
+        };
+        Ok(format.unwrap_or("EPOCH"))
     }
 
     pub(super) fn time_column(&self) -> Option<&String> {

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::servers::Servers;
-use super::{Entry, Event, ParsedSegments, Row, Side};
+use super::{Entry, Event, Lineage, ParsedSegments, Row, Side};
 use crate::hash::mix;
 use crate::prelude::*;
 
@@ -19,6 +19,8 @@ pub struct Cluster {
     /// From the oldest to the newest.
     pub sides: [Vec<Segment>; 2],
     pub servers: Option<Servers>,
+    /// Segments that are online and that queries skip, because of their lineage. They are in neither side.
+    pub skipped: Vec<Row>,
     has: [bool; 2],
     /// The number of the segment that each side gets next.
     next: [usize; 2],
@@ -30,7 +32,7 @@ const CONSUMING: Row = Row { crc: None, docs: None, bytes: 0, start: None, end: 
 impl Cluster {
     pub fn new(entry: &Entry, servers: Option<Servers>, parsed: &mut ParsedSegments) -> Result<Self> {
         let has = Side::BOTH.map(|side| entry.config.get(side).is_some());
-        let mut cluster = Self { sides: Default::default(), servers, has, next: [0; 2] };
+        let mut cluster = Self { sides: Default::default(), servers, skipped: Vec::new(), has, next: [0; 2] };
         if let Some(layout) = &entry.layout {
             cluster.next[1] = layout.realtime_from as usize;
             let counts = [
@@ -49,8 +51,14 @@ impl Cluster {
                 let message = format!("There are {0} segments, and the config has no {0} table.", side.name());
                 return Err(Error::new(ErrorKind::Data, &field, message));
             }
-            cluster.sides[side as usize] =
-                named.iter().map(|(name, row)| Segment { name: name.clone(), row: *row, rows: 0..0 }).collect();
+            let skipped = entry.lineage.get(side).map(Lineage::skipped).unwrap_or_default();
+            for (name, row) in named.iter() {
+                if skipped.contains(&**name) {
+                    cluster.skipped.push(*row);
+                } else {
+                    cluster.sides[side as usize].push(Segment { name: name.clone(), row: *row, rows: 0..0 });
+                }
+            }
         }
         Ok(cluster)
     }
@@ -125,7 +133,8 @@ impl Cluster {
 
     /// Every segment's docs added up, with no regard for what they mean.
     pub fn naive_sum(&self) -> u64 {
-        self.sides.iter().flatten().filter_map(|segment| segment.row.docs).fold(0, u64::saturating_add)
+        let rows = self.sides.iter().flatten().map(|segment| &segment.row).chain(&self.skipped);
+        rows.filter_map(|row| row.docs).fold(0, u64::saturating_add)
     }
 }
 

@@ -5,6 +5,7 @@ use alloc::collections::BTreeMap;
 use serde_json::value::RawValue;
 
 use super::Row;
+use super::replies::Failure;
 use super::time_format::unit_nanoseconds;
 use crate::limits;
 use crate::prelude::*;
@@ -12,7 +13,7 @@ use crate::scenario::json::{self, optional_number};
 use crate::table::{Value, parse_integer};
 use crate::text::excerpt;
 
-/// A `zkmetadata` reply, kept as text: 10,000 segments then cost a page little to copy and send at each drag.
+/// A `zkmetadata` or `metadata` reply, kept as text: 10,000 segments then cost a page little to copy and send at each drag.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub struct RawSegments(#[cfg_attr(test, schemars(with = "serde_json::Value"))] Rc<RawValue>);
@@ -23,19 +24,19 @@ impl PartialEq for RawSegments {
     }
 }
 
-/// Pinot writes every value as a string. Other keys are ignored.
+/// The keys of `zkmetadata`, whose values are all strings. Their aliases are those of `metadata`. Others are ignored.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, expecting = "a segment's metadata, as an object")]
 struct Metadata {
-    #[serde(rename = "segment.total.docs", deserialize_with = "optional_number")]
+    #[serde(rename = "segment.total.docs", alias = "totalDocs", deserialize_with = "optional_number")]
     docs: Option<i64>,
-    #[serde(rename = "segment.crc")]
+    #[serde(rename = "segment.crc", alias = "crc")]
     crc: Option<Value>,
     #[serde(rename = "segment.size.in.bytes", deserialize_with = "optional_number")]
     bytes: Option<i64>,
-    #[serde(rename = "segment.start.time", deserialize_with = "optional_number")]
+    #[serde(rename = "segment.start.time", alias = "startTimeMillis", deserialize_with = "optional_number")]
     start: Option<i64>,
-    #[serde(rename = "segment.end.time", deserialize_with = "optional_number")]
+    #[serde(rename = "segment.end.time", alias = "endTimeMillis", deserialize_with = "optional_number")]
     end: Option<i64>,
     #[serde(rename = "segment.time.unit")]
     unit: Option<String>,
@@ -48,15 +49,12 @@ pub(crate) type Named = Rc<[(Rc<str>, Row)]>;
 impl RawSegments {
     /// Reads a pasted reply, and keeps only the keys that are used.
     pub fn read(text: &str, what: &str) -> Result<Self> {
-        let segments: BTreeMap<String, Metadata> = json::parse(text, what)?;
-        limits::SEGMENTS.check(segments.len() as u64, what)?;
-        json::parse(&json::print(&segments), what)
+        json::parse(&json::print(&segments_in(text, what)?), what)
     }
 
     /// The segments from the oldest to the newest.
     fn parse(&self) -> Result<Named> {
-        let segments: BTreeMap<String, Metadata> = json::parse(self.0.get(), "segment metadata")?;
-        limits::SEGMENTS.check(segments.len() as u64, "")?;
+        let segments = segments_in(self.0.get(), "segment metadata")?;
         let row = |(name, metadata): (String, Metadata)| Ok((name.as_str().into(), metadata.row(&name)?));
         let mut rows: Vec<(Rc<str>, Row)> = segments.into_iter().map(row).collect::<Result<_>>()?;
         rows.sort_by_key(|(_, row)| (row.consuming, row.end));
@@ -64,7 +62,24 @@ impl RawSegments {
     }
 }
 
+fn segments_in(text: &str, what: &str) -> Result<BTreeMap<String, Metadata>> {
+    let refuse = |cause| Error::new(ErrorKind::Data, what, format!("The {what} cannot be read: {cause}."));
+    let segments: BTreeMap<String, Metadata> = json::parse(text, what).map_err(|unreadable| {
+        let failure = json::parse::<Failure>(text, what).unwrap_or_default();
+        failure.check().err().map_or(unreadable, refuse)
+    })?;
+    limits::SEGMENTS.check(segments.len() as u64, what)?;
+    let mut committed = segments.values().filter(|segment| !segment.is_consuming()).peekable();
+    if committed.peek().is_some() && committed.all(|segment| segment.docs.is_none()) {
+        return Err(refuse("no segment has a count of its docs, under segment.total.docs or totalDocs".into()));
+    }
+    Ok(segments)
+}
+
 impl Metadata {
+    fn is_consuming(&self) -> bool {
+        self.status.as_deref().is_some_and(|status| status.eq_ignore_ascii_case("IN_PROGRESS"))
+    }
     fn row(&self, name: &str) -> Result<Row> {
         let refuse = |cause: String| Error::new(ErrorKind::Data, "", format!("Segment {}: {cause}", excerpt(name)));
         let unit = self.unit.as_deref().filter(|unit| *unit != "null").unwrap_or("MILLISECONDS");
@@ -87,7 +102,7 @@ impl Metadata {
             bytes: self.bytes.unwrap_or_default().max(0) as u64,
             start: time(self.start)?,
             end: time(self.end)?,
-            consuming: self.status.as_deref().is_some_and(|status| status.eq_ignore_ascii_case("IN_PROGRESS")),
+            consuming: self.is_consuming(),
             live: None,
         })
     }

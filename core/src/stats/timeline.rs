@@ -9,7 +9,7 @@ use crate::limits;
 use crate::prelude::*;
 use crate::scenario::{Scenario, settings};
 use crate::table::Table;
-use crate::text::excerpt;
+use crate::text::{counted, excerpt, joined};
 use crate::trace::{Kind, Trace, Weight};
 
 const HOUR: i64 = 3_600_000;
@@ -21,12 +21,13 @@ const LISTED: usize = 100;
 pub(crate) struct Statistics {
     pub tables: Vec<(String, Resolver, Summary)>,
     pub unknown_is_zero: bool,
+    pub notes: Vec<String>,
 }
 
 impl Statistics {
     /// Those of a scenario with no catalog.
     pub fn none(scenario: &Scenario) -> Self {
-        Self { tables: Vec::new(), unknown_is_zero: settings::UNKNOWN_AS_ZERO.value(scenario) == 1 }
+        Self { tables: Vec::new(), notes: Vec::new(), unknown_is_zero: settings::UNKNOWN_AS_ZERO.value(scenario) == 1 }
     }
 
     /// A table that has a layout is replaced by the rows that it serves.
@@ -40,6 +41,7 @@ impl Statistics {
         for (name, entry) in &scenario.catalog {
             let table = place(tables.iter().map(|(name, _)| name), name).map(|place| &mut tables[place].1);
             let played = Timeline::new(name, entry, scenario, table.as_deref(), parsed)
+                .inspect(|timeline| statistics.notes.extend(timeline.lineage_notes()))
                 .and_then(|timeline| timeline.play(table, trace));
             let (resolver, summary) = played.map_err(|error| {
                 let path = format!("catalog.{name}.{}", error.field);
@@ -100,7 +102,7 @@ impl<'a> Timeline<'a> {
             .find(|(is_so, ..)| *is_so)
             .map_or(Ok(()), |(_, field, message)| Err(refuse(field, message)))?;
         limits::EVENTS.check(entry.events.len() as u64, "events")?;
-        let format = TimeFormat::parse(entry.time_format.as_deref().unwrap_or("EPOCH"))?;
+        let format = TimeFormat::parse(entry.time_format()?)?;
         let instant = |value: String| {
             format.instant(&value).ok_or_else(|| {
                 refuse("boundaryValue", &format!("\"{}\" is not a time in the timeFormat.", excerpt(&value)))
@@ -116,6 +118,22 @@ impl<'a> Timeline<'a> {
         let (range, cluster) =
             (entry.range.map(|[from, to]| from..to), Cluster::new(entry, servers.transpose()?, parsed)?);
         Ok(Self { name, entry, scenario, format, given_boundary, range, cluster, broker: Broker::default() })
+    }
+
+    /// Metadata lists replaced segments beside those that replaced them, and only lineage tells them apart.
+    fn lineage_notes(&self) -> Vec<String> {
+        let Self { name, entry, cluster, .. } = self;
+        let mut notes = Vec::new();
+        let lacks_lineage = |side: &Side| entry.segments.get(*side).is_some() && entry.lineage.get(*side).is_none();
+        let sides = joined(Side::BOTH.into_iter().filter(lacks_lineage).map(Side::name), " or ");
+        if !sides.is_empty() {
+            notes.push(format!("{name} has no {sides} lineage reply, so its count may include replaced segments."));
+        }
+        if !cluster.skipped.is_empty() {
+            let segments = counted(cluster.skipped.len() as u64, "segment");
+            notes.push(format!("The count of {name} leaves out {segments} that its lineage hides from queries."));
+        }
+        notes
     }
 
     fn play(mut self, table: Option<&mut Rc<Table>>, trace: &mut Trace) -> Result<(Resolver, Summary)> {

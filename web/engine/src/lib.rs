@@ -27,7 +27,7 @@ pub fn complete() {
         job: Job::new,
         report: |scenario, cache, notes| {
             let mut report = Report::of(scenario, cache, DEFAULT_ESTIMATOR)?;
-            report.notes = notes;
+            report.notes.splice(..0, notes);
             Ok(report.to_json())
         },
     };

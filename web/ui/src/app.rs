@@ -142,6 +142,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                             <section ref={story} class="card story" aria-label="What is happening">
                                 {widgets::story(&cx)}
                                 <Transport ..cx.clone() />
+                                {widgets::run_notes(&cx)}
                                 {widgets::run_status(&cx)}
                             </section>
                         } else {

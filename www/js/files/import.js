@@ -37,7 +37,10 @@ export async function importFiles(request, files, progress) {
     for (const [index, file] of files.entries()) {
       /** @type {Progress} */
       const within = (share, deadline) => progress((index + share) / files.length, deadline);
-      await add(table, paths[index] ?? "", file, within);
+      await add(table, paths[index] ?? "", file, within).catch((thrown) => {
+        if (isRefusal(thrown)) table.free();
+        throw thrown;
+      });
     }
     return /** @type {Imported} */ (table.finish());
   } catch (thrown) {
@@ -52,7 +55,7 @@ export async function importFiles(request, files, progress) {
 }
 
 /** @param {unknown} thrown */
-export const isOutOfMemory = (thrown) =>
+const isOutOfMemory = (thrown) =>
   (thrown instanceof WebAssembly.RuntimeError && thrown.message.includes("unreachable")) ||
   (thrown instanceof RangeError && thrown.message.includes("allocation failed"));
 

@@ -2,12 +2,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Worker } from "node:worker_threads";
-import { unreadable } from "../errors.js";
+import { isRefusal, unreadable } from "../errors.js";
 import { Reader } from "../files/reader.js";
 import { decodedFile } from "../files/store.js";
 import { ASSETS } from "./site.js";
 
-/** After a larger table than this, or a refusal, the thread is ended to give its memory back. */
+/** After larger files than this, or a larger table, the thread is ended to give its memory back. */
 const SMALL_BYTES = 2 ** 24;
 
 /** @type {Worker | undefined} */
@@ -57,11 +57,17 @@ export function readTable(folder, request, held) {
   };
   const table = queue.then(async () => {
     thread?.ref();
-    let isSmall = false;
+    let isSmall = true;
     try {
-      const { table, preview } = await reader.read(request, JSON.parse(request).paths.map(find), () => {});
-      isSmall = table.length <= SMALL_BYTES;
+      const files = /** @type {string[]} */ (JSON.parse(request).paths).map(find);
+      isSmall = files.reduce((bytes, file) => bytes + file.size, 0) <= SMALL_BYTES;
+      const { table, preview } = await reader.read(request, files, () => {});
+      isSmall &&= table.length <= SMALL_BYTES;
       return { table, notes: preview.notes };
+    } catch (thrown) {
+      // A small file can unpack to a limit, or run the reader out of memory.
+      if (isRefusal(thrown) && thrown.kind === "limit") isSmall = false;
+      throw thrown;
     } finally {
       if (!isSmall) {
         reader.stop("it has finished");

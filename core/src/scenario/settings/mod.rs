@@ -6,6 +6,7 @@ mod join;
 mod over;
 mod risk;
 mod stats;
+mod unmodelled;
 
 pub use distinct::*;
 pub use generator::*;
@@ -13,11 +14,12 @@ pub use join::*;
 pub use over::*;
 pub use risk::*;
 pub use stats::*;
+pub use unmodelled::{MULTISTAGE, notes, unmodelled};
 
 use super::setting::{Place, is_named};
 use super::{Domain, Origin, Scenario, Setting};
 use crate::prelude::*;
-use crate::text::{excerpt, joined};
+use crate::text::{excerpt, nearest};
 
 /// What a declaration need not repeat.
 const OPTION: Setting = Setting {
@@ -87,20 +89,17 @@ pub fn all() -> impl Iterator<Item = &'static Setting> {
 pub fn option(name: &str) -> Result<&'static Setting> {
     let options = || all().filter(|setting| setting.is_option());
     options().find(|setting| setting.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let known = joined(options().map(|setting| setting.name), ", ");
-        let message = format!("There is no option {}. The options are {known}.", excerpt(name));
+        let known = options().map(|setting| setting.name).chain(unmodelled::names());
+        let message = format!("There is no option {}. The nearest is {}.", excerpt(name), nearest(name, known));
         Error::new(ErrorKind::Setting, &format!("options.{name}"), message)
     })
 }
 
 fn property(name: &str) -> Result<&'static Setting> {
     all().find(|setting| is_named(setting.cluster_property(), name)).ok_or_else(|| {
-        let known = joined(all().filter_map(Setting::cluster_property), ", ");
-        Error::new(
-            ErrorKind::Setting,
-            "",
-            format!("There is no cluster property {}. The properties are {known}.", excerpt(name)),
-        )
+        let known = nearest(name, all().filter_map(Setting::cluster_property));
+        let message = format!("There is no cluster property {}. The nearest is {known}.", excerpt(name));
+        Error::new(ErrorKind::Setting, "", message)
     })
 }
 
@@ -110,7 +109,7 @@ pub(super) fn validate(scenario: &Scenario) -> Result<()> {
         [("clusterProperties", &scenario.cluster_properties, property as Find), ("options", &scenario.options, option)];
     for (group, values, find) in groups {
         let mut seen = Vec::new();
-        for (name, value) in values {
+        for (name, value) in values.iter().filter(|(name, _)| group != "options" || unmodelled(name).is_none()) {
             let path = format!("{group}.{name}");
             let setting = find(name).map_err(|error| error.in_field(&path))?;
             setting.parse_as(name, &value.to_string()).map_err(|error| error.in_field(&path))?;

@@ -200,7 +200,7 @@ fn check_size(name: &str, size: u64) -> Result<()> {
 
 /// The index of the column that a setting names.
 fn column_named<'a>(names: impl Iterator<Item = &'a str> + Clone, wanted: &str, field: &str) -> Result<usize> {
-    let found = Name { text: wanted.trim().to_owned(), quoted: false }.select(names.clone().enumerate(), |name| name.1);
+    let found = Name::new(wanted.trim(), false).select(names.clone().enumerate(), |name| name.1);
     found.first().map(|name| name.0).ok_or_else(|| {
         let message = format!("There is no column {wanted}. The columns are {}.", Vec::from_iter(names).join(", "));
         Error::new(ErrorKind::Name, field, message)

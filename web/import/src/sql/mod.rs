@@ -159,7 +159,7 @@ fn refuse_any(constructs: &[(bool, &str)]) -> Result<()> {
 }
 
 fn name(identifier: &Ident) -> Name {
-    Name { text: identifier.value.clone(), quoted: identifier.quote_style.is_some() }
+    Name::new(&identifier.value, identifier.quote_style.is_some())
 }
 
 fn column(expression: &Expr) -> Result<ColumnRef> {

@@ -19,7 +19,7 @@ use cutoff_core::{Error, Scenario};
 pub use document::{resolve_sql, sql_texts};
 pub use embed::{Embed, Panel};
 pub use lab::{Lab, Landing, Run, Status, TOOL};
-pub use sql::{Typed, option_name};
+pub use sql::{Typed, option_name, set_line};
 pub use store::Dispatcher;
 pub use tables::OwnTable;
 

@@ -33,15 +33,16 @@ pub fn option_name(name: &str) -> String {
     if name.contains(['.', '-']) { format!("'{name}'") } else { name.to_owned() }
 }
 
+pub fn set_line(name: &str, value: &Value) -> String {
+    let name = option_name(name);
+    match value {
+        Value::Text(text) => format!("SET {name} = '{}';", text.replace('\'', "''")),
+        value => format!("SET {name} = {value};"),
+    }
+}
+
 fn set_lines(scenario: &Scenario) -> String {
-    let set = |(name, value): (&String, &Value)| {
-        let name = option_name(name);
-        match value {
-            Value::Text(text) => format!("SET {name} = '{}';\n", text.replace('\'', "''")),
-            value => format!("SET {name} = {value};\n"),
-        }
-    };
-    scenario.options.iter().map(set).collect()
+    scenario.options.iter().map(|(name, value)| set_line(name, value) + "\n").collect()
 }
 
 fn sql_of(scenario: &Scenario) -> String {

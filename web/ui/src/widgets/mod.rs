@@ -24,5 +24,5 @@ pub use rows::{result_rows, text_rows};
 pub use scale::{Axis, time_ticks};
 pub use slider::{kept_slider, read, slider, sliders, stops};
 pub use sql::{Sql, SqlEditor};
-pub use story::{run_status, story};
+pub use story::{run_notes, run_status, story};
 pub use transport::{Transport, transport_keys};

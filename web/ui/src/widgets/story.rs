@@ -39,6 +39,12 @@ pub fn story(cx: &Cx) -> Html {
     }
 }
 
+/// What the engine has to say about how it took the scenario.
+pub fn run_notes(cx: &Cx) -> Html {
+    let notes = cx.lab().shown().map(|run| run.outline.notes.join(" ")).filter(|notes| !notes.is_empty());
+    notes.map(|notes| note(&notes)).unwrap_or_default()
+}
+
 /// Names all the files that the page and run A read, if those are more than the one that is being asked for.
 fn files_needed(cx: &Cx) -> String {
     let files = cx.state.tables().filter_map(|(_, source)| source.file.as_ref()).flat_map(|paths| paths.list());

@@ -4,6 +4,7 @@ mod advice;
 mod chart;
 mod controls;
 mod counters;
+mod default_queue;
 mod frame;
 mod risk;
 mod sentence;
@@ -58,6 +59,6 @@ pub static PAGE: Page = Page {
     sweep: |_| (&settings::LIMIT, Some(&settings::EXIT_RULE)),
     counters: counters::COUNTERS,
     curves: counters::CURVES,
-    export_note: "The DISTINCT options come from pull requests, so your Pinot release may not have them. One worker and a short queue \
+    export_note: "Streaming DISTINCT runs only in the multi-stage engine. Its options come from pull requests, so your Pinot release may not have them. One worker and a short queue \
         make the exit easy to see here, and slow a real server; Pinot's default queue is 100.",
 };

@@ -18,6 +18,9 @@ use crate::widgets::{Bar, Row, Tone, bars, card, note, refusal, table};
 /// A run with no guard is still stopped when one join passes this many rows, since it might never end.
 pub const CAP: u64 = 2_000_000_000;
 
+const PINOT: &str = "Pinot has a limit of its own, maxRowsInJoin. Its published default is 1,048,576 rows, and past \
+    that the query fails. Cutoff does not apply it.";
+
 /// The job that runs a scenario to its end, whatever its limits.
 pub fn unguarded(scenario: &Scenario) -> (Rc<Scenario>, Task) {
     let changes = [(&RATIO, Some(0)), (&FLOOR, Some(0)), (&UNIQUE_KEYS, Some(0)), (&JOIN_ROWS_LIMIT, Some(CAP as i64))];
@@ -36,6 +39,7 @@ pub fn Work(view: &View) -> Html {
     let mut content = summary.map_or(vec![note("Counting.")], |summary| outcome(summary, whole, has_stopped_early));
     content.push(refusal(answers.error()));
     content.push(note(&bound(frame.outline)));
+    content.push(note(PINOT));
     html! {
         <>
             {card("", "Work done and avoided, by the end", content)}

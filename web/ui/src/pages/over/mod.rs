@@ -85,7 +85,7 @@ pub static PAGE: Page = Page {
         Curve { label: "rows buffered", read: |kind| Some(counters(kind)?.buffered) },
         Curve { label: "rows emitted", read: |kind| Some(counters(kind)?.emitted) },
     ],
-    export_note: "Version 2 is the default in Flink 2.2.1. The delay goes in the table's WATERMARK clause, and the interval in pipeline.auto-watermark-interval.",
+    export_note: "Version 2 is the default in Flink 2.2.1. ",
 };
 
 fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {

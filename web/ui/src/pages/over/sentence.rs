@@ -118,13 +118,13 @@ fn stopper(run: &Run) -> &'static str {
 }
 
 fn dropped(frame: &Frame, stream: &Stream) -> String {
-    let exactly = if frame.outline.is_timestamp {
-        format!("{} ms ({})", grouped(stream.needed_delay), duration(stream.needed_delay))
-    } else {
-        format!("{} ms", grouped(stream.needed_delay))
+    let Some(delay) = stream.delay_to_keep_all else { return "No row was late.".into() };
+    let exactly = match frame.outline.is_timestamp {
+        true => format!("{} ms ({})", grouped(delay), duration(delay)),
+        false => format!("{} ms", grouped(delay)),
     };
     match stream.late {
-        0 => "No row was late.".into(),
+        0 => format!("No row was late, by luck: only a delay of {exactly} is safe whenever watermarks come."),
         1 => format!("1 late row was dropped; a delay of {exactly} would have kept it."),
         late => format!("{} late rows were dropped; a delay of {exactly} would have kept them.", grouped(late)),
     }
@@ -218,7 +218,7 @@ mod tests {
         for (sample, said) in [
             ("Tiny", "version 2 fired 14 timers. 1 late row was dropped; a delay of 19 ms would have kept it"),
             ("incident", "managing 2 rows and 1,997 timers a second; version 2 keeps up"),
-            ("does not help", "version 1 fired 55 timers; version 2 fired 4,"),
+            ("does not help", "version 1 fired 66 timers; version 2 fired 4,"),
         ] {
             let ending = ending(&opened("Windows", sample));
             assert!(ending.contains(said), "{sample}: {ending}");

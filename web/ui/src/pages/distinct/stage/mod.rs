@@ -8,6 +8,7 @@ use cutoff_core::Status;
 use cutoff_core::distinct::{Action, Mode};
 use yew::prelude::*;
 
+use super::default_queue::DefaultQueue;
 use super::frame::Frame;
 use super::sketch;
 use crate::app::View;
@@ -64,7 +65,7 @@ pub fn Stage(view: &View) -> Html {
         figure("Segments, queue, accumulator, tracker and result", move |width| draw(&run, cursor, server, width));
     let servers = (frame.leaves.len() > 1).then(|| servers::view(view, server, pinned.is_some(), follow));
     let stage = stage_card(
-        vec![picture, servers.unwrap_or_default()],
+        vec![picture, html! { <DefaultQueue ..view.clone() /> }, servers.unwrap_or_default()],
         &[
             SEGMENT,
             ("Docs scanned", "Pinot's count of the rows read that pass WHERE."),

@@ -1,13 +1,16 @@
 //! The settings in the syntax of the real system. Cutoff's own options and proposed ones are never included.
 
+mod flink;
+
 use cutoff_core::Scenario;
+use cutoff_core::scenario::settings::{MULTISTAGE, unmodelled};
 use cutoff_core::scenario::{Origin, Setting};
 use cutoff_core::text::joined;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::app::View;
-use crate::state::{Action, Status};
+use crate::state::{Action, Run, Status, set_line};
 use crate::widgets::{button, note, outdated};
 
 #[wasm_bindgen]
@@ -18,29 +21,34 @@ extern "C" {
 }
 
 /// Titled blocks of text to paste into the real system.
-fn blocks(settings: &[&Setting], scenario: &Scenario) -> Vec<(&'static str, String)> {
-    type Line = fn(&Setting, &str) -> Option<String>;
-    let forms: [(&str, Origin, Line); 4] = [
-        ("Pinot: before the query", Origin::Pinot, |setting, value| Some(format!("SET {} = {value};", setting.name))),
-        ("Pinot: broker properties", Origin::Pinot, |setting, value| {
-            Some(format!("{}={value}", setting.cluster_property()?))
-        }),
-        ("Impala: before the query", Origin::Impala, |setting, value| Some(format!("SET {}={value};", setting.name))),
-        ("Flink SQL: before the query", Origin::Flink, |setting, value| {
-            Some(format!("SET '{}' = '{value}';", setting.name))
-        }),
+fn blocks(settings: &[&'static Setting], run: &Run) -> Vec<(&'static str, String)> {
+    let scenario = &run.scenario;
+    let of = |origin| settings.iter().copied().filter(move |setting| setting.origin == origin);
+    let value = |setting: &Setting| setting.written(setting.value(scenario));
+    let properties =
+        of(Origin::Pinot).filter_map(|setting| Some(format!("{}={}", setting.cluster_property()?, value(setting))));
+    let impala = of(Origin::Impala).map(|setting| format!("SET {}={};", setting.name, value(setting)));
+    let flink = flink::script(run).filter(|_| of(Origin::Flink).next().is_some());
+    let blocks = [
+        ("Pinot: before the query", pinot_options(&Vec::from_iter(of(Origin::Pinot)), scenario)),
+        ("Pinot: broker properties", joined(properties, "\n")),
+        ("Impala: before the query", joined(impala, "\n")),
+        ("Flink SQL", flink.unwrap_or_default()),
     ];
-    let block = |(title, origin, line): (&'static str, Origin, Line)| {
-        let own = settings.iter().filter(|setting| setting.origin == origin);
-        (
-            title,
-            joined(
-                own.filter_map(|setting| line(setting, &setting.written(setting.value(scenario)).to_string())),
-                "\n",
-            ),
-        )
-    };
-    forms.into_iter().map(block).filter(|(_, text)| !text.is_empty()).collect()
+    blocks.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+}
+
+/// The page's options, after the one that they all need and those that came with the user's own query.
+fn pinot_options(settings: &[&Setting], scenario: &Scenario) -> String {
+    if settings.is_empty() {
+        return String::new();
+    }
+    let mut lines = vec![format!("SET {MULTISTAGE} = true;")];
+    for (name, value) in &scenario.options {
+        lines.extend(unmodelled(name).filter(|&name| name != MULTISTAGE).map(|name| set_line(name, value)));
+    }
+    lines.extend(settings.iter().map(|setting| set_line(setting.name, &setting.written(setting.value(scenario)))));
+    lines.join("\n")
 }
 
 #[component]
@@ -86,7 +94,7 @@ pub fn Export(view: &View) -> Html {
     let lab = view.cx.lab();
     let why = "These are the settings of the last good run, and the page has changed since.";
     let again = (lab.status != Status::Ready).then(|| view.cx.on(Action::Retry));
-    let texts = blocks(&settings, scenario).into_iter().map(block).collect();
+    let texts = blocks(&settings, &view.run).into_iter().map(block).collect();
     html! {
         <>
             {outdated(lab.is_outdated().then_some(why), again, texts)}
@@ -102,18 +110,19 @@ mod tests {
 
     use super::*;
     use crate::pages::PAGES;
+    use crate::testing::{opened, settle};
 
     #[test]
     fn pinot_gets_its_real_names_and_none_of_cutoffs() {
-        let mut scenario = PAGES[0].samples[0].scenario();
-        EXIT_RULE.set(&mut scenario, Some(1));
-        HASH_SEED.set(&mut scenario, Some(5));
-        let texts: Vec<String> =
-            blocks(&PAGES[0].settings_of(&scenario), &scenario).into_iter().map(|(_, text)| text).collect();
+        let mut state = opened("Distinct", "January");
+        settle(&mut state, Action::Set(&EXIT_RULE, Some(1)));
+        settle(&mut state, Action::Set(&HASH_SEED, Some(5)));
+        let run = state.lab().shown().unwrap();
+        let texts = Vec::from_iter(blocks(&PAGES[0].settings_of(&run.scenario), run).into_iter().map(|(_, text)| text));
         assert_eq!(
             texts,
             [
-                "SET streamingDistinctFlushThreshold = 1000;\nSET streamingDistinctMaxTrackedCardinality = 16384;\n\
+                "SET useMultistageEngine = true;\nSET streamingDistinctFlushThreshold = 1000;\nSET streamingDistinctMaxTrackedCardinality = 16384;\n\
                  SET streamingDistinctEstimatedExitStdDev = 0;\nSET maxExecutionThreads = 1;\nSET maxStreamingPendingBlocks = 1;",
                 "pinot.broker.mse.streaming.distinct.max.tracked.cardinality=16384\npinot.broker.mse.streaming.distinct.estimated.exit.std.dev=0",
             ]

@@ -1,0 +1,49 @@
+//! Pinot's query options that Cutoff does not model. Real queries carry them, so they are accepted with a note.
+
+use crate::prelude::*;
+use crate::scenario::Scenario;
+use crate::table::parse_boolean;
+use crate::text::joined;
+
+/// Without this option, Pinot runs no streaming DISTINCT and no join.
+pub const MULTISTAGE: &str = "useMultistageEngine";
+
+const NAMES: &str = "accurateGroupByWithoutOrderBy allowReverseOrder AndScanReordering applicationName \
+    chunkSizeExtractFinalResult clientQueryId cursorNumRows dropResults enableNullHandling errorOnNumGroupsLimit \
+    excludeVirtualColumns explainAskingServers explainPlanVerbose extraPassiveTimeoutMs \
+    filteredAggregationsSkipEmptyGroups getCursor groupTrimThreshold ignoreMissingSegments inferInvalidSegmentPartition \
+    inferPartitionHint inferRealtimeSegmentPartition inPredicateLookupAlgorithm inPredicatePreSorted isSecondaryWorkload \
+    joinOverflowMode liteModeServerStageLimit maxExecutionTimeMsInDistinct maxInitialResultHolderCapacity \
+    maxQueryResponseSizeBytes maxRowsInDistinct maxRowsInJoin maxRowsInWindow maxRowsWithoutChangeInDistinct \
+    maxServerResponseSizeBytes minBrokerGroupTrimSize minInitialIndexedTableCapacity minSegmentGroupTrimSize \
+    minServerGroupTrimSize mseMaxInitialResultHolderCapacity mseMinGroupTrimSize multiStageLeafLimit numGroupsLimit \
+    numGroupsWarningLimit numReplicaGroupsToQuery numThreadsExtractFinalResult optimizeMaxInitialResultHolderCapacity \
+    orderByAlgorithm orderedPreferredPools orderedPreferredReplicas routingOptions runInBroker scanStarTreeNodes \
+    serverReturnFinalResult serverReturnFinalResultKeyUnpartitioned skipIndexes skipPlannerRules skipUnavailableServers \
+    skipUpsert skipUpsertView sortAggregateLimitThreshold sortAggregateSingleThreadedNumSegmentsThreshold \
+    stageParallelism timeoutMs trace traceRuleProductions upsertViewFreshnessMs useBrokerPruning useFixedReplica \
+    useLeafServerForIntermediateStage useLiteMode useMSEToFillEmptyResponseSchema useMultistageEngine \
+    usePhysicalOptimizer usePlannerRules useScanReorderOpt useSpools useStarTree windowOverflowMode workloadName";
+
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    NAMES.split(' ')
+}
+
+/// The option's own spelling, if `name` is one of these in any case.
+pub fn unmodelled(name: &str) -> Option<&'static str> {
+    names().find(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Says which of a scenario's options have no effect.
+pub fn notes(scenario: &Scenario) -> Vec<String> {
+    let given = || scenario.options.iter().filter_map(|(name, value)| Some((unmodelled(name)?, value)));
+    let mut notes = Vec::new();
+    let names = joined(given().map(|(name, _)| name), ", ");
+    if !names.is_empty() {
+        notes.push(format!("These options of Pinot's change nothing here: {names}."));
+    }
+    if given().any(|(name, value)| name == MULTISTAGE && parse_boolean(&value.to_string()) == Some(false)) {
+        notes.push(format!("With {MULTISTAGE} off, Pinot would run no streaming DISTINCT and no join."));
+    }
+    notes
+}
