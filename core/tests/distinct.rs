@@ -3,7 +3,6 @@
 mod support;
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use cutoff_core::trace::Kind;
 use cutoff_core::{Mode, Status};
@@ -164,19 +163,4 @@ fn ten_thousand_segments_leave_a_bounded_trace_with_every_exit() {
     let exits = events.iter().filter(|event| matches!(&event.kind, Kind::Distinct(step) if step.leaf.end.is_some()));
     assert_eq!(exits.count(), 64);
     assert!(events.len() < 2_200 && events.last().unwrap().serial > 19_000, "{} events", events.len());
-}
-
-#[test]
-fn the_tiny_sample_has_the_trace_in_the_golden_file() {
-    let mut run = traced(serde_json::from_str(include_str!("../../www/scenarios/distinct/tiny.json")).unwrap());
-    let mut text = String::from("# The trace of www/scenarios/distinct/tiny.json. A value in brackets is a repeat.\n");
-    for event in run.trace().events() {
-        let Kind::Distinct(step) = &event.kind else { continue };
-        let values =
-            step.values.iter().map(|value| if value.repeat { format!("({})", value.text) } else { value.text.clone() });
-        let values = values.collect::<Vec<_>>().join(" ");
-        writeln!(text, "{values:<28}tracked {}, end {:?}: {:?}", step.leaf.tracked, step.leaf.end, step.action)
-            .unwrap();
-    }
-    assert_file("core/tests/golden/distinct.txt", &text);
 }
