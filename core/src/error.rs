@@ -8,6 +8,7 @@ pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
 
 /// What sort of input was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -31,6 +32,7 @@ pub enum ErrorKind {
 
 /// A place in a text. Both numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct Position {
     pub line: u64,
     pub column: u64,
@@ -38,6 +40,7 @@ pub struct Position {
 
 /// Why a scenario was refused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(rename = "Refusal"))]
 #[non_exhaustive]
 pub struct Error {
     pub kind: ErrorKind,
@@ -46,6 +49,7 @@ pub struct Error {
     /// The path of the offending field, such as `options.maxExecutionThreads`.
     pub field: String,
     /// Where the fault is in the SQL or JSON text, when that is known.
+    #[cfg_attr(feature = "typescript", tsify(optional))]
     pub position: Option<Position>,
     /// The name in the query that is at fault, which the editor looks for.
     #[doc(hidden)]

@@ -4,13 +4,14 @@ use core::ops::Range;
 
 use serde::de::DeserializeOwned;
 
-use crate::distinct::{DEFAULT_ESTIMATOR, NewEstimator};
+use crate::distinct::DEFAULT_ESTIMATOR;
 use crate::experiment::{Checks, OwnFlushes, Seeds, Tally, Trials, calculate};
 use crate::prelude::*;
-use crate::runner::{Outline, PLAIN, Parts, Run, Summary, Viewing, WHOLE, Wanted};
+use crate::report::Report;
+use crate::run::{News, Outline, Run, Summary, Viewing, Wanted};
 use crate::scenario::{Scenario, TableCache};
+pub use crate::text::TextRows;
 use crate::text::{csv_file, csv_text};
-use crate::trace::News;
 
 pub const CSV_ROWS: u64 = 1_000_000;
 const REPORT_ROWS: u64 = 10;
@@ -49,9 +50,6 @@ impl Task {
         }
     }
 }
-
-/// Result rows as people read them. `None` is null.
-pub type TextRows = Vec<Vec<Option<String>>>;
 
 /// A watched run so far. `finished` comes with the last of its events.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,7 +107,7 @@ impl Work for Watch {
         let run = &mut self.0;
         Some(Reply::Watched(Box::new(Watched {
             outline: run.outline().clone(),
-            news: run.trace().news(),
+            news: run.news(),
             progress: run.progress(),
             finished: finished.then(|| (run.summary().clone(), text_rows(run))),
         })))
@@ -128,12 +126,17 @@ impl Job {
             scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
         let mut listing = |rows| Run::new(scenario, cache, Wanted { rows, ..Wanted::COUNTERS });
         Ok(match task {
-            Task::Watch { .. } | Task::Measure | Task::List(_) => {
-                Self::of_page(&WHOLE, DEFAULT_ESTIMATOR, task, scenario, cache)?
+            Task::Watch { rows, viewing } => {
+                let wanted = Wanted { trace: true, rows: 0..rows, viewing, ..Wanted::COUNTERS };
+                Self { work: Box::new(Watch(Run::new(scenario, cache, wanted)?)), finished: false }
             }
-            Task::Report => Self::quiet(listing(0..REPORT_ROWS)?, Run::advance, |run| {
-                Reply::Text(crate::Report::of_run(run).to_json())
-            }),
+            Task::Measure => {
+                Self::quiet(listing(0..0)?, Run::advance, |run| Reply::Measured(Box::new(run.summary().clone())))
+            }
+            Task::List(rows) => Self::quiet(listing(rows)?, Run::advance, |run| Reply::Listed(text_rows(run))),
+            Task::Report => {
+                Self::quiet(listing(0..REPORT_ROWS)?, Run::advance, |run| Reply::Text(Report::of_run(run).to_json()))
+            }
             Task::Csv => Self::quiet(listing(0..CSV_ROWS)?, Run::advance, |run| Reply::Text(csv(run))),
             Task::Trials(trials) => {
                 let trials = Trials::new(risk?, scenario.seed, trials, DEFAULT_ESTIMATOR)?;
@@ -152,36 +155,6 @@ impl Job {
                 let chances = calculate(risk.entries(), risk.limit as u64, &Checks::Every(risk.flush_threshold as u64));
                 Self::quiet(chances, |_| Ok(true), |&chances| Reply::Calculated(chances))
             }
-        })
-    }
-
-    /// The job that [`Self::new`] gives, if it shows a plain query of one sample or file and needs no sketch.
-    /// It takes a fraction of the code.
-    pub fn plain(task: Task, scenario: &Scenario, cache: &mut TableCache) -> Option<Self> {
-        let is_of_page = matches!(task, Task::Watch { .. } | Task::Measure | Task::List(_));
-        is_of_page.then(|| Self::of_page(&PLAIN, None, task, scenario, cache))?.ok()
-    }
-
-    /// Watches, lists or else measures a run.
-    fn of_page(
-        parts: &'static Parts,
-        estimator: Option<NewEstimator>,
-        task: Task,
-        scenario: &Scenario,
-        cache: &mut TableCache,
-    ) -> Result<Self> {
-        let mut run =
-            |trace, rows, viewing| Run::of_parts(parts, scenario, cache, Wanted { trace, rows, estimator, viewing });
-        Ok(match task {
-            Task::Watch { rows, viewing } => {
-                Self { work: Box::new(Watch(run(true, 0..rows, viewing)?)), finished: false }
-            }
-            Task::List(rows) => {
-                Self::quiet(run(false, rows, Viewing::PLAIN)?, Run::advance, |run| Reply::Listed(text_rows(run)))
-            }
-            _ => Self::quiet(run(false, 0..0, Viewing::PLAIN)?, Run::advance, |run| {
-                Reply::Measured(Box::new(run.summary().clone()))
-            }),
         })
     }
 

@@ -76,51 +76,88 @@
 //! # Ok::<(), cutoff_core::Error>(())
 //! ```
 //!
-//! The items on this page are the stable interface. The hidden modules serve the playground and may
+//! # The rules by themselves
+//!
+//! Each of these decisions is made by a small state machine that needs no scenario, no table and no std. They are in
+//! [`rules`], for use in another engine.
+//!
+//! The items on this page and in [`rules`] are the stable interface. The hidden modules serve the playground and may
 //! change in any release.
 
 #![no_std]
 
 extern crate alloc;
 
-#[doc(hidden)]
-pub mod distinct;
+// The modules are listed from the lowest layer up. Each uses only those of earlier layers, or earlier ones of its own.
+
+// Basics.
 mod error;
-mod exec;
-#[doc(hidden)]
-pub mod experiment;
 mod hash;
 #[doc(hidden)]
-pub mod job;
-#[doc(hidden)]
-pub mod join;
+pub mod text;
+
 #[doc(hidden)]
 pub mod limits;
+mod value;
+
 #[doc(hidden)]
-pub mod over;
-mod plan;
-mod report;
+pub mod json;
+mod setting;
+
+// Data.
+mod batch;
 #[doc(hidden)]
-pub mod runner;
-#[doc(hidden)]
-pub mod scenario;
-#[doc(hidden)]
-pub mod stats;
+pub mod query;
 #[doc(hidden)]
 pub mod table;
+
+mod expr;
+
+// Execution.
+mod exec;
+
+// Mechanisms, which know nothing of each other.
 #[doc(hidden)]
-pub mod text;
+pub mod distinct;
+mod filter;
+mod group;
 #[doc(hidden)]
-pub mod trace;
+pub mod join;
+mod limit;
+#[doc(hidden)]
+pub mod over;
+mod scan;
+mod sort;
+#[doc(hidden)]
+pub mod stats;
+
+// The plan.
+mod plan;
+pub mod rules;
+
+// Runs.
+#[doc(hidden)]
+pub mod scenario;
+
+#[doc(hidden)]
+pub mod run;
+
+#[doc(hidden)]
+pub mod experiment;
+mod report;
+
+#[doc(hidden)]
+pub mod job;
 
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
 pub use report::{
-    DistinctReport, JoinReport, OverReport, Report, RiskReport, StatisticsReport, Status, run, run_with_estimator,
+    DistinctReport, JoinReport, OverReport, Report, RiskReport, StatisticsReport, run, run_with_estimator,
 };
+pub use run::Status;
 pub use scenario::Scenario;
 pub use stats::Confidence;
-pub use table::Value;
+pub use value::Value;
 
 /// What nearly every module of a `no_std` crate imports.
 mod prelude {

@@ -4,26 +4,14 @@ use alloc::collections::BTreeMap;
 
 use crate::distinct::{self, Mode, NewEstimator};
 use crate::experiment::{Risk, Trials};
+use crate::json;
 use crate::prelude::*;
-use crate::runner::{Run, Wanted};
-use crate::scenario::{Scenario, TableCache, json};
+use crate::run::{Run, Status, Wanted};
+use crate::scenario::{Scenario, TableCache};
 use crate::stats::{Answer, Confidence, Count, Order};
 use crate::table::{Field, Value};
 
 const DEFAULT_MAX_ROWS: u64 = 100_000;
-
-/// Whether the rows are the query's answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Status {
-    Complete,
-    /// An early exit returned fewer rows than the true answer has.
-    Short,
-    /// The query was cancelled and returns no rows.
-    Aborted,
-}
 
 /// A run's result and counters. A mechanism that the scenario does not use has no section.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -249,20 +237,19 @@ impl Report {
 
     fn add(&mut self, run: &Run) {
         let summary = run.summary();
-        (self.status, self.row_count) = (summary.status, summary.row_count);
-        (self.columns, self.rows) = (run.outline().columns.clone(), run.rows(Field::value));
+        self.status = summary.status;
+        self.row_count = summary.row_count;
+        self.columns.clone_from(&run.outline().columns);
+        self.rows = run.rows(Field::value);
         self.notes.clone_from(&run.outline().notes);
         self.distinct = summary.distinct.as_ref().map(Into::into);
         self.over = summary.over.as_ref().map(Into::into);
         self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));
         if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref()) {
             let counts = &join.counts;
-            self.message = join
-                .cancellation
-                .as_ref()
-                .map(|cancellation| outline.message(cancellation, &outline.rule.test(counts), counts));
+            self.message = join.cancellation.as_ref().map(|cancellation| outline.message(cancellation, counts));
             self.join = Some(JoinReport {
-                original: counts.original(),
+                original: counts.original,
                 joined: join.joined,
                 max_fan_out: join.max_fan_out,
                 reordered: run.outline().order.as_ref().is_some_and(Order::is_reordered),

@@ -2,6 +2,9 @@
 
 use crate::prelude::*;
 
+/// Rows as people read them. `None` is null.
+pub type TextRows = Vec<Vec<Option<String>>>;
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: u64) -> String {
     let digits = number.to_string();

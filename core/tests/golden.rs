@@ -6,10 +6,9 @@ use std::fmt::Write;
 use std::io::Read;
 
 use cutoff_core::distinct::DEFAULT_ESTIMATOR;
-use cutoff_core::runner::{Run, Viewing, Wanted};
+use cutoff_core::run::{Kind, Run, Viewing, Wanted};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::table::Table;
-use cutoff_core::trace::Kind;
 use cutoff_core::{Report, Scenario, join, over, stats};
 use serde_json::json;
 use support::assert_file;
@@ -41,7 +40,7 @@ fn assert_trace(file: &str, names: &[&str], legend: &str, line: fn(&Kind) -> Opt
     let mut text = String::new();
     for name in names {
         writeln!(text, "# The trace of www/scenarios/{name}.json. {legend}").unwrap();
-        for line in traced(&shipped(name)).trace().events().iter().filter_map(|event| line(&event.kind)) {
+        for line in traced(&shipped(name)).news().events.iter().filter_map(|event| line(&event.kind)) {
             writeln!(text, "{line}").unwrap();
         }
     }
@@ -135,8 +134,9 @@ fn reports() {
         let mut report = json!(Report::of(&scenario, &mut samples_of(&scenario), DEFAULT_ESTIMATOR).unwrap());
         report["rows"] = json!(digest(&report["rows"].to_string()));
         let mut run = traced(&scenario);
-        let places =
-            Vec::from_iter(run.trace().events().iter().map(|event| (event.position, event.rows_read, event.weight)));
+        let places = Vec::from_iter(
+            run.news().events.iter().map(|event| (event.position, event.counters.rows_read, event.weight)),
+        );
         writeln!(text, "\n{name}\n  {} events: {}", places.len(), digest(&format!("{places:?}"))).unwrap();
         for (field, value) in report.as_object().unwrap() {
             writeln!(text, "  {field}: {value}").unwrap();

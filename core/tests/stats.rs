@@ -3,8 +3,8 @@
 mod support;
 
 use cutoff_core::Confidence;
+use cutoff_core::run::Kind;
 use cutoff_core::stats::{Mark, Snapshot, Step};
-use cutoff_core::trace::Kind;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use support::{rows, run, seeded, table, traced, try_run};
@@ -47,11 +47,11 @@ fn hybrid(events: &[Value]) -> Value {
 }
 
 fn snapshots(scenario: Value) -> Vec<Snapshot> {
-    let snapshot = |event: &cutoff_core::trace::Event| match &event.kind {
+    let snapshot = |event: &cutoff_core::run::Event| match &event.kind {
         Kind::Stats(Step::Changed(snapshot)) => Some((**snapshot).clone()),
         _ => None,
     };
-    traced(scenario).trace().events().iter().filter_map(snapshot).collect()
+    traced(scenario).news().events.iter().filter_map(snapshot).collect()
 }
 
 /// The store's rows, as text.

@@ -22,7 +22,6 @@ test.beforeAll(async () => {
   );
   const files = [
     [assets, "cutoff-main_bg.wasm"],
-    [assets, "cutoff-rest_bg.wasm"],
     [assets, "cutoff-import_bg.wasm"],
     [DUCKDB, "duckdb-eh.wasm"],
     [DUCKDB, "duckdb-browser-eh.worker.js"],

@@ -4,7 +4,6 @@ import initEngine, { Engine } from "#wasm/cutoff-main.js";
 import initImport, { parseSql } from "#wasm/cutoff-import.js";
 import { importFiles } from "../../www/js/files/import.js";
 import { prepare } from "../../www/js/prepare.js";
-import { linkRest } from "../../www/js/rest.js";
 import { median } from "./figures.js";
 import { TABLES } from "./tables.js";
 
@@ -12,7 +11,6 @@ import { TABLES } from "./tables.js";
 const WATCH = new Uint8Array([0, 20, 0, 0, 0]);
 
 const { memory } = await initEngine({ module_or_path: "cutoff-main_bg.wasm" });
-await linkRest(await WebAssembly.compileStreaming(fetch("cutoff-rest_bg.wasm")));
 const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });
 const bundle = { mainModule: "duckdb-eh.wasm" };
 const database = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);

@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use cutoff_core::job::{self, Reply, Task};
-use cutoff_core::runner::Viewing;
+use cutoff_core::run::Viewing;
 use cutoff_engine::Engine;
 use js_sys::Reflect;
 use serde_json::{Value, json};
@@ -17,10 +17,9 @@ fn text(object: &JsValue, key: &str) -> String {
 
 fn opened(sql: &str) -> Result<Engine, JsValue> {
     let table = json!({"generate": {"sequence": {"rows": 500_000, "perSegment": 1_000}}});
-    cutoff_engine::complete();
     let mut engine = Engine::new();
     let needs = engine.open(7, &json!({"version": 1, "tables": {"t": table}, "sql": sql}).to_string())?;
-    engine.supply_sql(7, &cutoff_import::parse_sql(&text(&needs, "sql"))?)?;
+    engine.supply_sql(7, &cutoff_import::parse_sql(&text(&needs.js_value(), "sql"))?)?;
     Ok(engine)
 }
 
@@ -39,7 +38,7 @@ fn a_refusal_is_a_plain_object_with_its_field() {
 #[wasm_bindgen_test]
 fn a_long_run_comes_in_slices_and_streams_its_events() {
     let mut engine = opened("SET streamingDistinctFlushThreshold = 100; SELECT DISTINCT v FROM t").unwrap();
-    assert!(engine.start(7, &job::encode(&Task::Watch { rows: 1, viewing: Viewing::PLAIN })).unwrap());
+    engine.start(7, &job::encode(&Task::Watch { rows: 1, viewing: Viewing::PLAIN })).unwrap();
     assert!(!engine.advance(7).unwrap());
     let Reply::Watched(run) = job::decode(&engine.reply(7).unwrap()).unwrap() else { panic!("not a trace") };
     assert!(!run.news.events.is_empty() && run.finished.is_none() && run.progress < 0.5);

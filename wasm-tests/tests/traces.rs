@@ -2,7 +2,7 @@
 
 use cutoff_core::Scenario;
 use cutoff_core::job::{self, Job, Task};
-use cutoff_core::runner::Viewing;
+use cutoff_core::run::Viewing;
 use cutoff_core::scenario::TableCache;
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;

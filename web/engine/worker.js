@@ -2,7 +2,6 @@
 import { Engine, initSync } from "#wasm/cutoff-main.js";
 import { isRefusal, messageOf } from "../../www/js/errors.js";
 import { prepare } from "../../www/js/prepare.js";
-import { linkRest } from "../../www/js/rest.js";
 
 /** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
 
@@ -22,7 +21,7 @@ let engine;
  * @typedef {object} Job
  * @property {number} priority
  * @property {Uint8Array} [task] Until the job has started.
- * @property {boolean} ready Whether it has its tables and its code.
+ * @property {boolean} ready Whether it has its tables.
  * @property {number} told When it started, or last replied.
  */
 
@@ -107,15 +106,9 @@ function takeTurn() {
  * @param {Uint8Array} task
  */
 function start(id, job, task) {
-  job.ready = engine.start(id, task);
-  if (job.ready) return void Object.assign(job, { task: undefined, told: performance.now() });
-  ask("rest")("")
-    .then(linkRest)
-    .then(() => {
-      job.ready = true;
-      schedule();
-    })
-    .catch((thrown) => fail(id, thrown));
+  engine.start(id, task);
+  job.task = undefined;
+  job.told = performance.now();
 }
 
 /**

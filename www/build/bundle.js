@@ -61,7 +61,7 @@ const page = (/** @type {string} */ path) => readFileSync(path, "utf8").replaceA
 const data = ["cutoff-main_bg.wasm", "lab.css"].map(
   (name) => `<link rel="preload" as="fetch" crossorigin href="${folder}/${name}" />`,
 );
-write("index.html", page(join(site, "index.html")).replace(/<link data-trunk.*/, data.join("\n    ")));
+write("index.html", page(join(site, "index.html")).replace(/<!--.*-->/, data.join("\n    ")));
 write("embed.html", page("www/embed.html"));
 write("cutoff.js", `import("./${folder}/element.js");\n`);
 write("cutoff.html", await singleFile(files));

@@ -55,7 +55,7 @@ export class Address {
   async #write(place) {
     this.#waiting = undefined;
     const [moves, { app }, about] = [this.#moves, this.#lab, this.#lab.about()];
-    const [open, whole] = [app.scenario(false, "{}"), about.hasRows ? app.scenario(true, "{}") : undefined];
+    const [open, whole] = [app.scenario(false, {}), about.hasRows ? app.scenario(true, {}) : undefined];
     // Share says why a scenario is too large for a link. The entry's state still holds it.
     const code = await encodeLink(open).catch(() => "");
     if (moves !== this.#moves) return 0;

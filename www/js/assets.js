@@ -31,7 +31,7 @@ export class Assets {
     return /** @type {Promise<T>} */ (loaded);
   }
 
-  /** @param {"main" | "rest" | "import"} name */
+  /** @param {"main" | "import"} name */
   module(name) {
     // The type is set here because not every static host knows it.
     const headers = { "Content-Type": "application/wasm" };

@@ -1,6 +1,6 @@
 /**
  * Why the engine, the importer or a download refused. It is plain data, so it can cross between threads.
- * @typedef {{kind: string, message: string, field: string, position?: {line: number, column: number}}} Refusal
+ * @typedef {import("#wasm/cutoff-main.js").Refusal} Refusal
  */
 
 /**
@@ -12,7 +12,7 @@ export function isRefusal(thrown) {
 }
 
 /**
- * @param {string} kind
+ * @param {Refusal["kind"]} kind
  * @param {string} field
  * @param {string} message
  * @returns {Refusal}

@@ -3,17 +3,20 @@ import { Reader } from "./files/reader.js";
 import { Files } from "./files/store.js";
 import { fitToWindow } from "./fit.js";
 import { Pool } from "./pool.js";
-import { linkRest } from "./rest.js";
+/** @import {Editor, Host as Declared, News, Refusal} from "#wasm/cutoff-main.js" */
 
 /**
  * What an instance tells whoever mounted it.
  * @typedef {object} Listener
  * @property {(place: number) => void} changed Its link has changed. A new `place` deserves an entry in the history.
- * @property {(type: string, detail: object) => void} told A run has ended, or the cursor has reached a decision.
+ * @property {(news: News) => void} told A run has ended, or the cursor has reached a decision.
  * @property {(what: string) => void} asked The user wants a dialog, a lesson or a file picker.
  */
 
-/** The browser as the Rust front end sees it. `web/ui/src/host.rs` declares the same methods. */
+/**
+ * The browser as the Rust front end sees it.
+ * @implements {Declared} as `web/ui/src/host.rs` declares it.
+ */
 export class Host {
   /** The front end places this element within its frame, and leaves its contents to JavaScript. */
   outside = document.createElement("div");
@@ -34,26 +37,24 @@ export class Host {
       sample: (name) => assets.sample(name),
       sql: (text) => this.reader.parse(text),
       files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),
-      rest: () => this.#rest(),
-    });
+      });
   }
 
-  #rest() {
-    return this.#assets.module("rest").catch((thrown) => {
-      throw asRefusal(thrown, "", "The rest of Cutoff could not be loaded");
-    });
+  /** @type {Declared["submit"]} */
+  submit = (...order) => this.pool.submit(...order);
+
+  /** @param {number} id */
+  cancel(id) {
+    this.pool.cancel(id);
   }
 
-  /** @param {(refusal: import("./errors.js").Refusal | void) => void} hear */
-  complete(hear) {
-    this.#rest()
-      .then(linkRest)
-      .then(hear, (thrown) => hear(asRefusal(thrown, "", "The rest of Cutoff could not start")));
+  outsideElement() {
+    return this.outside;
   }
 
   /**
    * @param {string} text
-   * @param {(statements: string | import("./errors.js").Refusal) => void} hear
+   * @param {(statements: string | Refusal) => void} hear
    */
   parseSql(text, hear) {
     this.reader.parse(text).then(hear, hear);
@@ -73,6 +74,7 @@ export class Host {
    * @param {HTMLElement} parent
    * @param {boolean} focus
    * @param {(text: string) => void} typed
+   * @returns {Editor}
    */
   editor(parent, focus, typed) {
     const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, focus, typed));
@@ -80,10 +82,9 @@ export class Host {
     /** @param {(editor: import("./editor.js").Editor) => void} action */
     const later = (action) => void editor.then(action, () => {});
     return {
-      write: (/** @type {string} */ text) => later((editor) => editor.write(text)),
-      offer: (/** @type {string} */ words) => later((editor) => editor.offer(JSON.parse(words))),
-      mark: (/** @type {string} */ message, /** @type {number} */ line, /** @type {number} */ column) =>
-        later((editor) => editor.mark(message, line, column)),
+      write: (text) => later((editor) => editor.write(text)),
+      offer: (words) => later((editor) => editor.offer(words)),
+      mark: (message, line, column) => later((editor) => editor.mark(message, line, column)),
       destroy: () => later((editor) => editor.destroy()),
     };
   }
@@ -110,12 +111,9 @@ export class Host {
     queueMicrotask(() => this.#listener.changed(place));
   }
 
-  /**
-   * @param {string} type
-   * @param {string} detail JSON.
-   */
-  tell(type, detail) {
-    queueMicrotask(() => this.#listener.told(type, JSON.parse(detail)));
+  /** @param {News} news */
+  tell(news) {
+    queueMicrotask(() => this.#listener.told(news));
   }
 
   /** @param {string} what */

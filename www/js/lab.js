@@ -5,21 +5,6 @@ import { keepFocus } from "./focus.js";
 import { Host } from "./host.js";
 import { decodeLink, encodeLink, isLink } from "./link.js";
 
-/**
- * What the front end says of the page on screen.
- * @typedef {object} About
- * @property {string} page
- * @property {number} step
- * @property {boolean} isOutdated Whether the page has changed since the run on screen, and no new run is coming.
- * @property {boolean} isBusy Whether a run is awaited.
- * @property {[string, string][]} settings The names and labels of those that an embed can expose.
- * @property {import("./files/store.js").FileRequest[]} files What the scenario and its pin read.
- * @property {[string, import("./files/own-table.js").Source][]} tables The tables that read those files.
- * @property {import("./files/store.js").FileRequest} [missing] The files that the run was refused for.
- * @property {boolean} hasRows Whether the scenario holds rows that the user wrote.
- * @property {boolean} isPrivate Whether it reads rows or files of the user's, which leave only when they say so.
- */
-
 /** @type {Promise<unknown> | undefined} */
 let started;
 
@@ -67,9 +52,8 @@ export class Lab extends EventTarget {
     this.app = new Instance(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
-  /** @returns {About} */
   about() {
-    return JSON.parse(this.app.about());
+    return this.app.about();
   }
 
   /** Only the site has one, so an embed never opens the browser's storage. */
@@ -100,7 +84,7 @@ export class Lab extends EventTarget {
       if (this.#isClosed) return;
       const { message, field } = asRefusal(thrown, "", "That did not work");
       this.app.notify(message);
-      this.host.tell("error", JSON.stringify({ message, field }));
+      this.host.tell({ type: "error", detail: { message, field } });
     }
   }
 
@@ -110,9 +94,9 @@ export class Lab extends EventTarget {
    * @param {number} [step] In place of the one on screen.
    */
   async scenario(withData, step) {
-    if (!withData || this.about().files.length === 0) return this.app.scenario(withData, "{}", step);
+    if (!withData || this.about().files.length === 0) return this.app.scenario(withData, {}, step);
     const { encodedFiles } = await import("./files/encode.js");
-    return this.app.scenario(true, JSON.stringify(await encodedFiles(this.host.files, this.about().files)), step);
+    return this.app.scenario(true, await encodedFiles(this.host.files, this.about().files), step);
   }
 
   /** @param {boolean} withData */

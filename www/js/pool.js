@@ -1,6 +1,6 @@
 import { isRefusal, messageOf, refusal } from "./errors.js";
 
-/** @import {FromWorker, Order, Supplies, ToWorker} from "./protocol.js" */
+/** @import {FromWorker, Order, ToWorker} from "./protocol.js" */
 
 /** Keeping a second job at each worker hides the time that messages take. */
 const JOBS_PER_WORKER = 2;
@@ -37,7 +37,7 @@ export class Pool {
   /**
    * @param {WebAssembly.Module} module The compiled engine, which every worker shares.
    * @param {() => Worker} startWorker
-   * @param {Supplies} supplier
+   * @param {import("./prepare.js").Supplier} supplier
    */
   constructor(module, startWorker, supplier) {
     this.#module = module;

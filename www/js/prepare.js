@@ -20,7 +20,7 @@ const SAMPLES = ["flights", "flights-january", "departures-january", "weather", 
  */
 export async function prepare(engine, id, scenario, supplier) {
   const { sql, tables, data } = engine.open(id, scenario);
-  if (sql !== undefined) engine.supplySql(id, await supplier.sql(sql));
+  if (sql !== null) engine.supplySql(id, await supplier.sql(sql));
 
   /** @param {string} name */
   async function sample(name) {

@@ -4,12 +4,7 @@
 
 /** @typedef {{id: number, scenario: string, task: Uint8Array, priority: number}} Order */
 
-/**
- * What a worker may ask the page for: what a scenario needs, and the second download.
- * @typedef {import("./prepare.js").Supplier & {rest: () => Promise<WebAssembly.Module>}} Supplies
- */
-
-/** @typedef {{what: keyof Supplies, key: string}} Need */
+/** @typedef {{what: keyof import("./prepare.js").Supplier, key: string}} Need */
 
 /**
  * @typedef {{type: "start", module: WebAssembly.Module}

@@ -126,6 +126,7 @@ pub struct Summary {
     pub mode: Mode,
     pub totals: Totals,
     pub total_docs: u64,
+    pub total_segments: u32,
     /// Each server as the run left it.
     pub leaves: Vec<LeafState>,
     /// The most values that an accumulator held.
@@ -134,4 +135,14 @@ pub struct Summary {
     pub peak: Memory,
     /// Leaves that took the exit with fewer distinct values than the limit. The union may hide them.
     pub leaves_below_limit: u32,
+    /// For each server, its true distinct count at each test of its tracker. It stays in the worker.
+    #[serde(skip)]
+    pub(crate) tested_at: Vec<Vec<u64>>,
+}
+
+impl Summary {
+    /// Whether a server ended with input left, because it had enough values.
+    pub fn has_stopped_early(&self) -> bool {
+        self.leaves.iter().any(|leaf| leaf.end != Some(End::Drained))
+    }
 }

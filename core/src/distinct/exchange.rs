@@ -47,15 +47,16 @@ impl Exchange {
     }
 
     /// At least the first `needed` distinct rows, packed in order of arrival.
-    pub fn into_rows(mut self, needed: u64) -> Vec<i64> {
-        if self.workers.len() == 1 {
-            return self.workers.remove(0).into_words();
+    pub fn take_rows(&mut self, needed: u64) -> Vec<i64> {
+        let mut workers = core::mem::take(&mut self.workers);
+        if workers.len() == 1 {
+            return workers.remove(0).into_words();
         }
-        let (mut taken, mut rows) = (vec![0; self.workers.len()], Vec::new());
-        for worker in
-            self.arrivals.iter().take(needed.try_into().unwrap_or(usize::MAX)).map(|&worker| usize::from(worker))
-        {
-            rows.extend_from_slice(self.workers[worker].row(taken[worker]));
+        let mut taken = vec![0; workers.len()];
+        let mut rows = Vec::new();
+        for &worker in self.arrivals.iter().take(needed.try_into().unwrap_or(usize::MAX)) {
+            let worker = usize::from(worker);
+            rows.extend_from_slice(workers[worker].row(taken[worker]));
             taken[worker] += 1;
         }
         rows

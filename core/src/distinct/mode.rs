@@ -1,8 +1,8 @@
 //! The gates that choose between the blocking operator and the streaming one's ways to stop.
 
-use super::StdDev;
+use super::settings::{Exit, Settings};
+use super::{ExactTracker, ExitRule, NewEstimator, NoExit, RowCounter, SketchTracker, StdDev, require};
 use crate::prelude::*;
-use crate::scenario::{Scenario, settings};
 
 /// Pinot's clamp on the bound, so that a client cannot ask a server for unlimited memory.
 const CLAMP: u64 = 1 << 20;
@@ -43,6 +43,42 @@ pub enum Gate {
     AboveBound,
 }
 
+/// The clauses of a query that bear on its DISTINCT.
+#[derive(Clone, Copy, Default)]
+pub struct Clauses {
+    pub limit: Option<u64>,
+    pub offset: u64,
+    pub is_ordered: bool,
+}
+
+impl Gate {
+    /// `limit` is LIMIT + OFFSET, and `bound` is after the clamp.
+    fn first_that_applies(settings: &Settings, is_ordered: bool, limit: u64, bound: u64) -> Self {
+        let gates = [
+            (is_ordered, Self::OrderBy),
+            (settings.flush_threshold == 0, Self::ThresholdOff),
+            (limit <= settings.flush_threshold, Self::LimitWithinThreshold),
+            (limit >= i32::MAX as u64, Self::NoLimit),
+            (settings.exit == Exit::None, Self::ExitRuleNone),
+            (settings.exit == Exit::RowCounter, Self::ExitRuleRowCounter),
+            (bound == 0, Self::BoundOff),
+            (limit <= bound, Self::WithinBound),
+            (settings.std_dev.is_none(), Self::EstimateOff),
+        ];
+        gates.into_iter().find(|&(applies, _)| applies).map_or(Self::AboveBound, |(_, gate)| gate)
+    }
+
+    fn mode(self) -> Mode {
+        match self {
+            Self::OrderBy | Self::ThresholdOff | Self::LimitWithinThreshold => Mode::Blocking,
+            Self::NoLimit | Self::ExitRuleNone | Self::BoundOff | Self::EstimateOff => Mode::FullScan,
+            Self::ExitRuleRowCounter => Mode::RowCounter,
+            Self::WithinBound => Mode::Exact,
+            Self::AboveBound => Mode::Estimated,
+        }
+    }
+}
+
 /// A leaf's settings, and the mode that follows from them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Config {
@@ -62,40 +98,36 @@ pub struct Config {
 }
 
 impl Config {
-    /// The configuration of a scenario's query, if that is a DISTINCT.
-    pub fn of(scenario: &Scenario) -> Option<Self> {
-        let query = scenario.query.as_ref().filter(|query| query.deduplicates())?;
-        let limit = query.limit.map(|limit| limit.saturating_add(query.offset));
-        let reach = limit.unwrap_or(u64::MAX);
-        let threshold = settings::FLUSH_THRESHOLD.value(scenario) as u64;
-        let asked = settings::TRACKED_BOUND.value(scenario) as u64;
-        let bound = asked.min(CLAMP);
-        let std_dev = StdDev::new(settings::STD_DEV.value(scenario));
-        let rule = settings::EXIT_RULE.written(settings::EXIT_RULE.value(scenario)).to_string();
-        let (mode, gate) = match () {
-            () if !query.order_by.is_empty() => (Mode::Blocking, Gate::OrderBy),
-            () if threshold == 0 => (Mode::Blocking, Gate::ThresholdOff),
-            () if reach <= threshold => (Mode::Blocking, Gate::LimitWithinThreshold),
-            () if reach >= i32::MAX as u64 => (Mode::FullScan, Gate::NoLimit),
-            () if rule == "none" => (Mode::FullScan, Gate::ExitRuleNone),
-            () if rule == "rowCounter" => (Mode::RowCounter, Gate::ExitRuleRowCounter),
-            () if bound == 0 => (Mode::FullScan, Gate::BoundOff),
-            () if reach <= bound => (Mode::Exact, Gate::WithinBound),
-            () if std_dev.is_none() => (Mode::FullScan, Gate::EstimateOff),
-            () => (Mode::Estimated, Gate::AboveBound),
-        };
-        Some(Self {
-            mode,
+    pub(crate) fn new(settings: &Settings, clauses: Clauses) -> Self {
+        let limit = clauses.limit.map(|limit| limit.saturating_add(clauses.offset));
+        let bound = settings.tracked_bound.min(CLAMP);
+        let gate = Gate::first_that_applies(settings, clauses.is_ordered, limit.unwrap_or(u64::MAX), bound);
+        Self {
+            mode: gate.mode(),
             gate,
             limit,
-            offset: query.offset,
-            threshold,
+            offset: clauses.offset,
+            threshold: settings.flush_threshold,
             bound,
-            clamped: asked > bound,
-            std_dev,
-            workers: settings::WORKERS.value(scenario) as u64,
-            slots: settings::QUEUE_SLOTS.value(scenario) as u64,
-            hash_seed: settings::HASH_SEED.value(scenario) as u64,
+            clamped: settings.tracked_bound > bound,
+            std_dev: settings.std_dev,
+            workers: settings.workers,
+            slots: settings.queue_slots,
+            hash_seed: settings.hash_seed,
+        }
+    }
+
+    /// A new rule for one leaf.
+    pub(super) fn exit_rule(&self, estimator: Option<NewEstimator>) -> Result<Box<dyn ExitRule>> {
+        let limit = self.limit.unwrap_or(u64::MAX);
+        Ok(match (self.mode, self.std_dev) {
+            (Mode::Exact, _) => Box::new(ExactTracker::new(limit)),
+            (Mode::Estimated, Some(std_dev)) => {
+                let sketch = require(estimator)?(self.nominal_entries());
+                Box::new(SketchTracker::new(limit, sketch, std_dev))
+            }
+            (Mode::RowCounter, _) => Box::new(RowCounter::new(limit)),
+            _ => Box::new(NoExit),
         })
     }
 

@@ -1,8 +1,7 @@
 //! Pinot's `DistinctTable`: a set of values that never holds more than the leaf's limit.
 
-use super::memory;
+use super::{Spec, memory};
 use crate::exec::RowSet;
-use crate::plan::Output;
 use crate::prelude::*;
 
 pub(super) struct DistinctTable {
@@ -14,8 +13,8 @@ pub(super) struct DistinctTable {
 }
 
 impl DistinctTable {
-    pub fn new(output: &Output) -> Self {
-        Self { values: RowSet::new(output.layout.width), bytes: 0, cutoff: None }
+    pub fn new(spec: &Spec) -> Self {
+        Self { values: RowSet::new(spec.layout.width), bytes: 0, cutoff: None }
     }
 
     pub fn len(&self) -> usize {
@@ -23,35 +22,35 @@ impl DistinctTable {
     }
 
     /// Whether no further row can change the table. An ordered one must see them all.
-    pub fn is_satisfied(&self, output: &Output, cap: usize) -> bool {
-        output.order.is_empty() && self.len() >= cap
+    pub fn is_satisfied(&self, spec: &Spec, cap: usize) -> bool {
+        spec.order.is_empty() && self.len() >= cap
     }
 
     /// Adds packed rows until the table is satisfied, and returns how many that took.
-    pub fn add(&mut self, output: &Output, rows: &[i64], cap: usize) -> usize {
-        let (layout, before) = (&output.layout, self.values.words().len());
+    pub fn add(&mut self, spec: &Spec, rows: &[i64], cap: usize) -> usize {
+        let Spec { layout, order, .. } = spec;
+        let words_before = self.values.words().len();
         let taken = match &self.cutoff {
-            None => self.values.extend(rows, if output.order.is_empty() { cap } else { usize::MAX }),
+            None if order.is_empty() => self.values.extend(rows, cap),
+            None => self.values.extend(rows, usize::MAX),
             Some(cutoff) => {
-                for row in
-                    rows.chunks_exact(layout.width).filter(|row| layout.compare(&output.order, row, cutoff).is_lt())
-                {
+                for row in rows.chunks_exact(layout.width).filter(|row| layout.compare(order, row, cutoff).is_lt()) {
                     self.values.insert(row);
                 }
                 rows.len() / layout.width
             }
         };
-        self.bytes += memory::of_rows(layout, &self.values.words()[before..]);
+        self.bytes += memory::of_rows(layout, &self.values.words()[words_before..]);
         taken
     }
 
     /// Cuts an ordered table back to its first `cap` values.
-    pub fn trim(&mut self, output: &Output, cap: usize) {
+    pub fn trim(&mut self, spec: &Spec, cap: usize) {
         if self.len() > cap {
-            let kept = output.layout.top(&output.order, self.values.words(), cap);
+            let kept = spec.layout.top(&spec.order, self.values.words(), cap);
             self.clear();
-            self.add(output, &kept, cap);
-            self.cutoff = kept.rchunks_exact(output.layout.width).next().map(<[i64]>::to_vec);
+            self.add(spec, &kept, cap);
+            self.cutoff = kept.rchunks_exact(spec.layout.width).next().map(<[i64]>::to_vec);
         }
     }
 

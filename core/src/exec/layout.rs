@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use super::{Batch, Slot};
+use crate::batch::{Batch, Slot};
 use crate::prelude::*;
 use crate::table::Field;
 
@@ -15,15 +15,30 @@ pub struct Layout {
     pub width: usize,
 }
 
-/// Sort keys, as a place in the layout and whether it descends.
-pub type Order = Vec<(usize, bool)>;
+/// One key of an ORDER BY.
+#[derive(Clone, Copy)]
+pub struct SortKey {
+    /// The column's place in the layout.
+    pub place: usize,
+    pub descending: bool,
+}
+
+/// Null flags are bits, this many to a word.
+const FLAGS_PER_WORD: usize = 64;
 
 impl Layout {
     /// `fields` describes every slot of the query.
     pub fn new(slots: Vec<Slot>, fields: &[Field]) -> Self {
         let fields: Vec<Field> = slots.iter().map(|&slot| fields[slot].clone()).collect();
-        let flag_words = if fields.iter().any(|field| field.nullable) { fields.len().div_ceil(64) } else { 0 };
+        let has_nulls = fields.iter().any(|field| field.nullable);
+        let flag_words = if has_nulls { fields.len().div_ceil(FLAGS_PER_WORD) } else { 0 };
         Self { width: (fields.len() + flag_words).max(1), slots, fields }
+    }
+
+    /// The word of a row that holds a column's null flag, and the flag's bit in that word.
+    #[inline]
+    fn null_flag(&self, place: usize) -> (usize, usize) {
+        (self.slots.len() + place / FLAGS_PER_WORD, place % FLAGS_PER_WORD)
     }
 
     /// Packs every row of `batch`, using `buffer` unless the batch already has that form.
@@ -33,8 +48,8 @@ impl Layout {
         }
         if let (2, &[first, second]) = (self.width, self.slots.as_slice()) {
             buffer.resize(2 * batch.len, 0);
-            let (firsts, seconds) =
-                (&batch.vectors[first].words[..batch.len], &batch.vectors[second].words[..batch.len]);
+            let firsts = &batch.vectors[first].words[..batch.len];
+            let seconds = &batch.vectors[second].words[..batch.len];
             for (place, row) in buffer.as_chunks_mut().0[..batch.len].iter_mut().enumerate() {
                 *row = [firsts[place], seconds[place]];
             }
@@ -48,19 +63,29 @@ impl Layout {
                 row[place] = word;
             }
             if field.nullable {
-                let flags = self.slots.len() + place / 64;
+                let (flags, bit) = self.null_flag(place);
                 for (row, &null) in buffer.chunks_exact_mut(self.width).zip(&vector.nulls) {
-                    row[flags] |= i64::from(null) << (place % 64);
+                    row[flags] |= i64::from(null) << bit;
                 }
             }
         }
         buffer
     }
 
+    /// Replaces the layout's columns in `batch` by those of packed rows.
+    pub fn unpack(&self, rows: &[i64], batch: &mut Batch) {
+        for (place, &slot) in self.slots.iter().enumerate() {
+            let vector = &mut batch.vectors[slot];
+            vector.clear();
+            rows.chunks_exact(self.width).for_each(|row| vector.push(self.cell(row, place)));
+        }
+    }
+
     #[inline]
     pub fn cell(&self, row: &[i64], place: usize) -> Option<i64> {
-        let null = self.fields[place].nullable && row[self.slots.len() + place / 64] >> (place % 64) & 1 == 1;
-        (!null).then(|| row[place])
+        let (flags, bit) = self.null_flag(place);
+        let is_null = self.fields[place].nullable && (row[flags] >> bit) & 1 == 1;
+        (!is_null).then(|| row[place])
     }
 
     /// A row as people read it.
@@ -70,8 +95,9 @@ impl Layout {
     }
 
     /// Nulls come last in either direction.
-    pub fn compare(&self, order: &Order, left: &[i64], right: &[i64]) -> Ordering {
-        let by_key = |&(place, descending): &(usize, bool)| match (self.cell(left, place), self.cell(right, place)) {
+    pub fn compare(&self, order: &[SortKey], left: &[i64], right: &[i64]) -> Ordering {
+        let by_key = |&SortKey { place, descending }: &SortKey| match (self.cell(left, place), self.cell(right, place))
+        {
             (Some(left), Some(right)) if descending => self.fields[place].compare(right, left),
             (Some(left), Some(right)) => self.fields[place].compare(left, right),
             (left, right) => left.is_none().cmp(&right.is_none()),
@@ -80,19 +106,10 @@ impl Layout {
     }
 
     /// The first `count` of `rows` in the given order. Ties keep their order of arrival.
-    pub fn top(&self, order: &Order, rows: &[i64], count: usize) -> Vec<i64> {
+    pub fn top(&self, order: &[SortKey], rows: &[i64], count: usize) -> Vec<i64> {
         let row = |index: u32| &rows[index as usize * self.width..][..self.width];
         let mut indexes: Vec<u32> = (0..(rows.len() / self.width) as u32).collect();
         indexes.sort_by(|&left, &right| self.compare(order, row(left), row(right)));
         indexes.iter().take(count).flat_map(|&index| row(index)).copied().collect()
     }
-}
-
-/// A query's result.
-#[derive(Default)]
-pub struct Rows {
-    /// How many rows it has, listed or not.
-    pub count: u64,
-    /// The rows that were asked for, packed.
-    pub listed: Vec<i64>,
 }

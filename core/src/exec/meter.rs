@@ -1,5 +1,6 @@
 //! Keeps a run's real memory under the limit.
 
+use crate::batch::Vector;
 use crate::limits::RUN_BYTES;
 use crate::prelude::*;
 
@@ -22,6 +23,10 @@ impl Meter {
 
     pub fn add<T>(&mut self, buffer: &Vec<T>) {
         self.add_growing(buffer.capacity() as u64 * size_of::<T>() as u64);
+    }
+
+    pub fn add_vector(&mut self, vector: &Vector) {
+        self.add_growing(vector.words.capacity() as u64 * 8 + vector.nulls.capacity() as u64);
     }
 
     pub fn held(&self) -> u64 {

@@ -99,8 +99,8 @@ impl RowSet {
         for first in (0..count).step_by(GROUP) {
             let size = GROUP.min(count - first);
             let ids = self.find_group(&rows[first * width..][..size * width]);
-            let (absent, listed) = places_where(ids[..size].iter().map(|&id| id == Self::ABSENT));
-            for &place in &absent[..listed] {
+            let absent = Places::flagged(ids[..size].iter().map(|&id| id == Self::ABSENT));
+            for &place in absent.list() {
                 let place = first + place as usize;
                 if self.intern_inlined(&rows[place * width..][..width]) as usize + 1 >= cap {
                     return place + 1;
@@ -120,7 +120,7 @@ impl RowSet {
             _ if self.is_direct => {
                 for (id, &word) in ids.iter_mut().zip(rows) {
                     if let Some(bucket) = self.bucket_numbered(word) {
-                        *id = self.buckets[bucket].wrapping_sub(1);
+                        *id = occupant(self.buckets[bucket]);
                     }
                 }
             }
@@ -135,29 +135,33 @@ impl RowSet {
     /// loads, so the rows' cache misses overlap, which those of one row's probing cannot.
     #[inline(always)]
     fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
-        let (buckets, words, mask) = (&self.buckets[..], &self.words[..], self.buckets.len() - 1);
-        let mut goes_on = [false; GROUP];
+        let buckets = &self.buckets[..];
+        let words = &self.words[..];
+        // The buckets are a power of two, so this mask wraps a number around to a bucket.
+        let wrap = buckets.len() - 1;
+
+        // The first round looks in each row's own bucket.
         for (id, row) in ids.iter_mut().zip(rows.chunks_exact(width)) {
-            *id = buckets[hash(row) & mask].wrapping_sub(1);
+            *id = occupant(buckets[hash(row) & wrap]);
         }
+        let mut met_other = [false; GROUP];
         for (place, row) in (0..GROUP).zip(rows.chunks_exact(width)) {
-            goes_on[place] = is_other(words, ids[place], row);
+            met_other[place] = is_other(words, ids[place], row);
         }
-        let ((mut undecided, mut left), mut round) = (places_where(goes_on[..rows.len() / width].iter().copied()), 1);
-        while left > 0 {
-            for &place in &undecided[..left] {
-                ids[place as usize] =
-                    buckets[hash(&rows[place as usize * width..][..width]).wrapping_add(round) & mask].wrapping_sub(1);
+        let mut undecided = Places::flagged(met_other[..rows.len() / width].iter().copied());
+
+        // A row that met another looks one bucket further in each later round, until it meets itself or a free bucket.
+        let mut distance = 1;
+        while !undecided.list().is_empty() {
+            for &place in undecided.list() {
+                let bucket = hash(row_at(rows, width, place)).wrapping_add(distance) & wrap;
+                ids[place as usize] = occupant(buckets[bucket]);
             }
-            for (goes_on, &place) in goes_on.iter_mut().zip(&undecided[..left]) {
-                *goes_on = is_other(words, ids[place as usize], &rows[place as usize * width..][..width]);
+            for (met_other, &place) in met_other.iter_mut().zip(undecided.list()) {
+                *met_other = is_other(words, ids[place as usize], row_at(rows, width, place));
             }
-            let mut kept = 0;
-            for index in 0..left {
-                undecided[kept % GROUP] = undecided[index];
-                kept += usize::from(goes_on[index]);
-            }
-            (left, round) = (kept, round + 1);
+            undecided.keep(&met_other);
+            distance += 1;
         }
     }
 
@@ -233,29 +237,70 @@ impl RowSet {
     }
 }
 
-/// The places in a group whose flag is set, and how many they are. A branch on each flag could not be predicted.
+/// The id in a bucket. Buckets hold ids plus one, so a free one wraps around to [`RowSet::ABSENT`].
 #[inline(always)]
-fn places_where(flags: impl Iterator<Item = bool>) -> ([u8; GROUP], usize) {
-    let (mut places, mut count) = ([0; GROUP], 0);
-    for (place, flag) in flags.enumerate() {
-        places[count % GROUP] = place as u8;
-        count += usize::from(flag);
+fn occupant(bucket: u32) -> u32 {
+    bucket.wrapping_sub(1)
+}
+
+#[inline(always)]
+fn row_at(rows: &[i64], width: usize, place: u8) -> &[i64] {
+    &rows[place as usize * width..][..width]
+}
+
+/// Some of the places in a group.
+///
+/// A branch on each row's flag could not be predicted. So every place is written, and only a set flag moves the end of
+/// the list past it. The `% GROUP` changes no index: it lets the compiler drop the bounds check.
+struct Places {
+    places: [u8; GROUP],
+    len: usize,
+}
+
+impl Places {
+    #[inline(always)]
+    fn flagged(flags: impl Iterator<Item = bool>) -> Self {
+        let mut places = [0; GROUP];
+        let mut len = 0;
+        for (place, flag) in flags.enumerate() {
+            places[len % GROUP] = place as u8;
+            len += usize::from(flag);
+        }
+        Self { places, len }
     }
-    (places, count)
+
+    /// Keeps the nth place of the list if the nth flag is set.
+    #[inline(always)]
+    fn keep(&mut self, flags: &[bool; GROUP]) {
+        let mut kept = 0;
+        for (index, &flag) in flags[..self.len].iter().enumerate() {
+            self.places[kept % GROUP] = self.places[index];
+            kept += usize::from(flag);
+        }
+        self.len = kept;
+    }
+
+    #[inline(always)]
+    fn list(&self) -> &[u8] {
+        &self.places[..self.len]
+    }
 }
 
 /// Whether `id` is that of a stored row other than `row`. It does not branch on either.
 #[inline(always)]
 fn is_other(words: &[i64], id: u32, row: &[i64]) -> bool {
     let is_taken = id != RowSet::ABSENT;
+    // For a free bucket, row 0 is compared in its place, and the outcome is ignored.
     let first = (id * u32::from(is_taken)) as usize * row.len();
-    let (stored, mut differs) = (&words[first..first + row.len()], 0);
+    let stored = &words[first..first + row.len()];
+    let mut differs = 0;
     for column in 0..row.len() {
         differs |= stored[column] ^ row[column];
     }
     is_taken & (differs != 0)
 }
 
+/// Multiplying by an odd number carries every bit upwards, so the upper half of the product is the well-mixed one.
 #[inline(always)]
 fn hash(row: &[i64]) -> usize {
     let mut hash = 0u64;

@@ -17,33 +17,15 @@ pub(crate) use trials::Trials;
 use crate::distinct::nominal_entries;
 use crate::hash::mix;
 use crate::prelude::*;
-use crate::scenario::json::number;
-use crate::scenario::query::{Query, TableRef};
-use crate::scenario::{ColumnRef, Name, Scenario, TableSource, VERSION, settings};
+use crate::query::{ColumnRef, Name, Query, TableRef};
+pub use crate::scenario::Risk;
+use crate::scenario::{Scenario, TableSource, VERSION, settings};
 use crate::table::{Generator, Sequence};
 
 /// How many short trials a tally remembers for replay.
 const EXAMPLES: usize = 12;
 /// A replay starts with one large segment if it would otherwise need more flushes than this.
 const REPLAY_FLUSHES: u64 = 200;
-
-/// The settings of the experiment.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Risk {
-    #[serde(deserialize_with = "number")]
-    pub limit: i64,
-    #[serde(deserialize_with = "number")]
-    pub flush_threshold: i64,
-    /// Rounded as the operator rounds its bound.
-    #[serde(deserialize_with = "number")]
-    pub nominal_entries: i64,
-    #[serde(deserialize_with = "number")]
-    pub std_dev: i64,
-    #[serde(deserialize_with = "number")]
-    pub trials: i64,
-}
 
 impl Risk {
     pub fn entries(&self) -> u32 {

@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use super::{Checks, Example, Tally, calculate, hash_seed};
 use crate::distinct::{Config, Estimator, StdDev};
 use crate::prelude::*;
-use crate::runner::{Run, Wanted};
+use crate::run::{Run, Wanted};
 use crate::scenario::{Scenario, TableCache, settings};
 
 /// Runs a query once for each of some hash seeds.
@@ -80,7 +80,7 @@ impl OwnFlushes {
     pub fn new(scenario: &Scenario, cache: &mut TableCache) -> Result<Self> {
         let wanted = Wanted { estimator: Some(|_| Box::new(TrueCount::default())), ..Wanted::COUNTERS };
         Ok(Self {
-            config: Config::of(scenario),
+            config: scenario.distinct_config(),
             run: Run::new(scenario, cache, wanted)?,
             servers_done: 0,
             chances: [0.0; 3],
@@ -91,7 +91,9 @@ impl OwnFlushes {
         if !self.run.advance()? {
             return Ok(false);
         }
-        let (Some(config), Some(counts)) = (&self.config, self.run.flush_counts().get(self.servers_done)) else {
+        let counts =
+            self.run.summary().distinct.as_ref().and_then(|distinct| distinct.tested_at.get(self.servers_done));
+        let (Some(config), Some(counts)) = (&self.config, counts) else {
             return Ok(true);
         };
         // A server that has sent all it has loses nothing by stopping.

@@ -5,9 +5,9 @@
 //! quotient among the reports above it is therefore the least ratio that lets the query pass.
 
 use super::Test;
-use super::rule::exceeds;
+use super::rule::Fraction;
 use crate::prelude::*;
-use crate::scenario::Domain;
+use crate::setting::Domain;
 
 /// The floors that calibration is exact at: 0, and six for each power of ten up to 10^10.
 pub fn floors() -> Vec<u64> {
@@ -18,24 +18,25 @@ pub fn floors() -> Vec<u64> {
 pub(super) struct Profile {
     floors: Vec<u64>,
     /// The highest joined / original among the reports that lie between each floor and the next.
-    peaks: Vec<(u64, u64)>,
+    peaks: Vec<Fraction>,
 }
 
 impl Profile {
     pub fn new() -> Self {
         let floors = floors();
-        Self { peaks: vec![(0, 1); floors.len()], floors }
+        Self { peaks: vec![Fraction(0, 1); floors.len()], floors }
     }
 
     pub fn note(&mut self, test: &Test) {
         let Some(floor) = self.floors.partition_point(|&floor| floor < test.joined).checked_sub(1) else { return };
-        if exceeds((test.joined, test.original), self.peaks[floor]) {
-            self.peaks[floor] = (test.joined, test.original);
+        let ratio = Fraction(test.joined, test.original);
+        if ratio.exceeds(self.peaks[floor]) {
+            self.peaks[floor] = ratio;
         }
     }
 
     pub fn needed_ratios(&self) -> Vec<u64> {
-        let millionths = |&(joined, original): &(u64, u64)| {
+        let millionths = |&Fraction(joined, original): &Fraction| {
             (u128::from(joined) * Domain::ONE as u128).div_ceil(original.max(1).into())
         };
         let mut needed: Vec<u64> =

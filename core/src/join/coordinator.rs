@@ -1,154 +1,177 @@
-//! Sums the servers' counters, and tests the rule at each report.
+//! Sums the servers' counters, and asks the guards at each report.
 //!
 //! Impala's backends report every 5 s and its coordinator looks every 1 s. Here the interval is a number of
 //! batches. A query runs on between reports, so it overshoots.
 
 use super::calibration::Profile;
-use super::rule::exceeds;
-use super::{Cancellation, Cause, Counting, Counts, HotKey, Node, Rule, Step, Summary, Test};
+use super::operator::HOT_KEYS;
+use super::{Cancellation, Counting, Counts, JoinGuard, Keys, Role, Settings, Step, Summary};
+use crate::exec::{Monitor, NodeId, ROOT, Segment, Trace, Weight};
 use crate::prelude::*;
-use crate::trace::{Kind, Trace, Weight};
+
+/// A join's node, and those of its two inputs.
+pub struct JoinNodes {
+    pub join: NodeId,
+    pub probe: NodeId,
+    pub build: NodeId,
+}
+
+/// The nodes of a plan whose rows count.
+#[derive(Default)]
+pub struct Watched {
+    pub scans: Vec<(NodeId, Role)>,
+    pub joins: Vec<JoinNodes>,
+}
+
+impl Watched {
+    pub fn place_of(&self, join: NodeId) -> Option<usize> {
+        self.joins.iter().position(|nodes| nodes.join == join)
+    }
+
+    fn role_of(&self, node: NodeId) -> Option<Role> {
+        let of_scan = self.scans.iter().find(|(scan, _)| *scan == node).map(|(_, role)| *role);
+        of_scan.or_else(|| self.place_of(node).map(Role::Join))
+    }
+}
 
 pub struct Coordinator {
-    pub rule: Rule,
+    pub settings: Settings,
+    pub watched: Watched,
+    guards: Vec<Box<dyn JoinGuard>>,
     /// Each server's original and joined rows.
     servers: Vec<(u64, u64)>,
-    /// Each operator's rows, summed over the servers.
+    /// Summed over the servers.
     counts: Counts,
-    next_report: u64,
+    batches_until_report: u64,
     /// The last scan to return a batch, so that the start of the next is marked in the trace.
-    scanning: Option<Node>,
+    scanning: Option<NodeId>,
+    /// See [`Summary::prompt_sum`].
     prompt_sum: Option<u64>,
+    /// Only a run with the ratio off is used for calibration.
     profile: Option<Profile>,
-    pub cancellation: Option<Cancellation>,
+    cancellation: Option<Cancellation>,
+}
+
+impl Monitor for Coordinator {
+    fn hear(&mut self, node: NodeId, segment: Segment, rows: u64, trace: &mut Trace) {
+        let Some(role) = self.watched.role_of(node) else { return };
+        let server = segment.number % self.servers.len();
+        let (original, joined) = &mut self.servers[server];
+        let is_scan = !matches!(role, Role::Join(_));
+        let counter = if is_scan { original } else { joined };
+        *counter = counter.saturating_add(rows);
+
+        self.batches_until_report -= 1;
+        let is_first_breach = self.review(trace);
+        let starts_scan = is_scan && self.scanning.replace(node) != Some(node);
+        let weight = if self.cancellation.is_some() || is_first_breach {
+            Weight::Verdict
+        } else if starts_scan {
+            Weight::Decision
+        } else {
+            Weight::Routine
+        };
+        self.record(node, weight, Some((role, rows)), trace);
+        if self.batches_until_report == 0 {
+            self.batches_until_report = self.settings.interval;
+        }
+    }
+
+    fn has_cancelled(&self) -> bool {
+        self.cancellation.is_some()
+    }
 }
 
 impl Coordinator {
-    pub fn new(rule: Rule, joins: usize, servers: usize) -> Self {
+    pub fn new(settings: Settings, watched: Watched, servers: usize) -> Self {
         Self {
-            rule,
+            guards: settings.guards(),
             servers: vec![(0, 0); servers],
-            counts: Counts::new(joins),
-            next_report: rule.interval,
+            counts: Counts::new(watched.joins.len()),
+            batches_until_report: settings.interval,
             scanning: None,
             prompt_sum: None,
-            profile: (rule.ratio == 0).then(Profile::new),
+            profile: (!settings.guard.is_on()).then(Profile::new),
             cancellation: None,
+            settings,
+            watched,
         }
     }
 
-    pub fn note_probed(&mut self, join: usize, rows: u64) {
-        self.counts.joins[join].probed = self.counts.joins[join].probed.saturating_add(rows);
-    }
-
-    /// Counts a batch that an operator on `server` has returned.
-    pub fn count(&mut self, server: usize, node: Node, rows: u64, trace: &mut Trace) {
-        let (original, joined) = &mut self.servers[server];
-        let counters = match node {
-            Node::Driver => [&mut self.counts.driver, original],
-            Node::Build(join) => [&mut self.counts.joins[join].built, original],
-            Node::Join(join) => [&mut self.counts.joins[join].out, joined],
-        };
-        counters.into_iter().for_each(|counter| *counter = counter.saturating_add(rows));
-        self.next_report -= 1;
-        self.review(Some((node, rows)), trace);
-    }
-
-    /// The report at the end of the query.
-    pub fn finish(&mut self, trace: &mut Trace) {
-        self.next_report = 0;
-        self.review(None, trace);
+    pub(super) fn note_probed(&mut self, join: usize, rows: u64) {
+        let probed = &mut self.counts.joins[join].probed;
+        *probed = probed.saturating_add(rows);
     }
 
     /// A join has found a duplicate. It fails the query itself, without waiting for a report.
-    pub fn refuse(&mut self, cancellation: Cancellation, trace: &mut Trace) {
+    pub(super) fn refuse(&mut self, cancellation: Cancellation, trace: &mut Trace) {
+        let node = self.watched.joins[cancellation.join].join;
         self.cancellation = Some(cancellation);
-        trace.record(Weight::Verdict, trace.rows_read, || self.step(None, self.rule.test(&self.counts)));
+        self.record(node, Weight::Verdict, None, trace);
     }
 
-    fn review(&mut self, batch: Option<(Node, u64)>, trace: &mut Trace) {
-        let test = self.rule.test(&self.counts);
-        let breach = self.breach(&test);
-        let is_first_breach = breach.is_some() && self.prompt_sum.is_none();
+    /// The report at the end of a query that has not been cancelled.
+    pub fn finish(&mut self, trace: &mut Trace) {
+        if self.cancellation.is_none() {
+            self.batches_until_report = 0;
+            self.review(trace);
+            self.record(ROOT, Weight::Verdict, None, trace);
+        }
+    }
+
+    /// Asks the guards, and cancels if a report is due. They are asked between reports too, to measure the overshoot.
+    /// Returns whether this is the first time that one has objected.
+    fn review(&mut self, trace: &Trace) -> bool {
+        self.update_counts(&trace.counters.returned);
+        let objection = self.guards.iter_mut().find_map(|guard| guard.review(&self.counts));
+        let is_first_breach = objection.is_some() && self.prompt_sum.is_none();
         if is_first_breach {
             self.prompt_sum = Some(self.counts.sum());
         }
-        if self.next_report == 0 {
-            self.cancellation = breach;
+        if self.batches_until_report == 0 {
+            self.cancellation = objection;
             if let Some(profile) = &mut self.profile {
-                self.rule.tests(&self.counts).for_each(|test| profile.note(&test));
+                self.settings.guard.tests(&self.counts).for_each(|test| profile.note(&test));
             }
         }
-        let scan = batch.map(|(node, _)| node).filter(|node| !matches!(node, Node::Join(_)));
-        let starts_scan = scan.is_some() && core::mem::replace(&mut self.scanning, scan) != scan;
-        let weight = match () {
-            () if self.cancellation.is_some() || batch.is_none() || is_first_breach => Weight::Verdict,
-            () if starts_scan => Weight::Decision,
-            () => Weight::Routine,
-        };
-        trace.record(weight, trace.rows_read, || self.step(batch, test));
-        if self.next_report == 0 {
-            self.next_report = self.rule.interval;
+        is_first_breach
+    }
+
+    fn update_counts(&mut self, returned: &[u64]) {
+        self.counts.original = self.watched.scans.iter().map(|&(scan, _)| returned[scan]).sum();
+        for (counts, nodes) in self.counts.joins.iter_mut().zip(&self.watched.joins) {
+            counts.input = returned[nodes.probe];
+            counts.built = returned[nodes.build];
+            counts.out = returned[nodes.join];
         }
     }
 
-    /// What a report of the present counts would cancel the query for.
-    fn breach(&self, test: &Test) -> Option<Cancellation> {
-        let joins = || self.counts.joins.iter().enumerate();
-        if test.is_over() {
-            // A later join may make more rows, but the one that multiplies them most is the mistake.
-            let most_fanned = joins().reduce(|one, other| {
-                if exceeds((other.1.out, other.1.probed), (one.1.out, one.1.probed)) { other } else { one }
-            });
-            return Some(Cancellation { cause: Cause::Ratio, join: test.join.or(most_fanned.map(|(join, _)| join))? });
-        }
-        let (join, _) = joins().find(|(_, join)| self.rule.rows_limit > 0 && join.out > self.rule.rows_limit)?;
-        Some(Cancellation { cause: Cause::RowsLimit, join })
-    }
-
-    fn step(&self, batch: Option<(Node, u64)>, test: Test) -> Kind {
-        Kind::Join(Box::new(Step {
+    fn record(&self, node: NodeId, weight: Weight, batch: Option<(Role, u64)>, trace: &mut Trace) {
+        trace.record(node, weight, trace.counters.rows_read, || Step {
             batch,
             counts: self.counts.clone(),
-            test,
-            next_report: self.next_report,
+            test: self.settings.guard.test(&self.counts),
+            next_report: self.batches_until_report,
             servers: if self.servers.len() > 1 { self.servers.clone() } else { Vec::new() },
             cancellation: self.cancellation.clone(),
-        }))
+        });
     }
 
-    pub fn summary(&self, max_fan_out: u64, hottest: Vec<HotKey>) -> Summary {
+    /// `keys` is what each join has to say of its keys.
+    pub fn summary(&self, keys: Vec<Keys>) -> Summary {
+        let max_fan_out = keys.iter().map(|keys| keys.max_fan_out).max().unwrap_or_default();
+        let mut hottest = Vec::from_iter(keys.into_iter().flat_map(|keys| keys.hottest));
+        hottest.sort_by_key(|hot| (core::cmp::Reverse(hot.probe_rows.saturating_mul(hot.build_rows)), hot.join));
+        hottest.truncate(HOT_KEYS);
+        let is_summed = self.settings.guard.counting == Counting::Sum;
         Summary {
             counts: self.counts.clone(),
-            joined: if self.rule.counting == Counting::Sum { self.counts.sum() } else { self.counts.largest() },
+            joined: if is_summed { self.counts.sum() } else { self.counts.largest() },
             max_fan_out,
             cancellation: self.cancellation.clone(),
             prompt_sum: self.prompt_sum,
             hottest,
             needed_ratios: self.profile.as_ref().map(Profile::needed_ratios).unwrap_or_default(),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn counters_stop_at_their_largest_value_and_the_rule_still_decides() {
-        let rule = Rule {
-            ratio: 1_000_000_000_000_000,
-            floor: 0,
-            counting: Counting::Sum,
-            interval: 1,
-            rows_limit: 0,
-            unique_keys: false,
-        };
-        let (mut coordinator, mut trace) = (Coordinator::new(rule, 2, 1), Trace::new(false));
-        coordinator.count(0, Node::Driver, 10_000_000_000, &mut trace);
-        coordinator.count(0, Node::Join(0), 10_000_000_000_000_000_000, &mut trace);
-        assert_eq!(coordinator.cancellation, None);
-        coordinator.count(0, Node::Join(1), u64::MAX, &mut trace);
-        assert_eq!((coordinator.counts.sum(), coordinator.cancellation.is_some()), (u64::MAX, true));
     }
 }

@@ -1,17 +1,17 @@
 //! What the joins tell the page: before the run, at each batch and at the end.
 
-use super::{Rule, Test};
+use super::{Cancellation, Cause, Counts, Settings, Test};
 use crate::prelude::*;
 use crate::text::{self, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    pub rule: Rule,
+    pub settings: Settings,
 
     pub driver: String,
     /// In the order in which they run.
     pub joins: Vec<JoinOutline>,
-    /// See [`Rule::output_bound`].
+    /// See [`Settings::output_bound`].
     pub output_bound: Option<u64>,
     /// The product of the tables' sizes: all that a planner knows without a rule.
     pub product: f64,
@@ -34,16 +34,19 @@ impl Outline {
     }
 
     /// Why a query was cancelled: the counts, the rule and the join to blame.
-    pub fn message(&self, cancellation: &Cancellation, test: &Test, counts: &Counts) -> String {
-        let (join, counted) = (self.name(cancellation.join), &counts.joins[cancellation.join]);
+    pub fn message(&self, cancellation: &Cancellation, counts: &Counts) -> String {
+        let guard = &self.settings.guard;
+        let test = guard.test(counts);
+        let join = self.name(cancellation.join);
+        let counted = &counts.joins[cancellation.join];
         match &cancellation.cause {
             Cause::Ratio => format!(
                 "Cancelled: {} {} more than max({} × {}, floor {}) = {}. The cause is {join}, which made {} from {}.",
                 text::counted(test.joined, "joined row"),
                 if test.joined == 1 { "is" } else { "are" },
-                crate::scenario::settings::RATIO.written(self.rule.ratio as i64),
+                super::settings::RATIO.written(guard.ratio.millionths() as i64),
                 text::counted(test.original, "original row"),
-                grouped(self.rule.floor),
+                grouped(guard.floor),
                 grouped(test.allowed),
                 text::counted(counted.out, "row"),
                 grouped(counted.probed)
@@ -52,7 +55,7 @@ impl Outline {
                 format!(
                     "Cancelled: {join} made {} rows, more than JOIN_ROWS_PRODUCED_LIMIT {}.",
                     grouped(counted.out),
-                    grouped(self.rule.rows_limit)
+                    grouped(self.settings.rows_limit)
                 )
             }
             Cause::Duplicate { key, matches } => {
@@ -65,63 +68,21 @@ impl Outline {
     }
 }
 
-/// An operator that returns batches.
+/// What a node whose batches are counted is to the joins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Node {
+pub enum Role {
+    /// The scan whose rows stream through the joins.
     Driver,
+    /// A scan on this join's build side.
     Build(usize),
     Join(usize),
-}
-
-/// Rows returned so far. The counters stop at `u64::MAX` instead of wrapping.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Counts {
-    pub driver: u64,
-    pub joins: Vec<JoinCounts>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct JoinCounts {
-    /// By the scan of its build side.
-    pub built: u64,
-    /// Probe rows that it has begun on.
-    pub probed: u64,
-    pub out: u64,
-}
-
-impl Counts {
-    pub fn new(joins: usize) -> Self {
-        Self { driver: 0, joins: vec![JoinCounts::default(); joins] }
-    }
-
-    pub fn original(&self) -> u64 {
-        self.joins.iter().fold(self.driver, |sum, join| sum.saturating_add(join.built))
-    }
-
-    pub fn sum(&self) -> u64 {
-        self.joins.iter().fold(0, |sum, join| sum.saturating_add(join.out))
-    }
-
-    pub fn largest(&self) -> u64 {
-        self.joins.iter().map(|join| join.out).max().unwrap_or_default()
-    }
-
-    /// The rows that have reached a join's probe side. Past the last join, those that have left it.
-    pub fn input(&self, join: usize) -> u64 {
-        join.checked_sub(1).map_or(self.driver, |before| self.joins[before].out)
-    }
-
-    /// The rows that have left the last join, which an INSERT would have written.
-    pub fn delivered(&self) -> u64 {
-        self.input(self.joins.len())
-    }
 }
 
 /// The counters after one batch, or at the last report.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     /// The batch's operator and size. The report at the end has no batch.
-    pub batch: Option<(Node, u64)>,
+    pub batch: Option<(Role, u64)>,
     pub counts: Counts,
     pub test: Test,
     /// Batches until the coordinator sees these counts. At 0 it has tested them.
@@ -129,20 +90,6 @@ pub struct Step {
     /// With several servers, the rows that each one's scans and joins have returned.
     pub servers: Vec<(u64, u64)>,
     pub cancellation: Option<Cancellation>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Cancellation {
-    pub cause: Cause,
-    /// The join to blame.
-    pub join: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Cause {
-    Ratio,
-    RowsLimit,
-    Duplicate { key: String, matches: u64 },
 }
 
 /// A key and the rows that it made.

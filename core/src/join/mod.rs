@@ -10,19 +10,23 @@
 //! It is a proposal: Impala has no such options. What Impala ships, a limit on one join's rows, is here too.
 //!
 //! Each right-hand table is first read into a hash table ([`build`]). The driving table then streams through
-//! the joins ([`probe`]) a batch at a time, so an exploding join is never held. Every batch is counted by the
+//! the joins ([`operator`]) a batch at a time, so an exploding join is never held. Every batch is counted by the
 //! [`coordinator`], which tests the [`rule`] at each report.
 
 mod build;
 mod calibration;
 mod coordinator;
 mod events;
+mod operator;
 mod probe;
 mod rule;
+pub(crate) mod settings;
+mod spec;
 
-pub(crate) use build::{Builder, HashTable};
 pub use calibration::{Window, floors, separate};
-pub(crate) use coordinator::Coordinator;
+pub(crate) use coordinator::{Coordinator, JoinNodes, Watched};
 pub use events::*;
-pub(crate) use probe::Probe;
-pub use rule::{Counting, Rule, Test};
+pub(crate) use operator::{Join, Keys};
+pub use rule::{Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test};
+pub use settings::Settings;
+pub(crate) use spec::{Key, Spec};

@@ -1,34 +1,163 @@
-//! The guard's rule, in whole numbers, so that "equal passes" holds for any ratio.
+//! When a query's joins have made too many rows.
+//!
+//! IMPALA-10430 proposes to cancel a query when
+//!
+//! ```text
+//! joined > max(ratio × original, floor)
+//! ```
+//!
+//! *Original* rows are those that scans return, and *joined* rows those that joins return. The ratio catches a join
+//! that multiplies its input, and the floor spares small queries that do so on purpose. That is [`RatioGuard`].
+//! What Impala ships is [`RowsLimit`].
 
-use super::Counts;
 use crate::prelude::*;
-use crate::scenario::{Domain, Scenario, settings};
+use crate::setting::Domain;
+
+/// Decides, from the rows that have been counted so far, whether a query must be cancelled.
+pub trait JoinGuard {
+    /// Asked at each report, and once more when the query has ended.
+    fn review(&mut self, counts: &Counts) -> Option<Cancellation>;
+}
+
+/// Why a query is cancelled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cancellation {
+    pub cause: Cause,
+    /// The join to blame, as a place in [`Counts::joins`].
+    pub join: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Cause {
+    /// [`RatioGuard::test`] gives the numbers.
+    Ratio,
+    RowsLimit,
+    /// Unique keys are required, and a probe row has matched several build rows.
+    Duplicate {
+        key: String,
+        matches: u64,
+    },
+}
+
+/// Rows returned so far.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// By all scans, build sides too.
+    pub original: u64,
+    /// A join comes after those whose rows it takes.
+    pub joins: Vec<JoinCounts>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct JoinCounts {
+    /// Rows that have reached its probe side.
+    pub input: u64,
+    /// Rows that have reached its build side.
+    pub built: u64,
+    /// Probe rows that it has begun on.
+    pub probed: u64,
+    /// Rows that it has returned.
+    pub out: u64,
+}
+
+impl Counts {
+    /// The counts of a query with so many joins, before it has read a row.
+    pub fn new(joins: usize) -> Self {
+        Self { original: 0, joins: vec![JoinCounts::default(); joins] }
+    }
+
+    /// All joins' rows. The sum stops at `u64::MAX` instead of wrapping.
+    pub fn sum(&self) -> u64 {
+        self.joins.iter().fold(0, |sum, join| sum.saturating_add(join.out))
+    }
+
+    /// The rows of the join that has returned most.
+    pub fn largest(&self) -> u64 {
+        self.joins.iter().map(|join| join.out).max().unwrap_or_default()
+    }
+
+    /// The rows that have left the last join, which an INSERT would have written.
+    pub fn delivered(&self) -> u64 {
+        self.joins.last().map_or(0, |join| join.out)
+    }
+
+    /// A later join may make more rows, but the one that makes most for each row in is the mistake.
+    fn most_multiplying(&self) -> Option<usize> {
+        let fan_out = |join: usize| Fraction(self.joins[join].out, self.joins[join].probed);
+        (0..self.joins.len()).reduce(|worst, next| if fan_out(next).exceeds(fan_out(worst)) { next } else { worst })
+    }
+}
+
+/// A numerator and a denominator, compared without dividing.
+#[derive(Clone, Copy)]
+pub(super) struct Fraction(pub u64, pub u64);
+
+impl Fraction {
+    pub fn exceeds(self, other: Self) -> bool {
+        u128::from(self.0) * u128::from(other.1) > u128::from(other.0) * u128::from(self.1)
+    }
+}
+
+/// A ratio with six decimals. It is held as a whole number, so that "equal passes" holds for any ratio.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ratio {
+    millionths: u64,
+}
+
+impl Ratio {
+    const ONE: u64 = Domain::ONE as u64;
+
+    pub fn whole(ratio: u32) -> Self {
+        Self { millionths: u64::from(ratio) * Self::ONE }
+    }
+
+    pub fn from_millionths(millionths: u64) -> Self {
+        Self { millionths }
+    }
+
+    pub fn millionths(self) -> u64 {
+        self.millionths
+    }
+
+    /// Rows are whole, so rounding the product down changes no verdict.
+    fn times(self, rows: u64) -> u64 {
+        // Dividing 128 bits is slow in WebAssembly, and is seldom needed.
+        if let Some(product) = self.millionths.checked_mul(rows) {
+            return product / Self::ONE;
+        }
+        let product = u128::from(self.millionths) * u128::from(rows);
+        (product / u128::from(Self::ONE)).try_into().unwrap_or(u64::MAX)
+    }
+}
 
 /// What counts as joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Counting {
     /// Every join's output, added up: the proposal.
     Sum,
+    /// The output of the largest join.
     Largest,
     /// Each join against its own two inputs. Fan-outs multiply along a chain, so this misses the product.
     PerJoin,
 }
 
+/// The proposal: cancels when `joined > max(ratio × original, floor)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rule {
-    /// In millionths. 0 turns the guard off.
-    pub ratio: u64,
+#[non_exhaustive]
+pub struct RatioGuard {
+    /// 0 turns the guard off.
+    pub ratio: Ratio,
     pub floor: u64,
     pub counting: Counting,
-    /// Batches between two reports.
-    pub interval: u64,
-    /// Impala's `JOIN_ROWS_PRODUCED_LIMIT`. 0 is off.
-    pub rows_limit: u64,
-    pub unique_keys: bool,
 }
 
-/// The numbers that the rule compares.
+/// The numbers that a [`RatioGuard`] compares.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Test {
     pub original: u64,
     pub joined: u64,
@@ -39,77 +168,100 @@ pub struct Test {
 }
 
 impl Test {
+    /// Equal passes.
     pub fn is_over(&self) -> bool {
         self.joined > self.allowed
     }
-}
 
-/// Whether the fraction `one` is above `other`.
-pub(super) fn exceeds(one: (u64, u64), other: (u64, u64)) -> bool {
-    u128::from(one.0) * u128::from(other.1) > u128::from(other.0) * u128::from(one.1)
-}
-
-impl Rule {
-    pub fn of(scenario: &Scenario) -> Self {
-        Self {
-            ratio: settings::RATIO.value(scenario) as u64,
-            floor: settings::FLOOR.value(scenario) as u64,
-            counting: [Counting::Sum, Counting::Largest, Counting::PerJoin]
-                [settings::COUNTING.value(scenario) as usize],
-            interval: settings::REPORT_BATCHES.value(scenario) as u64,
-            rows_limit: settings::JOIN_ROWS_LIMIT.value(scenario) as u64,
-            unique_keys: settings::UNIQUE_KEYS.value(scenario) != 0,
+    /// Whether it has used more of its allowance than `other` has.
+    fn is_worse_than(&self, other: &Self) -> bool {
+        if self.is_over() != other.is_over() {
+            return self.is_over();
         }
+        // A join that is allowed nothing has not started, and tells nothing.
+        other.allowed == 0 || Fraction(self.joined, self.allowed).exceeds(Fraction(other.joined, other.allowed))
+    }
+}
+
+impl RatioGuard {
+    pub fn new(ratio: Ratio, floor: u64, counting: Counting) -> Self {
+        Self { ratio, floor, counting }
     }
 
-    /// The most joined rows that pass. Rows are whole, so rounding the product down changes no verdict.
+    pub fn is_on(&self) -> bool {
+        self.ratio.millionths > 0
+    }
+
+    /// The most joined rows that pass.
     pub fn allowed(&self, original: u64) -> u64 {
-        let product = match self.ratio.checked_mul(original) {
-            _ if self.ratio == 0 => u64::MAX,
-            Some(product) => product / Domain::ONE as u64,
-            None => {
-                (u128::from(self.ratio) * u128::from(original) / Domain::ONE as u128).try_into().unwrap_or(u64::MAX)
-            }
-        };
-        product.max(self.floor)
-    }
-
-    /// One test for the whole query, or one for each join.
-    pub(super) fn tests<'a>(&'a self, counts: &'a Counts) -> impl Iterator<Item = Test> + 'a {
-        let tests = if self.counting == Counting::PerJoin { counts.joins.len() } else { 1 };
-        (0..tests).map(move |index| {
-            let (original, joined, join) = match self.counting {
-                Counting::Sum => (counts.original(), counts.sum(), None),
-                Counting::Largest => (counts.original(), counts.largest(), None),
-                Counting::PerJoin => (
-                    counts.input(index).saturating_add(counts.joins[index].built),
-                    counts.joins[index].out,
-                    Some(index),
-                ),
-            };
-            Test { original, joined, allowed: self.allowed(original), join }
-        })
+        if self.is_on() { self.ratio.times(original).max(self.floor) } else { u64::MAX }
     }
 
     /// The test that is furthest over its allowance, or nearest to it.
     pub fn test(&self, counts: &Counts) -> Test {
-        let nearer = |one: Test, other: Test| match one.allowed == 0
-            || exceeds((other.joined, other.allowed), (one.joined, one.allowed))
-        {
-            true if other.is_over() || !one.is_over() => other,
-            _ => one,
-        };
-        self.tests(counts).reduce(nearer).unwrap_or_default()
+        self.tests(counts)
+            .reduce(|worst, next| if next.is_worse_than(&worst) { next } else { worst })
+            .unwrap_or_default()
     }
 
-    /// The most rows that the last join of a query that completes can return, if these settings bound that.
-    /// A planner could rely on it, because a query that passes it is cancelled.
-    pub(crate) fn output_bound(&self, driver: u64, builds: &[u64]) -> Option<u64> {
-        let by_ratio = match self.counting {
-            Counting::PerJoin => builds.iter().fold(driver, |input, &build| self.allowed(input.saturating_add(build))),
-            _ => self.allowed(driver + builds.iter().sum::<u64>()),
-        };
-        let bounds = [(self.ratio > 0, by_ratio), (self.rows_limit > 0, self.rows_limit), (self.unique_keys, driver)];
-        bounds.into_iter().filter(|(is_enforced, _)| *is_enforced).map(|(_, bound)| bound).min()
+    /// One test for the whole query, or one for each join.
+    pub(super) fn tests(&self, counts: &Counts) -> impl Iterator<Item = Test> {
+        let test = |original, joined, join| Test { original, joined, allowed: self.allowed(original), join };
+        let tests = if self.counting == Counting::PerJoin { counts.joins.len() } else { 1 };
+        (0..tests).map(move |index| match self.counting {
+            Counting::Sum => test(counts.original, counts.sum(), None),
+            Counting::Largest => test(counts.original, counts.largest(), None),
+            Counting::PerJoin => {
+                let JoinCounts { input, built, out, .. } = counts.joins[index];
+                test(input.saturating_add(built), out, Some(index))
+            }
+        })
+    }
+}
+
+impl JoinGuard for RatioGuard {
+    fn review(&mut self, counts: &Counts) -> Option<Cancellation> {
+        let test = self.test(counts);
+        if !test.is_over() {
+            return None;
+        }
+        let join = test.join.or_else(|| counts.most_multiplying())?;
+        Some(Cancellation { cause: Cause::Ratio, join })
+    }
+}
+
+/// Impala's `JOIN_ROWS_PRODUCED_LIMIT`: cancels when any one join has returned more rows than this.
+#[derive(Clone, Copy, Debug)]
+pub struct RowsLimit {
+    most: u64,
+}
+
+impl RowsLimit {
+    pub fn new(most: u64) -> Self {
+        Self { most }
+    }
+}
+
+impl JoinGuard for RowsLimit {
+    fn review(&mut self, counts: &Counts) -> Option<Cancellation> {
+        let join = counts.joins.iter().position(|join| join.out > self.most)?;
+        Some(Cancellation { cause: Cause::RowsLimit, join })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counters_stop_at_their_largest_value_and_the_rule_still_decides() {
+        let mut guard = RatioGuard::new(Ratio::whole(1_000_000_000), 0, Counting::Sum);
+        let mut counts = Counts::new(2);
+        counts.original = 10_000_000_000;
+        counts.joins[0].out = 10_000_000_000_000_000_000;
+        assert_eq!(guard.review(&counts), None);
+        counts.joins[1].out = u64::MAX;
+        assert_eq!(counts.sum(), u64::MAX);
+        assert!(guard.review(&counts).is_some());
     }
 }

@@ -6,7 +6,7 @@ use bigdecimal::BigDecimal;
 use bigdecimal::num_bigint::BigInt;
 
 use crate::prelude::*;
-use crate::scenario::query::Function;
+use crate::query::Function;
 use crate::table::{Class, Field, Interner, Type, decimal, float_cell, word_float};
 
 /// The fewest decimals in the average of decimals.
@@ -61,7 +61,8 @@ impl Aggregate {
     #[inline]
     pub fn add(&self, accumulator: &mut Accumulator, cell: Option<i64>) {
         let Some(word) = cell else { return };
-        let (held, is_first) = (accumulator.word, accumulator.count == 0);
+        let held = accumulator.word;
+        let is_first = accumulator.count == 0;
         accumulator.count += 1;
         accumulator.word = match self.function {
             Function::Min if is_first || self.result.compare(word, held).is_lt() => word,

@@ -47,6 +47,22 @@ pub struct Counters {
 }
 
 impl Counters {
+    pub(super) fn record_buffered(&mut self) {
+        self.buffered += 1;
+        self.most_buffered = self.most_buffered.max(self.buffered);
+    }
+
+    pub(super) fn record_emitted(&mut self, waited: u64) {
+        self.buffered -= 1;
+        self.emitted += 1;
+        self.total_wait = self.total_wait.saturating_add(waited);
+        self.longest_wait = self.longest_wait.max(waited);
+    }
+
+    pub(super) fn record_timers_set(&mut self, timers: u64) {
+        self.timers_stored += timers;
+        self.most_timers_stored = self.most_timers_stored.max(self.timers_stored);
+    }
     pub fn operations(&self) -> u64 {
         self.reads + self.writes
     }
@@ -79,7 +95,7 @@ pub struct Lane {
 }
 
 /// One version's state after a step.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Side {
     pub counters: Counters,
     pub lanes: Vec<Lane>,
@@ -135,6 +151,6 @@ pub struct Summary {
     pub key_names: Vec<(u32, String)>,
     /// The heap that state and timers held at their largest.
     pub bytes: u64,
-    /// In a traced run, the window as the run left it. LIMIT can stop it between two steps.
+    /// The window as the run left it, if anything reached it. LIMIT can stop it between two steps.
     pub last: Option<Step>,
 }

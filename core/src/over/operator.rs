@@ -1,233 +1,350 @@
-//! One version on all its parallel instances, with what its work costs on the virtual clock.
-//!
-//! Under a budget of state operations, an instance takes rows and watermarks in line. It falls behind the
-//! clock, and its results do not change.
+//! The window as an operator of the query: it puts rows and watermarks in order, and drops late rows.
 
-use super::state::{KeyedState, Rows};
-use super::versions::Instance;
-use super::{BINS, Counters, Followed, LANES, Lane, Side, Stream, Version};
-use crate::exec::{Batch, Meter};
-use crate::hash::mix;
-use crate::plan::WindowPlan;
+use core::any::Any;
+
+use super::generator::Generator;
+use super::instances::Instances;
+use super::spec::BufferedRow;
+use super::state::copy_row;
+use super::{Action, DETAILED_ROWS, LANES, Outline, Settings, SourceTimes, Spec, Step, Summary};
+use crate::batch::{BATCH_ROWS, Batch};
+use crate::exec::{Context, Flow, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight};
 use crate::prelude::*;
-use crate::scenario::query::Frame;
+use crate::table::Type;
+use crate::text::grouped;
 
-/// The page's density is counted from at most about this many entries of each instance.
-const SAMPLED: usize = 2_048;
-const FOLLOWED_ENTRIES: usize = 6;
+/// A row or a timer costs about this many times what a scanned row does.
+const COST: u64 = 8;
+/// The window returns its rows after about this many rows and timers, if no batch is full by then.
+const ROUND: u64 = 2 * BATCH_ROWS as u64;
 
-pub(super) struct Operator {
-    plan: Rc<WindowPlan>,
-    /// Each with the milliseconds of work that it had queued at `clock`.
-    instances: Vec<(Instance, f64)>,
-    clock: i64,
-    ms_per_operation: f64,
-    /// The instance whose timers are being fired.
-    turn: usize,
-    side: Side,
+/// The settings, and what the page wants to see of the window.
+#[derive(Clone)]
+pub struct Config {
+    pub settings: Settings,
+    /// In a race, the other version runs on the same rows and watermarks, for comparison.
+    pub races: bool,
+    /// The number of the key whose state the trace shows.
+    pub followed: u32,
 }
 
-impl Operator {
-    pub fn new(plan: Rc<WindowPlan>, version: Version, instances: usize, budget: u64) -> Self {
-        // A buffered row ends with its number in the stream and the time at which it arrived.
-        let instance = |_| (Instance::new(version, KeyedState::new(plan.row.width + 2, plan.aggregates.len())), 0.0);
+impl Config {
+    pub fn outline(&self, spec: &Spec) -> Outline {
+        let Settings { version, budget, instances, .. } = self.settings;
+        Outline {
+            versions: if self.races { vec![version, version.other()] } else { vec![version] },
+            instances: instances as u32,
+            rowtime: spec.rowtime_field.name.clone(),
+            is_timestamp: spec.rowtime_field.ty == Type::Timestamp,
+            aggregates: spec.aggregates.iter().map(|call| call.aggregate.result.name.clone()).collect(),
+            budget,
+        }
+    }
+}
+
+#[derive(PartialEq)]
+enum InputState {
+    Open,
+    SegmentEnded,
+    /// The last segment has ended, and the watermark that releases every row has been sent.
+    Exhausted,
+    /// The consumer left a segment half read, so it wants no more, and later rows would be wrong.
+    Abandoned,
+}
+
+/// The batch whose rows are being taken.
+struct Arriving {
+    batch: Batch,
+    /// Each row's key, by its number in order of first arrival.
+    keys: Vec<u32>,
+    packed: Vec<i64>,
+    next_row: usize,
+}
+
+pub struct Window {
+    node: NodeId,
+    spec: Rc<Spec>,
+    input: Stream,
+    input_state: InputState,
+    /// Whether the input is a scan, so that a row's place in it is a position on the page's axis.
+    on_scan: bool,
+    is_detailed: bool,
+    followed: u32,
+    /// The version whose rows are the result and, in a race, the other one.
+    versions: Vec<Instances>,
+    generator: Generator,
+    source_times: Option<SourceTimes>,
+    stream: super::Stream,
+    late: [u64; LANES],
+    is_firing: bool,
+    keys: RowSet,
+    arriving: Arriving,
+    /// The row that is being taken, as it will be buffered.
+    row: Vec<i64>,
+    /// Emitted rows, of which `sent` have been returned.
+    emitted: Batch,
+    sent: usize,
+    /// The rows and timers of the round under way. A rival version's do not count, so a race changes no result.
+    round: u64,
+}
+
+impl Window {
+    pub fn new(node: NodeId, input: Stream, on_scan: bool, spec: Rc<Spec>, config: &Config, batch: Batch) -> Self {
+        let Settings { instances, budget, watermarks, .. } = &config.settings;
+        let versions = config.outline(&spec).versions.into_iter();
+        let generator = Generator::new(watermarks.as_ref());
         Self {
-            instances: (0..instances).map(instance).collect(),
-            clock: i64::MIN,
-            ms_per_operation: if budget == 0 { 0.0 } else { 1_000.0 / budget as f64 },
-            turn: 0,
-            side: Side {
-                counters: Counters::default(),
-                lanes: vec![Lane::default(); LANES],
-                emitted_rows: 0,
-                digest: 0,
-            },
-            plan,
+            is_detailed: on_scan && input.unread().rows <= DETAILED_ROWS,
+            input_state: InputState::SegmentEnded,
+            followed: config.followed,
+            versions: versions.map(|version| Instances::new(spec.clone(), version, *instances, *budget)).collect(),
+            source_times: spec.source_times.clone().filter(|_| generator.is_on_clock()),
+            stream: super::Stream { watermark: i64::MIN, lowest: i64::MAX, ..Default::default() },
+            late: [0; LANES],
+            is_firing: false,
+            keys: RowSet::new(spec.keys.width),
+            arriving: Arriving { batch: batch.clone(), keys: Vec::new(), packed: Vec::new(), next_row: 0 },
+            row: vec![0; spec.buffered_width()],
+            emitted: batch,
+            sent: 0,
+            round: 0,
+            node,
+            spec,
+            input,
+            on_scan,
+            generator,
         }
     }
 
-    /// Lets the instances work off their queues until the clock shows `now`.
-    pub fn tick(&mut self, now: i64) {
-        if self.ms_per_operation > 0.0 {
-            let passed = now.abs_diff(self.clock) as f64;
-            self.instances.iter_mut().for_each(|(_, queued)| *queued = (*queued - passed).max(0.0));
+    /// Does the next thing that needs no more input, and says whether there was one.
+    fn step(&mut self, cx: &mut Context) -> bool {
+        let coming = self.coming(self.spec.rowtime);
+        if self.is_firing {
+            self.fire(cx);
+        } else if let Some(watermark) = self.next_watermark(coming) {
+            self.advance(watermark);
+        } else if let Some(time) = coming {
+            self.take_row(time, cx);
+        } else if self.input_state == InputState::SegmentEnded && !self.input.has_segment() {
+            self.input_state = InputState::Exhausted;
+            self.advance(i64::MAX);
+        } else {
+            return false;
         }
-        self.clock = now;
+        true
     }
 
-    /// Notes how much earlier work a watermark must wait for.
-    pub fn note_watermark(&mut self) {
-        self.side.counters.backlog = self.lag();
-    }
-
-    fn lag(&self) -> u64 {
-        self.instances.iter().map(|&(_, queued)| queued as u64).max().unwrap_or_default()
-    }
-
-    /// The instance that a key is dealt to, and the key's number there.
-    #[inline(always)]
-    fn home(&self, key: u32) -> (usize, u32) {
-        match self.instances.len() as u32 {
-            1 => (0, key),
-            instances => ((key % instances) as usize, key / instances),
-        }
-    }
-
-    pub fn prefetch(&self, keys: &[u32]) {
-        let mut loaded = 0;
-        for &key in keys {
-            let (index, key) = self.home(key);
-            loaded ^= self.instances[index].0.state.prefetch(key);
-        }
-        core::hint::black_box(loaded);
-    }
-
-    /// Does `work` on an instance, and accounts for its state operations and timers.
+    /// A cell of the input's next row, if that has arrived.
     #[inline]
-    fn account(&mut self, index: usize, work: impl FnOnce(&mut Instance, Emitter)) {
-        let (instance, queued) = &mut self.instances[index];
-        let (operations, timers) = (instance.state.reads + instance.state.writes, instance.timers_stored());
-        work(
-            instance,
-            Emitter { plan: &self.plan, side: &mut self.side, now: self.clock.saturating_add(*queued as i64) },
-        );
-        *queued += (instance.state.reads + instance.state.writes - operations) as f64 * self.ms_per_operation;
-        let counters = &mut self.side.counters;
-        counters.timers_stored = counters.timers_stored + instance.timers_stored() - timers;
-        counters.most_timers_stored = counters.most_timers_stored.max(counters.timers_stored);
+    fn coming(&self, slot: usize) -> Option<i64> {
+        self.arriving.batch.vectors[slot].words.get(self.arriving.next_row).copied()
     }
 
-    pub fn accept(&mut self, key: u32, time: i64, row: &[i64], watermark: i64) {
-        let (index, key) = self.home(key);
-        self.account(index, |instance, _| instance.on_row(key, time, row, watermark));
-        let counters = &mut self.side.counters;
-        counters.buffered += 1;
-        counters.most_buffered = counters.most_buffered.max(counters.buffered);
-    }
-
-    /// Fires one timer that the watermark has reached, and returns the entries and rows that it touched.
-    pub fn fire(&mut self, watermark: i64, mut out: Option<&mut Batch>) -> Option<u64> {
-        let instances = self.instances.len();
-        let timer = (0..instances).find_map(|_| {
-            let timer = self.instances[self.turn].0.next_timer(watermark);
-            if timer.is_none() {
-                self.turn = (self.turn + 1) % instances;
+    /// The next watermark that comes before the input's next row, whose rowtime is `coming`.
+    fn next_watermark(&mut self, coming: Option<i64>) -> Option<i64> {
+        let row_number = self.source_times.as_ref().and_then(|source| self.coming(source.row_numbers));
+        match (&mut self.source_times, row_number) {
+            (None, _) => self.generator.due(coming),
+            (Some(source), Some(number)) => source.replay_through(number as usize, &mut self.generator),
+            (Some(source), None) if self.input_state == InputState::SegmentEnded => {
+                source.replay_rest(&mut self.generator)
             }
-            timer
-        });
-        let Some(timer) = timer else {
-            self.turn = 0;
-            return None;
-        };
-        let lane = (timer.key as usize * instances + self.turn) % LANES;
-        let (before, walked) = (self.side.counters.emitted, self.instances[self.turn].0.state.walked);
-        self.side.counters.timers_stored -= 1;
-        self.account(self.turn, |instance, mut emitter| {
-            instance
-                .on_timer(timer, watermark, |accumulators, rows| emitter.emit(accumulators, rows, out.as_deref_mut()));
-        });
-        let emitted = self.side.counters.emitted - before;
-        self.side.counters.timers_fired += 1;
-        self.side.counters.fired_idle += u64::from(emitted == 0);
-        self.side.lanes[lane].fired_idle += u64::from(emitted == 0);
-        self.side.lanes[lane].emitted += emitted;
-        Some(1 + emitted + self.instances[self.turn].0.state.walked - walked)
-    }
-
-    pub fn counters(&self) -> Counters {
-        let sum = |read: fn(&Instance) -> u64| self.instances.iter().map(|(instance, _)| read(instance)).sum();
-        Counters {
-            entries_walked: sum(|instance| instance.state.walked),
-            comparisons: sum(|instance| instance.comparisons),
-            reads: sum(|instance| instance.state.reads),
-            writes: sum(|instance| instance.state.writes),
-            lag: self.lag(),
-            ..self.side.counters
+            (Some(_), None) => None,
         }
     }
 
-    pub fn side(&self, lanes: usize) -> Side {
-        Side { counters: self.counters(), lanes: self.side.lanes[..lanes].to_vec(), ..self.side }
+    fn take_batch(&mut self, cx: &mut Context) -> Result<()> {
+        let Arriving { batch, keys, packed, next_row } = &mut self.arriving;
+        if self.input.pull(cx, batch)? == Flow::End {
+            self.input_state = InputState::SegmentEnded;
+        }
+        if let Some(row) = batch.vectors[self.spec.rowtime].nulls.iter().position(|&null| null) {
+            let row = grouped(self.generator.rows + row as u64 + 1);
+            let name = &self.spec.rowtime_field.name;
+            let message = format!(
+                "Row {row} of the window's input has no rowtime: its {name} is null. Add WHERE {name} IS NOT NULL."
+            );
+            return Err(Error::new(ErrorKind::Data, "query", message));
+        }
+        self.keys.intern_all(self.spec.keys.pack(batch, packed), keys);
+        self.versions.iter().for_each(|version| version.prefetch(keys));
+        *packed = self.spec.row.pack(batch, &mut Vec::new()).to_vec();
+        *next_row = 0;
+        Ok(())
     }
 
-    pub fn density(&self, stream: &Stream, lanes: usize) -> Vec<[u32; BINS]> {
-        let from = stream.watermark.max(stream.lowest);
-        let scale = BINS as f64 / (stream.highest.abs_diff(from) as f64 + 1.0);
-        let mut density = vec![[0; BINS]; lanes];
-        for (index, (instance, _)) in self.instances.iter().enumerate() {
-            let entries = instance.state.entries();
-            // An odd stride does not fall in step with the lanes.
-            let stride = (entries.len() / SAMPLED) | 1;
-            for entry in entries.iter().step_by(stride).filter(|entry| entry.rows > 0) {
-                let bin = (entry.time.saturating_sub(from) as f64 * scale) as usize;
-                let lane = (entry.key as usize * self.instances.len() + index) % LANES;
-                density[lane][bin.min(BINS - 1)] += entry.rows * stride as u32;
+    fn take_row(&mut self, time: i64, cx: &mut Context) {
+        let place = self.arriving.next_row;
+        self.arriving.next_row += 1;
+        if self.source_times.is_none() {
+            self.generator.observe(time);
+        }
+        let width = self.spec.row.width;
+        copy_row(&mut self.row[..width], &self.arriving.packed[place * width..]);
+        BufferedRow::stamp(&mut self.row, self.generator.rows, self.generator.clock);
+        self.generator.count_arrival(time);
+
+        let key = self.arriving.keys[place];
+        let is_late = time <= self.stream.watermark;
+        self.stream.keys = self.stream.keys.max(u64::from(key) + 1);
+        self.stream.lowest = self.stream.lowest.min(time);
+        self.late[key as usize % LANES] += u64::from(is_late);
+        for version in &mut self.versions {
+            version.tick(self.generator.clock);
+            if !is_late {
+                version.accept(key, time, &self.row, self.stream.watermark);
             }
         }
-        density
-    }
 
-    pub fn followed(&self, key: u32) -> Followed {
-        let (index, key) = self.home(key);
-        let state = &self.instances[index].0.state;
-        let mut entries = state.entries_of(key).map(|entry| (entry.time, entry.rows));
-        let mut buffer = Vec::new();
-        for entry in entries.by_ref().take(FOLLOWED_ENTRIES) {
-            buffer.insert(buffer.partition_point(|&other| other < entry), entry);
+        cx.work += COST;
+        self.round += 1;
+        if self.is_detailed {
+            let weight = if is_late { Weight::Verdict } else { Weight::Routine };
+            self.record(weight, Action::Row { key, time, is_late }, cx);
+        } else if self.arriving.next_row == self.arriving.batch.len {
+            self.record(Weight::Routine, Action::Rows, cx);
         }
-        let aggregates = self.plan.aggregates.iter().zip(state.accumulators_of(key));
-        let accumulators =
-            aggregates.map(|(call, held)| call.aggregate.result.text(call.aggregate.value(held))).collect();
-        Followed { buffer, has_more: entries.next().is_some(), accumulators }
     }
 
-    pub fn measure(&self, meter: &mut Meter) {
-        self.instances.iter().for_each(|(instance, _)| instance.state.measure(meter));
-        meter.add_fixed(32 * self.side.counters.most_timers_stored);
+    /// A repeated or lower watermark does nothing.
+    fn advance(&mut self, watermark: i64) {
+        if watermark <= self.stream.watermark {
+            return;
+        }
+        self.stream.watermark = watermark;
+        self.stream.watermarks += 1;
+        self.is_firing = true;
+        for version in &mut self.versions {
+            version.tick(self.generator.clock);
+            version.note_watermark();
+        }
+    }
+
+    /// Fires one timer of each version. The watermark is recorded once none is left.
+    fn fire(&mut self, cx: &mut Context) {
+        let watermark = self.stream.watermark;
+        let own_work = self.versions[0].fire(watermark, Some(&mut self.emitted));
+        let rivals_work = self.versions.get_mut(1).map_or(0, |rival| rival.fire(watermark, None));
+        cx.work += COST * (own_work + rivals_work).max(1);
+        if own_work + rivals_work > 0 {
+            self.round += own_work;
+            return;
+        }
+        self.is_firing = false;
+        self.round += 1;
+        match self.input_state {
+            InputState::Exhausted => self.record(Weight::Verdict, Action::End, cx),
+            _ => self.record(Weight::Decision, Action::Watermark, cx),
+        }
+    }
+
+    /// Works on the round under way, and says whether it is over. A long one takes several calls.
+    fn work_on_round(&mut self, cx: &mut Context) -> bool {
+        let pause = cx.work + 2 * COST * ROUND;
+        while self.round < ROUND && self.emitted.len < BATCH_ROWS && self.step(cx) {
+            if cx.work >= pause {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn record(&self, weight: Weight, action: Action, cx: &mut Context) {
+        let untaken = if self.on_scan { self.arriving.batch.len - self.arriving.next_row } else { 0 };
+        let position = cx.trace.counters.rows_read.saturating_sub(untaken as u64);
+        cx.trace.record(self.node, weight, position, || self.picture(action));
+    }
+
+    fn picture(&self, action: Action) -> Step {
+        let Generator { rows, highest, clock, .. } = self.generator;
+        let late = self.late.iter().sum();
+        let delay_to_keep_all = self.generator.delay_to_keep_all(late);
+        let stream = super::Stream { rows, highest, clock, delay_to_keep_all, late, ..self.stream };
+        let lanes = LANES.min(stream.keys as usize);
+        let own = &self.versions[0];
+        Step {
+            action,
+            stream,
+            sides: self.versions.iter().map(|version| version.side(lanes)).collect(),
+            late: self.late[..lanes].to_vec(),
+            density: own.density(&stream, lanes),
+            followed: (u64::from(self.followed) < stream.keys).then(|| own.followed(self.followed)),
+        }
     }
 }
 
-/// Folds due rows into their key's accumulators, and sends them on.
-struct Emitter<'a> {
-    plan: &'a WindowPlan,
-    side: &'a mut Side,
-    /// When the instance gets to this timer.
-    now: i64,
-}
+impl Operator for Window {
+    fn inputs(&mut self) -> Vec<&mut Stream> {
+        vec![&mut self.input]
+    }
 
-impl Emitter<'_> {
-    /// ROWS adds and emits one row at a time. RANGE adds all rows of the rowtime first.
-    fn emit(&mut self, accumulators: &mut [super::aggregate::Accumulator], rows: Rows, mut out: Option<&mut Batch>) {
-        let WindowPlan { frame, row: layout, aggregates, carried, .. } = self.plan;
-        let add = |accumulators: &mut [_], row: &[i64]| {
-            for (call, accumulator) in aggregates.iter().zip(accumulators) {
-                call.aggregate.add(accumulator, call.argument.map_or(Some(0), |place| layout.cell(row, place)));
-            }
-        };
-        if *frame == Frame::Range {
-            rows.clone().for_each(|row| add(accumulators, row));
+    fn unread(&self) -> Unread {
+        self.input.unread()
+    }
+
+    fn open(&mut self) -> Segment {
+        let was_read_whole = self.input_state == InputState::SegmentEnded;
+        self.input_state = if was_read_whole { InputState::Open } else { InputState::Abandoned };
+        let segment = self.input.open();
+        if let Some(source_times) = &mut self.source_times {
+            source_times.open(segment.number);
         }
-        for row in rows {
-            if *frame == Frame::Rows {
-                add(accumulators, row);
-            }
-            let (number, arrived) = (row[layout.width] as u64, row[layout.width + 1]);
-            let mut digest = mix(number + 1);
-            for (call, accumulator) in aggregates.iter().zip(&*accumulators) {
-                let cell = call.aggregate.value(accumulator);
-                digest = mix(digest ^ cell.map_or(u64::MAX / 3, |word| word as u64));
-                out.iter_mut().for_each(|out| out.vectors[call.slot].push(cell));
-            }
-            if let Some(out) = &mut out {
-                (0..*carried).for_each(|place| out.vectors[layout.slots[place]].push(layout.cell(row, place)));
-                out.len += 1;
-            }
-            let (counters, wait) = (&mut self.side.counters, self.now.abs_diff(arrived));
-            (counters.emitted, counters.buffered) = (counters.emitted + 1, counters.buffered - 1);
-            (counters.total_wait, counters.longest_wait) =
-                (counters.total_wait.saturating_add(wait), counters.longest_wait.max(wait));
-            self.side.digest = self.side.digest.wrapping_add(digest);
-            self.side.emitted_rows |= if number < 64 { 1 << number } else { 0 };
+        segment
+    }
+
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        out.clear();
+        if self.input_state == InputState::Abandoned {
+            return Ok(Flow::End);
         }
+        if self.round == 0 && self.sent == self.emitted.len {
+            self.emitted.clear();
+            self.sent = 0;
+        }
+        if self.sent == 0 {
+            if !self.work_on_round(cx) {
+                return Ok(Flow::More);
+            }
+            let has_worked = core::mem::take(&mut self.round) > 0;
+            // Input is taken by a pull of its own, so that a cancellation beneath lands between two batches.
+            match self.input_state {
+                _ if has_worked => {}
+                InputState::Open => self.take_batch(cx)?,
+                _ => return Ok(Flow::End),
+            }
+        }
+        let rows = self.sent..self.emitted.len.min(self.sent + BATCH_ROWS);
+        self.sent = rows.end;
+        out.copy(&self.emitted, rows);
+        Ok(Flow::More)
+    }
+
+    fn measure(&self, meter: &mut Meter) {
+        self.keys.measure(meter);
+        self.versions.iter().for_each(|version| version.measure(meter));
+        self.emitted.vectors.iter().for_each(|vector| meter.add_vector(vector));
+        self.spec.aggregates.iter().for_each(|call| meter.add_growing(call.aggregate.result.dictionary().bytes()));
+    }
+
+    fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {
+        if self.generator.rows == 0 && self.stream.watermarks == 0 {
+            return Some(Box::new(Summary::default()));
+        }
+        let mut meter = Meter::default();
+        self.keys.measure(&mut meter);
+        self.versions[0].measure(&mut meter);
+        let is_named = |key: &u32| (*key as usize) < LANES || *key == self.followed;
+        let name = |key: u32| (key, self.spec.keys.text(self.keys.row(key as usize)));
+        let aggregates = self.spec.aggregates.iter().map(|call| &call.aggregate);
+        let wrapped = aggregates.filter(|aggregate| aggregate.wrapped.get());
+        let last = self.picture(Action::End);
+        Some(Box::new(Summary {
+            stream: last.stream,
+            counters: self.versions[0].counters(),
+            wrapped: wrapped.map(|aggregate| aggregate.result.name.clone()).collect(),
+            key_names: (0..self.keys.len() as u32).filter(is_named).map(name).collect(),
+            bytes: meter.held(),
+            last: Some(last),
+        }))
     }
 }

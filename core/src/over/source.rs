@@ -1,7 +1,7 @@
 //! Takes watermarks at the source, as Flink does: rows that WHERE or a join removes still move them.
 
 use super::generator::Generator;
-use crate::exec::Slot;
+use crate::batch::Slot;
 use crate::prelude::*;
 use crate::table::Table;
 

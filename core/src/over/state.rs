@@ -3,6 +3,7 @@
 use hashbrown::HashMap;
 
 use super::aggregate::Accumulator;
+use super::spec::BufferedRow;
 use crate::exec::Meter;
 use crate::prelude::*;
 
@@ -57,26 +58,51 @@ impl KeyedState {
             self.heads.resize(key as usize + 1, NONE);
             self.accumulators.resize(self.heads.len() * self.aggregates, Accumulator::default());
         }
-        let (stored, next) = (self.store(row), self.heads[key as usize]);
-        let place = self.free_entries.last().copied().unwrap_or(self.entries.len() as u32);
-        if let Some(head) = self.entries.get_mut(next as usize) {
-            let known = if head.time == time { Some(&next) } else { self.index.get(&(key, time)) };
-            if let Some(&known) = known {
-                let entry = &mut self.entries[known as usize];
-                self.next_rows[entry.last as usize] = stored;
-                (entry.last, entry.rows) = (stored, entry.rows + 1);
-                return None;
+        let stored = self.store(row);
+        let Some(place) = self.find(key, time) else { return Some(self.add_entry(key, time, stored)) };
+        let entry = &mut self.entries[place as usize];
+        self.next_rows[entry.last as usize] = stored;
+        entry.last = stored;
+        entry.rows += 1;
+        None
+    }
+
+    pub fn operations(&self) -> u64 {
+        self.reads + self.writes
+    }
+
+    #[inline(always)]
+    fn find(&self, key: u32, time: i64) -> Option<u32> {
+        let newest = self.heads[key as usize];
+        if self.entries.get(newest as usize)?.time == time {
+            Some(newest)
+        } else {
+            self.index.get(&(key, time)).copied()
+        }
+    }
+
+    /// Makes a key's newest entry, of one stored row. The one that was the newest goes into the index.
+    #[inline(always)]
+    fn add_entry(&mut self, key: u32, time: i64, row: u32) -> u32 {
+        let next = self.heads[key as usize];
+        let entry = Entry { key, time, rows: 1, first: row, last: row, previous: NONE, next, is_indexed: false };
+        let place = match self.free_entries.pop() {
+            Some(place) => {
+                self.entries[place as usize] = entry;
+                place
             }
-            self.index.insert((key, head.time), next);
-            (head.previous, head.is_indexed) = (place, true);
-        }
+            None => {
+                self.entries.push(entry);
+                self.entries.len() as u32 - 1
+            }
+        };
         self.heads[key as usize] = place;
-        let entry = Entry { key, time, rows: 1, first: stored, last: stored, previous: NONE, next, is_indexed: false };
-        match self.free_entries.pop() {
-            Some(_) => self.entries[place as usize] = entry,
-            None => self.entries.push(entry),
+        if let Some(older) = self.entries.get_mut(next as usize) {
+            older.previous = place;
+            older.is_indexed = true;
+            self.index.insert((key, older.time), next);
         }
-        Some(place)
+        place
     }
 
     fn store(&mut self, row: &[i64]) -> u32 {
@@ -95,7 +121,9 @@ impl KeyedState {
         let mut place = self.heads[key as usize];
         while let Some(entry) = self.entries.get(place as usize) {
             visit(entry.time, place);
-            (self.walked, self.reads, place) = (self.walked + 1, self.reads + 1, entry.next);
+            self.walked += 1;
+            self.reads += 1;
+            place = entry.next;
         }
     }
 
@@ -119,7 +147,9 @@ impl KeyedState {
             Some(previous) => previous.next = next,
             None => self.heads[key as usize] = next,
         }
-        self.entries.get_mut(next as usize).into_iter().for_each(|next| next.previous = previous);
+        if let Some(next) = self.entries.get_mut(next as usize) {
+            next.previous = previous;
+        }
         self.entries[place as usize].rows = 0;
         self.free_entries.push(place);
     }
@@ -172,14 +202,15 @@ impl KeyedState {
     }
 }
 
-/// Fills `to` from the start of `from`. A slice copy is a call out of WebAssembly, which costs more than a few words do.
+/// Fills `to` from the start of `from`. A copy of unknown length is a call out of WebAssembly, which costs more than
+/// a few words do, so the short lengths are spelt out.
 #[inline(always)]
 pub(super) fn copy_row(to: &mut [i64], from: &[i64]) {
     match (to, from) {
-        ([a], [x, ..]) => *a = *x,
-        ([a, b], [x, y, ..]) => (*a, *b) = (*x, *y),
-        ([a, b, c], [x, y, z, ..]) => (*a, *b, *c) = (*x, *y, *z),
-        ([a, b, c, d], [x, y, z, w, ..]) => (*a, *b, *c, *d) = (*x, *y, *z, *w),
+        (to @ [_], from) => to.copy_from_slice(&from[..1]),
+        (to @ [_, _], from) => to.copy_from_slice(&from[..2]),
+        (to @ [_, _, _], from) => to.copy_from_slice(&from[..3]),
+        (to @ [_, _, _, _], from) => to.copy_from_slice(&from[..4]),
         (to, from) => to.copy_from_slice(&from[..to.len()]),
     }
 }
@@ -194,11 +225,11 @@ pub(super) struct Rows<'a> {
 }
 
 impl<'a> Iterator for Rows<'a> {
-    type Item = &'a [i64];
+    type Item = BufferedRow<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let row = self.at as usize;
         self.at = *self.next_rows.get(row)?;
-        Some(&self.words[row * self.width..][..self.width])
+        Some(BufferedRow(&self.words[row * self.width..][..self.width]))
     }
 }

@@ -5,8 +5,8 @@ use core::fmt;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 
+use crate::json::{number, optional_number};
 use crate::prelude::*;
-use crate::scenario::json::{number, optional_number};
 
 /// Flink's `pipeline.auto-watermark-interval`.
 const DEFAULT_MS: i64 = 200;

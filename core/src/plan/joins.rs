@@ -1,28 +1,12 @@
 //! Binds join conditions, places each part of WHERE, and works out which columns each join must carry.
 
-use super::{ScanPlan, Scope, predicate, unsupported};
-use crate::exec::Slot;
-use crate::exec::filter::Filter;
+use super::{Kind, Node, Scope, predicate, unsupported};
+use crate::batch::Slot;
+use crate::expr::Filter;
+use crate::join::{self, Key};
 use crate::prelude::*;
-use crate::scenario::query::{Join, Predicate};
-use crate::table::{Field, Table, check_comparable};
-
-pub struct Key {
-    pub probe: Slot,
-    pub build: Slot,
-    pub probe_field: Field,
-    pub build_field: Field,
-}
-
-pub struct JoinPlan {
-    pub left: bool,
-    pub build: Rc<ScanPlan>,
-    /// A cross join has none.
-    pub keys: Vec<Key>,
-    /// The slots of each side that something above this join reads.
-    pub from_probe: Vec<Slot>,
-    pub from_build: Vec<Slot>,
-}
+use crate::query::{Join, Predicate};
+use crate::table::{Table, check_comparable};
 
 /// The conditions of a query, before its joins are put in an order.
 #[derive(Default)]
@@ -30,13 +14,6 @@ pub struct Conditions {
     /// Columns of two different tables that must be equal.
     pub equal: Vec<[Slot; 2]>,
     pub filters: Vec<Filter>,
-}
-
-/// The scans and joins of a query, and the part of WHERE that only their output can answer.
-pub struct Joined {
-    pub driver: Rc<ScanPlan>,
-    pub joins: Vec<Rc<JoinPlan>>,
-    pub residual: Option<Rc<Filter>>,
 }
 
 impl Conditions {
@@ -60,9 +37,7 @@ impl Conditions {
             check_comparable(&one.1, &other.1)?;
             match pair.iter().filter(|&&slot| scope.relation_of(slot) == Some(relation)).count() {
                 1 => self.equal.push(pair),
-                _ if !join.left => {
-                    self.filters.push(Filter::Columns([one, other], crate::scenario::query::Comparison::Equal))
-                }
+                _ if !join.left => self.filters.push(Filter::Columns([one, other], crate::query::Comparison::Equal)),
                 _ => {
                     let (one, other) = (&one.1.name, &other.1.name);
                     return Err(unsupported(format!(
@@ -83,7 +58,7 @@ impl Conditions {
     }
 
     /// Joins the relations in `order`, of which the first drives. `above` is what the rest of the plan reads.
-    pub fn arrange(self, scope: &Scope, order: &[usize], above: &[Slot]) -> Joined {
+    pub fn arrange(self, scope: &Scope, order: &[usize], above: &[Slot]) -> Node {
         let mut pushed: Vec<Vec<Filter>> = order.iter().map(|_| Vec::new()).collect();
         let (mut residual, mut needed) = (Vec::new(), above.to_vec());
         for filter in self.filters {
@@ -100,7 +75,7 @@ impl Conditions {
             }
         }
         let all = |filters: Vec<Filter>| (!filters.is_empty()).then_some(Filter::And(filters));
-        let mut scan = |relation: usize| Rc::new(scope.scan(relation, all(core::mem::take(&mut pushed[relation]))));
+        let mut scan = |relation: usize| scope.scan(relation, all(core::mem::take(&mut pushed[relation])));
         let mut joins = Vec::new();
         for (place, &relation) in order.iter().enumerate().skip(1).rev() {
             let is_in =
@@ -121,17 +96,16 @@ impl Conditions {
             };
             let (from_probe, from_build) = (carried(&order[..place]), carried(&[relation]));
             needed.extend(keys.iter().map(|key| key.probe));
-            joins.insert(
-                0,
-                Rc::new(JoinPlan {
-                    left: scope.relations[relation].optional,
-                    build: scan(relation),
-                    keys,
-                    from_probe,
-                    from_build,
-                }),
-            );
+            let spec = join::Spec { left: scope.relations[relation].optional, keys, from_probe, from_build };
+            joins.push((spec, scan(relation)));
         }
-        Joined { driver: scan(order[0]), joins, residual: all(residual).map(Rc::new) }
+        let mut node = scan(order[0]);
+        for (spec, build) in joins.into_iter().rev() {
+            node = Node::new(Kind::Join(Rc::new(spec)), vec![node, build]);
+        }
+        match all(residual) {
+            Some(residual) => node.beneath(Kind::Filter(Rc::new(residual))),
+            None => node,
+        }
     }
 }

@@ -1,32 +1,22 @@
 //! The select list, ORDER BY, LIMIT and OFFSET.
 
-use core::ops::Range;
-
-use super::window::Call;
-use super::{Scope, place_of, unsupported};
-use crate::exec::{Layout, Order, Rows, Slot};
-use crate::limits;
+use super::{Kind, Node, Scope, place_of, unsupported, window};
+use crate::batch::Slot;
+use crate::exec::{Layout, SortKey};
 use crate::prelude::*;
-use crate::scenario::query::{Function, Item, Query, SortBy};
+use crate::query::{Function, Item, Query, SortBy};
 use crate::table::{Field, Type};
+use crate::{distinct, limit, limits, over, sort};
 
-#[derive(Clone)]
 pub struct Output {
     /// The result's columns. The layout may go on with columns that only ORDER BY needs.
     pub names: Vec<String>,
     pub layout: Layout,
-    pub order: Order,
-    pub distinct: bool,
-    /// Whether the result is the one row of `COUNT(*)`.
-    pub counts: bool,
-    limit: Option<u64>,
-    offset: u64,
-    /// The rows of the result that the caller wants to see.
-    listed: Range<u64>,
+    order: Vec<SortKey>,
 }
 
 impl Output {
-    pub(super) fn new(query: &Query, scope: &mut Scope, calls: &mut Vec<Call>, listed: Range<u64>) -> Result<Self> {
+    pub fn new(query: &Query, scope: &mut Scope, calls: &mut Vec<over::Call>) -> Result<Self> {
         let counts = query.counts();
         let (mut names, mut slots) = (Vec::new(), Vec::new());
         for item in &query.select {
@@ -34,7 +24,7 @@ impl Output {
                 return Err(unsupported(format!("{item} cannot have the alias {alias}.")));
             }
             let selected = match item.function.filter(|_| query.window.is_some()) {
-                Some(function) => vec![calls.push_mut(Call::new(item, function, scope)?).slot],
+                Some(function) => vec![calls.push_mut(window::call(item, function, scope)?).slot],
                 None => select(item, counts, scope)?,
             };
             for slot in selected {
@@ -46,7 +36,7 @@ impl Output {
         if slots.is_empty() {
             return Err(unsupported("The query selects no column."));
         }
-        let mut order = Order::new();
+        let mut order = Vec::new();
         for key in &query.order_by {
             let place = sort_place(&key.by, &names, &mut slots, scope)?;
             if place >= names.len() && (query.distinct || counts) {
@@ -55,37 +45,34 @@ impl Output {
                     "With DISTINCT or COUNT(*), ORDER BY {name} must be in the select list."
                 )));
             }
-            order.push((place, key.descending));
+            order.push(SortKey { place, descending: key.descending });
         }
-        let (layout, distinct) = (Layout::new(slots, &scope.fields), query.deduplicates());
-        Ok(Self { names, layout, order, distinct, counts, limit: query.limit, offset: query.offset, listed })
+        Ok(Self { names, layout: Layout::new(slots, &scope.fields), order })
     }
 
-    /// LIMIT + OFFSET: how many rows the operators beneath must produce.
-    pub fn reach(&self) -> Option<u64> {
-        self.limit.map(|limit| limit.saturating_add(self.offset))
-    }
-
-    /// The rows of the result if `produced` rows come before OFFSET and LIMIT.
-    pub fn count(&self, produced: u64) -> u64 {
-        produced.saturating_sub(self.offset).min(self.limit.unwrap_or(u64::MAX))
-    }
-
-    /// The listed rows, as places among those before OFFSET and LIMIT.
-    pub fn wanted(&self) -> Range<u64> {
-        let place = |row: u64| row.min(self.limit.unwrap_or(u64::MAX)).saturating_add(self.offset);
-        place(self.listed.start)..place(self.listed.end.max(self.listed.start))
-    }
-
-    /// The result, given how many rows were produced and at least those of them that can be listed.
-    pub fn rows(&self, produced: u64, mut rows: Vec<i64>) -> Rows {
-        let (width, wanted) = (self.layout.width, self.wanted());
-        let held = |row: u64| row.min((rows.len() / width) as u64) as usize;
-        let (start, end) = (held(wanted.start), held(wanted.end));
-        if start < end && !self.order.is_empty() {
-            rows = self.layout.top(&self.order, &rows, end);
+    pub fn stack_on(&self, mut node: Node, query: &Query, listed: u64) -> Node {
+        let limit = limit::Spec { limit: query.limit, offset: query.offset };
+        let needed = listed.min(query.limit.unwrap_or(u64::MAX)).saturating_add(query.offset);
+        let is_ordered = !self.order.is_empty();
+        if query.counts() {
+            node = node.beneath(Kind::Count(self.layout.clone()));
         }
-        Rows { count: self.count(produced), listed: rows[start * width..end * width].to_vec() }
+        if query.deduplicates() {
+            node = node.beneath(Kind::Distinct(distinct::Spec {
+                layout: self.layout.clone(),
+                order: self.order.clone(),
+                clauses: distinct::Clauses { limit: query.limit, offset: query.offset, is_ordered },
+                needed: if is_ordered { u64::MAX } else { needed },
+            }));
+        }
+        if is_ordered {
+            node =
+                node.beneath(Kind::Sort(sort::Spec { layout: self.layout.clone(), order: self.order.clone(), needed }));
+        }
+        if query.limit.is_some() || query.offset > 0 {
+            node = node.beneath(Kind::Limit(limit));
+        }
+        node
     }
 }
 

@@ -5,10 +5,10 @@ use core::ops::RangeInclusive;
 use bigdecimal::{BigDecimal, RoundingMode, ToPrimitive};
 
 use super::Scope;
-use crate::exec::Slot;
-use crate::exec::filter::{Filter, Truth, holds};
+use crate::batch::Slot;
+use crate::expr::{Filter, Truth, holds};
 use crate::prelude::*;
-use crate::scenario::query::{Comparison, Operand, Predicate};
+use crate::query::{Comparison, Operand, Predicate};
 use crate::table::{Class, Field, Type, check_comparable, decimal, float_word, parse_hex, time};
 use crate::text::excerpt;
 

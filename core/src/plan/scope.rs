@@ -1,11 +1,11 @@
 //! The tables that a query reads, and the slots of the columns that it names.
 
-use super::{ScanPlan, unsupported};
-use crate::exec::Slot;
-use crate::exec::filter::Filter;
+use super::{Kind, Node, unsupported};
+use crate::batch::Slot;
+use crate::expr::Filter;
 use crate::prelude::*;
-use crate::scenario::query::TableRef;
-use crate::scenario::{ColumnRef, Name};
+use crate::query::{ColumnRef, Name, TableRef};
+use crate::scan::{self, Origin};
 use crate::table::{Field, Table};
 use crate::text::joined;
 
@@ -22,6 +22,9 @@ pub struct Relation {
 
 /// A relation and one of its columns.
 pub type Home = (usize, usize);
+
+/// In place of a column, stands for each row's number in the table.
+const ROW_NUMBER: usize = usize::MAX;
 
 #[derive(Default)]
 pub struct Scope {
@@ -86,17 +89,20 @@ impl Scope {
     /// Adds a slot that a relation's scan fills with each row's number in the table.
     pub fn row_numbers(&mut self, relation: usize) -> Slot {
         let slot = self.computed(Field::new("row number", crate::table::Type::Long, false));
-        self.homes[slot] = Some((relation, ScanPlan::ROW_NUMBER));
+        self.homes[slot] = Some((relation, ROW_NUMBER));
         slot
     }
 
     /// The scan that fills one relation's slots. Call it once every name is resolved.
-    pub fn scan(&self, relation: usize, filter: Option<Filter>) -> ScanPlan {
-        let own =
-            |(slot, home): (Slot, &Option<Home>)| home.filter(|home| home.0 == relation).map(|home| (slot, home.1));
+    pub fn scan(&self, relation: usize, filter: Option<Filter>) -> Node {
+        let own = |(slot, home): (Slot, &Option<Home>)| match home.filter(|home| home.0 == relation)? {
+            (_, ROW_NUMBER) => Some((slot, Origin::RowNumber)),
+            (_, column) => Some((slot, Origin::Column(column))),
+        };
         let columns = self.homes.iter().enumerate().filter_map(own).collect();
         let Relation { title, table, .. } = &self.relations[relation];
-        ScanPlan { title: title.clone(), table: table.clone(), columns, filter }
+        let spec = scan::Spec { title: title.clone(), table: table.clone(), columns, filter };
+        Node::new(Kind::Scan(Rc::new(spec)), Vec::new())
     }
 
     pub fn relation_of(&self, slot: Slot) -> Option<usize> {

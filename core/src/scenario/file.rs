@@ -6,13 +6,14 @@ use core::fmt;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
-use super::json::{is_default, optional_number};
-use crate::job::TextRows;
+use crate::json::{is_default, optional_number};
 use crate::prelude::*;
 use crate::table::Type;
+use crate::text::TextRows;
 
 /// The file of a table, or its files, of which each is a segment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Paths {
@@ -53,6 +54,7 @@ impl Paths {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum DateOrder {
@@ -61,6 +63,7 @@ pub enum DateOrder {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub enum DecimalMark {
     #[serde(rename = ".")]
@@ -71,6 +74,7 @@ pub enum DecimalMark {
 
 /// How delimited text writes a quote within a quoted cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Quoting {
@@ -82,6 +86,7 @@ pub enum Quoting {
 
 /// How to read a table's files. What is left out is taken from the files themselves.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct Reading {
@@ -115,6 +120,7 @@ pub struct Reading {
 
 /// Everything that decides which table the importer makes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct FileRequest {
     pub paths: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -124,6 +130,7 @@ pub struct FileRequest {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 pub struct ColumnPreview {
     pub name: String,
     pub ty: Type,
@@ -133,12 +140,14 @@ pub struct ColumnPreview {
 
 /// What the importer made of some files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
     pub fingerprint: String,
     pub rows: u64,
     pub segments: u64,
     pub columns: Vec<ColumnPreview>,
+    #[cfg_attr(feature = "typescript", tsify(type = "(string | null)[][]"))]
     pub first_rows: TextRows,
     /// Every line that was passed over, and every choice that was made or left to the user.
     pub notes: Vec<String>,

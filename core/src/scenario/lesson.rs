@@ -2,11 +2,11 @@
 
 use alloc::collections::BTreeMap;
 
-use super::json::is_default;
-use super::query::Query;
 use super::{Scenario, settings};
+use crate::json::is_default;
 use crate::limits::LESSON_STEPS;
 use crate::prelude::*;
+use crate::query::Query;
 use crate::stats::Event;
 use crate::table::Value;
 
@@ -85,7 +85,8 @@ pub fn claim(text: &str) -> Option<(&str, &str, &'static [core::cmp::Ordering])>
 impl LessonStep {
     fn change(&self, scenario: &mut Scenario) -> Result<(), String> {
         if self.sql.is_some() || self.query.is_some() {
-            (scenario.sql, scenario.query) = (self.sql.clone(), self.query.clone());
+            scenario.sql.clone_from(&self.sql);
+            scenario.query.clone_from(&self.query);
         }
         for (name, value) in &self.set {
             let setting = settings::named(name).ok_or_else(|| format!("There is no setting {name}."))?;

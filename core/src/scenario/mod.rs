@@ -1,13 +1,8 @@
 //! The scenario: everything that a run depends on, as one JSON document.
 
 mod file;
-pub mod json;
 pub mod lesson;
-mod name;
-mod nesting;
-mod print;
-mod qualify;
-pub mod query;
+mod risk;
 mod setting;
 pub mod settings;
 mod source;
@@ -16,18 +11,18 @@ mod view;
 use alloc::collections::BTreeMap;
 
 pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading};
-use json::{is_default, number, optional_number};
-pub use name::{ColumnRef, Name};
-use query::Query;
-pub use setting::{Domain, Origin, Setting};
-pub(crate) use source::MakeTable;
+pub use risk::Risk;
+pub use setting::Setting;
 pub use source::{ColumnSpec, Need, TableCache, TableSource};
-pub use view::{PageName, View};
+pub use view::{Moment, PageName, View};
 
-use crate::experiment::Risk;
-use crate::limits;
+use crate::json::{self, is_default, number, optional_number};
 use crate::prelude::*;
+use crate::query::Query;
+use crate::setting::Options;
+pub use crate::setting::{Domain, Origin};
 use crate::table::{Value, parse_integer};
+use crate::{distinct, join, limits};
 
 /// The newest format that this release reads, and the one that it writes.
 pub const VERSION: i64 = 1;
@@ -131,6 +126,35 @@ impl Scenario {
     #[doc(hidden)]
     pub fn bare(&self) -> Self {
         Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self.clone() }
+    }
+
+    pub(crate) fn given_options(&self) -> Options<'_> {
+        Options { options: &self.options, cluster_properties: &self.cluster_properties }
+    }
+
+    /// How the query's DISTINCT would run, if it has one.
+    #[doc(hidden)]
+    pub fn distinct_config(&self) -> Option<distinct::Config> {
+        let query = self.query.as_ref().filter(|query| query.deduplicates())?;
+        let clauses =
+            distinct::Clauses { limit: query.limit, offset: query.offset, is_ordered: !query.order_by.is_empty() };
+        Some(distinct::Config::new(&distinct::Settings::read(self.given_options()), clauses))
+    }
+
+    #[doc(hidden)]
+    pub fn join_settings(&self) -> join::Settings {
+        join::Settings::read(self.given_options())
+    }
+
+    /// The same scenario with no streaming DISTINCT and nothing that could cancel it, which gives the true answer.
+    pub(crate) fn with_no_shortcuts(&self) -> Self {
+        let mut scenario = self.clone();
+        for setting in
+            [&settings::FLUSH_THRESHOLD, &settings::RATIO, &settings::JOIN_ROWS_LIMIT, &settings::UNIQUE_KEYS]
+        {
+            setting.set(&mut scenario, Some(0));
+        }
+        scenario
     }
 
     /// Checks every setting, also those that another overrides or that the query does not use.

@@ -1,7 +1,7 @@
 //! Where a scenario's tables come from, and the cache that keeps them between runs.
 
-use super::json::{self, is_default, optional_number};
 use super::{FileRequest, Paths, Reading, Scenario};
+use crate::json::{self, is_default, optional_number};
 use crate::limits;
 use crate::prelude::*;
 use crate::table::{ColumnBuilder, Generator, Table, Type, Value};
@@ -13,16 +13,19 @@ const CACHE_TABLES: usize = 64;
 
 /// Exactly one of `columns` with `segments`, `sample`, `generate` and `file` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct TableSource {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<Vec<ColumnSpec>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
     pub segments: Option<Vec<Vec<Vec<Value>>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
     pub generate: Option<Generator>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<Paths>,
@@ -52,7 +55,7 @@ impl TableSource {
     }
 
     /// The rows that are written in the source, or that it generates.
-    pub(crate) fn make(&self, seed: i64) -> Result<Table> {
+    fn make(&self, seed: i64) -> Result<Table> {
         match (&self.columns, &self.segments, &self.sample, &self.file, &self.generate) {
             (Some(columns), Some(segments), None, None, None) => inline(columns, segments),
             (None, None, None, None, Some(generator)) => generator.generate(seed as u64),
@@ -70,6 +73,7 @@ impl TableSource {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ColumnSpec {
@@ -80,15 +84,13 @@ pub struct ColumnSpec {
 
 /// A table that the host must fetch or import, and [`TableCache::supply`], before a scenario can run.
 #[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Need {
     pub table: String,
     pub key: String,
     pub is_file: bool,
 }
-
-/// Makes a table that the host does not supply, given the seed.
-pub(crate) type MakeTable = fn(&TableSource, i64) -> Result<Table>;
 
 /// Decoded and generated tables, the most recently used last.
 #[derive(Default)]
@@ -128,8 +130,8 @@ impl TableCache {
     }
 
     /// Every table of the scenario, by name.
-    pub(crate) fn load(&mut self, scenario: &Scenario, make: MakeTable) -> Result<Vec<(String, Rc<Table>)>> {
-        let load = |(name, source): (&String, &TableSource)| match self.table(source, scenario.seed, make) {
+    pub(crate) fn load(&mut self, scenario: &Scenario) -> Result<Vec<(String, Rc<Table>)>> {
+        let load = |(name, source): (&String, &TableSource)| match self.table(source, scenario.seed) {
             Ok(table) => Ok((name.clone(), table)),
             Err(error) => {
                 let path = format!("tables.{name}{}", error.field.trim_start_matches("tables"));
@@ -139,14 +141,14 @@ impl TableCache {
         scenario.tables.iter().map(load).collect()
     }
 
-    fn table(&mut self, source: &TableSource, seed: i64, make: MakeTable) -> Result<Rc<Table>> {
+    fn table(&mut self, source: &TableSource, seed: i64) -> Result<Rc<Table>> {
         if source.columns.is_some() {
-            return self.fresh(source, seed, make).map(Rc::new);
+            return self.fresh(source, seed).map(Rc::new);
         }
         let key = format!("{} {}", if source.generate.is_some() { seed } else { 0 }, json::print(source));
         let table = match self.tables.iter().position(|(cached, _)| *cached == key) {
             Some(index) => self.tables.remove(index).1,
-            None => Rc::new(self.fresh(source, seed, make)?),
+            None => Rc::new(self.fresh(source, seed)?),
         };
         let held = |tables: &[(String, Rc<Table>)]| tables.iter().map(|(_, table)| table.bytes()).sum::<u64>();
         while self.tables.len() >= CACHE_TABLES
@@ -158,7 +160,7 @@ impl TableCache {
         Ok(table)
     }
 
-    fn fresh(&self, source: &TableSource, seed: i64, make: MakeTable) -> Result<Table> {
+    fn fresh(&self, source: &TableSource, seed: i64) -> Result<Table> {
         let refuse = |message: String| Error::new(ErrorKind::Syntax, "tables", message);
         if source.is_withheld() {
             return Err(refuse(
@@ -174,7 +176,7 @@ impl TableCache {
                     "Samples and files are read by the playground and the command line. Here, give the rows inline.";
                 source.key().and_then(|key| self.supplied(&key)).ok_or_else(|| refuse(missing.into()))?.clone()
             }
-            _ => make(source, seed)?,
+            _ => source.make(seed)?,
         };
         match source.rows_per_segment {
             Some(0) => Err(refuse("rowsPerSegment must be at least 1, not 0.".into())),

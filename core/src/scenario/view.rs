@@ -1,10 +1,11 @@
 //! Where a link or a saved file opens the playground. None of it changes a result.
 
 use super::Scenario;
-use super::json::is_default;
+use crate::json::is_default;
 use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum PageName {
@@ -15,6 +16,17 @@ pub enum PageName {
     Query,
 }
 
+/// One event of a run. It names the same one however a long trace is thinned, and whatever other nodes record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Moment {
+    /// The id of a node of the plan.
+    pub node: u32,
+    /// The event's number among that node's, from 1.
+    pub event: u64,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
@@ -22,7 +34,11 @@ pub struct View {
     /// Left out, it is the page that suits the query.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page: Option<PageName>,
-    /// The step of the run, from 0.
+    /// The event on screen. It beats `step`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moment: Option<Moment>,
+    /// The step of the run, from 0. It counts the start, the end, and the events of DISTINCT, the guard, a window and
+    /// the statistics.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
     /// The window's key whose state is shown, by its number in order of arrival, from 0.

@@ -2,7 +2,7 @@
 
 use super::cluster::Cluster;
 use super::store::{Failed, MemoryStore, Rows, Store};
-use super::{Event, Fault, Row, Side};
+use super::{Event, Fault, SegmentRow, Side};
 use crate::prelude::*;
 
 /// Whether the store may be read.
@@ -27,7 +27,7 @@ pub enum Mark {
 /// What came of one event.
 #[derive(Default)]
 pub struct Outcome {
-    pub marks: Vec<(Side, Rc<str>, Row, Mark)>,
+    pub marks: Vec<(Side, Rc<str>, SegmentRow, Mark)>,
     pub segment: Option<(Side, Rc<str>)>,
     /// The listeners that failed.
     pub failed: Vec<&'static str>,
@@ -85,7 +85,7 @@ impl Listener for Collector {
 }
 
 impl Around<'_> {
-    fn put(&mut self, side: Side, name: &Rc<str>, row: Option<Row>) -> Result<(), Failed> {
+    fn put(&mut self, side: Side, name: &Rc<str>, row: Option<SegmentRow>) -> Result<(), Failed> {
         let shown = row.or_else(|| self.store.rows(side).ok()?.get(name).copied()).unwrap_or_default();
         self.store.put(side, name, row)?;
         self.outcome.marks.push((side, name.clone(), shown, if row.is_some() { Mark::Written } else { Mark::Dropped }));
@@ -98,7 +98,7 @@ impl Around<'_> {
         for segment in &self.cluster.sides[side as usize] {
             let row = segment.row;
             // A committed segment with no crc cannot be shown to be unchanged.
-            let is_same = |held: &Row| {
+            let is_same = |held: &SegmentRow| {
                 (held.crc, held.consuming) == (row.crc, row.consuming) && (row.crc.is_some() || row.consuming)
             };
             match stored.as_mut().ok().and_then(|stored| stored.remove(&segment.name)).filter(is_same) {
@@ -120,9 +120,13 @@ impl Around<'_> {
         let Some(servers) = &self.cluster.servers else { return Ok(()) };
         for (side, segments) in Side::BOTH.into_iter().zip(&self.cluster.sides) {
             for (segment, live) in segments.iter().zip(servers.live(side, segments)) {
-                let Row { start, end, .. } = servers.describe(segment.rows.clone());
+                let SegmentRow { start, end, .. } = servers.describe(segment.rows.clone());
                 self.outcome.scanned += segment.rows.len() as u64;
-                self.put(side, &segment.name, Some(Row { start, end, live: Some(live.len() as u64), ..segment.row }))?;
+                self.put(
+                    side,
+                    &segment.name,
+                    Some(SegmentRow { start, end, live: Some(live.len() as u64), ..segment.row }),
+                )?;
             }
         }
         Ok(())

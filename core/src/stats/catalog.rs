@@ -1,8 +1,8 @@
 //! A scenario's `catalog`: what Pinot's controller says about a table, and what then happens to it.
 
 use super::{Configs, Lineage, RawSegments, Schema};
+use crate::json::{self, is_default, number, optional_number};
 use crate::prelude::*;
-use crate::scenario::json::{self, is_default, number, optional_number};
 use crate::table::{Value, parse_boolean};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,7 @@ pub struct Entry {
     pub events: Vec<Event>,
 }
 
+/// Where a table's segments come from: pushed in batches, or consumed from a stream. A hybrid table has both sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
@@ -46,8 +47,10 @@ pub enum Side {
 }
 
 impl Side {
+    #[doc(hidden)]
     pub const BOTH: [Self; 2] = [Self::Offline, Self::Realtime];
 
+    #[doc(hidden)]
     pub fn name(self) -> &'static str {
         ["OFFLINE", "REALTIME"][self as usize]
     }

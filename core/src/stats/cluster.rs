@@ -3,14 +3,14 @@
 use core::ops::Range;
 
 use super::servers::Servers;
-use super::{Entry, Event, Lineage, ParsedSegments, Row, Side};
+use super::{Entry, Event, Lineage, ParsedSegments, SegmentRow, Side};
 use crate::hash::mix;
 use crate::prelude::*;
 
 #[derive(Clone)]
 pub struct Segment {
     pub name: Rc<str>,
-    pub row: Row,
+    pub row: SegmentRow,
     /// Its rows in the table, which pasted metadata does not have.
     pub rows: Range<usize>,
 }
@@ -20,14 +20,11 @@ pub struct Cluster {
     pub sides: [Vec<Segment>; 2],
     pub servers: Option<Servers>,
     /// Segments that are online and that queries skip, because of their lineage. They are in neither side.
-    pub skipped: Vec<Row>,
+    pub skipped: Vec<SegmentRow>,
     has: [bool; 2],
     /// The number of the segment that each side gets next.
     next: [usize; 2],
 }
-
-/// What consumption has written before a commit.
-const CONSUMING: Row = Row { crc: None, docs: None, bytes: 0, start: None, end: None, consuming: true, live: None };
 
 impl Cluster {
     pub fn new(entry: &Entry, servers: Option<Servers>, parsed: &mut ParsedSegments) -> Result<Self> {
@@ -84,9 +81,12 @@ impl Cluster {
                 let index = self.sides[side as usize].iter().rposition(|segment| !segment.row.consuming)?;
                 let Segment { row, rows, .. } = &mut self.sides[side as usize][index];
                 rows.end -= rows.len() / 10;
-                let smaller =
-                    Row { docs: row.docs.map(|docs| docs - docs / 10), bytes: row.bytes - row.bytes / 10, ..*row };
-                *row = Row {
+                let smaller = SegmentRow {
+                    docs: row.docs.map(|docs| docs - docs / 10),
+                    bytes: row.bytes - row.bytes / 10,
+                    ..*row
+                };
+                *row = SegmentRow {
                     crc: next_crc(row),
                     ..self.servers.as_ref().map_or(smaller, |servers| servers.describe(rows.clone()))
                 };
@@ -103,7 +103,7 @@ impl Cluster {
             .servers
             .as_ref()
             .map_or(Some((0..0, "added")), |servers| Some((servers.segment(number)?, "segment")))?;
-        let row = if consuming { CONSUMING } else { self.committed(side, rows.clone()) };
+        let row = if consuming { SegmentRow::consuming() } else { self.committed(side, rows.clone()) };
         let mut name = format!("{kind}_{}", number + 1);
         while self.servers.is_none() && self.find(side, &name).is_some() {
             name.push('_');
@@ -114,7 +114,7 @@ impl Cluster {
     }
 
     /// The metadata of some rows. Where there are no rows, the side's newest committed segment is repeated, later.
-    fn committed(&self, side: Side, rows: Range<usize>) -> Row {
+    fn committed(&self, side: Side, rows: Range<usize>) -> SegmentRow {
         if let Some(servers) = &self.servers {
             return servers.describe(rows);
         }
@@ -123,7 +123,7 @@ impl Cluster {
         let newest = committed.next().unwrap_or_default();
         let pace = newest.end.zip(committed.next().and_then(|before| before.end)).map(|(end, before)| end - before);
         let later = |time: Option<i64>| time.map(|time| time + pace.filter(|&pace| pace > 0).unwrap_or(86_400_000));
-        Row { crc: next_crc(&newest), start: later(newest.start), end: later(newest.end), ..newest }
+        SegmentRow { crc: next_crc(&newest), start: later(newest.start), end: later(newest.end), ..newest }
     }
 
     /// The end of the newest offline segment that is not known to be empty.
@@ -138,6 +138,6 @@ impl Cluster {
     }
 }
 
-fn next_crc(row: &Row) -> Option<i64> {
+fn next_crc(row: &SegmentRow) -> Option<i64> {
     Some((mix(row.crc.unwrap_or_default() as u64 ^ 1) >> 32) as i64)
 }

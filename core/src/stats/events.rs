@@ -1,6 +1,6 @@
 //! What the statistics tell the page: after each event, and when the planner has chosen.
 
-use super::{Answer, Confidence, Count, Event, Health, Mark, Row, Side};
+use super::{Answer, Confidence, Count, Event, Health, Mark, SegmentRow, Side};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ pub struct Span {
 pub struct Listed {
     pub side: Side,
     pub segment: String,
-    pub row: Row,
+    pub row: SegmentRow,
     pub mark: Option<Mark>,
 }
 

@@ -4,12 +4,12 @@ use alloc::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::Row;
+use super::SegmentRow;
 use super::replies::Failure;
 use super::time_format::unit_nanoseconds;
+use crate::json::{self, optional_number};
 use crate::limits;
 use crate::prelude::*;
-use crate::scenario::json::{self, optional_number};
 use crate::table::{Value, parse_integer};
 use crate::text::excerpt;
 
@@ -44,7 +44,7 @@ struct Metadata {
     status: Option<String>,
 }
 
-pub(crate) type Named = Rc<[(Rc<str>, Row)]>;
+pub(crate) type Named = Rc<[(Rc<str>, SegmentRow)]>;
 
 impl RawSegments {
     /// Reads a pasted reply, and keeps only the keys that are used.
@@ -56,7 +56,7 @@ impl RawSegments {
     fn parse(&self) -> Result<Named> {
         let segments = segments_in(self.0.get(), "segment metadata")?;
         let row = |(name, metadata): (String, Metadata)| Ok((name.as_str().into(), metadata.row(&name)?));
-        let mut rows: Vec<(Rc<str>, Row)> = segments.into_iter().map(row).collect::<Result<_>>()?;
+        let mut rows: Vec<(Rc<str>, SegmentRow)> = segments.into_iter().map(row).collect::<Result<_>>()?;
         rows.sort_by_key(|(_, row)| (row.consuming, row.end));
         Ok(rows.into())
     }
@@ -80,7 +80,7 @@ impl Metadata {
     fn is_consuming(&self) -> bool {
         self.status.as_deref().is_some_and(|status| status.eq_ignore_ascii_case("IN_PROGRESS"))
     }
-    fn row(&self, name: &str) -> Result<Row> {
+    fn row(&self, name: &str) -> Result<SegmentRow> {
         let refuse = |cause: String| Error::new(ErrorKind::Data, "", format!("Segment {}: {cause}", excerpt(name)));
         let unit = self.unit.as_deref().filter(|unit| *unit != "null").unwrap_or("MILLISECONDS");
         let unit = unit_nanoseconds(unit).map_err(|error| refuse(error.message))?;
@@ -96,7 +96,7 @@ impl Metadata {
             parse_integer(&crc.to_string())
                 .ok_or_else(|| refuse(format!("the crc {} is not a whole number.", excerpt(&crc.to_string()))))
         };
-        Ok(Row {
+        Ok(SegmentRow {
             crc: self.crc.as_ref().map(crc).transpose()?.filter(|&crc| crc != -1),
             docs: self.docs.and_then(|docs| u64::try_from(docs).ok()),
             bytes: self.bytes.unwrap_or_default().max(0) as u64,

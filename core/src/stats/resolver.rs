@@ -1,9 +1,15 @@
 //! Turns the rows of the store into the row count of a logical table, and says how far to trust it.
+//!
+//! The pull request's decision tree, in which the weakest finding wins:
+//!
+//! 1. A side that must answer has no committed segment: UNKNOWN.
+//! 2. Rows replace each other, so the docs include dead ones: LOW, or ESTIMATED once the servers have been polled.
+//! 3. The table is hybrid, or a segment is still consuming: ESTIMATED.
+//! 4. Otherwise: EXACT.
 
 use core::ops::Range;
 
-use super::time_format::TimeFormat;
-use super::{Row, Side};
+use super::{SegmentRow, Side};
 use crate::prelude::*;
 use crate::table::Table;
 
@@ -57,10 +63,12 @@ impl Count {
 
 /// A count, and each finding on the way to its confidence.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Answer {
     pub rows: Count,
     /// What each side that the table has adds.
     pub sides: [Option<Count>; 2],
+    /// The rows within the range that was asked about.
     pub range_rows: Option<Count>,
     pub boundary: Option<i64>,
     /// Whether rows replace or suppress each other.
@@ -71,47 +79,63 @@ pub struct Answer {
     pub confidence: Confidence,
 }
 
-pub(crate) struct Resolver {
+/// Answers a planner's question about one table from what is known of its segments.
+#[derive(Clone, Debug, Default)]
+pub struct Resolver {
     /// The stored rows of each side that the table has. They are none if the store could not be used.
-    pub sides: [Option<Vec<Row>>; 2],
-    pub upserts: bool,
-    pub boundary: Option<i64>,
-    pub time_column: Option<String>,
-    pub format: TimeFormat,
+    pub(super) sides: [Option<Vec<SegmentRow>>; 2],
+    pub(super) upserts: bool,
+    pub(super) boundary: Option<i64>,
     /// A mistake that can be switched on.
-    pub unknown_is_zero: bool,
+    pub(super) unknown_is_zero: bool,
 }
 
 impl Resolver {
+    /// Gives the table a side, with these segments.
+    #[must_use]
+    pub fn with_side(mut self, side: Side, segments: Vec<SegmentRow>) -> Self {
+        self.sides[side as usize] = Some(segments);
+        self
+    }
+
+    /// Says that rows replace or suppress each other, as in an upsert or dedup table.
+    #[must_use]
+    pub fn with_upserts(self) -> Self {
+        Self { upserts: true, ..self }
+    }
+
+    /// Has the offline side serve the times up to `boundary`, in epoch milliseconds, and the realtime side the later ones.
+    #[must_use]
+    pub fn with_boundary(self, boundary: i64) -> Self {
+        Self { boundary: Some(boundary), ..self }
+    }
+
     /// An offline table whose metadata is that of its own segments. Their times are those of `time`.
-    pub fn of_table(table: &Table, time: Option<usize>, unknown_is_zero: bool) -> Self {
+    pub(crate) fn of_table(table: &Table, time: Option<usize>, unknown_is_zero: bool) -> Self {
         let row = |segment| {
             let rows = table.segment(segment);
             let (start, end) = time.and_then(|time| table.columns()[time].extent(rows.clone())).unzip();
-            Row { docs: Some(rows.len() as u64), start, end, ..Row::default() }
+            SegmentRow { docs: Some(rows.len() as u64), start, end, ..SegmentRow::default() }
         };
-        let sides = [Some((0..table.segments()).map(row).collect()), None];
-        Self {
-            sides,
-            upserts: false,
-            boundary: None,
-            time_column: None,
-            format: TimeFormat::Timestamp,
-            unknown_is_zero,
-        }
+        Self { unknown_is_zero, ..Self::default() }.with_side(Side::Offline, (0..table.segments()).map(row).collect())
     }
 
-    pub fn answer(&self, range: Option<&Interval>) -> Answer {
+    /// The table's count and its confidence and, if a range of epoch milliseconds is given, the rows within that.
+    pub fn answer(&self, range: Option<&Range<i64>>) -> Answer {
         let stored = || self.sides.iter().flatten().flatten();
-        let polled = stored().any(|row| row.live.is_some()) && stored().all(|row| row.consuming || row.live.is_some());
-        let (rows, is_hybrid) = (self.within(&ALL_TIME), self.sides.iter().all(Option::is_some));
+        let rows = self.within(&ALL_TIME);
+        let is_hybrid = self.sides.iter().all(Option::is_some);
         let consuming = stored().any(|row| row.consuming);
-        let findings = [
-            (rows == Count::Unknown, Confidence::Unknown),
-            (self.upserts, if polled { Confidence::Estimated } else { Confidence::Low }),
-            (is_hybrid || consuming, Confidence::Estimated),
-        ];
-        let weakest = findings.into_iter().filter_map(|(applies, tier)| applies.then_some(tier)).min();
+        let polled = stored().any(|row| row.live.is_some()) && stored().all(|row| row.consuming || row.live.is_some());
+        let confidence = if rows == Count::Unknown {
+            Confidence::Unknown
+        } else if self.upserts && !polled {
+            Confidence::Low
+        } else if self.upserts || is_hybrid || consuming {
+            Confidence::Estimated
+        } else {
+            Confidence::Exact
+        };
         Answer {
             rows,
             sides: Side::BOTH.map(|side| self.side(side, &ALL_TIME)),
@@ -120,11 +144,11 @@ impl Resolver {
             upserts: self.upserts,
             polled,
             consuming,
-            confidence: weakest.unwrap_or(Confidence::Exact),
+            confidence,
         }
     }
 
-    pub fn within(&self, range: &Interval) -> Count {
+    pub(crate) fn within(&self, range: &Interval) -> Count {
         Side::BOTH.into_iter().filter_map(|side| self.side(side, range)).fold(Count::Known(0), Count::plus)
     }
 
@@ -145,13 +169,13 @@ impl Resolver {
     }
 }
 
-impl Row {
+impl SegmentRow {
     fn counts(&self) -> bool {
         !self.consuming || self.live.is_some()
     }
 
     /// The times that the segment covers, if they are known.
-    pub fn span(&self) -> Option<Range<i64>> {
+    pub(super) fn span(&self) -> Option<Range<i64>> {
         Some(self.start?..self.end?.saturating_add(1)).filter(|span| !span.is_empty())
     }
 
@@ -159,9 +183,10 @@ impl Row {
     fn within(&self, range: &Interval) -> u64 {
         let docs = self.live.or(self.docs).unwrap_or(0);
         let Some(span) = self.span() else { return docs };
-        let (from, to) = (span.start.max(range.start), span.end.min(range.end));
-        let (overlap, length) =
-            (if from < to { to.abs_diff(from) } else { 0 }, u128::from(span.end.abs_diff(span.start)));
+        let from = span.start.max(range.start);
+        let to = span.end.min(range.end);
+        let overlap = if from < to { to.abs_diff(from) } else { 0 };
+        let length = u128::from(span.end.abs_diff(span.start));
         ((u128::from(docs) * u128::from(overlap) + length / 2) / length) as u64
     }
 }

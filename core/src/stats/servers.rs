@@ -3,11 +3,11 @@
 use core::ops::Range;
 
 use super::cluster::Segment;
-use super::{Entry, Interval, Row, Side};
+use super::{Entry, Interval, SegmentRow, Side};
 use crate::exec::RowSet;
 use crate::hash::mix;
 use crate::prelude::*;
-use crate::scenario::Name;
+use crate::query::Name;
 use crate::table::{Table, Type};
 
 /// Which row of a primary key stays.
@@ -60,12 +60,20 @@ impl Servers {
     }
 
     /// The metadata of a committed segment. Its size is modelled as its values' widths, with four bytes for a code.
-    pub fn describe(&self, rows: Range<usize>) -> Row {
+    pub fn describe(&self, rows: Range<usize>) -> SegmentRow {
         let width: u64 = self.table.columns().iter().map(|column| column.field.ty.width().unwrap_or(4)).sum();
         let (docs, crc) = (rows.len() as u64, mix((rows.start as u64) << 32 | rows.end as u64) >> 32);
         let times = self.table.columns()[self.time].extent(rows);
         let (start, end) = times.unzip();
-        Row { crc: Some(crc as i64), docs: Some(docs), bytes: docs * width, start, end, consuming: false, live: None }
+        SegmentRow {
+            crc: Some(crc as i64),
+            docs: Some(docs),
+            bytes: docs * width,
+            start,
+            end,
+            consuming: false,
+            live: None,
+        }
     }
 
     /// For each segment, the rows that no other row of their key has replaced.

@@ -5,8 +5,11 @@ use alloc::collections::BTreeMap;
 use super::{Fault, Side};
 use crate::prelude::*;
 
+/// What a broker knows of one segment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Row {
+#[non_exhaustive]
+pub struct SegmentRow {
+    /// Changes whenever the segment's contents do.
     pub crc: Option<i64>,
     /// A segment with no count adds 0.
     pub docs: Option<u64>,
@@ -19,7 +22,19 @@ pub struct Row {
     pub live: Option<u64>,
 }
 
-pub type Rows = BTreeMap<Rc<str>, Row>;
+impl SegmentRow {
+    /// A finished segment, whose times run from the start of `times` to its end, in epoch milliseconds.
+    pub fn committed(docs: u64, times: core::ops::RangeInclusive<i64>) -> Self {
+        Self { docs: Some(docs), start: Some(*times.start()), end: Some(*times.end()), ..Self::default() }
+    }
+
+    /// A realtime segment that is still being written, and has no count yet.
+    pub fn consuming() -> Self {
+        Self { consuming: true, ..Self::default() }
+    }
+}
+
+pub type Rows = BTreeMap<Rc<str>, SegmentRow>;
 
 /// A store or a listener failed. Nobody asks why: every failure leads to no statistics.
 #[derive(Debug)]
@@ -32,7 +47,7 @@ pub trait Store {
     fn crcs(&self, side: Side) -> Result<Rows, Failed>;
 
     /// Writes a segment's row or, with `None`, drops it.
-    fn put(&mut self, side: Side, segment: &Rc<str>, row: Option<Row>) -> Result<(), Failed>;
+    fn put(&mut self, side: Side, segment: &Rc<str>, row: Option<SegmentRow>) -> Result<(), Failed>;
 
     /// Drops all rows of the table, and returns them.
     fn release(&mut self) -> Result<[Rows; 2], Failed>;
@@ -61,7 +76,7 @@ impl Store for MemoryStore {
         self.rows(side).cloned()
     }
 
-    fn put(&mut self, side: Side, segment: &Rc<str>, row: Option<Row>) -> Result<(), Failed> {
+    fn put(&mut self, side: Side, segment: &Rc<str>, row: Option<SegmentRow>) -> Result<(), Failed> {
         self.unless(Fault::StoreWrites)?;
         let rows = &mut self.sides[side as usize];
         match row {

@@ -69,15 +69,22 @@ impl TimeFormat {
         let (kind, size, unit, pattern, zone);
         if text.starts_with(|c: char| c.is_ascii_digit()) {
             let mut parts = text.splitn(4, ':');
-            (size, unit, kind) = (parts.next(), parts.next(), parts.next());
+            size = parts.next();
+            unit = parts.next();
+            kind = parts.next();
             let rest = parts.next();
             let zoned = rest.and_then(|rest| rest.strip_suffix(')')?.rsplit_once("tz("));
-            (pattern, zone) = zoned.map_or((rest, None), |(pattern, zone)| (Some(pattern), Some(zone)));
+            pattern = zoned.map_or(rest, |(pattern, _)| Some(pattern));
+            zone = zoned.map(|(_, zone)| zone);
             unit.map(unit_nanoseconds).transpose()?;
         } else {
             let mut parts = text.splitn(3, '|');
-            (kind, unit, size) = (parts.next(), parts.next(), parts.next());
-            (pattern, zone) = (unit, size);
+            kind = parts.next();
+            unit = parts.next();
+            size = parts.next();
+            // A date format has its pattern and zone where an epoch has its unit and size.
+            pattern = unit;
+            zone = size;
         }
         match (kind.unwrap_or_default().trim().to_ascii_uppercase().as_str(), pattern) {
             ("EPOCH", _) => {

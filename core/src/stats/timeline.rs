@@ -1,59 +1,67 @@
 //! Plays each table's events through a broker, and keeps what the planner and the report read.
 
+use alloc::collections::BTreeMap;
+
 use super::broker::{Broker, Outcome};
 use super::cluster::{Cluster, Segment};
 use super::servers::Servers;
-use super::time_format::TimeFormat;
 use super::*;
+use crate::exec::{ROOT, Trace, Weight};
 use crate::limits;
 use crate::prelude::*;
-use crate::scenario::{Scenario, settings};
 use crate::table::Table;
 use crate::text::{counted, excerpt, joined};
-use crate::trace::{Kind, Trace, Weight};
 
 const HOUR: i64 = 3_600_000;
 /// The most spans of a side, and the most rows of the store, that a snapshot holds.
 const SPANS: usize = 200;
 const LISTED: usize = 100;
 
-/// What the broker knows of the catalog's tables once their events have happened.
+/// What the broker knows of one table of the catalog once its events have happened.
+pub(crate) struct Known {
+    pub name: String,
+    pub resolver: Resolver,
+    pub time_column: Option<String>,
+    pub format: TimeFormat,
+    pub summary: Summary,
+}
+
 pub(crate) struct Statistics {
-    pub tables: Vec<(String, Resolver, Summary)>,
-    pub unknown_is_zero: bool,
+    pub tables: Vec<Known>,
+    pub settings: Settings,
     pub notes: Vec<String>,
 }
 
 impl Statistics {
-    /// Those of a scenario with no catalog.
-    pub fn none(scenario: &Scenario) -> Self {
-        Self { tables: Vec::new(), notes: Vec::new(), unknown_is_zero: settings::UNKNOWN_AS_ZERO.value(scenario) == 1 }
-    }
-
     /// A table that has a layout is replaced by the rows that it serves.
     pub fn collect(
-        scenario: &Scenario,
+        catalog: &BTreeMap<String, Entry>,
+        settings: Settings,
         tables: &mut [(String, Rc<Table>)],
         parsed: &mut ParsedSegments,
         trace: &mut Trace,
     ) -> Result<Self> {
-        let mut statistics = Self::none(scenario);
-        for (name, entry) in &scenario.catalog {
+        let mut statistics = Self { tables: Vec::new(), settings, notes: Vec::new() };
+        for (name, entry) in catalog {
             let table = place(tables.iter().map(|(name, _)| name), name).map(|place| &mut tables[place].1);
-            let played = Timeline::new(name, entry, scenario, table.as_deref(), parsed)
-                .inspect(|timeline| statistics.notes.extend(timeline.lineage_notes()))
-                .and_then(|timeline| timeline.play(table, trace));
-            let (resolver, summary) = played.map_err(|error| {
+            let in_entry = |error: Error| {
                 let path = format!("catalog.{name}.{}", error.field);
                 Error::new(error.kind, &path, format!("{path}: {error}"))
-            })?;
-            statistics.tables.push((name.clone(), resolver, summary));
+            };
+            let timeline = Timeline::new(name, entry, settings.mistakes, table.as_deref(), parsed).map_err(in_entry)?;
+            statistics.notes.extend(timeline.lineage_notes());
+            statistics.tables.push(timeline.play(table, trace).map_err(in_entry)?);
         }
         Ok(statistics)
     }
 
-    pub fn resolver(&self, table: &str) -> Option<&Resolver> {
-        place(self.tables.iter().map(|(name, ..)| name), table).map(|place| &self.tables[place].1)
+    pub fn of(&self, table: &str) -> Option<&Known> {
+        place(self.tables.iter().map(|known| &known.name), table).map(|place| &self.tables[place])
+    }
+
+    /// The resolver of a table that is not in the catalog. Its segments' times are those of the column `time`.
+    pub fn plain(&self, table: &Table, time: Option<usize>) -> Resolver {
+        Resolver::of_table(table, time, self.settings.mistakes.unknown_is_zero)
     }
 }
 
@@ -65,7 +73,7 @@ fn place<'a>(mut names: impl Iterator<Item = &'a String> + Clone, name: &str) ->
 struct Timeline<'a> {
     name: &'a str,
     entry: &'a Entry,
-    scenario: &'a Scenario,
+    mistakes: Mistakes,
     format: TimeFormat,
     given_boundary: Option<i64>,
     range: Option<Interval>,
@@ -77,7 +85,7 @@ impl<'a> Timeline<'a> {
     fn new(
         name: &'a str,
         entry: &'a Entry,
-        scenario: &'a Scenario,
+        mistakes: Mistakes,
         table: Option<&Rc<Table>>,
         parsed: &mut ParsedSegments,
     ) -> Result<Self> {
@@ -115,9 +123,9 @@ impl<'a> Timeline<'a> {
             .as_ref()
             .zip(table)
             .map(|(layout, table)| Servers::new(entry, &layout.primary_key, table.clone()));
-        let (range, cluster) =
-            (entry.range.map(|[from, to]| from..to), Cluster::new(entry, servers.transpose()?, parsed)?);
-        Ok(Self { name, entry, scenario, format, given_boundary, range, cluster, broker: Broker::default() })
+        let range = entry.range.map(|[from, to]| from..to);
+        let cluster = Cluster::new(entry, servers.transpose()?, parsed)?;
+        Ok(Self { name, entry, mistakes, format, given_boundary, range, cluster, broker: Broker::default() })
     }
 
     /// Metadata lists replaced segments beside those that replaced them, and only lineage tells them apart.
@@ -136,17 +144,18 @@ impl<'a> Timeline<'a> {
         notes
     }
 
-    fn play(mut self, table: Option<&mut Rc<Table>>, trace: &mut Trace) -> Result<(Resolver, Summary)> {
-        let (mut marked, mut scanned) = ([0; 3], 0);
+    fn play(mut self, table: Option<&mut Rc<Table>>, trace: &mut Trace) -> Result<Known> {
+        let mut marked = [0; 3];
+        let mut scanned = 0;
         for event in [None].into_iter().chain(self.entry.events.iter().copied().map(Some)) {
             let outcome = self.broker.apply(event.unwrap_or(Event::Restart), &mut self.cluster);
             outcome.marks.iter().for_each(|&(.., mark)| marked[mark as usize] += 1);
             scanned += outcome.scanned;
-            trace.record(Weight::Decision, 0, || Kind::Stats(Step::Changed(Box::new(self.snapshot(event, &outcome)))));
+            trace.record(ROOT, Weight::Decision, 0, || Step::Changed(Box::new(self.snapshot(event, &outcome))));
         }
         for question in [Question::Sides, Question::Upserts, Question::Consuming, Question::Verdict] {
             let weight = if question == Question::Verdict { Weight::Verdict } else { Weight::Routine };
-            trace.record(weight, 0, || Kind::Stats(Step::Asked(question)));
+            trace.record(ROOT, weight, 0, || Step::Asked(question));
         }
         if let Some((table, servers)) = table.zip(self.cluster.servers.as_ref()) {
             *table = Rc::new(
@@ -155,7 +164,13 @@ impl<'a> Timeline<'a> {
                     .map_err(|error| error.in_field("layout"))?,
             );
         }
-        Ok((self.resolver(true), Summary { counts: self.counts(), marked, scanned }))
+        Ok(Known {
+            name: self.name.to_owned(),
+            resolver: self.resolver(self.mistakes),
+            time_column: self.entry.time_column().cloned(),
+            summary: Summary { counts: self.counts(), marked, scanned },
+            format: self.format,
+        })
     }
 
     /// The newest offline push may be incomplete, so the boundary lies one push before its end.
@@ -165,27 +180,22 @@ impl<'a> Timeline<'a> {
         self.given_boundary.or(self.cluster.offline_end().map(|end| end - step))
     }
 
-    fn resolver(&self, with_mistakes: bool) -> Resolver {
-        let is_made = |mistake: &crate::scenario::Setting| with_mistakes && mistake.value(self.scenario) == 1;
-        let misread = self
-            .boundary()
-            .and_then(|boundary| self.format.number(boundary))
-            .filter(|_| is_made(&settings::BOUNDARY_AS_NUMBER));
+    fn resolver(&self, mistakes: Mistakes) -> Resolver {
+        let as_number = self.boundary().and_then(|boundary| self.format.number(boundary));
+        let misread = as_number.filter(|_| mistakes.boundary_is_number);
         let stored =
             |side| self.broker.statistics(side).map(|rows| rows.values().copied().collect()).unwrap_or_default();
         Resolver {
             sides: Side::BOTH.map(|side| self.entry.config.get(side).map(|_| stored(side))),
             upserts: self.entry.configs().any(|config| config.upserts() || config.dedups()),
             boundary: misread.or(self.boundary()),
-            time_column: self.entry.time_column().cloned(),
-            format: self.format.clone(),
-            unknown_is_zero: is_made(&settings::UNKNOWN_AS_ZERO),
+            unknown_is_zero: mistakes.unknown_is_zero,
         }
     }
 
     fn counts(&self) -> Counts {
-        let [answer, right] =
-            [true, false].map(|with_mistakes| self.resolver(with_mistakes).answer(self.range.as_ref()));
+        let answer = self.resolver(self.mistakes).answer(self.range.as_ref());
+        let right = self.resolver(Mistakes::default()).answer(self.range.as_ref());
         let truth = self.cluster.servers.as_ref().map(|servers| {
             let served = servers.served(&self.cluster.sides, self.boundary());
             (

@@ -1,6 +1,6 @@
 //! Reads cells into a column, in the one form that makes equal values equal words.
 
-use super::{Column, Dictionary, Field, Interner, Type, decimal, float_word, parse_integer, time};
+use super::{Column, Dictionary, Field, Interner, Type, decimal, float_word, parse_boolean, parse_integer, time};
 use crate::prelude::*;
 use crate::text::excerpt;
 
@@ -86,14 +86,6 @@ fn parse_float(text: &str, ty: Type) -> Option<f64> {
 /// The cell of any float. Adding 0.0 turns -0.0 into 0.0.
 pub(crate) fn float_cell(number: f64) -> Option<i64> {
     (!number.is_nan()).then(|| float_word(number + 0.0))
-}
-
-pub(crate) fn parse_boolean(text: &str) -> Option<bool> {
-    match text.trim().to_ascii_lowercase().as_str() {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
-        _ => None,
-    }
 }
 
 pub(crate) fn parse_hex(text: &str) -> Option<String> {

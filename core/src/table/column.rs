@@ -85,7 +85,7 @@ impl Column {
         if self.field.nullable {
             nulls.extend_from_slice(&self.nulls[rows]);
         } else {
-            nulls.extend_from_slice(&[false; crate::exec::BATCH_ROWS][..rows.len()]);
+            nulls.extend_from_slice(&[false; crate::batch::BATCH_ROWS][..rows.len()]);
         }
     }
 

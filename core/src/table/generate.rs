@@ -5,8 +5,8 @@
 
 use super::{ColumnBuilder, Table, Type};
 use crate::hash::{Random, mix};
+use crate::json::number;
 use crate::prelude::*;
-use crate::scenario::json::number;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -94,7 +94,7 @@ pub struct Stream {
 }
 
 impl Generator {
-    /// Makes the table. The parameters must have passed [`crate::Scenario::validate`].
+    /// Makes the table. The parameters must be within their settings' ranges.
     pub(crate) fn generate(&self, seed: u64) -> Result<Table> {
         match self {
             Self::Values(values) => values.generate(Random::new(seed)),

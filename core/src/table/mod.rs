@@ -15,12 +15,11 @@ mod field;
 mod generate;
 pub mod time;
 mod translate;
-mod value;
 
 use core::ops::Range;
 
 pub use builder::ColumnBuilder;
-pub(crate) use builder::{float_cell, parse_boolean, parse_hex};
+pub(crate) use builder::{float_cell, parse_hex};
 pub use column::Column;
 pub(crate) use compare::{check_comparable, compare_across};
 pub use dictionary::{Dictionary, Interner};
@@ -28,11 +27,11 @@ pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};
 pub use generate::{Generator, Keys, Sequence, Stream, Values};
 pub(crate) use translate::Translator;
-pub(crate) use value::{Scalar, parse_integer};
-pub use value::{Type, Value};
 
 use crate::limits;
 use crate::prelude::*;
+pub use crate::value::{Type, Value};
+pub(crate) use crate::value::{parse_boolean, parse_integer};
 
 /// Columns of equal length, cut into segments.
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! Helpers shared by the integration tests. Not every test file uses all of them.
 #![allow(dead_code)]
 
-use cutoff_core::runner::{Run, Wanted};
+use cutoff_core::run::{Run, Wanted};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::{Error, Report, Scenario};
 use proptest::test_runner::{Config, RngSeed};

@@ -1,37 +1,23 @@
 //! The one object through which the worker and the command line reach the engine.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use cutoff_core::distinct::DEFAULT_ESTIMATOR;
-use cutoff_core::job::{self, Job, Reply, Task};
-use cutoff_core::scenario::{TableCache, json};
+use cutoff_core::job::{self, Job, Reply};
+use cutoff_core::scenario::{Need, TableCache};
 use cutoff_core::table::Table;
-use cutoff_core::{Error, ErrorKind, Report, Scenario};
+use cutoff_core::{Error, ErrorKind, Report, Scenario, json};
 use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-/// The ways into the code that is in the second download.
-struct Rest {
-    job: fn(Task, &Scenario, &mut TableCache) -> Result<Job, Error>,
-    report: fn(&Scenario, &mut TableCache, Vec<String>) -> Result<String, Error>,
-}
-
-thread_local! {
-    static REST: Cell<Option<&'static Rest>> = const { Cell::new(None) };
-}
-
-/// Makes the engine whole. Until then it runs only what [`Job::plain`] does.
-pub fn complete() {
-    let rest = &Rest {
-        job: Job::new,
-        report: |scenario, cache, notes| {
-            let mut report = Report::of(scenario, cache, DEFAULT_ESTIMATOR)?;
-            report.notes.splice(..0, notes);
-            Ok(report.to_json())
-        },
-    };
-    REST.set(Some(rest));
+/// What the caller must supply before a scenario can run.
+#[derive(Serialize, Tsify)]
+pub struct Needs {
+    sql: Option<String>,
+    tables: Vec<Need>,
+    /// The files that the scenario holds, in base64, by path.
+    data: Vec<(String, String)>,
 }
 
 /// A scenario that has been read, and the job that runs it once it has all it needs.
@@ -42,7 +28,7 @@ struct Opened {
 
 /// Holds tables between runs, and the scenarios that are open under the caller's ids.
 ///
-/// A refused input is thrown as a plain object: `{kind, message, field, position}`.
+/// A refused input is thrown as a plain object, whose TypeScript type is `Refusal`.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Engine {
@@ -58,26 +44,13 @@ impl Engine {
     }
 
     /// Reads a scenario and says what the caller must supply before it can run.
-    #[wasm_bindgen(
-        unchecked_return_type = "{sql?: string, tables: {table: string, key: string, isFile: boolean}[], data: [string, string][]}"
-    )]
-    pub fn open(&mut self, id: u32, scenario: &str) -> Result<JsValue, JsValue> {
-        #[derive(Serialize)]
-        struct Needs<'a> {
-            sql: Option<&'a str>,
-            tables: Vec<cutoff_core::scenario::Need>,
-            data: Vec<(String, String)>,
-        }
+    pub fn open(&mut self, id: u32, scenario: &str) -> Result<Ts<Needs>, JsValue> {
         let mut scenario = Scenario::from_json(scenario).map_err(thrown)?;
         self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
         let data = Vec::from_iter(std::mem::take(&mut scenario.data));
-        let needs = serde_wasm_bindgen::to_value(&Needs {
-            sql: scenario.sql.as_deref(),
-            tables: self.cache.needs(&scenario),
-            data,
-        })?;
+        let needs = Needs { sql: scenario.sql.clone(), tables: self.cache.needs(&scenario), data };
         self.opened.insert(id, Opened { scenario, job: None });
-        Ok(needs)
+        Ok(needs.into_ts().map_err(JsError::from)?)
     }
 
     #[wasm_bindgen(js_name = supplyTable)]
@@ -96,20 +69,18 @@ impl Engine {
 
     /// Runs a scenario to its end and returns the report as JSON, with the importer's notes.
     pub fn report(&mut self, id: u32, notes: Vec<String>) -> Result<String, JsValue> {
-        let rest = REST
-            .get()
-            .ok_or_else(|| thrown(Error::new(ErrorKind::Internal, "", "A report needs the whole engine.")))?;
-        (rest.report)(&find(&mut self.opened, id)?.scenario, &mut self.cache, notes).map_err(thrown)
+        let scenario = &find(&mut self.opened, id)?.scenario;
+        let mut report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR).map_err(thrown)?;
+        report.notes.splice(..0, notes);
+        Ok(report.to_json())
     }
 
-    /// Prepares one of the page's tasks, to be done by [`Self::advance`]. False if it must wait for [`complete`].
-    pub fn start(&mut self, id: u32, task: &[u8]) -> Result<bool, JsValue> {
-        let (Opened { scenario, job }, task) = (find(&mut self.opened, id)?, job::decode(task).map_err(thrown)?);
-        *job = match REST.get() {
-            Some(rest) => Some((rest.job)(task, scenario, &mut self.cache).map_err(thrown)?),
-            None => Job::plain(task, scenario, &mut self.cache),
-        };
-        Ok(job.is_some())
+    /// Prepares one of the page's tasks, to be done by [`Self::advance`].
+    pub fn start(&mut self, id: u32, task: &[u8]) -> Result<(), JsValue> {
+        let task = job::decode(task).map_err(thrown)?;
+        let Opened { scenario, job } = find(&mut self.opened, id)?;
+        *job = Some(Job::new(task, scenario, &mut self.cache).map_err(thrown)?);
+        Ok(())
     }
 
     /// Does about a millisecond of work, and says whether the task has finished.

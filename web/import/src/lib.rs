@@ -1,13 +1,14 @@
 //! Readers for what users type and drop. They are large, so the page fetches them only when it needs them.
 //!
-//! Refused input is thrown as a plain object: `{kind, message, field, position}`.
+//! Refused input is thrown as a plain object, whose TypeScript type is `Refusal`.
 
 pub mod files;
 pub mod sql;
 
-use cutoff_core::scenario::{ColumnSpec, json};
-use cutoff_core::{Error, job};
+use cutoff_core::scenario::ColumnSpec;
+use cutoff_core::{Error, job, json};
 use js_sys::Uint8Array;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 /// A panic becomes an error with its message. What is then left to end in a bare trap is running out of memory.
@@ -55,10 +56,9 @@ impl Import {
         self.table.add_text(name, &bytes, &progress).map(|()| None).map_err(thrown)
     }
 
-    /// `columns` is JSON: `[{name, type}]`.
     #[wasm_bindgen(js_name = addTyped)]
-    pub fn add_typed(&mut self, columns: &str) -> Result<(), JsValue> {
-        let columns: Vec<ColumnSpec> = json::parse(columns, "file").map_err(thrown)?;
+    pub fn add_typed(&mut self, columns: Vec<Ts<ColumnSpec>>) -> Result<(), JsValue> {
+        let columns = columns.iter().map(Ts::to_rust).collect::<Result<Vec<_>, _>>().map_err(JsError::from)?;
         self.table.add_typed(&columns).map_err(thrown)
     }
 
@@ -73,7 +73,7 @@ impl Import {
         self.table.keep_as_text(column, reason);
     }
 
-    #[wasm_bindgen(unchecked_return_type = "{table: Uint8Array, preview: any}")]
+    #[wasm_bindgen(unchecked_return_type = "{table: Uint8Array, preview: Preview}")]
     pub fn finish(self) -> Result<JsValue, JsValue> {
         let (table, preview) = self.table.finish().map_err(thrown)?;
         let (encoded, _) = table.encode_into(
@@ -85,7 +85,7 @@ impl Import {
         );
         let imported = js_sys::Object::new();
         js_sys::Reflect::set(&imported, &"table".into(), &encoded)?;
-        js_sys::Reflect::set(&imported, &"preview".into(), &serde_wasm_bindgen::to_value(&preview)?)?;
+        js_sys::Reflect::set(&imported, &"preview".into(), &preview.into_js().map_err(JsError::from)?.into())?;
         Ok(imported.into())
     }
 }

@@ -1,5 +1,5 @@
-use cutoff_core::Value;
-use cutoff_core::scenario::{Statements, json};
+use cutoff_core::scenario::Statements;
+use cutoff_core::{Value, json};
 use cutoff_import::sql::parse;
 
 #[test]

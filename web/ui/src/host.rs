@@ -1,63 +1,99 @@
-//! What the browser does for the front end. `www/js/host.js` is the other side.
+//! What the browser does for the front end. `www/js/host.js` is the other side, and is checked against these types.
 
 use cutoff_core::{Error, ErrorKind};
+use serde::Serialize;
+use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 
-#[wasm_bindgen]
-extern "C" {
-    #[derive(Clone, PartialEq)]
-    pub type Host;
+/// Declares a JavaScript object once, as both a Rust type and a TypeScript interface.
+macro_rules! interface {
+    ($name:ident as $typescript:literal {$(
+        $(#[doc = $doc:literal])*
+        $([$catch:ident])? fn $method:ident as $js:ident($($argument:ident: $type:ty as $argument_type:literal),*)
+            $(-> $result:ty)? as $result_type:literal;
+    )*}) => {
+        #[wasm_bindgen]
+        extern "C" {
+            #[derive(Clone, PartialEq)]
+            #[wasm_bindgen(typescript_type = $typescript)]
+            pub type $name;
 
-    #[wasm_bindgen(method, getter)]
-    pub fn pool(this: &Host) -> crate::engine::Pool;
+            $(
+                $(#[doc = $doc])*
+                #[wasm_bindgen(method, js_name = $js $(, $catch)?)]
+                pub fn $method(this: &$name, $($argument: $type),*) $(-> $result)?;
+            )*
+        }
 
-    #[wasm_bindgen(method, getter)]
-    pub fn outside(this: &Host) -> web_sys::Node;
+        const _: () = {
+            #[wasm_bindgen(typescript_custom_section)]
+            const INTERFACE: &str = concat!(
+                "export interface ", $typescript, " {\n",
+                $(stringify!($js), ": (", $(stringify!($argument), ": ", $argument_type, ", ",)* ") => ", $result_type, ";\n",)*
+                "}"
+            );
+        };
+    };
+}
 
+interface!(Host as "Host" {
+    /// Gives a job to the workers, and returns the id that cancels it. `hear` gets each reply, or one refusal.
+    fn submit as submit(
+        scenario: &str as "string",
+        task: Vec<u8> as "Uint8Array",
+        priority: u8 as "number",
+        hear: &Closure<dyn FnMut(JsValue)> as "(reply: Uint8Array | Refusal) => void"
+    ) -> u32 as "number";
+    fn cancel as cancel(id: u32 as "number") as "void";
+    /// The element whose contents are left to JavaScript.
+    fn outside as outsideElement() -> web_sys::Node as "Node";
     /// `hear` is given the statements as JSON, or a refusal.
-    #[wasm_bindgen(method, js_name = parseSql)]
-    pub fn parse_sql(this: &Host, text: &str, hear: JsValue);
-
-    /// Fetches and links the second download. `hear` is then given nothing, or a refusal.
-    #[wasm_bindgen(method)]
-    pub fn complete(this: &Host, hear: JsValue);
-
-    #[wasm_bindgen(method, catch)]
-    pub fn keep(this: &Host, path: &str, base64: &str) -> Result<(), JsValue>;
-
-    #[wasm_bindgen(method)]
-    pub fn editor(this: &Host, parent: &Element, focus: bool, typed: &Closure<dyn Fn(String)>) -> Editor;
-
-    #[wasm_bindgen(method)]
-    pub fn download(this: &Host, name: &str, contents: &str);
-
+    fn parse_sql as parseSql(text: &str as "string", hear: JsValue as "(statements: string | Refusal) => void") as "void";
+    [catch] fn keep as keep(path: &str as "string", base64: &str as "string") -> Result<(), JsValue> as "void";
+    fn editor as editor(
+        parent: &Element as "HTMLElement",
+        focus: bool as "boolean",
+        typed: &Closure<dyn Fn(String)> as "(text: string) => void"
+    ) -> Editor as "Editor";
+    fn download as download(name: &str as "string", contents: &str as "string") as "void";
     /// Scales `stage` to the room that is left in the window, until the returned function is called.
-    #[wasm_bindgen(method)]
-    pub fn fit(this: &Host, stage: &Element) -> js_sys::Function;
+    fn fit as fit(stage: &Element as "HTMLElement") -> js_sys::Function as "() => void";
+    fn changed as changed(place: u32 as "number") as "void";
+    fn tell as tell(news: JsValue as "News") as "void";
+    fn ask as ask(what: &str as "string") as "void";
+});
 
-    #[wasm_bindgen(method)]
-    pub fn changed(this: &Host, place: u32);
+interface!(Editor as "Editor" {
+    fn write as write(text: &str as "string") as "void";
+    fn offer as offer(words: JsValue as "Words") as "void";
+    fn mark as mark(message: &str as "string", line: u32 as "number", column: u32 as "number") as "void";
+    fn destroy as destroy() as "void";
+});
 
-    #[wasm_bindgen(method)]
-    pub fn tell(this: &Host, event: &str, detail: &str);
+/// What an embed tells its page.
+#[derive(Serialize, Tsify)]
+#[serde(tag = "type", content = "detail", rename_all = "camelCase")]
+pub enum News {
+    Ready { steps: usize, step: usize },
+    Decision { step: usize, text: String, rule: String },
+    Error(#[tsify(type = "Pick<Refusal, 'message' | 'field'>")] Error),
+}
 
-    #[wasm_bindgen(method)]
-    pub fn ask(this: &Host, what: &str);
+/// A name that the editor completes.
+#[derive(Serialize, Tsify)]
+pub struct Word {
+    pub label: String,
+    pub apply: String,
+    pub detail: String,
+}
 
-    pub type Editor;
+#[derive(Serialize, Tsify)]
+pub struct Words(pub Vec<Word>);
 
-    #[wasm_bindgen(method)]
-    pub fn write(this: &Editor, text: &str);
-
-    #[wasm_bindgen(method)]
-    pub fn offer(this: &Editor, words: &str);
-
-    #[wasm_bindgen(method)]
-    pub fn mark(this: &Editor, message: &str, line: u32, column: u32);
-
-    #[wasm_bindgen(method)]
-    pub fn destroy(this: &Editor);
+/// A value as the plain data that its TypeScript type describes.
+pub fn typed(value: &(impl Serialize + Tsify)) -> JsValue {
+    value.into_js().map(Into::into).unwrap_or_default()
 }
 
 pub fn refusal(thrown: JsValue) -> Error {

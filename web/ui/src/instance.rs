@@ -1,14 +1,17 @@
 //! What JavaScript may ask of a mounted playground. `www/js/lab.js` is the other side.
 
 use cutoff_core::Scenario;
-use cutoff_core::scenario::{FileRequest, Name, PageName, TableSource, json};
-use serde::Serialize;
+use cutoff_core::query::Name;
+use cutoff_core::scenario::{FileRequest, PageName, TableSource};
+use serde::{Deserialize, Serialize};
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, Renderer};
 
-use crate::app::{App, Props};
 use crate::host::{Host, thrown};
-use crate::state::{Action, Dispatcher, State, Status, resolve_sql, sql_texts};
+use crate::pages;
+use crate::shell::{App, Props};
+use crate::state::{Action, Attributes, Dispatcher, Mark, OwnTable, State, Status, resolve_sql, sql_texts};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
 #[wasm_bindgen]
@@ -39,19 +42,36 @@ pub struct Instance {
     host: Host,
 }
 
-#[derive(Serialize)]
+#[derive(Deserialize, Tsify)]
+pub struct OwnTables(Vec<OwnTable>);
+
+/// The contents of files in base64, by path.
+#[derive(Deserialize, Tsify)]
+pub struct Data(std::collections::BTreeMap<String, String>);
+
+/// What the front end says of the page on screen.
+#[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-struct About {
+pub struct About {
     page: PageName,
-    step: usize,
+    cursor: usize,
+    /// The same event as an embed's `step` names it, if that can.
+    step: Option<usize>,
+    /// Whether the page has changed since the run on screen, and no new run is coming.
     is_outdated: bool,
+    /// Whether a run is awaited.
     is_busy: bool,
-    settings: Vec<[&'static str; 2]>,
+    /// The names and labels of those that an embed can expose.
+    settings: Vec<(&'static str, &'static str)>,
+    /// What the scenario and its pin read.
     files: Vec<FileRequest>,
     /// The tables that read those files.
     tables: Vec<(String, TableSource)>,
+    /// The files that the run was refused for.
     missing: Option<FileRequest>,
+    /// Whether the scenario holds rows that the user wrote.
     has_rows: bool,
+    /// Whether it reads rows or files of the user's, which leave only when they say so.
     is_private: bool,
 }
 
@@ -90,13 +110,14 @@ impl Instance {
         self.dispatcher.change(|state| state.supply_rows(&draft.0)).map_err(thrown)
     }
 
-    pub fn embed(&self, attributes: &str) -> Result<(), JsValue> {
+    pub fn embed(&self, attributes: Ts<Attributes>) -> Result<(), JsValue> {
+        let attributes = attributes.to_rust().map_err(JsError::from)?;
         self.dispatcher.change(|state| state.embed(attributes)).map_err(thrown)
     }
 
     #[wasm_bindgen(js_name = setTables)]
-    pub fn set_tables(&self, tables: &str) -> Result<(), JsValue> {
-        let own = json::parse(tables, "tables").map_err(thrown)?;
+    pub fn set_tables(&self, tables: Ts<OwnTables>) -> Result<(), JsError> {
+        let OwnTables(own) = tables.to_rust()?;
         self.dispatcher.change(|state| state.set_own(own));
         Ok(())
     }
@@ -121,35 +142,42 @@ impl Instance {
         self.dispatcher.dispatch(Action::Notify(Some(message)));
     }
 
-    /// The scenario with its view, at `step` if that is given. `data` is the JSON of its field of that name.
-    pub fn scenario(&self, with_rows: bool, data: &str, step: Option<u32>) -> Result<String, JsValue> {
+    /// The scenario with its view, at `step` if that is given.
+    pub fn scenario(&self, with_rows: bool, data: Ts<Data>, step: Option<u32>) -> Result<String, JsError> {
         let mut document = self.dispatcher.state().document(with_rows);
-        document.view.step = step.or(document.view.step);
-        document.data = json::parse(data, "data").map_err(thrown)?;
+        if step.is_some() {
+            document.view.moment = None;
+            document.view.step = step;
+        }
+        document.data = data.to_rust()?.0;
         Ok(document.to_json())
     }
 
-    pub fn about(&self) -> String {
+    pub fn about(&self) -> Result<Ts<About>, JsError> {
         let state = self.dispatcher.state();
-        let settings = state.face(&state.lab().scenario).settings_of(&state.lab().scenario);
+        let settings = pages::face(&state, &state.lab().scenario).settings_of(&state.lab().scenario);
         let with_files = || state.tables().filter(|(_, source)| source.file.is_some());
-        json::print(&About {
-            page: state.page().name,
-            step: state.lab().cursor,
+        let about = About {
+            page: state.topic().name,
+            cursor: state.lab().cursor,
+            step: state.lab().shown().and_then(|run| run.steps().position(|index| index == state.lab().cursor)),
             is_outdated: state.lab().is_outdated(),
             is_busy: matches!(state.lab().status, Status::Running(_)),
-            settings: settings.iter().map(|setting| [setting.name, setting.label]).collect(),
+            settings: settings.iter().map(|setting| (setting.name, setting.label)).collect(),
             files: with_files().filter_map(|(_, source)| source.file_request()).collect(),
             tables: with_files().map(|(name, source)| (name.clone(), source.clone())).collect(),
             missing: state.missing().and_then(TableSource::file_request),
             has_rows: state.has_private_rows(),
             is_private: state.is_private(),
-        })
+        };
+        Ok(about.into_ts()?)
     }
 
-    /// One sentence about a step, for text that leaves the page.
-    pub fn describe(&self, step: u32, with_rows: bool) -> String {
-        self.dispatcher.state().shared_sentence(step as usize, with_rows).lead
+    /// One sentence about a step, or else the cursor's event, for text that leaves the page.
+    pub fn describe(&self, step: Option<u32>, with_rows: bool) -> String {
+        let state = self.dispatcher.state();
+        let at_step = step.zip(state.lab().shown()).map(|(step, run)| run.find(Mark::Step(step as usize)));
+        pages::shared_sentence(&state, at_step.unwrap_or(state.lab().cursor), with_rows).lead
     }
 
     pub fn note(&self, link: &str, with_rows: bool) -> String {

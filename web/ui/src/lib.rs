@@ -2,20 +2,28 @@
 //!
 //! Nothing here runs a query. Workers do, and what is drawn is a function of their trace and a cursor.
 
-mod app;
-mod batch;
-mod code;
-mod engine;
+// The modules are listed from the lowest layer up. Each uses only those of earlier groups.
+
 mod format;
 mod host;
-mod instance;
-mod note;
-mod pages;
-mod shell;
-mod state;
-#[cfg(test)]
-mod testing;
-mod tools;
+
+mod engine;
 mod widgets;
 
-pub use code::complete;
+mod state;
+
+mod view;
+
+mod controls;
+
+mod tools;
+
+mod pages;
+
+mod note;
+mod shell;
+
+mod instance;
+
+#[cfg(test)]
+mod testing;

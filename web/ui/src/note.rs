@@ -2,9 +2,9 @@
 
 use cutoff_core::text::joined;
 
-use crate::format;
 use crate::state::{Run, State, Status};
 use crate::tools::data_of;
+use crate::{format, pages};
 
 /// Text that Markdown shows as it is, also within a table.
 fn escaped(text: &str) -> String {
@@ -42,7 +42,7 @@ pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
     let lab = state.lab();
     let is_current = lab.status == Status::Ready && !lab.is_outdated();
     let Some(run) = lab.good.as_deref().filter(|_| is_current) else { return String::new() };
-    let page = state.face(&run.scenario);
+    let page = pages::face(state, &run.scenario);
     let runs: Vec<&Run> = lab.pinned.as_deref().into_iter().chain([run]).collect();
     let table = |title: &str, rows: Vec<(&str, Vec<String>)>| {
         let heading = if runs.len() > 1 { "A | B (this run) |\n|---|--:|--:|" } else { "Value |\n|---|--:|" };
@@ -61,7 +61,7 @@ pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
     let counters =
         counters.map(|counter| (counter.label, each(&|run| Some(counter.text((counter.read)(run.summary()?)?)))));
     let told = |step: usize| {
-        let sentence = state.shared_sentence(step, with_rows);
+        let sentence = pages::shared_sentence(state, step, with_rows);
         format!("**{}** {}", escaped(sentence.lead.trim()), escaped(&sentence.rest)).trim_end().to_owned()
     };
     let story = match lab.cursor == run.last() {
@@ -81,7 +81,7 @@ pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
         None => inputs(run),
     };
     let parts = [
-        format!("### Cutoff: {}", page.title),
+        format!("### Cutoff: {}", page.title()),
         story,
         inputs,
         table("Setting", settings.collect()),

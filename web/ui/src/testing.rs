@@ -3,15 +3,16 @@
 use std::io::Read;
 use std::rc::Rc;
 
+use cutoff_core::Scenario;
 use cutoff_core::job::{Job, Task};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::table::Table;
-use cutoff_core::{Error, Scenario};
 
-use crate::batch::{Answers, Jobs};
 use crate::engine::Answer;
-use crate::pages::PAGES;
+use crate::pages;
+use crate::state::topics::TOPICS;
 use crate::state::{Action, State, Status};
+use crate::view::batch::{Answers, Jobs};
 
 pub fn samples_of(scenario: &Scenario) -> TableCache {
     let mut cache = TableCache::default();
@@ -25,12 +26,9 @@ pub fn samples_of(scenario: &Scenario) -> TableCache {
     cache
 }
 
-pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
-    answers_of(Job::new(task, scenario, &mut samples_of(scenario)))
-}
-
 /// Every answer that a job gives, one for each slice that has something to tell.
-pub fn answers_of(job: Result<Job, Error>) -> Vec<Answer> {
+pub fn answers(scenario: &Scenario, task: Task) -> Vec<Answer> {
+    let job = Job::new(task, scenario, &mut samples_of(scenario));
     let mut answers = Vec::new();
     let ran = job.and_then(|mut job| {
         for slice in 0u64.. {
@@ -69,17 +67,15 @@ pub fn settle(state: &mut State, action: Action) {
 
 /// A page on the first sample whose title contains `sample`.
 pub fn opened(page: &str, sample: &str) -> State {
-    crate::complete();
     let mut state = State::new(true);
-    state.apply(Action::Open(PAGES.iter().position(|other| other.title == page).unwrap()));
-    let sample = state.page().samples.iter().position(|other| other.title.contains(sample)).unwrap();
+    state.apply(Action::Open(TOPICS.iter().position(|other| other.title == page).unwrap()));
+    let sample = state.topic().samples.iter().position(|other| other.title.contains(sample)).unwrap();
     settle(&mut state, Action::Sample(sample));
     state
 }
 
 /// What the page says at the last step.
 pub fn ending(state: &State) -> String {
-    let run = state.lab().shown().unwrap();
-    let sentence = (state.page().sentence)(run, run.last());
+    let sentence = pages::sentence(state, state.lab().last());
     format!("{} {} {}", sentence.lead, sentence.rest, sentence.rule)
 }

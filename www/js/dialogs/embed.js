@@ -18,8 +18,8 @@ const PANELS = {
 /** A step past the end of any run, which stands for its last. */
 const END = 2 ** 32 - 1;
 
-/** @param {string} step As the attribute has it. */
-const stepNumber = (step) => ({ start: 0, end: END })[step] ?? Number(step);
+/** @param {string} step As the attribute has it. With none, the figure starts where its scenario says. */
+const stepNumber = (step) => (step ? ({ start: 0, end: END }[step] ?? Number(step)) : undefined);
 
 /** @param {string} site */
 const isLocal = (site) => /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/i.test(site);
@@ -34,7 +34,7 @@ export async function showEmbed(lab, withData) {
   const chosen = { panels: new Set(["story", "stage"]), controls: new Set() };
   const address = lab.assets.source.site || lab.hosted;
   let site = URL.canParse(".", address) ? new URL(".", address).href : "cutoff/";
-  let [step, theme, autoplay, form] = [String(about.step), "auto", false, "HTML"];
+  let [step, theme, autoplay, form] = [String(about.step ?? ""), "auto", false, "HTML"];
   /** The link's fragment and the picture's text, both of the step that the figure starts at. */
   let [code, alt] = ["", ""];
 
@@ -48,7 +48,7 @@ export async function showEmbed(lab, withData) {
   const options = () => ({
     panels: [...chosen.panels].join(" "),
     ...(chosen.controls.size > 0 && { controls: [...chosen.controls].join(" ") }),
-    step,
+    ...(step && { step }),
     ...(theme !== "auto" && { theme }),
     ...(autoplay && { autoplay: "true" }),
   });
@@ -73,7 +73,7 @@ export async function showEmbed(lab, withData) {
   const choose = (change) =>
     dialog.act(async (/** @type {Value} */ value) => {
       change(value);
-      preview.app.embed(JSON.stringify({ ...options(), autoplay }));
+      preview.app.embed({ ...options(), autoplay });
       const start = step;
       const scenario = await lab.scenario(withData, stepNumber(start));
       const fragment = await encodeLink(scenario);
@@ -109,7 +109,7 @@ export async function showEmbed(lab, withData) {
   function view() {
     const embed = { site, code, options: options(), picture: picture(), alt, height: frame.offsetHeight };
     const steps = [
-      [String(about.step), `This step (${about.step})`],
+      [String(about.step ?? ""), `This step (${about.cursor})`],
       ["start", "The start"],
       ["end", "The end"],
     ];

@@ -31,7 +31,7 @@ class CutoffLab extends HTMLElement {
 
   /** @returns {string} The scenario on screen, as JSON. */
   get scenario() {
-    return this.#lab?.app.scenario(true, "{}") ?? this.getAttribute("scenario") ?? "";
+    return this.#lab?.app.scenario(true, {}) ?? this.getAttribute("scenario") ?? "";
   }
 
   /** @param {string | object} scenario An object, its JSON, or a link. */
@@ -87,7 +87,7 @@ class CutoffLab extends HTMLElement {
     const { Lab } = await import("../lab.js");
     const lab = await Lab.start(assets, this.#shadow, {
       changed: () => void this.#relink(lab),
-      told: (type, detail) => this.#tell(type, detail),
+      told: ({ type, detail }) => this.#tell(type, detail),
     });
     if (starting !== this.#starting) return lab.destroy();
     this.#lab = lab;
@@ -105,9 +105,7 @@ class CutoffLab extends HTMLElement {
     const [panels, controls, step, theme, autoplay] = ["panels", "controls", "step", "theme", "autoplay"].map((name) =>
       this.getAttribute(name),
     );
-    lab.app.embed(
-      JSON.stringify({ panels, controls, step, theme, autoplay: autoplay !== null && autoplay !== "false" }),
-    );
+    lab.app.embed({ panels, controls, step, theme, autoplay: autoplay !== null && autoplay !== "false" });
   }
 
   /** @param {import("../lab.js").Lab} lab */

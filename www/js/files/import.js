@@ -4,17 +4,7 @@ import { isRefusal, refusal, unreadable } from "../errors.js";
 
 const PIECE_BYTES = 4 * 2 ** 20;
 
-/**
- * @typedef {object} Preview
- * @property {string} fingerprint
- * @property {number} rows
- * @property {number} segments
- * @property {{name: string, ty: string, nulls: number, distinct: number}[]} columns
- * @property {(string | undefined)[][]} firstRows
- * @property {string[]} notes
- * @property {Record<string, unknown>} found The settings that were chosen for the last file.
- * @property {boolean} asks Whether a note offers a setting.
- */
+/** @typedef {import("#wasm/cutoff-import.js").Preview} Preview */
 
 /** @typedef {{ms: number, refusal: import("../errors.js").Refusal}} Deadline What holds if no news follows in time. */
 
@@ -31,7 +21,7 @@ const PIECE_BYTES = 4 * 2 ** 20;
  * @returns {Promise<Imported>}
  */
 export async function importFiles(request, files, progress) {
-  const { paths } = /** @type {{paths: string[]}} */ (JSON.parse(request));
+  const { paths } = /** @type {import("#wasm/cutoff-import.js").FileRequest} */ (JSON.parse(request));
   const table = new Import(request, new Float64Array(files.map((file) => file.size)));
   try {
     for (const [index, file] of files.entries()) {

@@ -1,6 +1,6 @@
 import { messageOf } from "../errors.js";
 
-/** @typedef {{file: string | string[], read?: object, fingerprint?: string, rowsPerSegment?: number}} Source */
+/** @typedef {import("#wasm/cutoff-main.js").TableSource} Source */
 
 /** A table that the user is making of their files: how to read them, and what came of the last reading. */
 export class OwnTable {

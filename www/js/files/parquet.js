@@ -31,7 +31,7 @@ export async function addParquet(table, name, bytes, progress) {
     throw refusal("unsupported", "file", `${name} is packed with LZO, which Cutoff cannot read.`);
   const columns = parquetSchema(metadata).children;
   const specs = columns.map((column) => ({ name: column.element.name, type: typeOf(column) }));
-  table.addTyped(JSON.stringify(specs));
+  table.addTyped(specs);
   /** Why each column is text, where that is worth a note. */
   const reasons = columns.map(reasonForText);
   const writers = columns.map(writerOf);

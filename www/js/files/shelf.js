@@ -144,7 +144,7 @@ export class Shelf {
       columns: preview.columns.map(({ name }) => name),
       segments: table.segments(),
     }));
-    this.#lab.app.setTables(JSON.stringify(own));
+    this.#lab.app.setTables(own);
     this.#save(readable.map(({ table }) => table));
     this.changed();
   }

@@ -5,7 +5,7 @@ import { Reader } from "./reader.js";
 
 /** @import {Imported} from "./import.js" */
 
-/** @typedef {{paths: string[], read?: object, fingerprint?: string}} FileRequest */
+/** @typedef {import("#wasm/cutoff-main.js").FileRequest} FileRequest */
 
 /** @param {string} path */
 export const baseName = (path) => path.split(/[\\/]/).at(-1) ?? path;

@@ -5,25 +5,19 @@ import { gunzipSync } from "node:zlib";
 import { Engine, initSync } from "#wasm/cutoff-main.js";
 import * as importer from "#wasm/cutoff-import.js";
 import { prepare } from "../prepare.js";
-import { linkRest } from "../rest.js";
 import { readTable } from "./files.js";
 import { ASSETS } from "./site.js";
 
 /** @param {string} name */
 const asset = (name) => readFileSync(resolve(ASSETS, name));
 
-/** @param {"main" | "rest" | "import"} name */
+/** @param {"main" | "import"} name */
 const compile = (name) => new WebAssembly.Module(asset(`cutoff-${name}_bg.wasm`));
 
-/** @type {Promise<void> | undefined} */
+/** @type {unknown} */
 let started;
 /** @type {unknown} */
 let parser;
-
-function start() {
-  initSync({ module: compile("main") });
-  return linkRest(compile("rest"));
-}
 
 /**
  * The report of a scenario, as JSON. Bad input is thrown as a refusal.
@@ -31,7 +25,7 @@ function start() {
  * @param {string} folder What its files' paths are relative to.
  */
 export async function report(scenario, folder) {
-  await (started ??= start());
+  started ??= initSync({ module: compile("main") });
   const engine = new Engine();
   try {
     const notes = await prepare(engine, 0, scenario, {

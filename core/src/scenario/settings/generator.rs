@@ -3,7 +3,7 @@
 use super::{Domain, OPTION, Place, Setting};
 use crate::limits;
 use crate::prelude::*;
-use crate::scenario::Name;
+use crate::query::Name;
 use crate::table::Generator;
 
 const ROWS: i64 = limits::ROWS.most as i64;

@@ -1,37 +1,26 @@
-//! Every setting, declared once.
+//! Every setting: the mechanisms' options, and the fields of a scenario that a control can move.
 
-mod distinct;
 mod generator;
-mod join;
+mod options;
 mod over;
 mod risk;
 mod stats;
 mod unmodelled;
 
-pub use distinct::*;
 pub use generator::*;
-pub use join::*;
+pub use options::*;
 pub use over::*;
 pub use risk::*;
 pub use stats::*;
 pub use unmodelled::{MULTISTAGE, notes, unmodelled};
 
-use super::setting::{Place, is_named};
-use super::{Domain, Origin, Scenario, Setting};
+use super::setting::Place;
+use super::{Domain, Scenario, Setting};
 use crate::prelude::*;
 use crate::text::{excerpt, nearest};
 
 /// What a declaration need not repeat.
-const OPTION: Setting = Setting {
-    name: "",
-    label: "",
-    help: "",
-    origin: Origin::Cutoff,
-    domain: Domain::Flag,
-    default: Some(0),
-    usual: (0, 1),
-    place: Place::Option { property: None },
-};
+const OPTION: Setting = Setting::of(crate::setting::OPTION);
 
 pub static LIMIT: Setting = Setting {
     name: "LIMIT",
@@ -96,7 +85,8 @@ pub fn option(name: &str) -> Result<&'static Setting> {
 }
 
 fn property(name: &str) -> Result<&'static Setting> {
-    all().find(|setting| is_named(setting.cluster_property(), name)).ok_or_else(|| {
+    let is_named = |setting: &&Setting| setting.cluster_property().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    all().find(is_named).ok_or_else(|| {
         let known = nearest(name, all().filter_map(Setting::cluster_property));
         let message = format!("There is no cluster property {}. The nearest is {known}.", excerpt(name));
         Error::new(ErrorKind::Setting, "", message)

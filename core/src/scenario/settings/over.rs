@@ -1,30 +1,10 @@
 //! The settings of a window and its watermarks.
 
-use super::{Domain, OPTION, Origin, Place, Scenario, Setting};
+use super::{Domain, OPTION, OVER_VERSION, Place, STATE_BUDGET, Scenario, Setting};
 use crate::over::{Bounded, Watermarks};
-use crate::scenario::query::Frame;
+use crate::query::Frame;
 
 pub static OVER: &[&Setting] = &[&DELAY, &EVERY_MS, &EVERY_ROWS, &OVER_VERSION, &FRAME, &STATE_BUDGET];
-
-pub static OVER_VERSION: Setting = Setting {
-    name: "table.exec.unbounded-over.version",
-    label: "Version",
-    help: "1 sets a timer for each key at every watermark. 2 sets one for each key and rowtime. Their rows are the same.",
-    origin: Origin::Flink,
-    domain: Domain::Whole(1, 2),
-    default: Some(2),
-    usual: (1, 2),
-    ..OPTION
-};
-
-pub static STATE_BUDGET: Setting = Setting {
-    name: "overStateOperationsPerSecond",
-    label: "State ops a second",
-    help: "The state reads and writes that each instance can do in a second of the virtual clock. 0 is unlimited.",
-    domain: Domain::Whole(0, i64::MAX),
-    usual: (0, 1_000_000),
-    ..OPTION
-};
 
 pub static FRAME: Setting = Setting {
     name: "window.frame",

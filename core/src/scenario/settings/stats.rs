@@ -1,35 +1,13 @@
-//! The planner's option, the two mistakes, and the shape of the catalog's first table.
+//! The boundary, the range and the shape of the catalog's first table.
 
-use super::{Domain, OPTION, Origin, Place, Scenario, Setting};
-use crate::scenario::query::{Comparison, Operand, Predicate};
+use super::{BOUNDARY_AS_NUMBER, Domain, JOIN_REORDER, OPTION, Place, Scenario, Setting, UNKNOWN_AS_ZERO};
+use crate::query::{Comparison, Operand, Predicate};
 use crate::stats::{Entry, Layout};
 use crate::table::time;
 
 pub static STATS: &[&Setting] =
     &[&JOIN_REORDER, &UNKNOWN_AS_ZERO, &BOUNDARY_AS_NUMBER, &BOUNDARY, &RANGE_FROM, &RANGE_TO];
 pub static LAYOUT: &[&Setting] = &[&OFFLINE_SEGMENTS, &REALTIME_FROM, &REALTIME_SEGMENTS, &CONSUMING_SEGMENTS];
-
-pub static JOIN_REORDER: Setting = Setting {
-    name: "useJoinReorder",
-    label: "Reorder joins",
-    help: "Lets row counts choose the order of 2 to 10 inner joins, if every table has a usable count.",
-    origin: Origin::Pinot,
-    ..OPTION
-};
-
-pub static UNKNOWN_AS_ZERO: Setting = Setting {
-    name: "statsUnknownAsZero",
-    label: "Unknown as zero",
-    help: "A mistake: a side with no statistics adds 0, so the planner gets a confident count that is too small.",
-    ..OPTION
-};
-
-pub static BOUNDARY_AS_NUMBER: Setting = Setting {
-    name: "statsBoundaryAsNumber",
-    label: "Boundary as a number",
-    help: "A mistake: the boundary, in the time column's own format, is read as epoch milliseconds.",
-    ..OPTION
-};
 
 fn entry(scenario: &Scenario) -> Option<&Entry> {
     scenario.catalog.values().next()
@@ -52,7 +30,8 @@ pub static BOUNDARY: Setting = Setting {
         get: |scenario| entry(scenario)?.boundary_ms,
         set: |scenario, boundary| {
             if let Some(entry) = scenario.catalog.values_mut().next() {
-                (entry.boundary_ms, entry.boundary_value) = (boundary, None);
+                entry.boundary_ms = boundary;
+                entry.boundary_value = None;
             }
         },
     },

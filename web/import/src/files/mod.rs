@@ -22,14 +22,14 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Read;
 
-use cutoff_core::scenario::{ColumnSpec, FileRequest, Name, Preview};
+use cutoff_core::query::Name;
+use cutoff_core::scenario::{ColumnSpec, FileRequest, Preview};
 use cutoff_core::table::{Table, Type};
 use cutoff_core::{Error, ErrorKind, limits};
 use encoding_rs::{Encoding, UTF_8};
-use xxhash_rust::xxh3::Xxh3Default;
-
 use lines::Lines;
 use sheet::Sheet;
+use xxhash_rust::xxh3::Xxh3Default;
 
 type Result<T> = std::result::Result<T, Error>;
 

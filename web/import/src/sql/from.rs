@@ -1,7 +1,6 @@
 //! FROM and its joins.
 
-use cutoff_core::scenario::query::{Join, TableRef};
-use cutoff_core::scenario::{ColumnRef, Name};
+use cutoff_core::query::{ColumnRef, Join, Name, TableRef};
 use sqlparser::ast::{
     self, BinaryOperator, Expr, JoinConstraint, JoinOperator, ObjectName, ObjectNamePart, TableFactor,
 };

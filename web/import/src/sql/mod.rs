@@ -7,8 +7,8 @@ mod window;
 
 use std::fmt::Display;
 
-use cutoff_core::scenario::query::Operand;
-use cutoff_core::scenario::{ColumnRef, Name, Statements};
+use cutoff_core::query::{ColumnRef, Name, Operand};
+use cutoff_core::scenario::Statements;
 use cutoff_core::text::{excerpt, joined};
 use cutoff_core::{Error, ErrorKind, Value, limits};
 use sqlparser::ast::{Expr, Ident};

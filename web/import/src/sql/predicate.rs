@@ -1,7 +1,7 @@
 //! WHERE: comparisons of columns and literals.
 
 use cutoff_core::limits::SQL_DEPTH;
-use cutoff_core::scenario::query::{Comparison, Operand, Predicate};
+use cutoff_core::query::{Comparison, Operand, Predicate};
 use sqlparser::ast::{BinaryOperator, DataType, Expr, InTarget, UnaryOperator, Value};
 
 use super::{Result, column, too_deep, unsupported, unsupported_expression};

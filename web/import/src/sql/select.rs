@@ -1,7 +1,6 @@
 //! The clauses of a SELECT.
 
-use cutoff_core::scenario::ColumnRef;
-use cutoff_core::scenario::query::{Item, Operand, OrderKey, Query, SortBy};
+use cutoff_core::query::{ColumnRef, Item, Operand, OrderKey, Query, SortBy};
 use sqlparser::ast::{self, Distinct, Expr, GroupByExpr, LimitClause, OrderByKind, OrderBySort, SelectItem, SetExpr};
 
 use super::window::Windows;

@@ -1,7 +1,6 @@
 //! Function calls, and the one window that they may run over.
 
-use cutoff_core::scenario::ColumnRef;
-use cutoff_core::scenario::query::{Frame, Function, Item, Window};
+use cutoff_core::query::{ColumnRef, Frame, Function, Item, Window};
 use cutoff_core::{Error, ErrorKind};
 use sqlparser::ast::{
     self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, NamedWindowDefinition,

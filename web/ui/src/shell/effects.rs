@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::json;
 use gloo::timers::callback::Interval;
-use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::app::Cx;
-use crate::state::{Action, Landing, Panel, SPEEDS, Status};
-use crate::{code, host, tools};
+use crate::host::{self, News};
+use crate::state::{Action, Landing, SPEEDS, Status};
+use crate::view::Cx;
+use crate::{pages, tools};
 
 /// At normal speed a run plays for about this long, unless that would make its steps too slow.
 const RUN_MS: f64 = 18_000.0;
@@ -28,7 +27,6 @@ pub struct Parts {
 #[hook]
 pub fn use_effects(cx: &Cx) -> Parts {
     use_playback(cx);
-    use_rest(cx);
     use_run(cx);
     use_pin(cx);
     use_events(cx);
@@ -71,30 +69,12 @@ fn use_presenter_focus(cx: &Cx) -> NodeRef {
     node
 }
 
-/// Asks for the second download when a run waits for it, and else after a run if the tools or the editor are on offer.
-#[hook]
-fn use_rest(cx: &Cx) {
-    let state = &cx.state;
-    let is_due = match state.lab().status {
-        Status::Running(_) => state.lacks_code(),
-        _ => state.visits > 0 && state.rest_failure.is_none() && (state.shows(Panel::Tools) || state.shows(Panel::Sql)),
-    };
-    let (host, dispatcher) = (cx.host.clone(), cx.dispatcher.clone());
-    use_effect_with((is_due && code::rest().is_none()).then(|| state.lab().status.clone()), move |asked| {
-        if asked.is_some() {
-            host.complete(Closure::once_into_js(move |thrown: JsValue| {
-                dispatcher.dispatch(Action::HeardRest((!thrown.is_undefined()).then(|| host::refusal(thrown))))
-            }));
-        }
-    });
-}
-
 /// Keeps the awaited run under way, and cancels it when another takes its place.
 /// It is a memo and not an effect so that the worker runs while the page is drawn.
 #[hook]
 fn use_run(cx: &Cx) {
     let awaited = if let Status::Running(run) = cx.lab().status { Some(run) } else { None };
-    use_memo(awaited.filter(|_| !cx.state.lacks_code()), |awaited| {
+    use_memo(awaited, |awaited| {
         awaited.map(|run| {
             let (dispatcher, scenario) = (cx.dispatcher.clone(), &cx.lab().scenario);
             let hear = move |answer| dispatcher.dispatch(Action::Heard(run, Box::new(answer)));
@@ -120,39 +100,39 @@ fn use_pin(cx: &Cx) {
     });
 }
 
-#[derive(Serialize)]
-struct Ready {
-    steps: usize,
-    step: usize,
-}
-
-#[derive(Serialize)]
-struct Decision {
-    step: usize,
-    text: String,
-    rule: String,
-}
-
 /// Tells the host when a run ends, and of each decision that the cursor lands on or plays past.
 #[hook]
 fn use_events(cx: &Cx) {
     let earlier = use_mut_ref(|| None);
     let (cx, lab) = (cx.clone(), cx.lab().clone());
-    use_effect_with((lab.status.clone(), lab.good.as_ref().map(Rc::as_ptr), lab.cursor), move |(status, run, step)| {
-        let before = earlier.replace(Some((*run, *step, lab.playing))).filter(|(other, ..)| other == run);
-        let (Status::Ready, Some(good), Some(_)) = (status, &lab.good, &cx.state.embed) else {
-            return lab.refusal().into_iter().for_each(|error| cx.host.tell("error", &json::print(error)));
-        };
-        if before.is_none() {
-            cx.host.tell("ready", &json::print(&Ready { steps: good.events.len(), step: *step }));
-        }
-        let from = before.filter(|&(_, from, played)| played && from < *step).map_or(*step, |(_, from, _)| from + 1);
-        for step in good.decisions().filter(|decision| (from.max(1)..=*step).contains(decision)) {
-            let told = cx.state.sentence(step);
-            let text = format!("{} {}", told.lead, told.rest).trim().to_owned();
-            cx.host.tell("decision", &json::print(&Decision { step, text, rule: told.rule }));
-        }
-    });
+    use_effect_with(
+        (lab.status.clone(), lab.good.as_ref().map(Rc::as_ptr), lab.cursor),
+        move |(status, run, cursor)| {
+            let tell = |news: News| cx.host.tell(host::typed(&news));
+            let before = earlier.replace(Some((*run, *cursor, lab.playing))).filter(|(other, ..)| other == run);
+            let (Status::Ready, Some(good), Some(_)) = (status, &lab.good, &cx.state.embed) else {
+                return lab.refusal().into_iter().for_each(|error| tell(News::Error(error.clone())));
+            };
+            if before.is_none() {
+                tell(News::Ready {
+                    steps: good.steps().count(),
+                    step: good.steps().filter(|step| step < cursor).count(),
+                });
+            }
+            let played_from = before.filter(|&(_, from, was_playing)| was_playing && from < *cursor);
+            let passed = played_from.map_or(*cursor, |(_, from, _)| from + 1).max(1)..=*cursor;
+            for (step, index) in
+                good.steps().enumerate().filter(|&(_, index)| passed.contains(&index) && good.is_decision(index))
+            {
+                let told = pages::sentence(&cx.state, index);
+                tell(News::Decision {
+                    step,
+                    text: format!("{} {}", told.lead, told.rest).trim().to_owned(),
+                    rule: told.rule,
+                });
+            }
+        },
+    );
 }
 
 /// Scrolls to the story when a run starts to play, since a tool far beneath it may have asked for that.

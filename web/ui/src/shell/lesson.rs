@@ -6,10 +6,10 @@ use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::reports::Reports;
-use crate::app::Cx;
-use crate::batch::use_settled;
 use crate::format;
 use crate::state::{Action, Course};
+use crate::view::Cx;
+use crate::view::batch::use_settled;
 use crate::widgets::{button, group, note, problem, toggle, verdict};
 
 fn readable(number: f64) -> String {

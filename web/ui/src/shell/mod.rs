@@ -1,78 +1,9 @@
-//! What surrounds a page: the header, the guide, the column of settings, and the instance's side effects.
+//! The frame that every page shares, and the instance's side effects.
 
+mod app;
 mod effects;
 mod lesson;
 mod reports;
+mod surroundings;
 
-pub use effects::{Parts, use_effects};
-pub use lesson::Lesson;
-use yew::prelude::*;
-
-use crate::app::Cx;
-use crate::code;
-use crate::pages::{FIRST_PAGES, Page};
-use crate::state::{Action, Panel};
-use crate::widgets::{self, Icon, Sql, button, group, icon_button, note, problem};
-
-pub fn header(cx: &Cx) -> Html {
-    let tab = |(index, page): (usize, &&Page)| {
-        let current = (index == cx.state.page).then_some("page");
-        html! { <button aria-current={current} onclick={cx.on(Action::Open(index))}>{page.title}</button> }
-    };
-    let presenting = cx.state.presenting;
-    html! {
-        <header>
-            <h1>{"Cutoff"}</h1>
-            <nav aria-label="Mechanisms">{FIRST_PAGES.iter().enumerate().map(tab).collect::<Html>()}</nav>
-            <p class="tagline">{"A real query engine, deciding as you watch"}</p>
-            <div class="actions">
-                if !presenting {
-                    {button("", "Your files", cx.ask("files".into()))}
-                    {button("", "Pin as A", cx.on(Action::Pin))}
-                    {button("", "Share", cx.ask("share".into()))}
-                }
-                {button("present", if presenting { "Stop presenting" } else { "Present" }, cx.on(Action::Present(!presenting)))}
-                {icon_button("when-light", Icon::Moon, "Dark theme", cx.on(Action::Dark(true)))}
-                {icon_button("when-dark", Icon::Sun, "Light theme", cx.on(Action::Dark(false)))}
-            </div>
-        </header>
-    }
-}
-
-pub fn notice(cx: &Cx) -> Option<Html> {
-    let dismiss = button("", "Dismiss", cx.on(Action::Notify(None)));
-    cx.state.notice.as_ref().map(|notice| group("notice bad", vec![problem(notice), dismiss]))
-}
-
-/// The lesson, or else what the page is about and how to begin.
-pub fn guide(cx: &Cx) -> Option<Html> {
-    if cx.state.course().is_some() {
-        return code::rest().map(|rest| (rest.lesson)(cx));
-    }
-    let page = cx.state.page();
-    let lesson = cx.ask(format!("lesson {}", cutoff_core::scenario::json::print(&page.name).trim_matches('"')));
-    cx.state.embed.is_none().then(|| html! {
-        <section class="card guide accent" aria-label="About this page">
-            <h2>{page.question}</h2>
-            <p class="note">{page.origin}{" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."}</p>
-        </section>
-    })
-}
-
-/// The data, the SQL and the controls, as far as they are shown.
-pub fn settings(cx: &Cx) -> Option<Html> {
-    let (state, scenario) = (&cx.state, &cx.lab().scenario);
-    let exposed = state.embed.as_ref().map_or(&[][..], |embed| &embed.controls);
-    let (has_sql, has_all) = (state.shows(Panel::Sql), state.shows(Panel::Controls));
-    let control = |setting: &&'static _| match widgets::has_control(setting, scenario) {
-        true => widgets::control(cx, setting),
-        false => note(&format!("This scenario has no {}.", setting.name)),
-    };
-    (has_sql || has_all || !exposed.is_empty()).then(|| html! {
-        <section class="card controls" aria-label="Settings">
-            {(state.embed.is_none() && state.course().is_none()).then(|| widgets::sample_picker(cx))}
-            if has_sql { <Sql ..cx.clone() /> }
-            if has_all { {(state.face(scenario).controls)(cx)} } else { {exposed.iter().map(control).collect::<Html>()} }
-        </section>
-    })
-}
+pub use app::{App, Props};

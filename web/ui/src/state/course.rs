@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cutoff_core::scenario::lesson::{Lesson, Moment};
 use cutoff_core::{Error, Scenario};
 
-use super::{Lab, Landing, State};
+use super::{Lab, Landing, Mark, State};
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -69,11 +69,11 @@ impl State {
         let steps = &course.lesson.steps[..=step];
         let operator = steps.iter().rev().find_map(|step| step.operator);
         let landing = match steps[step].at {
-            Moment::Start => Landing::At(0),
-            Moment::Play => Landing::PlayFrom(0),
+            Moment::Start => Landing::At(Mark::Step(0)),
+            Moment::Play => Landing::PlayFrom(Mark::Step(0)),
             Moment::End => Landing::Verdict,
-            Moment::Step(step) => Landing::At(step as usize),
-            Moment::Decision(number) => Landing::Decision(number as usize),
+            Moment::Step(step) => Landing::At(Mark::Step(step as usize)),
+            Moment::Decision(number) => Landing::At(Mark::Decision(number as usize)),
         };
         let scenario = (*course.scenarios[step]).clone();
         self.lab_mut().operator = operator;

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::{Statements, TableSource, View, json};
-use cutoff_core::{Error, Scenario};
+use cutoff_core::scenario::{Statements, TableSource, View};
+use cutoff_core::{Error, Scenario, json};
 
-use super::{Course, Landing, State, Status, TOOL};
-use crate::pages::{self, FIRST_PAGES};
+use super::topics::{self, TOPICS};
+use super::{COMPARE, Course, Landing, Mark, State, Status, TOOL};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
 fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
@@ -36,7 +36,8 @@ pub fn resolve_sql(document: &mut Scenario, parsed: &[String]) -> Result<(), Err
     outcome?;
     for step in document.lesson.iter_mut().flat_map(|lesson| &mut lesson.steps).filter(|step| step.sql.is_some()) {
         let Statements { options, query } = next()?;
-        (step.sql, step.query) = (None, Some(query));
+        step.sql = None;
+        step.query = Some(query);
         step.set.extend(options);
     }
     Ok(())
@@ -45,7 +46,7 @@ pub fn resolve_sql(document: &mut Scenario, parsed: &[String]) -> Result<(), Err
 thread_local! {
     /// The inline tables of the samples, which are nobody's secret.
     static PUBLIC: Vec<TableSource> = {
-        let samples = FIRST_PAGES.iter().flat_map(|page| page.samples);
+        let samples = TOPICS.iter().flat_map(|topic| topic.samples);
         samples.flat_map(|sample| sample.scenario().tables.into_values()).filter(|table| table.segments.is_some()).collect()
     };
 }
@@ -66,10 +67,12 @@ impl State {
     /// Opens a document that has no SQL text left.
     pub fn open(&mut self, document: &Scenario) -> Result<(), Error> {
         let view = &document.view;
-        let page = pages::index(view.page.unwrap_or_else(|| pages::suiting(document)));
+        let page = topics::index(view.page.unwrap_or_else(|| topics::suiting(document)));
+        let mark = view.moment.map(Mark::Moment).or(view.step.map(|step| Mark::Step(step as usize)));
         let course = Course::of(document)?;
         self.lab_mut().playing = false;
-        (self.page, self.visits) = (page, self.visits + 1);
+        self.page = page;
+        self.visits += 1;
         if self.embed.is_none() {
             self.notice = None;
         }
@@ -84,7 +87,7 @@ impl State {
         }
         if let Some(pin) = &view.pin {
             lab.pinning = Some((Rc::new(pin.bare()), None));
-            lab.keep(TOOL, crate::tools::COMPARE);
+            lab.keep(TOOL, COMPARE);
         }
         // A lesson that names its start was saved by a learner, who may have left the script.
         let is_new_lesson = document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none());
@@ -93,7 +96,7 @@ impl State {
                 lab.forget_guesses();
                 self.teach(step);
             }
-            None => self.load(document.bare(), self.opening(view.step.map(|step| step as usize))),
+            None => self.load(document.bare(), self.opening(mark)),
         }
         Ok(())
     }
@@ -107,15 +110,16 @@ impl State {
         let lab = &self.labs[page];
         let course = lab.course.as_ref();
         let mut document = (*lab.scenario).clone();
-        let step = match (&lab.status, lab.landing) {
-            (Status::Ready, _) => Some(lab.cursor),
-            (_, Landing::At(step)) => Some(step),
-            (_, Landing::Verdict) => Some(usize::MAX),
-            _ => None,
+        let (moment, step) = match if lab.status == Status::Ready { lab.staying() } else { lab.landing } {
+            Landing::At(Mark::Moment(moment)) => (Some(moment), None),
+            Landing::At(Mark::Step(step)) => (None, Some(step.try_into().unwrap_or(u32::MAX))),
+            Landing::Verdict => (None, Some(u32::MAX)),
+            _ => (None, None),
         };
         document.view = View {
-            page: Some(FIRST_PAGES[page].name),
-            step: step.map(|step| step.try_into().unwrap_or(u32::MAX)),
+            page: Some(TOPICS[page].name),
+            moment,
+            step,
             key: lab.key,
             operator: lab.operator,
             pin: lab.pin().map(|pin| Box::new((**pin).clone())),
@@ -159,10 +163,12 @@ impl State {
 
     /// Takes from `other` the rows that a link left out, and says whether it had any.
     pub fn supply_rows(&mut self, other: &Scenario) -> Result<bool, Error> {
-        let (mut document, mut found) = (self.document(true), false);
+        let mut document = self.document(true);
+        let mut found = false;
         each_table(&mut document, &mut |table| {
             if let Some(whole) = other.tables.values().find(|whole| table.is_withheld() && whole.withheld() == *table) {
-                (*table, found) = (whole.clone(), true);
+                *table = whole.clone();
+                found = true;
             }
         });
         if found {

@@ -1,11 +1,12 @@
 //! What the author of an embed has chosen to show.
 
-use cutoff_core::scenario::{Setting, json, settings};
+use cutoff_core::scenario::{Setting, settings};
 use cutoff_core::text::{excerpt, joined};
 use cutoff_core::{Error, ErrorKind};
 use serde::Deserialize;
+use tsify::Tsify;
 
-use super::{Landing, State};
+use super::{Landing, Mark, State};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Panel {
@@ -38,9 +39,9 @@ pub struct Embed {
 }
 
 /// The element's attributes, as they were written.
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Tsify)]
 #[serde(default)]
-struct Attributes {
+pub struct Attributes {
     panels: Option<String>,
     controls: Option<String>,
     step: Option<String>,
@@ -49,8 +50,7 @@ struct Attributes {
 }
 
 impl Embed {
-    fn read(attributes: &str) -> Result<Self, Error> {
-        let Attributes { panels, controls, step, theme, autoplay } = json::parse(attributes, "attributes")?;
+    fn read(Attributes { panels, controls, step, theme, autoplay }: Attributes) -> Result<Self, Error> {
         let refuse = |field: &str, word: &str, allowed: &str| {
             Error::new(
                 ErrorKind::Setting,
@@ -90,34 +90,37 @@ impl Embed {
 
 impl State {
     /// Makes the instance an embed. Refused attributes leave it a plain one, or as it was.
-    pub fn embed(&mut self, attributes: &str) -> Result<(), Error> {
-        let earlier = self.embed.clone().map_or_else(|| Embed::read("{}").map(Into::into), Ok)?;
+    pub fn embed(&mut self, attributes: Attributes) -> Result<(), Error> {
+        let earlier = self.embed.clone().map_or_else(|| Embed::read(Attributes::default()).map(Into::into), Ok)?;
         self.embed = Some(earlier.clone());
         let embed = Embed::read(attributes)?;
         if let Some(step) = embed.step.filter(|_| embed.step != earlier.step) {
             self.seek(step);
         }
-        (self.dark, self.embed, self.notice) = (embed.dark, Some(embed.into()), None);
+        self.dark = embed.dark;
+        self.embed = Some(embed.into());
+        self.notice = None;
         Ok(())
     }
 
     /// Moves the cursor now or, if a run is awaited, when it ends.
     pub fn seek(&mut self, step: usize) {
         let lab = self.lab_mut();
-        lab.seek(step);
-        lab.landing = Landing::At(step);
+        let mark = Mark::Step(step);
+        lab.seek(lab.shown().map_or(0, |run| run.find(mark)));
+        lab.landing = Landing::At(mark);
     }
 
     pub fn shows(&self, panel: Panel) -> bool {
         self.embed.as_ref().is_none_or(|embed| embed.panels.contains(&panel))
     }
 
-    /// Where a scenario opens, given the step that it names itself.
-    pub(super) fn opening(&self, step: Option<usize>) -> Landing {
-        let (step, plays) = match &self.embed {
-            Some(embed) => (embed.step.or(step), embed.autoplay && !self.still),
-            None => (step, step.is_none()),
+    /// Where a scenario opens, given the event that it names itself.
+    pub(super) fn opening(&self, mark: Option<Mark>) -> Landing {
+        let (mark, plays) = match &self.embed {
+            Some(embed) => (embed.step.map(Mark::Step).or(mark), embed.autoplay && !self.still),
+            None => (mark, mark.is_none()),
         };
-        if plays { Landing::PlayFrom(step.unwrap_or(0)) } else { Landing::At(step.unwrap_or(usize::MAX)) }
+        if plays { Landing::PlayFrom(mark.unwrap_or(Mark::Step(0))) } else { Landing::At(mark.unwrap_or(Mark::END)) }
     }
 }

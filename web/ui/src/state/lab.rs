@@ -3,75 +3,17 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use cutoff_core::job::{Reply, TextRows, Watched};
-use cutoff_core::runner::{Outline, Summary};
+use cutoff_core::job::Reply;
 use cutoff_core::scenario::PageName;
-use cutoff_core::scenario::query::{Query, TableRef};
-use cutoff_core::trace::{Event, Weight};
 use cutoff_core::{Error, Scenario};
 
-use super::{Course, Typed};
+use super::{Course, Mark, Run, Typed};
 use crate::engine::Answer;
 
 /// The name under which a lab keeps the title of its open tool.
 pub const TOOL: &str = "tool";
-
-/// A run as the engine has reported it so far.
-#[derive(Clone, Debug)]
-pub struct Run {
-    pub scenario: Rc<Scenario>,
-    pub outline: Outline,
-    pub events: Vec<Event>,
-    pub progress: f32,
-    pub finished: Option<(Summary, TextRows)>,
-}
-
-impl Run {
-    /// The run after some news of it.
-    fn extended(earlier: Option<Rc<Self>>, scenario: &Rc<Scenario>, watched: Watched) -> Rc<Self> {
-        let Watched { outline, news, progress, finished } = watched;
-        let mut events = earlier.map(|run| Rc::unwrap_or_clone(run).events).unwrap_or_default();
-        events.truncate(news.from);
-        events.extend(news.events);
-        Rc::new(Self { scenario: scenario.clone(), outline, events, progress, finished })
-    }
-
-    /// The steps that are not routine.
-    pub fn decisions(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.events.len()).filter(|&index| self.events[index].weight > Weight::Routine)
-    }
-
-    /// The rows of the driving table that had been read at a step, whether or not they passed WHERE.
-    pub fn rows_read(&self, cursor: usize) -> u64 {
-        self.events.get(cursor).map_or(0, |event| event.rows_read)
-    }
-
-    /// The summary, if the cursor is on the last step. What is drawn there comes from it, as the report does.
-    pub fn summary_at(&self, cursor: usize) -> Option<&Summary> {
-        self.summary().filter(|_| cursor == self.last())
-    }
-
-    pub fn columns_of(&self, table: &TableRef) -> Vec<String> {
-        let known = self.outline.tables.iter().find(|known| table.table.matches(&known.name));
-        known.iter().flat_map(|known| &known.columns).map(|(name, _)| name.clone()).collect()
-    }
-
-    /// A query on this run's tables as SQL. Only their columns tell how to write a join that has ON and USING.
-    pub fn sql(&self, query: &Query) -> String {
-        match query.mixes_on_and_using() {
-            true => query.without_using(&|table| self.columns_of(table)).to_string(),
-            false => query.to_string(),
-        }
-    }
-
-    pub fn summary(&self) -> Option<&Summary> {
-        self.finished.as_ref().map(|(summary, _)| summary)
-    }
-
-    pub fn last(&self) -> usize {
-        self.events.len().saturating_sub(1)
-    }
-}
+/// The title of the tool that pinning a run opens.
+pub const COMPARE: &str = "Compare A/B";
 
 /// Where the cursor goes when a run finishes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,10 +22,8 @@ pub enum Landing {
     /// The user asked for another run, and watches it from the start.
     Play,
     /// A link or a lesson asked, so the page is not scrolled.
-    PlayFrom(usize),
-    At(usize),
-    /// The first after the start is 1.
-    Decision(usize),
+    PlayFrom(Mark),
+    At(Mark),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -173,13 +113,26 @@ impl Lab {
         self.kept.insert(name.into(), text.into());
     }
 
-    pub(super) fn last(&self) -> usize {
+    /// The landing that leaves the cursor on its event.
+    pub(super) fn staying(&self) -> Landing {
+        self.shown()
+            .and_then(|run| run.moment_at(self.cursor))
+            .map_or(Landing::Verdict, |at| Landing::At(Mark::Moment(at)))
+    }
+
+    pub fn last(&self) -> usize {
         self.shown().map_or(0, |run| run.last())
     }
 
     pub(super) fn seek(&mut self, cursor: usize) {
         self.cursor = cursor.min(self.last());
         self.playing = false;
+    }
+
+    /// From the end, it plays again from the start.
+    fn play_from(&mut self, cursor: usize) {
+        self.cursor = if cursor < self.last() { cursor } else { 0 };
+        self.playing = true;
     }
 
     pub(super) fn seek_decision(&mut self, forward: bool) {
@@ -209,14 +162,12 @@ impl Lab {
             self.streaming = Some(run);
             return;
         }
-        (self.good, self.status) = (Some(run.clone()), Status::Ready);
+        self.good = Some(run.clone());
+        self.status = Status::Ready;
         match landing {
-            Landing::Play => (self.cursor, self.playing) = (0, true),
-            Landing::At(cursor) => self.seek(cursor),
-            Landing::PlayFrom(cursor) => {
-                (self.cursor, self.playing) = (if cursor < run.last() { cursor } else { 0 }, true)
-            }
-            Landing::Decision(number) => self.seek(run.decisions().nth(number).unwrap_or(usize::MAX)),
+            Landing::Play => self.play_from(0),
+            Landing::PlayFrom(mark) => self.play_from(run.find(mark)),
+            Landing::At(mark) => self.seek(run.find(mark)),
             Landing::Verdict => {}
         }
     }

@@ -4,28 +4,30 @@ mod course;
 mod document;
 mod embed;
 mod lab;
+mod run;
 mod sql;
 mod store;
 mod tables;
+pub mod topics;
 mod work;
 
 use std::rc::Rc;
 
 pub use course::Course;
 use cutoff_core::job::Task;
-use cutoff_core::runner::Viewing;
+use cutoff_core::run::Viewing;
 use cutoff_core::scenario::{PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
 pub use document::{resolve_sql, sql_texts};
-pub use embed::{Embed, Panel};
-pub use lab::{Lab, Landing, Run, Status, TOOL};
+pub use embed::{Attributes, Embed, Panel};
+pub use lab::{COMPARE, Lab, Landing, Status, TOOL};
+pub use run::{Mark, Run};
 pub use sql::{Typed, option_name, set_line};
 pub use store::Dispatcher;
 pub use tables::OwnTable;
+use topics::{TOPICS, Topic};
 
-use crate::code;
 use crate::engine::Answer;
-use crate::pages::{self, FIRST_PAGES, Page, Sentence};
 
 /// The rows that come with a run. Further pages are fetched when asked for.
 pub const FIRST_ROWS: u64 = 20;
@@ -45,8 +47,6 @@ pub struct State {
     pub visits: u32,
     /// Why something that the user asked for, other than a run, did not happen.
     pub notice: Option<String>,
-    /// Why the second download did not come. Until this is cleared, only a run that needs it asks again.
-    pub rest_failure: Option<Error>,
     /// `None` on the full site.
     pub embed: Option<Rc<Embed>>,
     /// Whether the instance is out of view.
@@ -88,8 +88,6 @@ pub enum Action {
     /// Puts the pinned run on the stage, and pins the one that was there.
     Swap,
     HeardPin(Box<Answer>),
-    /// Why the second download did not come. `None` when it has, or is to be tried again.
-    HeardRest(Option<Error>),
     Operator(PageName),
     Notify(Option<String>),
     Present(bool),
@@ -102,12 +100,12 @@ pub enum Action {
 impl State {
     /// Nothing runs until a page or a scenario is opened.
     pub fn new(still: bool) -> Self {
-        let labs = FIRST_PAGES.iter().map(|page| Lab::new(Some(0), page.samples[0].scenario())).collect();
+        let labs = TOPICS.iter().map(|topic| Lab::new(Some(0), topic.samples[0].scenario())).collect();
         Self { labs, still, ..Self::default() }
     }
 
-    pub fn page(&self) -> &'static Page {
-        code::pages()[self.page]
+    pub fn topic(&self) -> &'static Topic {
+        &TOPICS[self.page]
     }
 
     pub fn lab(&self) -> &Lab {
@@ -115,25 +113,8 @@ impl State {
     }
 
     /// The page whose stage suits a scenario: the open one, or the Query page if the SQL has outgrown it.
-    pub fn face(&self, scenario: &Scenario) -> &'static Page {
-        Some(self.page()).filter(|page| (page.shows)(scenario)).unwrap_or(code::pages()[pages::index(PageName::Query)])
-    }
-
-    /// Whether the scenario cannot be shown until the second download has come.
-    pub fn lacks_code(&self) -> bool {
-        let is_first = self.face(&self.lab().scenario).name == PageName::Distinct && self.course().is_none();
-        !is_first && code::rest().is_none()
-    }
-
-    /// What the page says at a step of the run on screen.
-    pub fn sentence(&self, cursor: usize) -> Sentence {
-        self.lab().shown().map(|run| (self.face(&run.scenario).sentence)(run, cursor)).unwrap_or_default()
-    }
-
-    /// The same for text that leaves the page. Unless `with_rows`, it quotes no cell of the user's.
-    pub fn shared_sentence(&self, cursor: usize, with_rows: bool) -> Sentence {
-        let sentence = self.sentence(cursor.min(self.lab().last()));
-        if self.is_private() && !with_rows { sentence.without_cells() } else { sentence }
+    pub fn face(&self, scenario: &Scenario) -> &'static Topic {
+        if (self.topic().shows)(scenario) { self.topic() } else { &TOPICS[topics::index(PageName::Query)] }
     }
 
     /// What the page asks of the engine for its stage.
@@ -143,7 +124,8 @@ impl State {
 
     /// Puts a scenario on the page, and runs it.
     fn load(&mut self, scenario: Scenario, landing: Landing) {
-        let (samples, lab) = (self.page().samples, self.lab_mut());
+        let samples = self.topic().samples;
+        let lab = self.lab_mut();
         let with_its_data = (0..samples.len()).rev().filter(|&sample| samples[sample].has_data_of(&scenario));
         let likeness = |&sample: &usize| (samples[sample].scenario() == scenario, lab.sample == Some(sample));
         lab.sample = with_its_data.max_by_key(likeness);
@@ -168,18 +150,22 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
-        let (page, still, lacks_code) = (self.page(), self.still, self.lacks_code());
+        let topic = self.topic();
+        let still = self.still;
         let lab = self.lab_mut();
         match action {
             Action::Open(page) => {
                 lab.playing = false;
-                (self.page, self.visits) = (page, self.visits + 1);
+                self.page = page;
+                self.visits += 1;
                 if self.lab().good.is_none() || matches!(self.lab().status, Status::Running(..)) {
                     self.rerun(self.lab().landing);
                 }
             }
             Action::Sample(sample) => {
-                (lab.sample, lab.scenario, lab.key) = (Some(sample), Rc::new(page.samples[sample].scenario()), 0);
+                lab.sample = Some(sample);
+                lab.scenario = Rc::new(topic.samples[sample].scenario());
+                lab.key = 0;
                 lab.operator = None;
                 lab.typed = None;
                 self.visits += 1;
@@ -203,7 +189,7 @@ impl State {
             }
             Action::Heard(..) => {}
             Action::Follow(key) => {
-                let landing = Landing::At(lab.cursor);
+                let landing = lab.staying();
                 lab.key = key;
                 self.rerun(landing);
             }
@@ -212,7 +198,7 @@ impl State {
                 // A link whose files had to be asked for still opens at its step.
                 let landing = match lab.status {
                     Status::Refused(_) => lab.landing,
-                    Status::Ready => Landing::At(lab.cursor),
+                    Status::Ready => lab.staying(),
                     _ => Landing::Verdict,
                 };
                 self.rerun(landing);
@@ -237,16 +223,10 @@ impl State {
             Action::Pin => {
                 lab.unpin();
                 lab.pinned = lab.good.clone();
-                lab.keep(TOOL, crate::tools::COMPARE);
+                lab.keep(TOOL, COMPARE);
             }
             Action::Unpin => lab.unpin(),
             Action::HeardPin(answer) => lab.hear_pin(*answer),
-            Action::HeardRest(failure) => {
-                if let Some(error) = failure.as_ref().filter(|_| lacks_code) {
-                    lab.abandon(Status::Refused(error.clone()));
-                }
-                self.rest_failure = failure;
-            }
             Action::Operator(operator) => lab.operator = Some(operator),
             Action::Notify(notice) => self.notice = notice,
             Action::Present(presenting) => self.presenting = presenting,

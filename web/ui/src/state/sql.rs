@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::{Statements, json};
+use cutoff_core::scenario::Statements;
 use cutoff_core::table::Value;
-use cutoff_core::{Error, Scenario};
+use cutoff_core::{Error, Scenario, json};
 
 use super::{Lab, Landing, State};
 

@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use yew::functional::UseForceUpdateHandle;
-
 use super::{Action, State};
 
 #[derive(Clone)]
@@ -12,7 +10,7 @@ pub struct Dispatcher(Rc<Store>);
 
 struct Store {
     state: RefCell<Rc<State>>,
-    redraw: RefCell<Option<UseForceUpdateHandle>>,
+    redraw: RefCell<Option<Rc<dyn Fn()>>>,
 }
 
 impl PartialEq for Dispatcher {
@@ -37,12 +35,12 @@ impl Dispatcher {
     pub fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let outcome = change(Rc::make_mut(&mut self.0.state.borrow_mut()));
         let redraw = self.0.redraw.borrow().clone();
-        redraw.inspect(UseForceUpdateHandle::force_update);
+        redraw.inspect(|redraw| redraw());
         outcome
     }
 
     /// Names what draws the state, or with `None` lets go of it.
-    pub fn drawn_by(&self, redraw: Option<UseForceUpdateHandle>) {
+    pub fn drawn_by(&self, redraw: Option<Rc<dyn Fn()>>) {
         self.0.redraw.replace(redraw);
     }
 }

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::scenario::{Name, TableSource};
+use cutoff_core::query::Name;
+use cutoff_core::scenario::TableSource;
 use serde::Deserialize;
 
 use super::{Landing, State};
@@ -18,7 +19,7 @@ const SAMPLES: [(&str, &str); 5] = [
 ];
 
 /// A table that the user has made of their files.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, tsify::Tsify)]
 pub struct OwnTable {
     pub name: String,
     pub source: TableSource,
@@ -138,7 +139,7 @@ impl State {
         let reads_gone = |scenario: &Scenario| {
             scenario.tables.values().any(|source| gone.iter().any(|old| old.has_files_of(source)))
         };
-        let title = self.page().title;
+        let title = self.topic().title;
         let lab = self.lab_mut();
         lab.good.take_if(|run| reads_gone(&run.scenario));
         lab.course.take_if(|course| reads_gone(&course.scenarios[0]));

@@ -11,11 +11,11 @@ fn rows(state: &State) -> Option<u64> {
 #[test]
 fn every_sample_runs_and_every_step_has_a_sentence() {
     for page in PAGES {
-        for sample in page.samples {
-            let state = opened(page.title, sample.title);
+        for sample in page.topic().samples {
+            let state = opened(page.title(), sample.title);
             assert_eq!(state.lab().status, Status::Ready, "{}", sample.title);
             let run = state.lab().shown().unwrap();
-            assert!((page.shows)(&run.scenario), "{}", sample.title);
+            assert!((page.topic().shows)(&run.scenario), "{}", sample.title);
             for cursor in 0..=run.last() {
                 let sentence = (page.sentence)(run, cursor);
                 assert!(!sentence.lead.is_empty() && !sentence.rule.is_empty(), "{} at {cursor}", sample.title);

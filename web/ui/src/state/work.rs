@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use cutoff_core::scenario::json;
-use cutoff_core::{Error, Scenario};
+use cutoff_core::{Error, Scenario, json};
 use serde::{Deserialize, Serialize};
 
 use super::{Lab, State, Status};

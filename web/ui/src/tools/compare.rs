@@ -1,21 +1,19 @@
 //! A pinned run beside the current one, on the axis that they share: docs of the input taken.
 
-use cutoff_core::Status;
-use cutoff_core::runner::TableOutline;
-use cutoff_core::scenario::{json, settings};
+use cutoff_core::run::{Event, TableOutline};
+use cutoff_core::scenario::settings;
 use cutoff_core::text::{counted, joined};
-use cutoff_core::trace::Event;
+use cutoff_core::{Status, json};
 use yew::prelude::*;
 
-use crate::app::View;
 use crate::format;
-use crate::pages::{Counter, Curve};
 use crate::state::{Action, Run};
+use crate::view::{Counter, Curve, View};
 use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, badge, button, group, note, select, table};
 
 #[component]
 pub fn Compare(view: &View) -> Html {
-    let (cx, page) = (&view.cx, view.page());
+    let (cx, page) = (&view.cx, view.page);
     let curve = cx.kept("timeline of").filter(|&curve| curve < page.curves.len()).unwrap_or(0);
     let Some(a) = &cx.lab().pinned else {
         let text = "Pin this run as A, then change anything. The new run is B.";
@@ -31,8 +29,10 @@ pub fn Compare(view: &View) -> Html {
     } else {
         a.events.partition_point(|event| event.position <= position).saturating_sub(1)
     };
-    let told =
-        |name, tone, run: &Run, cursor| badge(tone, name, &(cx.state.face(&run.scenario).sentence)(run, cursor).lead);
+    let told = |name, tone, run: &Run, cursor| {
+        let page = (cx.face)(&cx.state, &run.scenario);
+        badge(tone, name, &(page.sentence)(run, cursor).lead)
+    };
     let differences = match differences(a, b) {
         rows if rows.is_empty() => note("A and B have the same settings. Change one to compare."),
         rows => table("wrap", "Settings that differ", &["Setting", "A", "B"], rows),
@@ -111,7 +111,7 @@ fn differences(a: &Run, b: &Run) -> Vec<Row> {
     // LIMIT has its own row.
     let query = |run: &Run| {
         let query = run.scenario.query.clone();
-        query.map(|query| run.sql(&cutoff_core::scenario::query::Query { limit: None, ..query })).unwrap_or_default()
+        query.map(|query| run.sql(&cutoff_core::query::Query { limit: None, ..query })).unwrap_or_default()
     };
     let rows = [("Data", [a, b].map(data_of)), ("Query", [a, b].map(query))].into_iter().chain(by_setting);
     rows.filter(|(_, [a, b])| a != b).map(|(label, [a, b])| Row::of([label.to_owned(), a, b])).collect()

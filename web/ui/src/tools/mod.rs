@@ -8,16 +8,9 @@ pub use compare::data_of;
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::app::View;
-use crate::state::{Action, TOOL};
+use crate::state::{Action, COMPARE, TOOL};
+use crate::view::{Tool, View};
 use crate::widgets::{group, toggle};
-
-pub struct Tool {
-    pub title: &'static str,
-    pub view: fn(&View) -> Html,
-}
-
-pub const COMPARE: &str = "Compare A/B";
 
 static SHARED: [Tool; 3] = [
     Tool { title: "Sweep a setting", view: |view| html! { <sweep::Sweep ..view.clone() /> } },
@@ -28,7 +21,7 @@ static SHARED: [Tool; 3] = [
 #[component]
 pub fn Tools(view: &View) -> Html {
     let cx = &view.cx;
-    let tools = || view.page().tools.iter().chain(&SHARED);
+    let tools = || view.page.tools.iter().chain(&SHARED);
     let open = tools().find(|tool| cx.lab().kept(TOOL) == Some(tool.title));
     let (node, has_mounted) = (use_node_ref(), use_mut_ref(|| false));
     // A page that opens with a tool, or a link with a pin, shows its step first.

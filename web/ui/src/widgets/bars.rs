@@ -3,8 +3,7 @@
 use yew::prelude::*;
 
 use super::{Drawing, Tone, area, clipped, figure, text_width};
-use crate::format::grouped;
-use crate::format::share;
+use crate::format::{grouped, share};
 
 const PITCH: f64 = 38.0;
 

@@ -179,3 +179,14 @@ pub fn progress(label: &str, share: f64, cancel: Callback<MouseEvent>) -> Html {
         </div>
     }
 }
+
+pub fn text_rows(label: &'static str, columns: &[String], rows: &[Vec<Option<String>>]) -> Html {
+    let cell = |cell: &Option<String>| cell.as_ref().map_or_else(|| html! { <i>{"null"}</i> }, Html::from);
+    let headings: Vec<&str> = columns.iter().map(String::as_str).collect();
+    table(
+        "text",
+        label,
+        &headings,
+        rows.iter().map(|row| Row { cells: row.iter().map(cell).collect(), selected: false }).collect(),
+    )
+}

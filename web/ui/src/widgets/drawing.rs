@@ -159,7 +159,8 @@ impl Drawing {
         for &(swatch, label) in entries {
             let indent = if matches!(swatch, Swatch::None) { 0.0 } else { 16.0 };
             if x > at.x && x + indent + text_width(label) > at.right() + 8.0 {
-                (x, y) = (at.x, y + 18.0);
+                x = at.x;
+                y += 18.0;
             }
             match swatch {
                 Swatch::Box(class) => self.rect(class, area(x + 0.5, y - 5.5, 11.0, 11.0), 3.0),

@@ -5,8 +5,8 @@ use yew::prelude::*;
 
 use super::frame::{Frame, steps};
 use super::sentence::target;
-use crate::app::View;
 use crate::format::grouped;
+use crate::view::View;
 use crate::widgets::{Axis, Chart, Dash, Mark, Series, Tone, card, note};
 
 /// `row_counter` is where that strategy ends on the same data, if it stops short.

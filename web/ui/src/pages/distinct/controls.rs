@@ -1,18 +1,16 @@
 //! The Distinct page's settings.
 
-use cutoff_core::distinct::Config;
-use cutoff_core::scenario::query::{Item, OrderKey, Query, SortBy};
-use cutoff_core::scenario::{ColumnRef, settings};
+use cutoff_core::query::{ColumnRef, Item, OrderKey, Query, SortBy};
+use cutoff_core::scenario::settings;
 use yew::prelude::*;
 
 use super::sentence;
-use crate::app::Cx;
-use crate::widgets::{
-    badge, choices, control, fold, generator_fold, labelled, setting_choices, slider, sliders, toggle,
-};
+use crate::controls::{control, generator_fold, setting_choices, slider, sliders};
+use crate::view::Cx;
+use crate::widgets::{badge, choices, fold, labelled, toggle};
 
 pub fn view(cx: &Cx) -> Html {
-    let mode = Config::of(&cx.lab().scenario).filter(|_| !cx.state.is_predicting()).map(|config| {
+    let mode = cx.lab().scenario.distinct_config().filter(|_| !cx.state.is_predicting()).map(|config| {
         let (tone, title, reason) = sentence::mode(&config);
         badge(tone, title, &reason)
     });

@@ -1,11 +1,11 @@
 //! What sweeps and comparisons can read from a DISTINCT.
 
 use cutoff_core::distinct::{Summary, Totals};
-use cutoff_core::trace::Kind;
+use cutoff_core::run::Kind;
 
-use crate::pages::{Counter, Curve};
+use crate::view::{Counter, Curve};
 
-fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {
+fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {
     summary.distinct.as_ref()
 }
 

@@ -4,9 +4,9 @@ use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::QUEUE_SLOTS;
 use yew::prelude::*;
 
-use crate::app::View;
-use crate::batch::{use_settled, varied};
 use crate::format::{counted, grouped};
+use crate::view::View;
+use crate::view::batch::{use_settled, varied};
 use crate::widgets::note;
 
 #[component]

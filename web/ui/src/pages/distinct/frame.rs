@@ -1,7 +1,7 @@
 //! The state of a DISTINCT at a cursor, read from the trace.
 
 use cutoff_core::distinct::{Action, Config, Flush, LeafState, Outline, Step, Totals};
-use cutoff_core::trace::{Event, Kind};
+use cutoff_core::run::{Event, Kind};
 
 use crate::state::Run;
 

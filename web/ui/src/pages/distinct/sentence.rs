@@ -1,12 +1,12 @@
 //! What the page says about each step of a DISTINCT, and about its mode.
 
 use cutoff_core::distinct::{Action, Cause, Config, End, Flush, Gate, Mode, Step, exact_capacity};
-use cutoff_core::runner::Summary;
+use cutoff_core::run::Summary;
 
 use super::frame::Frame;
 use crate::format::{counted, grouped};
-use crate::pages::Sentence;
 use crate::state::Run;
+use crate::view::Sentence;
 use crate::widgets::Tone;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {

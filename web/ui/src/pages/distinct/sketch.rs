@@ -4,8 +4,8 @@ use cutoff_core::distinct::{LeafState, Mode, Sketch, exact_capacity};
 use yew::prelude::*;
 
 use super::frame::Frame;
-use crate::app::View;
 use crate::format::{counted, grouped, significant};
+use crate::view::View;
 use crate::widgets::{Area, Drawing, Path, area, card, figure, note, text_width};
 
 const PANEL_HEIGHT: f64 = 128.0;

@@ -3,17 +3,17 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::distinct::{Config, Gate, Memory};
+use cutoff_core::distinct::{Gate, Memory};
 use cutoff_core::job::Task;
-use cutoff_core::runner::Summary;
+use cutoff_core::run::Summary;
 use cutoff_core::scenario::settings::{EXIT_RULE, FLUSH_THRESHOLD};
 use yew::prelude::*;
 
 use super::chart;
-use crate::app::View;
-use crate::batch::{use_settled, varied};
 use crate::format::{bytes, grouped};
 use crate::state::Landing;
+use crate::view::View;
+use crate::view::batch::{use_settled, varied};
 use crate::widgets::{Row, card, note, refusal, table, toggle, verdict};
 
 /// Each strategy's name and exit rule. Blocking has none: it is a threshold of 0.
@@ -51,7 +51,7 @@ pub fn Strategies(view: &View) -> Html {
         Row { cells: [name].into_iter().chain(cells(answers.summary(index))).collect(), selected }
     };
     let rows = variants.into_iter().enumerate().map(row).collect();
-    let all_block = match Config::of(scenario).map(|config| config.gate) {
+    let all_block = match scenario.distinct_config().map(|config| config.gate) {
         Some(Gate::OrderBy) => "With ORDER BY, all four block. ",
         Some(Gate::LimitWithinThreshold) => "With LIMIT within the threshold, all four block. ",
         _ => "",

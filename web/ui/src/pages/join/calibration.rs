@@ -5,19 +5,20 @@ use std::rc::Rc;
 use cutoff_core::job::Task;
 use cutoff_core::join::{Window, separate};
 use cutoff_core::scenario::settings::{COUNTING, FLOOR, RATIO, REPORT_BATCHES};
-use cutoff_core::scenario::{Domain, Setting, json};
-use cutoff_core::{Scenario, Status};
+use cutoff_core::scenario::{Domain, Setting};
+use cutoff_core::{Scenario, Status, json};
 use serde::{Deserialize, Serialize};
 use yew::prelude::*;
 
 use super::work::{CAP, unguarded};
 use super::{PAGE, of};
-use crate::app::{Cx, View};
-use crate::batch::{Answers, use_settled, varied};
+use crate::controls::stops;
 use crate::format::{self, grouped, significant};
 use crate::state::{Landing, Run};
+use crate::view::batch::{Answers, use_settled, varied};
+use crate::view::{Cx, View};
 use crate::widgets::{
-    Axis, Chart, Dash, Mark, Point, Row, Series, Tone, badge, button, group, note, refusal, stops, table, verdict,
+    Axis, Chart, Dash, Mark, Point, Row, Series, Tone, badge, button, group, note, refusal, table, verdict,
 };
 
 /// The samples that it starts with, by their place in the menu, and whether each is sane.
@@ -50,8 +51,8 @@ fn describe(run: &Run) -> String {
 #[component]
 pub fn Calibration(view: &View) -> Html {
     let starting = |(sample, is_sane): (usize, bool)| Marked {
-        name: PAGE.samples[sample].title.into(),
-        scenario: Rc::new(PAGE.samples[sample].scenario()),
+        name: PAGE.topic().samples[sample].title.into(),
+        scenario: Rc::new(PAGE.topic().samples[sample].scenario()),
         is_sane,
     };
     let (cx, now) = (&view.cx, &*view.run.scenario);
@@ -219,7 +220,7 @@ mod tests {
 
     #[test]
     fn the_suggestion_really_separates_the_starting_queries() {
-        let scenarios = STARTING.map(|(sample, _)| PAGE.samples[sample].scenario());
+        let scenarios = STARTING.map(|(sample, _)| PAGE.topic().samples[sample].scenario());
         let profiles = answered(scenarios.iter().map(unguarded).collect());
         let [right, cross, wrong] = [0, 1, 2].map(|index| needed(&profiles, index).unwrap());
         let (window, ratio) = suggestion(&separate(&[right, cross], &[wrong])).unwrap();

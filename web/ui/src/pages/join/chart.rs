@@ -1,13 +1,13 @@
 //! Joined against original, with the region in which the guard cancels.
 
 use cutoff_core::join::{Cause, Counting, Test};
+use cutoff_core::run::Event;
 use cutoff_core::scenario::Domain;
-use cutoff_core::trace::Event;
 use yew::prelude::*;
 
 use super::frame::{Frame, steps};
-use crate::app::View;
 use crate::format::{grouped, share, significant};
+use crate::view::View;
 use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone};
 
 fn point(test: &Test) -> Point {
@@ -19,7 +19,7 @@ fn path(events: &[Event]) -> Vec<Point> {
     let join = steps(events).next_back().and_then(|last| last.test.join);
     let place = |step: &cutoff_core::join::Step| match join {
         Some(join) => {
-            ((step.counts.input(join) + step.counts.joins[join].built) as f64, step.counts.joins[join].out as f64)
+            ((step.counts.joins[join].input + step.counts.joins[join].built) as f64, step.counts.joins[join].out as f64)
         }
         None => point(&step.test),
     };
@@ -28,8 +28,8 @@ fn path(events: &[Event]) -> Vec<Point> {
 
 pub fn view(view: &View) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
-    let (rule, test) = (&frame.outline.rule, &frame.test);
-    let (ratio, floor) = (rule.ratio as f64 / Domain::ONE as f64, rule.floor as f64);
+    let (rule, test) = (&frame.outline.settings.guard, &frame.test);
+    let (ratio, floor) = (rule.ratio.millionths() as f64 / Domain::ONE as f64, rule.floor as f64);
     let pinned = view.cx.lab().pinned.as_ref().map(|run| path(&run.events)).unwrap_or_default();
 
     // The axes hold the whole run and the edge of the region, so they stay still during playback.

@@ -1,22 +1,20 @@
 //! The Join guard page's settings.
 
-use cutoff_core::join::Rule;
-use cutoff_core::scenario::query::{Query, TableRef};
-use cutoff_core::scenario::{ColumnRef, Name, settings};
+use cutoff_core::query::{ColumnRef, Name, Query, TableRef};
+use cutoff_core::scenario::settings;
 use yew::prelude::*;
 
 use super::sentence;
-use crate::app::Cx;
+use crate::controls::{control, generator_fold, setting_choices, slider, sliders};
 use crate::state::Run;
-use crate::widgets::{
-    badge, control, fold, generator_fold, group, labelled, note, setting_choices, slider, sliders, toggle,
-};
+use crate::view::Cx;
+use crate::widgets::{badge, fold, group, labelled, note, toggle};
 
 type Pair = (ColumnRef, ColumnRef);
 
 pub fn view(cx: &Cx) -> Html {
     let lab = cx.lab();
-    let (tone, title, reason) = sentence::mode(&Rule::of(&lab.scenario));
+    let (tone, title, reason) = sentence::mode(&lab.scenario.join_settings().guard);
     let planned = lab.scenario.query.as_ref().zip(lab.shown());
     let keys: Vec<Html> =
         planned.iter().flat_map(|(query, run)| (0..query.joins.len()).map(|join| keys(cx, query, run, join))).collect();

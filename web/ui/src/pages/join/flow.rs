@@ -1,6 +1,6 @@
 //! The plan as a flow: scans feed joins, and each edge widens with the rows that it has carried.
 
-use cutoff_core::join::Node;
+use cutoff_core::join::Role;
 
 use super::frame::{Frame, steps};
 use crate::format::{compact, counted, grouped, share, significant};
@@ -49,7 +49,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
     let batch = frame.step.filter(|_| !frame.is_end).and_then(|step| step.batch);
 
     // Widths are scaled by the end of the run, so that an edge only ever grows.
-    let most = steps(&run.events).next_back().map_or(1, |last| last.counts.largest().max(last.counts.original()));
+    let most = steps(&run.events).next_back().map_or(1, |last| last.counts.largest().max(last.counts.original));
     let thickness = |rows: u64| if rows == 0 { 1.0 } else { 2.0 + (WIDEST_EDGE - 2.0) * share(rows, most).sqrt() };
     let mut edge = |from: Area, to: Area, is_across: bool, rows: u64, tone: &str| {
         let (thickness, (one, other)) = (thickness(rows), (from.centre(), to.centre()));
@@ -64,7 +64,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
             pair[0],
             pair[1],
             layout.is_row,
-            counts.input(join),
+            counts.joins.get(join).map_or(counts.delivered(), |join| join.input),
             if (0..join).any(is_blamed) { "bad" } else { "accent" },
         );
     }
@@ -72,21 +72,21 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
         edge(build, layout.line[join + 1], !layout.is_row, counts.joins[join].built, "accent");
     }
 
-    let is_filtered = counts.driver < run.rows_read(cursor);
+    let is_filtered = counts.joins[0].input < run.rows_read(cursor);
     let style = |node| if batch.is_some_and(|(acting, _)| acting == node) { "outlined accent" } else { "node" };
     node(
         &mut drawing,
         layout.line[0],
-        style(Node::Driver),
+        style(Role::Driver),
         &format!("Scan {}", outline.driver),
-        counts.driver,
+        counts.joins[0].input,
         Some(if is_filtered { "left by the filter" } else { "the probe side" }),
     );
     for (join, (plan, counted)) in outline.joins.iter().zip(&counts.joins).enumerate() {
         node(
             &mut drawing,
             layout.builds[join],
-            style(Node::Build(join)),
+            style(Role::Build(join)),
             &format!("Build {}", plan.table),
             counted.built,
             None,
@@ -101,16 +101,16 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
             let whole = format!("{probed} probed × {each}");
             if text_width(&whole) <= layout.line[0].width - 10.0 { whole } else { format!("{probed} × {each}") }
         };
-        let class = if is_blamed(join) { "outlined bad" } else { style(Node::Join(join)) };
+        let class = if is_blamed(join) { "outlined bad" } else { style(Role::Join(join)) };
         node(&mut drawing, layout.line[join + 1], class, &title, counted.out, Some(&fan_out));
     }
     outcome(&mut drawing, layout.line[joins + 1], &frame);
     drawing.group("", &|drawing| {
         if let Some((acting, rows)) = batch {
             let (from, to) = match acting {
-                Node::Driver => (layout.line[0], layout.line[1]),
-                Node::Build(join) => (layout.builds[join], layout.line[join + 1]),
-                Node::Join(join) => (layout.line[join + 1], layout.line[join + 2]),
+                Role::Driver => (layout.line[0], layout.line[1]),
+                Role::Build(join) => (layout.builds[join], layout.line[join + 1]),
+                Role::Join(join) => (layout.line[join + 1], layout.line[join + 2]),
             };
             drawing.travel(cursor, "fill accent", &grouped(rows), facing(from, to), facing(to, from));
         }

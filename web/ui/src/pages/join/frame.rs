@@ -1,7 +1,7 @@
 //! The state of the joins at a cursor, read from the trace.
 
 use cutoff_core::join::{Counts, Outline, Step, Test};
-use cutoff_core::trace::{Event, Kind};
+use cutoff_core::run::{Event, Kind};
 
 use crate::state::Run;
 
@@ -27,6 +27,12 @@ impl<'a> Frame<'a> {
         let (outline, events) = (run.outline.join.as_ref()?, run.events.get(..=cursor)?);
         let step = steps(events).next_back();
         let counts = step.map_or(Counts::new(outline.joins.len()), |step| step.counts.clone());
-        Some(Self { outline, step, test: outline.rule.test(&counts), counts, is_end: events[cursor].kind == Kind::End })
+        Some(Self {
+            outline,
+            step,
+            test: outline.settings.guard.test(&counts),
+            counts,
+            is_end: events[cursor].kind == Kind::End,
+        })
     }
 }

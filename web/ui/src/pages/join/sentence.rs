@@ -1,12 +1,12 @@
 //! What the page says about each batch, and about the guard's verdict.
 
-use cutoff_core::join::{Cancellation, Cause, Counting, Node, Rule, Test};
+use cutoff_core::join::{Cancellation, Cause, Counting, RatioGuard, Role, Test};
 use cutoff_core::scenario::settings::RATIO;
 
 use super::frame::Frame;
 use crate::format::{self, counted, grouped, plural, share, significant};
-use crate::pages::Sentence;
 use crate::state::Run;
+use crate::view::Sentence;
 use crate::widgets::Tone;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
@@ -18,12 +18,12 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             outline.driver,
             counted(outline.joins.len() as u64, "join")
         );
-        let rule = match outline.rule.ratio {
+        let rule = match outline.settings.guard.ratio.millionths() {
             0 => "ratio 0 → the guard is off".into(),
             _ => format!(
                 "cancel when joined > max({} × original, {})",
-                ratio(&outline.rule),
-                grouped(outline.rule.floor)
+                ratio(&outline.settings.guard),
+                grouped(outline.settings.guard.floor)
             ),
         };
         return Sentence::new(
@@ -49,22 +49,22 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         let lead = format!(
             "{}: {} scanned and {} out of the last join.",
             if has_stopped_early { "LIMIT had its rows and stopped the joins" } else { "The query completed" },
-            counted(counts.original(), "row"),
+            counted(counts.original, "row"),
             grouped(counts.delivered())
         );
-        return Sentence::new(lead, rest, verdict(&outline.rule, test, "pass"));
+        return Sentence::new(lead, rest, verdict(&outline.settings.guard, test, "pass"));
     };
     let rows = counted(rows, "row");
     let (lead, mut rest) = match node {
-        Node::Build(join) => (
+        Role::Build(join) => (
             format!("The scan of {} returns {rows} for the hash table.", outline.joins[join].table),
             "Build sides count as original rows too.".into(),
         ),
-        Node::Driver => (
+        Role::Driver => (
             format!("The scan of {} returns {rows}.", outline.driver),
             "Each original row adds to the allowance.".into(),
         ),
-        Node::Join(join) => {
+        Role::Join(join) => {
             (format!("Join {} returns {rows}.", join + 1), format!("So far it has made {}.", fan_out(&frame, join)))
         }
     };
@@ -75,30 +75,20 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             rest = "The query is over its allowance, but the coordinator has had no report of it yet.".into();
         }
     }
-    Sentence::new(lead, rest, verdict(&outline.rule, test, &then))
+    Sentence::new(lead, rest, verdict(&outline.settings.guard, test, &then))
 }
 
 fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
     let Frame { outline, counts, test, .. } = frame;
     let (join, out) = (outline.name(cancellation.join), counts.joins[cancellation.join].out);
     match &cancellation.cause {
-        Cause::Ratio => Sentence::new(
-            format!(
-                "The guard cancelled the query: {} {} over the {} allowed.",
-                counted(test.joined, "joined row"),
-                if test.joined == 1 { "is" } else { "are" },
-                grouped(test.allowed)
-            ),
-            format!("{} No rows were returned.", blame(frame, cancellation.join)),
-            verdict(&outline.rule, test, "cancel"),
-        ),
         Cause::RowsLimit => Sentence::new(
             format!("The rows limit cancelled the query: {join} has made {}.", counted(out, "row")),
             "This is the check that Impala ships. No rows were returned.".into(),
             format!(
                 "largest join {} > JOIN_ROWS_PRODUCED_LIMIT {} → cancel",
                 grouped(out),
-                grouped(outline.rule.rows_limit)
+                grouped(outline.settings.rows_limit)
             ),
         ),
         Cause::Duplicate { key, matches } => Sentence::new(
@@ -110,6 +100,16 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
             "A duplicate cancelled the query: a key of {join} matches {}.",
             counted(*matches, "row")
         )),
+        _ => Sentence::new(
+            format!(
+                "The guard cancelled the query: {} {} over the {} allowed.",
+                counted(test.joined, "joined row"),
+                if test.joined == 1 { "is" } else { "are" },
+                grouped(test.allowed)
+            ),
+            format!("{} No rows were returned.", blame(frame, cancellation.join)),
+            verdict(&outline.settings.guard, test, "cancel"),
+        ),
     }
 }
 
@@ -128,12 +128,12 @@ fn fan_out(frame: &Frame, join: usize) -> String {
     format!("{each} {} out for each row in", if each == "1" { "row" } else { "rows" })
 }
 
-fn ratio(rule: &Rule) -> String {
-    format::setting(&RATIO, Some(rule.ratio as i64))
+fn ratio(rule: &RatioGuard) -> String {
+    format::setting(&RATIO, Some(rule.ratio.millionths() as i64))
 }
 
-fn verdict(rule: &Rule, test: &Test, then: &str) -> String {
-    if rule.ratio == 0 {
+fn verdict(rule: &RatioGuard, test: &Test, then: &str) -> String {
+    if !rule.is_on() {
         return "ratio 0 → the guard is off".into();
     }
     let (joined, sign) = (grouped(test.joined), if test.is_over() { ">" } else { "≤" });
@@ -146,7 +146,7 @@ fn verdict(rule: &Rule, test: &Test, then: &str) -> String {
     )
 }
 
-fn joined_name(rule: &Rule, test: &Test) -> String {
+fn joined_name(rule: &RatioGuard, test: &Test) -> String {
     match (rule.counting, test.join) {
         (_, Some(join)) => format!("join {}'s", join + 1),
         (Counting::Largest, _) => "largest join".into(),
@@ -155,11 +155,9 @@ fn joined_name(rule: &Rule, test: &Test) -> String {
 }
 
 /// What the settings amount to.
-pub fn mode(rule: &Rule) -> (Tone, &'static str, &'static str) {
+pub fn mode(rule: &RatioGuard) -> (Tone, &'static str, &'static str) {
     match rule.counting {
-        _ if rule.ratio == 0 => {
-            (Tone::Plain, "The guard is off", "With a ratio of 0, only the other limits can cancel.")
-        }
+        _ if !rule.is_on() => (Tone::Plain, "The guard is off", "With a ratio of 0, only the other limits can cancel."),
         Counting::Sum => (
             Tone::Accent,
             "As proposed in IMPALA-10430",
@@ -170,7 +168,7 @@ pub fn mode(rule: &Rule) -> (Tone, &'static str, &'static str) {
             "A variant of the proposal",
             "Only the largest join counts, so a chain of clean lookups does not add up.",
         ),
-        Counting::PerJoin => (
+        _ => (
             Tone::Bad,
             "The mistake that the proposal warns of",
             "Each join is tested alone, but fan-outs multiply along a chain.",

@@ -10,9 +10,9 @@ use yew::prelude::*;
 
 use super::frame::Frame;
 use super::overshoot;
-use crate::app::View;
-use crate::batch::{use_settled, varied};
 use crate::format::{compact, counted, grouped, percent, share};
+use crate::view::View;
+use crate::view::batch::{use_settled, varied};
 use crate::widgets::{Bar, Row, Tone, bars, card, note, refusal, table};
 
 /// A run with no guard is still stopped when one join passes this many rows, since it might never end.
@@ -135,7 +135,7 @@ fn hottest(summary: &Summary, outline: &Outline) -> Html {
 fn servers(frame: &Frame) -> Option<Html> {
     let servers = &frame.step?.servers;
     let row = |name: String, (original, joined): (u64, u64)| Row::of([name, grouped(original), grouped(joined)]);
-    let sum = Row { selected: true, ..row("Coordinator's sum".into(), (frame.counts.original(), frame.counts.sum())) };
+    let sum = Row { selected: true, ..row("Coordinator's sum".into(), (frame.counts.original, frame.counts.sum())) };
     let rows = [sum]
         .into_iter()
         .chain(servers.iter().zip(1..).map(|(&counts, server)| row(format!("Server {server}"), counts)));

@@ -3,11 +3,10 @@
 use cutoff_core::scenario::settings::{self, DELAY, EVERY_MS, EVERY_ROWS};
 use yew::prelude::*;
 
-use crate::app::Cx;
+use crate::controls::{generator_fold, setting_choices, slider, sliders};
 use crate::state::Action;
-use crate::widgets::{
-    Tone, badge, button, choices, fold, generator_fold, group, setting_choices, slider, sliders, text_field,
-};
+use crate::view::Cx;
+use crate::widgets::{Tone, badge, button, choices, fold, group, text_field};
 
 pub fn view(cx: &Cx) -> Html {
     let scenario = &cx.lab().scenario;

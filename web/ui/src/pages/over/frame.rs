@@ -1,7 +1,7 @@
 //! The state of a window at a cursor, read from the trace.
 
 use cutoff_core::over::{Counters, Outline, Step, Version};
-use cutoff_core::trace::Kind;
+use cutoff_core::run::Kind;
 
 use crate::format;
 use crate::state::Run;

@@ -8,51 +8,19 @@ mod sentence;
 
 pub(super) use controls::offer_delay;
 use cutoff_core::over::{Counters, Summary};
-use cutoff_core::runner::Viewing;
+use cutoff_core::run::Kind;
 use cutoff_core::scenario::{PageName, settings};
-use cutoff_core::trace::Kind;
 use frame::Frame;
 use yew::prelude::*;
 
-use super::{Counter, Curve, Page, sample};
-use crate::app::View;
 use crate::state::Action;
+use crate::view::{Counter, Curve, Page, View};
 use crate::widgets::{figure, stage_card};
 
 pub static PAGE: Page = Page {
     name: PageName::Windows,
-    title: "Windows",
     question: "When should a window's timers fire?",
     origin: "Two designs from Apache Flink.",
-    samples: &[
-        sample!(
-            "over/tiny",
-            "Tiny: ties and a late row",
-            "Made up. Key b has two rows at 14, and one row of c comes too late."
-        ),
-        sample!(
-            "over/flights",
-            "Flights, as they departed",
-            "Rowtime is the scheduled time. The order of arrival is constructed: flights are sorted by actual departure."
-        ),
-        sample!(
-            "over/generator",
-            "Generated events",
-            "Seeded rows under the ticket's query, in the shape that you set below."
-        ),
-        sample!(
-            "over/incident",
-            "The ticket's incident, scaled",
-            "FLINK-37213, one of 50 instances: 5.4 rows a second from a million keys, a watermark every 200 ms. Chosen: a delay of 200 s and 6,000 state operations a second, each a tenth of what its figures imply."
-        ),
-        sample!(
-            "over/few-watermarks",
-            "When version 2 does not help",
-            "Generated: five busy keys and a watermark every 5 s. Sweep the interval to find the crossing."
-        ),
-    ],
-    shows: |scenario| super::uses(scenario) == [false, false, true],
-    viewing: Viewing { race: true, ..Viewing::PLAIN },
     controls: controls::view,
     sentence: sentence::tell,
     stage,
@@ -88,7 +56,7 @@ pub static PAGE: Page = Page {
     export_note: "Version 2 is the default in Flink 2.2.1. ",
 };
 
-fn of(summary: &cutoff_core::runner::Summary) -> Option<&Summary> {
+fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {
     summary.over.as_ref()
 }
 

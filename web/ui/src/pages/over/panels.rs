@@ -5,9 +5,9 @@ use cutoff_core::text::joined;
 use yew::prelude::*;
 
 use super::frame::{Frame, key_name, number, steps};
-use crate::app::View;
 use crate::format::{counted, duration, grouped};
 use crate::state::Run;
+use crate::view::View;
 use crate::widgets::{Axis, Chart, Dash, Row, Series, Tone, card, choices, group, note, table, text_rows, verdict};
 
 type Measure = (&'static str, fn(&Counters) -> u64);

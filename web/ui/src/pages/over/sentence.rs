@@ -7,8 +7,8 @@ use cutoff_core::text::joined;
 
 use super::frame::{Frame, key_name, number};
 use crate::format::{counted, duration, grouped, plural, significant};
-use crate::pages::Sentence;
 use crate::state::Run;
+use crate::view::Sentence;
 
 /// Less queued work than this is not called being behind.
 const BEHIND_MS: u64 = 1_000;

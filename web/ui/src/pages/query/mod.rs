@@ -3,41 +3,20 @@
 mod plan;
 mod sentence;
 
-use cutoff_core::runner::Viewing;
+use cutoff_core::run::Kind;
 use cutoff_core::scenario::{PageName, Setting, settings};
-use cutoff_core::trace::Kind;
 use yew::prelude::*;
 
-use super::{Counter, Curve, PAGES, Page, distinct, index, join, over, sample};
-use crate::app::{Cx, View};
+use super::{distinct, join, over, stats};
+use crate::controls::control;
 use crate::state::{Action, Lab, Run};
-use crate::widgets::{card, control, has_control, text_rows};
+use crate::view::{Counter, Curve, Cx, Page, View, has_control};
+use crate::widgets::{card, text_rows};
 
 pub static PAGE: Page = Page {
     name: PageName::Query,
-    title: "Query",
     question: "How do four decisions share one query?",
     origin: "Type your own SQL.",
-    samples: &[
-        sample!("query/all-four", "Delayed planes: all four", "January's departures, in the order in which they left."),
-        sample!(
-            "query/early-exit",
-            "An early exit stops the joins",
-            "The year's flights. Remove the LIMIT and compare."
-        ),
-        sample!(
-            "query/runaway",
-            "A runaway under a DISTINCT",
-            "hour repeats every day; try time_hour. The floor is lowered."
-        ),
-        sample!(
-            "query/plain",
-            "A plain query, to edit",
-            "flights, departures, weather, planes and airlines are all at hand."
-        ),
-    ],
-    shows: |_| true,
-    viewing: Viewing::PLAIN,
     controls,
     sentence: sentence::tell,
     stage,
@@ -55,7 +34,7 @@ pub static PAGE: Page = Page {
         Counter::count("result rows", |run| Some(run.row_count)),
         Counter::count("docs scanned for DISTINCT", |run| Some(run.distinct.as_ref()?.totals.docs_scanned)),
         Counter::count("flushes", |run| Some(run.distinct.as_ref()?.totals.flushes.into())),
-        Counter::count("original rows", |run| Some(run.join.as_ref()?.counts.original())),
+        Counter::count("original rows", |run| Some(run.join.as_ref()?.counts.original)),
         Counter::count("rows joined, all joins", |run| Some(run.join.as_ref()?.counts.sum())),
         Counter::count("timers fired", |run| Some(run.over.as_ref()?.counters.timers_fired)),
         Counter::count("late rows dropped", |run| Some(run.over.as_ref()?.stream.late)),
@@ -77,6 +56,12 @@ fn mechanism(kind: &Kind) -> Option<PageName> {
         Kind::Stats(_) => Some(PageName::Statistics),
         Kind::Start | Kind::End => None,
     }
+}
+
+/// The page that explains a mechanism.
+fn page_of(mechanism: PageName) -> &'static Page {
+    let pages = [&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE];
+    pages.into_iter().find(|page| page.name == mechanism).unwrap_or(&PAGE)
 }
 
 /// Whether the run has a stage for a mechanism.
@@ -107,7 +92,7 @@ fn stage(view: &View) -> Html {
             vec![text_rows("First rows", &view.run.outline.columns, &rows[..rows.len().min(10)])],
         ),
         (PageName::Query, None) => Html::default(),
-        (name, _) => (PAGES[index(name)].stage)(view),
+        (name, _) => (page_of(name).stage)(view),
     };
     let select = view.cx.with(Action::Operator);
     html! { <>{plan::view(&view.run, view.cursor(), selected, &select)}{beneath}</> }

@@ -1,7 +1,7 @@
 //! The plan as a row of operators, each with its counters at the cursor.
 
+use cutoff_core::run::Kind;
 use cutoff_core::scenario::PageName;
-use cutoff_core::trace::Kind;
 use yew::prelude::*;
 
 use super::{has, mechanism, sentence};

@@ -1,14 +1,14 @@
 //! Each step is told by the mechanism that took it. The start and the end are about the whole query.
 
 use cutoff_core::Status;
+use cutoff_core::run::Kind;
 use cutoff_core::scenario::PageName;
 use cutoff_core::text::joined;
-use cutoff_core::trace::Kind;
 
-use super::{mechanism, plan};
+use super::{mechanism, page_of, plan};
 use crate::format::{counted, grouped, percent, share};
-use crate::pages::{PAGES, Sentence, index};
 use crate::state::Run;
+use crate::view::Sentence;
 
 pub fn is_cancelled(run: &Run) -> bool {
     run.summary().is_some_and(|summary| summary.status == Status::Aborted)
@@ -17,9 +17,9 @@ pub fn is_cancelled(run: &Run) -> bool {
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let Some(event) = run.events.get(cursor) else { return Sentence::default() };
     let told_by = |name| {
-        let page = PAGES[index(name)];
+        let page = page_of(name);
         let sentence = (page.sentence)(run, cursor);
-        Sentence { lead: format!("{}: {}", page.title, sentence.lead), ..sentence }
+        Sentence { lead: format!("{}: {}", page.title(), sentence.lead), ..sentence }
     };
     match (mechanism(&event.kind), &event.kind, run.summary()) {
         (Some(name), ..) => told_by(name),
@@ -42,6 +42,9 @@ fn ending(run: &Run, rows: u64) -> Sentence {
             "{stopper} had enough, and stopped everything beneath it: {} of the scan was never read.",
             percent(share(docs - read, docs))
         ),
+        false if run.summary().is_some_and(|summary| summary.has_stopped_early) => {
+            format!("{stopper} had enough and stopped, but by then the scan had been read to its end.")
+        }
         false => "The scan was read to its end.".into(),
     };
     if let Some(late) =

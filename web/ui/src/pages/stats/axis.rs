@@ -7,9 +7,9 @@ use cutoff_core::table::time;
 use yew::prelude::*;
 
 use super::frame::{Frame, snapshots};
-use crate::app::View;
 use crate::format::{count, counted};
 use crate::state::{Action, Run};
+use crate::view::View;
 use crate::widgets::{Area, Drawing, Path, Swatch, area, figure, number_in, text_width, time_ticks};
 
 const DAY: i64 = 86_400_000;

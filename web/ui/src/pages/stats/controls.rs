@@ -6,9 +6,10 @@ use yew::prelude::*;
 
 use super::sentence::fault_name;
 use super::{paste, times};
-use crate::app::Cx;
-use crate::state::{Action, Landing, TOOL};
-use crate::widgets::{button, choices, control, fold, group, labelled, note, sliders};
+use crate::controls::{control, sliders};
+use crate::state::{Action, Landing, Mark, TOOL};
+use crate::view::Cx;
+use crate::widgets::{button, choices, fold, group, labelled, note};
 
 const FAULTS: [Fault; 6] =
     [Fault::None, Fault::StoreReads, Fault::StoreWrites, Fault::StoreCrcs, Fault::Pruner, Fault::Collector];
@@ -19,7 +20,8 @@ fn change(cx: &Cx, change: &dyn Fn(&mut Vec<Event>)) {
     let Some(entry) = scenario.catalog.values_mut().next() else { return };
     change(&mut entry.events);
     // The run's start and the broker's come first.
-    let landing = if entry.events.is_empty() { Landing::Verdict } else { Landing::At(entry.events.len() + 1) };
+    let landing =
+        if entry.events.is_empty() { Landing::Verdict } else { Landing::At(Mark::Step(entry.events.len() + 1)) };
     cx.send(Action::Load(scenario.into(), landing));
 }
 

@@ -1,7 +1,7 @@
 //! The naive sum, the estimate and the truth; and the joins run as written and as the statistics order them.
 
 use cutoff_core::job::Task;
-use cutoff_core::runner::Summary;
+use cutoff_core::run::Summary;
 use cutoff_core::scenario::settings::{BOUNDARY_AS_NUMBER, JOIN_REORDER, UNKNOWN_AS_ZERO};
 use cutoff_core::stats::Question;
 use yew::prelude::*;
@@ -9,9 +9,9 @@ use yew::prelude::*;
 use super::frame::Frame;
 use super::sentence::chain;
 use super::tree::tone;
-use crate::app::View;
-use crate::batch::{use_settled, varied};
 use crate::format::count;
+use crate::view::View;
+use crate::view::batch::{use_settled, varied};
 use crate::widgets::{Bar, Tone, bars, note, refusal};
 
 pub fn view(frame: &Frame) -> Html {

@@ -1,7 +1,7 @@
 //! The state of the catalog's table at a cursor, read from the trace.
 
+use cutoff_core::run::Kind;
 use cutoff_core::stats::{Question, Snapshot, Step};
-use cutoff_core::trace::Kind;
 
 use crate::state::Run;
 

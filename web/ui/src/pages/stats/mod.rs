@@ -10,54 +10,19 @@ mod store;
 mod times;
 mod tree;
 
-use cutoff_core::runner::{Summary, Viewing};
+use cutoff_core::run::Summary;
 use cutoff_core::scenario::{PageName, settings};
 use cutoff_core::stats::{Counts, Mark};
 use frame::{Frame, snapshot};
 use yew::prelude::*;
 
-use super::{Counter, Curve, Page, sample};
-use crate::app::View;
-use crate::tools::Tool;
+use crate::view::{Counter, Curve, Page, Tool, View};
 use crate::widgets::{SEGMENT, figure, group, stage_card};
 
 pub static PAGE: Page = Page {
     name: PageName::Statistics,
-    title: "Statistics",
     question: "Which row counts may a planner trust?",
     origin: "Apache Pinot's rules.",
-    samples: &[
-        sample!(
-            "stats/hybrid",
-            "Hybrid: some days twice",
-            "January's flights, a segment a day. As the sample opens, both sides hold the 15th to the 20th. The layout and the makers table are made up."
-        ),
-        sample!(
-            "stats/offline",
-            "Offline",
-            "24 days of flights, pushed a day at a time. The layout and the makers table are made up."
-        ),
-        sample!(
-            "stats/consuming",
-            "Realtime, still consuming",
-            "20 days of flights are committed, and one is consuming. The layout and the makers table are made up."
-        ),
-        sample!(
-            "stats/upsert",
-            "Upsert: each plane's last flight",
-            "A flight replaces its plane's earlier one. Try Poll servers. The layout and the makers table are made up."
-        ),
-        sample!(
-            "stats/one-side",
-            "Hybrid, one side unknown",
-            "No realtime segment is committed yet, and the joins are written in a good order. Try the mistakes. The layout and the makers table are made up."
-        ),
-    ],
-    shows: |scenario| {
-        let [distinct, joins, window] = super::uses(scenario);
-        !distinct && !window && (!scenario.catalog.is_empty() || joins && settings::JOIN_REORDER.value(scenario) == 1)
-    },
-    viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
     controls: controls::view,
     sentence: sentence::tell,
     stage,

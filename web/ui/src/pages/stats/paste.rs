@@ -1,16 +1,16 @@
 //! Takes a table's config and segment metadata as Pinot's controller returns them.
 
 use cutoff_core::job::Task;
-use cutoff_core::scenario::{VERSION, json};
+use cutoff_core::scenario::VERSION;
 use cutoff_core::stats::{Entry, RawSegments, Sides};
-use cutoff_core::{Error, Scenario};
+use cutoff_core::{Error, Scenario, json};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use crate::app::Cx;
-use crate::batch::use_batch;
 use crate::state::{Action, Lab, Landing};
+use crate::view::Cx;
+use crate::view::batch::use_batch;
 use crate::widgets::{button, group, note, refusal};
 
 pub const TITLE: &str = "Paste your own table";

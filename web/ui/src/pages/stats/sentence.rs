@@ -1,15 +1,15 @@
 //! What the Statistics page says at each step.
 
 use cutoff_core::Confidence;
+use cutoff_core::run::Kind;
 use cutoff_core::stats::{Counts, Event, Fault, Health, Kept, Order, Question, Side, Snapshot, Step};
 use cutoff_core::table::time;
 use cutoff_core::text::joined;
-use cutoff_core::trace::Kind;
 
 use super::frame::Frame;
 use crate::format::{count, counted, grouped};
-use crate::pages::Sentence;
 use crate::state::Run;
+use crate::view::Sentence;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let order = run.outline.order.as_ref();

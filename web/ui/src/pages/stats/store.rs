@@ -5,8 +5,8 @@ use cutoff_core::table::time;
 use yew::prelude::*;
 
 use super::frame::Frame;
-use crate::app::View;
 use crate::format::{bytes, counted, grouped};
+use crate::view::View;
 use crate::widgets::{Row, card, group, note, table};
 
 pub fn view(view: &View) -> Html {

@@ -6,8 +6,8 @@ use cutoff_core::table::time;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::app::Cx;
 use crate::state::Action;
+use crate::view::Cx;
 use crate::widgets::{button, group, problem};
 
 /// The start of the year 1000. A time before it is a year that is still being typed.

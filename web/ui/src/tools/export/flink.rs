@@ -1,10 +1,9 @@
 //! A window query as a script for Flink's SQL client: the settings, the table with its watermark, and the query.
 
 use cutoff_core::Scenario;
-use cutoff_core::runner::TableOutline;
-use cutoff_core::scenario::query::{Query, SortBy, TableRef};
+use cutoff_core::query::{ColumnRef, Name, Query, SortBy, TableRef};
+use cutoff_core::run::TableOutline;
 use cutoff_core::scenario::settings::{DELAY, EVERY_MS, OVER_VERSION, SERVERS};
-use cutoff_core::scenario::{ColumnRef, Name};
 use cutoff_core::table::Type;
 
 use crate::state::Run;

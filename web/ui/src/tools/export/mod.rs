@@ -9,8 +9,8 @@ use cutoff_core::text::joined;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::app::View;
 use crate::state::{Action, Run, Status, set_line};
+use crate::view::View;
 use crate::widgets::{button, note, outdated};
 
 #[wasm_bindgen]
@@ -53,7 +53,7 @@ fn pinot_options(settings: &[&Setting], scenario: &Scenario) -> String {
 
 #[component]
 pub fn Export(view: &View) -> Html {
-    let (page, scenario) = (view.page(), &view.run.scenario);
+    let (page, scenario) = (view.page, &view.run.scenario);
     let settings = page.settings_of(scenario);
     let copied = use_state(|| None::<(String, bool)>);
     let block = |(title, text): (&'static str, String)| {

@@ -2,15 +2,16 @@
 
 use std::rc::Rc;
 
-use cutoff_core::Scenario;
 use cutoff_core::job::Task;
-use cutoff_core::scenario::{Setting, json, settings};
+use cutoff_core::scenario::{Setting, settings};
 use cutoff_core::text::{csv_file, csv_text};
+use cutoff_core::{Scenario, json};
 
-use crate::batch::{Answers, Jobs, varied};
+use crate::controls::{read, stops};
 use crate::format;
-use crate::pages::Counter;
-use crate::widgets::{STYLES, read, stops};
+use crate::view::Counter;
+use crate::view::batch::{Answers, Jobs, varied};
+use crate::widgets::STYLES;
 
 const MOST_POINTS: usize = 24;
 
@@ -168,7 +169,7 @@ mod tests {
     #[test]
     fn every_suggested_sweep_is_valid() {
         for page in PAGES {
-            for scenario in page.samples.iter().map(|sample| sample.scenario()) {
+            for scenario in page.topic().samples.iter().map(|sample| sample.scenario()) {
                 for setting in page.settings_of(&scenario) {
                     let blank =
                         Form { along: &LIMIT, from: "1".into(), to: "2".into(), second: None, values: String::new() };

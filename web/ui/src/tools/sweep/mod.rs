@@ -7,11 +7,10 @@ use cutoff_core::{Scenario, Status};
 use grid::{Form, Grid};
 use yew::prelude::*;
 
-use crate::app::{Cx, View};
-use crate::batch::{Answers, Origin, use_kept_batch};
 use crate::format;
-use crate::pages::Counter;
 use crate::state::Landing;
+use crate::view::batch::{Answers, Origin, use_kept_batch};
+use crate::view::{Counter, Cx, View};
 use crate::widgets::{Axis, Chart, Pick, STYLES, Series, button, group, note, problem, select, text_field};
 
 impl Grid {
@@ -65,12 +64,12 @@ impl Grid {
 
 #[component]
 pub fn Sweep(view: &View) -> Html {
-    let (cx, page) = (&view.cx, view.page());
+    let (cx, page) = (&view.cx, view.page);
     let scenario = cx.lab().scenario.clone();
     let settings = page.settings_of(&scenario);
     // Each kind of page has its own counters, and so its own sweep.
     let [typed, swept, counted] =
-        ["sweep typed", "sweep run", "sweep's counter"].map(|name| format!("{} {name}", page.title));
+        ["sweep typed", "sweep run", "sweep's counter"].map(|name| format!("{} {name}", page.title()));
     let kept_form = |name: &str| cx.lab().kept(name).and_then(Form::from_text);
     let is_on_offer = |form: &Form| form.settings().iter().all(|setting| settings.contains(setting));
     let form = kept_form(&typed).filter(is_on_offer).unwrap_or_else(|| {

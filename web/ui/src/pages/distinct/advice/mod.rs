@@ -4,17 +4,18 @@ mod search;
 
 use std::rc::Rc;
 
-use cutoff_core::distinct::{Config, Gate, Mode};
+use cutoff_core::distinct::{Gate, Mode};
 use cutoff_core::scenario::settings::QUEUE_SLOTS;
 use search::{Candidate, TRIED, best, candidates, search};
 use yew::prelude::*;
 
 use super::risk::chance;
-use crate::app::{Cx, View};
-use crate::batch::{Origin, use_kept_batch};
+use crate::controls::kept_field;
 use crate::format::{self, bytes, grouped};
 use crate::state::Landing;
-use crate::widgets::{Axis, Chart, Dash, Mark, Pick, Series, Tone, badge, button, group, kept_field, note, problem};
+use crate::view::batch::{Origin, use_kept_batch};
+use crate::view::{Cx, View};
+use crate::widgets::{Axis, Chart, Dash, Mark, Pick, Series, Tone, badge, button, group, note, problem};
 
 impl Candidate {
     fn describe(&self) -> String {
@@ -55,7 +56,7 @@ pub fn Advice(view: &View) -> Html {
     };
     let (scenario, starter, answers) = (cx.lab().scenario.clone(), batch.clone(), batch.answers());
     let found = use_memo((Rc::as_ptr(&answers.jobs), answers.done()), |_| candidates(&answers));
-    let is_ordered = Config::of(&scenario).is_some_and(|config| config.gate == Gate::OrderBy);
+    let is_ordered = scenario.distinct_config().is_some_and(|config| config.gate == Gate::OrderBy);
     let queue = QUEUE_SLOTS.value(&scenario);
     let start = Callback::from(move |_| {
         starter.start_from(Origin { scenario: scenario.clone(), tried: TRIED.into() }, search(&scenario))

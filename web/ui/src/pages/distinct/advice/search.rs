@@ -9,8 +9,8 @@ use cutoff_core::job::Task;
 use cutoff_core::scenario::Setting;
 use cutoff_core::scenario::settings::{EXIT_RULE, FLUSH_THRESHOLD, STD_DEV, TRACKED_BOUND};
 
-use crate::batch::{Answers, Jobs, varied};
 use crate::pages::distinct::risk::ceiling_job;
+use crate::view::batch::{Answers, Jobs, varied};
 
 /// The settings that the search chooses.
 pub static TRIED: [&Setting; 4] = [&FLUSH_THRESHOLD, &TRACKED_BOUND, &STD_DEV, &EXIT_RULE];
@@ -19,7 +19,7 @@ const SKETCHES: [i64; 6] = [64, 256, 1_024, 4_096, 16_384, 65_536];
 /// One run for each combination worth trying, and then one ceiling for each size of sketch.
 pub fn search(scenario: &Scenario) -> Jobs {
     let limit =
-        Config::of(scenario).and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
+        scenario.distinct_config().and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
     let thresholds: Vec<i64> = (1..8)
         .map(|halvings| if limit > 0 { limit >> halvings } else { 10i64.pow(8 - halvings) })
         .filter(|&value| value > 0)
@@ -45,8 +45,12 @@ pub fn search(scenario: &Scenario) -> Jobs {
     };
     let mut jobs: Jobs = [(0, TRACKED_BOUND.value(scenario), 0)].into_iter().chain(streaming).map(variant).collect();
     for index in 0..jobs.len() {
-        let ceiling =
-            Config::of(&jobs[index].0).filter(|config| config.mode == Mode::Estimated).as_ref().and_then(ceiling_job);
+        let ceiling = jobs[index]
+            .0
+            .distinct_config()
+            .filter(|config| config.mode == Mode::Estimated)
+            .as_ref()
+            .and_then(ceiling_job);
         jobs.extend(ceiling.filter(|job| !jobs.contains(job)));
     }
     jobs
@@ -73,7 +77,7 @@ pub fn candidates(answers: &Answers) -> Vec<Candidate> {
     let first_ceiling = answers.jobs.partition_point(|(_, task)| *task == Task::Measure);
     let candidate = |index: usize| {
         let (scenario, distinct) = (answers.jobs[index].0.clone(), answers.summary(index)?.distinct.as_ref()?);
-        let config = Config::of(&scenario)?;
+        let config = scenario.distinct_config()?;
         let risk = match config.std_dev.filter(|_| config.mode == Mode::Estimated) {
             None => 0.0,
             Some(std_dev) => {

@@ -6,9 +6,9 @@ use cutoff_core::text::joined;
 use yew::prelude::*;
 
 use super::{can_be_short, chance_at, experiment_jobs, rate, running};
-use crate::app::{Cx, View};
-use crate::batch::{Answers, use_kept_batch};
 use crate::format::grouped;
+use crate::view::batch::{Answers, use_kept_batch};
+use crate::view::{Cx, View};
 use crate::widgets::{Row, Tone, badge, group, note, table};
 
 #[derive(PartialEq)]

@@ -5,10 +5,11 @@ use cutoff_core::scenario::settings::{RISK_BATCH, RISK_ENTRIES, RISK_LIMIT, RISK
 use yew::prelude::*;
 
 use super::{can_be_short, chance, chance_at, experiment_jobs, rate, replays, running};
-use crate::app::{Cx, View};
-use crate::batch::{Answers, Origin, use_kept_batch};
+use crate::controls::kept_slider;
 use crate::format::{grouped, percent, percent_to, share, significant};
-use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, kept_slider, note, table};
+use crate::view::batch::{Answers, Origin, use_kept_batch};
+use crate::view::{Cx, View};
+use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, table};
 
 /// The pull request gives no LIMIT or batch size. These put a batch's end one value below LIMIT, as it describes.
 const AS_PUBLISHED: Risk =

@@ -18,10 +18,10 @@ pub use own_table::OwnTable;
 pub use readout::{Readout, ceiling_job};
 use yew::prelude::*;
 
-use crate::app::Cx;
-use crate::batch::{Answers, Jobs};
 use crate::format::{grouped, percent, share};
 use crate::state::Landing;
+use crate::view::Cx;
+use crate::view::batch::{Answers, Jobs};
 use crate::widgets::{button, group, note};
 
 /// Values in one job: enough that messages cost little, and few enough for a first estimate at once.

@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use cutoff_core::distinct::{Config, Mode, exact_capacity};
+use cutoff_core::distinct::{Mode, exact_capacity};
 use cutoff_core::experiment::{Example, Tally};
 use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::{HASH_SEED, RISK_TRIALS, SERVERS};
 use yew::prelude::*;
 
 use super::{chance_at, rate, replays, running, split};
-use crate::app::{Cx, View};
-use crate::batch::{Answers, Jobs, Origin, use_kept_batch};
+use crate::controls::kept_slider;
 use crate::format::{counted, grouped};
-use crate::widgets::{Row, group, kept_slider, note, table};
+use crate::view::batch::{Answers, Jobs, Origin, use_kept_batch};
+use crate::view::{Cx, View};
+use crate::widgets::{Row, group, note, table};
 
 /// How many servers are compared with one, unless the scenario has several of its own.
 const SEVERAL: i64 = 3;
@@ -22,7 +23,7 @@ pub fn OwnTable(view: &View) -> Html {
     let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "trials on the table"));
     let (trials, slider) = kept_slider(cx, "trials on the table", &RISK_TRIALS, 300);
     let (now, docs, starter) = (cx.lab().scenario.clone(), view.run.outline.docs, batch.clone());
-    let is_estimated = Config::of(&now).is_some_and(|config| config.mode == Mode::Estimated);
+    let is_estimated = now.distinct_config().is_some_and(|config| config.mode == Mode::Estimated);
     let start = Callback::from(move |_| {
         let with = |servers: i64| -> Jobs {
             let mut scenario = (*now).clone();
@@ -50,7 +51,7 @@ pub fn OwnTable(view: &View) -> Html {
 }
 
 fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
-    let config = Config::of(&answers.jobs.first()?.0)?;
+    let config = answers.jobs.first()?.0.distinct_config()?;
     let (index, half) = (config.std_dev? as usize - 1, answers.jobs.len() / 2);
     let can_happen = config.limit? > exact_capacity(config.nominal_entries()) + 1;
     let tally = |start: usize| running(answers, start + 1..start + half, 0).last().unwrap_or_default();

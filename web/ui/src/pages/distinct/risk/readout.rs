@@ -10,8 +10,8 @@ use cutoff_core::scenario::settings::LARGEST_RISK_LIMIT;
 use yew::prelude::*;
 
 use super::chance_at;
-use crate::app::Cx;
-use crate::batch::use_settled;
+use crate::view::Cx;
+use crate::view::batch::use_settled;
 use crate::widgets::note;
 
 /// The job that calculates the ceiling: the risk if the bound were tested after every value.
@@ -25,7 +25,8 @@ pub fn ceiling_job(config: &Config) -> Option<(Rc<Scenario>, Task)> {
 #[component]
 pub fn Readout(cx: &Cx) -> Html {
     let lab = cx.lab();
-    let config = Config::of(&lab.scenario).filter(|config| matches!(config.gate, Gate::AboveBound | Gate::EstimateOff));
+    let config =
+        lab.scenario.distinct_config().filter(|config| matches!(config.gate, Gate::AboveBound | Gate::EstimateOff));
     let std_dev = config.as_ref().and_then(|config| config.std_dev);
     let (ceiling, _) = use_settled(cx, Vec::from_iter(config.as_ref().and_then(ceiling_job)));
     let (own, is_current) =

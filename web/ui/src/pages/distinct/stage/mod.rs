@@ -11,9 +11,9 @@ use yew::prelude::*;
 use super::default_queue::DefaultQueue;
 use super::frame::Frame;
 use super::sketch;
-use crate::app::View;
 use crate::format::{counted, grouped, plural};
 use crate::state::Run;
+use crate::view::View;
 use crate::widgets::{Area, Drawing, Path, SEGMENT, area, clipped, figure, stage_card, text_width};
 
 const HEIGHT: f64 = 222.0;

@@ -4,8 +4,8 @@ use cutoff_core::distinct::{End, LeafState};
 use yew::prelude::*;
 
 use super::Frame;
-use crate::app::View;
 use crate::format::{counted, grouped, share};
+use crate::view::View;
 use crate::widgets::{Drawing, area, figure, group, note};
 
 pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>) -> Html {

@@ -1,0 +1,101 @@
+//! Rows in flight between operators, column by column.
+
+use core::ops::Range;
+
+use crate::prelude::*;
+
+/// The most rows in a batch that has cells.
+pub const BATCH_ROWS: usize = 1_024;
+
+/// The index of a column among all that a query touches.
+pub type Slot = usize;
+
+/// The cells of one column. A null's word is 0.
+#[derive(Clone, Default)]
+pub struct Vector {
+    pub words: Vec<i64>,
+    pub nulls: Vec<bool>,
+}
+
+impl Vector {
+    #[inline]
+    pub fn cell(&self, row: usize) -> Option<i64> {
+        (!self.nulls[row]).then(|| self.words[row])
+    }
+
+    #[inline]
+    pub fn push(&mut self, cell: Option<i64>) {
+        self.words.push(cell.unwrap_or(0));
+        self.nulls.push(cell.is_none());
+    }
+
+    /// Appends the given rows of `from`.
+    pub fn gather(&mut self, from: &Self, rows: &[u32]) {
+        self.words.extend(rows.iter().map(|&row| from.words[row as usize]));
+        self.nulls.extend(rows.iter().map(|&row| from.nulls[row as usize]));
+    }
+
+    pub fn clear(&mut self) {
+        self.words.clear();
+        self.nulls.clear();
+    }
+}
+
+/// A vector for every slot. Those that the producer does not carry are empty.
+#[derive(Clone)]
+pub struct Batch {
+    pub len: usize,
+    pub vectors: Vec<Vector>,
+}
+
+impl Batch {
+    pub fn new(slots: usize) -> Self {
+        Self { len: 0, vectors: vec![Vector::default(); slots] }
+    }
+
+    pub fn clear(&mut self) {
+        self.len = 0;
+        self.vectors.iter_mut().for_each(Vector::clear);
+    }
+
+    /// The vectors that have cells.
+    fn carried(&mut self) -> impl Iterator<Item = &mut Vector> {
+        self.vectors.iter_mut().filter(|vector| !vector.words.is_empty())
+    }
+
+    /// Takes some of the rows of `from`.
+    pub fn copy(&mut self, from: &Self, rows: Range<usize>) {
+        self.len = rows.len();
+        for (vector, from) in self.vectors.iter_mut().zip(&from.vectors).filter(|(_, from)| !from.words.is_empty()) {
+            vector.words.extend_from_slice(&from.words[rows.clone()]);
+            vector.nulls.extend_from_slice(&from.nulls[rows.clone()]);
+        }
+    }
+
+    /// Keeps only a run of rows.
+    pub fn slice(&mut self, rows: Range<usize>) {
+        self.len = rows.len();
+        for vector in self.carried() {
+            vector.words.truncate(rows.end);
+            vector.nulls.truncate(rows.end);
+            vector.words.drain(..rows.start);
+            vector.nulls.drain(..rows.start);
+        }
+    }
+
+    /// Keeps only `rows`, which must ascend.
+    pub fn keep(&mut self, rows: &[u32]) {
+        if rows.len() == self.len {
+            return;
+        }
+        for vector in self.carried() {
+            for (to, &from) in rows.iter().enumerate() {
+                vector.words[to] = vector.words[from as usize];
+                vector.nulls[to] = vector.nulls[from as usize];
+            }
+            vector.words.truncate(rows.len());
+            vector.nulls.truncate(rows.len());
+        }
+        self.len = rows.len();
+    }
+}

@@ -1,0 +1,57 @@
+//! What estimated mode needs of a sketch.
+
+use super::Sketch;
+use super::settings::STD_DEV;
+use crate::prelude::*;
+
+/// How far below the estimate a sketch's lower bound lies. DataSketches admits no other values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StdDev {
+    One = 1,
+    Two = 2,
+    Three = 3,
+}
+
+impl StdDev {
+    #[doc(hidden)]
+    pub const ALL: [Self; 3] = [Self::One, Self::Two, Self::Three];
+
+    #[doc(hidden)]
+    pub fn new(deviations: i64) -> Option<Self> {
+        Self::ALL.into_iter().find(|&std_dev| std_dev as i64 == deviations)
+    }
+}
+
+/// Estimates how many distinct hashes it has been given. Estimated mode runs on one.
+pub trait Estimator {
+    fn add(&mut self, hash: u64);
+
+    /// One call for many hashes, which spares the sketch a dynamic call for each.
+    #[doc(hidden)]
+    fn add_all(&mut self, hashes: &[u64]) {
+        hashes.iter().for_each(|&hash| self.add(hash));
+    }
+
+    /// A count that the true one is above, with the confidence of `std_dev` standard deviations.
+    fn lower_bound(&self, std_dev: StdDev) -> f64;
+
+    /// What the page draws of it.
+    #[doc(hidden)]
+    fn picture(&self, _std_dev: StdDev) -> Option<Sketch> {
+        None
+    }
+}
+
+/// Makes an estimator with the given number of nominal entries, a power of two from 32 to 2^20.
+pub type NewEstimator = fn(u32) -> Box<dyn Estimator>;
+
+#[cfg(feature = "theta")]
+pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = Some(super::sketch::new);
+#[cfg(not(feature = "theta"))]
+pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = None;
+
+pub(crate) fn require(estimator: Option<NewEstimator>) -> Result<NewEstimator> {
+    let message =
+        "Estimated mode needs the theta feature of cutoff-core, or an estimator passed to run_with_estimator.";
+    estimator.ok_or_else(|| Error::new(ErrorKind::Unsupported, &format!("options.{}", STD_DEV.name), message))
+}

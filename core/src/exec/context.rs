@@ -1,0 +1,43 @@
+//! What the operators of one run share.
+
+use core::cell::RefCell;
+
+use super::{NodeId, Segment, Trace};
+use crate::prelude::*;
+
+/// Watches the whole query, and may cancel it.
+pub trait Monitor {
+    /// Hears that `node` has returned a batch, which the trace's counters already include.
+    fn hear(&mut self, node: NodeId, segment: Segment, rows: u64, trace: &mut Trace);
+
+    fn has_cancelled(&self) -> bool;
+}
+
+pub struct Context {
+    pub trace: Trace,
+    /// Rows touched, roughly. It paces slices and never reaches a result.
+    pub work: u64,
+    pub monitor: Option<Rc<RefCell<dyn Monitor>>>,
+}
+
+impl Context {
+    pub fn new(trace: Trace) -> Self {
+        Self { trace, work: 0, monitor: None }
+    }
+
+    /// Counts a batch that a node has returned. An empty one is not a batch.
+    pub(super) fn count(&mut self, node: NodeId, segment: Segment, rows: u64) {
+        if rows == 0 {
+            return;
+        }
+        let returned = &mut self.trace.counters.returned[node];
+        *returned = returned.saturating_add(rows);
+        if let Some(monitor) = &self.monitor {
+            monitor.borrow_mut().hear(node, segment, rows, &mut self.trace);
+        }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.monitor.as_ref().is_some_and(|monitor| monitor.borrow().has_cancelled())
+    }
+}

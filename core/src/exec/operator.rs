@@ -1,0 +1,121 @@
+//! The one interface that every operator has.
+
+use core::any::Any;
+
+use super::{Context, Meter, NodeId};
+use crate::batch::Batch;
+use crate::prelude::*;
+
+/// Whether an operator has more to give for the open segment.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Flow {
+    /// The batch holds the next rows, or none if this pull's work produced none.
+    More,
+    /// The segment is finished and the batch is empty.
+    End,
+}
+
+/// A stored segment or, above a blocking operator, one batch of its output.
+#[derive(Clone, Copy, Default)]
+pub struct Segment {
+    pub number: usize,
+    /// Before any filter.
+    pub rows: u64,
+}
+
+/// The segments that have yet to be opened.
+#[derive(Clone, Copy, Default)]
+pub struct Unread {
+    pub segments: usize,
+    pub rows: u64,
+}
+
+pub trait Operator {
+    /// In the order in which they are prepared.
+    fn inputs(&mut self) -> Vec<&mut Stream>;
+
+    /// Does a step of the work that must come before the first row, and says whether that is done.
+    /// The inputs have been prepared by then.
+    fn prepare(&mut self, _cx: &mut Context) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn unread(&self) -> Unread;
+
+    /// Begins the next segment. What is left of the one before is abandoned.
+    fn open(&mut self) -> Segment;
+
+    /// Replaces the rows of `out`.
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow>;
+
+    /// Adds the operator's own memory, as far as that can grow with the input.
+    fn measure(&self, _meter: &mut Meter) {}
+
+    /// Its mechanism's `Summary`, once the run has ended.
+    fn summary(&self, _cx: &Context) -> Option<Box<dyn Any>> {
+        None
+    }
+}
+
+#[derive(PartialEq)]
+enum Readiness {
+    WaitingForInputs,
+    Preparing,
+    Ready,
+}
+
+/// One node's operator on one server, as its consumer sees it. Every row that passes is counted.
+pub struct Stream {
+    node: NodeId,
+    operator: Box<dyn Operator>,
+    readiness: Readiness,
+    open: Segment,
+}
+
+impl Stream {
+    pub fn new(node: NodeId, operator: impl Operator + 'static) -> Self {
+        Self { node, operator: Box::new(operator), readiness: Readiness::WaitingForInputs, open: Segment::default() }
+    }
+
+    /// Does one step of preparing the operators from here down, and says whether all are ready.
+    pub fn prepare(&mut self, cx: &mut Context) -> Result<bool> {
+        if self.readiness == Readiness::WaitingForInputs {
+            let mut inputs = self.operator.inputs().into_iter();
+            match inputs.find(|input| input.readiness != Readiness::Ready) {
+                Some(input) => drop(input.prepare(cx)?),
+                None => self.readiness = Readiness::Preparing,
+            }
+        }
+        if self.readiness == Readiness::Preparing && self.operator.prepare(cx)? {
+            self.readiness = Readiness::Ready;
+        }
+        Ok(self.readiness == Readiness::Ready)
+    }
+
+    pub fn unread(&self) -> Unread {
+        self.operator.unread()
+    }
+
+    pub fn has_segment(&self) -> bool {
+        self.unread().segments > 0
+    }
+
+    pub fn open(&mut self) -> Segment {
+        self.open = self.operator.open();
+        self.open
+    }
+
+    pub fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        let flow = self.operator.pull(cx, out)?;
+        cx.count(self.node, self.open, out.len as u64);
+        Ok(flow)
+    }
+
+    /// Visits this operator and then those beneath it.
+    pub fn visit(&mut self, visit: &mut dyn FnMut(NodeId, &dyn Operator)) {
+        visit(self.node, &*self.operator);
+        for input in self.operator.inputs() {
+            input.visit(visit);
+        }
+    }
+}

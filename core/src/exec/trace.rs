@@ -1,0 +1,189 @@
+//! The record of a run: its decisions, not its rows.
+//!
+//! Every event carries its operator's running totals, so each is a checkpoint. What the page draws at
+//! a cursor is read from the nearest events before it, and nothing is replayed. That also keeps long
+//! runs bounded: dropping a routine event merges it into the next one that is kept.
+
+use core::any::Any;
+
+use crate::hash::mix;
+use crate::prelude::*;
+
+/// When more events of one weight than this are held, about half of them are merged away.
+const HELD: usize = 1_024;
+
+/// A node's place in its plan: parents come before their inputs, and the probe side of a join before its build side.
+pub type NodeId = usize;
+
+/// The node that takes the result. What happens to the run as a whole is recorded under it.
+pub const ROOT: NodeId = 0;
+
+/// The running totals that every event carries.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counters {
+    /// Rows of the driving table that its scans have read, whether or not they passed the filter.
+    pub rows_read: u64,
+    /// The rows that each node has returned. They stop at `u64::MAX` instead of wrapping.
+    pub returned: Vec<u64>,
+}
+
+impl Counters {
+    /// Counts rows that the driving scan has returned as never read.
+    pub fn take_back(&mut self, scan: NodeId, rows: u64) {
+        self.rows_read -= rows;
+        self.returned[scan] -= rows;
+    }
+}
+
+/// One event. The trace does not know the mechanisms, so it holds each one's `Step` as it was given.
+pub struct Entry {
+    /// Its number among all events, kept or not. A gap shows how many were merged into it.
+    pub serial: u64,
+    pub node: NodeId,
+    /// Its number among its node's events, kept or not.
+    pub number: u64,
+    /// Docs of the driving table that its operator had taken: the axis on which runs are compared.
+    pub position: u64,
+    pub counters: Counters,
+    pub weight: Weight,
+    pub step: Box<dyn Any>,
+    /// Its number among the events of its weight, which decides whether it stays when they are thinned.
+    sample: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Weight {
+    /// Work that led to no choice.
+    Routine,
+    /// A rule was applied, and the run went on.
+    Decision,
+    /// An exit, a cancellation or an end. These are never merged.
+    Verdict,
+}
+
+/// How many events of one weight there have been, and how thinly they are kept.
+#[derive(Clone, Copy, Default)]
+struct Sampler {
+    seen: u64,
+    held: usize,
+    level: u32,
+}
+
+impl Sampler {
+    /// Keeps one event in 2^level by a hash of its number, since a fixed stride would fall in step with
+    /// the servers' turns. A geometric series is kept too, so that the start survives on a log axis.
+    fn keeps(&self, number: u64) -> bool {
+        let is_drawn = mix(number).trailing_zeros() >= self.level;
+        // Those whose ones all lie in their four highest bits: eight numbers in each doubling.
+        let is_in_series = number.trailing_zeros() + 3 >= number.ilog2();
+        is_drawn || is_in_series
+    }
+}
+
+#[derive(Default)]
+pub struct Trace {
+    enabled: bool,
+    entries: Vec<Entry>,
+    samplers: [Sampler; 3],
+    serial: u64,
+    /// How many events each node has had.
+    numbers: Vec<u64>,
+    pub counters: Counters,
+    /// How many of the entries the reader already has.
+    sent: usize,
+}
+
+impl Trace {
+    /// A trace that is not enabled records nothing, for runs that only need counters.
+    pub fn new(enabled: bool) -> Self {
+        Self { enabled, numbers: vec![0], ..Self::default() }
+    }
+
+    /// Gives each of a plan's nodes its counters.
+    pub fn add_nodes(&mut self, nodes: usize) {
+        self.numbers.resize(nodes, 0);
+        self.counters.returned.resize(nodes, 0);
+    }
+
+    pub fn enable(&mut self, enabled: bool) {
+        self.enabled = enabled;
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    /// Records an event of `node`. `step` is only called if the event is kept.
+    #[inline]
+    pub fn record<Step: Any>(&mut self, node: NodeId, weight: Weight, position: u64, step: impl FnOnce() -> Step) {
+        if !self.enabled {
+            return;
+        }
+        self.serial += 1;
+        self.numbers[node] += 1;
+        let sampler = &mut self.samplers[weight as usize];
+        sampler.seen += 1;
+        if sampler.keeps(sampler.seen) {
+            self.hold(node, weight, position, Box::new(step()));
+        }
+    }
+
+    fn hold(&mut self, node: NodeId, weight: Weight, position: u64, step: Box<dyn Any>) {
+        let sampler = &mut self.samplers[weight as usize];
+        sampler.held += 1;
+        self.entries.push(Entry {
+            serial: self.serial,
+            node,
+            number: self.numbers[node],
+            position,
+            counters: self.counters.clone(),
+            weight,
+            step,
+            sample: sampler.seen,
+        });
+        if sampler.held > HELD && weight != Weight::Verdict {
+            self.thin(weight);
+        }
+    }
+
+    /// Merges away about half of the events of one weight. The reader's copy is then out of date from its start.
+    fn thin(&mut self, weight: Weight) {
+        let sampler = &mut self.samplers[weight as usize];
+        sampler.level += 1;
+        self.entries.retain(|entry| entry.weight != weight || sampler.keeps(entry.sample));
+        sampler.held = self.entries.iter().filter(|entry| entry.weight == weight).count();
+        self.sent = 0;
+    }
+
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The index of the first entry that has changed since the last call.
+    pub fn take_first_unsent(&mut self) -> usize {
+        core::mem::replace(&mut self.sent, self.entries.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_trace_stays_bounded_and_keeps_every_verdict() {
+        let mut trace = Trace::new(true);
+        let mut copy = Vec::new();
+        let seen = |entry: &Entry| (entry.serial, entry.weight);
+        for step in 1..=300_000 {
+            trace.record(ROOT, if step % 10_000 == 0 { Weight::Verdict } else { Weight::Routine }, step, || ());
+            if step % 6_000 == 0 {
+                let from = trace.take_first_unsent();
+                copy.truncate(from);
+                copy.extend(trace.entries()[from..].iter().map(seen));
+            }
+        }
+        assert_eq!(copy, Vec::from_iter(trace.entries().iter().map(seen)));
+        assert!((HELD / 3..=HELD + 30).contains(&copy.len()));
+        assert_eq!(copy.iter().filter(|(_, weight)| *weight == Weight::Verdict).count(), 30);
+    }
+}

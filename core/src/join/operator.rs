@@ -1,0 +1,154 @@
+//! A hash join as an operator of the query. It reads its build side while it is prepared, and then streams.
+
+use core::any::Any;
+use core::cell::{OnceCell, RefCell};
+
+use super::build::{Builder, HashTable};
+use super::probe::Probe;
+use super::{Cancellation, Cause, Coordinator, HotKey, Spec};
+use crate::batch::Batch;
+use crate::exec::{Context, Flow, Gather, Meter, Monitor, NodeId, Operator, Segment, Stream, Unread};
+use crate::prelude::*;
+
+/// How many of the hottest keys a summary lists.
+pub(super) const HOT_KEYS: usize = 5;
+
+/// What a join has to say of its keys when the run has ended.
+pub struct Keys {
+    pub max_fan_out: u64,
+    pub hottest: Vec<HotKey>,
+}
+
+/// What the copies of one join on all servers share.
+struct Shared {
+    spec: Rc<Spec>,
+    /// The join's place among the coordinator's.
+    place: usize,
+    coordinator: Rc<RefCell<Coordinator>>,
+    table: OnceCell<HashTable>,
+}
+
+pub struct Join {
+    shared: Rc<Shared>,
+    input: Stream,
+    /// Only the first server reads the build side.
+    build_side: Option<Gather>,
+    builder: Option<Builder>,
+    batch: Batch,
+    probe: Probe,
+}
+
+impl Join {
+    /// The join on each server, given each one's probe side.
+    pub fn on_servers(
+        node: NodeId,
+        spec: Rc<Spec>,
+        inputs: Vec<Stream>,
+        build_side: Vec<Stream>,
+        coordinator: Rc<RefCell<Coordinator>>,
+        batch: &Batch,
+    ) -> Vec<Self> {
+        let place = coordinator.borrow().watched.place_of(node).unwrap_or_default();
+        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new() });
+        let mut build_side = Some(Gather::new(build_side));
+        let on_server = |input| Self {
+            shared: shared.clone(),
+            input,
+            build_side: build_side.take(),
+            builder: None,
+            batch: batch.clone(),
+            probe: Probe::default(),
+        };
+        inputs.into_iter().map(on_server).collect()
+    }
+
+    /// With unique keys required, cancels the query if a row of the batch matches several.
+    fn refuse_duplicates(&self, table: &HashTable, cx: &mut Context) {
+        let mut coordinator = self.shared.coordinator.borrow_mut();
+        if !coordinator.settings.unique_keys || coordinator.has_cancelled() {
+            return;
+        }
+        let is_repeated = |id: &usize| table.groups.get(*id).is_some_and(|group| group.len > 1);
+        let Some(id) = self.probe.key_ids.iter().map(|&id| id as usize).find(is_repeated) else { return };
+        let group = &table.groups[id];
+        group.hits.set(group.hits.get() + 1);
+        let cause = Cause::Duplicate { key: table.key_text(&self.shared.spec, id), matches: group.len.into() };
+        coordinator.refuse(Cancellation { cause, join: self.shared.place }, &mut cx.trace);
+    }
+
+    /// Makes the next batch of pairs.
+    fn emit(&mut self, table: &HashTable, cx: &mut Context, out: &mut Batch) {
+        let Shared { spec, place, coordinator, .. } = &*self.shared;
+        // With no column to carry, as under COUNT(*), the pairs need only be counted.
+        let is_listed = !(spec.from_probe.is_empty() && spec.from_build.is_empty());
+        let paired = self.probe.pair(table, is_listed);
+        for &slot in &spec.from_probe {
+            out.vectors[slot].gather(&self.batch.vectors[slot], &self.probe.probe_rows);
+        }
+        for (&slot, column) in spec.from_build.iter().zip(&table.columns) {
+            out.vectors[slot].gather(column, &self.probe.build_rows);
+        }
+        out.len = paired.pairs;
+        cx.work += self.probe.probe_rows.len() as u64;
+        coordinator.borrow_mut().note_probed(*place, paired.probe_rows_begun);
+    }
+}
+
+impl Operator for Join {
+    fn inputs(&mut self) -> Vec<&mut Stream> {
+        let build_side = self.build_side.iter_mut().flat_map(Gather::streams);
+        [&mut self.input].into_iter().chain(build_side).collect()
+    }
+
+    fn prepare(&mut self, cx: &mut Context) -> Result<bool> {
+        let Some(build_side) = &mut self.build_side else { return Ok(true) };
+        let Shared { spec, table, .. } = &*self.shared;
+        let has_ended = build_side.pull(cx, &mut self.batch)? == Flow::End;
+        cx.work += self.batch.len as u64;
+        self.builder.get_or_insert_with(|| Builder::new(spec)).insert(spec, &self.batch);
+        if let Some(builder) = self.builder.take_if(|_| has_ended) {
+            table.get_or_init(|| builder.finish());
+        }
+        Ok(has_ended)
+    }
+
+    fn unread(&self) -> Unread {
+        self.input.unread()
+    }
+
+    fn open(&mut self) -> Segment {
+        self.probe.abandon();
+        self.input.open()
+    }
+
+    /// Either takes a batch or returns one, never both, so that a cancellation lands between two batches.
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        out.clear();
+        let shared = self.shared.clone();
+        let Some(table) = shared.table.get() else { return Ok(Flow::End) };
+        if !self.probe.is_done() {
+            self.emit(table, cx, out);
+            return Ok(Flow::More);
+        }
+        let flow = self.input.pull(cx, &mut self.batch)?;
+        cx.work += self.batch.len as u64;
+        self.probe.look_up(&shared.spec, table, &self.batch);
+        self.refuse_duplicates(table, cx);
+        Ok(flow)
+    }
+
+    fn measure(&self, meter: &mut Meter) {
+        if let Some(builder) = &self.builder {
+            builder.measure(meter);
+        }
+        if let Some(table) = self.shared.table.get().filter(|_| self.build_side.is_some()) {
+            table.measure(meter);
+        }
+    }
+
+    fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {
+        let Shared { spec, place, table, .. } = &*self.shared;
+        let table = table.get().filter(|_| self.build_side.is_some())?;
+        Some(Box::new(Keys { max_fan_out: table.max_fan_out(), hottest: table.hottest(spec, *place, HOT_KEYS) }))
+    }
+}

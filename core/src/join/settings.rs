@@ -1,0 +1,108 @@
+//! The options of the join guard.
+
+use super::{Counting, JoinGuard, Ratio, RatioGuard, RowsLimit};
+use crate::prelude::*;
+use crate::setting::{Domain, OPTION, Options, Origin, QueryOption};
+
+pub const RATIO: QueryOption = QueryOption {
+    name: "max_joined_original_ratio",
+    label: "Ratio",
+    help: "Joined rows allowed for each row that the scans return. 0 turns the guard off. Lower cancels sooner, and more honest queries with it.",
+    origin: Origin::ImpalaProposal,
+    domain: Domain::Ratio,
+    default: Some(100 * Domain::ONE),
+    usual: (0, 10_000 * Domain::ONE),
+    ..OPTION
+};
+
+pub const FLOOR: QueryOption = QueryOption {
+    name: "min_rows_to_enforce_joined_original_ratio",
+    label: "Floor",
+    help: "This many joined rows always pass, whatever the ratio. It spares small cross joins, and lets a runaway get this far.",
+    origin: Origin::ImpalaProposal,
+    domain: Domain::Whole(0, i64::MAX),
+    default: Some(10_000_000_000),
+    usual: (0, 10_000_000_000),
+    ..OPTION
+};
+
+pub const COUNTING: QueryOption = QueryOption {
+    name: "joinCounting",
+    label: "Counting",
+    help: "What counts as joined: the sum of all joins' rows (the proposal), the largest join's, or each join's against its own inputs.",
+    domain: Domain::Choice(&["sum", "largest", "perJoin"]),
+    usual: (0, 2),
+    ..OPTION
+};
+
+pub const REPORT_BATCHES: QueryOption = QueryOption {
+    name: "joinReportBatches",
+    label: "Report interval",
+    help: "Batches of up to 1,024 rows, from any scan or join on any server, between two tests of the rule. The query runs on in between.",
+    domain: Domain::Whole(1, i64::MAX),
+    default: Some(1),
+    usual: (1, 100_000),
+    ..OPTION
+};
+
+pub const JOIN_ROWS_LIMIT: QueryOption = QueryOption {
+    name: "JOIN_ROWS_PRODUCED_LIMIT",
+    label: "Join rows limit",
+    help: "What Impala ships: cancels when any one join has returned more rows than this. 0 is off.",
+    origin: Origin::Impala,
+    domain: Domain::Whole(0, i64::MAX),
+    usual: (0, 10_000_000_000),
+    ..OPTION
+};
+
+pub const UNIQUE_KEYS: QueryOption = QueryOption {
+    name: "joinRequireUniqueKeys",
+    label: "No duplicates",
+    help: "Cancels as soon as a probe row matches more than one build row, and names its key. Ratio 1 does not enforce that.",
+    ..OPTION
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Settings {
+    pub guard: RatioGuard,
+    /// Batches between two reports.
+    pub interval: u64,
+    /// 0 is off.
+    pub rows_limit: u64,
+    pub unique_keys: bool,
+}
+
+impl Settings {
+    pub(crate) fn read(options: Options) -> Self {
+        let counting = options.choice(&COUNTING, &[Counting::Sum, Counting::Largest, Counting::PerJoin]);
+        Self {
+            guard: RatioGuard::new(Ratio::from_millionths(options.number(&RATIO)), options.number(&FLOOR), counting),
+            interval: options.number(&REPORT_BATCHES),
+            rows_limit: options.number(&JOIN_ROWS_LIMIT),
+            unique_keys: options.flag(&UNIQUE_KEYS),
+        }
+    }
+
+    /// In the order in which they are asked.
+    pub(super) fn guards(&self) -> Vec<Box<dyn JoinGuard>> {
+        let mut guards: Vec<Box<dyn JoinGuard>> = vec![Box::new(self.guard)];
+        if self.rows_limit > 0 {
+            guards.push(Box::new(RowsLimit::new(self.rows_limit)));
+        }
+        guards
+    }
+
+    /// The most rows that the last join of a query that completes can return, if these settings bound that.
+    /// A planner could rely on it, because a query that passes it is cancelled.
+    pub(crate) fn output_bound(&self, driver: u64, builds: &[u64]) -> Option<u64> {
+        let allowed = |original| self.guard.allowed(original);
+        let by_ratio = match self.guard.counting {
+            Counting::PerJoin => builds.iter().fold(driver, |input, &build| allowed(input.saturating_add(build))),
+            _ => allowed(builds.iter().fold(driver, |sum, &build| sum.saturating_add(build))),
+        };
+        let by_ratio = self.guard.is_on().then_some(by_ratio);
+        let by_rows_limit = (self.rows_limit > 0).then_some(self.rows_limit);
+        let by_unique_keys = self.unique_keys.then_some(driver);
+        [by_ratio, by_rows_limit, by_unique_keys].into_iter().flatten().min()
+    }
+}

@@ -1,0 +1,74 @@
+//! LIMIT and OFFSET: skips some rows, passes some on, and then stops asking.
+//!
+//! That stops every operator beneath it, unless a blocking one lies in between and has already read its input.
+
+use core::any::Any;
+
+use crate::batch::Batch;
+use crate::exec::{Context, Flow, Gather, Operator, Segment, Stream, Unread};
+use crate::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Spec {
+    pub limit: Option<u64>,
+    pub offset: u64,
+}
+
+impl Spec {
+    /// LIMIT + OFFSET: how many rows the operators beneath must produce.
+    pub fn reach(&self) -> Option<u64> {
+        self.limit.map(|limit| limit.saturating_add(self.offset))
+    }
+}
+
+pub struct Summary {
+    /// Whether it had its rows before its input ended.
+    pub has_stopped_input: bool,
+}
+
+pub struct Limit {
+    input: Gather,
+    spec: Spec,
+    taken: u64,
+    is_open: bool,
+}
+
+impl Limit {
+    pub fn new(inputs: Vec<Stream>, spec: Spec) -> Self {
+        Self { input: Gather::new(inputs), spec, taken: 0, is_open: false }
+    }
+}
+
+impl Operator for Limit {
+    fn inputs(&mut self) -> Vec<&mut Stream> {
+        self.input.streams()
+    }
+
+    /// All its rows are one segment.
+    fn unread(&self) -> Unread {
+        Unread { segments: usize::from(!self.is_open), rows: 0 }
+    }
+
+    fn open(&mut self) -> Segment {
+        self.is_open = true;
+        Segment::default()
+    }
+
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        let reach = self.spec.reach().unwrap_or(u64::MAX);
+        if self.taken >= reach {
+            out.clear();
+            return Ok(Flow::End);
+        }
+        let flow = self.input.pull(cx, out)?;
+        let arrived = out.len as u64;
+        let place_in_batch = |row: u64| row.saturating_sub(self.taken).min(arrived) as usize;
+        out.slice(place_in_batch(self.spec.offset)..place_in_batch(reach));
+        self.taken = self.taken.saturating_add(arrived);
+        Ok(flow)
+    }
+
+    fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {
+        Some(Box::new(Summary { has_stopped_input: !self.input.has_ended() }))
+    }
+}

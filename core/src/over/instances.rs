@@ -1,0 +1,151 @@
+//! One version on all its parallel instances, with what its work costs on the virtual clock.
+//!
+//! Under a budget of state operations, an instance takes rows and watermarks in line. It falls behind the
+//! clock, and its results do not change.
+
+use super::emitter::Emitter;
+use super::instance::Instance;
+use super::state::KeyedState;
+use super::timers::Timer;
+use super::{Counters, LANES, Lane, Side, Spec, Version};
+use crate::batch::Batch;
+use crate::exec::Meter;
+use crate::prelude::*;
+
+/// The heap that a stored timer takes, with its share of the tree.
+const TIMER_BYTES: u64 = 32;
+
+pub(super) struct Instances {
+    pub spec: Rc<Spec>,
+    pub instances: Vec<Instance>,
+    clock: i64,
+    ms_per_operation: f64,
+    /// The instance whose timers are being fired.
+    turn: usize,
+    pub side: Side,
+}
+
+impl Instances {
+    pub fn new(spec: Rc<Spec>, version: Version, instances: usize, budget: u64) -> Self {
+        let state = || KeyedState::new(spec.buffered_width(), spec.aggregates.len());
+        Self {
+            instances: (0..instances).map(|_| Instance::new(version.strategy(), state())).collect(),
+            clock: i64::MIN,
+            ms_per_operation: if budget == 0 { 0.0 } else { 1_000.0 / budget as f64 },
+            turn: 0,
+            side: Side { lanes: vec![Lane::default(); LANES], ..Side::default() },
+            spec,
+        }
+    }
+
+    /// Lets the instances work off their queues until the clock shows `now`.
+    pub fn tick(&mut self, now: i64) {
+        if self.ms_per_operation > 0.0 {
+            let passed = now.abs_diff(self.clock) as f64;
+            for instance in &mut self.instances {
+                instance.queued_ms = (instance.queued_ms - passed).max(0.0);
+            }
+        }
+        self.clock = now;
+    }
+
+    /// Notes how much earlier work a watermark must wait for.
+    pub fn note_watermark(&mut self) {
+        self.side.counters.backlog = self.lag();
+    }
+
+    fn lag(&self) -> u64 {
+        self.instances.iter().map(|instance| instance.queued_ms as u64).max().unwrap_or_default()
+    }
+
+    /// The instance that a key is dealt to, and the key's number there.
+    #[inline(always)]
+    pub fn home(&self, key: u32) -> (usize, u32) {
+        match self.instances.len() as u32 {
+            1 => (0, key),
+            instances => ((key % instances) as usize, key / instances),
+        }
+    }
+
+    /// The picture's lane for the key that has the number `key` on an instance.
+    pub fn lane(&self, instance: usize, key: u32) -> usize {
+        (key as usize * self.instances.len() + instance) % LANES
+    }
+
+    pub fn prefetch(&self, keys: &[u32]) {
+        let mut loaded = 0;
+        for &key in keys {
+            let (index, key) = self.home(key);
+            loaded ^= self.instances[index].state.prefetch(key);
+        }
+        core::hint::black_box(loaded);
+    }
+
+    /// Does `work` on an instance, and accounts for its state operations and the timers that it sets.
+    #[inline]
+    fn account(&mut self, index: usize, out: Option<&mut Batch>, work: impl FnOnce(&mut Instance, Emitter)) {
+        let instance = &mut self.instances[index];
+        let operations_before = instance.state.operations();
+        let timers_before = instance.timers.len();
+        let now = self.clock.saturating_add(instance.queued_ms as i64);
+        work(instance, Emitter { spec: &self.spec, side: &mut self.side, now, out: out.map(|out| &mut *out) });
+        instance.queued_ms += (instance.state.operations() - operations_before) as f64 * self.ms_per_operation;
+        self.side.counters.record_timers_set(instance.timers.len() - timers_before);
+    }
+
+    pub fn accept(&mut self, key: u32, time: i64, row: &[i64], watermark: i64) {
+        let (index, key) = self.home(key);
+        self.account(index, None, |instance, _| instance.on_row(key, time, row, watermark));
+        self.side.counters.record_buffered();
+    }
+
+    /// Takes a timer that is due from the instance whose turn it is. The turn moves on when that has none left.
+    fn next_timer(&mut self, watermark: i64) -> Option<Timer> {
+        for _ in 0..self.instances.len() {
+            if let Some(timer) = self.instances[self.turn].timers.take_due(watermark) {
+                self.side.counters.timers_stored -= 1;
+                return Some(timer);
+            }
+            self.turn = (self.turn + 1) % self.instances.len();
+        }
+        self.turn = 0;
+        None
+    }
+
+    /// Fires one timer that the watermark has reached, and returns the timers, entries and rows that it touched.
+    pub fn fire(&mut self, watermark: i64, out: Option<&mut Batch>) -> u64 {
+        let Some(timer) = self.next_timer(watermark) else { return 0 };
+        let emitted_before = self.side.counters.emitted;
+        let walked_before = self.instances[self.turn].state.walked;
+        self.account(self.turn, out, |instance, mut emitter| {
+            instance.on_timer(timer, watermark, |accumulators, rows| emitter.emit(accumulators, rows));
+        });
+        let emitted = self.side.counters.emitted - emitted_before;
+        let walked = self.instances[self.turn].state.walked - walked_before;
+
+        let was_idle = u64::from(emitted == 0);
+        let lane = self.lane(self.turn, timer.key);
+        self.side.counters.timers_fired += 1;
+        self.side.counters.fired_idle += was_idle;
+        self.side.lanes[lane].fired_idle += was_idle;
+        self.side.lanes[lane].emitted += emitted;
+        1 + walked + emitted
+    }
+
+    pub fn counters(&self) -> Counters {
+        let sum = |read: fn(&Instance) -> u64| self.instances.iter().map(read).sum();
+        Counters {
+            entries_walked: sum(|instance| instance.state.walked),
+            comparisons: sum(|instance| instance.comparisons),
+            reads: sum(|instance| instance.state.reads),
+            writes: sum(|instance| instance.state.writes),
+            lag: self.lag(),
+            ..self.side.counters
+        }
+    }
+
+    pub fn measure(&self, meter: &mut Meter) {
+        self.instances.iter().for_each(|instance| instance.state.measure(meter));
+        meter.add_fixed(TIMER_BYTES * self.side.counters.most_timers_stored);
+    }
+}

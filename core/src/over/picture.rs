@@ -1,0 +1,44 @@
+//! What the page draws of one version's state. Looking at it is not counted as state access.
+
+use super::instances::Instances;
+use super::{BINS, Followed, Side, Stream};
+use crate::prelude::*;
+
+/// The page's density is counted from at most about this many entries of each instance.
+const SAMPLED: usize = 2_048;
+const FOLLOWED_ENTRIES: usize = 6;
+
+impl Instances {
+    pub fn side(&self, lanes: usize) -> Side {
+        Side { counters: self.counters(), lanes: self.side.lanes[..lanes].to_vec(), ..self.side }
+    }
+
+    /// See [`super::Step::density`].
+    pub fn density(&self, stream: &Stream, lanes: usize) -> Vec<[u32; BINS]> {
+        let from = stream.watermark.max(stream.lowest);
+        let bins_per_ms = BINS as f64 / (stream.highest.abs_diff(from) as f64 + 1.0);
+        let mut density = vec![[0; BINS]; lanes];
+        for (index, instance) in self.instances.iter().enumerate() {
+            let entries = instance.state.entries();
+            // An odd stride does not fall in step with the lanes.
+            let stride = (entries.len() / SAMPLED) | 1;
+            for entry in entries.iter().step_by(stride).filter(|entry| entry.rows > 0) {
+                let bin = (entry.time.saturating_sub(from) as f64 * bins_per_ms) as usize;
+                density[self.lane(index, entry.key)][bin.min(BINS - 1)] += entry.rows * stride as u32;
+            }
+        }
+        density
+    }
+
+    pub fn followed(&self, key: u32) -> Followed {
+        let (index, key) = self.home(key);
+        let state = &self.instances[index].state;
+        let mut entries = state.entries_of(key).map(|entry| (entry.time, entry.rows));
+        let mut buffer = Vec::from_iter(entries.by_ref().take(FOLLOWED_ENTRIES));
+        buffer.sort_unstable();
+        let aggregates = self.spec.aggregates.iter().zip(state.accumulators_of(key));
+        let accumulators =
+            aggregates.map(|(call, held)| call.aggregate.result.text(call.aggregate.value(held))).collect();
+        Followed { buffer, has_more: entries.next().is_some(), accumulators }
+    }
+}

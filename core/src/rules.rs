@@ -1,0 +1,19 @@
+//! The decisions, without the engine around them.
+//!
+//! Each rule is a small state machine: numbers go in, and a decision and its reason come out. None has a clock, a table
+//! or a scenario. The old design, the new one and the tempting bug implement one trait, so a loop can try them in turn.
+//! `examples/` has such a loop for each.
+//!
+//! | Question | Rule | Implementations |
+//! |---|---|---|
+//! | May a streaming DISTINCT stop? | [`ExitRule`] | [`ExactTracker`], [`SketchTracker`], [`RowCounter`], [`NoExit`] |
+//! | Must a join be cancelled? | [`JoinGuard`] | [`RatioGuard`], [`RowsLimit`] |
+//! | When should a window's timer fire? | [`TimerStrategy`] | [`TimerPerKey`], [`TimerPerRowtime`] |
+//! | May a planner trust a row count? | [`Resolver`] | |
+
+pub use crate::distinct::{ExactTracker, ExitDecision, ExitRule, NoExit, RowCounter, SketchTracker};
+pub use crate::join::{
+    Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test,
+};
+pub use crate::over::{Lookup, TimerPerKey, TimerPerRowtime, TimerStrategy};
+pub use crate::stats::{Answer, Count, Resolver, SegmentRow, Side};

@@ -1,0 +1,47 @@
+//! The joins of a plan, as the guard and the page see them.
+
+use crate::join::{self, JoinNodes, JoinOutline, Role, Watched};
+use crate::plan::{Kind, Node};
+use crate::prelude::*;
+
+/// The joins at and beneath a node, in the order in which their build sides are finished.
+fn joins(node: &Node) -> Vec<(&Node, &join::Spec)> {
+    let mut found = Vec::from_iter(node.inputs.iter().flat_map(joins));
+    if let Kind::Join(spec) = &node.kind {
+        found.push((node, spec));
+    }
+    found
+}
+
+pub fn watched(root: &Node) -> Watched {
+    let joins = joins(root);
+    let role = |scan: &Node| {
+        let is_on_build_side = |(join, _): &(&Node, _)| join.inputs[1].all().iter().any(|node| node.id == scan.id);
+        joins.iter().position(is_on_build_side).map_or(Role::Driver, Role::Build)
+    };
+    let nodes =
+        |(join, _): &(&Node, _)| JoinNodes { join: join.id, probe: join.inputs[0].id, build: join.inputs[1].id };
+    Watched {
+        scans: root.all().into_iter().filter(|node| node.is_scan()).map(|scan| (scan.id, role(scan))).collect(),
+        joins: joins.iter().map(nodes).collect(),
+    }
+}
+
+pub fn outline(root: &Node, settings: join::Settings) -> Option<join::Outline> {
+    let joins = Some(joins(root)).filter(|joins| !joins.is_empty())?;
+    let title = |node: &Node| node.driver().map(|(_, scan)| scan.title.clone()).unwrap_or_default();
+    let rows = |node: &Node| node.driver().map_or(1, |(_, scan)| scan.table.rows() as u64);
+    let outline = |(join, spec): &(&Node, &join::Spec)| JoinOutline {
+        table: title(&join.inputs[1]),
+        left: spec.left,
+        keys: spec.keys.iter().map(|key| key.build_field.name.clone()).collect(),
+    };
+    let builds = Vec::from_iter(joins.iter().map(|(join, _)| rows(&join.inputs[1])));
+    Some(join::Outline {
+        settings,
+        driver: title(root),
+        joins: joins.iter().map(outline).collect(),
+        output_bound: settings.output_bound(rows(root), &builds),
+        product: builds.iter().fold(rows(root) as f64, |product, &rows| product * rows.max(1) as f64),
+    })
+}

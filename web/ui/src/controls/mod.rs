@@ -1,0 +1,15 @@
+//! The parts of a page that read and change the state.
+
+mod rows;
+mod settings;
+mod slider;
+mod sql;
+mod story;
+mod transport;
+
+pub use rows::result_rows;
+pub use settings::*;
+pub use slider::{kept_slider, read, slider, sliders, stops};
+pub use sql::Sql;
+pub use story::{run_notes, run_status, story};
+pub use transport::{Transport, transport_keys};

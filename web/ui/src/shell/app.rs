@@ -1,0 +1,81 @@
+//! The frame that every page shares: tabs, controls on the left, and the story of the run on the right.
+
+use std::rc::Rc;
+
+use yew::prelude::*;
+
+use super::effects::{Parts, use_effects};
+use super::surroundings;
+use crate::controls::{self, Transport};
+use crate::engine::Engine;
+use crate::host::Host;
+use crate::pages;
+use crate::state::{Dispatcher, Panel, Status};
+use crate::tools::Tools;
+use crate::view::batch::Batches;
+use crate::view::{Cx, View};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub host: Host,
+    pub dispatcher: Dispatcher,
+}
+
+#[component]
+pub fn App(Props { host, dispatcher }: &Props) -> Html {
+    let redraw = use_force_update();
+    dispatcher.drawn_by(Some(Rc::new(move || redraw.force_update())));
+    let state = dispatcher.state();
+    let engine = Engine::new(host.clone());
+    let batches = (*use_memo((), |()| Batches::default())).clone();
+    let cx = Cx {
+        state: state.clone(),
+        dispatcher: dispatcher.clone(),
+        engine,
+        batches,
+        host: host.clone(),
+        face: pages::face,
+    };
+    let Parts { root, story, stages } = use_effects(&cx);
+    let (lab, is_site) = (state.lab(), state.embed.is_none());
+    let view =
+        lab.shown().map(|run| View { cx: cx.clone(), run: run.clone(), page: pages::face(&state, &run.scenario) });
+    let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
+    let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
+    let modes = [(!is_site).then_some("embedded"), state.presenting.then_some("presenting")];
+    let side = [surroundings::guide(&cx), surroundings::settings(&cx)];
+    html! {
+        <div ref={root} class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={controls::transport_keys(&cx)}>
+            {is_site.then(|| surroundings::header(&cx))}
+            {surroundings::notice(&cx).unwrap_or_default()}
+            <@{if is_site { "main" } else { "div" }} aria-busy={busy}>
+                if state.visits > 0 {
+                    <div class={classes!("page", side.iter().all(Option::is_none).then_some("alone"))} key={state.topic().title} data-page={state.topic().title}>
+                        <div class="side">{side.into_iter().flatten().collect::<Html>()}</div>
+                        if state.shows(Panel::Story) {
+                            <section ref={story} class="card story" aria-label="What is happening">
+                                {controls::story(&cx, pages::sentence(&state, lab.cursor))}
+                                <Transport ..cx.clone() />
+                                {controls::run_notes(&cx)}
+                                {controls::run_status(&cx)}
+                            </section>
+                        } else {
+                            <div class="story">{controls::run_status(&cx)}</div>
+                        }
+                        if state.shows(Panel::Stage) {
+                            <div ref={stages} class="stages">{view.as_ref().map(|view| (view.page.stage)(view))}</div>
+                        }
+                        <div class="panels">
+                            if let Some(view) = view.filter(|_| !state.is_predicting()) {
+                                {state.shows(Panel::Charts).then(|| (view.page.panels)(&view))}
+                                {state.shows(Panel::Tools).then(|| html! { <Tools key={view.page.title()} ..view.clone() /> })}
+                                {state.shows(Panel::Rows).then(|| controls::result_rows(&view))}
+                            }
+                        </div>
+                    </div>
+                }
+            </@>
+            {Html::VRef(host.outside())}
+        </div>
+    }
+}

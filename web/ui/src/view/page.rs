@@ -1,0 +1,127 @@
+//! How a page is drawn. Each folder of `pages` fills in one [`Page`], and the shell and the tools read it.
+
+use cutoff_core::Scenario;
+use cutoff_core::run::{Kind, Summary};
+use cutoff_core::scenario::{PageName, Setting, settings};
+use yew::Html;
+
+use super::{Cx, View};
+use crate::format;
+use crate::state::{Run, topics};
+use crate::widgets::Axis;
+
+pub struct Page {
+    pub name: PageName,
+    /// The decision that the page is about.
+    pub question: &'static str,
+    /// Whose decision it is.
+    pub origin: &'static str,
+    pub controls: fn(&Cx) -> Html,
+    pub sentence: fn(&Run, usize) -> Sentence,
+    pub stage: fn(&View) -> Html,
+    /// What goes beneath the stage.
+    pub panels: fn(&View) -> Html,
+    /// The page's own tools, before the shared ones.
+    pub tools: &'static [Tool],
+    /// What a sweep may vary and the export may list.
+    pub settings: &'static [&'static [&'static Setting]],
+    /// The setting that a sweep first offers to vary, and the one to draw a curve for.
+    pub sweep: fn(&Scenario) -> (&'static Setting, Option<&'static Setting>),
+    pub counters: &'static [Counter],
+    pub curves: &'static [Curve],
+    /// What to know before using the exported settings.
+    pub export_note: &'static str,
+}
+
+impl Page {
+    pub fn topic(&self) -> &'static topics::Topic {
+        &topics::TOPICS[topics::index(self.name)]
+    }
+
+    pub fn title(&self) -> &'static str {
+        self.topic().title
+    }
+
+    /// The page's settings that the scenario has, of the mechanisms that its query uses.
+    pub fn settings_of(&self, scenario: &Scenario) -> Vec<&'static Setting> {
+        let mechanisms = [settings::DISTINCT, settings::JOIN, settings::OVER].into_iter().zip(topics::uses(scenario));
+        let is_idle = |setting| mechanisms.clone().any(|(own, is_used)| !is_used && own.contains(&setting));
+        let all = self.settings.iter().copied().flatten().copied();
+        all.filter(|&setting| has_control(setting, scenario) && !is_idle(setting)).collect()
+    }
+}
+
+/// Whether a setting means anything in a scenario. LIMIT does even while it is unset.
+pub fn has_control(setting: &Setting, scenario: &Scenario) -> bool {
+    *setting == settings::LIMIT || setting.get(scenario).is_some()
+}
+
+pub struct Tool {
+    pub title: &'static str,
+    pub view: fn(&View) -> Html,
+}
+
+/// A number that a finished run has.
+pub struct Counter {
+    pub label: &'static str,
+    pub read: fn(&Summary) -> Option<u64>,
+    is_bytes: bool,
+}
+
+impl Counter {
+    pub const fn count(label: &'static str, read: fn(&Summary) -> Option<u64>) -> Self {
+        Self { label, read, is_bytes: false }
+    }
+
+    pub const fn bytes(label: &'static str, read: fn(&Summary) -> Option<u64>) -> Self {
+        Self { label, read, is_bytes: true }
+    }
+
+    pub fn text(&self, value: u64) -> String {
+        if self.is_bytes { format::bytes(value) } else { format::grouped(value) }
+    }
+
+    /// An axis that holds `values`: from 0, unless they span so much that it takes a log scale.
+    pub fn axis(&self, values: &[f64]) -> Axis {
+        let (least, most) =
+            (values.iter().copied().fold(f64::MAX, f64::min), values.iter().copied().fold(0.0, f64::max));
+        Some(Axis::between(self.label, least / 1.5, most * 1.5))
+            .filter(|axis| axis.log && most > 100.0 * least)
+            .unwrap_or(Axis::linear(self.label, most * 1.12))
+    }
+}
+
+/// A running total that a trace's events carry.
+pub struct Curve {
+    pub label: &'static str,
+    pub read: fn(&Kind) -> Option<u64>,
+}
+
+/// What just happened and why.
+#[derive(Debug, Default, PartialEq)]
+pub struct Sentence {
+    pub lead: String,
+    pub rest: String,
+    /// The deciding rule, with this step's numbers filled in.
+    pub rule: String,
+    /// If any of the three quotes a cell of the data, a lead that does not.
+    pub discreet: Option<String>,
+}
+
+impl Sentence {
+    pub fn new(lead: String, rest: String, rule: String) -> Self {
+        Self { lead, rest, rule, discreet: None }
+    }
+
+    /// Marks a sentence that quotes cells, and gives what to say in its place.
+    pub fn or_discreetly(self, lead: String) -> Self {
+        Self { discreet: Some(lead), ..self }
+    }
+
+    pub fn without_cells(self) -> Self {
+        match self.discreet {
+            Some(lead) => Self::new(lead, String::new(), String::new()),
+            None => self,
+        }
+    }
+}
