@@ -17,7 +17,32 @@ pub struct Vector {
     pub nulls: Vec<bool>,
 }
 
+impl FromIterator<Option<i64>> for Vector {
+    fn from_iter<Cells: IntoIterator<Item = Option<i64>>>(cells: Cells) -> Self {
+        let (words, nulls) = cells.into_iter().map(|cell| (cell.unwrap_or(0), cell.is_none())).unzip();
+        Self { words, nulls }
+    }
+}
+
 impl Vector {
+    /// `len` copies of one cell.
+    pub fn repeated(cell: Option<i64>, len: usize) -> Self {
+        Self { words: vec![cell.unwrap_or(0); len], nulls: vec![cell.is_none(); len] }
+    }
+
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Option<i64>> {
+        self.words.iter().zip(&self.nulls).map(|(&word, &is_null)| (!is_null).then_some(word))
+    }
+
+    #[inline]
+    pub fn set(&mut self, row: usize, cell: Option<i64>) {
+        self.words[row] = cell.unwrap_or(0);
+        self.nulls[row] = cell.is_none();
+    }
     #[inline]
     pub fn cell(&self, row: usize) -> Option<i64> {
         (!self.nulls[row]).then(|| self.words[row])

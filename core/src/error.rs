@@ -51,7 +51,7 @@ pub struct Error {
     /// Where the fault is in the SQL or JSON text, when that is known.
     #[cfg_attr(feature = "typescript", tsify(optional))]
     pub position: Option<Position>,
-    /// The name in the query that is at fault, which the editor looks for.
+    /// The part of the query that is at fault, by which its position is found.
     #[doc(hidden)]
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub subject: String,
@@ -69,7 +69,8 @@ impl Error {
         Self { position: (line > 0).then_some(Position { line, column }), ..self }
     }
 
-    pub(crate) fn about(self, subject: &dyn fmt::Display) -> Self {
+    #[doc(hidden)]
+    pub fn about(self, subject: &dyn fmt::Display) -> Self {
         Self { subject: subject.to_string(), ..self }
     }
 

@@ -120,16 +120,23 @@ mod exec;
 #[doc(hidden)]
 pub mod distinct;
 mod filter;
-mod group;
+#[doc(hidden)]
+pub mod group;
 #[doc(hidden)]
 pub mod join;
-mod limit;
+#[doc(hidden)]
+pub mod limit;
 #[doc(hidden)]
 pub mod over;
-mod scan;
-mod sort;
+mod partition;
+mod project;
+#[doc(hidden)]
+pub mod scan;
+#[doc(hidden)]
+pub mod sort;
 #[doc(hidden)]
 pub mod stats;
+mod union;
 
 // The plan.
 mod plan;
@@ -152,7 +159,8 @@ pub mod job;
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
 pub use report::{
-    DistinctReport, JoinReport, OverReport, Report, RiskReport, StatisticsReport, run, run_with_estimator,
+    DistinctReport, JoinReport, OverReport, PlanReport, Report, RiskReport, ScanReport, StatisticsReport, run,
+    run_with_estimator,
 };
 pub use run::Status;
 pub use scenario::Scenario;

@@ -21,6 +21,15 @@ pub const EVENTS: Limit = Limit { most: 200, unit: "events of a table" };
 pub const LESSON_STEPS: Limit = Limit { most: 50, unit: "steps of a lesson" };
 pub const SQL_BYTES: Limit = Limit { most: 64 << 10, unit: "bytes of SQL (64 KiB)" };
 pub const SQL_DEPTH: Limit = Limit { most: 64, unit: "levels of nesting" };
+/// Each operator of a chain such as `a + b + c` is a level, and so is each subquery.
+pub const EXPRESSION_DEPTH: Limit = Limit { most: 128, unit: "levels of operators and subqueries" };
+/// Aliases, BETWEEN and WITH are written out wherever they are used, and so can multiply a short text.
+pub const EXPRESSION_TERMS: Limit = Limit { most: 100_000, unit: "terms in a query's expressions" };
+pub const PLAN_NODES: Limit = Limit { most: 1_000, unit: "operators in a plan" };
+pub const PLAN_DEPTH: Limit = Limit { most: 250, unit: "operators above one another" };
+pub const PLAN_COLUMNS: Limit = Limit { most: 20_000, unit: "columns in all of a query's tables and results" };
+pub const TEXT_BYTES: Limit = Limit { most: 1 << 20, unit: "bytes in a computed text (1 MiB)" };
+pub const ALL_TEXT_BYTES: Limit = Limit { most: 256 << 20, unit: "bytes of text from one expression (256 MiB)" };
 pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decimal" };
 
 /// The memory that a run's tables and operators may hold.

@@ -4,12 +4,12 @@ use alloc::collections::BTreeMap;
 
 use crate::distinct::{self, Mode, NewEstimator};
 use crate::experiment::{Risk, Trials};
-use crate::json;
 use crate::prelude::*;
 use crate::run::{Run, Status, Wanted};
 use crate::scenario::{Scenario, TableCache};
-use crate::stats::{Answer, Confidence, Count, Order};
+use crate::stats::{Answer, Confidence, Count};
 use crate::table::{Field, Value};
+use crate::{json, scan};
 
 const DEFAULT_MAX_ROWS: u64 = 100_000;
 
@@ -28,6 +28,11 @@ pub struct Report {
     pub rows: Vec<Vec<Value>>,
     /// All rows, listed or not.
     pub row_count: u64,
+    /// In the order in which their tables are written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scans: Vec<ScanReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<DistinctReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +47,54 @@ pub struct Report {
     /// What was passed over, chosen or left open in the scenario and its files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+}
+
+/// One reading of a table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ScanReport {
+    pub table: String,
+    pub segments: u64,
+    /// Those that their least and greatest values ruled out.
+    pub segments_skipped: u64,
+    pub rows_read: u64,
+    /// Those that passed the scan's filter.
+    pub rows_returned: u64,
+}
+
+impl From<&scan::Summary> for ScanReport {
+    fn from(scan: &scan::Summary) -> Self {
+        Self {
+            table: scan.table.clone(),
+            segments: scan.segments.into(),
+            segments_skipped: scan.segments_skipped.into(),
+            rows_read: scan.rows_read,
+            rows_returned: scan.rows_returned,
+        }
+    }
+}
+
+/// A node of the plan, and those beneath it. The shape of a query's plan may change from release to release.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct PlanReport {
+    pub id: u32,
+    pub kind: String,
+    /// The rows that it returned.
+    pub rows: u64,
+    /// Its inputs. A join's probe side comes first.
+    pub children: Vec<PlanReport>,
+}
+
+impl PlanReport {
+    fn of(run: &Run, id: usize) -> Option<Self> {
+        let node = run.outline().nodes.get(id)?;
+        let children = node.inputs.iter().filter_map(|&input| Self::of(run, input)).collect();
+        Some(Self { id: id as u32, kind: node.kind.clone(), rows: *run.summary().returned.get(id)?, children })
+    }
 }
 
 /// Counts are summed over servers. Bytes are modelled, and are the highest on any one server.
@@ -220,6 +273,8 @@ impl Report {
             rows: Vec::new(),
             row_count: 0,
             message: None,
+            scans: Vec::new(),
+            plan: None,
             distinct: None,
             join: None,
             over: None,
@@ -242,6 +297,8 @@ impl Report {
         self.columns.clone_from(&run.outline().columns);
         self.rows = run.rows(Field::value);
         self.notes.clone_from(&run.outline().notes);
+        self.scans = summary.scans.iter().map(Into::into).collect();
+        self.plan = PlanReport::of(run, 0);
         self.distinct = summary.distinct.as_ref().map(Into::into);
         self.over = summary.over.as_ref().map(Into::into);
         self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));
@@ -252,7 +309,7 @@ impl Report {
                 original: counts.original,
                 joined: join.joined,
                 max_fan_out: join.max_fan_out,
-                reordered: run.outline().order.as_ref().is_some_and(Order::is_reordered),
+                reordered: run.outline().is_reordered,
                 rows_delivered: counts.delivered(),
             });
         }

@@ -53,6 +53,14 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> &'a
     candidates.min_by_key(edits).unwrap_or_default()
 }
 
+/// ` Did you mean …?` if a candidate is close enough to `name` to be a slip, and else nothing.
+pub fn suggestion<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> String {
+    let near = nearest(name, candidates);
+    let edits = textdistance::str::levenshtein(&excerpt(name).to_lowercase(), &near.to_lowercase());
+    let is_slip = !near.is_empty() && edits <= name.chars().count() / 3 + usize::from(name.len() > 1);
+    if is_slip { format!(" Did you mean {near}?") } else { String::new() }
+}
+
 /// Text as a cell of CSV. An apostrophe keeps a spreadsheet from running what looks like a formula.
 pub fn csv_text(text: &str) -> String {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);

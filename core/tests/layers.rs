@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// From the lowest up. A module may use those in earlier rows, and none in its own.
+/// From the lowest up. A module may use those in earlier rows, and none in its own. The star is every other module,
+/// which is to say the mechanisms.
 const CORE: &[&str] = &[
     "error hash",
     "text",
@@ -12,7 +13,7 @@ const CORE: &[&str] = &[
     "query table",
     "expr",
     "exec",
-    "distinct filter group join limit over scan sort stats",
+    "*",
     "plan rules",
     "scenario",
     "run",
@@ -48,7 +49,8 @@ fn uses(source: &str) -> BTreeSet<String> {
 
 /// Each use of a module that is not in an earlier row.
 fn faults(folder: &str, layers: &[&str]) -> Vec<String> {
-    let row_of = |module: &str| layers.iter().position(|row| row.split(' ').any(|name| name == module));
+    let listed = |module: &str| layers.iter().position(|row| row.split(' ').any(|name| name == module));
+    let row_of = |module: &str| listed(module).or(listed("*"));
     let mut faults = Vec::new();
     for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap() {
         let path = entry.unwrap().path();
@@ -80,7 +82,7 @@ fn the_app_has_no_cycle() {
 #[test]
 fn a_use_of_a_later_layer_is_found() {
     let upside_down = Vec::from_iter(CORE.iter().rev().copied());
-    assert!(faults("src", &upside_down).iter().any(|fault| fault.ends_with("scan/mod.rs uses exec")));
+    assert!(faults("src", &upside_down).iter().any(|fault| fault.ends_with("limit/mod.rs uses exec")));
 }
 
 #[test]

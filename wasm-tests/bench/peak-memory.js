@@ -10,7 +10,7 @@ const ROWS = 2_400_000;
 const ROWS_PER_WRITE = 100_000;
 /** Has the process print its peak resident size, in KiB, as it ends. */
 const REPORT_PEAK = `data:text/javascript,import {isMainThread} from "node:worker_threads";
-  if (isMainThread) process.on("exit", () => console.log(process.resourceUsage().maxRSS))`;
+  if (isMainThread) process.on("exit", () => console.log(String(process.resourceUsage().maxRSS)))`;
 
 function line(id) {
   const hex = createHash("md5").update(String(id)).digest("hex");

@@ -12,6 +12,10 @@ const ARRANGE = {
   perKey: (rows) => rows.toSorted((one, other) => String(one[0]).localeCompare(String(other[0]))),
 };
 
+/** Numbers to 12 digits. A report has decimals as text. */
+const rounded = (rows) =>
+  rows.map((row) => row.map((cell) => (/^-?[\d.]+$/.test(cell) ? Number(Number(cell).toPrecision(12)) : cell)));
+
 function expectField(report, path, wanted) {
   const found = path.split(".").reduce((object, key) => object?.[key], report);
   if (wanted?.oneOf) return expect(wanted.oneOf, path).toContainEqual(found);
@@ -47,7 +51,8 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(".json")))
       expect(lacking(notes, known.noted), notes).toEqual([]);
       Object.entries(known.expect ?? {}).forEach(([path, wanted]) => expectField(report, path, wanted));
       const arrange = ARRANGE[known.rowOrder ?? "any"];
-      if (known.rows) expect(arrange(report.rows)).toEqual(arrange(known.rows));
+      const compared = known.approx ? rounded : (rows) => rows;
+      if (known.rows) expect(arrange(compared(report.rows))).toEqual(arrange(compared(known.rows)));
       if (known.rowsFromInput) {
         const input = new Set(ARRANGE.any(known.scenario.tables.t.segments.flat()));
         expect(ARRANGE.any(report.rows).filter((row) => input.delete(row))).toHaveLength(report.rowCount);

@@ -99,5 +99,5 @@ test("the stage says what Pinot's default queue would read, and Pinot's own opti
   await lab.press("Copy settings");
   await expect(lab.card("Copy settings")).toContainText("SET useMultistageEngine = true; SET timeoutMs = 5000;");
   await lab.type("SQL", "SET timeoutMz=5000; SELECT DISTINCT dest FROM flights");
-  await expect(lab.card("Settings")).toContainText("There is no option timeoutMz. The nearest is timeoutMs.");
+  await expect(lab.card("Settings").first()).toContainText("There is no option timeoutMz. The nearest is timeoutMs.");
 });

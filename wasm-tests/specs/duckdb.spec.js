@@ -1,156 +1,104 @@
 // Seeded random queries over random tables, with DuckDB as the oracle.
+// CUTOFF_QUERIES and CUTOFF_SEED make a longer run, or another.
 import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "@playwright/test";
-import fc from "fast-check";
 import { run } from "../../dist/index.js";
+import { COLUMNS, Generator, TABLES, literalOf } from "./random-sql.js";
 
-const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
-const NUMBERS = ["-2", "0", "1", "1.5", "2", "2.25", "3"];
-const TEXTS = ["", "a", "B", "ab", "it's", "é"];
+const QUERIES = Number(process.env.CUTOFF_QUERIES ?? 2_000);
+const SEED = Number(process.env.CUTOFF_SEED ?? 2013);
+const QUERIES_PER_TABLES = 20;
 
-/** Each column's type in Cutoff and in DuckDB, its values, and the group of columns that it compares with. */
-const COLUMNS = {
-  i: { type: "INT", duck: "INTEGER", values: [-2, 0, 1, 2, 3], group: "number" },
-  l: { type: "LONG", duck: "BIGINT", values: [0, 1, 2, 5_000_000_000], group: "number" },
-  d: { type: "DOUBLE", duck: "DOUBLE", values: [-2, 0, 1, 1.5, 2.25], group: "number" },
-  m: { type: "BIG_DECIMAL", duck: "DECIMAL(18, 2)", values: [-2, -0.5, 1, 1.5, 10], group: "number" },
-  s: { type: "STRING", duck: "VARCHAR", values: TEXTS, group: "text" },
-  u: { type: "STRING", duck: "VARCHAR", values: TEXTS.slice(1, 4), group: "text" },
-};
-const NAMES = Object.keys(COLUMNS);
-const named = (group) => NAMES.filter((name) => COLUMNS[name].group === group);
-
-const row = fc.tuple(...NAMES.map((name) => fc.constantFrom(null, ...COLUMNS[name].values)));
-const table = fc.array(fc.array(row, { maxLength: 7 }), { maxLength: 4 });
-
-const column = (tables, names = NAMES) =>
-  fc.tuple(fc.constantFrom(...tables), fc.constantFrom(...names)).map((parts) => parts.join("."));
-
-function predicate(tables) {
-  const simple = fc.constantFrom("number", "text").chain((group) => {
-    const own = column(tables, named(group));
-    const literal = fc.constantFrom(...(group === "number" ? NUMBERS : TEXTS.map(quoted)), "NULL");
-    const [operand, not] = [fc.oneof(literal, literal, own), fc.constantFrom("", "NOT")];
-    const operator = fc.constantFrom("=", "<>", "<", "<=", ">", ">=");
-    return fc.oneof(
-      fc.tuple(own, operator, operand).map((parts) => parts.join(" ")),
-      fc.tuple(literal, operator, own).map((parts) => parts.join(" ")),
-      fc.tuple(own, not, operand, operand).map(([v, n, low, high]) => `${v} ${n} BETWEEN ${low} AND ${high}`),
-      fc
-        .tuple(own, not, fc.array(operand, { minLength: 1, maxLength: 3 }))
-        .map(([v, n, list]) => `${v} ${n} IN (${list})`),
-      fc.tuple(own, not).map(([v, n]) => `${v} IS ${n} NULL`),
-    );
-  });
-  return fc.letrec((tie) => ({
-    any: fc.oneof({ maxDepth: 3 }, simple, tie("pair"), tie("not")),
-    pair: fc.tuple(tie("any"), fc.constantFrom("AND", "OR"), tie("any")).map((parts) => `(${parts.join(" ")})`),
-    not: tie("any").map((inner) => `NOT (${inner})`),
-  })).any;
+async function createTables(duck, generator) {
+  const columns = Object.entries(COLUMNS);
+  const tables = {};
+  for (const name of TABLES) {
+    const segments = generator.segments();
+    tables[name] = { columns: columns.map(([name, { type }]) => ({ name, type })), segments };
+    await duck.run(`CREATE OR REPLACE TABLE ${name} (${columns.map(([name, { duck }]) => `${name} ${duck}`)})`);
+    const rows = segments.flat().map((row) => `(${row.map(literalOf)})`);
+    if (rows.length > 0) await duck.run(`INSERT INTO ${name} VALUES ${rows}`);
+  }
+  return tables;
 }
 
-/** A SELECT that is ordered by all its columns, so that it has one right answer. */
-function select(from, tables) {
-  const columns = fc.array(fc.tuple(column(tables), fc.constantFrom("ASC", "DESC")), { minLength: 1, maxLength: 4 });
-  const tail = fc.constantFrom("", "", "LIMIT 3", "LIMIT 5 OFFSET 2", "OFFSET 1");
-  return fc
-    .tuple(fc.constantFrom("", "DISTINCT", "COUNT"), columns, fc.option(predicate(tables), { freq: 4 }), tail)
-    .map(([kind, columns, where, tail]) => {
-      const body = `FROM ${from} ${where ? `WHERE ${where}` : ""}`;
-      if (kind === "COUNT") return `SELECT COUNT(*) ${body}`;
-      const order = columns.map(([, direction], place) => `${place + 1} ${direction} NULLS LAST`);
-      return `SELECT ${kind} ${columns.map(([name]) => name)} ${body} ORDER BY ${order} ${tail}`;
-    });
-}
-
-async function expectAgreement(names, query, numRuns) {
-  const duck = await (await DuckDBInstance.create()).connect();
-  const spec = NAMES.map((name) => ({ name, type: COLUMNS[name].type }));
-  const isText = (cell) => cell === null || TEXTS.includes(cell);
-  const plain = (rows) => rows.map((cells) => cells.map((cell) => (isText(cell) ? cell : Number(cell))));
-  let withRows = 0;
-  const agrees = async (contents, sql, servers) => {
-    const tables = Object.fromEntries(names.map((name, index) => [name, { columns: spec, segments: contents[index] }]));
-    for (const [name, { segments }] of Object.entries(tables)) {
-      await duck.run(`CREATE OR REPLACE TABLE ${name} (${NAMES.map((name) => `${name} ${COLUMNS[name].duck}`)})`);
-      const values = segments
-        .flat()
-        .map((cells) => `(${cells.map((cell) => (typeof cell === "string" ? quoted(cell) : String(cell)))})`);
-      if (values.length > 0) await duck.run(`INSERT INTO ${name} VALUES ${values}`);
-    }
-    const report = await run({ version: 1, tables, sql, servers });
-    const expected = plain((await duck.runAndReadAll(sql.replace(/^.*;/, ""))).getRowsJson());
-    expect(plain(report.rows), sql).toEqual(expected);
-    withRows += Number(expected.length > 1);
+/** Each row as one text, in which both engines spell a value alike. */
+function spelt(rows, kinds) {
+  const cell = (value, place) => {
+    if (value === null || kinds[place] === "text" || kinds[place] === "flag") return value;
+    return kinds[place] === "time" && typeof value === "string" ? Date.parse(`${value}Z`) : Number(value);
   };
-  const property = fc.asyncProperty(fc.tuple(...names.map(() => table)), query, fc.integer({ min: 1, max: 3 }), agrees);
-  await fc.assert(property, { seed: 2013, numRuns, includeErrorInReport: true });
-  expect(withRows, "too few queries returned rows to prove much").toBeGreaterThan(numRuns / 8);
+  return rows.map((row) => JSON.stringify(row.map(cell)));
 }
 
-test("filters, DISTINCT, order and limits agree with DuckDB", () => expectAgreement(["a"], select("a", ["a"]), 400));
-
-function joinTo(table, earlier) {
-  const equal = fc
-    .constantFrom("number", "text")
-    .chain((group) =>
-      fc
-        .shuffledSubarray([0, 1], { minLength: 2 })
-        .chain((sides) => fc.tuple(...sides.map((side) => column(side ? [table] : earlier, named(group))))),
-    )
-    .map((sides) => sides.join(" = "));
-  const on = fc.array(equal, { minLength: 1, maxLength: 2 }).map((pairs) => `ON ${pairs.join(" AND ")}`);
-  const keyed = fc.tuple(fc.constantFrom("JOIN", "LEFT JOIN"), on).map(([kind, on]) => `${kind} ${table} ${on}`);
-  return fc.oneof(keyed, keyed, fc.constant(`CROSS JOIN ${table}`));
-}
-
-test("joins agree with DuckDB", () => {
-  const first = fc.oneof(joinTo("b", ["a"]), fc.constantFrom("JOIN b USING (s)", "LEFT JOIN b USING (i, u)"));
-  const query = fc
-    .tuple(first, joinTo("c", ["a", "b"]))
-    .chain((joins) => select(`a ${joins.join(" ")}`, ["a", "b", "c"]));
-  return expectAgreement(["a", "b", "c"], query, 500);
-});
-
-test("windows, also over a join and under DISTINCT, agree with DuckDB", () => {
-  const keys = fc.constantFrom("", "PARTITION BY a.u", "PARTITION BY a.s, a.m");
-  const from = fc.oneof(
-    fc.constant("a"),
-    joinTo("b", ["a"]).map((join) => `a ${join}`),
+function agrees({ compare, limit }, got, expected) {
+  if (compare !== "any")
+    return String(compare === "bag" ? got.sort() : got) === String(compare === "bag" ? expected.sort() : expected);
+  return (
+    new Set(got).size === got.length &&
+    got.length === Math.min(limit, expected.length) &&
+    got.every((row) => expected.includes(row))
   );
-  // RANGE has no order among ties, and AVG is kept to floats, so each query has one right answer.
-  const calls = fc.subarray(["MIN(a.s)", "MAX(a.m)", "SUM(a.l)", "SUM(a.m)", "AVG(a.d)", "COUNT(a.u)", "COUNT(*)"], {
-    minLength: 1,
-  });
-  const query = fc
-    .tuple(fc.constantFrom("", "DISTINCT"), calls, from, fc.option(predicate(["a"]), { freq: 2 }), keys)
-    .map(([kind, calls, from, where, keys]) => {
-      const columns = ["a.i", ...calls.map((call) => `${call} OVER w`)];
-      const order = columns.map((_, place) => `${place + 1} NULLS LAST`);
-      return `SELECT ${kind} ${columns} FROM ${from} WHERE a.i IS NOT NULL AND (${where ?? "1 = 1"}) WINDOW w AS (${keys} ORDER BY a.i) ORDER BY ${order}`;
-    });
-  return expectAgreement(["a", "b"], query, 300);
-});
+}
 
-test("the options that only change how a query runs leave its rows as DuckDB's", () => {
-  const options = fc.subarray([
-    "SET useJoinReorder = true;",
-    "SET streamingDistinctFlushThreshold = 2;",
-    "SET maxExecutionThreads = 3;",
-    "SET 'table.exec.unbounded-over.version' = 1;",
-  ]);
-  const inner = (table, earlier) => joinTo(table, earlier).filter((join) => !join.startsWith("LEFT"));
-  const query = fc
-    .tuple(options, inner("b", ["a"]), inner("c", ["a", "b"]))
-    .chain(([options, ...joins]) =>
-      fc
-        .oneof(
-          select(`a ${joins.join(" ")}`, ["a", "b", "c"]),
-          fc.constant(
-            `SELECT DISTINCT b.s, MAX(c.i) OVER (PARTITION BY b.s ORDER BY a.i) FROM a ${joins.join(" ")} WHERE a.i IS NOT NULL ORDER BY 1 NULLS LAST, 2 NULLS LAST`,
-          ),
-        )
-        .map((sql) => options.join(" ") + sql),
+function* nodesOf(plan) {
+  yield plan.kind;
+  for (const child of plan.children) yield* nodesOf(child);
+}
+
+test("random queries of the whole language give DuckDB's rows", async () => {
+  test.setTimeout(120_000 + 50 * QUERIES);
+  const connect = async () => (await DuckDBInstance.create(":memory:", { threads: "1" })).connect();
+  let duck;
+  let tables;
+  let generator;
+  const differences = [];
+  const counts = { refusedByDuckDB: 0, pastALimit: 0, withRows: 0, earlyExits: 0, skippingScans: 0 };
+  const kinds = new Set();
+  for (let number = 0; number < QUERIES; number++) {
+    if (number % QUERIES_PER_TABLES === 0) {
+      generator = new Generator(SEED + number);
+      duck ??= await connect();
+      tables = await createTables(duck, generator);
+    }
+    const statement = generator.statement();
+    const scenario = { version: 1, tables, sql: statement.sql, ...generator.settings() };
+    const answer = await duck.runAndReadAll(statement.whole ?? statement.sql).catch(() => undefined);
+    if (!answer) {
+      counts.refusedByDuckDB++;
+      // An internal error leaves its database unusable.
+      await duck.run("SELECT 1").catch(async () => (tables = await createTables((duck = await connect()), generator)));
+      continue;
+    }
+    const expected = spelt(answer.getRowsJson(), statement.kinds);
+    const report = await run(scenario).catch((error) => ({ error: error.message }));
+    if (report.error?.includes("is past the limit of")) {
+      counts.pastALimit++;
+      continue;
+    }
+    const got = report.error ?? spelt(report.rows, statement.kinds);
+    if (report.error || !agrees(statement, got, expected)) {
+      differences.push(JSON.stringify({ number, got, expected, scenario }));
+      continue;
+    }
+    counts.withRows += Number(expected.length > 1);
+    counts.earlyExits += Number(
+      report.distinct?.mode === "exact" &&
+        report.distinct.numDocsScanned < report.distinct.totalDocs &&
+        report.distinct.flushes > 1,
     );
-  return expectAgreement(["a", "b", "c"], query, 400);
+    counts.skippingScans += Number(report.scans?.some((scan) => scan.segmentsSkipped > 0) ?? false);
+    for (const kind of nodesOf(report.plan)) kinds.add(kind);
+  }
+  await test.info().attach("differences", { body: differences.join("\n") });
+  if (process.env.CUTOFF_QUERIES)
+    console.log(
+      [...differences, JSON.stringify({ queries: QUERIES, differences: differences.length, ...counts })].join("\n"),
+    );
+  expect(differences.slice(0, 3)).toEqual([]);
+  expect(counts.refusedByDuckDB + counts.pastALimit).toBeLessThan(QUERIES / 100);
+  expect(counts.withRows, "too few queries returned rows to prove much").toBeGreaterThan(QUERIES / 4);
+  expect(Math.min(counts.earlyExits, counts.skippingScans)).toBeGreaterThan(QUERIES / 500);
+  const operators = "distinct filter group join limit oneRow partition project result scan sort union window";
+  expect([...kinds].sort().join(" ")).toBe(operators);
 });

@@ -28,10 +28,7 @@ const variations = fc.record({
 const grouped = (number) => number.toLocaleString("en");
 /** The text of each label, paragraph and cell within an element, with bars between them. */
 const textsOf = async (element) =>
-  `|${(await element.locator("text, p, td, .operator, .legend span").allTextContents()).join("|")}|`.replace(
-    /\s+/g,
-    " ",
-  );
+  `|${(await element.locator("text, p, td, .legend span").allTextContents()).join("|")}|`.replace(/\s+/g, " ");
 
 /** For each mechanism: its node in the plan, and the phrases that its stage must have. */
 const STAGES = {
@@ -44,7 +41,7 @@ const STAGES = {
     ],
   ],
   join: [
-    "Join planes",
+    "Join on tailnum",
     ({ join }) => [`|Join on tailnum|${grouped(join.rowsDelivered)} row`, `: ${grouped(join.joined)} joined`],
   ],
   over: [
@@ -72,9 +69,9 @@ for (const [shape, select] of Object.entries(SHAPES)) {
       const [report, context] = [await run({ ...scenario, maxRows: 0 }), JSON.stringify(chosen)];
       await lab.open(scenario);
       for (const [section, [node, phrasesOf]] of Object.entries(STAGES).filter(([section]) => report[section])) {
-        if (shape === "query") await page.locator("button.operator", { hasText: node }).click();
+        if (shape === "query") await lab.node(node).click();
         await expect(async () => {
-          const shown = await textsOf(page.locator(".stages"));
+          const shown = await textsOf(lab.stage);
           phrasesOf(report, chosen.version).forEach((phrase) => expect(shown, `${section} ${context}`).toMatch(phrase));
         }).toPass({ timeout: 5_000 });
       }
@@ -101,7 +98,7 @@ test("rows read and docs scanned are told apart, and a filter saves no reading",
   await lab.open({ tables, sql, options, view: { page: "query" } });
   await expect(lab.stage).toContainText("9,161 docs scanned");
   await expect(lab.stage).toContainText("27,004 rows read");
-  await expect(lab.sentence).toContainText("The scan was read to its end");
+  await expect(lab.sentence).toContainText("by then the scan had been read to its end");
   await lab.open({ tables, sql: "SELECT DISTINCT COUNT(*) FROM flights", view: { page: "distinct" } });
   await expect(page.locator(".stages")).toContainText("27004");
 });
@@ -189,7 +186,7 @@ test("a picture has the page's fields, handles and arrows", async ({ page, lab }
   await lab.press("Statistics");
   expect((await picture("The stage")).match(/<circle[^>]* r="8"/g)).toHaveLength(3);
   await lab.press("Query");
-  expect((await picture("The stage")).match(/d="m6 3 5 5-5 5"/g)).toHaveLength(6);
+  expect((await picture("The stage")).match(/>(Scan flights|Group by name|day &gt;= 22)</g).length).toBeGreaterThan(2);
 });
 
 test("each figure has a picture of its own, and its link is of the step that it starts at", async ({ lab }) => {

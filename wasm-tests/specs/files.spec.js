@@ -81,6 +81,15 @@ test("JSON Lines in a Markdown fence are read, and keep their line numbers", () 
   expect(JSON.stringify(read("t.jsonl", '```\n{"a":1}\n{"a":}\n```'))).toContain("line 3");
 });
 
+test("psql's rule and row count are no rows, and a partial reply from Pinot is named", () => {
+  const printed = read("t.txt", " n | v \n---+---\n 1 | 5\n 2 | 7\n(2 rows)\n");
+  expect(printed.rows.flat()).toEqual([1, 5, 2, 7]);
+  expect(printed.notes.join()).toContain("lines 2, 5");
+  const resultTable = { dataSchema: { columnNames: ["n"] }, rows: [[1]] };
+  expect(read("t.json", JSON.stringify({ resultTable, partialResult: true })).notes.join()).toContain("partial");
+  expect(read("t.json", JSON.stringify({ resultTable, exceptions: [] })).notes.join()).not.toContain("partial");
+});
+
 test("a row of totals is kept, with a note", () => {
   expect(read("t.csv", "city,n\nOslo,1\nLima,2\nTotal,3\n")).toMatchObject({
     rowCount: 3,

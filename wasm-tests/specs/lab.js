@@ -29,8 +29,14 @@ export function labIn(page) {
     stage: page.getByRole("region", { name: "Stage", exact: true }),
     dialog: page.getByRole("dialog"),
     card: (name) => page.getByRole("region", { name }),
-    unfold: (title) => page.locator("summary", { hasText: title }).first().click(),
+    async unfold(title) {
+      const summary = page.locator("summary", { hasText: title }).first();
+      if (!(await summary.evaluate((summary) => summary.parentElement.open))) await summary.click();
+    },
     choose: (group, name) => press(name, page.getByRole("group", { name: group, exact: true })),
+    /** A node of the plan, by the start of its title. */
+    node: (title) =>
+      page.getByRole("region", { name: "The plan" }).getByRole("button", { name: new RegExp(`^${title}`) }),
     async type(name, text) {
       if (name === "SQL")
         await field(name)

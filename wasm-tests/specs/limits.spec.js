@@ -92,3 +92,32 @@ test("running out of memory is a refusal that says so", () => {
     expect(outcome(cli(...command.slice(1)).report)).toBe(1_500_000);
   });
 });
+
+test("SQL that is deep or multiplies itself runs or is refused at a limit, and never overflows the stack", () => {
+  const tables = { t: { columns: [{ name: "k", type: "LONG" }], segments: [[[1]]] } };
+  const nested = (open, close, times, inner = "k") => open.repeat(times) + inner + close.repeat(times);
+  const each = (count, text) => Array.from({ length: count }, (_, level) => text(level + 1, level)).join("");
+  const chained = (count, body) =>
+    `WITH w0 AS (SELECT k FROM t)${each(count, (own, last) => `, w${own} AS (${body(`w${last}`)})`)} SELECT * FROM w${count}`;
+  const shapes = [
+    [120, 1_500, (size) => `SELECT k${" * k".repeat(size)} FROM t`],
+    [120, 1_500, (size) => `SELECT k${"::INT".repeat(size)} FROM t`],
+    [60, 500, (size) => `SELECT ${nested("CASE WHEN k = 1 THEN ", " END", size)} FROM t`],
+    [60, 500, (size) => `SELECT ${nested("ABS(", ")", size)} FROM t`],
+    [12, 40, (size) => `SELECT ${nested("NULLIF(", ", 2)", size)} FROM t`],
+    [40, 500, (size) => nested("SELECT (", ") FROM t", size, "SELECT MAX(k) FROM t")],
+    [55, 500, (size) => nested("SELECT k FROM (", ") GROUP BY k LIMIT 1", size, "SELECT k FROM t")],
+    [60, 1_000, (size) => chained(size, (last) => `SELECT DISTINCT k * 1 AS k FROM ${last} ORDER BY 1 LIMIT 1`)],
+    [7, 40, (size) => chained(size, (last) => `SELECT a.k FROM ${last} a, ${last} b`)],
+    [12, 40, (size) => `SELECT k AS a0${each(size, (own, last) => `, a${last} * a${last} AS a${own}`)} FROM t`],
+    [240, 600, (size) => `SELECT 1${", (SELECT k FROM t)".repeat(size)} FROM t`],
+    [400, 1_500, (size) => `SELECT 1${" UNION SELECT 1".repeat(size)}`],
+    [55, 1_500, (size) => `SELECT 1${" EXCEPT SELECT 2".repeat(size)}`],
+    [1, 1e9, (size) => `SELECT LENGTH(REPEAT('a', ${size} * k)) FROM t`],
+  ];
+  for (const [within, past, sql] of shapes) {
+    const outcome = (size) => runScenario({ version: 1, tables, sql: sql(size) }).report;
+    expect(outcome(within), sql(2)).toMatchObject({ rowCount: 1 });
+    expect(outcome(past).error?.message, sql(2)).toContain("past the limit of");
+  }
+});

@@ -16,7 +16,6 @@ const shownRows = (page) =>
   page
     .locator(".result tbody tr")
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText)));
-const operator = (page, name) => page.getByRole("list", { name: "The plan" }).getByRole("button", { name });
 
 test("dropped files run through all four mechanisms, and give DuckDB's rows", async ({ page, lab }) => {
   const duck = await (await DuckDBInstance.create()).connect();
@@ -35,8 +34,18 @@ test("dropped files run through all four mechanisms, and give DuckDB's rows", as
   await lab.type("SQL", `SET useJoinReorder = true; SET streamingDistinctFlushThreshold = 5;\n${FOUR}`);
   await lab.unfold("Result: 15 rows");
   expect(await shownRows(page)).toEqual((await duck.runAndReadAll(FOUR)).getRows().map((row) => row.map(String)));
-  const plan = [/Statistics reordered/, /Scan orders 400/, /Join shops 400/, /Join items 400/, /Window 400/];
-  await expect(page.locator(".operator")).toHaveText([...plan, /Distinct/, /Result 15/]);
+  const plan = [
+    "Limit 15",
+    "Top 15",
+    "Distinct",
+    "Window",
+    "Join on item",
+    "Join on shop",
+    "Scan orders",
+    "Scan shops",
+  ];
+  await expect(lab.node("")).toContainText(["Statistics: reordered", ...plan]);
+  await expect(lab.node("Join on shop")).toContainText("400 rows");
 });
 
 test("an operator opens its stage at the same step, and an early exit stops what is beneath it", async ({
@@ -44,17 +53,92 @@ test("an operator opens its stage at the same step, and an early exit stops what
   lab,
 }) => {
   await lab.press("Query");
-  await expect(page.locator(".operator", { hasText: "Scan" })).toContainText("21,468 of 26,483 read, stopped");
+  await lab.press("Delayed planes: all four");
+  await expect(lab.node("Scan departures")).toContainText("21,468 rows");
   await page.getByRole("slider", { name: "Step" }).fill("200");
   const sentence = await lab.sentence.textContent();
-  const stages = { Window: "Watermark", "Join planes": "Fan-out", Statistics: "Consuming", Distinct: "Accumulator" };
+  const stages = {
+    Window: "Watermark",
+    "Join on tailnum": "Fan-out",
+    Statistics: "Consuming",
+    Distinct: "Accumulator",
+  };
   for (const [name, word] of Object.entries(stages)) {
-    await operator(page, name).click();
+    await lab.node(name).click();
     await expect(lab.stage).toContainText(word);
     await expect(lab.sentence).toHaveText(sentence);
   }
   await lab.type("LIMIT", "");
-  await expect(operator(page, "Join planes")).toContainText("22,259");
+  await expect(lab.node("Join on tailnum")).toContainText("22,259");
+  await expect(lab.node("Distinct")).toHaveAttribute("aria-pressed", "true");
+});
+
+test("the editor, the result and the plan are in view together, and a node marks its SQL", async ({
+  page,
+  lab,
+  visit,
+}) => {
+  await lab.press("Query");
+  for (const part of [
+    page.locator(".writing"),
+    page.locator(".result tbody"),
+    lab.card("The plan"),
+    lab.field("LIMIT"),
+  ]) {
+    await expect(part).toBeInViewport({ ratio: 0.99 });
+  }
+  await expect(lab.stage).toContainText("21 of 31 segments");
+  await expect(page.locator(".editor mark")).toHaveText(["flights", "day >= 22", "dep_delay > 60"]);
+  await lab.expectAccessible();
+  await lab.node("Group by name").press("Enter");
+  await expect(page.locator(".editor mark")).toHaveText(["GROUP BY name"]);
+  await expect(lab.stage).toContainText("Rows in897");
+  await expect((await visit(await lab.share())).stage).toContainText("Rows in897");
+});
+
+test("each new decision has its sentence", async ({ page, lab }) => {
+  await lab.press("Query");
+  for (const [example, decisions, said, rule] of [
+    ["A scan skips segments", 4, "The scan of flights skips segment", /greatest day \d < 22 → skip/],
+    ["The top ten delays", 2, "The sort's threshold rises", /threshold 155 → \d+/],
+    ["GROUP BY grows a table", 2, "The table of groups grows", /groups > half of 4,096 buckets → grow/],
+  ]) {
+    await lab.press(example);
+    await page.getByRole("slider", { name: "Step" }).fill("0");
+    for (let count = 0; count < decisions; count++) await lab.press("Next decision");
+    await expect(lab.sentence).toContainText(said);
+    await expect(page.locator(".deciding code")).toHaveText(rule);
+  }
+  await lab.press("LIMIT stops a scan");
+  await expect(lab.sentence).toContainText("LIMIT had enough, and stopped everything beneath it");
+  await expect(lab.stage).toContainText("Scan flightsasked no more");
+  await lab.type("SQL", "SELECT dest FROM flights WHERE day > 29 LIMIT 5");
+  await expect(lab.sentence).toContainText(/skipped 29 of 31 segments.* 3.44% of the scan was never reached/);
+  await lab.type("SQL", "SELECT name FROM airlines UNION ALL SELECT dest FROM flights LIMIT 20");
+  await expect(lab.sentence).toContainText("96.9% of the scan was never reached");
+  await lab.press("A window blocks LIMIT");
+  await expect(lab.stage).toContainText("Window for each originblocks");
+});
+
+test("a control changes only its own SET or the LIMIT of what was typed", async ({ lab }) => {
+  await lab.press("Query");
+  const typed = (set, limit) =>
+    `-- mine\n${set}select distinct   dest /* where to */\n  from (select * from flights limit 9000)${limit}`;
+  await lab.type("SQL", typed("", " limit 5 -- few"));
+  await lab.type("LIMIT", "70");
+  await lab.type("Flush threshold", "20");
+  await expect
+    .poll(() => lab.field("SQL").innerText())
+    .toBe(typed("SET streamingDistinctFlushThreshold = 20;\n", " limit 70 -- few"));
+  await expect(lab.sentence).toContainText("returned 70 rows");
+});
+
+test("a table's columns are listed on request, and a comma join shows its estimates", async ({ lab }) => {
+  await lab.press("Query");
+  await lab.unfold("planes");
+  await expect(lab.card("Tables and examples")).toContainText("manufacturer");
+  await lab.type("SQL", "SELECT COUNT(*) FROM airlines a, flights f WHERE a.carrier = f.carrier");
+  await expect(lab.node("Join on carrier")).toContainText("27,004 rows, est. 27,004");
 });
 
 test("SQL and controls follow each other on every page", async ({ page, lab }) => {

@@ -26,7 +26,7 @@ test("Reload, Back and Forward lose nothing", async ({ page, lab }) => {
     expect.poll(() => page.url().includes("#1.") && inLink(page.url())).toEqual(expect.stringContaining(text));
   await lab.type("LIMIT", "5000");
   await step(page).fill("7");
-  await written('"step":7');
+  await written('"moment":{"node":2,"event":7}');
   const sentence = await lab.sentence.textContent();
   await lab.press("Windows");
   await lab.type("Delay, ms", "19");
@@ -146,10 +146,14 @@ test("the stage is exported as SVG and PNG, a sweep as CSV, and the run as a not
 
 const stored = join(root, "wasm-tests/stored");
 for (const version of readdirSync(stored).filter((name) => name.endsWith(".json"))) {
-  for (const { about, link, file, shows } of JSON.parse(readFileSync(join(stored, version), "utf8"))) {
+  for (const { about, link, file, shows, showsAtTheEnd } of JSON.parse(readFileSync(join(stored, version), "utf8"))) {
     test(`${version}: ${about} still opens`, async ({ page, lab }) => {
       await (link ? page.goto(link) : lab.drop({ "stored.json": JSON.stringify(file) }));
       for (const text of shows) await expect(page.locator("main")).toContainText(text);
+      for (const text of showsAtTheEnd ?? []) {
+        await step(page).press("End");
+        await expect(lab.sentence).toContainText(text);
+      }
       await expect(page.getByRole("alert")).toHaveText([]);
     });
   }

@@ -112,7 +112,7 @@ test("a sweep rings the settings that are on the page, also those left at their 
 
 test("a sweep offers only the settings of mechanisms that the query uses", async ({ page, lab }) => {
   await lab.press("Query");
-  await lab.pick("Data", "A plain query, to edit");
+  await lab.press("A plain query, to edit");
   await lab.press("Sweep a setting");
   const offered = page.getByRole("combobox", { name: "Setting", exact: true });
   await expect(offered).toContainText("Ratio");

@@ -38,7 +38,7 @@ fn scenarios() -> Vec<(&'static str, Value)> {
 fn digest(scenario: &Value) -> u64 {
     let scenario = Scenario::from_json(&scenario.to_string()).unwrap();
     let mut job = Job::new(
-        Task::Watch { rows: 500, viewing: Viewing { race: true, key: 1, planning_only: false } },
+        Task::Watch { rows: 500, viewing: Viewing { race: true, key: 1, planning_only: false, whole_plan: true } },
         &scenario,
         &mut TableCache::default(),
     )

@@ -4,18 +4,30 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { SQLDialect } from "@codemirror/lang-sql";
 import { syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
-import { Annotation } from "@codemirror/state";
-import { EditorView, keymap } from "@codemirror/view";
+import { Annotation, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const KEYWORDS =
   "select distinct from join inner left outer cross on using as where and or not in is null between order by asc desc nulls " +
   "last limit offset over window partition rows range unbounded preceding current row set true false " +
-  "timestamp count sum min max avg";
+  "timestamp count sum min max avg with group having right full union intersect except all any exists case when then else " +
+  "end cast try_cast like ilike escape interval date extract first following filter values coalesce nullif";
 const dialect = SQLDialect.define({ keywords: KEYWORDS, identifierQuotes: '"`', types: "" });
 
 /** Marks a change that came from the controls, not from the user's typing. */
 const written = Annotation.define();
+
+/** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
+const highlighted = StateEffect.define();
+
+/** The parts of the text that the selected node of the plan comes from. */
+const highlights = StateField.define({
+  create: () => Decoration.none,
+  update: (marks, change) =>
+    change.effects.find((effect) => effect.is(highlighted))?.value ?? marks.map(change.changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
 
 /** Chromium restyles text that is typed over a selection, which the strict policy reports. This types it instead. */
 const typingOver = EditorView.domEventHandlers({
@@ -50,6 +62,7 @@ export class Editor {
         dialect.language,
         syntaxHighlighting(classHighlighter),
         history(),
+        highlights,
         typingOver,
         autocompletion({
           override: [ifNotIn(["String", "LineComment", "BlockComment"], (context) => this.#complete(context))],
@@ -71,7 +84,26 @@ export class Editor {
   write(text) {
     const { doc } = this.#view.state;
     if (doc.toString() === text) return;
-    this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: text }, annotations: written.of(true) });
+    // Only what differs is replaced, so that the caret and the scroll position stay.
+    const old = doc.toString();
+    const shorter = Math.min(old.length, text.length);
+    let start = 0;
+    while (start < shorter && old[start] === text[start]) start++;
+    let kept = 0;
+    while (start + kept < shorter && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+    const changes = { from: start, to: old.length - kept, insert: text.slice(start, text.length - kept) };
+    this.#view.dispatch({ changes, annotations: written.of(true) });
+  }
+
+  /** @param {Uint32Array} ends The start and the end of each part, by turns. */
+  highlight(ends) {
+    const mark = Decoration.mark({ tagName: "mark" });
+    const ranges = [];
+    for (let index = 0; index < ends.length; index += 2) {
+      const [from = 0, to = 0] = ends.subarray(index, index + 2);
+      if (from < to && to <= this.#view.state.doc.length) ranges.push(mark.range(from, to));
+    }
+    this.#view.dispatch({ effects: highlighted.of(Decoration.set(ranges, true)) });
   }
 
   /** @param {{label: string, apply: string, detail: string}[]} words Tables, columns and options. */

@@ -21,7 +21,6 @@ export class Host {
   /** The front end places this element within its frame, and leaves its contents to JavaScript. */
   outside = document.createElement("div");
   #listener;
-  #assets;
 
   /**
    * @param {import("./assets.js").Assets} assets
@@ -31,13 +30,12 @@ export class Host {
   constructor(assets, engine, listener) {
     this.reader = new Reader(assets);
     this.#listener = listener;
-    this.#assets = assets;
     this.files = new Files(assets);
     this.pool = new Pool(engine, () => assets.worker(), {
       sample: (name) => assets.sample(name),
       sql: (text) => this.reader.parse(text),
       files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),
-      });
+    });
   }
 
   /** @type {Declared["submit"]} */
@@ -85,6 +83,7 @@ export class Host {
       write: (text) => later((editor) => editor.write(text)),
       offer: (words) => later((editor) => editor.offer(words)),
       mark: (message, line, column) => later((editor) => editor.mark(message, line, column)),
+      highlight: (ends) => later((editor) => editor.highlight(ends)),
       destroy: () => later((editor) => editor.destroy()),
     };
   }

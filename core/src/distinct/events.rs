@@ -123,6 +123,8 @@ pub struct Totals {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
+    /// LIMIT + OFFSET.
+    pub limit: Option<u64>,
     pub mode: Mode,
     pub totals: Totals,
     pub total_docs: u64,

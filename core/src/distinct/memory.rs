@@ -57,6 +57,9 @@ pub(super) fn of_rows(layout: &Layout, rows: &[i64]) -> u64 {
         match field.ty.width() {
             Some(width) if !field.nullable => width * count,
             Some(width) => width * cells.count() as u64,
+            None if field.ty == Type::BigDecimal => {
+                cells.map(|word| TEXT_HEADER + field.spelling(word).len() as u64).sum()
+            }
             None if field.ty == Type::Bytes => {
                 cells.map(|code| TEXT_HEADER + dictionary.span(code).len() as u64 / 2).sum()
             }

@@ -139,6 +139,7 @@ impl Operator for Distinct {
         let below_limit = leaves.iter().filter(|leaf| leaf.end == Some(End::Exit) && leaf.distinct < limit);
         Some(Box::new(Summary {
             mode: self.shared.config.mode,
+            limit: self.shared.config.limit,
             totals: self.shared.totals,
             total_docs: input.rows,
             total_segments: input.segments as u32,

@@ -25,14 +25,9 @@ impl Context {
         Self { trace, work: 0, monitor: None }
     }
 
-    /// Counts a batch that a node has returned. An empty one is not a batch.
-    pub(super) fn count(&mut self, node: NodeId, segment: Segment, rows: u64) {
-        if rows == 0 {
-            return;
-        }
-        let returned = &mut self.trace.counters.returned[node];
-        *returned = returned.saturating_add(rows);
-        if let Some(monitor) = &self.monitor {
+    /// Tells of a batch that a node has returned. An empty one is not a batch.
+    pub(super) fn tell_monitor(&mut self, node: NodeId, segment: Segment, rows: u64) {
+        if let Some(monitor) = self.monitor.as_ref().filter(|_| rows > 0) {
             monitor.borrow_mut().hear(node, segment, rows, &mut self.trace);
         }
     }

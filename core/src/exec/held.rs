@@ -42,6 +42,11 @@ impl HeldRows {
         Segment { number: self.opened - 1, rows: end - start }
     }
 
+    /// The numbers of the rows that the next pull returns.
+    pub fn coming(&self) -> core::ops::Range<usize> {
+        self.open.start as usize..self.open.end as usize
+    }
+
     pub fn pull(&mut self, layout: &Layout, out: &mut Batch) -> Flow {
         out.clear();
         if self.open.is_empty() {

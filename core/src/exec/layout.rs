@@ -21,6 +21,19 @@ pub struct SortKey {
     /// The column's place in the layout.
     pub place: usize,
     pub descending: bool,
+    pub nulls_first: bool,
+}
+
+impl SortKey {
+    #[inline]
+    pub fn compare(self, field: &Field, left: Option<i64>, right: Option<i64>) -> Ordering {
+        match (left, right) {
+            (Some(left), Some(right)) if self.descending => field.compare(right, left),
+            (Some(left), Some(right)) => field.compare(left, right),
+            _ if self.nulls_first => left.is_some().cmp(&right.is_some()),
+            _ => left.is_none().cmp(&right.is_none()),
+        }
+    }
 }
 
 /// Null flags are bits, this many to a word.
@@ -94,13 +107,9 @@ impl Layout {
         crate::text::excerpt(&crate::text::joined(cells, ", "))
     }
 
-    /// Nulls come last in either direction.
     pub fn compare(&self, order: &[SortKey], left: &[i64], right: &[i64]) -> Ordering {
-        let by_key = |&SortKey { place, descending }: &SortKey| match (self.cell(left, place), self.cell(right, place))
-        {
-            (Some(left), Some(right)) if descending => self.fields[place].compare(right, left),
-            (Some(left), Some(right)) => self.fields[place].compare(left, right),
-            (left, right) => left.is_none().cmp(&right.is_none()),
+        let by_key = |key: &SortKey| {
+            key.compare(&self.fields[key.place], self.cell(left, key.place), self.cell(right, key.place))
         };
         order.iter().map(by_key).find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
     }

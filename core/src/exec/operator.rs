@@ -2,7 +2,7 @@
 
 use core::any::Any;
 
-use super::{Context, Meter, NodeId};
+use super::{Context, Meter, NodeId, Trace};
 use crate::batch::Batch;
 use crate::prelude::*;
 
@@ -47,6 +47,9 @@ pub trait Operator {
 
     /// Replaces the rows of `out`.
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow>;
+
+    /// Records what the last pull has decided. By now the counters include its rows.
+    fn record(&mut self, _trace: &mut Trace) {}
 
     /// Adds the operator's own memory, as far as that can grow with the input.
     fn measure(&self, _meter: &mut Meter) {}
@@ -107,7 +110,10 @@ impl Stream {
 
     pub fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
         let flow = self.operator.pull(cx, out)?;
-        cx.count(self.node, self.open, out.len as u64);
+        let returned = &mut cx.trace.counters.returned[self.node];
+        *returned = returned.saturating_add(out.len as u64);
+        self.operator.record(&mut cx.trace);
+        cx.tell_monitor(self.node, self.open, out.len as u64);
         Ok(flow)
     }
 

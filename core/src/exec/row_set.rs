@@ -35,6 +35,10 @@ impl RowSet {
         self.len
     }
 
+    pub fn buckets(&self) -> usize {
+        self.buckets.len()
+    }
+
     pub fn words(&self) -> &[i64] {
         &self.words
     }

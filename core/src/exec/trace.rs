@@ -12,6 +12,8 @@ use crate::prelude::*;
 /// When more events of one weight than this are held, about half of them are merged away.
 const HELD: usize = 1_024;
 
+const WEIGHTS: usize = 3;
+
 /// A node's place in its plan: parents come before their inputs, and the probe side of a join before its build side.
 pub type NodeId = usize;
 
@@ -21,16 +23,29 @@ pub const ROOT: NodeId = 0;
 /// The running totals that every event carries.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Counters {
+    /// The scan whose rows measure the query's progress.
+    pub driver: Option<NodeId>,
     /// Rows of the driving table that its scans have read, whether or not they passed the filter.
     pub rows_read: u64,
     /// The rows that each node has returned. They stop at `u64::MAX` instead of wrapping.
     pub returned: Vec<u64>,
+    /// For each node, the rows that it has read from a table. Only a scan reads any.
+    pub read: Vec<u64>,
 }
 
 impl Counters {
-    /// Counts rows that the driving scan has returned as never read.
+    pub fn count_read(&mut self, scan: NodeId, rows: u64) {
+        if self.driver == Some(scan) {
+            self.rows_read += rows;
+        }
+        self.read[scan] += rows;
+    }
+    /// Counts rows that a scan has returned as never read.
     pub fn take_back(&mut self, scan: NodeId, rows: u64) {
-        self.rows_read -= rows;
+        if self.driver == Some(scan) {
+            self.rows_read -= rows;
+        }
+        self.read[scan] -= rows;
         self.returned[scan] -= rows;
     }
 }
@@ -47,7 +62,8 @@ pub struct Entry {
     pub counters: Counters,
     pub weight: Weight,
     pub step: Box<dyn Any>,
-    /// Its number among the events of its weight, which decides whether it stays when they are thinned.
+    /// The sampler that thins it, and its number among that one's events.
+    sampler: usize,
     sample: u64,
 }
 
@@ -84,8 +100,13 @@ impl Sampler {
 pub struct Trace {
     enabled: bool,
     entries: Vec<Entry>,
-    samplers: [Sampler; 3],
+    /// Whether it takes what [`Self::record_detail`] is given.
+    has_details: bool,
+    /// One for each weight, and then one for each weight of the details.
+    samplers: [Sampler; 2 * WEIGHTS],
     serial: u64,
+    /// The nodes whose events are not recorded.
+    muted: Vec<NodeId>,
     /// How many events each node has had.
     numbers: Vec<u64>,
     pub counters: Counters,
@@ -100,7 +121,9 @@ impl Trace {
     }
 
     /// Gives each of a plan's nodes its counters.
-    pub fn add_nodes(&mut self, nodes: usize) {
+    pub fn add_nodes(&mut self, nodes: usize, driver: Option<NodeId>) {
+        self.counters.driver = driver;
+        self.counters.read.resize(nodes, 0);
         self.numbers.resize(nodes, 0);
         self.counters.returned.resize(nodes, 0);
     }
@@ -113,24 +136,46 @@ impl Trace {
         self.enabled
     }
 
+    pub fn mute(&mut self, node: NodeId) {
+        self.muted.push(node);
+    }
+
+    pub fn take_details(&mut self, has_details: bool) {
+        self.has_details = has_details;
+    }
+
+    pub fn has_details(&self) -> bool {
+        self.enabled && self.has_details
+    }
+
     /// Records an event of `node`. `step` is only called if the event is kept.
     #[inline]
     pub fn record<Step: Any>(&mut self, node: NodeId, weight: Weight, position: u64, step: impl FnOnce() -> Step) {
-        if !self.enabled {
-            return;
-        }
-        self.serial += 1;
-        self.numbers[node] += 1;
-        let sampler = &mut self.samplers[weight as usize];
-        sampler.seen += 1;
-        if sampler.keeps(sampler.seen) {
-            self.hold(node, weight, position, Box::new(step()));
+        if self.enabled && !self.muted.contains(&node) && self.counts_and_keeps(node, weight as usize) {
+            self.hold(node, weight, weight as usize, position, Box::new(step()));
         }
     }
 
-    fn hold(&mut self, node: NodeId, weight: Weight, position: u64, step: Box<dyn Any>) {
-        let sampler = &mut self.samplers[weight as usize];
-        sampler.held += 1;
+    /// Records an event that only the whole plan's page shows. Such events are thinned apart from the others, so that
+    /// they move no step of a stored link.
+    #[inline]
+    pub fn record_detail<Step: Any>(&mut self, node: NodeId, weight: Weight, step: impl FnOnce() -> Step) {
+        let sampler = WEIGHTS + weight as usize;
+        if self.has_details() && self.counts_and_keeps(node, sampler) {
+            self.hold(node, weight, sampler, self.counters.rows_read, Box::new(step()));
+        }
+    }
+
+    fn counts_and_keeps(&mut self, node: NodeId, sampler: usize) -> bool {
+        self.serial += 1;
+        self.numbers[node] += 1;
+        let sampler = &mut self.samplers[sampler];
+        sampler.seen += 1;
+        sampler.keeps(sampler.seen)
+    }
+
+    fn hold(&mut self, node: NodeId, weight: Weight, sampler: usize, position: u64, step: Box<dyn Any>) {
+        self.samplers[sampler].held += 1;
         self.entries.push(Entry {
             serial: self.serial,
             node,
@@ -139,19 +184,20 @@ impl Trace {
             counters: self.counters.clone(),
             weight,
             step,
-            sample: sampler.seen,
+            sampler,
+            sample: self.samplers[sampler].seen,
         });
-        if sampler.held > HELD && weight != Weight::Verdict {
-            self.thin(weight);
+        if self.samplers[sampler].held > HELD && weight != Weight::Verdict {
+            self.thin(sampler);
         }
     }
 
-    /// Merges away about half of the events of one weight. The reader's copy is then out of date from its start.
-    fn thin(&mut self, weight: Weight) {
-        let sampler = &mut self.samplers[weight as usize];
+    /// Merges away about half of one sampler's events. The reader's copy is then out of date from its start.
+    fn thin(&mut self, thinned: usize) {
+        let sampler = &mut self.samplers[thinned];
         sampler.level += 1;
-        self.entries.retain(|entry| entry.weight != weight || sampler.keeps(entry.sample));
-        sampler.held = self.entries.iter().filter(|entry| entry.weight == weight).count();
+        self.entries.retain(|entry| entry.sampler != thinned || sampler.keeps(entry.sample));
+        sampler.held = self.entries.iter().filter(|entry| entry.sampler == thinned).count();
         self.sent = 0;
     }
 

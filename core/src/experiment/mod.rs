@@ -51,7 +51,7 @@ impl Risk {
         let query = Query {
             distinct: true,
             limit: Some(limit),
-            ..Query::select(ColumnRef::of("v").into(), TableRef { table: Name::of("trial"), alias: None })
+            ..Query::select(ColumnRef::of("v").into(), TableRef::of(Name::of("trial")))
         };
         let tables = [("trial".into(), TableSource { generate, ..TableSource::default() })].into();
         let mut scenario = Scenario { version: VERSION, tables, query: Some(query), ..Scenario::default() };

@@ -1,111 +1,161 @@
-//! Evaluates a WHERE clause on a batch, in SQL's three-valued logic.
+//! Expressions with types, evaluated a vector at a time.
+//!
+//! The planner builds them with the constructors in [`typing`], which check types, put in the conversions and work out
+//! whatever is constant. [`evaluate`] then picks a loop once for each operator and batch, and never for a cell.
+//! Before an expression runs, [`prepare`] has whatever depends on one text column worked out once for each text.
 
-use core::cmp::Ordering;
-use core::ops::RangeInclusive;
+mod aggregate;
+mod arithmetic;
+mod cast;
+mod compare;
+mod evaluate;
+mod functions;
+mod prepare;
+mod typing;
 
-use crate::batch::{Batch, Slot};
+pub use aggregate::{Accumulator, Aggregate};
+pub use cast::Conversion;
+pub use functions::{Unit, function_names};
+pub use typing::common_field;
+
+use crate::batch::Slot;
 use crate::prelude::*;
-use crate::query::Comparison;
-use crate::table::{Field, compare_across};
+use crate::query::{Comparison, Operator};
+use crate::table::{Field, Type};
 
-/// Ordered so that AND is the minimum and OR the maximum.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Truth {
-    False,
-    Unknown,
-    True,
+#[derive(Clone)]
+pub struct Expr {
+    pub op: Op,
+    pub args: Vec<Expr>,
+    /// What the words of its result mean.
+    pub field: Field,
 }
 
-impl From<bool> for Truth {
-    fn from(flag: bool) -> Self {
-        if flag { Self::True } else { Self::False }
+#[derive(Clone, PartialEq)]
+pub enum Op {
+    Column(Slot),
+    Constant(Option<i64>),
+    /// The literal NULL, which takes its type from its neighbours.
+    Null,
+    And,
+    Or,
+    Not,
+    IsNull,
+    Compare(Comparison),
+    /// Equality under which null equals null.
+    Same,
+    /// Whether the value is one of a list of constants.
+    Among(Rc<compare::List>),
+    Arithmetic(Operator),
+    /// Conditions and results by turns, and last the result if none holds.
+    Case,
+    Coalesce,
+    Cast(Conversion),
+    Call(&'static functions::Function),
+    /// A call whose text only its parent reads, so that it is neither interned nor kept beyond the batch.
+    PassingCall(&'static functions::Function),
+    /// Its argument reads one text column, and is evaluated once for each different text.
+    Remembered(Rc<prepare::Memory>),
+}
+
+impl Expr {
+    pub fn column(slot: Slot, field: Field) -> Self {
+        Self { op: Op::Column(slot), args: Vec::new(), field }
     }
-}
 
-/// A predicate whose literals have been turned into words.
-pub enum Filter {
-    Constant(Truth),
-    And(Vec<Filter>),
-    Or(Vec<Filter>),
-    Not(Box<Filter>),
-    IsNull(Slot),
-    Within(Slot, RangeInclusive<i64>),
-    /// The word is in this sorted list.
-    Among(Slot, Vec<i64>),
-    /// The answer for each dictionary code.
-    ByCode(Slot, Vec<bool>),
-    Columns([(Slot, Field); 2], Comparison),
-}
-
-impl Filter {
-    /// Keeps the rows for which the predicate is true.
-    pub fn apply(&self, batch: &mut Batch) {
-        let truths = self.evaluate(batch);
-        let rows: Vec<u32> = (0..batch.len as u32).filter(|&row| truths[row as usize] == Truth::True).collect();
-        batch.keep(&rows);
+    pub fn constant(cell: Option<i64>, field: Field) -> Self {
+        Self { op: Op::Constant(cell), args: Vec::new(), field }
     }
 
-    /// The columns that it reads.
+    pub fn null() -> Self {
+        Self { op: Op::Null, args: Vec::new(), field: Field::computed(Type::Int).named("NULL") }
+    }
+
+    pub fn boolean(flag: bool) -> Self {
+        Self::constant(Some(flag.into()), Field::computed(Type::Boolean))
+    }
+
+    pub fn integer(number: i64) -> Self {
+        let ty = if i32::try_from(number).is_ok() { Type::Int } else { Type::Long };
+        Self::constant(Some(number), Field::computed(ty))
+    }
+
+    pub fn text(text: &str) -> Self {
+        let field = Field::computed(Type::String);
+        Self::constant(Some(field.intern(text)), field)
+    }
+
+    /// The name by which messages and the page call it.
+    pub fn named(self, name: &str) -> Self {
+        Self { field: self.field.named(name), ..self }
+    }
+
+    pub fn as_slot(&self) -> Option<Slot> {
+        if let Op::Column(slot) = self.op { Some(slot) } else { None }
+    }
+
+    /// Its value, if that is the same for every row.
+    pub fn as_constant(&self) -> Option<Option<i64>> {
+        match self.op {
+            Op::Constant(cell) => Some(cell),
+            Op::Null => Some(None),
+            _ => None,
+        }
+    }
+
+    /// Visits it and everything within it.
+    pub fn each(&self, visit: &mut dyn FnMut(&Self)) {
+        visit(self);
+        self.args.iter().for_each(|arg| arg.each(visit));
+    }
+
+    /// The columns that it reads, each once.
     pub fn slots(&self) -> Vec<Slot> {
-        match self {
-            Self::Constant(_) => Vec::new(),
-            Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::slots).collect(),
-            Self::Not(inner) => inner.slots(),
-            Self::IsNull(slot) | Self::Within(slot, _) | Self::Among(slot, _) | Self::ByCode(slot, _) => vec![*slot],
-            Self::Columns([(left, _), (right, _)], _) => vec![*left, *right],
+        let mut slots = Vec::new();
+        self.each(&mut |part| slots.extend(part.as_slot()));
+        slots.sort_unstable();
+        slots.dedup();
+        slots
+    }
+
+    /// The parts that must all hold for it to hold.
+    pub fn conjuncts(self) -> Vec<Self> {
+        if self.op == Op::And { self.args.into_iter().flat_map(Self::conjuncts).collect() } else { vec![self] }
+    }
+
+    /// Whether both are the same computation.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        if self.field.ty != other.field.ty || self.args.len() != other.args.len() {
+            return false;
         }
-    }
-
-    fn evaluate(&self, batch: &Batch) -> Vec<Truth> {
-        match self {
-            Self::Constant(truth) => vec![*truth; batch.len],
-            Self::And(parts) => combine(parts, batch, Truth::True, Truth::min),
-            Self::Or(parts) => combine(parts, batch, Truth::False, Truth::max),
-            Self::Not(inner) => {
-                let negate = |truth| if truth == Truth::Unknown { truth } else { (truth == Truth::False).into() };
-                inner.evaluate(batch).into_iter().map(negate).collect()
-            }
-            Self::IsNull(slot) => batch.vectors[*slot].nulls.iter().map(|&null| null.into()).collect(),
-            Self::Within(slot, range) => test(batch, *slot, |word| range.contains(&word)),
-            Self::Among(slot, words) => test(batch, *slot, |word| words.binary_search(&word).is_ok()),
-            Self::ByCode(slot, answers) => test(batch, *slot, |code| answers[code as usize]),
-            Self::Columns([(left, left_field), (right, right_field)], comparison) => (0..batch.len)
-                .map(|row| match (batch.vectors[*left].cell(row), batch.vectors[*right].cell(row)) {
-                    (Some(left), Some(right)) => {
-                        holds(*comparison, compare_across(left_field, left, right_field, right)).into()
-                    }
-                    _ => Truth::Unknown,
-                })
-                .collect(),
+        if let (Op::Constant(cell), Op::Constant(other_cell)) = (&self.op, &other.op) {
+            return self.field.value(*cell) == other.field.value(*other_cell);
         }
+        self.op == other.op && self.args.iter().zip(&other.args).all(|(arg, other)| arg.is_same_as(other))
+    }
+
+    /// Replaces each part for which `substitute` has another expression with the same values.
+    pub fn reading(self, substitute: &dyn Fn(&Self) -> Option<Self>) -> Result<Self> {
+        if let Some(other) = substitute(&self) {
+            return Ok(other);
+        }
+        let reads_words = matches!(self.op, Op::Case | Op::Coalesce) || self.is_extreme();
+        let shared_words = Vec::from_iter(self.args.iter().map(|arg| arg.field.shares_words_with(&self.field)));
+        let mut args = Vec::new();
+        for (arg, had_own_words) in self.args.into_iter().zip(shared_words) {
+            let arg = arg.reading(substitute)?;
+            // The substitute may have a dictionary of its own, and these operators pass words on as they are.
+            args.push(if reads_words && had_own_words { arg.converted(&self.field)? } else { arg });
+        }
+        Ok(Self { args, ..self })
     }
 }
 
-pub fn holds(comparison: Comparison, ordering: Ordering) -> bool {
-    match comparison {
-        Comparison::Equal => ordering.is_eq(),
-        Comparison::NotEqual => ordering.is_ne(),
-        Comparison::Less => ordering.is_lt(),
-        Comparison::AtMost => ordering.is_le(),
-        Comparison::Greater => ordering.is_gt(),
-        Comparison::AtLeast => ordering.is_ge(),
-    }
+fn wrong_type(message: String) -> Error {
+    Error::new(ErrorKind::Type, "query", message)
 }
 
-fn combine(parts: &[Filter], batch: &Batch, identity: Truth, merge: impl Fn(Truth, Truth) -> Truth) -> Vec<Truth> {
-    let mut truths = vec![identity; batch.len];
-    for part in parts {
-        truths.iter_mut().zip(part.evaluate(batch)).for_each(|(truth, other)| *truth = merge(*truth, other));
-    }
-    truths
-}
-
-fn test(batch: &Batch, slot: Slot, passes: impl Fn(i64) -> bool) -> Vec<Truth> {
-    let vector = &batch.vectors[slot];
-    vector
-        .words
-        .iter()
-        .zip(&vector.nulls)
-        .map(|(&word, &null)| if null { Truth::Unknown } else { passes(word).into() })
-        .collect()
+/// A value that an expression cannot work with.
+fn wrong_value(message: String) -> Error {
+    Error::new(ErrorKind::Data, "query", message)
 }

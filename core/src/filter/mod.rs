@@ -1,17 +1,17 @@
-//! Drops the rows that fail the part of WHERE that could not be pushed into a scan.
+//! Drops the rows that fail HAVING, or a part of WHERE that could not be pushed into a scan.
 
 use crate::batch::Batch;
 use crate::exec::{Context, Flow, Operator, Segment, Stream, Unread};
-use crate::expr;
+use crate::expr::Expr;
 use crate::prelude::*;
 
 pub struct Filter {
     input: Stream,
-    condition: Rc<expr::Filter>,
+    condition: Rc<Expr>,
 }
 
 impl Filter {
-    pub fn new(input: Stream, condition: Rc<expr::Filter>) -> Self {
+    pub fn new(input: Stream, condition: Rc<Expr>) -> Self {
         Self { input, condition }
     }
 }
@@ -32,7 +32,7 @@ impl Operator for Filter {
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
         let flow = self.input.pull(cx, out)?;
         cx.work += out.len as u64;
-        self.condition.apply(out);
+        self.condition.filter(out)?;
         Ok(flow)
     }
 }

@@ -1,36 +1,177 @@
-//! `COUNT(*)`, which makes one group of all its input.
+//! GROUP BY, with a hash table of groups. It blocks: no group is finished until the last row has been seen.
+//!
+//! Each row's key is looked up in the table. A key that is new starts a group, and any other row only adds to its
+//! group's accumulators. So memory follows the number of groups, and not the number of rows. The table is kept at most
+//! half full, and grows when the groups pass that. With no keys there is one group, even if there are no rows.
 
-use crate::batch::Batch;
-use crate::exec::{Context, Flow, Gather, HeldRows, Layout, Operator, Segment, Stream, Unread};
+use crate::batch::{Batch, Slot, Vector};
+use crate::exec::{
+    Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight,
+};
+use crate::expr::{Accumulator, Aggregate};
 use crate::prelude::*;
 
-pub struct Count {
+/// The page lists this many of the first groups.
+const LISTED: usize = 16;
+
+pub struct Spec {
+    pub keys: Layout,
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub aggregate: Aggregate,
+    /// `COUNT(*)` has none.
+    pub argument: Option<Slot>,
+    pub is_distinct: bool,
+    /// The slot that it fills.
+    pub slot: Slot,
+}
+
+/// The table after a batch, or at the end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub rows: u64,
+    pub groups: u64,
+    pub buckets: u64,
+    /// The batch's rows, and the groups that they started.
+    pub batch_rows: u64,
+    pub new_groups: u64,
+    /// The buckets before the batch, if it made the table grow.
+    pub grown_from: Option<u64>,
+    /// The first groups' keys, each with its rows so far.
+    pub listed: Vec<(String, u64)>,
+    pub is_finished: bool,
+}
+
+/// One call's state for all groups.
+struct Column {
+    accumulators: Vec<Accumulator>,
+    /// With DISTINCT, the pairs of group and value that have been added.
+    seen: RowSet,
+}
+
+pub struct Group {
+    node: NodeId,
     input: Gather,
-    /// The one row of the output. Each of its columns is the count.
-    layout: Layout,
+    spec: Rc<Spec>,
     batch: Batch,
-    count: i64,
+    packed: Vec<i64>,
+    keys: RowSet,
+    /// The group of each row of the batch.
+    groups: Vec<u32>,
+    columns: Vec<Column>,
+    rows: u64,
+    listed_rows: [u64; LISTED],
     output: HeldRows,
 }
 
-impl Count {
-    pub fn new(inputs: Vec<Stream>, layout: Layout, batch: Batch) -> Self {
-        Self { input: Gather::new(inputs), layout, batch, count: 0, output: HeldRows::default() }
+impl Group {
+    pub fn new(node: NodeId, inputs: Vec<Stream>, spec: Rc<Spec>, batch: Batch) -> Self {
+        let mut keys = RowSet::new(spec.keys.width);
+        if spec.keys.slots.is_empty() {
+            keys.insert(&[0]);
+        }
+        let column = |_| Column { accumulators: vec![Accumulator::default(); keys.len()], seen: RowSet::new(2) };
+        Self {
+            input: Gather::new(inputs),
+            packed: Vec::new(),
+            groups: Vec::new(),
+            columns: spec.calls.iter().map(column).collect(),
+            rows: 0,
+            listed_rows: [0; LISTED],
+            output: HeldRows::default(),
+            node,
+            keys,
+            spec,
+            batch,
+        }
+    }
+
+    fn add_batch(&mut self) {
+        let Self { spec, batch, keys, groups, packed, columns, .. } = self;
+        self.rows = self.rows.saturating_add(batch.len as u64);
+        if spec.keys.slots.is_empty() {
+            for (call, column) in spec.calls.iter().zip(columns) {
+                match call.argument {
+                    None => column.accumulators[0].count = self.rows.try_into().unwrap_or(i64::MAX),
+                    Some(_) => column.add(call, batch, |_| 0),
+                }
+            }
+            return;
+        }
+        keys.intern_all(spec.keys.pack(batch, packed), groups);
+        for (call, column) in spec.calls.iter().zip(columns) {
+            column.accumulators.resize(keys.len(), Accumulator::default());
+            column.add(call, batch, |row| groups[row] as usize);
+        }
+    }
+
+    fn step(&self, new_groups: usize, grown_from: Option<usize>, is_finished: bool) -> Step {
+        let has_keys = !self.spec.keys.slots.is_empty();
+        let listed = (0..self.keys.len().min(LISTED)).filter(|_| has_keys);
+        Step {
+            rows: self.rows,
+            groups: self.keys.len() as u64,
+            buckets: self.keys.buckets() as u64,
+            batch_rows: self.batch.len as u64,
+            new_groups: new_groups as u64,
+            grown_from: grown_from.map(|buckets| buckets as u64),
+            listed: listed.map(|group| (self.spec.keys.text(self.keys.row(group)), self.listed_rows[group])).collect(),
+            is_finished,
+        }
+    }
+
+    fn finish(&mut self, cx: &mut Context) {
+        cx.trace.record_detail(self.node, Weight::Verdict, || self.step(0, None, true));
+        let keys = core::mem::replace(&mut self.keys, RowSet::new(1));
+        let groups = keys.len() as u64;
+        self.output = HeldRows::new(&self.spec.keys, keys.into_words(), groups);
     }
 }
 
-impl Operator for Count {
+impl Column {
+    fn add(&mut self, call: &Call, batch: &Batch, group_of: impl Fn(usize) -> usize) {
+        let rows = 0..batch.len;
+        match call.argument.map(|slot| &batch.vectors[slot]) {
+            None => rows.for_each(|row| self.accumulators[group_of(row)].count += 1),
+            Some(cells) if call.is_distinct => {
+                let mut if_new = |row| cells.cell(row).filter(|&word| self.seen.insert(&[group_of(row) as i64, word]));
+                let new_cells = Vector::from_iter(rows.clone().map(&mut if_new));
+                call.aggregate.add(&mut self.accumulators, group_of, &new_cells, rows);
+            }
+            Some(cells) => call.aggregate.add(&mut self.accumulators, group_of, cells, rows),
+        }
+    }
+}
+
+impl Operator for Group {
     fn inputs(&mut self) -> Vec<&mut Stream> {
         self.input.streams()
     }
 
     fn prepare(&mut self, cx: &mut Context) -> Result<bool> {
-        let has_ended = self.input.pull(cx, &mut self.batch)? == Flow::End;
-        self.count = self.count.saturating_add(self.batch.len as i64);
-        if has_ended {
-            self.output = HeldRows::new(&self.layout, vec![self.count; self.layout.width], 1);
+        if self.input.pull(cx, &mut self.batch)? == Flow::End {
+            self.finish(cx);
+            return Ok(true);
         }
-        Ok(has_ended)
+        if self.batch.len == 0 {
+            return Ok(false);
+        }
+        let groups_before = self.keys.len();
+        let buckets_before = self.keys.buckets();
+        self.add_batch();
+        cx.work += (self.groups.len() * (1 + self.columns.len())) as u64;
+        if cx.trace.has_details() && !self.spec.keys.slots.is_empty() {
+            for &group in self.groups.iter().filter(|&&group| (group as usize) < LISTED) {
+                self.listed_rows[group as usize] += 1;
+            }
+            let grown_from = (self.keys.buckets() > buckets_before).then_some(buckets_before);
+            let weight = if grown_from.is_some() || groups_before == 0 { Weight::Decision } else { Weight::Routine };
+            cx.trace.record_detail(self.node, weight, || self.step(self.keys.len() - groups_before, grown_from, false));
+        }
+        Ok(false)
     }
 
     fn unread(&self) -> Unread {
@@ -41,7 +182,24 @@ impl Operator for Count {
         self.output.open()
     }
 
-    fn pull(&mut self, _: &mut Context, out: &mut Batch) -> Result<Flow> {
-        Ok(self.output.pull(&self.layout, out))
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        let groups = self.output.coming();
+        let flow = self.output.pull(&self.spec.keys, out);
+        for (call, column) in self.spec.calls.iter().zip(&self.columns) {
+            out.vectors[call.slot] =
+                column.accumulators[groups.clone()].iter().map(|held| call.aggregate.value(held)).collect();
+        }
+        cx.work += out.len as u64;
+        Ok(flow)
+    }
+
+    fn measure(&self, meter: &mut Meter) {
+        self.keys.measure(meter);
+        self.output.measure(meter);
+        for (call, column) in self.spec.calls.iter().zip(&self.columns) {
+            meter.add(&column.accumulators);
+            meter.add_growing(call.aggregate.result.computed_bytes());
+            column.seen.measure(meter);
+        }
     }
 }

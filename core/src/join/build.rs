@@ -2,11 +2,11 @@
 
 use core::cell::Cell;
 
+use super::spec::PackedKeys;
 use super::{HotKey, Spec};
 use crate::batch::{Batch, Vector};
 use crate::exec::{Meter, RowSet};
 use crate::prelude::*;
-use crate::table::Translator;
 use crate::text::{excerpt, joined};
 
 /// The build rows of one key, which are stored together.
@@ -20,19 +20,21 @@ pub(super) struct Group {
 
 /// Every server probes the same table, as in a broadcast join.
 pub(super) struct HashTable {
-    /// In the probe side's words, so that probing converts nothing. A key's id indexes `groups`.
+    /// A key's id indexes `groups`.
     pub keys: RowSet,
     pub groups: Vec<Group>,
-    /// The carried columns, ordered by key. One more row of nulls serves a left join's unmatched rows.
+    /// The carried columns, ordered by key. Rows whose key is null follow, and last a row of nulls for a left join.
     pub columns: Vec<Vector>,
     pub null_row: u32,
+    /// Whether some row's key is null, and so matches nothing.
+    pub has_void_key: bool,
 }
 
 pub(super) struct Builder {
     /// Its rows are in order of arrival until it is finished.
     table: HashTable,
-    translators: Vec<Translator>,
-    /// Each kept row's key id.
+    packed: PackedKeys,
+    /// Each row's key id, or [`RowSet::ABSENT`].
     ids: Vec<u32>,
 }
 
@@ -43,49 +45,46 @@ impl Builder {
             groups: Vec::new(),
             columns: vec![Vector::default(); spec.from_build.len()],
             null_row: 0,
+            has_void_key: false,
         };
-        let translators = spec.keys.iter().map(|key| Translator::new(&key.build_field, &key.probe_field)).collect();
-        Self { table, translators, ids: Vec::new() }
+        Self { table, packed: PackedKeys::default(), ids: Vec::new() }
     }
 
-    pub fn insert(&mut self, spec: &Spec, batch: &Batch) {
-        let mut key = vec![0; spec.key_width()];
-        for row in 0..batch.len {
-            if self.read_key(spec, batch, row, &mut key).is_none() {
-                continue;
-            }
-            let HashTable { keys, groups, columns, .. } = &mut self.table;
-            let id = keys.intern(&key);
-            groups.resize_with(keys.len(), Group::default);
-            groups[id as usize].len += 1;
+    pub fn insert(&mut self, spec: &Spec, batch: &Batch) -> Result<()> {
+        spec.pack_keys(|key| &key.build, batch, &mut self.packed)?;
+        let HashTable { keys, groups, columns, has_void_key, .. } = &mut self.table;
+        for (key, &is_void) in self.packed.words.chunks_exact(spec.key_width()).zip(&self.packed.is_void) {
+            *has_void_key |= is_void;
+            let id = if is_void { RowSet::ABSENT } else { keys.intern(key) };
             self.ids.push(id);
-            for (&slot, column) in spec.from_build.iter().zip(columns) {
-                column.push(batch.vectors[slot].cell(row));
+            groups.resize_with(keys.len(), Group::default);
+            if let Some(group) = groups.get_mut(id as usize) {
+                group.len += 1;
             }
         }
-    }
-
-    /// A row whose key is null, or is a value that the probe column cannot hold, matches nothing and has no key.
-    fn read_key(&self, spec: &Spec, batch: &Batch, row: usize, key: &mut [i64]) -> Option<()> {
-        for ((part, translator), word) in spec.keys.iter().zip(&self.translators).zip(key) {
-            *word = translator.translate(batch.vectors[part.build].cell(row)?)?;
+        for (&slot, column) in spec.from_build.iter().zip(columns) {
+            column.words.extend_from_slice(&batch.vectors[slot].words);
+            column.nulls.extend_from_slice(&batch.vectors[slot].nulls);
         }
-        Some(())
+        Ok(())
     }
 
     /// Orders the rows by key, with a counting sort that keeps their order within a key.
     pub fn finish(self) -> HashTable {
         let Self { mut table, ids, .. } = self;
+        table.null_row = ids.len() as u32;
         // Each group starts at its end, and moves back as its rows are placed from the last to the first.
+        let mut end = 0;
         for group in &mut table.groups {
-            table.null_row += group.len;
-            group.start = table.null_row;
+            end += group.len;
+            group.start = end;
         }
+        let mut void_start = table.null_row;
         let mut order = vec![0; ids.len()];
         for (row, &id) in ids.iter().enumerate().rev() {
-            let group = &mut table.groups[id as usize];
-            group.start -= 1;
-            order[group.start as usize] = row as u32;
+            let start = table.groups.get_mut(id as usize).map_or(&mut void_start, |group| &mut group.start);
+            *start -= 1;
+            order[*start as usize] = row as u32;
         }
         for column in &mut table.columns {
             let arrived = core::mem::take(column);
@@ -125,7 +124,12 @@ impl HashTable {
     }
 
     pub fn key_text(&self, spec: &Spec, id: usize) -> String {
-        let parts = spec.keys.iter().zip(self.keys.row(id)).map(|(part, &word)| part.probe_field.text(Some(word)));
+        let (words, null_flags) = self.keys.row(id).split_at(spec.keys.len());
+        let mut null_flags = null_flags.iter();
+        let parts = spec.keys.iter().zip(words).map(|(part, &word)| {
+            let is_null = part.null_matches_null && null_flags.next() == Some(&1);
+            part.build.field.text((!is_null).then_some(word))
+        });
         if spec.keys.is_empty() { "every row".into() } else { excerpt(&joined(parts, ", ")) }
     }
 

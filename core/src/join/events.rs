@@ -1,13 +1,14 @@
 //! What the joins tell the page: before the run, at each batch and at the end.
 
-use super::{Cancellation, Cause, Counts, Settings, Test};
+use super::{Cancellation, Cause, Counts, Kind, Settings, Test};
 use crate::prelude::*;
 use crate::text::{self, grouped};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
     pub settings: Settings,
-
+    /// Whether one table streams through all the joins, each of which builds on a table.
+    pub is_chain: bool,
     pub driver: String,
     /// In the order in which they run.
     pub joins: Vec<JoinOutline>,
@@ -20,8 +21,9 @@ pub struct Outline {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JoinOutline {
     pub table: String,
-    pub left: bool,
-    /// The build side's key columns. A cross join has none.
+    pub node: usize,
+    pub kind: Kind,
+    /// The build side's key columns, and any other condition. A cross join has none.
     pub keys: Vec<String>,
 }
 

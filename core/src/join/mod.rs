@@ -11,12 +11,14 @@
 //!
 //! Each right-hand table is first read into a hash table ([`build`]). The driving table then streams through
 //! the joins ([`operator`]) a batch at a time, so an exploding join is never held. Every batch is counted by the
-//! [`coordinator`], which tests the [`rule`] at each report.
+//! [`coordinator`], which tests the [`rule`] at each report. Outer joins, and those with a condition besides their
+//! keys, also keep track of each row's [`matches`].
 
 mod build;
 mod calibration;
 mod coordinator;
 mod events;
+mod matches;
 mod operator;
 mod probe;
 mod rule;
@@ -29,4 +31,5 @@ pub use events::*;
 pub(crate) use operator::{Join, Keys};
 pub use rule::{Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test};
 pub use settings::Settings;
-pub(crate) use spec::{Key, Spec};
+pub use spec::Kind;
+pub(crate) use spec::{Key, Mark, MarkTest, Spec};

@@ -1,9 +1,10 @@
 //! A hash join as an operator of the query. It reads its build side while it is prepared, and then streams.
 
 use core::any::Any;
-use core::cell::{OnceCell, RefCell};
+use core::cell::{Cell, OnceCell, RefCell};
 
 use super::build::{Builder, HashTable};
+use super::matches::Matches;
 use super::probe::Probe;
 use super::{Cancellation, Cause, Coordinator, HotKey, Spec};
 use crate::batch::Batch;
@@ -26,6 +27,8 @@ struct Shared {
     place: usize,
     coordinator: Rc<RefCell<Coordinator>>,
     table: OnceCell<HashTable>,
+    /// The most matches of one probe row, unless the join is plain. Then the hash table knows.
+    most_matches: Cell<u32>,
 }
 
 pub struct Join {
@@ -36,6 +39,9 @@ pub struct Join {
     builder: Option<Builder>,
     batch: Batch,
     probe: Probe,
+    matches: Matches,
+    /// A right or full join has one more segment, for the build rows that had no match.
+    is_in_last_segment: bool,
 }
 
 impl Join {
@@ -49,7 +55,7 @@ impl Join {
         batch: &Batch,
     ) -> Vec<Self> {
         let place = coordinator.borrow().watched.place_of(node).unwrap_or_default();
-        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new() });
+        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new(), most_matches: Cell::new(0) });
         let mut build_side = Some(Gather::new(build_side));
         let on_server = |input| Self {
             shared: shared.clone(),
@@ -58,29 +64,48 @@ impl Join {
             builder: None,
             batch: batch.clone(),
             probe: Probe::default(),
+            matches: Matches::default(),
+            is_in_last_segment: false,
         };
         inputs.into_iter().map(on_server).collect()
     }
 
-    /// With unique keys required, cancels the query if a row of the batch matches several.
-    fn refuse_duplicates(&self, table: &HashTable, cx: &mut Context) {
+    /// With unique keys required, cancels the query if a row matches several. `matches` has each row's count.
+    fn refuse_duplicates(&self, table: &HashTable, matches: impl Iterator<Item = u32>, cx: &mut Context) {
         let mut coordinator = self.shared.coordinator.borrow_mut();
         if !coordinator.settings.unique_keys || coordinator.has_cancelled() {
             return;
         }
-        let is_repeated = |id: &usize| table.groups.get(*id).is_some_and(|group| group.len > 1);
-        let Some(id) = self.probe.key_ids.iter().map(|&id| id as usize).find(is_repeated) else { return };
-        let group = &table.groups[id];
+        let Some((&id, matches)) = self.probe.key_ids.iter().zip(matches).find(|&(_, matches)| matches > 1) else {
+            return;
+        };
+        let group = &table.groups[id as usize];
         group.hits.set(group.hits.get() + 1);
-        let cause = Cause::Duplicate { key: table.key_text(&self.shared.spec, id), matches: group.len.into() };
+        let cause = Cause::Duplicate { key: table.key_text(&self.shared.spec, id as usize), matches: matches.into() };
         coordinator.refuse(Cancellation { cause, join: self.shared.place }, &mut cx.trace);
     }
 
+    fn take_batch(&mut self, table: &HashTable, cx: &mut Context) -> Result<Flow> {
+        let Shared { spec, place, coordinator, .. } = &*self.shared;
+        let flow = self.input.pull(cx, &mut self.batch)?;
+        cx.work += self.batch.len as u64;
+        self.probe.look_up(spec, table, &self.batch)?;
+        if spec.is_plain() {
+            self.refuse_duplicates(table, self.probe.partner_counts(), cx);
+        } else {
+            self.matches.begin_batch(spec, table, &self.probe);
+        }
+        if spec.needs_no_pairs() {
+            coordinator.borrow_mut().note_probed(*place, self.batch.len as u64);
+        }
+        Ok(flow)
+    }
+
     /// Makes the next batch of pairs.
-    fn emit(&mut self, table: &HashTable, cx: &mut Context, out: &mut Batch) {
+    fn emit_pairs(&mut self, table: &HashTable, cx: &mut Context, out: &mut Batch) -> Result<()> {
         let Shared { spec, place, coordinator, .. } = &*self.shared;
         // With no column to carry, as under COUNT(*), the pairs need only be counted.
-        let is_listed = !(spec.from_probe.is_empty() && spec.from_build.is_empty());
+        let is_listed = !(spec.is_plain() && spec.from_probe.is_empty() && spec.from_build.is_empty());
         let paired = self.probe.pair(table, is_listed);
         for &slot in &spec.from_probe {
             out.vectors[slot].gather(&self.batch.vectors[slot], &self.probe.probe_rows);
@@ -91,6 +116,24 @@ impl Join {
         out.len = paired.pairs;
         cx.work += self.probe.probe_rows.len() as u64;
         coordinator.borrow_mut().note_probed(*place, paired.probe_rows_begun);
+        if !spec.is_plain() {
+            self.matches.test_pairs(spec, table, &self.probe, out)?;
+        }
+        if !spec.kind.pairs() {
+            self.probe.leave_matched_row(&self.matches.counts);
+        }
+        Ok(())
+    }
+
+    /// Returns the probe rows that stand alone, now that all their pairs have been tested.
+    fn emit_probe_rows(&mut self, table: &HashTable, cx: &mut Context, out: &mut Batch) {
+        let Shared { spec, most_matches, .. } = &*self.shared;
+        let most = self.matches.counts.iter().copied().max().unwrap_or_default();
+        if spec.kind.pairs() {
+            self.refuse_duplicates(table, self.matches.counts.iter().copied(), cx);
+        }
+        most_matches.set(most_matches.get().max(if spec.kind.pairs() { most } else { most.min(1) }));
+        self.matches.finish_batch(spec, &self.batch, out);
     }
 }
 
@@ -105,7 +148,7 @@ impl Operator for Join {
         let Shared { spec, table, .. } = &*self.shared;
         let has_ended = build_side.pull(cx, &mut self.batch)? == Flow::End;
         cx.work += self.batch.len as u64;
-        self.builder.get_or_insert_with(|| Builder::new(spec)).insert(spec, &self.batch);
+        self.builder.get_or_insert_with(|| Builder::new(spec)).insert(spec, &self.batch)?;
         if let Some(builder) = self.builder.take_if(|_| has_ended) {
             table.get_or_init(|| builder.finish());
         }
@@ -113,11 +156,18 @@ impl Operator for Join {
     }
 
     fn unread(&self) -> Unread {
-        self.input.unread()
+        let unread = self.input.unread();
+        let has_last_segment = self.shared.spec.kind.keeps_unmatched_build_rows() && !self.is_in_last_segment;
+        Unread { segments: unread.segments + usize::from(has_last_segment), ..unread }
     }
 
     fn open(&mut self) -> Segment {
         self.probe.abandon();
+        self.matches.counts.clear();
+        if !self.input.has_segment() {
+            self.is_in_last_segment = true;
+            return Segment::default();
+        }
         self.input.open()
     }
 
@@ -127,14 +177,15 @@ impl Operator for Join {
         let shared = self.shared.clone();
         let Some(table) = shared.table.get() else { return Ok(Flow::End) };
         if !self.probe.is_done() {
-            self.emit(table, cx, out);
-            return Ok(Flow::More);
+            self.emit_pairs(table, cx, out)?;
+        } else if !self.matches.counts.is_empty() {
+            self.emit_probe_rows(table, cx, out);
+        } else if !self.is_in_last_segment {
+            return self.take_batch(table, cx);
+        } else if !self.matches.next_unmatched(&shared.spec, table, out) {
+            return Ok(Flow::End);
         }
-        let flow = self.input.pull(cx, &mut self.batch)?;
-        cx.work += self.batch.len as u64;
-        self.probe.look_up(&shared.spec, table, &self.batch);
-        self.refuse_duplicates(table, cx);
-        Ok(flow)
+        Ok(Flow::More)
     }
 
     fn measure(&self, meter: &mut Meter) {
@@ -147,8 +198,11 @@ impl Operator for Join {
     }
 
     fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {
-        let Shared { spec, place, table, .. } = &*self.shared;
+        let Shared { spec, place, table, most_matches, .. } = &*self.shared;
         let table = table.get().filter(|_| self.build_side.is_some())?;
+        if !spec.is_plain() {
+            return Some(Box::new(Keys { max_fan_out: most_matches.get().into(), hottest: Vec::new() }));
+        }
         Some(Box::new(Keys { max_fan_out: table.max_fan_out(), hottest: table.hottest(spec, *place, HOT_KEYS) }))
     }
 }

@@ -1,7 +1,8 @@
 //! Pairs the rows of a probe batch with their matches, and can pause in the middle of one key's.
 
-use super::Spec;
 use super::build::HashTable;
+use super::spec::PackedKeys;
+use super::{Kind, Spec};
 use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::RowSet;
 use crate::prelude::*;
@@ -30,7 +31,7 @@ pub(super) struct Probe {
     /// The two rows of each pair that the last call made.
     pub probe_rows: Vec<u32>,
     pub build_rows: Vec<u32>,
-    packed: Vec<i64>,
+    pub keys: PackedKeys,
 }
 
 impl Probe {
@@ -44,22 +45,37 @@ impl Probe {
         self.partners_done = 0;
     }
 
+    /// Leaves the row that is half paired, if it already has a match.
+    pub fn leave_matched_row(&mut self, matches: &[u32]) {
+        if self.partners_done > 0 && matches[self.row] > 0 {
+            self.row += 1;
+            self.partners_done = 0;
+        }
+    }
+
+    pub fn partner_counts(&self) -> impl Iterator<Item = u32> {
+        self.partners.iter().map(|partners| partners.count)
+    }
+
     /// Finds the partners of each row of a new batch.
-    pub fn look_up(&mut self, spec: &Spec, table: &HashTable, batch: &Batch) {
-        self.row = 0;
-        table.keys.find_all(keys_of(spec, batch, &mut self.packed), &mut self.key_ids);
+    pub fn look_up(&mut self, spec: &Spec, table: &HashTable, batch: &Batch) -> Result<()> {
+        spec.pack_keys(|key| &key.probe, batch, &mut self.keys)?;
+        table.keys.find_all(&self.keys.words, &mut self.key_ids);
+        self.row = if spec.needs_no_pairs() { batch.len } else { 0 };
         // A null's word is 0, which may be some key. But null matches nothing.
-        for key in spec.keys.iter().filter(|key| key.probe_field.nullable) {
-            for (id, _) in self.key_ids.iter_mut().zip(&batch.vectors[key.probe].nulls).filter(|(_, null)| **null) {
+        if self.keys.is_void.contains(&true) {
+            for (id, _) in self.key_ids.iter_mut().zip(&self.keys.is_void).filter(|(_, is_void)| **is_void) {
                 *id = RowSet::ABSENT;
             }
         }
-        let unmatched = Partners { first: table.null_row, count: spec.left.into() };
+        // A plain left join pairs a row that has no match with the row of nulls.
+        let unmatched = Partners { first: table.null_row, count: (spec.is_plain() && spec.kind == Kind::Left).into() };
         self.partners.resize(batch.len, Partners::default());
         for (partners, &id) in self.partners.iter_mut().zip(&self.key_ids) {
             let group = table.groups.get(id as usize);
             *partners = group.map_or(unmatched, |group| Partners { first: group.start, count: group.len });
         }
+        Ok(())
     }
 
     /// Pairs rows until a batch is full or the probe rows are used up. Unless `is_listed`, pairs are only counted.
@@ -96,19 +112,4 @@ impl Probe {
         self.partners_done = done;
         paired
     }
-}
-
-/// The batch's keys, packed into `buffer` unless they are one column.
-fn keys_of<'a>(spec: &Spec, batch: &'a Batch, buffer: &'a mut Vec<i64>) -> &'a [i64] {
-    if let [key] = spec.keys.as_slice() {
-        return &batch.vectors[key.probe].words;
-    }
-    buffer.clear();
-    buffer.resize(batch.len * spec.key_width(), 0);
-    for (place, key) in spec.keys.iter().enumerate() {
-        for (row, &word) in buffer.chunks_exact_mut(spec.key_width()).zip(&batch.vectors[key.probe].words) {
-            row[place] = word;
-        }
-    }
-    buffer
 }

@@ -4,13 +4,13 @@ mod nesting;
 
 use serde::de::{DeserializeOwned, Deserializer};
 
-use crate::limits::{Limit, SQL_DEPTH};
+use crate::limits::{EXPRESSION_DEPTH, Limit};
 use crate::prelude::*;
 use crate::text::excerpt;
 use crate::value::{Scalar, Value, parse_integer};
 
-/// Each level of a predicate is two of JSON, so serde_json's own limit of 128 would refuse SQL that is within Cutoff's.
-const DEPTH: Limit = Limit::new(2 * SQL_DEPTH.most + 16, "levels of JSON");
+/// A level of an expression is up to four of JSON, so serde_json's own limit of 128 would refuse SQL within Cutoff's.
+const DEPTH: Limit = Limit::new(4 * EXPRESSION_DEPTH.most + 16, "levels of JSON");
 
 /// Parses a document. `what` names it in the error.
 pub fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {

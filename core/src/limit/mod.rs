@@ -5,10 +5,10 @@
 use core::any::Any;
 
 use crate::batch::Batch;
-use crate::exec::{Context, Flow, Gather, Operator, Segment, Stream, Unread};
+use crate::exec::{Context, Flow, Gather, NodeId, Operator, Segment, Stream, Trace, Unread, Weight};
 use crate::prelude::*;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Spec {
     pub limit: Option<u64>,
     pub offset: u64,
@@ -26,7 +26,16 @@ pub struct Summary {
     pub has_stopped_input: bool,
 }
 
-pub struct Limit {
+/// It has its rows, and will ask for no more.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// With those of the last batch that it had no use for.
+    pub taken: u64,
+}
+
+pub(crate) struct Limit {
+    node: NodeId,
+    is_recorded: bool,
     input: Gather,
     spec: Spec,
     taken: u64,
@@ -34,8 +43,8 @@ pub struct Limit {
 }
 
 impl Limit {
-    pub fn new(inputs: Vec<Stream>, spec: Spec) -> Self {
-        Self { input: Gather::new(inputs), spec, taken: 0, is_open: false }
+    pub fn new(node: NodeId, inputs: Vec<Stream>, spec: Spec) -> Self {
+        Self { node, is_recorded: false, input: Gather::new(inputs), spec, taken: 0, is_open: false }
     }
 }
 
@@ -66,6 +75,13 @@ impl Operator for Limit {
         out.slice(place_in_batch(self.spec.offset)..place_in_batch(reach));
         self.taken = self.taken.saturating_add(arrived);
         Ok(flow)
+    }
+
+    fn record(&mut self, trace: &mut Trace) {
+        if !self.is_recorded && self.spec.reach().is_some_and(|reach| self.taken >= reach) {
+            self.is_recorded = true;
+            trace.record_detail(self.node, Weight::Verdict, || Step { taken: self.taken });
+        }
     }
 
     fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {

@@ -6,7 +6,7 @@ use super::generator::Generator;
 use super::instances::Instances;
 use super::spec::BufferedRow;
 use super::state::copy_row;
-use super::{Action, DETAILED_ROWS, LANES, Outline, Settings, SourceTimes, Spec, Step, Summary};
+use super::{Action, Aggregate, DETAILED_ROWS, LANES, Outline, Settings, SourceTimes, Spec, Step, Summary};
 use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::{Context, Flow, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight};
 use crate::prelude::*;
@@ -162,7 +162,8 @@ impl Window {
             let row = grouped(self.generator.rows + row as u64 + 1);
             let name = &self.spec.rowtime_field.name;
             let message = format!(
-                "Row {row} of the window's input has no rowtime: its {name} is null. Add WHERE {name} IS NOT NULL."
+                "Row {row} of the window's input has no rowtime: its {name} is null. A window that streams needs one in \
+                 every row. Add WHERE {name} IS NOT NULL, or order it by {name} NULLS FIRST to have it sort instead."
             );
             return Err(Error::new(ErrorKind::Data, "query", message));
         }
@@ -200,9 +201,9 @@ impl Window {
         self.round += 1;
         if self.is_detailed {
             let weight = if is_late { Weight::Verdict } else { Weight::Routine };
-            self.record(weight, Action::Row { key, time, is_late }, cx);
+            self.record_step(weight, Action::Row { key, time, is_late }, cx);
         } else if self.arriving.next_row == self.arriving.batch.len {
-            self.record(Weight::Routine, Action::Rows, cx);
+            self.record_step(Weight::Routine, Action::Rows, cx);
         }
     }
 
@@ -233,8 +234,8 @@ impl Window {
         self.is_firing = false;
         self.round += 1;
         match self.input_state {
-            InputState::Exhausted => self.record(Weight::Verdict, Action::End, cx),
-            _ => self.record(Weight::Decision, Action::Watermark, cx),
+            InputState::Exhausted => self.record_step(Weight::Verdict, Action::End, cx),
+            _ => self.record_step(Weight::Decision, Action::Watermark, cx),
         }
     }
 
@@ -249,7 +250,7 @@ impl Window {
         true
     }
 
-    fn record(&self, weight: Weight, action: Action, cx: &mut Context) {
+    fn record_step(&self, weight: Weight, action: Action, cx: &mut Context) {
         let untaken = if self.on_scan { self.arriving.batch.len - self.arriving.next_row } else { 0 };
         let position = cx.trace.counters.rows_read.saturating_sub(untaken as u64);
         cx.trace.record(self.node, weight, position, || self.picture(action));
@@ -335,13 +336,19 @@ impl Operator for Window {
         self.versions[0].measure(&mut meter);
         let is_named = |key: &u32| (*key as usize) < LANES || *key == self.followed;
         let name = |key: u32| (key, self.spec.keys.text(self.keys.row(key as usize)));
-        let aggregates = self.spec.aggregates.iter().map(|call| &call.aggregate);
-        let wrapped = aggregates.filter(|aggregate| aggregate.wrapped.get());
+        let names_of = |has_happened: fn(&Aggregate) -> bool| {
+            let aggregates = self.spec.aggregates.iter().map(|call| &call.aggregate);
+            aggregates
+                .filter(|aggregate| has_happened(aggregate))
+                .map(|aggregate| aggregate.result.name.clone())
+                .collect()
+        };
         let last = self.picture(Action::End);
         Some(Box::new(Summary {
             stream: last.stream,
             counters: self.versions[0].counters(),
-            wrapped: wrapped.map(|aggregate| aggregate.result.name.clone()).collect(),
+            wrapped: names_of(|aggregate| aggregate.wrapped.get()),
+            truncated: names_of(|aggregate| aggregate.truncated.get()),
             key_names: (0..self.keys.len() as u32).filter(is_named).map(name).collect(),
             bytes: meter.held(),
             last: Some(last),

@@ -8,6 +8,7 @@ use crate::query::Frame;
 use crate::table::Field;
 
 /// One aggregate of the select list.
+#[derive(Clone)]
 pub struct Call {
     pub aggregate: Aggregate,
     /// The slot that it fills.

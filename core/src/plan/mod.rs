@@ -1,32 +1,36 @@
 //! Turns a query into a tree of operators.
 //!
-//! Names become *slots*, which number every column that the query touches. Each part of WHERE goes as far down as it
-//! can, the joins are put in order, and the clauses are stacked above them:
+//! 1. [`bind`] gives every column a *slot*, types the expressions, and stacks the clauses as SQL defines them. The
+//!    result is a [`relation`]. On the way, [`subquery`] turns each subquery into a join.
+//! 2. [`push`] moves each condition as far down as it can go, and [`greedy`] puts comma joins in order.
+//! 3. [`lower`] works out which columns each step must carry, and gives the [`tree`] that runs.
 //!
 //! ```text
-//! scan -> joins -> filter -> window -> count or distinct -> sort -> limit -> result
+//! scan -> joins -> filter -> group -> having -> windows -> compute -> distinct -> sort -> limit -> result
 //! ```
 
-mod joins;
+mod bind;
+mod estimate;
+mod greedy;
+mod lower;
 mod order;
-mod output;
-mod predicate;
-mod scope;
+mod part;
+mod push;
+mod relation;
+mod subquery;
 mod tree;
-mod window;
 
-use joins::Conditions;
-use output::Output;
-use scope::Scope;
+pub use part::{Clause, Part};
 pub use tree::{Kind, Node};
 
 use crate::batch::Slot;
 use crate::exec::{Layout, ROOT};
+use crate::expr::Expr;
 use crate::limits;
 use crate::prelude::*;
 use crate::query::Query;
 use crate::stats::{Order, Statistics};
-use crate::table::Table;
+use crate::table::{Field, Table};
 
 pub struct Plan {
     pub root: Node,
@@ -35,47 +39,124 @@ pub struct Plan {
     /// The result's columns.
     pub names: Vec<String>,
     pub result: Layout,
-    /// Only if the query has joins, and statistics or the wish to use them.
+    /// Only if the query has a chain of joins, and statistics or the wish to use them.
     pub order: Option<Order>,
+    /// Whether any joins run in another order than written.
+    pub is_reordered: bool,
+    /// Whether the query has a window that cannot stream.
+    pub has_sorted_window: bool,
+    /// Where the query may not mean what it seems to.
+    pub notes: Vec<String>,
 }
 
 impl Plan {
     /// Only the first `listed` rows of the result need their cells. The others are counted.
-    pub fn new(query: &Query, tables: &[(String, Rc<Table>)], statistics: &Statistics, listed: u64) -> Result<Self> {
-        limits::JOINS.check(query.joins.len() as u64, "query")?;
-        let mut scope = Scope::default();
-        let mut conditions = Conditions::default();
-        scope.add(&query.from, tables, false)?;
-        query.joins.iter().try_for_each(|join| conditions.add_join(join, &mut scope, tables))?;
-        query.filter.iter().try_for_each(|filter| conditions.add_filter(filter, &mut scope))?;
-
-        let mut calls = Vec::new();
-        let output = Output::new(query, &mut scope, &mut calls)?;
-        let window = window::bind(query, calls, &output.layout.slots, &mut scope)?;
-        let above = window.as_ref().map_or(output.layout.slots.clone(), |window| window.slots());
-
-        let is_asked = !query.joins.is_empty() && (statistics.settings.reorders_joins || !statistics.tables.is_empty());
-        let order = is_asked.then(|| order::choose(&scope, &conditions, statistics, window.is_some()));
-        let chosen = order.as_ref().map_or_else(|| (0..scope.relations.len()).collect(), |order| order.chosen.clone());
-        let mut node = conditions.arrange(&scope, &chosen, &above);
-        if let Some(window) = window {
-            node = node.beneath(Kind::Window(Rc::new(window)));
-        }
-        let mut root = output.stack_on(node, query, listed).beneath(Kind::Result);
-        let nodes = root.number_from(ROOT);
-        let result = Layout::new(output.layout.slots[..output.names.len()].to_vec(), &scope.fields);
-        Ok(Self { root, nodes, slots: scope.fields.len(), names: output.names, result, order })
+    pub fn new(
+        query: &Query,
+        tables: &[(String, Rc<Table>)],
+        statistics: &Statistics,
+        servers: usize,
+        listed: u64,
+    ) -> Result<Self> {
+        let mut planner = Planner::new(tables, statistics);
+        let bound = planner.bind(&query.numbered())?;
+        let (names, slots): (Vec<String>, Vec<Slot>) =
+            bound.columns.into_iter().map(|column| (column.name, column.slot)).unzip();
+        let relation = planner.push(bound.relation, Vec::new());
+        let lowered = planner.lower(relation, &slots.iter().copied().collect(), listed)?;
+        let mut root = Node::new(Kind::Result, "Result".into(), vec![lowered]);
+        root.deal(servers);
+        Ok(Self {
+            nodes: root.number_from(ROOT),
+            slots: planner.fields.len(),
+            result: Layout::new(slots, &planner.fields),
+            order: planner.order,
+            is_reordered: planner.is_reordered,
+            has_sorted_window: planner.has_sorted_window,
+            notes: planner.notes,
+            root,
+            names,
+        })
     }
 }
 
-/// The place of a slot in `slots`, which gains it if it is not there.
-fn place_of(slot: Slot, slots: &mut Vec<Slot>) -> usize {
-    slots.iter().position(|&known| known == slot).unwrap_or_else(|| {
-        slots.push(slot);
-        slots.len() - 1
-    })
+/// What the steps of planning share.
+struct Planner<'a> {
+    tables: &'a [(String, Rc<Table>)],
+    statistics: &'a Statistics,
+    /// For each slot.
+    fields: Vec<Field>,
+    /// For each slot that a scan fills: the table, and which of its columns.
+    homes: Vec<Option<(Rc<Table>, usize)>>,
+    /// The tables that have been read so far, by name.
+    read: Vec<String>,
+    order: Option<Order>,
+    is_reordered: bool,
+    has_sorted_window: bool,
+    notes: Vec<String>,
+    /// The work so far, and how deeply it is nested now. Both are limited.
+    terms: u64,
+    selects: u64,
+    depth: u64,
+}
+
+impl<'a> Planner<'a> {
+    fn new(tables: &'a [(String, Rc<Table>)], statistics: &'a Statistics) -> Self {
+        Self {
+            tables,
+            statistics,
+            fields: Vec::new(),
+            homes: Vec::new(),
+            read: Vec::new(),
+            order: None,
+            is_reordered: false,
+            has_sorted_window: false,
+            notes: Vec::new(),
+            terms: 0,
+            selects: 0,
+            depth: 0,
+        }
+    }
+
+    fn new_slot(&mut self, field: Field) -> Result<Slot> {
+        limits::PLAN_COLUMNS.check(self.fields.len() as u64 + 1, "query")?;
+        self.fields.push(field);
+        self.homes.push(None);
+        Ok(self.fields.len() - 1)
+    }
+
+    /// A slot for an expression's values.
+    fn slot_for(&mut self, expr: &Expr) -> Result<Slot> {
+        self.new_slot(Field { nullable: true, ..expr.field.clone() })
+    }
+
+    fn column(&self, slot: Slot) -> Expr {
+        Expr::column(slot, self.fields[slot].clone())
+    }
+
+    /// Goes one level deeper into the query.
+    fn descend(&mut self) -> Result<()> {
+        self.depth += 1;
+        self.terms += 1;
+        limits::EXPRESSION_DEPTH.check(self.depth, "query")?;
+        limits::EXPRESSION_TERMS.check(self.terms, "query")
+    }
+
+    fn ascend(&mut self) {
+        self.depth -= 1;
+    }
+
+    /// A second copy of an expression, which counts against the limit.
+    fn copy(&mut self, expr: &Expr) -> Result<Expr> {
+        expr.each(&mut |_| self.terms += 1);
+        limits::EXPRESSION_TERMS.check(self.terms, "query").map(|()| expr.clone())
+    }
 }
 
 fn unsupported(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, "query", message)
+}
+
+fn misnamed(message: String, subject: &dyn core::fmt::Display) -> Error {
+    Error::new(ErrorKind::Name, "query", message).about(subject)
 }

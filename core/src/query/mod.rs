@@ -1,207 +1,165 @@
 //! The query in its canonical form. SQL is parsed into it and printed from it.
 
+mod expr;
+mod from;
+mod item;
 mod name;
 mod print;
 mod qualify;
+mod tokens;
+mod walk;
+mod window;
 
+pub use expr::{Call, Case, Cast, Comparison, Expr, Function, Operator, Target};
+pub use from::{Join, TableRef};
+pub use item::Item;
 pub use name::{ColumnRef, Name};
+pub use tokens::{Token, tokens};
+pub use walk::Piece;
+pub use window::{Bound, Frame, Over, Span, Window};
 
 use crate::json::{is_default, number, optional_number};
 use crate::prelude::*;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Query {
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub with: Vec<NamedQuery>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub distinct: bool,
     pub select: Vec<Item>,
-    pub from: TableRef,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from: Option<TableRef>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub joins: Vec<Join>,
     #[serde(rename = "where", skip_serializing_if = "Option::is_none")]
-    pub filter: Option<Predicate>,
+    pub filter: Option<Expr>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub group_by: Vec<Key>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub having: Option<Expr>,
+    /// If there is one, every aggregate of this SELECT runs over it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub window: Option<Window>,
+    /// Set operations, applied to this SELECT from first to last. ORDER BY and LIMIT apply to their result.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub combine: Vec<Combination>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order_by: Vec<OrderKey>,
     #[serde(default, deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
     pub limit: Option<u64>,
     #[serde(default, deserialize_with = "number", skip_serializing_if = "is_default")]
     pub offset: u64,
+    /// See [`Query::numbered`].
+    #[serde(skip)]
+    pub number: u32,
 }
 
 impl Query {
     /// `SELECT item FROM table`.
     pub fn select(item: Item, from: TableRef) -> Self {
-        Self {
-            distinct: false,
-            select: vec![item],
-            from,
-            joins: Vec::new(),
-            filter: None,
-            window: None,
-            order_by: Vec::new(),
-            limit: None,
-            offset: 0,
-        }
+        Self { select: vec![item], from: Some(from), ..Self::default() }
     }
 
-    /// Whether the result is the one row of an aggregate with no window.
-    pub fn counts(&self) -> bool {
-        self.window.is_none() && self.select.iter().any(|item| item.function.is_some())
-    }
-
-    /// Whether a DISTINCT operator runs. A single row has no duplicates to remove.
+    /// Whether its own SELECT has a DISTINCT operator. The single row of an aggregate has no duplicates to remove.
     pub fn deduplicates(&self) -> bool {
-        self.distinct && !self.counts()
+        self.distinct && !(self.group_by.is_empty() && self.aggregates())
+    }
+
+    /// Whether its select list has an aggregate that runs over no window.
+    pub fn aggregates(&self) -> bool {
+        let is_aggregate = |expr: &Expr| matches!(expr, Expr::Call(call) if call.is_plain_aggregate());
+        self.window.is_none() && self.select.iter().any(|item| item.expr.has(&is_aggregate))
+    }
+
+    /// Whether it streams one stored table through a chain of inner and left joins, with no group and no subquery.
+    pub fn is_chain(&self) -> bool {
+        let mut selects = 0;
+        let mut has_own_window = false;
+        self.clone().walk(&mut |piece| match piece {
+            Piece::Select(_) => selects += 1,
+            Piece::Expr(Expr::Call(call)) => has_own_window |= call.over.is_some(),
+            _ => {}
+        });
+        let is_in_chain = |join: &Join| !join.right && !join.comma && join.with.joins.is_empty();
+        selects == 1
+            && !has_own_window
+            && self.group_by.is_empty()
+            && self.from.as_ref().is_some_and(|from| from.joins.is_empty())
+            && self.joins.iter().all(is_in_chain)
     }
 
     /// The table in FROM, and then each joined one.
     pub fn tables(&self) -> impl Iterator<Item = &TableRef> {
-        [&self.from].into_iter().chain(self.joins.iter().map(|join| &join.with))
+        self.from.iter().chain(self.joins.iter().map(|join| &join.with))
+    }
+
+    /// The name of the table in FROM, if that is a stored one.
+    pub fn first_table(&self) -> Option<&Name> {
+        self.from.as_ref()?.table.as_ref()
     }
 }
 
-/// One entry of the select list. A function runs over the query's window; without one, only `COUNT(*)` runs.
+/// One entry of WITH.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub struct Item {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub function: Option<Function>,
-    pub column: ColumnRef,
-    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
-    pub alias: Option<Name>,
+pub struct NamedQuery {
+    pub name: Name,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub columns: Vec<Name>,
+    pub query: Query,
 }
 
-impl From<ColumnRef> for Item {
-    fn from(column: ColumnRef) -> Self {
-        Self { function: None, column, alias: None }
-    }
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Combination {
+    pub operation: SetOperation,
+    /// Whether duplicates are kept.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all: bool,
+    pub query: Query,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Function {
-    Min,
-    Max,
-    Sum,
-    Count,
-    Avg,
+pub enum SetOperation {
+    Union,
+    Intersect,
+    Except,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct TableRef {
-    pub table: Name,
-    #[serde(rename = "as", skip_serializing_if = "Option::is_none")]
-    pub alias: Option<Name>,
-}
-
-impl TableRef {
-    /// What the rest of the query calls the table.
-    pub fn label(&self) -> &Name {
-        self.alias.as_ref().unwrap_or(&self.table)
-    }
-}
-
-/// A join with neither `on` nor `using` is a cross join.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Join {
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub left: bool,
-    pub with: TableRef,
-    /// Pairs of columns that must be equal.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub on: Vec<(ColumnRef, ColumnRef)>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub using: Vec<Name>,
-}
-
-/// A frame from the first row of the partition to the current one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Window {
-    #[serde(default)]
-    pub partition_by: Vec<ColumnRef>,
-    pub order_by: ColumnRef,
-    pub frame: Frame,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Frame {
-    Rows,
-    Range,
-}
-
-/// Nulls come last in either direction.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
 pub struct OrderKey {
-    pub by: SortBy,
+    pub by: Key,
     #[serde(default, skip_serializing_if = "is_default")]
     pub descending: bool,
+    /// Otherwise nulls come last, in either direction.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nulls_first: bool,
 }
 
+/// What ORDER BY or GROUP BY names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
-pub enum SortBy {
+pub enum Key {
     Column(ColumnRef),
     /// A place in the select list, from 1.
     Position(u32),
+    Expr(Expr),
+    /// Every entry of the select list or, in GROUP BY, every one that has no aggregate.
+    All,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-pub enum Predicate {
-    And(Vec<Predicate>),
-    Or(Vec<Predicate>),
-    Not(Box<Predicate>),
-    Compare(Operand, Comparison, Operand),
-    Between(Operand, Operand, Operand),
-    In(Operand, Vec<Operand>),
-    IsNull(Operand),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub enum Comparison {
-    #[serde(rename = "=")]
-    Equal,
-    #[serde(rename = "<>")]
-    NotEqual,
-    #[serde(rename = "<")]
-    Less,
-    #[serde(rename = "<=")]
-    AtMost,
-    #[serde(rename = ">")]
-    Greater,
-    #[serde(rename = ">=")]
-    AtLeast,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-pub enum Operand {
-    Column(ColumnRef),
-    /// As written, so that no digit is lost before the column's type is known.
-    Number(String),
-    Text(String),
-    Timestamp(String),
-    /// In hexadecimal digits.
-    Bytes(String),
-    Boolean(bool),
-    Null,
+impl From<Expr> for Key {
+    fn from(expr: Expr) -> Self {
+        if let Expr::Column(column) = expr { Self::Column(column) } else { Self::Expr(expr) }
+    }
 }

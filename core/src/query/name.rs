@@ -98,6 +98,7 @@ pub struct ColumnRef {
 }
 
 impl ColumnRef {
+    pub const STAR: Self = Self { table: None, name: None };
     pub fn of(column: &str) -> Self {
         Self { table: None, name: Some(Name::of(column)) }
     }

@@ -3,7 +3,7 @@
 //! USING merges two columns into one that needs no table before it. So a key can be added or taken away only once
 //! every use of such a column names its table.
 
-use super::{ColumnRef, Item, Name, Operand, Predicate, Query, SortBy, TableRef};
+use super::{ColumnRef, Item, Key, Name, Query, TableRef};
 use crate::prelude::*;
 
 /// The names of a table's columns, as far as they are known.
@@ -12,7 +12,7 @@ pub type ColumnsOf<'a> = &'a dyn Fn(&TableRef) -> Vec<String>;
 impl Query {
     /// Whether a join has both ON and USING, which the typed form allows and SQL does not.
     pub fn mixes_on_and_using(&self) -> bool {
-        self.joins.iter().any(|join| !join.on.is_empty() && !join.using.is_empty())
+        self.joins.iter().any(|join| (!join.on.is_empty() || join.condition.is_some()) && !join.using.is_empty())
     }
 
     /// The same query with ON in place of every USING. Each pair of ON has the joined table's column second.
@@ -29,7 +29,10 @@ impl Query {
             }
         }
         for join in &mut query.joins {
-            let joined = join.with.label().clone();
+            let Some(joined) = join.with.label().cloned() else { continue };
+            for column in join.condition.iter_mut().flat_map(|condition| condition.columns()) {
+                self.qualify(column, columns_of);
+            }
             for name in core::mem::take(&mut join.using) {
                 let earlier = ColumnRef { table: None, name: Some(name.clone()) };
                 join.on.push((earlier, ColumnRef { table: Some(joined.clone()), name: Some(name) }));
@@ -49,17 +52,17 @@ impl Query {
     fn qualify(&self, column: &mut ColumnRef, columns_of: ColumnsOf) {
         let (None, Some(name)) = (&column.table, &column.name) else { return };
         let owner = self.tables().find(|table| columns_of(table).iter().any(|own| name.matches(own)));
-        column.table = Some(owner.unwrap_or(&self.from).label().clone());
+        column.table = owner.or(self.from.as_ref()).and_then(TableRef::label).cloned();
     }
 
     /// The columns that a bare star stands for. It leaves out the joined table's copy of each USING column.
     pub fn spelt_out(&self, item: &Item, columns_of: ColumnsOf) -> Vec<Item> {
-        let is_star = item.function.is_none() && item.column == ColumnRef { table: None, name: None };
+        let is_star = item.column() == Some(&ColumnRef::STAR);
         let mut items = Vec::new();
         let merged_in = [&[][..]].into_iter().chain(self.joins.iter().map(|join| &join.using[..]));
         for (table, merged) in self.tables().zip(merged_in).filter(|_| is_star) {
             for name in columns_of(table).iter().filter(|name| !merged.iter().any(|used| used.matches(name))) {
-                items.push(ColumnRef { table: Some(table.label().clone()), name: Some(Name::of(name)) }.into());
+                items.push(ColumnRef { table: table.label().cloned(), name: Some(Name::of(name)) }.into());
             }
         }
         if items.is_empty() { vec![item.clone()] } else { items }
@@ -68,39 +71,20 @@ impl Query {
     /// Every column that the query names, but for those in its joins and the aliases that ORDER BY names.
     pub fn columns_outside_joins(&mut self) -> Vec<&mut ColumnRef> {
         let aliases: Vec<Name> = self.select.iter().filter_map(|item| item.alias.clone()).collect();
-        let mut columns: Vec<_> = self.select.iter_mut().map(|item| &mut item.column).collect();
-        if let Some(filter) = &mut self.filter {
-            filter.add_columns(&mut columns);
-        }
+        let mut columns: Vec<_> = self.select.iter_mut().flat_map(|item| item.expr.columns()).collect();
+        columns.extend(self.filter.iter_mut().chain(&mut self.having).flat_map(|condition| condition.columns()));
         if let Some(window) = &mut self.window {
             columns.extend(&mut window.partition_by);
             columns.push(&mut window.order_by);
         }
+        let is_alias = |name: &Name| aliases.iter().any(|alias| name.matches(&alias.text));
         for key in &mut self.order_by {
-            if let SortBy::Column(column) = &mut key.by
-                && !column.name.as_ref().is_some_and(|name| aliases.iter().any(|alias| name.matches(&alias.text)))
-            {
-                columns.push(column);
+            match &mut key.by {
+                Key::Column(column) if !column.name.as_ref().is_some_and(is_alias) => columns.push(column),
+                Key::Expr(expr) => columns.extend(expr.columns()),
+                _ => {}
             }
         }
         columns
-    }
-}
-
-impl Predicate {
-    fn add_columns<'a>(&'a mut self, columns: &mut Vec<&'a mut ColumnRef>) {
-        let operands = match self {
-            Self::And(parts) | Self::Or(parts) => return parts.iter_mut().for_each(|part| part.add_columns(columns)),
-            Self::Not(inner) => return inner.add_columns(columns),
-            Self::Compare(left, _, right) => vec![left, right],
-            Self::Between(operand, low, high) => vec![operand, low, high],
-            Self::In(operand, list) => list.iter_mut().chain([operand]).collect(),
-            Self::IsNull(operand) => vec![operand],
-        };
-        for operand in operands {
-            if let Operand::Column(column) = operand {
-                columns.push(column);
-            }
-        }
     }
 }

@@ -4,7 +4,7 @@ use core::any::Any;
 
 use crate::exec::{Counters, Entry, NodeId, Weight};
 use crate::prelude::*;
-use crate::{distinct, join, over, stats};
+use crate::{distinct, group, join, limit, over, scan, sort, stats};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
@@ -27,6 +27,10 @@ pub enum Kind {
     Join(Box<join::Step>),
     Over(Box<over::Step>),
     Stats(stats::Step),
+    Scan(Box<scan::Step>),
+    Group(Box<group::Step>),
+    Sort(Box<sort::Step>),
+    Limit(limit::Step),
     End,
 }
 
@@ -41,6 +45,10 @@ impl Kind {
             .or_else(|| boxed(step).map(Self::Join))
             .or_else(|| boxed(step).map(Self::Over))
             .or_else(|| step.downcast_ref().cloned().map(Self::Stats))
+            .or_else(|| boxed(step).map(Self::Scan))
+            .or_else(|| boxed(step).map(Self::Group))
+            .or_else(|| boxed(step).map(Self::Sort))
+            .or_else(|| step.downcast_ref().copied().map(Self::Limit))
     }
 
     /// Whether the `step` of a link, a lesson or an embed counts it. That is fixed for good: a kind that is added

@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::Settings;
 use super::joins::watched;
 use super::operators::Operators;
-use crate::batch::Batch;
+use crate::batch::{Batch, Vector};
 use crate::exec::{Context, Flow, Gather, Layout, Meter, NodeId, Operator, ROOT};
 use crate::join::Coordinator;
 use crate::plan::Plan;
@@ -38,16 +38,21 @@ impl Summaries {
 
 impl Execution {
     pub fn new(plan: &Plan, settings: &Settings, wanted: Range<u64>, cx: &mut Context) -> Result<Self> {
-        let coordinator = Coordinator::new(settings.join, watched(&plan.root), settings.servers_beneath(&plan.root));
+        // Each operator has a batch, so even an idle plan takes memory.
+        let operators: usize = plan.root.all().iter().map(|node| node.servers).sum();
+        let mut meter = Meter::default();
+        meter.add_fixed(operators as u64 * (plan.slots * size_of::<Vector>()) as u64);
+        meter.check()?;
+        let servers = plan.root.driver().map_or(1, |(scan, _)| scan.servers);
+        let coordinator = Coordinator::new(settings.join, watched(&plan.root), servers);
         let coordinator = Rc::new(RefCell::new(coordinator));
         if !coordinator.borrow().watched.joins.is_empty() {
             cx.monitor = Some(coordinator.clone());
         }
         let batch = Batch::new(plan.slots);
-        let driver = plan.root.driver().map(|(id, _)| id);
-        let operators = Operators { settings, coordinator: &coordinator, driver, batch: batch.clone() };
+        let operators = Operators { settings, coordinator: &coordinator, batch: batch.clone() };
         Ok(Self {
-            input: Gather::new(operators.streams(&plan.root, settings.servers)?),
+            input: Gather::new(operators.streams(&plan.root)?),
             is_prepared: false,
             packed: Vec::new(),
             layout: plan.result.clone(),

@@ -29,19 +29,27 @@ pub fn watched(root: &Node) -> Watched {
 
 pub fn outline(root: &Node, settings: join::Settings) -> Option<join::Outline> {
     let joins = Some(joins(root)).filter(|joins| !joins.is_empty())?;
-    let title = |node: &Node| node.driver().map(|(_, scan)| scan.title.clone()).unwrap_or_default();
+    let title = |node: &Node| node.driver().map_or("one row".into(), |(_, scan)| scan.title.clone());
     let rows = |node: &Node| node.driver().map_or(1, |(_, scan)| scan.table.rows() as u64);
     let outline = |(join, spec): &(&Node, &join::Spec)| JoinOutline {
         table: title(&join.inputs[1]),
-        left: spec.left,
-        keys: spec.keys.iter().map(|key| key.build_field.name.clone()).collect(),
+        kind: spec.kind,
+        keys: spec.on.clone(),
+        node: join.id,
     };
     let builds = Vec::from_iter(joins.iter().map(|(join, _)| rows(&join.inputs[1])));
+    let is_link = |(join, spec): &(&Node, &join::Spec)| {
+        let is_on_spine = root.spine().any(|node| node.id == join.id);
+        let stream = join.inputs[0].source();
+        is_on_spine && stream.is_scan() && join.inputs[1].is_scan() && !spec.kind.keeps_unmatched_build_rows()
+    };
+    let is_chain = joins.iter().all(is_link);
     Some(join::Outline {
+        is_chain,
         settings,
         driver: title(root),
         joins: joins.iter().map(outline).collect(),
-        output_bound: settings.output_bound(rows(root), &builds),
+        output_bound: settings.output_bound(rows(root), &builds).filter(|_| is_chain),
         product: builds.iter().fold(rows(root) as f64, |product, &rows| product * rows.max(1) as f64),
     })
 }

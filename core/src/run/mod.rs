@@ -15,17 +15,18 @@ use core::ops::Range;
 pub use events::{Event, Kind, News};
 use execution::Execution;
 use settings::Settings;
-pub use summary::{Outline, Status, Summary, TableOutline};
+pub use summary::{NodeOutline, Outline, Stage, Status, Summary, TableOutline};
 
 use crate::distinct::{self, NewEstimator};
 use crate::exec::{Context, Meter, ROOT, Trace};
 pub use crate::exec::{Counters, NodeId, Weight};
-use crate::plan::Plan;
+use crate::plan::{self, Plan};
+pub use crate::plan::{Clause, Part};
 use crate::prelude::*;
 use crate::scenario::{self, Scenario, TableCache};
 use crate::stats::{self, Statistics};
 use crate::table::{Field, Table};
-use crate::{join, limit, over};
+use crate::{join, limit, over, scan};
 
 /// The work in one slice, in rows touched: about a millisecond. A slice ends only between steps, and
 /// merging or flushing one table is one step.
@@ -42,10 +43,12 @@ pub struct Viewing {
     pub key: u32,
     /// Whether the trace skips from the plan to the end.
     pub planning_only: bool,
+    /// Whether scans, groups, sorts and limits record their decisions too.
+    pub whole_plan: bool,
 }
 
 impl Viewing {
-    pub const PLAIN: Self = Self { race: false, key: 0, planning_only: false };
+    pub const PLAIN: Self = Self { race: false, key: 0, planning_only: false, whole_plan: false };
 }
 
 /// What the caller wants of a run.
@@ -77,6 +80,15 @@ struct Inputs {
     statistics: Statistics,
 }
 
+/// What a DISTINCT has delivered.
+struct Delivery {
+    node: NodeId,
+    /// Its values, up to its limit.
+    values: u64,
+    /// Whether a leaf stopped below the limit, and all leaves together have not reached it.
+    may_be_short: bool,
+}
+
 pub struct Run {
     scenario: Scenario,
     wanted: Wanted,
@@ -87,6 +99,8 @@ pub struct Run {
     cx: Context,
     phase: Phase,
     summary: Summary,
+    /// For each DISTINCT, from the outermost.
+    distincts: Vec<Delivery>,
     /// The wanted rows of the result, packed.
     listed: Vec<i64>,
 }
@@ -113,7 +127,10 @@ impl Run {
         let Inputs { tables, statistics } = &*inputs;
         let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
         let plan = match (&scenario.query, &scenario.sql) {
-            (Some(query), _) => Some(Plan::new(query, tables, statistics, wanted.rows.end)?),
+            (Some(query), _) => {
+                let servers = scenario::settings::SERVERS.value(&scenario) as usize;
+                Some(Plan::new(query, tables, statistics, servers, wanted.rows.end)?)
+            }
             (None, Some(_)) => {
                 return refuse(
                     "SQL text is parsed by the playground and its command line. Here, give the typed query instead.",
@@ -136,6 +153,7 @@ impl Run {
             },
             cx: Context::new(trace),
             phase: Phase::Finished,
+            distincts: Vec::new(),
             listed: Vec::new(),
             scenario,
             wanted,
@@ -152,9 +170,23 @@ impl Run {
             return Ok(());
         };
         let settings = Settings::of(&self.scenario, &self.wanted);
-        self.outline.add_plan(plan, &settings);
+        if plan.has_sorted_window && self.scenario.watermarks.is_some() {
+            let message = "The query has a window that cannot stream, so it takes no watermarks. A window streams if it \
+                is the only one of its SELECT, has only MIN, MAX, SUM, COUNT and AVG, and runs from the start to the \
+                current row in the order of one time or integer.";
+            return Err(Error::new(ErrorKind::Unsupported, "watermarks", message));
+        }
+        self.outline.add_plan(plan, &settings, self.wanted.viewing.whole_plan);
+        self.outline.notes.extend_from_slice(&plan.notes);
         self.summary.order.clone_from(&plan.order);
-        self.cx.trace.add_nodes(plan.nodes);
+        self.cx.trace.add_nodes(plan.nodes, plan.root.driver().map(|(scan, _)| scan.id));
+        self.cx.trace.take_details(self.wanted.viewing.whole_plan);
+        // The pages draw one DISTINCT and one window, which are the outermost.
+        for node in plan.root.all().into_iter().filter(|node| self.outline.nodes[node.id].stage == Stage::Plain) {
+            if matches!(node.kind, plan::Kind::Distinct(_) | plan::Kind::Window(_)) {
+                self.cx.trace.mute(node.id);
+            }
+        }
         if plan.order.is_some() {
             self.cx.trace.record(ROOT, Weight::Verdict, 0, || stats::Step::Planned);
         }
@@ -178,7 +210,12 @@ impl Run {
             Phase::Auditing(audit) => {
                 if audit.advance()? {
                     self.summary.missing = audit.summary.row_count.saturating_sub(self.summary.row_count);
-                    self.summary.status = if self.summary.missing > 0 { Status::Short } else { Status::Complete };
+                    // A DISTINCT in a subquery can make the answer wrong without making it shorter.
+                    let is_nested = |node| !self.outline.nodes[1..node].iter().all(|above| above.kind == "limit");
+                    let mut deliveries = self.distincts.iter().zip(&audit.distincts);
+                    let is_wrong = deliveries.any(|(own, right)| own.values < right.values && is_nested(own.node));
+                    self.summary.status =
+                        if self.summary.missing > 0 || is_wrong { Status::Short } else { Status::Complete };
                     self.end();
                 }
             }
@@ -196,6 +233,8 @@ impl Run {
     fn check_memory(&mut self) -> Result<()> {
         let mut meter = Meter::default();
         self.inputs.tables.iter().for_each(|(_, table)| meter.add_fixed(table.bytes()));
+        let nodes = self.plan.iter().flat_map(|plan| plan.root.all());
+        nodes.flat_map(|node| node.kind.expressions()).for_each(|expr| meter.add_growing(expr.bytes()));
         if let Phase::Running(execution) = &mut self.phase {
             execution.measure(&mut meter);
         }
@@ -211,7 +250,7 @@ impl Run {
         } else {
             self.summary.row_count = self.cx.trace.counters.returned[ROOT];
             self.listed = execution.listed;
-            if self.may_be_short() {
+            if self.distincts.iter().any(|delivery| delivery.may_be_short) {
                 self.phase = Phase::Auditing(Box::new(self.again(self.scenario.with_no_shortcuts())?));
                 return Ok(());
             }
@@ -223,28 +262,45 @@ impl Run {
     /// Of several DISTINCTs or windows, the summary describes the outermost.
     fn summarise(&mut self, execution: &mut Execution) {
         let mut summaries = execution.summaries(&self.cx);
-        let distinct = summaries.take::<distinct::Summary>().into_iter().next().map(|(_, summary)| summary);
         let nodes = self.plan.iter().flat_map(|plan| plan.root.all()).collect::<Vec<_>>();
+        let distincts = summaries.take::<distinct::Summary>();
+        for (node, summary) in &distincts {
+            let limit = summary.limit.unwrap_or(u64::MAX);
+            let values = summary.totals.distinct.min(limit);
+            self.distincts.push(Delivery {
+                node: *node,
+                values,
+                may_be_short: summary.leaves_below_limit > 0 && values < limit,
+            });
+        }
+        // A cancelled run may have ended before its outermost DISTINCT began.
+        let is_outermost = |(node, _): &(NodeId, _)| self.outline.nodes[*node].stage == Stage::Distinct;
+        let distinct = distincts.into_iter().find(is_outermost).map(|(_, summary)| summary);
+        if let Some((outline, summary)) = self.outline.distinct.as_mut().zip(distinct.as_ref()) {
+            outline.segments = summary.total_segments;
+            outline.docs = summary.total_docs;
+        }
+        self.summary.returned.clone_from(&self.cx.trace.counters.returned);
+        self.summary.scans = summaries.take::<scan::Summary>().into_iter().map(|(_, summary)| summary).collect();
+        self.summary.scans.sort_by_key(|scan| scan.written);
         let has_stopped_scan = |(node, limit): &(NodeId, limit::Summary)| {
             limit.has_stopped_input && !nodes[*node].spine().any(|node| node.kind.blocks())
         };
         self.summary.has_stopped_early = summaries.take().iter().any(has_stopped_scan)
             || distinct.as_ref().is_some_and(distinct::Summary::has_stopped_early);
         self.summary.distinct = distinct;
-        self.summary.over = summaries.take::<over::Summary>().into_iter().next().map(|(_, summary)| summary);
+        let windows = summaries.take::<over::Summary>();
+        for name in windows.iter().flat_map(|(_, summary)| &summary.truncated) {
+            let note = "streams, so it has Flink's arithmetic, and its average of integers was truncated. CAST its argument AS DOUBLE to keep the fraction.";
+            self.outline.notes.push(format!("{name} {note}"));
+        }
+        self.summary.over = windows.into_iter().next().map(|(_, summary)| summary);
         if self.outline.join.is_some() {
             let keys = summaries.take::<join::Keys>().into_iter().map(|(_, keys)| keys).collect();
             let mut coordinator = execution.coordinator.borrow_mut();
             coordinator.finish(&mut self.cx.trace);
             self.summary.join = Some(coordinator.summary(keys));
         }
-    }
-
-    /// Whether a leaf has stopped below its limit, and the result has less than LIMIT.
-    fn may_be_short(&self) -> bool {
-        let has_short_leaf = self.summary.distinct.as_ref().is_some_and(|distinct| distinct.leaves_below_limit > 0);
-        let limit = self.scenario.query.as_ref().and_then(|query| query.limit);
-        has_short_leaf && self.summary.row_count < limit.unwrap_or(u64::MAX)
     }
 
     fn end(&mut self) {

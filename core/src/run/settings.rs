@@ -2,13 +2,11 @@
 
 use super::Wanted;
 use crate::distinct::NewEstimator;
-use crate::plan::{Kind, Node};
 use crate::scenario::{Scenario, settings};
 use crate::{distinct, join, over};
 
 #[derive(Clone)]
 pub(super) struct Settings {
-    pub servers: usize,
     pub distinct: distinct::Settings,
     pub estimator: Option<NewEstimator>,
     pub join: join::Settings,
@@ -21,16 +19,10 @@ impl Settings {
         let servers = settings::SERVERS.value(scenario) as usize;
         let window = over::Settings::read(options, servers, scenario.watermarks.clone());
         Self {
-            servers,
             distinct: distinct::Settings::read(options),
             estimator: wanted.estimator,
             join: join::Settings::read(options),
             window: over::Config { settings: window, races: wanted.viewing.race, followed: wanted.viewing.key },
         }
-    }
-
-    /// The servers that read the driving table beneath a node. A window reads it as one stream.
-    pub fn servers_beneath(&self, node: &Node) -> usize {
-        if node.spine().any(|node| matches!(node.kind, Kind::Window(_))) { 1 } else { self.servers }
     }
 }

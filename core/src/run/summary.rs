@@ -1,10 +1,11 @@
 //! What a run tells of itself: once it is planned, and once it has finished.
 
 use super::{Settings, joins};
-use crate::plan::{Kind, Plan};
+use crate::exec::NodeId;
+use crate::plan::{Kind, Node, Part, Plan};
 use crate::prelude::*;
 use crate::table::{Table, Type};
-use crate::{distinct, join, over, stats};
+use crate::{distinct, join, limit, over, scan, stats};
 
 /// Whether the rows are the query's answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,12 +28,49 @@ pub struct Outline {
     pub columns: Vec<String>,
     /// The docs of the driving table, where the position axis ends.
     pub docs: u64,
+    /// By id.
+    pub nodes: Vec<NodeOutline>,
+    /// Whether any joins run in another order than written.
+    pub is_reordered: bool,
     pub distinct: Option<distinct::Outline>,
     pub join: Option<join::Outline>,
     pub over: Option<over::Outline>,
     pub order: Option<stats::Order>,
     /// What the user should know about how the scenario was taken.
     pub notes: Vec<String>,
+}
+
+/// A node of the plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeOutline {
+    /// As the report has it.
+    pub kind: String,
+    pub title: String,
+    /// The SQL of what it computes or tests, and where that is written.
+    pub details: Vec<String>,
+    pub parts: Vec<Part>,
+    pub inputs: Vec<NodeId>,
+    pub estimate: Option<u64>,
+    pub blocks: bool,
+    pub stage: Stage,
+}
+
+/// What there is to draw of a node.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    /// Only its rows in and out.
+    Plain,
+    Scan(Box<scan::Outline>),
+    /// With its place among the guard's joins.
+    Join(usize),
+    /// The DISTINCT and the window that the outline describes.
+    Distinct,
+    Window,
+    /// A GROUP BY that has keys.
+    Group,
+    /// A sort that keeps so many rows.
+    Top(u64),
+    Limit(limit::Spec),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +90,10 @@ pub struct Summary {
     pub missing: u64,
     /// Whether LIMIT had its rows before the input ended.
     pub has_stopped_early: bool,
+    /// The rows that each node has returned.
+    pub returned: Vec<u64>,
+    /// In the order in which their tables are written.
+    pub scans: Vec<scan::Summary>,
     pub distinct: Option<distinct::Summary>,
     pub join: Option<join::Summary>,
     pub over: Option<over::Summary>,
@@ -60,27 +102,60 @@ pub struct Summary {
 }
 
 impl Outline {
-    /// Of several DISTINCTs or windows, it describes the outermost.
-    pub(super) fn add_plan(&mut self, plan: &Plan, settings: &Settings) {
-        let driver = plan.root.driver().map(|(_, scan)| &scan.table);
+    /// Of several DISTINCTs or windows, it describes the outermost. Scans are described only `in_detail`.
+    pub(super) fn add_plan(&mut self, plan: &Plan, settings: &Settings, in_detail: bool) {
         self.columns.clone_from(&plan.names);
-        self.docs = driver.map_or(0, |table| table.rows() as u64);
+        self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.rows() as u64);
         self.join = joins::outline(&plan.root, settings.join);
         self.order.clone_from(&plan.order);
-        for node in plan.root.all().into_iter().rev() {
-            match &node.kind {
-                Kind::Window(spec) => self.over = Some(settings.window.outline(spec)),
-                Kind::Distinct(spec) => {
-                    self.distinct = Some(distinct::Outline {
-                        config: distinct::Config::new(&settings.distinct, spec.clauses),
-                        servers: settings.servers_beneath(node) as u32,
-                        segments: driver.map_or(0, |table| table.segments() as u32),
-                        docs: self.docs,
-                    });
-                }
-                _ => {}
-            }
+        self.is_reordered = plan.is_reordered;
+        for node in plan.root.all() {
+            let stage = self.add_stage(node, settings, in_detail);
+            self.nodes.push(NodeOutline {
+                kind: node.kind.name().into(),
+                title: node.title.clone(),
+                details: node.details.clone(),
+                parts: node.parts.clone(),
+                inputs: node.inputs.iter().map(|input| input.id).collect(),
+                estimate: node.estimate,
+                blocks: node.kind.blocks(),
+                stage,
+            });
         }
+    }
+
+    fn add_stage(&mut self, node: &Node, settings: &Settings, in_detail: bool) -> Stage {
+        match &node.kind {
+            Kind::Scan(spec) if in_detail => Stage::Scan(Box::new(spec.outline(node.servers))),
+            Kind::Join(_) => {
+                let mut joins = self.join.iter().flat_map(|outline| &outline.joins);
+                joins.position(|join| join.node == node.id).map_or(Stage::Plain, Stage::Join)
+            }
+            Kind::Window(spec) if self.over.is_none() => {
+                self.over = Some(settings.window.outline(spec));
+                Stage::Window
+            }
+            Kind::Distinct(spec) if self.distinct.is_none() => {
+                // Above any other source, the size of the input is not known until the run has ended.
+                let table = if let Kind::Scan(scan) = &node.inputs[0].source().kind { Some(&scan.table) } else { None };
+                self.distinct = Some(distinct::Outline {
+                    config: distinct::Config::new(&settings.distinct, spec.clauses),
+                    servers: node.inputs[0].servers as u32,
+                    segments: table.map_or(0, |table| table.segments() as u32),
+                    docs: table.map_or(0, |table| table.rows() as u64),
+                });
+                Stage::Distinct
+            }
+            Kind::Group(spec) if !spec.keys.slots.is_empty() => Stage::Group,
+            Kind::Sort(spec) => spec.top.map_or(Stage::Plain, Stage::Top),
+            Kind::Limit(spec) => Stage::Limit(*spec),
+            _ => Stage::Plain,
+        }
+    }
+
+    /// A node, its first input, that one's first input, and so on: the path along which rows stream.
+    pub fn spine(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        core::iter::successors(Some(node), |&node| self.nodes[node].inputs.first().copied())
     }
 }
 

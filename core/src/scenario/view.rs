@@ -47,6 +47,9 @@ pub struct View {
     /// On the Query page, the mechanism that is open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub operator: Option<PageName>,
+    /// On the Query page, the node of the plan that is open. It beats `operator`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<u32>,
     /// Run A of a comparison.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pin: Option<Box<Scenario>>,

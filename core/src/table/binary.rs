@@ -1,8 +1,8 @@
 //! The form that samples ship in and workers receive.
 //!
-//! After a head comes each column: its dictionary's text and the ends of its entries; its words, less their minimum, one
-//! byte of every row at a time; and its null flags. Such planes compress well. The writer and the reader each hold only
-//! one of them besides the table.
+//! After a head comes each column: its dictionary's text and the ends of its entries; a decimal's scale; its words, less
+//! their minimum, one byte of every row at a time; and its null flags. Such planes compress well. The writer and the
+//! reader each hold only one of them besides the table.
 
 use core::ops::Range;
 
@@ -51,7 +51,8 @@ impl ColumnHead {
 
     /// The bytes that the column takes.
     fn size(&self, rows: usize) -> usize {
-        self.dictionary.0 + self.dictionary.1 + rows * (self.shifts().count() + usize::from(self.nullable))
+        let scale = usize::from(self.ty == Type::BigDecimal);
+        self.dictionary.0 + self.dictionary.1 + scale + rows * (self.shifts().count() + usize::from(self.nullable))
     }
 
     fn read_field(&self, next: Next) -> Option<Field> {
@@ -60,7 +61,10 @@ impl ColumnHead {
         for entry in 1..ends.len() {
             ends[entry] = ends[entry].checked_add(ends[entry - 1])?;
         }
-        let field = Field::new(&self.name, self.ty, self.nullable);
+        let mut field = Field::new(&self.name, self.ty, self.nullable);
+        if let Some(scale) = &mut field.scale {
+            *scale = next(1)?.pop().filter(|&scale| scale <= super::decimal::MOST_SCALE)?;
+        }
         field.dictionary.replace(Dictionary { text, ends });
         Some(field)
     }
@@ -126,6 +130,7 @@ impl Table {
         for (column, head) in self.columns.iter().zip(&head.columns) {
             append(column.field.dictionary().text.as_bytes());
             append(&lengths(&column.field.dictionary()));
+            append(column.field.scale.as_slice());
             for shift in head.shifts() {
                 let byte = |word: i64| (word.wrapping_sub(head.least) >> shift) as u8;
                 append(&match &column.words {

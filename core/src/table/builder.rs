@@ -16,7 +16,7 @@ impl ColumnBuilder {
 
     /// Makes room for as many spellings as `like` has, if the column is one that keeps them.
     pub fn make_room(&mut self, like: &Dictionary) {
-        if self.column.field.is_coded() {
+        if self.column.field.ty.width().is_none() {
             self.column.field.dictionary.borrow_mut().make_room(like.len(), like.text_len());
             self.interner = Interner::with_capacity(like.len());
         }
@@ -59,8 +59,24 @@ impl ColumnBuilder {
     }
 
     pub fn finish(self) -> Column {
-        self.column
+        if self.column.field.ty == Type::BigDecimal { with_scaled_decimals(&self.column) } else { self.column }
     }
+}
+
+/// Decimals are dictionary codes until all have been read, since their scale depends on all.
+fn with_scaled_decimals(coded: &Column) -> Column {
+    let spellings = coded.field.dictionary();
+    let fitting = spellings.entries().map(decimal::decimals).filter(|&decimals| decimals <= decimal::MOST_SCALE.into());
+    let scale = fitting.max().unwrap_or(0);
+    let field = Field { nullable: false, ..Field::of_decimals(scale).named(&coded.field.name) };
+    let word = |spelling| {
+        let spill = || decimal::SPILLED + field.dictionary.borrow_mut().push(spelling);
+        decimal::scaled(spelling, scale as u8).unwrap_or_else(spill)
+    };
+    let words = Vec::from_iter(spellings.entries().map(word));
+    let mut column = Column::new(field, coded.len());
+    (0..coded.len()).for_each(|row| column.push(coded.cell(row).map(|code| words[code as usize])));
+    column
 }
 
 fn expected(ty: Type) -> &'static str {

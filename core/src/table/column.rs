@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Field;
+use super::{Field, decimal};
 use crate::prelude::*;
 
 /// Words, in 32 bits each for as long as they all fit.
@@ -26,7 +26,7 @@ impl Column {
         Self { field, words: Words::Narrow(Vec::with_capacity(capacity)), nulls: Vec::new() }
     }
 
-    fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         match &self.words {
             Words::Narrow(words) => words.len(),
             Words::Wide(words) => words.len(),
@@ -69,11 +69,19 @@ impl Column {
         self.field.is_coded().then(|| self.field.dictionary().len())
     }
 
-    /// The least and the greatest word of some rows, unless all are null.
+    /// The words of the least and the greatest value in some rows, unless all are null.
     pub(crate) fn extent(&self, rows: Range<usize>) -> Option<(i64, i64)> {
-        rows.filter_map(|row| self.cell(row))
-            .map(|word| (word, word))
-            .reduce(|(least, most), (word, _)| (least.min(word), most.max(word)))
+        let mut words = rows.filter_map(|row| self.cell(row));
+        let mut least = words.next()?;
+        let mut greatest = least;
+        for word in words {
+            if self.field.compare(word, least).is_lt() {
+                least = word;
+            } else if self.field.compare(word, greatest).is_gt() {
+                greatest = word;
+            }
+        }
+        Some((least, greatest))
     }
 
     /// Appends the words and null flags of at most a batch of `rows`.
@@ -92,11 +100,15 @@ impl Column {
     /// Whether the column has `rows` cells and every code has its entry. Decoded bytes may not.
     pub(super) fn is_whole(&self, rows: usize) -> bool {
         let dictionary = self.field.dictionary();
-        let is_code = |row| self.cell(row).is_none_or(|code| (0..dictionary.len() as i64).contains(&code));
+        let codes = 0..dictionary.len() as i64;
+        let has_meaning = |word: i64| match self.field.scale {
+            Some(_) => decimal::is_scaled(word) || codes.contains(&word.saturating_sub(decimal::SPILLED)),
+            None => codes.contains(&word),
+        };
         self.len() == rows
             && self.nulls.len() == if self.field.nullable { rows } else { 0 }
             && dictionary.is_whole()
-            && (!self.field.is_coded() || (0..rows).all(is_code))
+            && (self.field.has_ordered_words() || (0..rows).filter_map(|row| self.cell(row)).all(has_meaning))
     }
 
     pub(super) fn bytes(&self) -> u64 {

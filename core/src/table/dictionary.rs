@@ -1,4 +1,4 @@
-//! The distinct spellings of a text, bytes or decimal column.
+//! The distinct spellings of a text or bytes column, and those of decimals that are too long for a word.
 
 use core::hash::BuildHasher;
 use core::ops::Range;
@@ -57,6 +57,11 @@ impl Dictionary {
         self.ends.len() as i64 - 1
     }
 
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
     pub fn is_whole(&self) -> bool {
         self.ends.is_sorted() && self.ends.iter().all(|&end| self.text.is_char_boundary(end as usize))
     }
@@ -67,7 +72,7 @@ impl Dictionary {
 }
 
 /// Finds the code of a spelling in the one dictionary that it has filled.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Interner {
     /// Each code with half of its hash, so that growing reads no spelling again.
     codes: HashTable<(u32, u32)>,
@@ -78,6 +83,10 @@ impl Interner {
     pub fn with_capacity(entries: usize) -> Self {
         Self { codes: HashTable::with_capacity(entries), ..Self::default() }
     }
+    pub fn bytes(&self) -> u64 {
+        self.codes.allocation_size() as u64
+    }
+
     #[inline]
     pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
         let spread = |half: u32| u64::from(half) << 32 | u64::from(half);

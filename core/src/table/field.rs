@@ -3,7 +3,7 @@
 use core::cell::{Ref, RefCell};
 use core::cmp::Ordering;
 
-use super::{Dictionary, Type, Value, decimal, time};
+use super::{Dictionary, Interner, Type, Value, decimal, time};
 use crate::prelude::*;
 
 /// A column's name and type, with the dictionary that its codes point into.
@@ -15,6 +15,10 @@ pub struct Field {
     pub nullable: bool,
     /// Shared with the table, or with the operator that is still computing the column.
     pub(crate) dictionary: Rc<RefCell<Dictionary>>,
+    /// Knows the dictionary's entries, if the column is computed.
+    pub(crate) interner: Rc<RefCell<Interner>>,
+    /// Only if its words are [decimals](decimal). A LONG with scale 0 is an integer of any size, as SUM gives.
+    pub(crate) scale: Option<u8>,
 }
 
 /// Types whose words are alike. The three numeric classes can be compared with each other by value.
@@ -48,11 +52,56 @@ fn flip_negative(bits: i64) -> i64 {
 
 impl Field {
     pub(crate) fn new(name: &str, ty: Type, nullable: bool) -> Self {
-        Self { name: name.to_owned(), ty, nullable, dictionary: Rc::default() }
+        let scale = (ty == Type::BigDecimal).then_some(0);
+        Self { name: name.to_owned(), ty, nullable, dictionary: Rc::default(), interner: Rc::default(), scale }
+    }
+
+    /// A field for what an expression computes.
+    pub(crate) fn computed(ty: Type) -> Self {
+        Self::new("", ty, true)
+    }
+
+    pub(crate) fn of_decimals(scale: usize) -> Self {
+        Self { scale: Some(scale.min(decimal::MOST_SCALE.into()) as u8), ..Self::computed(Type::BigDecimal) }
+    }
+
+    pub(crate) fn of_wide_integers() -> Self {
+        Self { scale: Some(0), ..Self::computed(Type::Long) }
+    }
+
+    /// A computed field of the same type, with a dictionary of its own.
+    pub(crate) fn anew(&self) -> Self {
+        Self { scale: self.scale, ..Self::computed(self.ty) }
+    }
+
+    pub(crate) fn named(self, name: &str) -> Self {
+        Self { name: name.to_owned(), ..self }
+    }
+
+    /// The code of an entry in a computed field's dictionary, which gains it if it is new.
+    pub(crate) fn intern(&self, entry: &str) -> i64 {
+        self.interner.borrow_mut().intern(&mut self.dictionary.borrow_mut(), entry)
+    }
+
+    /// Whether equal values have equal words in both fields.
+    pub(crate) fn shares_words_with(&self, other: &Self) -> bool {
+        let has_dictionary = self.is_coded() || self.scale.is_some();
+        self.class() == other.class() && (!has_dictionary || Rc::ptr_eq(&self.dictionary, &other.dictionary))
+    }
+
+    /// Whether its words order as its values do.
+    pub(crate) fn has_ordered_words(&self) -> bool {
+        !self.is_coded() && self.scale.is_none()
+    }
+
+    /// The heap that a computed field holds.
+    pub(crate) fn computed_bytes(&self) -> u64 {
+        self.dictionary().bytes() + self.interner.borrow().bytes()
     }
 
     pub(crate) fn class(&self) -> Class {
         match self.ty {
+            _ if self.scale.is_some() => Class::Decimal,
             Type::Int | Type::Long => Class::Integer,
             Type::Float | Type::Double => Class::Float,
             Type::BigDecimal => Class::Decimal,
@@ -69,7 +118,7 @@ impl Field {
 
     /// Whether words are dictionary codes, which are equal when the values are but do not order.
     pub(crate) fn is_coded(&self) -> bool {
-        self.ty.width().is_none()
+        matches!(self.ty, Type::String | Type::Bytes)
     }
 
     pub(crate) fn dictionary(&self) -> Ref<'_, Dictionary> {
@@ -79,15 +128,20 @@ impl Field {
     /// Orders two of this field's words by value. Text orders by code point.
     #[inline]
     pub(crate) fn compare(&self, left: i64, right: i64) -> Ordering {
-        if !self.is_coded() || left == right {
+        if self.has_ordered_words() || left == right {
             return left.cmp(&right);
         }
-        let dictionary = self.dictionary();
-        self.compare_entries(dictionary.get(left), dictionary.get(right))
+        super::compare_across(self, left, self, right)
     }
 
-    pub(crate) fn compare_entries(&self, left: &str, right: &str) -> Ordering {
-        if self.ty == Type::BigDecimal { decimal::compare(left, right) } else { left.cmp(right) }
+    /// Where a value lies on a chart's axis, if it is a number or a time.
+    pub(crate) fn magnitude(&self, word: i64) -> Option<f64> {
+        match self.class() {
+            Class::Integer | Class::Timestamp | Class::Boolean => Some(word as f64),
+            Class::Float => Some(word_float(word)).filter(|number| number.is_finite()),
+            Class::Decimal => Some(self.nearest_double(word)).filter(|number| number.is_finite()),
+            Class::Text | Class::Bytes => None,
+        }
     }
 
     /// A cell as the report lists it.
@@ -103,7 +157,9 @@ impl Field {
                 number if self.ty == Type::Float => Value::Float((number as f32).to_string().parse().unwrap_or(number)),
                 number => Value::Float(number),
             },
-            Class::Decimal | Class::Text | Class::Bytes => Value::Text(self.dictionary().get(word).to_owned()),
+            Class::Decimal if self.ty == Type::Long && decimal::is_scaled(word) => Value::integer(word),
+            Class::Decimal => Value::Text(self.spelling(word)),
+            Class::Text | Class::Bytes => Value::Text(self.dictionary().get(word).to_owned()),
         }
     }
 

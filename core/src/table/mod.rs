@@ -1,8 +1,8 @@
 //! Columnar tables.
 //!
 //! Every cell is one 64-bit *word* plus a null flag, whatever its type. Integers, booleans and
-//! timestamps are their own word. A float's word orders as the float does. Text, bytes and decimals
-//! are codes into a dictionary of canonical spellings. Equal values therefore have equal words, and
+//! timestamps are their own word. A float's word orders as the float does. A decimal is a scaled
+//! integer. Text and bytes are codes into a dictionary. Equal values therefore have equal words, and
 //! operators hash and copy words without knowing the type; a [`Field`] gives words their meaning.
 
 mod binary;
@@ -14,19 +14,17 @@ mod dictionary;
 mod field;
 mod generate;
 pub mod time;
-mod translate;
-
+use core::cell::OnceCell;
 use core::ops::Range;
 
 pub use builder::ColumnBuilder;
 pub(crate) use builder::{float_cell, parse_hex};
 pub use column::Column;
-pub(crate) use compare::{check_comparable, compare_across};
+pub(crate) use compare::compare_across;
 pub use dictionary::{Dictionary, Interner};
 pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};
 pub use generate::{Generator, Keys, Sequence, Stream, Values};
-pub(crate) use translate::Translator;
 
 use crate::limits;
 use crate::prelude::*;
@@ -40,11 +38,16 @@ pub struct Table {
     columns: Rc<[Column]>,
     /// The row after each segment's last.
     segment_ends: Vec<u32>,
+    /// For each column, once a query has asked.
+    zones: Vec<OnceCell<Rc<[Zone]>>>,
 }
+
+/// What a segment knows of one column: the words of its least and greatest value, unless it has only nulls.
+pub type Zone = Option<(i64, i64)>;
 
 impl Table {
     pub fn new(columns: Vec<Column>, segment_ends: Vec<u32>) -> Result<Self> {
-        let table = Self { columns: columns.into(), segment_ends };
+        let table = Self { zones: vec![OnceCell::new(); columns.len()], columns: columns.into(), segment_ends };
         limits::COLUMNS.check(table.columns.len() as u64, "tables")?;
         limits::SEGMENTS.check(table.segments() as u64, "tables")?;
         limits::ROWS.check(table.rows() as u64, "tables")?;
@@ -59,7 +62,7 @@ impl Table {
         let rows = self.rows() as u32;
         let ends = (1..=rows.div_ceil(size)).map(|segment| segment.saturating_mul(size).min(rows));
         limits::SEGMENTS.check(rows.div_ceil(size).into(), "tables")?;
-        Ok(Self { segment_ends: ends.collect(), ..self })
+        Ok(Self { segment_ends: ends.collect(), zones: vec![OnceCell::new(); self.columns.len()], ..self })
     }
 
     /// A table of some of these rows, given for each of its segments.
@@ -96,6 +99,12 @@ impl Table {
     pub fn segment(&self, index: usize) -> Range<usize> {
         let start = index.checked_sub(1).map_or(0, |previous| self.segment_ends[previous]);
         start as usize..self.segment_ends[index] as usize
+    }
+
+    /// What each segment knows of a column.
+    pub(crate) fn zones(&self, column: usize) -> &Rc<[Zone]> {
+        let zone = |segment| self.columns[column].extent(self.segment(segment));
+        self.zones[column].get_or_init(|| (0..self.segments()).map(zone).collect())
     }
 
     /// The heap that the table holds.

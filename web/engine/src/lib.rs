@@ -23,6 +23,8 @@ pub struct Needs {
 /// A scenario that has been read, and the job that runs it once it has all it needs.
 struct Opened {
     scenario: Scenario,
+    /// Its SQL as it was written, in which errors are given their positions.
+    sql: String,
     job: Option<Job>,
 }
 
@@ -49,7 +51,7 @@ impl Engine {
         self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
         let data = Vec::from_iter(std::mem::take(&mut scenario.data));
         let needs = Needs { sql: scenario.sql.clone(), tables: self.cache.needs(&scenario), data };
-        self.opened.insert(id, Opened { scenario, job: None });
+        self.opened.insert(id, Opened { sql: scenario.sql.clone().unwrap_or_default(), scenario, job: None });
         Ok(needs.into_ts().map_err(JsError::from)?)
     }
 
@@ -69,8 +71,9 @@ impl Engine {
 
     /// Runs a scenario to its end and returns the report as JSON, with the importer's notes.
     pub fn report(&mut self, id: u32, notes: Vec<String>) -> Result<String, JsValue> {
-        let scenario = &find(&mut self.opened, id)?.scenario;
-        let mut report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR).map_err(thrown)?;
+        let Opened { scenario, sql, .. } = find(&mut self.opened, id)?;
+        let report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR);
+        let mut report = report.map_err(|error| thrown(error.located_in(sql)))?;
         report.notes.splice(..0, notes);
         Ok(report.to_json())
     }
@@ -78,7 +81,7 @@ impl Engine {
     /// Prepares one of the page's tasks, to be done by [`Self::advance`].
     pub fn start(&mut self, id: u32, task: &[u8]) -> Result<(), JsValue> {
         let task = job::decode(task).map_err(thrown)?;
-        let Opened { scenario, job } = find(&mut self.opened, id)?;
+        let Opened { scenario, job, .. } = find(&mut self.opened, id)?;
         *job = Some(Job::new(task, scenario, &mut self.cache).map_err(thrown)?);
         Ok(())
     }

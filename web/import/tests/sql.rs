@@ -9,6 +9,15 @@ fn a_query_survives_printing_as_sql_and_as_json() {
         "SELECT * FROM t x WHERE NOT (a < -1.5 OR b IS NOT NULL) AND c NOT IN ('it''s', NULL) AND d BETWEEN 1 AND e AND flag AND f = X'0aFF'",
         "SELECT COUNT(*) FROM a LEFT JOIN b ON a.k = b.k AND (b.j = a.j) JOIN c USING (k, j) CROSS JOIN d WHERE t > TIMESTAMP '2013-01-01'",
         "SELECT min(c) OVER (PARTITION BY b ORDER BY t), count(*) OVER (partition by B order by T) n FROM t ORDER BY n",
+        "SELECT a - (b - c), -(a * b), 2 * (a + 1) // 3, a || (b + 1), - -a, (a = b) IS NULL, NOT a LIKE 'x' || b, a::int FROM t",
+        "SELECT CASE a WHEN 1 THEN 'x' END, TRY_CAST(a AS DECIMAL(9, 2)), t + INTERVAL '1' MONTH - INTERVAL (a) DAY + INTERVAL '1 day'",
+        "SELECT EXTRACT(YEAR FROM t), SUBSTRING(s FROM 1 FOR 2), TRIM(LEADING 'x' FROM s), POSITION('a' IN s), CEIL(a), LEFT(s, 1)",
+        "SELECT k, COUNT(DISTINCT a) FILTER (WHERE a IS DISTINCT FROM 1 AND b) FROM t GROUP BY ALL HAVING MAX(a) > 1 ORDER BY ALL",
+        "SELECT RANK() OVER (PARTITION BY a % 2 ORDER BY b DESC NULLS FIRST), SUM(a) OVER (ROWS BETWEEN 2 PRECEDING AND 1 FOLLOWING) FROM t",
+        "SELECT 1 FROM a, b FULL JOIN (c JOIN d USING (k)) ON b.k < c.k OR b.j = 1, (SELECT 'two\n  lines') e (v)",
+        "WITH w (v) AS (SELECT 1) SELECT (SELECT v FROM w) WHERE 1 NOT IN (SELECT v FROM w) AND 2 > ALL (SELECT v FROM w) AND NOT EXISTS (SELECT 1)",
+        "(SELECT 1 UNION SELECT 2) INTERSECT (SELECT 3 LIMIT 1) EXCEPT ALL SELECT 4 INTERSECT SELECT 5 ORDER BY 1",
+        "(SELECT v FROM t ORDER BY v LIMIT 2) UNION ALL VALUES (1), (2)",
     ] {
         let statements = parse(sql).unwrap();
         assert_eq!(parse(&statements.query.to_string()).unwrap(), statements, "{sql}");
@@ -26,33 +35,28 @@ fn set_is_read_in_each_systems_spelling() {
 #[test]
 fn everything_else_is_refused_by_name() {
     for (sql, named) in [
-        ("SELECT v FROM t GROUP BY v", "GROUP BY"),
-        ("SELECT v FROM t HAVING v > 1", "HAVING"),
-        ("SELECT v FROM t EXCEPT SELECT v FROM t", "EXCEPT"),
-        ("WITH u AS (SELECT v FROM t) SELECT v FROM u", "WITH"),
+        ("SELECT v FROM t GROUP BY ROLLUP (v)", "ROLLUP"),
+        ("WITH RECURSIVE u AS (SELECT v FROM t) SELECT v FROM u", "WITH RECURSIVE"),
         ("DELETE FROM t", "DELETE"),
-        ("SELECT v + 1 FROM t", "v + 1"),
-        ("SELECT upper(v) FROM t", "upper"),
-        ("SELECT COUNT(DISTINCT v) FROM t", "COUNT(DISTINCT"),
+        ("SELECT v & 1 FROM t", "&"),
         ("SELECT DISTINCT ON (v) v FROM t", "DISTINCT ON"),
         ("SELECT * EXCEPT (v) FROM t", "EXCEPT"),
-        ("SELECT v FROM t WHERE v LIKE 'a%'", "LIKE"),
-        ("SELECT v FROM t WHERE v IN (SELECT v FROM t)", "subquery"),
-        ("SELECT v FROM (SELECT v FROM t) u", "subquery"),
+        ("SELECT v FROM t WHERE v SIMILAR TO 'a'", "SIMILAR TO"),
+        ("SELECT CAST(v AS UUID) FROM t", "UUID"),
         ("SELECT v FROM t TABLESAMPLE (10 PERCENT)", "TABLESAMPLE"),
-        ("SELECT v FROM t ORDER BY v NULLS FIRST", "NULLS FIRST"),
+        ("SELECT v FROM t, LATERAL (SELECT v) u", "LATERAL"),
         ("SELECT v FROM t LIMIT -1", "-1"),
         ("SELECT v FROM t FETCH FIRST 3 ROWS ONLY", "FETCH"),
-        ("SELECT v FROM a RIGHT JOIN b ON a.k = b.k", "RIGHT JOIN"),
         ("SELECT v FROM a NATURAL JOIN b", "NATURAL"),
-        ("SELECT v FROM a JOIN b ON a.k < b.k", "a.k < b.k"),
-        ("SELECT SUM(v) OVER (ORDER BY t ROWS 3 PRECEDING) FROM t", "3 PRECEDING"),
-        ("SELECT SUM(v) OVER (ORDER BY t), SUM(v) OVER (ORDER BY u) FROM t", "More than one window"),
+        ("SELECT v FROM t UNION BY NAME SELECT v FROM t", "BY NAME"),
+        ("SELECT SUM(v) OVER (ORDER BY t RANGE 3 PRECEDING) FROM t", "3 PRECEDING"),
+        ("SELECT v FROM t QUALIFY v > 1", "QUALIFY"),
         ("SELECT v FROM t; SELECT v FROM t", "one SELECT"),
         ("SET a = 1;", "no SELECT"),
     ] {
         let error = parse(sql).unwrap_err();
         assert!(error.message.contains(named) && error.field == "sql", "{sql}: {error}");
+        assert!(error.position.is_some() || named == "no SELECT", "{sql}");
     }
 }
 

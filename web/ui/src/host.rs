@@ -68,6 +68,8 @@ interface!(Editor as "Editor" {
     fn write as write(text: &str as "string") as "void";
     fn offer as offer(words: JsValue as "Words") as "void";
     fn mark as mark(message: &str as "string", line: u32 as "number", column: u32 as "number") as "void";
+    /// Highlights parts of the text. Each is a start and an end, in UTF-16 units.
+    fn highlight as highlight(ends: Vec<u32> as "Uint32Array") as "void";
     fn destroy as destroy() as "void";
 });
 

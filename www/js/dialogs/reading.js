@@ -71,7 +71,7 @@ export function previewView(table, { columns, firstRows }, { reload }) {
       <p class="note">${grouped(distinct)} distinct<br />${counted(nulls, "null")}</p>
     </td>`;
   };
-  const cell = (/** @type {string | undefined} */ text) => html`<td>${text?.slice(0, 80) ?? html`<i>null</i>`}</td>`;
+  const cell = (/** @type {string | null} */ text) => html`<td>${text?.slice(0, 80) ?? html`<i>null</i>`}</td>`;
   return html`<div class="scroll" tabindex="0" role="group" aria-label=${`First rows of ${table.name}`}>
     <table class="text preview">
       <thead>
@@ -118,7 +118,7 @@ export function settingsView(table, { dialog, reload, publish, rename }) {
   /**
    * A choice whose first option leaves it to the reader, and says what that chose.
    * @param {string} label
-   * @param {string} key
+   * @param {keyof typeof found} key
    * @param {string[][]} options
    * @param {(text: string) => unknown} [parse]
    */
@@ -132,7 +132,8 @@ export function settingsView(table, { dialog, reload, publish, rename }) {
       set(key, parse),
     );
   };
-  const hint = (/** @type {string} */ key) => (found[key] === undefined ? "As found" : `Found: ${found[key]}`);
+  const hint = (/** @type {keyof typeof found} */ key) =>
+    found[key] === undefined ? "As found" : `Found: ${found[key]}`;
   const resize = dialog.act((/** @type {string} */ text) => {
     table.rowsPerSegment = wholeNumber(text, 1);
     if (!read.segmentBy) return publish();

@@ -24,7 +24,7 @@ export async function showShare(lab) {
       withData,
       lab.hosted,
       about,
-      lab.app.scenario(false, "{}"),
+      lab.app.scenario(false, {}),
       lab.app.note("", withData),
     ]);
     if (wanted === basis) return;

@@ -8,6 +8,7 @@
 /** @typedef {(value: any) => unknown} Writer Gives a value that is not null the form that JSON should have. */
 
 const DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 };
+/** @satisfies {Record<string, import("#wasm/cutoff-import.js").Type>} */
 const PHYSICAL = { BOOLEAN: "BOOLEAN", INT32: "INT", INT64: "LONG", FLOAT: "FLOAT", DOUBLE: "DOUBLE" };
 /** The years 1 to 9999, in epoch milliseconds. */
 const [FIRST_MS, LAST_MS] = [-62_135_596_800_000n, 253_402_300_799_999n];
@@ -62,7 +63,10 @@ export function reasonForText({ element }) {
   return /^(BSON|GEOMETRY|GEOGRAPHY|VARIANT)$/.test(annotation) ? `it holds ${annotation} values` : undefined;
 }
 
-/** @param {SchemaTree} column */
+/**
+ * @param {SchemaTree} column
+ * @returns {import("#wasm/cutoff-import.js").Type}
+ */
 export function typeOf(column) {
   const { element, children } = column;
   const [{ type, logical_type }, annotation] = [element, annotationOf(element)];

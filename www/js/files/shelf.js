@@ -122,7 +122,7 @@ export class Shelf {
    * @param {string} name
    * @param {import("./own-table.js").Source} source
    */
-  async #adoptTable(name, { file, read = {}, fingerprint, rowsPerSegment }) {
+  async #adoptTable(name, { file = [], read = {}, fingerprint, rowsPerSegment }) {
     const [store, request] = [this.#lab.host.files, { paths: [file].flat(), read, fingerprint }];
     const blobs = await store.blobs(request);
     if (blobs.every((blob) => this.tables.some(({ files }) => files.some((file) => file === blob)))) return;
@@ -140,7 +140,7 @@ export class Shelf {
     readable.forEach(({ table, preview }) => this.#lab.host.files.know(table.files, preview.fingerprint));
     const own = readable.map(({ table, preview }) => ({
       name: table.name,
-      source: table.source(),
+      source: table.source() ?? {},
       columns: preview.columns.map(({ name }) => name),
       segments: table.segments(),
     }));

@@ -184,7 +184,8 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
     let layout = Layout::find(sheet, text, reading)?;
     layout.tell(sheet);
     let (mut rows, mut row) = (Rows::new(text, layout.start, layout.dialect), Row::default());
-    let [mut above, mut empty, mut repeated, mut short, mut totals] = std::array::from_fn(|_| LineList::default());
+    let [mut above, mut empty, mut repeated, mut short, mut totals, mut frame] =
+        std::array::from_fn(|_| LineList::default());
     let mut previous = Lines::of(text).at(layout.start) - 1;
     (1..=previous).for_each(|line| above.push(line));
     let (mut first, mut columns) = (Row::default(), Vec::new());
@@ -204,6 +205,10 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
         }
         if layout.has_header && columns.len() > 1 && row.cells == first.cells {
             repeated.push(row.line);
+            continue;
+        }
+        if (row.cells.len() == 1 || row.line == first.last_line + 1) && row.is_frame(columns.len()) {
+            frame.push(row.line);
             continue;
         }
         if row.cells.len() < columns.len() {
@@ -228,6 +233,7 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
     sheet.note_lines(&above, "Passed over, as above the header.");
     sheet.note_lines(&empty, "Passed over, as empty.");
     sheet.note_lines(&repeated, "Passed over, as a repeat of the header.");
+    sheet.note_lines(&frame, "Passed over, as the rule or the row count of a printed table.");
     sheet.note_lines(&short, "Fewer cells than the header has. The missing ones are null.");
     sheet.note_lines(&totals, "This may be a total of other rows. It is kept as a row.");
     Ok(())

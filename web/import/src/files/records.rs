@@ -70,6 +70,9 @@ impl<'a> Reader<'a> {
             self.sheet.found.json_rows = Some(ONE_ROW.into());
             return Ok(one_row);
         };
+        if shapes::is_partial_reply(object) {
+            self.sheet.ask(0, "Pinot marks this reply as partial, or as having exceptions, so rows may be missing.");
+        }
         let rows = counted(shape.rows() as u64, "row");
         let place = match (path.as_str(), &shape) {
             (".", Shape::Columns(_)) => {

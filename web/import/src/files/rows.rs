@@ -27,6 +27,14 @@ impl Row {
         self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
     }
 
+    /// Whether it is part of how psql or Markdown draws a table: the rule under the header, or `(2 rows)` at the end.
+    pub fn is_frame(&self, columns: usize) -> bool {
+        let line = self.cells.as_slice().trim();
+        let is_rule = columns > 1 && line.contains("---") && line.chars().all(|sign| "-+: ".contains(sign));
+        let count = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(" rows)").or(rest.strip_suffix(" row)")));
+        is_rule || self.cells.len() == 1 && count.is_some_and(|count| count.parse::<u64>().is_ok())
+    }
+
     pub fn is_total(&self) -> bool {
         let first = self.cells.get(0).unwrap_or_default();
         ["total", "subtotal", "grand total"].iter().any(|label| first.eq_ignore_ascii_case(label))

@@ -67,6 +67,13 @@ impl<'a> Shape<'a> {
     }
 }
 
+/// Whether an object is a Pinot broker's reply that says that it lacks rows.
+pub fn is_partial_reply(object: &RawValue) -> bool {
+    let has_exceptions = at(object, "exceptions").and_then(items).is_some_and(|exceptions| !exceptions.is_empty());
+    at(object, "resultTable").is_some()
+        && (has_exceptions || at(object, "partialResult").is_some_and(|flag| flag.get() == "true"))
+}
+
 /// The value at a path such as `.result.rows`.
 pub fn at<'a>(value: &'a RawValue, path: &str) -> Option<&'a RawValue> {
     path.split('.').filter(|key| !key.is_empty()).try_fold(value, |value, key| Members::of(value)?.get(key))

@@ -1,17 +1,18 @@
 //! Parses SQL into the typed query. Whatever is outside Cutoff's subset is refused by name, never ignored.
 
+mod call;
+mod expr;
 mod from;
-mod predicate;
 mod select;
 mod window;
 
 use std::fmt::Display;
 
-use cutoff_core::query::{ColumnRef, Name, Operand};
+use cutoff_core::query::{self, Name};
 use cutoff_core::scenario::Statements;
-use cutoff_core::text::{excerpt, joined};
+use cutoff_core::text::excerpt;
 use cutoff_core::{Error, ErrorKind, Value, limits};
-use sqlparser::ast::{Expr, Ident};
+use sqlparser::ast::{Expr, Ident, NamedWindowDefinition};
 use sqlparser::dialect::GenericDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
@@ -24,7 +25,25 @@ const RECURSION: usize = 4 * limits::SQL_DEPTH.most as usize;
 /// The parser makes a chain of operators a tree as deep as the chain is long, and a long one would overflow the stack.
 const OPERATORS: usize = 2_000;
 
+/// Where in the statement the reading is.
+#[derive(Clone, Copy, Default)]
+struct Reader<'a> {
+    depth: u64,
+    /// Those of the SELECT that is being read.
+    windows: &'a [NamedWindowDefinition],
+}
+
+impl Reader<'_> {
+    fn deeper(self) -> Result<Self> {
+        limits::EXPRESSION_DEPTH.check(self.depth + 1, "sql").map(|()| Self { depth: self.depth + 1, ..self })
+    }
+}
+
 pub fn parse(text: &str) -> Result<Statements> {
+    statements(text).map_err(|error| error.located_in(text))
+}
+
+fn statements(text: &str) -> Result<Statements> {
     limits::SQL_BYTES.check(text.len() as u64, "sql")?;
     let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
     let tokens = tokens.map_err(|error| at(syntax(&error), error.location))?;
@@ -37,10 +56,11 @@ pub fn parse(text: &str) -> Result<Statements> {
     let first = parser.peek_token();
     match &first.token {
         Token::EOF => return Err(syntax(&"it has no SELECT")),
-        Token::Word(word) if word.keyword == Keyword::SELECT => {}
+        Token::Word(word) if matches!(word.keyword, Keyword::SELECT | Keyword::WITH | Keyword::VALUES) => {}
+        Token::LParen => {}
         other => {
             let mut refusal = unsupported(&format_args!("A statement that starts with {other}"));
-            refusal.message += " A query starts with SELECT, after any SET lines.";
+            refusal.message += " A query starts with SELECT or WITH, after any SET lines.";
             return Err(at(refusal, first.span.start));
         }
     }
@@ -52,7 +72,7 @@ pub fn parse(text: &str) -> Result<Statements> {
             format!("expected the end after one SELECT, found {}{}", excerpt(&rest.token.to_string()), rest.span.start);
         return Err(at(syntax(&cause), rest.span.start));
     }
-    Ok(Statements { options, query: select::query(&query)? })
+    Ok(Statements { options, query: Reader::default().query(&query)? })
 }
 
 /// Refuses nesting and operator chains past their limits, before the parser recurses into them.
@@ -64,7 +84,7 @@ fn check_shape(tokens: &[TokenWithSpan]) -> Result<()> {
             Token::LParen | Token::LBracket | Token::LBrace => depth += 1,
             Token::RParen | Token::RBracket | Token::RBrace => depth = depth.saturating_sub(1),
             Token::Word(word) => operators += usize::from(CHAINING.contains(&word.keyword)),
-            Token::Minus if *previous == Token::Comma => {}
+            Token::Minus if matches!(previous, Token::Comma | Token::LParen) => {}
             Token::Comma | Token::Period | Token::Number(..) | Token::SingleQuotedString(_) => {}
             _ => operators += 1,
         }
@@ -91,6 +111,8 @@ const CHAINING: &[Keyword] = &[
     Keyword::IS,
     Keyword::IN,
     Keyword::LIKE,
+    Keyword::ILIKE,
+    Keyword::BETWEEN,
     Keyword::UNION,
     Keyword::EXCEPT,
     Keyword::INTERSECT,
@@ -112,9 +134,9 @@ fn option(parser: &mut Parser) -> Result<(String, Value)> {
     }
     let expression = parser.parse_expr().map_err(|error| unparsed(&error, parser))?;
     parser.expect_token(&Token::SemiColon).map_err(|error| unparsed(&error, parser))?;
-    let value = match (&expression, predicate::operand(&expression)?) {
+    let value = match (&expression, Reader::default().expr(&expression)?) {
         (Expr::Identifier(word), _) => word.value.clone(),
-        (_, Operand::Text(text)) => text,
+        (_, query::Expr::Text(text)) => text,
         (_, other) => other.to_string(),
     };
     Ok((name, Value::Text(value)))
@@ -150,7 +172,31 @@ fn at(error: Error, location: Location) -> Error {
 }
 
 fn unsupported(construct: &dyn Display) -> Error {
-    Error::new(ErrorKind::Unsupported, "sql", format!("{} is not supported.", excerpt(&construct.to_string())))
+    let construct = excerpt(&construct.to_string());
+    Error::new(ErrorKind::Unsupported, "sql", format!("{construct} is not supported.{}", alternative(&construct)))
+        .about(&construct)
+}
+
+/// What to write in place of SQL that starts in one of these ways.
+fn alternative(construct: &str) -> &'static str {
+    let alternatives = [
+        ("TOP", " Use LIMIT."),
+        ("FETCH", " Use LIMIT."),
+        ("NATURAL ", " Name the columns with USING."),
+        ("QUALIFY", " Select the window in a subquery, and filter that."),
+        ("DISTINCT ON", " Number the rows with ROW_NUMBER in a subquery, and keep the first."),
+        ("(", " Compare one value at a time, with EXISTS if need be."),
+        ("current_", " A run has no clock, so write the date."),
+    ];
+    let applies =
+        |(start, _): &&(&str, _)| construct.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
+    alternatives.iter().find(applies).map_or("", |(_, advice)| advice)
+}
+
+/// The same with some words before the SQL, such as "The operator".
+fn unsupported_kind(kind: &str, sql: &dyn Display) -> Error {
+    let error = unsupported(sql);
+    Error::new(error.kind, &error.field, format!("{kind} {}", error.message)).about(&error.subject)
 }
 
 /// Refuses the first of the named constructs that is present.
@@ -160,33 +206,4 @@ fn refuse_any(constructs: &[(bool, &str)]) -> Result<()> {
 
 fn name(identifier: &Ident) -> Name {
     Name::new(&identifier.value, identifier.quote_style.is_some())
-}
-
-fn column(expression: &Expr) -> Result<ColumnRef> {
-    match expression {
-        Expr::Identifier(column) => Ok(ColumnRef { table: None, name: Some(name(column)) }),
-        Expr::CompoundIdentifier(parts) => match parts.as_slice() {
-            [table, column] => Ok(ColumnRef { table: Some(name(table)), name: Some(name(column)) }),
-            _ => Err(unsupported(&format_args!("The name {}", joined(parts, ".")))),
-        },
-        Expr::Nested(inner) => column(inner),
-        other => Err(unsupported_expression(other)),
-    }
-}
-
-fn unsupported_expression(expression: &Expr) -> Error {
-    let kind = match expression {
-        Expr::Subquery(_) | Expr::Exists { .. } => "The subquery",
-        Expr::Function(_) => "The function",
-        Expr::Value(_) => "Here, the literal",
-        _ => "The expression",
-    };
-    // Printing recurses once for each operator of a chain, so only the start of a long one is quoted.
-    let chain = std::iter::successors(Some(expression), |link| match link {
-        Expr::BinaryOp { left, .. } => Some(&**left),
-        _ => None,
-    });
-    let chain: Vec<&Expr> = chain.collect();
-    let start = chain[chain.len().saturating_sub(32)];
-    Error::new(ErrorKind::Unsupported, "sql", format!("{kind} {} is not supported.", excerpt(&start.to_string())))
 }

@@ -1,62 +1,215 @@
-//! The clauses of a SELECT.
+//! A query: WITH, its SELECTs and their set operations, ORDER BY and LIMIT.
 
-use cutoff_core::query::{ColumnRef, Item, Operand, OrderKey, Query, SortBy};
-use sqlparser::ast::{self, Distinct, Expr, GroupByExpr, LimitClause, OrderByKind, OrderBySort, SelectItem, SetExpr};
+use cutoff_core::query::{
+    ColumnRef, Combination, Expr, Item, Key, Name, NamedQuery, OrderKey, Query, SetOperation, TableRef,
+};
+use sqlparser::ast::{
+    self, Distinct, GroupByExpr, LimitClause, OrderByKind, OrderBySort, SelectItem, SetExpr, SetOperator, SetQuantifier,
+};
 
-use super::window::Windows;
-use super::{Result, column, from, name, predicate, refuse_any, unsupported};
+use super::{Reader, Result, from, name, refuse_any, syntax, unsupported, window};
 
-pub fn query(query: &ast::Query) -> Result<Query> {
-    // Naming every field makes a clause that a newer parser adds a compile error, not an ignored clause.
-    let ast::Query {
-        with,
-        body,
-        order_by,
-        limit_clause,
-        fetch,
-        locks,
-        for_clause,
-        settings,
-        format_clause,
-        pipe_operators,
-    } = query;
-    refuse_any(&[
-        (with.is_some(), "WITH"),
-        (fetch.is_some(), "FETCH"),
-        (!locks.is_empty(), "FOR UPDATE or FOR SHARE"),
-        (for_clause.is_some(), "FOR"),
-        (settings.is_some(), "SETTINGS"),
-        (format_clause.is_some(), "FORMAT"),
-        (!pipe_operators.is_empty(), "The pipe operator |>"),
-    ])?;
-    let select = match &**body {
-        SetExpr::Select(select) => select,
-        SetExpr::SetOperation { op, .. } => return Err(unsupported(op)),
-        other => return Err(unsupported(other)),
-    };
-    check_clauses(select)?;
-    let (from, joins) = from::tables(&select.from)?;
-    let mut windows = Windows::new(&select.named_window)?;
-    let items = select.projection.iter().map(|selected| item(selected, &mut windows)).collect::<Result<Vec<_>>>()?;
-    let order_by = order_by.as_ref().map(|order| order_keys(order, &items, &mut windows)).transpose()?;
-    let (limit, offset) = match limit_clause {
-        None => (None, None),
-        Some(LimitClause::OffsetCommaLimit { offset, limit }) => (Some(limit), Some(offset)),
-        Some(LimitClause::LimitOffset { limit, offset, limit_by }) => {
+impl Reader<'_> {
+    pub fn query(self, written: &ast::Query) -> Result<Query> {
+        // Naming every field makes a clause that a newer parser adds a compile error, not an ignored clause.
+        let ast::Query {
+            with,
+            body,
+            order_by,
+            limit_clause,
+            fetch,
+            locks,
+            for_clause,
+            settings,
+            format_clause,
+            pipe_operators,
+        } = written;
+        refuse_any(&[
+            (with.as_ref().is_some_and(|with| with.recursive), "WITH RECURSIVE"),
+            (fetch.is_some(), "FETCH"),
+            (!locks.is_empty(), "FOR UPDATE or FOR SHARE"),
+            (for_clause.is_some(), "FOR"),
+            (settings.is_some(), "SETTINGS"),
+            (format_clause.is_some(), "FORMAT"),
+            (!pipe_operators.is_empty(), "|> as a pipe"),
+        ])?;
+        let windows = if let SetExpr::Select(select) = &**body { select.named_window.as_slice() } else { &[] };
+        let reader = Reader { windows, ..self.deeper()? };
+        let mut query = reader.body(body)?;
+        let has_own_clauses = with.is_some() || order_by.is_some() || limit_clause.is_some();
+        if has_own_clauses && matches!(**body, SetExpr::Query(_)) {
+            query = enclosed(query);
+        }
+        for named in with.iter().flat_map(|with| &with.cte_tables) {
+            let (name, columns) = from::names(&named.alias)?;
+            query.with.push(NamedQuery { name, columns, query: reader.query(&named.query)? });
+        }
+        if let Some(order_by) = order_by {
+            query.order_by = reader.order_by(order_by)?;
+        }
+        if let Some(clause) = limit_clause {
+            limit(clause, &mut query)?;
+        }
+        if query.window.is_none() {
+            window::share_window(&mut query);
+        }
+        Ok(query)
+    }
+
+    fn body(self, body: &SetExpr) -> Result<Query> {
+        // A chain of set operations leans to the left, and is followed in a loop so that its length is no depth.
+        let mut combine = Vec::new();
+        let mut first = body;
+        while let SetExpr::SetOperation { left, op, set_quantifier, right } = first {
+            let operation = match op {
+                SetOperator::Union => SetOperation::Union,
+                SetOperator::Intersect => SetOperation::Intersect,
+                SetOperator::Except | SetOperator::Minus => SetOperation::Except,
+            };
+            if !matches!(set_quantifier, SetQuantifier::All | SetQuantifier::Distinct | SetQuantifier::None) {
+                return Err(unsupported(&format_args!("{op} {set_quantifier}")));
+            }
+            let mut query = self.deeper()?.body(right)?;
+            window::share_window(&mut query);
+            combine.push(Combination { operation, all: *set_quantifier == SetQuantifier::All, query });
+            first = left;
+        }
+        let mut query = match first {
+            SetExpr::Select(select) => self.select(select)?,
+            SetExpr::Query(query) => self.query(query)?,
+            SetExpr::Values(values) => self.values(values)?,
+            other => return Err(unsupported(other)),
+        };
+        let has_own_clauses =
+            !query.with.is_empty() || !query.order_by.is_empty() || query.limit.is_some() || query.offset > 0;
+        if has_own_clauses && !combine.is_empty() {
+            query = enclosed(query);
+        }
+        query.combine.extend(combine.into_iter().rev());
+        Ok(query)
+    }
+
+    fn select(self, select: &ast::Select) -> Result<Query> {
+        check_clauses(select)?;
+        let reader = Reader { windows: &select.named_window, ..self };
+        reader.check_windows()?;
+        let group_by = match &select.group_by {
+            GroupByExpr::All(modifiers) | GroupByExpr::Expressions(_, modifiers) if !modifiers.is_empty() => {
+                return Err(unsupported(&modifiers[0]));
+            }
+            GroupByExpr::All(_) => vec![Key::All],
+            GroupByExpr::Expressions(keys, _) => {
+                keys.iter().map(|key| reader.key("GROUP BY", key)).collect::<Result<_>>()?
+            }
+        };
+        let (from, joins) = reader.from(&select.from)?;
+        Ok(Query {
+            distinct: select.distinct == Some(Distinct::Distinct),
+            select: select.projection.iter().map(|item| reader.item(item)).collect::<Result<_>>()?,
+            filter: reader.optional(select.selection.as_ref())?,
+            having: reader.optional(select.having.as_ref())?,
+            from,
+            joins,
+            group_by,
+            ..Query::default()
+        })
+    }
+
+    /// A UNION ALL of one SELECT for each row.
+    fn values(self, values: &ast::Values) -> Result<Query> {
+        let mut rows = values.rows.iter().map(|row| {
+            let item = |(place, expr)| Item { expr, alias: Some(Name::of(&format!("col{place}"))) };
+            Ok(Query {
+                select: self.exprs(row.iter())?.into_iter().enumerate().map(item).collect(),
+                ..Query::default()
+            })
+        });
+        let first = rows.next().unwrap_or_else(|| Err(syntax(&"VALUES has no row")))?;
+        let combine = rows.map(|row| row.map(|query| Combination { operation: SetOperation::Union, all: true, query }));
+        Ok(Query { combine: combine.collect::<Result<_>>()?, ..first })
+    }
+
+    fn item(self, selected: &SelectItem) -> Result<Item> {
+        let star = |table, options: &ast::WildcardAdditionalOptions| match options.to_string().is_empty() {
+            true => Ok(ColumnRef { table, name: None }.into()),
+            false => Err(unsupported(selected)),
+        };
+        match selected {
+            SelectItem::UnnamedExpr(expr) => Ok(Item { expr: self.expr(expr)?, alias: None }),
+            SelectItem::ExprWithAlias { expr, alias } => Ok(Item { expr: self.expr(expr)?, alias: Some(name(alias)) }),
+            SelectItem::Wildcard(options) => star(None, options),
+            SelectItem::QualifiedWildcard(ast::SelectItemQualifiedWildcardKind::ObjectName(table), options) => {
+                star(Some(from::single_name(table)?), options)
+            }
+            other => Err(unsupported(other)),
+        }
+    }
+
+    fn order_by(self, order: &ast::OrderBy) -> Result<Vec<OrderKey>> {
+        refuse_any(&[(order.interpolate.is_some(), "INTERPOLATE")])?;
+        match &order.kind {
+            OrderByKind::All(options) => Ok(vec![directed(Key::All, options)?]),
+            OrderByKind::Expressions(keys) => {
+                keys.iter().map(|key| self.order_key(key, self.key("ORDER BY", &key.expr)?)).collect()
+            }
+        }
+    }
+
+    pub fn order_key(self, written: &ast::OrderByExpr, by: Key) -> Result<OrderKey> {
+        refuse_any(&[(written.with_fill.is_some(), "WITH FILL")])?;
+        directed(by, &written.options)
+    }
+
+    /// A number is a place in the select list.
+    fn key(self, clause: &str, written: &ast::Expr) -> Result<Key> {
+        Ok(match (written, self.expr(written)?) {
+            (_, Expr::Number(_)) => Key::Position(count(clause, written)?.try_into().unwrap_or(u32::MAX)),
+            (ast::Expr::Identifier(word), _)
+                if word.quote_style.is_none() && word.value.eq_ignore_ascii_case("all") =>
+            {
+                Key::All
+            }
+            (_, expr) => expr.into(),
+        })
+    }
+}
+
+/// `SELECT * FROM (query)`, which keeps the query's own clauses apart from those around it.
+fn enclosed(query: Query) -> Query {
+    Query::select(ColumnRef::STAR.into(), TableRef { query: Some(Box::new(query)), ..TableRef::default() })
+}
+
+fn directed(by: Key, options: &ast::OrderByOptions) -> Result<OrderKey> {
+    refuse_any(&[(matches!(options.sort, Some(OrderBySort::Using(_))), "ORDER BY USING")])?;
+    Ok(OrderKey {
+        by,
+        descending: options.sort == Some(OrderBySort::Desc),
+        nulls_first: options.nulls_first == Some(true),
+    })
+}
+
+fn limit(clause: &LimitClause, query: &mut Query) -> Result<()> {
+    let (limit, offset) = match clause {
+        LimitClause::OffsetCommaLimit { offset, limit } => (Some(limit), Some(offset)),
+        LimitClause::LimitOffset { limit, offset, limit_by } => {
             refuse_any(&[(!limit_by.is_empty(), "LIMIT BY")])?;
             (limit.as_ref(), offset.as_ref().map(|offset| &offset.value))
         }
     };
-    Ok(Query {
-        distinct: select.distinct == Some(Distinct::Distinct),
-        select: items,
-        from,
-        joins,
-        filter: select.selection.as_ref().map(predicate::predicate).transpose()?,
-        window: windows.finish()?,
-        order_by: order_by.unwrap_or_default(),
-        limit: limit.map(|limit| count("LIMIT", limit)).transpose()?,
-        offset: offset.map_or(Ok(0), |offset| count("OFFSET", offset))?,
+    query.limit = limit.map(|limit| count("LIMIT", limit)).transpose()?;
+    query.offset = offset.map_or(Ok(0), |offset| count("OFFSET", offset))?;
+    Ok(())
+}
+
+pub fn count(clause: &str, written: &ast::Expr) -> Result<u64> {
+    let expr = Reader::default().expr(written)?;
+    let number = if let Expr::Number(text) = &expr {
+        text.parse::<i64>().ok().and_then(|number| number.try_into().ok())
+    } else {
+        None
+    };
+    number.ok_or_else(|| {
+        syntax(&format_args!("{clause} must be a whole number from 0 to 2^63 - 1, not {expr}")).about(&expr)
     })
 }
 
@@ -79,11 +232,11 @@ fn check_clauses(select: &ast::Select) -> Result<()> {
         lateral_views,
         prewhere,
         connect_by,
-        group_by,
+        group_by: _,
         cluster_by,
         distribute_by,
         sort_by,
-        having,
+        having: _,
         qualify,
         value_table_mode,
     } = select;
@@ -97,81 +250,10 @@ fn check_clauses(select: &ast::Select) -> Result<()> {
         (!lateral_views.is_empty(), "LATERAL VIEW"),
         (prewhere.is_some(), "PREWHERE"),
         (!connect_by.is_empty(), "CONNECT BY"),
-        (
-            !matches!(group_by, GroupByExpr::Expressions(keys, modifiers) if keys.is_empty() && modifiers.is_empty()),
-            "GROUP BY",
-        ),
         (!cluster_by.is_empty(), "CLUSTER BY"),
         (!distribute_by.is_empty(), "DISTRIBUTE BY"),
         (!sort_by.is_empty(), "SORT BY"),
-        (having.is_some(), "HAVING"),
         (qualify.is_some(), "QUALIFY"),
         (value_table_mode.is_some(), "SELECT AS STRUCT or VALUE"),
     ])
-}
-
-fn item(selected: &SelectItem, windows: &mut Windows) -> Result<Item> {
-    let star = |table, options: &ast::WildcardAdditionalOptions| match options.to_string().is_empty() {
-        true => Ok(ColumnRef { table, name: None }.into()),
-        false => Err(unsupported(selected)),
-    };
-    match selected {
-        SelectItem::UnnamedExpr(expression) => value(expression, windows),
-        SelectItem::ExprWithAlias { expr, alias } => Ok(Item { alias: Some(name(alias)), ..value(expr, windows)? }),
-        SelectItem::Wildcard(options) => star(None, options),
-        SelectItem::QualifiedWildcard(ast::SelectItemQualifiedWildcardKind::ObjectName(table), options) => {
-            star(Some(from::single_name(table)?), options)
-        }
-        other => Err(unsupported(other)),
-    }
-}
-
-fn value(expression: &Expr, windows: &mut Windows) -> Result<Item> {
-    match expression {
-        Expr::Function(function) => windows.call(function),
-        Expr::Nested(inner) => value(inner, windows),
-        other => column(other).map(Item::from),
-    }
-}
-
-fn order_keys(order: &ast::OrderBy, items: &[Item], windows: &mut Windows) -> Result<Vec<OrderKey>> {
-    refuse_any(&[(order.interpolate.is_some(), "INTERPOLATE")])?;
-    let OrderByKind::Expressions(keys) = &order.kind else { return Err(unsupported(&"ORDER BY ALL")) };
-    let key = |key: &ast::OrderByExpr| {
-        let by = match &key.expr {
-            Expr::Value(_) => SortBy::Position(count("ORDER BY", &key.expr)?.try_into().unwrap_or(u32::MAX)),
-            Expr::Function(function) => selected_call(&windows.call(function)?, items)?,
-            other => SortBy::Column(column(other)?),
-        };
-        Ok(OrderKey { by, descending: descends(key)? })
-    };
-    keys.iter().map(key).collect()
-}
-
-/// A function in ORDER BY stands for the same call in the select list.
-fn selected_call(call: &Item, items: &[Item]) -> Result<SortBy> {
-    let before_star = items.iter().take_while(|item| item.function.is_some() || item.column.name.is_some());
-    let place = before_star.zip(1..).find(|(item, _)| item.function == call.function && item.column == call.column);
-    place
-        .map(|(_, place)| SortBy::Position(place))
-        .ok_or_else(|| unsupported(&format_args!("ORDER BY {call} without a selected alias")))
-}
-
-pub fn descends(key: &ast::OrderByExpr) -> Result<bool> {
-    refuse_any(&[
-        (key.options.nulls_first == Some(true), "NULLS FIRST"),
-        (key.with_fill.is_some(), "WITH FILL"),
-        (matches!(key.options.sort, Some(OrderBySort::Using(_))), "ORDER BY USING"),
-    ])?;
-    Ok(key.options.sort == Some(OrderBySort::Desc))
-}
-
-fn count(clause: &str, expression: &Expr) -> Result<u64> {
-    let number = match predicate::operand(expression) {
-        Ok(Operand::Number(text)) => text.parse::<i64>().ok().and_then(|number| number.try_into().ok()),
-        _ => None,
-    };
-    number.ok_or_else(|| {
-        super::syntax(&format_args!("{clause} must be a whole number from 0 to 2^63 - 1, not {expression}"))
-    })
 }

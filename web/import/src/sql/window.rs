@@ -1,121 +1,114 @@
-//! Function calls, and the one window that they may run over.
+//! The windows that calls run over.
 
-use cutoff_core::query::{ColumnRef, Frame, Function, Item, Window};
+use cutoff_core::query::{Bound, Call, Expr, Frame, Key, Over, Query, Span, Window};
 use cutoff_core::{Error, ErrorKind};
 use sqlparser::ast::{
-    self, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArguments, Ident, NamedWindowDefinition,
-    NamedWindowExpr, WindowFrameBound, WindowFrameUnits, WindowSpec, WindowType,
+    self, Ident, NamedWindowDefinition, NamedWindowExpr, WindowFrameBound, WindowFrameUnits, WindowSpec, WindowType,
 };
 
-use super::{Result, column, name, refuse_any, select, unsupported};
+use super::select::count;
+use super::{Reader, Result, name, unsupported};
 
-/// Collects the windows of a select list, which must all be the same one.
-pub struct Windows<'a> {
-    named: &'a [NamedWindowDefinition],
-    used: Option<Window>,
-    /// A call that had no OVER.
-    plain: Option<String>,
-}
-
-impl<'a> Windows<'a> {
-    pub fn new(named: &'a [NamedWindowDefinition]) -> Result<Self> {
-        let windows = Self { named, used: None, plain: None };
-        for (index, NamedWindowDefinition(label, _)) in named.iter().enumerate() {
-            if named[..index].iter().any(|earlier| name(label).matches(&earlier.0.value)) {
-                return Err(Error::new(ErrorKind::Name, "sql", format!("Two windows are called {label}.")));
+impl Reader<'_> {
+    pub fn check_windows(self) -> Result<()> {
+        for (index, NamedWindowDefinition(label, _)) in self.windows.iter().enumerate() {
+            if self.windows[..index].iter().any(|earlier| name(label).matches(&earlier.0.value)) {
+                return Err(Error::new(ErrorKind::Name, "sql", format!("Two windows are called {label}.")).about(label));
             }
-            windows.by_name(label)?;
+            self.named_window(label)?;
         }
-        Ok(windows)
-    }
-
-    pub fn call(&mut self, call: &ast::Function) -> Result<Item> {
-        let ast::Function { name, uses_odbc_syntax, parameters, args, within_group, filter, null_treatment, over } =
-            call;
-        let functions = [Function::Min, Function::Max, Function::Sum, Function::Count, Function::Avg];
-        let function =
-            functions.into_iter().find(|function| function.to_string().eq_ignore_ascii_case(&name.to_string()));
-        let function = function.ok_or_else(|| unsupported(&format_args!("The function {name}")))?;
-        let FunctionArguments::List(list) = args else { return Err(unsupported(call)) };
-        refuse_any(&[
-            (list.duplicate_treatment == Some(DuplicateTreatment::Distinct), &format!("{function}(DISTINCT …)")),
-            (filter.is_some(), "FILTER"),
-            (!within_group.is_empty(), "WITHIN GROUP"),
-            (null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS"),
-            (
-                *uses_odbc_syntax || *parameters != FunctionArguments::None || !list.clauses.is_empty(),
-                &call.to_string(),
-            ),
-        ])?;
-        let column = match list.args.as_slice() {
-            [FunctionArg::Unnamed(FunctionArgExpr::Expr(argument))] => column(argument)?,
-            [FunctionArg::Unnamed(FunctionArgExpr::Wildcard)] if function == Function::Count => {
-                ColumnRef { table: None, name: None }
-            }
-            _ => return Err(unsupported(call)),
-        };
-        match over {
-            None => self.plain = Some(call.to_string()),
-            Some(WindowType::NamedWindow(label)) => self.note(self.by_name(label)?)?,
-            Some(WindowType::WindowSpec(spec)) => self.note(window(spec)?)?,
-        }
-        Ok(Item { function: Some(function), column, alias: None })
-    }
-
-    fn by_name(&self, label: &Ident) -> Result<Window> {
-        match self.named.iter().find(|definition| name(label).matches(&definition.0.value)) {
-            Some(NamedWindowDefinition(_, NamedWindowExpr::WindowSpec(spec))) => window(spec),
-            Some(_) => Err(unsupported(&"A window that is defined by another")),
-            None => Err(Error::new(ErrorKind::Name, "sql", format!("There is no window {label}."))),
-        }
-    }
-
-    fn note(&mut self, window: Window) -> Result<()> {
-        // Unquoted names ignore case, so `ORDER BY T` and `order by t` are one window.
-        let spelling = |window: &Window| {
-            Some(window.to_string()).map(|text| if text.contains('"') { text } else { text.to_lowercase() })
-        };
-        if self.used.as_ref().is_some_and(|used| spelling(used) != spelling(&window)) {
-            return Err(unsupported(&"More than one window"));
-        }
-        self.used.get_or_insert(window);
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Option<Window>> {
-        match (&self.used, self.plain) {
-            (Some(_), Some(plain)) => Err(unsupported(&format_args!("{plain} without OVER, beside a window,"))),
-            _ => Ok(self.used),
+    pub fn over(self, over: &WindowType) -> Result<Over> {
+        match over {
+            WindowType::NamedWindow(label) => self.named_window(label),
+            WindowType::WindowSpec(spec) => self.window(spec),
         }
+    }
+
+    fn named_window(self, label: &Ident) -> Result<Over> {
+        let Some(place) = self.windows.iter().position(|definition| name(label).matches(&definition.0.value)) else {
+            return Err(Error::new(ErrorKind::Name, "sql", format!("There is no window {label}.")).about(label));
+        };
+        // A window can build only on one before it.
+        let reader = Self { windows: &self.windows[..place], ..self.deeper()? };
+        match &self.windows[place].1 {
+            NamedWindowExpr::WindowSpec(spec) => reader.window(spec),
+            NamedWindowExpr::NamedWindow(other) => reader.named_window(other),
+        }
+    }
+
+    fn window(self, spec: &WindowSpec) -> Result<Over> {
+        let WindowSpec { window_name, partition_by, order_by, window_frame } = spec;
+        let mut over = window_name.as_ref().map_or(Ok(Over::default()), |base| self.named_window(base))?;
+        if window_name.is_some() && (!partition_by.is_empty() || !order_by.is_empty() && !over.order_by.is_empty()) {
+            return Err(unsupported(&"PARTITION BY or a second ORDER BY in a window that builds on another"));
+        }
+        over.partition_by.extend(self.exprs(partition_by)?);
+        for key in order_by {
+            // Here a number is a value, and not a place in the select list.
+            over.order_by.push(self.order_key(key, self.expr(&key.expr)?.into())?);
+        }
+        if let Some(frame) = window_frame {
+            over.span = span(frame)?;
+        }
+        Ok(over)
     }
 }
 
-fn window(spec: &WindowSpec) -> Result<Window> {
-    let WindowSpec { window_name, partition_by, order_by, window_frame } = spec;
-    refuse_any(&[(window_name.is_some(), "A window that is defined by another")])?;
-    let [rowtime] = order_by.as_slice() else {
-        return Err(unsupported(&"A window without exactly one ORDER BY column"));
+fn span(written: &ast::WindowFrame) -> Result<Span> {
+    let frame = match written.units {
+        WindowFrameUnits::Rows => Frame::Rows,
+        WindowFrameUnits::Range => Frame::Range,
+        WindowFrameUnits::Groups => return Err(unsupported(&"GROUPS as a frame")),
     };
-    refuse_any(&[(select::descends(rowtime)?, "A window ordered DESC")])?;
-    let frame = match window_frame {
-        None => Frame::Range,
-        Some(frame) => {
-            if frame.start_bound != WindowFrameBound::Preceding(None) {
-                return Err(unsupported(&format_args!("A frame that starts at {}", frame.start_bound)));
-            }
-            if let Some(end) = frame.end_bound.as_ref().filter(|&end| *end != WindowFrameBound::CurrentRow) {
-                return Err(unsupported(&format_args!("A frame that ends at {end}")));
-            }
-            match frame.units {
-                WindowFrameUnits::Rows => Frame::Rows,
-                WindowFrameUnits::Range => Frame::Range,
-                WindowFrameUnits::Groups => return Err(unsupported(&"A GROUPS frame")),
-            }
+    let rows = |offset: &ast::Expr| count("A frame's offset", offset).map(|rows| rows.try_into().unwrap_or(i32::MAX));
+    let bound = |bound: &WindowFrameBound, is_start: bool| match bound {
+        WindowFrameBound::CurrentRow => Ok(Bound::CURRENT_ROW),
+        WindowFrameBound::Preceding(Some(offset)) if frame == Frame::Rows => {
+            rows(offset).map(|rows| Bound::Offset(-rows))
+        }
+        WindowFrameBound::Following(Some(offset)) if frame == Frame::Rows => rows(offset).map(Bound::Offset),
+        WindowFrameBound::Preceding(None) if is_start => Ok(Bound::Unbounded),
+        WindowFrameBound::Following(None) if !is_start => Ok(Bound::Unbounded),
+        other => {
+            Err(unsupported(&format_args!("{frame} that {} at {other}", if is_start { "starts" } else { "ends" })))
         }
     };
-    Ok(Window {
-        partition_by: partition_by.iter().map(column).collect::<Result<_>>()?,
-        order_by: column(&rowtime.expr)?,
-        frame,
-    })
+    let to = written.end_bound.as_ref().map_or(Ok(Bound::CURRENT_ROW), |end| bound(end, false))?;
+    Ok(Span { frame, from: bound(&written.start_bound, true)?, to })
+}
+
+/// If all of a SELECT's aggregates run over one window that can stream, makes that the query's, which controls can edit.
+pub fn share_window(query: &mut Query) {
+    let mut windows = Vec::new();
+    each_call(query, &mut |call| {
+        let is_plain = call.aggregate().is_some() && !call.distinct && call.filter.is_none();
+        if call.over.is_some() || call.aggregate().is_some() {
+            windows.push(call.over.as_ref().and_then(Over::as_stream).filter(|_| is_plain));
+        }
+    });
+    // Unquoted names ignore case, so `ORDER BY T` and `order by t` are one window.
+    let spelling = |window: &Window| {
+        let names = window.partition_by.iter().chain([&window.order_by]).map(ToString::to_string);
+        (Vec::from_iter(names.map(|name| if name.contains('"') { name } else { name.to_lowercase() })), window.frame)
+    };
+    let Some(Some(first)) = windows.first() else { return };
+    let is_shared = windows.iter().all(|other| other.as_ref().map(spelling) == Some(spelling(first)));
+    if is_shared && query.group_by.is_empty() && query.having.is_none() {
+        query.window = Some(first.clone());
+        each_call(query, &mut |call| call.over = None);
+    }
+}
+
+fn each_call(query: &mut Query, visit: &mut dyn FnMut(&mut Call)) {
+    let keys = query.order_by.iter_mut().filter_map(|key| Key::expr(&mut key.by));
+    for expr in query.select.iter_mut().map(|item| &mut item.expr).chain(keys) {
+        expr.each(&mut |part| {
+            if let Expr::Call(call) = part {
+                visit(call);
+            }
+        });
+    }
 }

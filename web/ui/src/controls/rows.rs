@@ -35,6 +35,7 @@ fn ResultRows(view: &View) -> Html {
     };
     let range =
         format!("Rows {} to {} of {}", grouped(start + 1), grouped((start + FIRST_ROWS).min(count)), grouped(count));
+    let heading = if view.cx.lab().is_outdated() { "Last good result" } else { "Result" };
     let pager = vec![
         go("First", 0),
         go("Previous", start.saturating_sub(FIRST_ROWS)),
@@ -43,8 +44,8 @@ fn ResultRows(view: &View) -> Html {
         note(&range),
     ];
     html! {
-        <details class="card wide result">
-            <summary>{format!("Result: {}", counted(count, "row"))}</summary>
+        <details class="card wide result" open={view.cx.state.is_workbench()}>
+            <summary>{format!("{heading}: {}", counted(count, "row"))}</summary>
             <div class={classes!("stack", (!current).then_some("stale"))}>
                 {refusal(answers.error())}
                 {text_rows("Result rows", &run.outline.columns, rows)}

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::host::{self, Editor, Word, Words};
-use crate::state::{Action, State};
+use crate::state::{Action, State, Status, range_of};
 use crate::view::Cx;
 use crate::widgets::{button, problem};
 
@@ -18,8 +18,8 @@ const PAUSE_MS: u32 = 250;
 #[component]
 pub fn Sql(cx: &Cx) -> Html {
     let is_asked = use_state(|| false);
-    let is_workbench = cx.state.topic().name == PageName::Query && cx.state.embed.is_none();
-    let is_edited = *is_asked || is_workbench || cx.lab().typed.is_some();
+    let is_query_page = cx.state.topic().name == PageName::Query && cx.state.embed.is_none();
+    let is_edited = *is_asked || is_query_page || cx.lab().typed.is_some();
     if is_edited {
         return html! { <SqlEditor cx={cx.clone()} focus={*is_asked} /> };
     }
@@ -75,12 +75,15 @@ pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
     let engine = lab.refusal().filter(|error| matches!(error.field.as_str(), "sql" | "query"));
     let mark =
         own.or(engine).filter(|_| !is_waiting).and_then(|error| Some((error.message.clone(), place(error, &text)?)));
+    let is_current = !is_waiting && own.is_none() && lab.status == Status::Ready;
+    let highlights = if is_current { highlights(cx, &text) } else { Vec::new() };
     let shown = editor.clone();
-    use_effect_with((text, mark), move |(text, mark)| {
+    use_effect_with((text, mark, highlights), move |(text, mark, highlights)| {
         let (message, (line, column)) = mark.clone().unwrap_or_default();
         if let Some(editor) = &*shown.borrow() {
             editor.write(text);
             editor.mark(&message, line, column);
+            editor.highlight(highlights.clone());
         }
     });
     let (state, tables) = (cx.state.clone(), (lab.shown().map(|run| run.scenario.clone()), cx.state.own.clone()));
@@ -96,19 +99,17 @@ pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
     html! { <div class="control" aria-busy={is_waiting.to_string()}><div class="editor" ref={node}></div>{own}</div> }
 }
 
-/// The line and column of an error. The planner sees no text, so its errors are found by the name at fault.
+/// The line and column of an error. The planner sees no text, so its errors are found by their subject.
 fn place(error: &Error, text: &str) -> Option<(u32, u32)> {
-    if let Some(at) = error.position {
-        return Some((at.line as u32, at.column as u32));
-    }
-    let (lower, subject) = (text.to_ascii_lowercase(), error.subject.to_ascii_lowercase());
-    let is_part = |sign: char| sign.is_alphanumeric() || sign == '_' || sign == '.';
-    let mut found = lower.match_indices(&subject).filter(|_| !subject.is_empty()).map(|(at, _)| at);
-    let at = found.find(|&at| {
-        !lower[..at].ends_with(is_part) && !lower[at + subject.len()..].starts_with(|sign| sign != '.' && is_part(sign))
-    })?;
-    let (line, before) = text[..at].split('\n').enumerate().last()?;
-    Some((line as u32 + 1, before.chars().count() as u32 + 1))
+    error.clone().located_in(text).position.map(|at| (at.line as u32, at.column as u32))
+}
+
+/// The start and the end of each part of the text that the page's stage is about, as JavaScript counts places.
+fn highlights(cx: &Cx, text: &str) -> Vec<u32> {
+    let Some(run) = cx.lab().shown() else { return Vec::new() };
+    let parts = ((cx.face)(&cx.state, &run.scenario).parts)(cx.lab(), run);
+    let ranges = parts.into_iter().filter_map(|part| range_of(text, part));
+    ranges.flat_map(|range| [range.start, range.end]).map(|byte| text[..byte].encode_utf16().count() as u32).collect()
 }
 
 /// The tables, columns and options to complete.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use yew::prelude::*;
 
 use super::effects::{Parts, use_effects};
-use super::surroundings;
+use super::{surroundings, workbench};
 use crate::controls::{self, Transport};
 use crate::engine::Engine;
 use crate::host::Host;
@@ -43,15 +43,18 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
     let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
     let modes = [(!is_site).then_some("embedded"), state.presenting.then_some("presenting")];
-    let side = [surroundings::guide(&cx), surroundings::settings(&cx)];
+    let is_workbench = state.is_workbench();
+    let shelf = (is_workbench && state.course().is_none()).then(|| workbench::shelf(&cx));
+    let side = [surroundings::guide(&cx), shelf, surroundings::settings(&cx)];
     html! {
         <div ref={root} class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={controls::transport_keys(&cx)}>
             {is_site.then(|| surroundings::header(&cx))}
             {surroundings::notice(&cx).unwrap_or_default()}
             <@{if is_site { "main" } else { "div" }} aria-busy={busy}>
                 if state.visits > 0 {
-                    <div class={classes!("page", side.iter().all(Option::is_none).then_some("alone"))} key={state.topic().title} data-page={state.topic().title}>
-                        <div class="side">{side.into_iter().flatten().collect::<Html>()}</div>
+                    <div class={classes!("page", side.iter().all(Option::is_none).then_some("alone"), is_workbench.then_some("workbench"))} key={state.topic().title} data-page={state.topic().title}>
+                        <div class="side">{side.into_iter().map(Option::unwrap_or_default).collect::<Html>()}</div>
+                        {is_workbench.then(|| workbench::bench(&cx, view.as_ref()))}
                         if state.shows(Panel::Story) {
                             <section ref={story} class="card story" aria-label="What is happening">
                                 {controls::story(&cx, pages::sentence(&state, lab.cursor))}
@@ -69,7 +72,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                             if let Some(view) = view.filter(|_| !state.is_predicting()) {
                                 {state.shows(Panel::Charts).then(|| (view.page.panels)(&view))}
                                 {state.shows(Panel::Tools).then(|| html! { <Tools key={view.page.title()} ..view.clone() /> })}
-                                {state.shows(Panel::Rows).then(|| controls::result_rows(&view))}
+                                {(state.shows(Panel::Rows) && !is_workbench).then(|| controls::result_rows(&view))}
                             }
                         </div>
                     </div>

@@ -150,7 +150,10 @@ fn use_story_in_view(cx: &Cx) -> NodeRef {
 fn use_stage_fitted(cx: &Cx) -> NodeRef {
     let (node, lab) = (use_node_ref(), cx.lab());
     let (stage, host) = (node.clone(), cx.host.clone());
-    let shown = cx.state.presenting.then(|| (cx.state.page, lab.operator, lab.good.as_ref().map(Rc::as_ptr)));
+    let shown = cx
+        .state
+        .presenting
+        .then(|| (cx.state.page, lab.operator, lab.selected_node(), lab.good.as_ref().map(Rc::as_ptr)));
     use_effect_with(shown, move |shown| {
         let stop = shown.and(stage.cast()).map(|stage| host.fit(&stage));
         move || drop(stop.map(|stop| stop.call0(&JsValue::NULL)))

@@ -5,5 +5,6 @@ mod effects;
 mod lesson;
 mod reports;
 mod surroundings;
+mod workbench;
 
 pub use app::{App, Props};

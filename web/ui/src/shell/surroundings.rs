@@ -47,7 +47,7 @@ pub fn guide(cx: &Cx) -> Option<Html> {
     }
     let page = PAGES[cx.state.page];
     let lesson = cx.ask(format!("lesson {}", cutoff_core::json::print(&page.name).trim_matches('"')));
-    cx.state.embed.is_none().then(|| html! {
+    (cx.state.embed.is_none() && !cx.state.is_workbench()).then(|| html! {
         <section class="card guide accent" aria-label="About this page">
             <h2>{page.question}</h2>
             <p class="note">{page.origin}{" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."}</p>
@@ -59,14 +59,16 @@ pub fn guide(cx: &Cx) -> Option<Html> {
 pub fn settings(cx: &Cx) -> Option<Html> {
     let (state, scenario) = (&cx.state, &cx.lab().scenario);
     let exposed = state.embed.as_ref().map_or(&[][..], |embed| &embed.controls);
-    let (has_sql, has_all) = (state.shows(Panel::Sql), state.shows(Panel::Controls));
+    let has_sql = state.shows(Panel::Sql) && !state.is_workbench();
+    let has_all = state.shows(Panel::Controls);
+    let has_samples = state.embed.is_none() && state.course().is_none() && !state.is_workbench();
     let control = |setting: &&'static _| match has_control(setting, scenario) {
         true => controls::control(cx, setting),
         false => note(&format!("This scenario has no {}.", setting.name)),
     };
     (has_sql || has_all || !exposed.is_empty()).then(|| html! {
         <section class="card controls" aria-label="Settings">
-            {(state.embed.is_none() && state.course().is_none()).then(|| controls::sample_picker(cx))}
+            {has_samples.then(|| controls::sample_picker(cx))}
             if has_sql { <Sql ..cx.clone() /> }
             if has_all { {(pages::face(state, scenario).controls)(cx)} } else { {exposed.iter().map(control).collect::<Html>()} }
         </section>

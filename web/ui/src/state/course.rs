@@ -77,6 +77,7 @@ impl State {
         };
         let scenario = (*course.scenarios[step]).clone();
         self.lab_mut().operator = operator;
+        self.lab_mut().node = None;
         self.visits += 1;
         self.load(scenario, landing);
     }

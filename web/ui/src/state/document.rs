@@ -6,7 +6,7 @@ use cutoff_core::scenario::{Statements, TableSource, View};
 use cutoff_core::{Error, Scenario, json};
 
 use super::topics::{self, TOPICS};
-use super::{COMPARE, Course, Landing, Mark, State, Status, TOOL};
+use super::{COMPARE, Course, Landing, Mark, Selection, State, Status, TOOL};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
 fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
@@ -82,6 +82,7 @@ impl State {
         lab.course = course;
         lab.key = view.key;
         lab.operator = view.operator;
+        lab.node = view.node.map(|node| Selection { node: node as usize, of: None });
         if replaces_pin {
             lab.unpin();
         }
@@ -122,6 +123,7 @@ impl State {
             step,
             key: lab.key,
             operator: lab.operator,
+            node: lab.selected_node().map(|node| node as u32),
             pin: lab.pin().map(|pin| Box::new((**pin).clone())),
             lesson_step: course.map(|course| course.step as u32),
         };

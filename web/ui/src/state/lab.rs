@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cutoff_core::job::Reply;
+use cutoff_core::run::{NodeId, NodeOutline};
 use cutoff_core::scenario::PageName;
 use cutoff_core::{Error, Scenario};
 
@@ -35,6 +36,14 @@ pub enum Status {
     Cancelled,
 }
 
+/// A node of a plan that the user has selected.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    pub node: NodeId,
+    /// The node as it was then. After an edit, the selection moves to the node that is most like it.
+    pub of: Option<NodeOutline>,
+}
+
 /// One page's scenario and what has come of it.
 #[derive(Clone, Debug)]
 pub struct Lab {
@@ -64,6 +73,8 @@ pub struct Lab {
     pub key: u32,
     /// The mechanism whose stage the Query page shows, once the user has chosen.
     pub operator: Option<PageName>,
+    /// It beats `operator`.
+    pub node: Option<Selection>,
     /// The scenario of a link's run A, and that run so far, until it is pinned.
     pub pinning: Option<(Rc<Scenario>, Option<Rc<Run>>)>,
 }
@@ -86,6 +97,7 @@ impl Lab {
             kept: BTreeMap::new(),
             key: 0,
             operator: None,
+            node: None,
             pinning: None,
         }
     }
@@ -93,6 +105,15 @@ impl Lab {
     /// The run on screen.
     pub fn shown(&self) -> Option<&Rc<Run>> {
         self.streaming.as_ref().or(self.good.as_ref())
+    }
+
+    /// The selected node of the run on screen.
+    pub fn selected_node(&self) -> Option<NodeId> {
+        let Selection { node, of } = self.node.as_ref()?;
+        let (Some(earlier), Some(run)) = (of, self.shown()) else { return Some(*node) };
+        let nodes = &run.outline.nodes;
+        let likeness = |&id: &NodeId| (nodes[id].title == earlier.title, id == *node);
+        (0..nodes.len()).rev().filter(|&id| nodes[id].kind == earlier.kind).max_by_key(likeness)
     }
 
     pub fn refusal(&self) -> Option<&Error> {

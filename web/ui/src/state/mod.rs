@@ -6,6 +6,8 @@ mod embed;
 mod lab;
 mod run;
 mod sql;
+mod sql_edit;
+mod sql_part;
 mod store;
 mod tables;
 pub mod topics;
@@ -20,9 +22,11 @@ use cutoff_core::scenario::{PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
 pub use document::{resolve_sql, sql_texts};
 pub use embed::{Attributes, Embed, Panel};
-pub use lab::{COMPARE, Lab, Landing, Status, TOOL};
+pub use lab::{COMPARE, Lab, Landing, Selection, Status, TOOL};
 pub use run::{Mark, Run};
-pub use sql::{Typed, option_name, set_line};
+pub use sql::Typed;
+pub use sql_edit::{option_name, set_line};
+pub use sql_part::range_of;
 pub use store::Dispatcher;
 pub use tables::OwnTable;
 use topics::{TOPICS, Topic};
@@ -89,6 +93,8 @@ pub enum Action {
     Swap,
     HeardPin(Box<Answer>),
     Operator(PageName),
+    /// Selects a node of the plan.
+    Node(usize),
     Notify(Option<String>),
     Present(bool),
     /// Goes to a step of the lesson, or with `None` ends it.
@@ -115,6 +121,11 @@ impl State {
     /// The page whose stage suits a scenario: the open one, or the Query page if the SQL has outgrown it.
     pub fn face(&self, scenario: &Scenario) -> &'static Topic {
         if (self.topic().shows)(scenario) { self.topic() } else { &TOPICS[topics::index(PageName::Query)] }
+    }
+
+    /// Whether the page is laid out around its editor.
+    pub fn is_workbench(&self) -> bool {
+        self.topic().name == PageName::Query && self.embed.is_none() && !self.presenting
     }
 
     /// What the page asks of the engine for its stage.
@@ -167,6 +178,7 @@ impl State {
                 lab.scenario = Rc::new(topic.samples[sample].scenario());
                 lab.key = 0;
                 lab.operator = None;
+                lab.node = None;
                 lab.typed = None;
                 self.visits += 1;
                 self.rerun(Landing::Play);
@@ -227,7 +239,15 @@ impl State {
             }
             Action::Unpin => lab.unpin(),
             Action::HeardPin(answer) => lab.hear_pin(*answer),
-            Action::Operator(operator) => lab.operator = Some(operator),
+            Action::Operator(operator) => {
+                lab.operator = Some(operator);
+                lab.node = None;
+            }
+            Action::Node(node) => {
+                let of = lab.shown().and_then(|run| run.outline.nodes.get(node)).cloned();
+                lab.node = Some(Selection { node, of });
+                lab.operator = None;
+            }
             Action::Notify(notice) => self.notice = notice,
             Action::Present(presenting) => self.presenting = presenting,
             Action::Lesson(Some(step)) => self.teach(step),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cutoff_core::Scenario;
 use cutoff_core::job::{TextRows, Watched};
 use cutoff_core::query::{Query, TableRef};
-use cutoff_core::run::{Event, Outline, Summary, Weight};
+use cutoff_core::run::{Event, Kind, Outline, Summary, Weight};
 use cutoff_core::scenario::Moment;
 
 /// An event of a run that may not have been run yet, as a link, a lesson or an embed names it.
@@ -77,13 +77,23 @@ impl Run {
         self.events.get(cursor).map_or(0, |event| event.counters.rows_read)
     }
 
+    /// The rows that a node of the plan had returned at a step.
+    pub fn returned(&self, node: usize, cursor: usize) -> u64 {
+        self.events.get(cursor).and_then(|event| event.counters.returned.get(node)).copied().unwrap_or_default()
+    }
+
+    /// A node's events up to a step.
+    pub fn past_of(&self, node: usize, cursor: usize) -> impl DoubleEndedIterator<Item = &Kind> {
+        self.events.iter().take(cursor + 1).filter(move |event| event.node == node).map(|event| &event.kind)
+    }
+
     /// The summary, if the cursor is on the last step. What is drawn there comes from it, as the report does.
     pub fn summary_at(&self, cursor: usize) -> Option<&Summary> {
         self.summary().filter(|_| cursor == self.last())
     }
 
     pub fn columns_of(&self, table: &TableRef) -> Vec<String> {
-        let known = self.outline.tables.iter().find(|known| table.table.matches(&known.name));
+        let known = self.outline.tables.iter().find(|known| table.is_table(&known.name));
         known.iter().flat_map(|known| &known.columns).map(|(name, _)| name.clone()).collect()
     }
 

@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
+use cutoff_core::query::Query;
 use cutoff_core::scenario::Statements;
-use cutoff_core::table::Value;
 use cutoff_core::{Error, Scenario, json};
 
+use super::sql_edit::{set_limit, set_line, set_option};
 use super::{Lab, Landing, State};
 
 /// What the user has written in the editor.
 #[derive(Clone, Debug)]
 pub struct Typed {
     pub text: Rc<str>,
-    /// The scenario's SQL when the text was last read. A control that changes that takes the text's place.
-    meant: String,
+    /// The scenario when the text was last read or changed. What a control changes after that is carried into the text.
+    meant: Rc<Scenario>,
     /// `None` until the text has been parsed.
     reading: Option<Result<(), Error>>,
 }
@@ -28,34 +29,18 @@ impl Typed {
     }
 }
 
-/// Flink's names need quotes.
-pub fn option_name(name: &str) -> String {
-    if name.contains(['.', '-']) { format!("'{name}'") } else { name.to_owned() }
-}
-
-pub fn set_line(name: &str, value: &Value) -> String {
-    let name = option_name(name);
-    match value {
-        Value::Text(text) => format!("SET {name} = '{}';", text.replace('\'', "''")),
-        value => format!("SET {name} = {value};"),
-    }
-}
-
 fn set_lines(scenario: &Scenario) -> String {
     scenario.options.iter().map(|(name, value)| set_line(name, value) + "\n").collect()
-}
-
-fn sql_of(scenario: &Scenario) -> String {
-    set_lines(scenario) + &scenario.query.as_ref().map(ToString::to_string).unwrap_or_default()
 }
 
 /// The name under which the watermarks of a scenario's stream are kept: that of its table and its rowtime.
 fn stream_of(scenario: &Scenario) -> Option<String> {
     let query = scenario.query.as_ref()?;
     let rowtime = query.window.as_ref()?.order_by.name.as_ref()?;
-    let is_file = scenario.tables.iter().any(|(name, source)| query.from.table.matches(name) && source.file.is_some());
+    let table = query.first_table()?;
+    let is_file = scenario.tables.iter().any(|(name, source)| table.matches(name) && source.file.is_some());
     let owner = if is_file { "the user's" } else { "the scenario's" };
-    Some(format!("watermarks of {owner} {}.{}", query.from.table.text, rowtime.text).to_lowercase())
+    Some(format!("watermarks of {owner} {}.{}", table.text, rowtime.text).to_lowercase())
 }
 
 impl Lab {
@@ -74,12 +59,33 @@ impl Lab {
     }
 
     pub(super) fn type_sql(&mut self, text: Rc<str>) {
-        self.typed = Some(Typed { text, meant: sql_of(&self.scenario), reading: None });
+        self.typed = Some(Typed { text, meant: self.scenario.clone(), reading: None });
     }
 
-    /// Lets go of the typed text once the scenario has come to say something else.
+    /// Carries new options and a new LIMIT into the typed text. If the query has changed otherwise, lets go of the text.
     pub(super) fn follow_scenario(&mut self) {
-        self.typed.take_if(|typed| typed.meant != sql_of(&self.scenario));
+        let Some(Typed { text, meant, reading }) = self.typed.take() else { return };
+        let now = &self.scenario;
+        let without_limit = |scenario: &Scenario| scenario.query.clone().map(|query| Query { limit: None, ..query });
+        if without_limit(&meant) != without_limit(now) {
+            return;
+        }
+        let mut sql = text.to_string();
+        for name in meant
+            .options
+            .keys()
+            .chain(now.options.keys())
+            .filter(|&name| meant.options.get(name) != now.options.get(name))
+        {
+            set_option(&mut sql, name, now.options.get(name));
+        }
+        let limit_of = |scenario: &Scenario| scenario.query.as_ref()?.limit;
+        if limit_of(&meant) != limit_of(now) {
+            set_limit(&mut sql, limit_of(now));
+        }
+        // An error's position may have moved, so a text that was refused is read again.
+        let reading = reading.filter(|reading| reading.is_ok() || *sql == *text);
+        self.typed = Some(Typed { text: sql.into(), meant: now.clone(), reading });
     }
 
     /// Watermarks suit one stream only. Those of a stream that the query leaves are kept for when it returns.
@@ -104,7 +110,7 @@ impl State {
         }
         let reading = Some(parsed.and_then(|statements| self.run_statements(statements)));
         let lab = self.lab_mut();
-        lab.typed = Some(Typed { text, meant: sql_of(&lab.scenario), reading });
+        lab.typed = Some(Typed { text, meant: lab.scenario.clone(), reading });
     }
 
     fn run_statements(&mut self, statements: Statements) -> Result<(), Error> {

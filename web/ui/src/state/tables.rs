@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::query::Name;
+use cutoff_core::query::{Name, Piece};
 use cutoff_core::scenario::TableSource;
 use serde::Deserialize;
 
@@ -54,7 +54,7 @@ impl OwnTable {
 }
 
 fn names(scenario: &Scenario, table: &str) -> bool {
-    scenario.query.iter().flat_map(|query| query.tables()).any(|named| named.table.matches(table))
+    scenario.query.as_ref().is_some_and(|query| query.names_table(table))
 }
 
 /// Gives a table another name. The query goes on calling it by the old one where it needs to.
@@ -62,11 +62,14 @@ fn rename(scenario: &mut Scenario, old: &str, new: &str) {
     let is_taken = scenario.tables.contains_key(new);
     if let Some(query) = &mut scenario.query {
         let needs_alias = is_taken || query.to_string().to_lowercase().contains(&format!("{}.", old.to_lowercase()));
-        let joined = query.joins.iter_mut().map(|join| &mut join.with);
-        for named in joined.chain([&mut query.from]).filter(|named| named.table.matches(old)) {
-            let before = std::mem::replace(&mut named.table, Name::of(new));
-            named.alias = named.alias.take().or(needs_alias.then_some(before));
-        }
+        query.walk(&mut |piece| {
+            if let Piece::Table(named) = piece
+                && named.is_table(old)
+            {
+                let before = named.table.replace(Name::of(new));
+                named.alias = named.alias.take().or(before.filter(|_| needs_alias));
+            }
+        });
     }
     let (source, entry) = (scenario.tables.remove(old), scenario.catalog.remove(old));
     scenario.tables.extend(source.map(|source| (new.to_owned(), source)));

@@ -3,6 +3,7 @@
 use std::mem::discriminant;
 
 use cutoff_core::Scenario;
+use cutoff_core::query::{Query, tokens};
 use cutoff_core::run::Viewing;
 use cutoff_core::scenario::{PageName, settings};
 
@@ -55,12 +56,23 @@ pub fn suiting(scenario: &Scenario) -> PageName {
     TOPICS.iter().find(|topic| (topic.shows)(scenario)).map_or(PageName::Query, |topic| topic.name)
 }
 
-/// Whether the query has a DISTINCT, joins and a window.
+/// Whether the query has a DISTINCT, joins and a window. A subquery counts as a join, which it may well become.
 pub fn uses(scenario: &Scenario) -> [bool; 3] {
-    scenario
-        .query
-        .as_ref()
-        .map_or([false; 3], |query| [query.deduplicates(), !query.joins.is_empty(), query.window.is_some()])
+    let Some(query) = &scenario.query else { return [false; 3] };
+    if query.is_chain() {
+        return [query.deduplicates(), !query.joins.is_empty(), query.window.is_some()];
+    }
+    let sql = query.to_string();
+    let words = tokens(&sql);
+    let has_distinct = words.windows(2).any(|pair| pair[0].is("SELECT") && pair[1].is("DISTINCT"));
+    let has_subquery = words.iter().any(|word| word.is("SELECT") && word.depth > 0);
+    let has = |wanted| words.iter().any(|word| word.is(wanted));
+    [has_distinct, has("JOIN") || has_subquery || !query.joins.is_empty(), has("OVER")]
+}
+
+/// Whether the query uses just these, and is simple enough for the page of one mechanism.
+fn uses_only(scenario: &Scenario, mechanisms: [bool; 3]) -> bool {
+    scenario.query.as_ref().is_some_and(Query::is_chain) && uses(scenario) == mechanisms
 }
 
 /// A sample whose scenario is a file in `www/scenarios`.
@@ -98,7 +110,7 @@ pub static TOPICS: [Topic; 5] = [
             ),
             sample!("distinct/generator", "Generated values", "Seeded rows in the shape that you set below."),
         ],
-        shows: |scenario| uses(scenario) == [true, false, false],
+        shows: |scenario| uses_only(scenario, [true, false, false]),
         viewing: Viewing::PLAIN,
     },
     Topic {
@@ -166,7 +178,7 @@ pub static TOPICS: [Topic; 5] = [
                 "A cross join with a side of at most 100 rows never trips ratio 100. The floor is lowered to 0."
             ),
         ],
-        shows: |scenario| uses(scenario) == [false, true, false] && scenario.catalog.is_empty(),
+        shows: |scenario| uses_only(scenario, [false, true, false]) && scenario.catalog.is_empty(),
         viewing: Viewing::PLAIN,
     },
     Topic {
@@ -199,7 +211,7 @@ pub static TOPICS: [Topic; 5] = [
                 "Generated: five busy keys and a watermark every 5 s. Sweep the interval to find the crossing."
             ),
         ],
-        shows: |scenario| uses(scenario) == [false, false, true],
+        shows: |scenario| uses_only(scenario, [false, false, true]),
         viewing: Viewing { race: true, ..Viewing::PLAIN },
     },
     Topic {
@@ -244,6 +256,12 @@ pub static TOPICS: [Topic; 5] = [
         name: PageName::Query,
         title: "Query",
         samples: &[
+            sample!("query/late-airlines", "A scan skips segments", "A segment for each day."),
+            sample!("query/top", "The top ten delays", "Select the sort, and play: its threshold rises."),
+            sample!("query/groups", "GROUP BY grows a table", "A group for each plane."),
+            sample!("query/limit-stops", "LIMIT stops a scan", "Add an ORDER BY, and it no longer can."),
+            sample!("query/limit-blocked", "A window blocks LIMIT", "A rank needs every row of its partition."),
+            sample!("query/subquery", "A subquery becomes a join", "It runs once, and not once for each flight."),
             sample!(
                 "query/all-four",
                 "Delayed planes: all four",
@@ -266,6 +284,6 @@ pub static TOPICS: [Topic; 5] = [
             ),
         ],
         shows: |_| true,
-        viewing: Viewing::PLAIN,
+        viewing: Viewing { whole_plan: true, ..Viewing::PLAIN },
     },
 ];

@@ -1,13 +1,13 @@
 //! How a page is drawn. Each folder of `pages` fills in one [`Page`], and the shell and the tools read it.
 
 use cutoff_core::Scenario;
-use cutoff_core::run::{Kind, Summary};
+use cutoff_core::run::{Kind, Part, Summary};
 use cutoff_core::scenario::{PageName, Setting, settings};
 use yew::Html;
 
 use super::{Cx, View};
 use crate::format;
-use crate::state::{Run, topics};
+use crate::state::{Lab, Run, topics};
 use crate::widgets::Axis;
 
 pub struct Page {
@@ -19,6 +19,8 @@ pub struct Page {
     pub controls: fn(&Cx) -> Html,
     pub sentence: fn(&Run, usize) -> Sentence,
     pub stage: fn(&View) -> Html,
+    /// The parts of the SQL that the stage is about.
+    pub parts: fn(&Lab, &Run) -> Vec<Part>,
     /// What goes beneath the stage.
     pub panels: fn(&View) -> Html,
     /// The page's own tools, before the shared ones.

@@ -43,10 +43,8 @@ impl Series {
     }
 
     /// Holds each value until the next point, as a counter does.
-    pub fn stepped(mut self) -> Self {
-        let corners = self.points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
-        self.points = self.points.first().copied().into_iter().chain(corners).collect();
-        self
+    pub fn stepped(self) -> Self {
+        Self { points: staircase(&self.points), ..self }
     }
 
     fn class(&self) -> String {
@@ -59,6 +57,12 @@ impl Series {
         };
         format!("line {} {dash}", self.tone.class())
     }
+}
+
+/// A line that holds each value until the next point.
+pub fn staircase(points: &[Point]) -> Vec<Point> {
+    let corners = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+    points.first().copied().into_iter().chain(corners).collect()
 }
 
 /// What is drawn besides the lines. Coordinates are in the axes' units.

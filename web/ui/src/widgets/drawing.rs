@@ -117,6 +117,8 @@ pub enum Swatch {
 pub struct Drawing {
     shapes: Vec<VTag>,
     pub height: f64,
+    /// Only if it needs more than it was given. It then scrolls.
+    pub width: f64,
 }
 
 impl Drawing {

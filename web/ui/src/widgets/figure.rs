@@ -50,7 +50,7 @@ fn Figure(props: &Props) -> Html {
     let svg = (*width > 0.0).then(|| {
         let drawing = (props.draw)(*width);
         let height = drawing.height.ceil().to_string();
-        html! { <svg role="group" aria-label={props.label.clone()} width={width.to_string()} {height}>{drawing.into_nodes()}</svg> }
+        html! { <svg role="group" aria-label={props.label.clone()} width={width.max(drawing.width).to_string()} {height}>{drawing.into_nodes()}</svg> }
     });
     html! { <div class="figure" ref={node}>{svg}</div> }
 }

@@ -1,6 +1,6 @@
 //! The Distinct page's settings.
 
-use cutoff_core::query::{ColumnRef, Item, OrderKey, Query, SortBy};
+use cutoff_core::query::{ColumnRef, Item, Key, OrderKey, Query};
 use cutoff_core::scenario::settings;
 use yew::prelude::*;
 
@@ -38,14 +38,14 @@ pub fn view(cx: &Cx) -> Html {
 fn table_columns(cx: &Cx) -> Vec<String> {
     let lab = cx.lab();
     let Some((query, run)) = lab.scenario.query.as_ref().zip(lab.shown()) else { return Vec::new() };
-    run.columns_of(&query.from)
+    query.from.iter().flat_map(|from| run.columns_of(from)).collect()
 }
 
 /// The query with its star written out, since a star can be neither ordered by nor partly removed.
 fn spelt_out(cx: &Cx) -> Option<Query> {
     let mut query = cx.lab().scenario.query.clone()?;
     let all = || table_columns(cx).into_iter().map(|name| Item::from(ColumnRef::of(&name))).collect();
-    let spell = |item: Item| if item.column.name.is_none() && item.function.is_none() { all() } else { vec![item] };
+    let spell = |item: Item| if item.column().is_some_and(|column| column.name.is_none()) { all() } else { vec![item] };
     query.select = query.select.into_iter().flat_map(spell).collect();
     Some(query)
 }
@@ -61,10 +61,9 @@ fn edit_query(cx: &Cx, change: &dyn Fn(&mut Query)) {
 fn columns(cx: &Cx) -> Html {
     let Some(query) = spelt_out(cx) else { return Html::default() };
     let column = |name: &String| {
-        let place = query
-            .select
-            .iter()
-            .position(|item| item.column.name.as_ref().is_some_and(|selected| selected.matches(name)));
+        let place = query.select.iter().position(|item| {
+            item.column().and_then(|column| column.name.as_ref()).is_some_and(|selected| selected.matches(name))
+        });
         let (cx, column) = (cx.clone(), ColumnRef::of(name));
         let flip = Callback::from(move |_| {
             edit_query(&cx, &|query| {
@@ -94,9 +93,8 @@ fn direction(query: &Query) -> usize {
 
 /// Orders by every selected column, or by none.
 fn sort(query: &mut Query, direction: usize) {
-    let keys = query
-        .select
-        .iter()
-        .map(|item| OrderKey { by: SortBy::Column(item.column.clone()), descending: direction == 2 });
+    let key = |(item, place): (&Item, u32)| item.column().cloned().map_or(Key::Position(place), Key::Column);
+    let keys =
+        query.select.iter().zip(1..).map(key).map(|by| OrderKey { by, descending: direction == 2, nulls_first: false });
     query.order_by = keys.filter(|_| direction > 0).collect();
 }

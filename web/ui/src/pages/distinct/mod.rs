@@ -25,6 +25,7 @@ pub static PAGE: Page = Page {
     controls: controls::view,
     sentence: sentence::tell,
     stage: |view| html! { <stage::Stage ..view.clone() /> },
+    parts: |_, _| Vec::new(),
     panels: |view| html! { <strategies::Strategies ..view.clone() /> },
     tools: &[
         Tool {

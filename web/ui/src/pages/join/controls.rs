@@ -46,7 +46,7 @@ fn is_same_column(one: &ColumnRef, other: &ColumnRef) -> bool {
 /// table has too. `query` has no USING.
 fn candidates(query: &Query, run: &Run, join: usize) -> Vec<(Pair, bool)> {
     let qualified =
-        |table: &TableRef, name: &str| ColumnRef { table: Some(table.label().clone()), name: Some(Name::of(name)) };
+        |table: &TableRef, name: &str| ColumnRef { table: table.label().cloned(), name: Some(Name::of(name)) };
     let own = &query.joins[join];
     let mut unlisted = own.on.clone();
     let mut pairs = Vec::new();
@@ -67,7 +67,7 @@ fn keys(cx: &Cx, written: &Query, run: &Run, join: usize) -> Html {
     let (own, pairs) = (&query.joins[join], candidates(&query, run, join));
     let edit = |on: Vec<Pair>, left: bool| {
         let (cx, mut edited) = (cx.clone(), query.clone());
-        edited.joins[join].left = left && !on.is_empty();
+        edited.joins[join].left = left && (!on.is_empty() || own.condition.is_some());
         edited.joins[join].on = on;
         Callback::from(move |_| cx.edit(&|scenario| scenario.query = Some(edited.clone())))
     };
@@ -83,7 +83,7 @@ fn keys(cx: &Cx, written: &Query, run: &Run, join: usize) -> Html {
         toggle("", &label, *is_key, edit(with_flipped(index), own.left))
     };
     let mut buttons: Vec<Html> = pairs.iter().enumerate().map(button).collect();
-    let is_cross = own.on.is_empty();
+    let is_cross = own.is_cross();
     buttons.push(if is_cross {
         Html::default()
     } else {

@@ -91,9 +91,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
             counted.built,
             None,
         );
-        let kind = if plan.left { "Left join" } else { "Join" };
-        let title =
-            if plan.keys.is_empty() { "Cross join".into() } else { format!("{kind} on {}", plan.keys.join(", ")) };
+        let title = &run.outline.nodes[plan.node].title;
         let fan_out = if counted.probed == 0 {
             "waiting".into()
         } else {
@@ -102,7 +100,7 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
             if text_width(&whole) <= layout.line[0].width - 10.0 { whole } else { format!("{probed} × {each}") }
         };
         let class = if is_blamed(join) { "outlined bad" } else { style(Role::Join(join)) };
-        node(&mut drawing, layout.line[join + 1], class, &title, counted.out, Some(&fan_out));
+        node(&mut drawing, layout.line[join + 1], class, title, counted.out, Some(&fan_out));
     }
     outcome(&mut drawing, layout.line[joins + 1], &frame);
     drawing.group("", &|drawing| {

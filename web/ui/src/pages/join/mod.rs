@@ -24,6 +24,7 @@ pub static PAGE: Page = Page {
     controls: controls::view,
     sentence: sentence::tell,
     stage,
+    parts: |_, _| Vec::new(),
     panels: |view| html! { <work::Work ..view.clone() /> },
     tools: &[Tool { title: "Calibrate", view: |view| html! { <calibration::Calibration ..view.clone() /> } }],
     settings: &[settings::JOIN, &[&settings::SERVERS], settings::KEYS],
@@ -59,13 +60,17 @@ fn overshoot(summary: &Summary) -> u64 {
     summary.prompt_sum.map_or(0, |prompt| summary.counts.sum() - prompt)
 }
 
+/// Its axes span the whole run, and would give a prediction away.
+pub(super) fn chart(view: &View) -> Html {
+    if view.cx.state.is_predicting() { Html::default() } else { chart::view(view) }
+}
+
 fn stage(view: &View) -> Html {
     let (run, cursor) = (view.run.clone(), view.cursor());
     stage_card(
         vec![
             figure("The plan, with edges that widen with their rows", move |width| flow::draw(&run, cursor, width)),
-            // Its axes span the whole run, and would give a prediction away.
-            if view.cx.state.is_predicting() { Html::default() } else { chart::view(view) },
+            chart(view),
         ],
         &[
             ("Original", "rows that scans return or, per join, its two inputs."),

@@ -24,6 +24,7 @@ pub static PAGE: Page = Page {
     controls: controls::view,
     sentence: sentence::tell,
     stage,
+    parts: |_, _| Vec::new(),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
     tools: &[],
     settings: &[settings::OVER, &[&settings::SERVERS], settings::STREAM],

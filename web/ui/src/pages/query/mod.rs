@@ -1,25 +1,31 @@
-//! The Query page: one query through all four mechanisms, on one timeline.
+//! The Query page: any query, with every operator's decisions on one timeline.
 
-mod plan;
+mod group;
+mod limit;
+mod plain;
+mod scan;
 mod sentence;
+mod top;
+mod tree;
 
-use cutoff_core::run::Kind;
+use cutoff_core::run::{NodeId, Part, Stage};
 use cutoff_core::scenario::{PageName, Setting, settings};
 use yew::prelude::*;
 
 use super::{distinct, join, over, stats};
 use crate::controls::control;
-use crate::state::{Action, Lab, Run};
+use crate::state::{Lab, Run};
 use crate::view::{Counter, Curve, Cx, Page, View, has_control};
 use crate::widgets::{card, text_rows};
 
 pub static PAGE: Page = Page {
     name: PageName::Query,
-    question: "How do four decisions share one query?",
+    question: "What does your query decide?",
     origin: "Type your own SQL.",
     controls,
     sentence: sentence::tell,
     stage,
+    parts,
     panels: |_| Html::default(),
     tools: &[],
     settings: &[
@@ -32,6 +38,10 @@ pub static PAGE: Page = Page {
     sweep: |_| (&settings::LIMIT, None),
     counters: &[
         Counter::count("result rows", |run| Some(run.row_count)),
+        Counter::count("rows read", |run| Some(run.scans.iter().map(|scan| scan.rows_read).sum())),
+        Counter::count("segments skipped", |run| {
+            Some(run.scans.iter().map(|scan| u64::from(scan.segments_skipped)).sum())
+        }),
         Counter::count("docs scanned for DISTINCT", |run| Some(run.distinct.as_ref()?.totals.docs_scanned)),
         Counter::count("flushes", |run| Some(run.distinct.as_ref()?.totals.flushes.into())),
         Counter::count("original rows", |run| Some(run.join.as_ref()?.counts.original)),
@@ -47,71 +57,105 @@ pub static PAGE: Page = Page {
     export_note: "No one system has all four mechanisms, so each block is for its own system.",
 };
 
-/// The mechanism that an event belongs to.
-fn mechanism(kind: &Kind) -> Option<PageName> {
-    match kind {
-        Kind::Distinct(_) => Some(PageName::Distinct),
-        Kind::Join(_) => Some(PageName::Join),
-        Kind::Over(_) => Some(PageName::Windows),
-        Kind::Stats(_) => Some(PageName::Statistics),
-        Kind::Start | Kind::End => None,
+/// What the stage shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Selected {
+    Node(NodeId),
+    Statistics,
+}
+
+fn has_statistics(run: &Run) -> bool {
+    run.outline.order.is_some() || !run.scenario.catalog.is_empty()
+}
+
+/// The user's choice if the run has it, or else the node whose decision matters most.
+fn selected(lab: &Lab, run: &Run) -> Selected {
+    let nodes = &run.outline.nodes;
+    let first = |is_wanted: &dyn Fn(&Stage) -> bool| nodes.iter().position(|node| is_wanted(&node.stage));
+    let of_mechanism = |name| match name {
+        PageName::Distinct => first(&|stage| *stage == Stage::Distinct),
+        PageName::Windows => first(&|stage| *stage == Stage::Window),
+        PageName::Join => first(&|stage| matches!(stage, Stage::Join(_))),
+        PageName::Query => Some(0),
+        PageName::Statistics => None,
+    };
+    let chosen = lab.selected_node().filter(|&node| node < nodes.len());
+    if nodes.is_empty() || chosen.is_none() && lab.operator == Some(PageName::Statistics) && has_statistics(run) {
+        return Selected::Statistics;
     }
+    let skips = |stage: &Stage| matches!(stage, Stage::Scan(scan) if scan.bars.iter().any(|bar| bar.is_skipped));
+    let node = chosen
+        .or(lab.operator.and_then(of_mechanism))
+        .or(sentence::blamed_join(run))
+        .or(of_mechanism(PageName::Distinct))
+        .or(of_mechanism(PageName::Windows))
+        .or(first(&skips))
+        .or(run.outline.spine(0).find(|&node| nodes[node].stage == Stage::Group))
+        .or(first(&|stage| matches!(stage, Stage::Top(_))))
+        .or(of_mechanism(PageName::Join))
+        .or(first(&|stage| matches!(stage, Stage::Limit(_))))
+        .or(first(&|stage| matches!(stage, Stage::Scan(_))));
+    Selected::Node(node.unwrap_or(1))
 }
 
-/// The page that explains a mechanism.
-fn page_of(mechanism: PageName) -> &'static Page {
-    let pages = [&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE];
-    pages.into_iter().find(|page| page.name == mechanism).unwrap_or(&PAGE)
-}
-
-/// Whether the run has a stage for a mechanism.
-fn has(run: &Run, name: PageName) -> bool {
-    match name {
-        PageName::Distinct => run.outline.distinct.is_some(),
-        PageName::Join => run.outline.join.is_some(),
-        PageName::Windows => run.outline.over.is_some(),
-        PageName::Statistics => run.outline.order.is_some() || !run.scenario.catalog.is_empty(),
-        PageName::Query => true,
-    }
-}
-
-/// Whose stage is shown: the user's choice if the run has it, or else the mechanism that has the last word.
-/// [`PageName::Query`] stands for the result.
-fn selected(lab: &Lab, run: &Run) -> PageName {
-    let cancelled = sentence::is_cancelled(run).then_some(PageName::Join);
-    let usual = [PageName::Distinct, PageName::Windows, PageName::Join];
-    lab.operator.into_iter().chain(cancelled).chain(usual).find(|&name| has(run, name)).unwrap_or(PageName::Query)
+fn parts(lab: &Lab, run: &Run) -> Vec<Part> {
+    if let Selected::Node(node) = selected(lab, run) { run.outline.nodes[node].parts.clone() } else { Vec::new() }
 }
 
 fn stage(view: &View) -> Html {
     let selected = selected(view.cx.lab(), &view.run);
-    let beneath = match (selected, &view.run.finished) {
-        (PageName::Query, Some((_, rows))) => card(
-            "stage",
-            "The first rows of the result",
-            vec![text_rows("First rows", &view.run.outline.columns, &rows[..rows.len().min(10)])],
-        ),
-        (PageName::Query, None) => Html::default(),
-        (name, _) => (page_of(name).stage)(view),
+    let own = match selected {
+        Selected::Statistics => (stats::PAGE.stage)(view),
+        Selected::Node(node) => stage_of(view, node),
     };
-    let select = view.cx.with(Action::Operator);
-    html! { <>{plan::view(&view.run, view.cursor(), selected, &select)}{beneath}</> }
+    html! { <div class="planned"><div class="selected">{own}</div>{tree::view(view, selected)}</div> }
+}
+
+fn stage_of(view: &View, node: NodeId) -> Html {
+    let outline = &view.run.outline;
+    match &outline.nodes[node].stage {
+        _ if node == 0 => {
+            let rows = view.run.finished.as_ref().map_or(&[][..], |(_, rows)| &rows[..rows.len().min(10)]);
+            card("stage", "The first rows of the result", vec![text_rows("First rows", &outline.columns, rows)])
+        }
+        Stage::Scan(_) => scan::stage(view, node),
+        Stage::Group => group::stage(view, node),
+        Stage::Top(_) => top::stage(view, node),
+        Stage::Limit(_) => limit::stage(view, node),
+        // A longer chain would only repeat the plan beside it.
+        Stage::Join(_) if outline.join.as_ref().is_some_and(|joins| joins.is_chain && joins.joins.len() <= 2) => {
+            (join::PAGE.stage)(view)
+        }
+        Stage::Join(_) => plain::stage(view, node, join::chart(view)),
+        // Above a blocking operator, its segments are not known until the run has ended.
+        Stage::Distinct if outline.distinct.as_ref().is_some_and(|distinct| distinct.segments > 0) => {
+            (distinct::PAGE.stage)(view)
+        }
+        Stage::Window => (over::PAGE.stage)(view),
+        Stage::Distinct | Stage::Plain => plain::stage(view, node, Html::default()),
+    }
 }
 
 /// The main settings of the selected mechanism. Every other one can be SET in the SQL.
 fn controls(cx: &Cx) -> Html {
     use settings::*;
     let lab = cx.lab();
-    let own: &[&'static Setting] = match lab.shown().map_or(PageName::Query, |run| selected(lab, run)) {
-        PageName::Distinct => &[&LIMIT, &FLUSH_THRESHOLD, &EXIT_RULE],
-        PageName::Join => &[&RATIO, &FLOOR, &COUNTING],
-        PageName::Windows => &[&DELAY, &EVERY_ROWS, &EVERY_MS, &OVER_VERSION],
-        PageName::Statistics => &[&JOIN_REORDER],
-        PageName::Query => &[&LIMIT],
+    let stage = lab.shown().map_or(Some(&Stage::Plain), |run| match selected(lab, run) {
+        Selected::Node(node) => Some(&run.outline.nodes[node].stage),
+        Selected::Statistics => None,
+    });
+    let own: &[&'static Setting] = match stage {
+        Some(Stage::Distinct) => &[&LIMIT, &FLUSH_THRESHOLD, &EXIT_RULE],
+        Some(Stage::Join(_)) => &[&RATIO, &FLOOR, &COUNTING],
+        Some(Stage::Window) => &[&DELAY, &EVERY_ROWS, &EVERY_MS, &OVER_VERSION],
+        Some(_) => &[&LIMIT],
+        None => &[&JOIN_REORDER],
     };
     let lacks_delay = own.contains(&&DELAY) && DELAY.get(&lab.scenario).is_none();
     let delay = lacks_delay.then(|| over::offer_delay(cx));
+    let has_limit = !own.contains(&&LIMIT) && LIMIT.get(&lab.scenario).is_some();
     own.iter()
+        .chain(has_limit.then_some(&&LIMIT))
         .filter(|setting| has_control(setting, &lab.scenario))
         .map(|setting| control(cx, setting))
         .chain(delay)

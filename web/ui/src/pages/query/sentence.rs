@@ -1,60 +1,120 @@
-//! Each step is told by the mechanism that took it. The start and the end are about the whole query.
+//! Each step is told by the operator that took it. The start and the end are about the whole query.
 
 use cutoff_core::Status;
-use cutoff_core::run::Kind;
-use cutoff_core::scenario::PageName;
+use cutoff_core::run::{Kind, NodeId, Stage, Summary};
 use cutoff_core::text::joined;
 
-use super::{mechanism, page_of, plan};
+use super::{group, limit, scan, top};
 use crate::format::{counted, grouped, percent, share};
+use crate::pages::{distinct, join, over, stats};
 use crate::state::Run;
-use crate::view::Sentence;
+use crate::view::{Page, Sentence};
 
-pub fn is_cancelled(run: &Run) -> bool {
-    run.summary().is_some_and(|summary| summary.status == Status::Aborted)
+/// The join that the query was cancelled for.
+pub fn blamed_join(run: &Run) -> Option<NodeId> {
+    let cancellation = run.summary()?.join.as_ref()?.cancellation.as_ref()?;
+    Some(run.outline.join.as_ref()?.joins[cancellation.join].node)
 }
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let Some(event) = run.events.get(cursor) else { return Sentence::default() };
-    let told_by = |name| {
-        let page = page_of(name);
+    let told_by = |page: &Page| {
         let sentence = (page.sentence)(run, cursor);
         Sentence { lead: format!("{}: {}", page.title(), sentence.lead), ..sentence }
     };
-    match (mechanism(&event.kind), &event.kind, run.summary()) {
-        (Some(name), ..) => told_by(name),
-        (_, Kind::End, _) if is_cancelled(run) => told_by(PageName::Join),
-        (_, Kind::End, Some(summary)) if summary.status == Status::Short => told_by(PageName::Distinct),
-        (_, Kind::End, Some(summary)) => ending(run, summary.row_count),
-        _ => Sentence::new(
-            "The query is planned, and nothing has been read.".into(),
-            "Rows flow through the plan from left to right. Select an operator to see its stage.".into(),
-            joined(plan::nodes(run, cursor).iter().map(|node| &node.title), " → "),
-        ),
+    match (&event.kind, run.summary()) {
+        (Kind::Distinct(_), _) => told_by(&distinct::PAGE),
+        (Kind::Join(_), _) => told_by(&join::PAGE),
+        (Kind::Over(_), _) => told_by(&over::PAGE),
+        (Kind::Stats(_), _) => told_by(&stats::PAGE),
+        (Kind::Scan(step), _) => scan::tell(run, cursor, step),
+        (Kind::Group(step), _) => group::tell(step),
+        (Kind::Sort(step), _) => top::tell(&run.outline.nodes[event.node].stage, step),
+        (Kind::Limit(_), _) => limit::tell(run, cursor),
+        (Kind::End, Some(summary)) => match summary.status {
+            Status::Aborted => told_by(&join::PAGE),
+            Status::Short
+                if summary.missing > 0
+                    && run.outline.nodes.get(2).is_some_and(|node| node.stage == Stage::Distinct) =>
+            {
+                told_by(&distinct::PAGE)
+            }
+            _ => ending(run, summary),
+        },
+        (Kind::Start | Kind::End, _) => {
+            let mut path = Vec::from_iter(
+                run.outline.spine(0).take(run.outline.nodes.len()).map(|node| &run.outline.nodes[node].title),
+            );
+            path.reverse();
+            Sentence::new(
+                "The query is planned, and nothing has been read.".into(),
+                "Rows flow up the plan. Select an operator to see its stage.".into(),
+                joined(path, " → "),
+            )
+        }
     }
 }
 
-fn ending(run: &Run, rows: u64) -> Sentence {
-    let (read, docs) = (run.rows_read(run.last()), run.outline.docs);
-    let stopper = if run.outline.distinct.is_some() { "DISTINCT" } else { "LIMIT" };
-    let mut rest = match read < docs {
-        true => format!(
-            "{stopper} had enough, and stopped everything beneath it: {} of the scan was never read.",
-            percent(share(docs - read, docs))
-        ),
-        false if run.summary().is_some_and(|summary| summary.has_stopped_early) => {
-            format!("{stopper} had enough and stopped, but by then the scan had been read to its end.")
-        }
-        false => "The scan was read to its end.".into(),
-    };
-    if let Some(late) =
-        run.summary().and_then(|summary| summary.over.as_ref()).map(|over| over.stream.late).filter(|&late| late > 0)
-    {
-        rest += &format!(" The window dropped {}.", counted(late, "late row"));
+fn ending(run: &Run, summary: &Summary) -> Sentence {
+    let read = run.rows_read(run.last());
+    let docs = run.outline.docs;
+    let mut rest = Vec::new();
+    if summary.status == Status::Short {
+        rest.push("That is not the true answer: a DISTINCT in a subquery stopped before it had its values.".to_owned());
     }
-    Sentence::new(
-        format!("The query returned {}.", counted(rows, "row")),
-        rest,
-        format!("{} of {} read", grouped(read), counted(docs, "row")),
-    )
+    for scan in summary.scans.iter().filter(|scan| scan.segments_skipped > 0).take(2) {
+        let segments = counted(scan.segments.into(), "segment");
+        rest.push(format!(
+            "The scan of {} skipped {} of {segments} without reading a row.",
+            scan.table,
+            grouped(scan.segments_skipped.into())
+        ));
+    }
+    let stopper = if summary.distinct.as_ref().is_some_and(|distinct| distinct.has_stopped_early()) {
+        "DISTINCT"
+    } else {
+        "LIMIT"
+    };
+    let limit =
+        run.outline.nodes.iter().position(|node| matches!(node.stage, Stage::Limit(spec) if spec.limit.is_some()));
+    let blocker = limit
+        .and_then(|limit| limit::blocker(run, limit))
+        .filter(|&node| run.outline.nodes[node].stage != Stage::Distinct);
+    let stopped = || summary.scans.iter().filter(|scan| scan.rows_unreached > 0);
+    if summary.has_stopped_early && stopped().next().is_some() {
+        let unread =
+            percent(share(stopped().map(|scan| scan.rows_unreached).sum(), stopped().map(|scan| scan.rows).sum()));
+        rest.push(format!(
+            "{stopper} had enough, and stopped everything beneath it: {unread} of the scan was never reached."
+        ));
+    } else if summary.has_stopped_early && docs > 0 {
+        rest.push(format!("{stopper} had enough and stopped, but by then the scan had been read to its end."));
+    } else if let Some(blocker) = blocker.filter(|_| rest.is_empty()) {
+        rest.push(format!("LIMIT saved no reading: “{}” needs all its rows first.", run.outline.nodes[blocker].title));
+    } else if let Some(group) =
+        run.outline.nodes.iter().position(|node| node.stage == Stage::Group).filter(|_| rest.is_empty())
+    {
+        let step = run.past_of(group, run.last()).find_map(|kind| {
+            if let Kind::Group(step) = kind { Some(step).filter(|step| step.is_finished) } else { None }
+        });
+        let title = &run.outline.nodes[group].title;
+        rest.extend(step.map(|step| {
+            format!("“{title}” held {} for {}.", counted(step.groups, "group"), counted(step.rows, "row"))
+        }));
+    } else if rest.is_empty() && stopped().next().is_none() && !summary.scans.is_empty() {
+        rest.push("The scan was read to its end.".into());
+    }
+    if let Some(late) = summary.over.as_ref().map(|over| over.stream.late).filter(|&late| late > 0) {
+        rest.push(format!("The window dropped {}.", counted(late, "late row")));
+    }
+    let rule = match summary.scans.as_slice() {
+        [] => "no table was read".into(),
+        [_] => format!("{} of {} read", grouped(read), counted(docs, "row")),
+        scans => format!(
+            "{} read in {}",
+            counted(scans.iter().map(|scan| scan.rows_read).sum(), "row"),
+            counted(scans.len() as u64, "scan")
+        ),
+    };
+    Sentence::new(format!("The query returned {}.", counted(summary.row_count, "row")), rest.join(" "), rule)
 }

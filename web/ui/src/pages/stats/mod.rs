@@ -26,6 +26,7 @@ pub static PAGE: Page = Page {
     controls: controls::view,
     sentence: sentence::tell,
     stage,
+    parts: |_, _| Vec::new(),
     panels: store::view,
     tools: &[Tool { title: paste::TITLE, view: |view| html! { <paste::Paste ..view.cx.clone() /> } }],
     settings: &[settings::LAYOUT, settings::STATS],

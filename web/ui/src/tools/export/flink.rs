@@ -1,7 +1,7 @@
 //! A window query as a script for Flink's SQL client: the settings, the table with its watermark, and the query.
 
 use cutoff_core::Scenario;
-use cutoff_core::query::{ColumnRef, Name, Query, SortBy, TableRef};
+use cutoff_core::query::{ColumnRef, Expr, Key, Name, Query, TableRef};
 use cutoff_core::run::TableOutline;
 use cutoff_core::scenario::settings::{DELAY, EVERY_MS, OVER_VERSION, SERVERS};
 use cutoff_core::table::Type;
@@ -13,7 +13,7 @@ const CONNECTOR: &str = "'connector' = 'datagen',\n  'number-of-rows' = '1000'";
 
 pub fn script(run: &Run) -> Option<String> {
     let scenario = &run.scenario;
-    let query = scenario.query.as_ref()?;
+    let query = scenario.query.as_ref().filter(|_| run.outline.over.is_some())?;
     let mut lines = vec![
         format!("SET '{}' = '{}';", OVER_VERSION.name, OVER_VERSION.value(scenario)),
         format!("SET 'parallelism.default' = '{}';", SERVERS.value(scenario)),
@@ -23,7 +23,11 @@ pub fn script(run: &Run) -> Option<String> {
         lines.push("-- In Flink a regular join's output has no rowtime, so this window cannot run above it.".into());
         return Some(lines.join("\n"));
     }
-    let table = query.from.table.select(run.outline.tables.iter(), |table| &table.name).pop()?;
+    if !query.is_chain() {
+        lines.push("-- Only a window straight over a table is written out as a script.".into());
+        return Some(lines.join("\n"));
+    }
+    let table = query.first_table()?.select(run.outline.tables.iter(), |table| &table.name).pop()?;
     let rowtime = Rowtime::of(table, &run.outline.over.as_ref()?.rowtime);
     lines.extend(warnings(scenario, query).into_iter().map(|warning| format!("-- {warning}")));
     // Scripted watermarks have no delay, so the one that keeps every row stands in.
@@ -38,6 +42,14 @@ fn warnings(scenario: &Scenario, query: &Query) -> Vec<&'static str> {
     let mut warnings = vec!["The rows are generated. Put your own connector in the WITH clause."];
     if EVERY_MS.get(scenario).is_none() {
         warnings.push("Flink's watermarks come on the clock and this run's do not, so other rows may be late.");
+    }
+    let is_function = |expr: &Expr| {
+        matches!(expr, Expr::Operate(..) | Expr::Cast(_))
+            || matches!(expr, Expr::Call(call) if call.aggregate().is_none())
+    };
+    if query.select.iter().map(|item| &item.expr).chain(&query.filter).any(|expr| expr.has(&is_function)) {
+        warnings
+            .push("The expressions are written as DuckDB means them. Check that Flink has each, with that meaning.");
     }
     if !query.order_by.is_empty() && query.limit.is_none() || query.limit.is_none() && query.offset > 0 {
         warnings.push("Flink sorts or skips a stream's rows only under a LIMIT, so ORDER BY and OFFSET are left out.");
@@ -113,16 +125,18 @@ fn in_flinks_spelling(written: &Query, run: &Run, table: &TableOutline, rowtime:
     let mut query = written.clone();
     let own = Name::in_backticks;
     for item in &mut query.select {
-        item.column.table = None;
+        if let Expr::Column(column) = &mut item.expr {
+            column.table = None;
+        }
     }
     let items = query.select.iter().flat_map(|item| query.spelt_out(item, &|table| run.columns_of(table)));
     query.select = items.collect();
     // A sort key's place stands for it, whether it was written as an alias or as a column.
     for key in &mut query.order_by {
-        let SortBy::Column(ColumnRef { name: Some(name), .. }) = &key.by else { continue };
+        let Key::Column(ColumnRef { name: Some(name), .. }) = &key.by else { continue };
         let is_named = |alias: &Name| name.matches(&alias.text);
         if let Some(place) = query.select.iter().position(|item| item.alias.as_ref().is_some_and(is_named)) {
-            key.by = SortBy::Position(place as u32 + 1);
+            key.by = Key::Position(place as u32 + 1);
         }
     }
     for column in query.columns_outside_joins() {
@@ -139,7 +153,7 @@ fn in_flinks_spelling(written: &Query, run: &Run, table: &TableOutline, rowtime:
         query.order_by.clear();
         query.offset = 0;
     }
-    query.from = TableRef { table: own(&table.name), alias: None };
+    query.from = Some(TableRef::of(own(&table.name)));
     query.to_string()
 }
 

@@ -56,8 +56,9 @@ pub fn place(panel: Area, frame: &Frame, segment: u32) -> Point {
 fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: usize) {
     let (scanned, docs) = (frame.totals.docs_scanned, frame.outline.docs);
     let query = run.scenario.query.as_ref();
-    let is_plain_scan =
-        query.is_some_and(|query| query.filter.is_none() && query.joins.is_empty() && query.window.is_none());
+    let is_plain_scan = query.is_some_and(|query| {
+        query.is_chain() && query.filter.is_none() && query.joins.is_empty() && query.window.is_none()
+    });
     let (unit, read) = match is_plain_scan {
         true => (format!("of {} scanned", counted(docs, "doc")), String::new()),
         false => {
@@ -124,8 +125,8 @@ fn cell(drawing: &mut Drawing, grid: &Grid, class: &str, place: u32, number: u32
 
 /// A segment's rows, where the scenario spells out a few.
 fn inline_rows(run: &Run, number: u32) -> Option<Vec<String>> {
-    let query = run.scenario.query.as_ref()?;
-    let (_, source) = run.scenario.tables.iter().find(|(name, _)| query.from.table.matches(name))?;
+    let table = run.scenario.query.as_ref().filter(|query| query.is_chain())?.first_table()?;
+    let (_, source) = run.scenario.tables.iter().find(|(name, _)| table.matches(name))?;
     let rows = source.segments.as_ref().filter(|_| source.rows_per_segment.is_none())?.get(number as usize - 1)?;
     (rows.len() <= 4).then(|| rows.iter().map(|row| cutoff_core::text::joined(row, " ")).collect())
 }

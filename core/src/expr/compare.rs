@@ -1,0 +1,82 @@
+//! Comparisons and IN lists.
+
+use core::cmp::Ordering;
+
+use super::Expr;
+use super::evaluate::either_null;
+use crate::batch::Vector;
+use crate::prelude::*;
+use crate::query::Comparison;
+use crate::table::{Field, compare_across};
+
+pub(super) fn by(
+    comparison: Comparison,
+    [left_field, right_field]: [&Field; 2],
+    left: &Vector,
+    right: &Vector,
+) -> Vector {
+    let shares_words = left_field.shares_words_with(right_field);
+    let is_equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+    if shares_words && (is_equality || left_field.has_ordered_words()) {
+        return by_order(comparison, left, right, |left, right| left.cmp(&right));
+    }
+    by_order(comparison, left, right, |left, right| compare_across(left_field, left, right_field, right))
+}
+
+#[inline]
+fn by_order(comparison: Comparison, left: &Vector, right: &Vector, order: impl Fn(i64, i64) -> Ordering) -> Vector {
+    // An ordering is -1, 0 or 1, so its answer is looked up and the loop has no branch on the comparison.
+    let answers =
+        [Ordering::Less, Ordering::Equal, Ordering::Greater].map(|ordering| i64::from(comparison.holds(ordering)));
+    let nulls = either_null(left, right);
+    let answer = |((&left, &right), &is_null): ((&i64, &i64), &bool)| {
+        if is_null { 0 } else { answers[(order(left, right) as i8 + 1) as usize] }
+    };
+    Vector { words: left.words.iter().zip(&right.words).zip(&nulls).map(answer).collect(), nulls }
+}
+
+pub(super) fn same(fields: [&Field; 2], left: &Vector, right: &Vector) -> Vector {
+    let equal = by(Comparison::Equal, fields, left, right);
+    (0..left.len()).map(|row| Some(equal.words[row] | i64::from(left.nulls[row] & right.nulls[row]))).collect()
+}
+
+/// The constants of an IN list, in order.
+pub struct List {
+    constants: Vec<(Field, i64)>,
+    /// Their words, if those compare as the tested value's do.
+    words: Option<Vec<i64>>,
+}
+
+impl PartialEq for List {
+    fn eq(&self, other: &Self) -> bool {
+        let values = |list: &Self| Vec::from_iter(list.constants.iter().map(|(field, word)| field.value(Some(*word))));
+        values(self) == values(other)
+    }
+}
+
+impl List {
+    pub(super) fn new(tested: &Field, list: Vec<Expr>) -> Self {
+        let mut constants =
+            Vec::from_iter(list.into_iter().filter_map(|item| Some((item.field.clone(), item.as_constant()??))));
+        constants
+            .sort_by(|(left_field, left), (right_field, right)| compare_across(left_field, *left, right_field, *right));
+        let is_plain = tested.has_ordered_words() && constants.iter().all(|(field, _)| field.shares_words_with(tested));
+        Self { words: is_plain.then(|| constants.iter().map(|(_, word)| *word).collect()), constants }
+    }
+
+    /// Whether any constant lies from `least` to `greatest`.
+    pub fn has_between(&self, field: &Field, least: i64, greatest: i64) -> bool {
+        let against = |(own_field, own): &(Field, i64), word| compare_across(own_field, *own, field, word);
+        let first = self.constants.partition_point(|constant| against(constant, least).is_lt());
+        self.constants.get(first).is_some_and(|constant| against(constant, greatest).is_le())
+    }
+
+    pub(super) fn test(&self, field: &Field, values: &Vector) -> Vector {
+        match &self.words {
+            Some(words) => {
+                values.cells().map(|cell| cell.map(|word| words.binary_search(&word).is_ok().into())).collect()
+            }
+            None => values.cells().map(|cell| cell.map(|word| self.has_between(field, word, word).into())).collect(),
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! The functions that take one row. Each is an entry in the table of [`text`], [`number`] or [`date`].
+
+mod date;
+mod like;
+mod number;
+mod text;
+
+use alloc::borrow::Cow;
+use core::cell::Ref;
+
+pub use date::Unit;
+
+use super::evaluate::{Rows, fill};
+use super::typing::unified;
+use super::{Expr, Op, wrong_type};
+use crate::batch::Vector;
+use crate::limits::{ALL_TEXT_BYTES, TEXT_BYTES};
+use crate::prelude::*;
+use crate::query::Target;
+use crate::table::{Class, Dictionary, Field, Type, word_float};
+use crate::text::counted;
+
+pub struct Function {
+    /// With spaces between them.
+    names: &'static str,
+    takes: &'static [Takes],
+    /// How many of the last parameters may be left out.
+    optional: usize,
+    gives: Gives,
+    body: fn(&Call) -> Result<Vector>,
+}
+
+impl PartialEq for Function {
+    fn eq(&self, other: &Self) -> bool {
+        self.names == other.names
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Text,
+    Whole,
+    /// Any number, converted to a DOUBLE.
+    Double,
+    /// Any number, as it is.
+    Number,
+    Time,
+    /// A constant such as `'month'`.
+    Unit,
+    /// One value or more, each converted to text.
+    Texts,
+    /// One value or more, converted to one type.
+    Alike,
+}
+
+enum Gives {
+    Type(Type),
+    /// The type of its first argument.
+    Same,
+}
+
+const fn function(
+    names: &'static str,
+    takes: &'static [Takes],
+    gives: Type,
+    body: fn(&Call) -> Result<Vector>,
+) -> Function {
+    Function { names, takes, optional: 0, gives: Gives::Type(gives), body }
+}
+
+impl Function {
+    const fn with_optional_last(self) -> Self {
+        Self { optional: 1, ..self }
+    }
+
+    const fn of_the_same_type(self) -> Self {
+        Self { gives: Gives::Same, ..self }
+    }
+
+    /// `is_kept` says whether a text must be interned.
+    pub(super) fn apply(&self, expr: &Expr, rows: Rows, is_kept: bool) -> Result<Vector> {
+        (self.body)(&Call {
+            values: expr.args.iter().map(|arg| arg.on(rows)).collect::<Result<_>>()?,
+            dictionaries: expr.args.iter().map(|arg| arg.field.dictionary()).collect(),
+            len: rows.len(),
+            expr,
+            is_kept,
+        })
+    }
+}
+
+fn all() -> impl Iterator<Item = &'static Function> + Clone {
+    [text::FUNCTIONS, number::FUNCTIONS, date::FUNCTIONS].into_iter().flatten()
+}
+
+pub fn function_names() -> impl Iterator<Item = &'static str> + Clone {
+    all().flat_map(|function| function.names.split(' ')).chain(date::PARTS.split(' '))
+}
+
+impl Expr {
+    /// `name` is in capitals.
+    pub fn call(name: &str, mut args: Vec<Self>) -> Result<Self> {
+        let name = date::own_name(name, &mut args);
+        let Some(function) = all().find(|function| function.names.split(' ').any(|own| own == name)) else {
+            return Err(wrong_type(format!("{name} cannot take {}.", counted(args.len() as u64, "argument"))));
+        };
+        let most =
+            if matches!(function.takes, [Takes::Texts | Takes::Alike]) { usize::MAX } else { function.takes.len() };
+        let least = function.takes.len() - function.optional;
+        if !(least..=most).contains(&args.len()) {
+            let or_more = if most == usize::MAX {
+                " or more"
+            } else if most > least {
+                " or one more"
+            } else {
+                ""
+            };
+            return Err(wrong_type(format!(
+                "{name} takes {}{or_more}, not {}.",
+                counted(least as u64, "argument"),
+                args.len()
+            )));
+        }
+        if function.takes == [Takes::Alike] {
+            let (args, field) = unified(args)?;
+            return Ok(Self::new(Op::Call(function), args, field));
+        }
+        let fitted = args.into_iter().zip(function.takes.iter().cycle()).map(|(arg, takes)| takes.fit(arg, name));
+        let args: Vec<Self> = fitted.collect::<Result<_>>()?;
+        let field = match function.gives {
+            Gives::Type(ty) => Field::computed(ty),
+            Gives::Same => args[0].field.anew(),
+        };
+        Ok(Self::new(Op::Call(function), args, field))
+    }
+
+    /// Whether it is GREATEST or LEAST, which give one of their arguments' words.
+    pub(super) fn is_extreme(&self) -> bool {
+        matches!(self.op, Op::Call(function) if function.takes == [Takes::Alike])
+    }
+}
+
+impl Takes {
+    fn fit(self, arg: Expr, function: &str) -> Result<Expr> {
+        let field = &arg.field;
+        let (fits, wanted, ty) = match self {
+            Self::Unit => return Unit::constant(&arg),
+            Self::Texts | Self::Alike if field.ty == Type::String => return Ok(arg),
+            Self::Texts | Self::Alike => return arg.cast(Target::Varchar, false),
+            Self::Text => (field.ty == Type::String, "text", Type::String),
+            Self::Whole => (matches!(field.ty, Type::Int | Type::Long), "a whole number", Type::Long),
+            Self::Double => (field.is_numeric(), "a number", Type::Double),
+            Self::Number => (field.is_numeric(), "a number", Type::Int),
+            Self::Time => (field.ty == Type::Timestamp || arg.is_text_literal(), "a time", Type::Timestamp),
+        };
+        if !fits && arg.op != Op::Null {
+            return Err(wrong_type(format!("{function} needs {wanted}, and {} is {}.", arg.description(), field.ty)));
+        }
+        let is_as_wanted = self == Self::Number || field.class() == Class::Text && ty == Type::String;
+        if is_as_wanted { Ok(arg) } else { arg.converted(&Field::computed(ty)) }
+    }
+}
+
+/// A function's arguments for some rows. Its methods are the loops that the bodies share.
+struct Call<'a> {
+    expr: &'a Expr,
+    values: Vec<Cow<'a, Vector>>,
+    dictionaries: Vec<Ref<'a, Dictionary>>,
+    len: usize,
+    is_kept: bool,
+}
+
+impl Call<'_> {
+    fn has(&self, argument: usize) -> bool {
+        argument < self.values.len()
+    }
+
+    #[inline]
+    fn word(&self, argument: usize, row: usize) -> i64 {
+        self.values[argument].words[row]
+    }
+
+    #[inline]
+    fn double(&self, argument: usize, row: usize) -> f64 {
+        word_float(self.word(argument, row))
+    }
+
+    #[inline]
+    fn text(&self, argument: usize, row: usize) -> &str {
+        self.dictionaries[argument].get(self.word(argument, row))
+    }
+
+    /// Flags the rows in which an argument is null, and so the result.
+    fn nulls(&self) -> Vec<bool> {
+        let mut nulls = vec![false; self.len];
+        for values in &self.values {
+            nulls.iter_mut().zip(&values.nulls).for_each(|(any, own)| *any |= own);
+        }
+        nulls
+    }
+
+    #[inline]
+    fn cells(&self, cell_of: impl FnMut(usize) -> Result<Option<i64>>) -> Result<Vector> {
+        fill(self.nulls(), cell_of)
+    }
+
+    #[inline]
+    fn words<Word: Into<i64>>(&self, word_of: impl Fn(usize) -> Word) -> Result<Vector> {
+        self.cells(|row| Ok(Some(word_of(row).into())))
+    }
+
+    fn texts(&self, write: impl FnMut(usize, &mut String) -> Result<()>) -> Result<Vector> {
+        self.texts_except(self.nulls(), write)
+    }
+
+    /// The result is a part of the first argument.
+    fn slices(&self, slice_of: impl Fn(&str, usize) -> &str) -> Result<Vector> {
+        self.texts(|row, out| {
+            out.push_str(slice_of(self.text(0, row), row));
+            Ok(())
+        })
+    }
+
+    fn texts_except(
+        &self,
+        nulls: Vec<bool>,
+        mut write: impl FnMut(usize, &mut String) -> Result<()>,
+    ) -> Result<Vector> {
+        let field = &self.expr.field;
+        if !self.is_kept {
+            field.dictionary.borrow_mut().clear();
+        }
+        let mut text = String::new();
+        fill(nulls, |row| {
+            text.clear();
+            write(row, &mut text)?;
+            ALL_TEXT_BYTES.check((field.dictionary().text_len() + text.len()) as u64, "query")?;
+            Ok(Some(if self.is_kept { field.intern(&text) } else { field.dictionary.borrow_mut().push(&text) }))
+        })
+    }
+}
+
+/// Refuses a text that would grow too long, before it is made.
+fn check_length(bytes: u64) -> Result<()> {
+    TEXT_BYTES.check(bytes, "query")
+}

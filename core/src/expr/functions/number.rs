@@ -1,0 +1,89 @@
+//! Functions of numbers.
+
+use core::cmp::Ordering;
+
+use bigdecimal::{BigDecimal, RoundingMode};
+
+use super::Takes::{Alike, Double, Number, Whole};
+use super::{Call, Function, function};
+use crate::batch::Vector;
+use crate::expr::wrong_value;
+use crate::limits::DECIMAL_DIGITS;
+use crate::prelude::*;
+use crate::table::{Class, Type, decimal, float_cell};
+
+pub(super) static FUNCTIONS: &[Function] = &[
+    function("ABS", &[Number], Type::Double, |call| changed(call, |number, _| number.abs(), |number, _| number.abs()))
+        .of_the_same_type(),
+    function("ROUND", &[Number, Whole], Type::Double, |call| rounded(call, libm::round, RoundingMode::HalfUp))
+        .with_optional_last()
+        .of_the_same_type(),
+    function("TRUNC", &[Number, Whole], Type::Double, |call| rounded(call, libm::trunc, RoundingMode::Down))
+        .with_optional_last()
+        .of_the_same_type(),
+    function("FLOOR", &[Number], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor))
+        .of_the_same_type(),
+    function("CEIL CEILING", &[Number], Type::Double, |call| rounded(call, libm::ceil, RoundingMode::Ceiling))
+        .of_the_same_type(),
+    function("SIGN", &[Double], Type::Int, |call| call.words(|row| call.word(0, row).signum())),
+    function("SQRT", &[Double], Type::Double, |call| of_double(call, libm::sqrt)),
+    function("EXP", &[Double], Type::Double, |call| of_double(call, libm::exp)),
+    function("LN", &[Double], Type::Double, |call| of_double(call, libm::log)),
+    function("LOG10 LOG", &[Double], Type::Double, |call| of_double(call, libm::log10)),
+    function("LOG2", &[Double], Type::Double, |call| of_double(call, libm::log2)),
+    function("POWER POW", &[Double, Double], Type::Double, |call| {
+        call.cells(|row| Ok(float_cell(libm::pow(call.double(0, row), call.double(1, row)))))
+    }),
+    function("PI", &[], Type::Double, |call| call.cells(|_| Ok(float_cell(core::f64::consts::PI)))),
+    function("GREATEST", &[Alike], Type::Double, |call| Ok(extreme(call, Ordering::Greater))).of_the_same_type(),
+    function("LEAST", &[Alike], Type::Double, |call| Ok(extreme(call, Ordering::Less))).of_the_same_type(),
+];
+
+fn of_double(call: &Call, compute: fn(f64) -> f64) -> Result<Vector> {
+    call.cells(|row| Ok(float_cell(compute(call.double(0, row)))))
+}
+
+/// Changes the first argument and keeps its type. Each of the two ways is also given the row.
+fn changed(
+    call: &Call,
+    float: impl Fn(f64, usize) -> f64,
+    exact: impl Fn(BigDecimal, usize) -> BigDecimal,
+) -> Result<Vector> {
+    let (from, to) = (&call.expr.args[0].field, &call.expr.field);
+    let exactly = |row| exact(from.decimal(call.word(0, row)), row);
+    match to.class() {
+        Class::Float => call.cells(|row| {
+            let number = float(call.double(0, row), row);
+            Ok(float_cell(if to.ty == Type::Float { (number as f32).into() } else { number }))
+        }),
+        Class::Decimal => call.words(|row| to.decimal_word(&exactly(row))),
+        _ => call.cells(|row| {
+            let word = decimal::whole(&exactly(row)).filter(|&word| to.ty == Type::Long || i32::try_from(word).is_ok());
+            word.map(Some)
+                .ok_or_else(|| wrong_value(format!("Integer overflow: {} does not fit in {}.", exactly(row), to.ty)))
+        }),
+    }
+}
+
+/// To as many decimals as the second argument says, or to none.
+fn rounded(call: &Call, to_whole: fn(f64) -> f64, mode: RoundingMode) -> Result<Vector> {
+    let most = DECIMAL_DIGITS.most as i64 + 1;
+    let decimals = |row| if call.has(1) { call.word(1, row).clamp(-most, most) } else { 0 };
+    let float = |number: f64, row| {
+        let factor = libm::pow(10.0, decimals(row).abs() as f64);
+        let rounded =
+            if decimals(row) < 0 { to_whole(number / factor) * factor } else { to_whole(number * factor) / factor };
+        match rounded.is_finite() {
+            true => rounded,
+            false if decimals(row) < 0 && number.is_finite() => 0.0,
+            false => number,
+        }
+    };
+    changed(call, float, |number, row| number.with_scale_round(decimals(row), mode))
+}
+
+/// Nulls are left out.
+fn extreme(call: &Call, beats: Ordering) -> Vector {
+    let better = |best: i64, word: i64| if call.expr.field.compare(word, best) == beats { word } else { best };
+    (0..call.len).map(|row| call.values.iter().filter_map(|values| values.cell(row)).reduce(better)).collect()
+}

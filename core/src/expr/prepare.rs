@@ -1,0 +1,98 @@
+//! Makes an expression quicker before it runs.
+//!
+//! A column of text usually repeats itself. So whatever depends on that column alone, such as `name LIKE 'A%'`, is
+//! worked out the first time that a code is met and looked up after that.
+
+use core::cell::RefCell;
+
+use super::evaluate::{Rows, column};
+use super::{Expr, Op};
+use crate::batch::{Slot, Vector};
+use crate::prelude::*;
+use crate::table::Type;
+
+/// The results so far of an expression that reads one column of codes.
+#[derive(PartialEq)]
+pub struct Memory {
+    slot: Slot,
+    /// The first is for null, and the others for the codes in order.
+    results: RefCell<Vec<Recalled>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Recalled {
+    Unseen,
+    Known(Option<i64>),
+}
+
+impl Expr {
+    pub fn prepared(mut self) -> Self {
+        if let Some(slot) = self.only_coded_column().filter(|_| !self.args.is_empty()) {
+            let field = self.field.clone();
+            self.let_texts_pass();
+            return Self {
+                op: Op::Remembered(Rc::new(Memory { slot, results: RefCell::default() })),
+                args: vec![self],
+                field,
+            };
+        }
+        self.args = self.args.into_iter().map(Self::prepared).collect();
+        self.let_texts_pass();
+        self
+    }
+
+    /// The column that it reads, if there is only one and that holds codes.
+    fn only_coded_column(&self) -> Option<Slot> {
+        let mut is_coded = true;
+        self.each(&mut |part| is_coded &= part.as_slot().is_none() || part.field.is_coded());
+        <[Slot; 1]>::try_from(self.slots()).ok().filter(|_| is_coded).map(|[slot]| slot)
+    }
+
+    /// Equal texts need equal words only where they are kept, and not where they are read and dropped.
+    fn let_texts_pass(&mut self) {
+        let reads_texts = matches!(self.op, Op::Compare(_) | Op::Same | Op::Among(_) | Op::IsNull | Op::Cast(_))
+            || matches!(self.op, Op::Call(_) | Op::PassingCall(_)) && !self.is_extreme();
+        for arg in self.args.iter_mut().filter(|arg| !matches!(arg.op, Op::Remembered(_))) {
+            if let (true, Op::Call(function), Type::String) = (reads_texts && !arg.is_extreme(), &arg.op, arg.field.ty)
+            {
+                arg.op = Op::PassingCall(function);
+                arg.field = arg.field.anew();
+            }
+            arg.let_texts_pass();
+        }
+    }
+
+    /// The heap that it has filled as it ran.
+    pub fn bytes(&self) -> u64 {
+        let mut bytes = 0;
+        self.each(&mut |part| match &part.op {
+            Op::Column(_) => {}
+            Op::Remembered(memory) => bytes += (memory.results.borrow().capacity() * size_of::<Recalled>()) as u64,
+            _ => bytes += part.field.computed_bytes(),
+        });
+        bytes
+    }
+}
+
+impl Memory {
+    pub(super) fn look_up(&self, expr: &Expr, rows: Rows) -> Result<Vector> {
+        let codes = column(rows, self.slot);
+        let entry = |row: usize| codes.cell(row).map_or(0, |code| code as usize + 1);
+        let mut results = self.results.borrow_mut();
+        let mut first_seen = Vec::new();
+        for row in 0..codes.len() {
+            if entry(row) >= results.len() {
+                results.resize(entry(row) + 1, Recalled::Unseen);
+            }
+            if results[entry(row)] == Recalled::Unseen {
+                results[entry(row)] = Recalled::Known(None);
+                first_seen.push(row as u32);
+            }
+        }
+        for (&row, cell) in first_seen.iter().zip(expr.at(rows, &first_seen)?.cells()) {
+            results[entry(row as usize)] = Recalled::Known(cell);
+        }
+        let recalled = |row| if let Recalled::Known(cell) = results[entry(row)] { cell } else { None };
+        Ok((0..codes.len()).map(recalled).collect())
+    }
+}

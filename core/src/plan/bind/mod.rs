@@ -1,0 +1,48 @@
+//! Gives a query's names their meaning, and stacks its clauses in the order that SQL defines.
+
+mod call;
+mod expr;
+mod from;
+mod scope;
+mod select;
+mod set;
+mod window;
+
+use scope::Scope;
+
+use super::Planner;
+use super::relation::Relation;
+use crate::batch::Slot;
+use crate::limits;
+use crate::prelude::*;
+use crate::query::Query;
+
+/// A query as a relation, and the columns of its result.
+pub struct Bound {
+    pub relation: Relation,
+    pub columns: Vec<Output>,
+}
+
+pub struct Output {
+    pub name: String,
+    pub slot: Slot,
+    /// Whether it is the literal NULL, which in a UNION takes the type of the other side.
+    is_null: bool,
+}
+
+impl Planner<'_> {
+    pub(super) fn bind(&mut self, query: &Query) -> Result<Bound> {
+        self.bind_query(query, &Scope::default())
+    }
+
+    fn bind_query(&mut self, query: &Query, outer: &Scope) -> Result<Bound> {
+        self.descend()?;
+        self.selects += 1;
+        limits::PLAN_NODES.check(self.selects, "query")?;
+        let scope = outer.with_queries(&query.with)?;
+        let bound =
+            if query.combine.is_empty() { self.bind_select(query, &scope)? } else { self.bind_set(query, &scope)? };
+        self.ascend();
+        Ok(Bound { relation: bound.relation.checked()?, ..bound })
+    }
+}

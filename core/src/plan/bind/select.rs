@@ -1,0 +1,148 @@
+//! One SELECT: FROM, WHERE, GROUP BY, HAVING, windows, the select list, DISTINCT, ORDER BY and LIMIT, in that order.
+
+mod group;
+mod list;
+
+use group::Grouping;
+pub use list::{Columns, Entry, Origin, order_and_limit};
+
+use super::call::Aggregated;
+use super::expr::Binder;
+use super::from::Joined;
+use super::scope::Scope;
+use super::window::Windows;
+use super::{Bound, Output};
+use crate::distinct;
+use crate::expr::Op;
+use crate::join::Kind;
+use crate::plan::relation::{Condition, Relation, Step};
+use crate::plan::subquery::Subquery;
+use crate::plan::{Clause, Part, Planner, unsupported};
+use crate::prelude::*;
+use crate::query::Query;
+
+impl Planner<'_> {
+    /// If the query has set operations, its ORDER BY and LIMIT are theirs, and are left out.
+    pub(super) fn bind_select(&mut self, query: &Query, outer: &Scope) -> Result<Bound> {
+        let first_slot = self.fields.len();
+        let part = |clause| Part { select: query.number, clause };
+        let is_last = query.combine.is_empty();
+        let Joined { relation, columns } = self.bind_from(query, outer)?;
+        let scope = outer.with_columns(&columns);
+        let windows = Windows::of(query, &scope, self);
+        let relation = self.bind_where(relation, query, &scope, windows.streams)?;
+
+        // Everything is bound before anything is stacked, since an aggregate anywhere makes the whole SELECT grouped.
+        let mut binder = Binder::new(self, &scope, "GROUP BY");
+        binder.items = &query.select;
+        let entries = binder.entries()?;
+        let mut grouping = Grouping::bind(&mut binder, query, &entries, first_slot)?;
+        binder.aggregated = Some(Aggregated { first_slot, calls: Vec::new(), subqueries: Vec::new() });
+        let mut having = grouping.bind_having(&mut binder, query)?;
+        let mut having_subqueries = core::mem::take(&mut binder.subqueries);
+        binder.place = "the select list";
+        binder.windows = Some(windows);
+        let mut selected = binder.bind_entries(&entries)?;
+        if is_last {
+            let has_aggregates = binder.aggregated.as_ref().is_some_and(|aggregated| !aggregated.calls.is_empty());
+            binder.grouped_columns = (has_aggregates || !query.group_by.is_empty()).then(|| grouping.columns_read());
+            binder.bind_order(query, &entries, &mut selected)?;
+        }
+        let Binder { aggregated, windows, mut subqueries, .. } = binder;
+        let (Some(aggregated), Some(mut windows)) = (aggregated, windows) else {
+            unreachable!("the binder puts both back")
+        };
+
+        let is_grouped = !query.group_by.is_empty() || !aggregated.calls.is_empty() || query.having.is_some();
+        let is_one_row = is_grouped && grouping.is_total();
+        let mut relation = relation;
+        if is_grouped {
+            let grouped;
+            (relation, grouped) =
+                grouping.stack(self, relation, aggregated, part(Clause::GroupBy), part(Clause::Select))?;
+            let window_inputs = windows.calls.iter_mut().flat_map(|call| call.inputs.iter_mut().flatten());
+            let exprs = selected.exprs.iter_mut().chain(having.iter_mut().map(|condition| &mut condition.expr));
+            exprs.chain(window_inputs).try_for_each(|expr| grouped.rewrite(expr))?;
+            let mut waiting = having_subqueries.iter_mut().chain(&mut windows.subqueries).chain(&mut subqueries);
+            waiting.try_for_each(|subquery| grouped.rewrite_subquery(subquery))?;
+        }
+        relation = self.attach(relation, having_subqueries)?.filtered(having);
+        if let Some(window) = query.window.as_ref().filter(|_| windows.calls.is_empty()) {
+            relation = self.stack_idle_window(relation, window, &scope)?;
+        }
+        relation = self.stack_windows(relation, windows, first_slot, part(Clause::Select))?;
+        relation = self.attach(relation, subqueries)?;
+
+        let are_null = Vec::from_iter(selected.exprs.iter().map(|expr| expr.op == Op::Null));
+        let mut computed = Columns::new(first_slot);
+        let slots = computed.slots(self, core::mem::take(&mut selected.exprs))?;
+        relation = relation.with_columns(computed.computed, Some(part(Clause::Select)));
+        let order = selected.order(&slots);
+        if query.distinct && !is_one_row {
+            let columns = slots[..entries.len()].to_vec();
+            if let Some(key) = order.iter().find(|key| !columns.contains(&key.slot)) {
+                let name = &self.fields[key.slot].name;
+                return Err(unsupported(format!("With DISTINCT, ORDER BY {name} must be in the select list."))
+                    .about(&"ORDER BY"));
+            }
+            let clauses = distinct::Clauses { limit: query.limit, offset: query.offset, is_ordered: !order.is_empty() };
+            let clauses = if is_last { clauses } else { distinct::Clauses::default() };
+            relation =
+                relation.beneath(Step::Distinct { columns, order: order.clone(), clauses }).of(part(Clause::Select));
+        }
+        if is_last {
+            relation = order_and_limit(relation, order, query);
+        }
+        let outputs = entries.into_iter().zip(slots).zip(are_null).map(|((entry, slot), is_null)| Output {
+            name: entry.name,
+            slot,
+            is_null,
+        });
+        Ok(Bound { relation, columns: outputs.collect() })
+    }
+
+    /// The parts with no subquery come first, so that the subqueries are joined to as few rows as can be.
+    fn bind_where(&mut self, mut relation: Relation, query: &Query, scope: &Scope, streams: bool) -> Result<Relation> {
+        let parts = query.filter.as_ref().map(|filter| filter.conjuncts()).unwrap_or_default();
+        let mut plain = Vec::new();
+        let mut with_subqueries = Vec::new();
+        for (written, place) in parts.iter().zip(0..) {
+            let mut binder = Binder::new(self, scope, "WHERE");
+            binder.items = &query.select;
+            let part = Part { select: query.number, clause: Clause::Where { part: place, of: parts.len() as u32 } };
+            let conditions = binder.conditions(written, part)?;
+            match binder.subqueries {
+                subqueries if subqueries.is_empty() => plain.extend(conditions),
+                subqueries => with_subqueries.push((conditions, subqueries)),
+            }
+        }
+        if let Step::Product { keeps_driver } = &mut relation.step {
+            *keeps_driver = streams;
+        }
+        let base = self.order_chain(relation, &plain, streams).filtered(plain);
+        let mut relation = base.clone();
+        for (mut conditions, mut subqueries) in with_subqueries {
+            make_filtering_join(&mut conditions, &mut subqueries);
+            for subquery in subqueries {
+                relation = self.attach_one(relation, &base, subquery)?.checked()?;
+            }
+            relation = relation.filtered(conditions);
+        }
+        Ok(relation)
+    }
+}
+
+/// A condition that is just EXISTS, IN or NOT EXISTS needs no column for its answer: the join itself drops the rows.
+/// NOT IN is not among them, since a null in the subquery makes it null.
+fn make_filtering_join(conditions: &mut Vec<Condition>, subqueries: &mut [Subquery]) {
+    let ([condition], Some(subquery)) = (conditions.as_slice(), subqueries.last_mut()) else { return };
+    let Some((mark, test)) = &subquery.mark else { return };
+    let expr = &condition.expr;
+    subquery.kind = match expr.op {
+        Op::Column(slot) if slot == *mark => Kind::Semi,
+        Op::Not if test.is_none() && expr.args[0].as_slot() == Some(*mark) => Kind::Anti,
+        _ => return,
+    };
+    subquery.part = condition.part.unwrap_or(subquery.part);
+    conditions.clear();
+}

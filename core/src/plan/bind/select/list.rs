@@ -1,0 +1,197 @@
+//! The select list, ORDER BY and LIMIT.
+
+use crate::batch::Slot;
+use crate::expr::Expr;
+use crate::plan::bind::call::name_of;
+use crate::plan::bind::expr::{Binder, one_line};
+use crate::plan::relation::{Ordered, Relation, Step};
+use crate::plan::{Clause, Part, Planner, misnamed, unsupported};
+use crate::prelude::*;
+use crate::query::{self, ColumnRef, Key, OrderKey, Query};
+use crate::{limit, limits};
+
+/// A column of the result.
+pub struct Entry {
+    pub name: String,
+    pub origin: Origin,
+}
+
+pub enum Origin {
+    /// A place in the select list.
+    Item(usize),
+    /// A column that a star stands for.
+    Slot(Slot),
+}
+
+impl Entry {
+    pub fn written<'q>(&self, query: &'q Query) -> Option<&'q query::Expr> {
+        if let Origin::Item(place) = self.origin { Some(&query.select[place].expr) } else { None }
+    }
+}
+
+/// What a SELECT computes.
+pub struct Selected {
+    /// The result's columns, and then whatever only ORDER BY needs.
+    pub exprs: Vec<Expr>,
+    /// Each key of ORDER BY, with its place among those.
+    keys: Vec<(usize, OrderKey)>,
+}
+
+impl Selected {
+    /// `slots` has one for each expression.
+    pub fn order(&self, slots: &[Slot]) -> Vec<Ordered> {
+        let ordered = |(place, key): &(usize, OrderKey)| Ordered {
+            slot: slots[*place],
+            descending: key.descending,
+            nulls_first: key.nulls_first,
+        };
+        self.keys.iter().map(ordered).collect()
+    }
+}
+
+/// Gives expressions slots, and collects those that must be computed for that.
+pub struct Columns {
+    /// Slots before this one belong to outer queries, and so are not among this one's columns.
+    first_slot: Slot,
+    pub computed: Vec<(Slot, Expr)>,
+}
+
+impl Columns {
+    pub fn new(first_slot: Slot) -> Self {
+        Self { first_slot, computed: Vec::new() }
+    }
+
+    pub fn slot(&mut self, planner: &mut Planner, expr: Expr) -> Result<Slot> {
+        if let Some(slot) = expr.as_slot().filter(|&slot| slot >= self.first_slot) {
+            return Ok(slot);
+        }
+        // Equal texts from two expressions have different words, and whoever bound one may rely on its own.
+        let is_alike = |known: &Expr| known.is_same_as(&expr) && known.field.shares_words_with(&expr.field);
+        if let Some((slot, _)) = self.computed.iter().find(|(_, known)| is_alike(known)) {
+            return Ok(*slot);
+        }
+        let slot = planner.slot_for(&expr)?;
+        self.computed.push((slot, expr));
+        Ok(slot)
+    }
+
+    pub fn slots(&mut self, planner: &mut Planner, exprs: Vec<Expr>) -> Result<Vec<Slot>> {
+        exprs.into_iter().map(|expr| self.slot(planner, expr)).collect()
+    }
+}
+
+impl Binder<'_, '_> {
+    /// The select list with its stars spelt out.
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        for (place, item) in self.items.iter().enumerate() {
+            match (&item.expr, &item.alias) {
+                (query::Expr::Column(star @ ColumnRef { name: None, .. }), Some(alias)) => {
+                    return Err(unsupported(format!("{star} cannot have the alias {alias}.")));
+                }
+                (query::Expr::Column(ColumnRef { name: None, table }), None) => {
+                    let columns = self.scope.star(table.as_ref())?;
+                    entries.extend(
+                        columns
+                            .iter()
+                            .map(|column| Entry { name: column.name.clone(), origin: Origin::Slot(column.slot) }),
+                    );
+                }
+                (_, Some(alias)) => entries.push(Entry { name: alias.text.clone(), origin: Origin::Item(place) }),
+                (written, None) => entries.push(Entry { name: self.name_for(written), origin: Origin::Item(place) }),
+            }
+            limits::COLUMNS.check(entries.len() as u64, "query")?;
+        }
+        if entries.is_empty() { Err(unsupported("The query selects no column.")) } else { Ok(entries) }
+    }
+
+    /// A column keeps its name as its table spells it. Anything else is called by its SQL.
+    fn name_for(&self, written: &query::Expr) -> String {
+        match written {
+            query::Expr::Column(column @ ColumnRef { name: Some(name), .. }) => {
+                let slot = self.scope.own(column).ok().flatten();
+                let own = self.scope.columns.iter().find(|own| Some(own.slot) == slot && name.matches(&own.name));
+                own.map_or(&name.text, |own| &own.name).clone()
+            }
+            query::Expr::Call(call) => name_of(call),
+            other => one_line(other),
+        }
+    }
+
+    pub fn bind_entry(&mut self, entry: &Entry) -> Result<Expr> {
+        let expr = match entry.origin {
+            Origin::Item(place) => self.bind_item(place)?,
+            Origin::Slot(slot) => self.planner.column(slot),
+        };
+        Ok(expr.named(&entry.name))
+    }
+
+    pub fn bind_entries(&mut self, entries: &[Entry]) -> Result<Selected> {
+        let exprs = entries.iter().map(|entry| self.bind_entry(entry)).collect::<Result<_>>()?;
+        Ok(Selected { exprs, keys: Vec::new() })
+    }
+
+    pub fn bind_order(&mut self, query: &Query, entries: &[Entry], selected: &mut Selected) -> Result<()> {
+        for key in &query.order_by {
+            let places = match &key.by {
+                Key::All => 0..entries.len(),
+                by => self.order_place(by, query, entries, &mut selected.exprs).map(|place| place..place + 1)?,
+            };
+            selected.keys.extend(places.map(|place| (place, key.clone())));
+        }
+        Ok(())
+    }
+
+    /// The place of a key in `exprs`, which gains it if it is not there. A result's name beats a table's.
+    fn order_place(&mut self, key: &Key, query: &Query, entries: &[Entry], exprs: &mut Vec<Expr>) -> Result<usize> {
+        let written = match key {
+            Key::Column(column) => query::Expr::Column(column.clone()),
+            Key::Expr(written) => written.clone(),
+            Key::Position(position) => return place(*position, entries, "ORDER BY"),
+            Key::All => return Ok(0),
+        };
+        if let Key::Column(ColumnRef { table: None, name: Some(name) }) = key
+            && let [(first, _), others @ ..] =
+                name.select(entries.iter().enumerate(), |(_, entry)| &entry.name).as_slice()
+        {
+            if others.iter().any(|(other, _)| !exprs[*other].is_same_as(&exprs[*first])) {
+                return Err(misnamed(format!("ORDER BY {name} could be more than one column."), &"ORDER BY"));
+            }
+            return Ok(*first);
+        }
+        // Subqueries are numbered, so the same one is recognised by its text.
+        let sql = written.to_string();
+        let selected_as = |item: &query::Item| item.expr.to_string() == sql;
+        let is_selected =
+            |entry: &Entry| matches!(entry.origin, Origin::Item(item) if selected_as(&query.select[item]));
+        if let Some(place) = entries.iter().position(is_selected) {
+            return Ok(place);
+        }
+        let expr = self.bind_named(&written)?;
+        Ok(exprs.iter().position(|known| known.is_same_as(&expr)).unwrap_or_else(|| {
+            exprs.push(expr);
+            exprs.len() - 1
+        }))
+    }
+}
+
+/// The place in the select list, from 0, that a number in a clause names.
+pub fn place(position: u32, entries: &[Entry], clause: &str) -> Result<usize> {
+    let place = (position as usize).checked_sub(1).filter(|&place| place < entries.len());
+    place.ok_or_else(|| misnamed(format!("{clause} {position} is not a place in the select list."), &clause))
+}
+
+pub fn order_and_limit(mut relation: Relation, order: Vec<Ordered>, query: &Query) -> Relation {
+    let spec = limit::Spec { limit: query.limit, offset: query.offset };
+    // These clauses are written after the last of the SELECTs that they apply to.
+    let last =
+        core::iter::successors(Some(query), |query| query.combine.last().map(|combination| &combination.query)).last();
+    let part = |clause| Part { select: last.map_or(0, |last| last.number), clause };
+    if !order.is_empty() {
+        relation = relation.beneath(Step::Sort { order, top: spec.reach() }).of(part(Clause::OrderBy));
+    }
+    if spec.limit.is_some() || spec.offset > 0 {
+        relation = relation.beneath(Step::Limit(spec)).of(part(Clause::Limit));
+    }
+    relation
+}
