@@ -2,7 +2,7 @@
 //!
 //! Run it with `cargo run --example exit_rule`.
 
-use cutoff_core::rules::{ExactTracker, ExitRule, NoExit, RowCounter};
+use cutoff_core::rules::{ExactTracker, ExitRule, Flushed, NoExit, RowCounter};
 
 const LIMIT: u64 = 6;
 /// A real leaf would hash its values. These are small numbers, which can stand for their own hashes.
@@ -18,7 +18,7 @@ fn main() {
         let mut sent = std::collections::BTreeSet::<u64>::new();
         for flush in FLUSHES {
             sent.extend(flush);
-            if rule.after_flush(flush).may_stop {
+            if rule.after_flush(&Flushed::of(flush)).may_stop {
                 break;
             }
         }

@@ -36,6 +36,11 @@ impl Random {
         self.unit() * 100.0 < percent as f64
     }
 
+    /// Uniform from 1 to `most`, or 1 if that is 0.
+    pub fn up_to(&mut self, most: u64) -> u64 {
+        1 + self.rank(most.max(1), 0.0)
+    }
+
     /// A rank below `count` that follows a power law: exponent 0 is uniform and 1 is Zipf's law.
     pub fn rank(&mut self, count: u64, exponent: f64) -> u64 {
         let (unit, top, power) = (self.unit(), count as f64 + 1.0, 1.0 - exponent);

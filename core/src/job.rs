@@ -4,8 +4,9 @@ use core::ops::Range;
 
 use serde::de::DeserializeOwned;
 
+use crate::challenge::{Findings, Mechanism, Search};
 use crate::distinct::DEFAULT_ESTIMATOR;
-use crate::experiment::{Checks, OwnFlushes, Seeds, Tally, Trials, calculate};
+use crate::experiment::{OwnFlushes, Seeds, Tally, Trials};
 use crate::prelude::*;
 use crate::report::Report;
 use crate::run::{News, Outline, Run, Summary, Viewing, Wanted};
@@ -37,6 +38,8 @@ pub enum Task {
     Calculate,
     /// Calculate the risk at its query's own flushes.
     CalculateAtFlushes,
+    /// Make these tries at an input on which its rules for one mechanism go wrong.
+    Challenge(Mechanism, Range<u32>),
 }
 
 impl Task {
@@ -46,7 +49,7 @@ impl Task {
             Self::Calculate => 3,
             Self::Watch { .. } | Self::List(_) => 2,
             Self::CalculateAtFlushes | Self::Report | Self::Csv => 1,
-            Self::Measure | Self::Trials(_) | Self::Seeds(_) => 0,
+            Self::Measure | Self::Trials(_) | Self::Seeds(_) | Self::Challenge(..) => 0,
         }
     }
 }
@@ -71,6 +74,7 @@ pub enum Reply {
     Tallied(Vec<Tally>),
     /// For each standard deviation.
     Calculated([f64; 3]),
+    Searched(Findings),
 }
 
 trait Work {
@@ -146,13 +150,17 @@ impl Job {
                 let seeds = Seeds::new(scenario, trials, cache)?;
                 Self::quiet(seeds, Seeds::advance, |seeds| Reply::Tallied(vec![seeds.tally.clone()]))
             }
+            Task::Challenge(mechanism, tries) => {
+                let search = Search::new(&listing(0..0)?, vec![mechanism], tries);
+                Self::quiet(search, |search| Ok(search.advance()), |search| Reply::Searched(search.findings()))
+            }
             Task::CalculateAtFlushes => {
                 let flushes = OwnFlushes::new(scenario, cache)?;
                 Self::quiet(flushes, OwnFlushes::advance, |flushes| Reply::Calculated(flushes.chances))
             }
             Task::Calculate => {
-                let risk = risk?;
-                let chances = calculate(risk.entries(), risk.limit as u64, &Checks::Every(risk.flush_threshold as u64));
+                let message = "The risk is calculated for the theta sketch only. Measure it for another.";
+                let chances = risk?.calculated().ok_or_else(|| Error::new(ErrorKind::Unsupported, "risk", message))?;
                 Self::quiet(chances, |_| Ok(true), |&chances| Reply::Calculated(chances))
             }
         })

@@ -115,6 +115,8 @@ mod expr;
 
 // Execution.
 mod exec;
+#[doc(hidden)]
+pub mod formula;
 
 // Mechanisms, which know nothing of each other.
 #[doc(hidden)]
@@ -150,6 +152,8 @@ pub mod scenario;
 pub mod run;
 
 #[doc(hidden)]
+pub mod challenge;
+#[doc(hidden)]
 pub mod experiment;
 mod report;
 
@@ -159,8 +163,8 @@ pub mod job;
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
 pub use report::{
-    DistinctReport, JoinReport, OverReport, PlanReport, Report, RiskReport, ScanReport, StatisticsReport, run,
-    run_with_estimator,
+    ChallengeReport, DesignReport, DistinctReport, JoinReport, OverReport, PlanReport, Report, RiskReport, ScanReport,
+    StatisticsReport, run, run_with_estimator,
 };
 pub use run::Status;
 pub use scenario::Scenario;

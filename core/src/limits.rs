@@ -25,6 +25,10 @@ pub const SQL_DEPTH: Limit = Limit { most: 64, unit: "levels of nesting" };
 pub const EXPRESSION_DEPTH: Limit = Limit { most: 128, unit: "levels of operators and subqueries" };
 /// Aliases, BETWEEN and WITH are written out wherever they are used, and so can multiply a short text.
 pub const EXPRESSION_TERMS: Limit = Limit { most: 100_000, unit: "terms in a query's expressions" };
+/// A rule may be asked for every row.
+pub const RULE_TERMS: Limit = Limit { most: 200, unit: "terms in a rule" };
+pub const DESIGNS: Limit = Limit { most: 8, unit: "designs" };
+pub const TRIES: Limit = Limit { most: 1_000_000, unit: "tries of a challenge" };
 pub const PLAN_NODES: Limit = Limit { most: 1_000, unit: "operators in a plan" };
 pub const PLAN_DEPTH: Limit = Limit { most: 250, unit: "operators above one another" };
 pub const PLAN_COLUMNS: Limit = Limit { most: 20_000, unit: "columns in all of a query's tables and results" };

@@ -11,7 +11,7 @@
 //! | When should a window's timer fire? | [`TimerStrategy`] | [`TimerPerKey`], [`TimerPerRowtime`] |
 //! | May a planner trust a row count? | [`Resolver`] | |
 
-pub use crate::distinct::{ExactTracker, ExitDecision, ExitRule, NoExit, RowCounter, SketchTracker};
+pub use crate::distinct::{ExactTracker, ExitDecision, ExitRule, Flushed, NoExit, Progress, RowCounter, SketchTracker};
 pub use crate::join::{
     Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test,
 };

@@ -4,6 +4,7 @@ mod support;
 
 use std::ops::Range;
 
+use cutoff_core::distinct::Family;
 use cutoff_core::experiment::{Checks, LowerBound, Risk, Tally, calculate, wilson};
 use cutoff_core::job::{Job, Reply, Task};
 use cutoff_core::scenario::TableCache;
@@ -14,7 +15,7 @@ use serde_json::json;
 use support::*;
 
 fn risk(nominal_entries: i64, limit: i64, flush_threshold: i64) -> Risk {
-    Risk { limit, flush_threshold, nominal_entries, std_dev: 2, trials: 1 }
+    Risk { limit, flush_threshold, nominal_entries, std_dev: 2, trials: 1, estimator: Family::Theta }
 }
 
 fn reply(scenario: &Scenario, task: Task) -> Reply {
@@ -162,4 +163,20 @@ fn wilson_intervals_have_their_known_values() {
 fn an_endless_experiment_is_refused_at_once() {
     let error = cutoff_core::run(&Risk { trials: 20_000, ..risk(64, 1_000_000_000, 10) }.scenario(0)).unwrap_err();
     assert!(error.message.contains("100,000,000,000"), "{error}");
+}
+
+#[test]
+fn hll_is_measured_and_replayed_where_theta_is_exact_and_its_risk_is_never_calculated() {
+    let theta = Risk { std_dev: 1, ..risk(256, 401, 100) };
+    let hll = Risk { estimator: Family::Hll, ..theta };
+    let tally = |risk: Risk| match reply(&risk.scenario(0), Task::Trials(0..400)) {
+        Reply::Tallied(tallies) => tallies[0].clone(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(tally(theta).short, 0);
+    let measured = tally(hll);
+    assert!((20..100).contains(&measured.short), "one deviation is about 16%, and {} of 400 is not", measured.short);
+    let replayed = cutoff_core::run(&hll.replay(&measured.examples[0]).unwrap()).unwrap();
+    assert_eq!((replayed.status, replayed.row_count), (Status::Short, 400));
+    assert_eq!(hll.calculated(), None);
 }

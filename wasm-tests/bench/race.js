@@ -8,7 +8,7 @@ import { median } from "./figures.js";
 import { TABLES } from "./tables.js";
 
 /** Task::Watch with the page's 20 rows, as core/src/job.rs encodes it. */
-const WATCH = new Uint8Array([0, 20, 0, 0, 0]);
+const WATCH = new Uint8Array([0, 20, 0, 0, 0, 0]);
 
 const { memory } = await initEngine({ module_or_path: "cutoff-main_bg.wasm" });
 const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });

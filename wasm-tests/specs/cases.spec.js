@@ -35,6 +35,12 @@ function expectRefusal({ status, stderr, report }, { error, never = [] }) {
   expect(lacking(message, never), message).toEqual(never);
 }
 
+function expectCounterexample(found, { scenario, counterexample: { maxRows, status } }) {
+  expect(Object.values(found.tables).flatMap((table) => table.segments.flat()).length).toBeLessThanOrEqual(maxRows);
+  expect(found.rules).toEqual(scenario.rules);
+  expect(runScenario(found).report.status).toBe(status);
+}
+
 function filesOf({ files, base64 = {} }) {
   const decoded = Object.entries(base64).map(([name, text]) => [name, Buffer.from(text, "base64")]);
   return { ...files, ...Object.fromEntries(decoded) };
@@ -53,6 +59,7 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(".json")))
       const arrange = ARRANGE[known.rowOrder ?? "any"];
       const compared = known.approx ? rounded : (rows) => rows;
       if (known.rows) expect(arrange(compared(report.rows))).toEqual(arrange(compared(known.rows)));
+      if (known.counterexample) expectCounterexample(report.challenge.counterexample, known);
       if (known.rowsFromInput) {
         const input = new Set(ARRANGE.any(known.scenario.tables.t.segments.flat()));
         expect(ARRANGE.any(report.rows).filter((row) => input.delete(row))).toHaveLength(report.rowCount);

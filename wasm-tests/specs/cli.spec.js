@@ -28,7 +28,7 @@ test("what cannot be run exits 2 and names the cause", () => {
     [withSql(`SELECT v FROM t WHERE ${"(".repeat(65)}v = 1${")".repeat(65)}`), "64 levels"],
     [withSql(`SELECT v FROM t WHERE ${"NOT ".repeat(1_500)}v = 1`), "64 levels"],
     [withSql(`SELECT v${"+v".repeat(30_000)} FROM t`), "operators"],
-    [withSql(`SELECT v${"+v".repeat(1_990)} FROM t`), "not supported"],
+    [withSql(`SELECT v${"+v".repeat(1_990)} FROM t`), "128 levels"],
     [withSql(`SELECT v FROM t -- ${"x".repeat(65_536)}`), "64 KiB"],
   ];
   for (const [{ status, report }, cause] of refusals) {
@@ -62,7 +62,7 @@ test("a hexadecimal literal is bytes, and is not compared with text", () => {
   };
   const where = (test) => runScenario({ version: 1, tables, sql: `SELECT b FROM t WHERE ${test}` });
   expect(where("b = X'AA' AND X'0a' = X'0A'").report.rows).toEqual([["aa"]]);
-  expect(where("s = X'AA'").stderr).toContain("s is STRING and cannot be compared with X'AA'");
+  expect(where("s = X'AA'").stderr).toContain("s is STRING and X'AA' is BYTES, so they cannot be compared");
 });
 
 test("every scenario in the docs runs", () => {

@@ -100,7 +100,7 @@ test("rows read and docs scanned are told apart, and a filter saves no reading",
   await expect(lab.stage).toContainText("27,004 rows read");
   await expect(lab.sentence).toContainText("by then the scan had been read to its end");
   await lab.open({ tables, sql: "SELECT DISTINCT COUNT(*) FROM flights", view: { page: "distinct" } });
-  await expect(page.locator(".stages")).toContainText("27004");
+  await expect(page.locator(".result")).toContainText("27004");
 });
 
 test("a join's keys can be changed however the join was written", async ({ page, lab }) => {

@@ -12,6 +12,8 @@ export const inLink = (link) => String(inflateRawSync(Buffer.from(link.split("#1
 /** A file as a picker takes it. */
 export const fileOf = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
+const EDITORS = ["SQL", "Stop when", "Flush when", "Cancel when", "Set a timer at"];
+
 /** The playground in `page`, as a user meets it. */
 export function labIn(page) {
   const settled = () => expect(page.locator("main[aria-busy=false]:not(:has([aria-busy=true]))")).toBeAttached();
@@ -26,6 +28,7 @@ export function labIn(page) {
     press,
     field,
     sentence: page.locator(".sentence"),
+    rows: page.getByRole("group", { name: "Result rows" }),
     stage: page.getByRole("region", { name: "Stage", exact: true }),
     dialog: page.getByRole("dialog"),
     card: (name) => page.getByRole("region", { name }),
@@ -38,7 +41,7 @@ export function labIn(page) {
     node: (title) =>
       page.getByRole("region", { name: "The plan" }).getByRole("button", { name: new RegExp(`^${title}`) }),
     async type(name, text) {
-      if (name === "SQL")
+      if (EDITORS.includes(name))
         await field(name)
           .press("ControlOrMeta+a")
           .then(() => page.keyboard.insertText(text));

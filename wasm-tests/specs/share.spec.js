@@ -46,7 +46,7 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await lab.press("Query");
   await lab.drop({ "mine.csv": text });
   await lab.press("Query this table");
-  await expect(lab.card("first rows")).toContainText("secret-two");
+  await expect(lab.rows).toContainText("secret-two");
   const link = await lab.share();
   expect(Object.keys(JSON.parse(inLink(link)))).not.toContain("data");
   expect(inLink(link) + inLink(page.url())).not.toContain("secret");
@@ -54,14 +54,14 @@ test("a link carries a fingerprint, and the user's rows only when they ask", asy
   await other.pickFiles("Choose the file", file(`${text}more\n`));
   await expect(other.page.getByRole("alert").first()).toContainText(/not the|differs|fingerprint/);
   await other.pickFiles("Choose the file", file(text));
-  await expect(other.card("first rows")).toContainText("secret-two");
+  await expect(other.rows).toContainText("secret-two");
 
   await page.getByLabel("Include my rows").check();
   await expect(lab.field("the link")).not.toHaveValue(new RegExp(`^$|${link.split("#")[1]}`));
-  await expect((await visit(await lab.field("the link").inputValue())).card("first rows")).toContainText("secret-two");
+  await expect((await visit(await lab.field("the link").inputValue())).rows).toContainText("secret-two");
   expect(runScenario(String(await lab.download("Save as a file"))).report.rowCount).toBe(3);
   await page.reload();
-  await expect(lab.card("first rows")).toContainText("secret-two");
+  await expect(lab.rows).toContainText("secret-two");
 });
 
 test("a link that was begun with rows is not shown once the box is unticked again", async ({ page, lab }) => {

@@ -19,7 +19,8 @@ fn opened(sql: &str) -> Result<Engine, JsValue> {
     let table = json!({"generate": {"sequence": {"rows": 500_000, "perSegment": 1_000}}});
     let mut engine = Engine::new();
     let needs = engine.open(7, &json!({"version": 1, "tables": {"t": table}, "sql": sql}).to_string())?;
-    engine.supply_sql(7, &cutoff_import::parse_sql(&text(&needs.js_value(), "sql"))?)?;
+    let texts = Reflect::get(&needs.js_value(), &"texts".into())?;
+    engine.supply_sql(7, vec![cutoff_import::parse_sql(&text(&texts, "0"))?])?;
     Ok(engine)
 }
 

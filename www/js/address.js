@@ -13,8 +13,8 @@ export class Address {
   #lab;
   /** @type {number | undefined} The place of the current entry in the history, once it is known. */
   #place;
-  /** @type {number | undefined} A change that has not been written yet. */
-  #waiting;
+  /** Whether a change has not been written yet. */
+  #isWaiting = false;
   #isBusy = false;
   /** Counts the user's moves through the history, so that a change from before one is not written after it. */
   #moves = 0;
@@ -29,38 +29,36 @@ export class Address {
   /** Opens what the address holds. */
   async follow() {
     const move = ++this.#moves;
-    this.#place = this.#waiting = undefined;
+    this.#place = undefined;
+    this.#isWaiting = false;
     const { scenario = isLink(location.hash) && location.hash } = history.state ?? {};
     if (scenario) await this.#lab.attempt(() => this.#lab.open(scenario));
     this.#followed = Math.max(this.#followed, move);
   }
 
-  /** @param {number} place */
-  async changed(place) {
+  async changed() {
     if (this.#followed !== this.#moves) return;
-    this.#waiting = place;
+    this.#isWaiting = true;
     if (this.#isBusy) return;
     this.#isBusy = true;
-    while (this.#waiting !== undefined) {
-      const bytes = (await this.#write(this.#waiting).catch(reportError)) ?? 0;
+    while (this.#isWaiting) {
+      const bytes = (await this.#write().catch(reportError)) ?? 0;
       await new Promise((resolve) => setTimeout(resolve, PAUSE_MS + bytes / BYTES_PER_PAUSED_MS));
     }
     this.#isBusy = false;
   }
 
-  /**
-   * @param {number} place
-   * @returns {Promise<number>} About how many bytes of scenario it wrote.
-   */
-  async #write(place) {
-    this.#waiting = undefined;
+  /** @returns {Promise<number>} About how many bytes of scenario it wrote. */
+  async #write() {
+    this.#isWaiting = false;
+    // The place is read with the scenario, so that a later one never overwrites an earlier one's entry.
     const [moves, { app }, about] = [this.#moves, this.#lab, this.#lab.about()];
     const [open, whole] = [app.scenario(false, {}), about.hasRows ? app.scenario(true, {}) : undefined];
     // Share says why a scenario is too large for a link. The entry's state still holds it.
     const code = await encodeLink(open).catch(() => "");
     if (moves !== this.#moves) return 0;
-    const isNew = this.#place !== undefined && this.#place !== place;
-    this.#place = place;
+    const isNew = this.#place !== undefined && this.#place !== about.place;
+    this.#place = about.place;
     const state = { scenario: code ? whole : (whole ?? open) };
     history[isNew ? "pushState" : "replaceState"](state, "", `#${code}`);
     return (whole ?? open).length;

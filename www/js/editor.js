@@ -51,10 +51,11 @@ export class Editor {
 
   /**
    * @param {HTMLElement} parent
+   * @param {string} label
    * @param {boolean} focus
    * @param {(text: string) => void} typed
    */
-  constructor(parent, focus, typed) {
+  constructor(parent, label, focus, typed) {
     this.#view = new EditorView({
       parent,
       root: /** @type {ShadowRoot} */ (parent.getRootNode()),
@@ -71,7 +72,7 @@ export class Editor {
         }),
         keymap.of([...completionKeys, ...defaultKeymap, ...historyKeymap]),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "SQL", tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((change) => change.annotation(written))) typed(state.doc.toString());
         }),
@@ -112,7 +113,11 @@ export class Editor {
     const options = [...words, ...keywords];
     this.#complete = (context) => {
       const word = context.matchBefore(/[\p{L}\p{N}_]+/u);
-      return word || context.explicit ? { from: word?.from ?? context.pos, options } : null;
+      const start = word?.text.toLowerCase();
+      const labels = options.map(({ label }) => label.toLowerCase());
+      // A word that is whole needs no list, which would hide what is beneath the editor.
+      const isUnfinished = start !== undefined && !labels.includes(start);
+      return isUnfinished || context.explicit ? { from: word?.from ?? context.pos, options } : null;
     };
   }
 

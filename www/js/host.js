@@ -8,7 +8,7 @@ import { Pool } from "./pool.js";
 /**
  * What an instance tells whoever mounted it.
  * @typedef {object} Listener
- * @property {(place: number) => void} changed Its link has changed. A new `place` deserves an entry in the history.
+ * @property {() => void} changed Its link has changed.
  * @property {(news: News) => void} told A run has ended, or the cursor has reached a decision.
  * @property {(what: string) => void} asked The user wants a dialog, a lesson or a file picker.
  */
@@ -70,12 +70,13 @@ export class Host {
   /**
    * Puts an SQL editor in `parent`, once it has been downloaded.
    * @param {HTMLElement} parent
+   * @param {string} label
    * @param {boolean} focus
    * @param {(text: string) => void} typed
    * @returns {Editor}
    */
-  editor(parent, focus, typed) {
-    const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, focus, typed));
+  editor(parent, label, focus, typed) {
+    const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, label, focus, typed));
     editor.catch((thrown) => parent.replaceChildren(asRefusal(thrown, "", "The editor could not be loaded").message));
     /** @param {(editor: import("./editor.js").Editor) => void} action */
     const later = (action) => void editor.then(action, () => {});
@@ -105,9 +106,8 @@ export class Host {
 
   // The front end calls these while it renders, and a listener may call it back, so they wait for the render to end.
 
-  /** @param {number} place */
-  changed(place) {
-    queueMicrotask(() => this.#listener.changed(place));
+  changed() {
+    queueMicrotask(() => this.#listener.changed());
   }
 
   /** @param {News} news */

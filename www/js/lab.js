@@ -42,8 +42,8 @@ export class Lab extends EventTarget {
     super();
     this.assets = assets;
     const asked = (/** @type {string} */ what) => void this.attempt(() => this.#answer(what));
-    const changed = (/** @type {number} */ place) => {
-      listener.changed?.(place);
+    const changed = () => {
+      listener.changed?.();
       this.dispatchEvent(new Event("change"));
     };
     this.host = new Host(assets, engine, { told() {}, asked, ...listener, changed });

@@ -6,7 +6,7 @@ const SAMPLES = ["flights", "flights-january", "departures-january", "weather", 
  * How the worker or the command line gets what the engine lacks.
  * @typedef {object} Supplier
  * @property {(name: string) => Promise<Uint8Array>} sample A sample in the binary table form.
- * @property {(text: string) => Promise<string>} sql The statements, as JSON.
+ * @property {(text: string) => Promise<string>} sql What the importer makes of one of the engine's texts.
  * @property {(request: string, data: [string, string][]) => Promise<{table: Uint8Array, notes: string[]}>} files
  */
 
@@ -19,8 +19,8 @@ const SAMPLES = ["flights", "flights-january", "departures-january", "weather", 
  * @returns {Promise<string[]>} What the importer has to say about the files that it read.
  */
 export async function prepare(engine, id, scenario, supplier) {
-  const { sql, tables, data } = engine.open(id, scenario);
-  if (sql !== null) engine.supplySql(id, await supplier.sql(sql));
+  const { texts, tables, data } = engine.open(id, scenario);
+  engine.supplySql(id, await Promise.all(texts.map((text) => supplier.sql(text))));
 
   /** @param {string} name */
   async function sample(name) {

@@ -14,7 +14,7 @@ export async function startSite(assets) {
   try {
     assets.warm();
     const shadow = element.attachShadow({ mode: "open" });
-    const lab = await Lab.start(assets, shadow, { changed: (place) => void address.changed(place) });
+    const lab = await Lab.start(assets, shadow, { changed: () => void address.changed() });
     const address = new Address(lab);
     shadow.replaceChildren(lab.root);
     await lab.shelf.restore();

@@ -1,7 +1,7 @@
 //! What estimated mode needs of a sketch.
 
 use super::Sketch;
-use super::settings::STD_DEV;
+use super::settings::{ESTIMATOR, STD_DEV};
 use crate::prelude::*;
 
 /// How far below the estimate a sketch's lower bound lies. DataSketches admits no other values.
@@ -35,6 +35,11 @@ pub trait Estimator {
     /// A count that the true one is above, with the confidence of `std_dev` standard deviations.
     fn lower_bound(&self, std_dev: StdDev) -> f64;
 
+    /// Its best guess at the count. Only a rule that a user has written reads it.
+    fn estimate(&self) -> f64 {
+        self.lower_bound(StdDev::One)
+    }
+
     /// What the page draws of it.
     #[doc(hidden)]
     fn picture(&self, _std_dev: StdDev) -> Option<Sketch> {
@@ -46,12 +51,39 @@ pub trait Estimator {
 pub type NewEstimator = fn(u32) -> Box<dyn Estimator>;
 
 #[cfg(feature = "theta")]
-pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = Some(super::sketch::new);
+pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = Some(super::sketch::theta);
+#[cfg(feature = "theta")]
+const HLL: Option<NewEstimator> = Some(super::sketch::hll);
 #[cfg(not(feature = "theta"))]
 pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = None;
+#[cfg(not(feature = "theta"))]
+const HLL: Option<NewEstimator> = None;
 
-pub(crate) fn require(estimator: Option<NewEstimator>) -> Result<NewEstimator> {
-    let message =
-        "Estimated mode needs the theta feature of cutoff-core, or an estimator passed to run_with_estimator.";
-    estimator.ok_or_else(|| Error::new(ErrorKind::Unsupported, &format!("options.{}", STD_DEV.name), message))
+/// The kinds of sketch.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Family {
+    /// Pinot's. It keeps the smallest hashes, and so is exact until it is full.
+    #[default]
+    Theta,
+    /// HyperLogLog. It is far smaller, and is never exact for long.
+    Hll,
+}
+
+impl Family {
+    pub const ALL: [Self; 2] = [Self::Theta, Self::Hll];
+
+    /// `theta` is what the caller has given to stand for the theta sketch.
+    pub(crate) fn maker(self, theta: Option<NewEstimator>) -> Result<NewEstimator> {
+        let refusal = |option: &str, message| Error::new(ErrorKind::Unsupported, &format!("options.{option}"), message);
+        match self {
+            Self::Theta => theta.ok_or_else(|| {
+                let message =
+                    "Estimated mode needs the theta feature of cutoff-core, or an estimator passed to run_with_estimator.";
+                refusal(STD_DEV.name, message)
+            }),
+            Self::Hll => HLL.ok_or_else(|| refusal(ESTIMATOR.name, "HLL needs the theta feature of cutoff-core.")),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! What DISTINCT tells the page: before the run, at each step and at the end.
 
-use super::{Config, Memory, Mode};
+use super::{Config, Estimator, Memory, Mode, Progress, StdDev};
 use crate::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,12 @@ pub struct Step {
     pub action: Action,
     pub leaf: LeafState,
     pub totals: Totals,
+    /// What a rule is told: this server's counts or, with one tracker for all, the totals.
+    pub progress: Progress,
+    /// What the tracker had counted, if this step fed it and asked the exit rule.
+    pub fed: Option<Tracked>,
+    /// Its theta sketch then, if it has one.
+    pub sketch: Option<Sketch>,
     /// On tiny tables only: the values that the step is about.
     pub values: Vec<Detail>,
 }
@@ -36,6 +42,8 @@ pub enum Action {
         values: u64,
         added: u64,
         read_ahead: u32,
+        /// Why a flush comes next, if one does.
+        then: Option<Cause>,
     },
     Flush(Flush),
     /// The segments ran out with nothing left to flush.
@@ -48,22 +56,24 @@ pub struct Flush {
     pub rows: u64,
     /// Rows that this leaf had not sent before.
     pub fresh: u64,
-    pub sketch: Option<Sketch>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
+    /// The accumulator has reached the threshold, or the user's rule says so.
     Threshold,
     /// The accumulator holds the limit by itself.
     Limit,
     /// The segments ran out.
     Remainder,
+    /// The exit rule has said stop since the last flush, so the leaf sends on what it holds. That may be nothing.
+    Stopped,
 }
 
 /// Why a leaf ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
-    /// Its tracker, or row counter, reached the limit.
+    /// Its exit rule said stop.
     Exit,
     /// Its accumulator held the limit.
     Satisfied,
@@ -78,7 +88,24 @@ pub struct Detail {
     pub repeat: bool,
 }
 
-/// A theta sketch after a flush. Its lower bound is [`LeafState::tracked`].
+/// What an exit rule has counted. It has only what it needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tracked {
+    pub exact: Option<u64>,
+    /// What the last feeding added to that.
+    pub new_values: Option<u64>,
+    pub estimate: Option<f64>,
+    pub lower_bound: Option<f64>,
+}
+
+impl Tracked {
+    pub(super) fn of_sketch(sketch: &dyn Estimator, std_dev: Option<StdDev>) -> Self {
+        let lower_bound = std_dev.map(|std_dev| sketch.lower_bound(std_dev));
+        Self { estimate: Some(sketch.estimate()), lower_bound, ..Self::default() }
+    }
+}
+
+/// A theta sketch after a flush. Its lower bound is in [`Step::fed`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sketch {
     pub theta: f64,
@@ -119,6 +146,9 @@ pub struct Totals {
     pub emitted: u64,
     /// Values in the final stage.
     pub distinct: u64,
+    /// Values that were hashed for a tracker, and those of them that had to be sent to a shared one.
+    pub hashed: u64,
+    pub sent_to_tracker: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

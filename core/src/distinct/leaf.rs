@@ -5,9 +5,8 @@ use super::operator::{DETAILED_DOCS, Shared};
 use super::queue::Queue;
 use super::reader::{Reader, Scanned};
 use super::table::DistinctTable;
-use super::{Action, Cause, Detail, End, ExitRule, Flush, LeafState, Memory, Mode, Step, memory};
+use super::{Action, Cause, Detail, End, Flush, LeafState, Memory, Mode, Progress, Step};
 use crate::exec::{Context, Meter, RowSet, Stream, Weight};
-use crate::hash::value_hash;
 use crate::prelude::*;
 
 /// A merge that is recorded, and acted on, once the workers have used the slots that it freed.
@@ -28,7 +27,8 @@ pub(super) struct Leaf {
     queue: Queue,
     accumulator: DistinctTable,
     merged: Option<Merged>,
-    rule: Box<dyn ExitRule>,
+    /// Whether it has fed its tracker since the last step that it recorded.
+    has_fed: bool,
     /// All that this leaf has sent, to show what its rule got right. With one server the final stage has that.
     sent: Option<RowSet>,
     state: LeafState,
@@ -39,7 +39,7 @@ pub(super) struct Leaf {
 }
 
 impl Leaf {
-    pub fn new(server: usize, input: Stream, rule: Box<dyn ExitRule>, shared: &Shared) -> Self {
+    pub fn new(server: usize, input: Stream, shared: &Shared) -> Self {
         Self {
             server,
             input,
@@ -48,7 +48,7 @@ impl Leaf {
             queue: Queue::new(shared.config.workers, shared.config.slots),
             accumulator: DistinctTable::new(&shared.spec),
             merged: None,
-            rule,
+            has_fed: false,
             sent: (shared.exchange.servers() > 1).then(|| RowSet::new(shared.spec.layout.width)),
             state: LeafState::default(),
             tested_at: Vec::new(),
@@ -59,7 +59,9 @@ impl Leaf {
 
     /// Does one batch, merge or flush. Workers go first, which is what makes them run ahead.
     pub fn step(&mut self, shared: &mut Shared, cx: &mut Context) -> Result<()> {
-        if self.reader.is_none() && self.is_claiming && self.queue.has_idle_worker() && self.input.has_segment() {
+        let is_stopped = shared.tracker(self.server).has_said_stop;
+        let may_claim = self.is_claiming && !is_stopped;
+        if self.reader.is_none() && may_claim && self.queue.has_idle_worker() && self.input.has_segment() {
             self.reader = Some(Reader::open(&mut self.input, shared));
         }
         if let Some(reader) = &mut self.reader {
@@ -68,16 +70,25 @@ impl Leaf {
                 self.enqueue(reader.scanned, shared, cx);
             }
         } else if let Some(merged) = self.merged.take() {
-            self.flush_if_due(merged, shared, cx);
-        } else if let Some(scanned) = self.queue.take() {
+            self.act_on(merged, shared, cx);
+        } else if is_stopped {
+            self.flush(Cause::Stopped, shared, cx);
+        } else if shared.consumer.is_none_or(|consumer| consumer == self.server) {
+            self.consume(shared, cx);
+        }
+        Ok(())
+    }
+
+    /// Merges the next table or, when there is none, ends the leaf.
+    fn consume(&mut self, shared: &mut Shared, cx: &mut Context) {
+        if let Some(scanned) = self.queue.take() {
             self.merge(scanned, shared, cx);
         } else if self.accumulator.len() > 0 {
             self.flush(Cause::Remainder, shared, cx);
         } else {
             self.state.end = Some(End::Drained);
-            self.record(Weight::Verdict, shared, cx, Vec::new(), || Action::Drain);
+            self.record(Weight::Verdict, shared, cx, Vec::new(), Action::Drain);
         }
-        Ok(())
     }
 
     fn enqueue(&mut self, scanned: Scanned, shared: &mut Shared, cx: &mut Context) {
@@ -94,7 +105,7 @@ impl Leaf {
         self.queue.offer(scanned);
         self.note_memory(shared);
         if self.merged.is_none() {
-            self.record(Weight::Routine, shared, cx, details, || action);
+            self.record(Weight::Routine, shared, cx, details, action);
         }
     }
 
@@ -119,16 +130,35 @@ impl Leaf {
         self.merged = Some(Merged { segment, values, added, scanned_before: self.state.scanned, details });
     }
 
-    fn flush_if_due(&mut self, merged: Merged, shared: &mut Shared, cx: &mut Context) {
+    fn act_on(&mut self, merged: Merged, shared: &mut Shared, cx: &mut Context) {
         let Merged { segment, values, added, scanned_before, details } = merged;
         let read_ahead = self.state.scanned - scanned_before;
-        self.record(Weight::Routine, shared, cx, details, || Action::Merge { segment, values, added, read_ahead });
-        let is_streaming = shared.config.mode != Mode::Blocking;
-        if self.accumulator.is_satisfied(&shared.spec, shared.config.cap()) {
-            self.flush(Cause::Limit, shared, cx);
-        } else if is_streaming && self.accumulator.len() as u64 >= shared.config.threshold {
-            self.flush(Cause::Threshold, shared, cx);
+        let mut then = self.reason_to_flush(shared);
+        if then.is_none() && shared.config.checks_each_segment {
+            cx.work += self.accumulator.len() as u64;
+            then = self.ask_rule(shared).then_some(Cause::Stopped);
         }
+        self.record(Weight::Routine, shared, cx, details, Action::Merge { segment, values, added, read_ahead, then });
+        if let Some(cause) = then {
+            self.flush(cause, shared, cx);
+        }
+    }
+
+    fn reason_to_flush(&self, shared: &Shared) -> Option<Cause> {
+        let config = &shared.config;
+        if self.accumulator.is_satisfied(&shared.spec, config.cap()) {
+            return Some(Cause::Limit);
+        }
+        if shared.tracker(self.server).has_said_stop {
+            return Some(Cause::Stopped);
+        }
+        let held = self.accumulator.len() as u64;
+        let is_due = match &shared.flush_formula {
+            _ if config.mode == Mode::Blocking => false,
+            Some(formula) => formula.holds(&config.flush_values(held, &self.progress(shared))) && held > 0,
+            None => held >= config.threshold,
+        };
+        is_due.then_some(Cause::Threshold)
     }
 
     /// Sends the whole accumulator on, asks the rule whether that was enough, and starts afresh.
@@ -139,9 +169,19 @@ impl Leaf {
         let fresh = self.send(shared);
         cx.work += 2 * rows;
 
+        let is_asked = match cause {
+            Cause::Threshold => true,
+            // The tracker may have had these values after the last segment.
+            Cause::Remainder => !shared.config.checks_each_segment,
+            // The other servers must hear that there are enough.
+            Cause::Limit => shared.config.shares_tracker && !shared.tracker(self.server).has_said_stop,
+            Cause::Stopped => false,
+        };
+        let may_stop = is_asked && self.ask_rule(shared);
         self.state.end = match cause {
             Cause::Limit => Some(End::Satisfied),
-            _ if self.ask_rule(shared) => Some(End::Exit),
+            Cause::Stopped => Some(End::Exit),
+            _ if may_stop => Some(End::Exit),
             Cause::Remainder => Some(End::Drained),
             Cause::Threshold => None,
         };
@@ -149,8 +189,7 @@ impl Leaf {
         self.note_memory(shared);
         self.accumulator.clear();
         let weight = if self.has_ended() { Weight::Verdict } else { Weight::Decision };
-        let action = || Action::Flush(Flush { cause, rows, fresh, sketch: self.rule.picture() });
-        self.record(weight, shared, cx, details, action);
+        self.record(weight, shared, cx, details, Action::Flush(Flush { cause, rows, fresh }));
     }
 
     /// Sends the accumulator to the final stage, and returns how many of its values this leaf had not sent before.
@@ -176,38 +215,61 @@ impl Leaf {
         self.state.distinct - distinct_before
     }
 
-    /// Tells the exit rule what has been flushed, and returns whether it says to stop. It is asked nowhere else.
-    fn ask_rule(&mut self, shared: &Shared) -> bool {
-        let flushed = &self.accumulator.values;
-        let hashes = Vec::from_iter((0..flushed.len()).map(|id| value_hash(shared.config.hash_seed, flushed.row(id))));
-        let decision = self.rule.after_flush(&hashes);
-        self.state.tracked = decision.count;
+    /// Feeds the tracker with the accumulator, and returns whether the exit rule says to stop. It is asked nowhere else.
+    fn ask_rule(&mut self, shared: &mut Shared) -> bool {
+        shared.feed_tracker(self.server, &self.accumulator.values, self.progress(shared));
+        self.has_fed = true;
         self.tested_at.push(self.state.distinct);
-        decision.may_stop
+        self.note_memory(shared);
+        shared.tracker(self.server).has_said_stop
+    }
+
+    fn progress(&self, shared: &Shared) -> Progress {
+        let servers = shared.exchange.servers() as u64;
+        if shared.config.shares_tracker {
+            return Progress {
+                rows_emitted: shared.totals.emitted,
+                flushes: shared.totals.flushes.into(),
+                segments_consumed: shared.totals.segments_merged.into(),
+                segments_total: shared.segments,
+                servers,
+            };
+        }
+        let claimed = u64::from(self.state.scanned) + u64::from(self.reader.is_some());
+        Progress {
+            rows_emitted: self.state.emitted,
+            flushes: self.state.flushes.into(),
+            segments_consumed: self.state.merged.into(),
+            segments_total: claimed + self.input.unread().segments as u64,
+            servers,
+        }
     }
 
     fn note_memory(&mut self, shared: &Shared) {
-        // A sketch is charged for all the room that it has.
-        let hashes = match shared.config.mode {
-            Mode::Exact => self.state.tracked,
-            Mode::Estimated => shared.config.nominal_entries().into(),
-            _ => 0,
-        };
-        self.peak = self.peak.larger(Memory::new(self.accumulator.bytes, self.queue.bytes, memory::HASH * hashes));
+        let tracker = shared.tracker(self.server);
+        self.state.tracked = tracker.count;
+        let now = Memory::new(self.accumulator.bytes, self.queue.bytes, tracker.bytes(&shared.config));
+        self.peak = self.peak.larger(now);
         self.largest_table = self.largest_table.max(self.accumulator.len() as u64);
     }
 
-    fn record(
-        &self,
-        weight: Weight,
-        shared: &Shared,
-        cx: &mut Context,
-        values: Vec<Detail>,
-        action: impl FnOnce() -> Action,
-    ) {
-        let server = self.server as u32;
-        let step = || Step { server, action: action(), leaf: self.state(), totals: shared.totals, values };
-        cx.trace.record(shared.node, weight, shared.totals.position, step);
+    fn record(&mut self, weight: Weight, shared: &Shared, cx: &mut Context, values: Vec<Detail>, action: Action) {
+        let rule = core::mem::take(&mut self.has_fed).then(|| &shared.tracker(self.server).rule);
+        cx.trace.record(shared.node, weight, shared.totals.position, || Step {
+            server: self.server as u32,
+            action,
+            leaf: self.state(),
+            totals: shared.totals,
+            progress: self.progress(shared),
+            fed: rule.map(|rule| rule.counts()),
+            sketch: rule.and_then(|rule| rule.picture()),
+            values,
+        });
+    }
+
+    /// Those that it has merged and acted on.
+    pub fn segments_consumed(&self) -> u32 {
+        self.state.merged - u32::from(self.merged.is_some())
     }
 
     pub fn state(&self) -> LeafState {

@@ -5,8 +5,10 @@
 //! - One column of fixed width is a primitive set: twice the width, so 16 bytes for a LONG.
 //! - Anything else is a set of objects: 16 bytes for two references, plus the value. Text, bytes and
 //!   decimals take 24 bytes plus their length. A tuple takes 16 bytes, plus 8 and the value for each cell.
-//! - A tracker takes 16 bytes for each exact hash, or for each of a sketch's nominal entries.
+//! - A tracker takes 16 bytes for each exact hash, or for each of a theta sketch's nominal entries. An HLL sketch
+//!   takes one byte for each.
 
+use super::Family;
 use crate::exec::Layout;
 use crate::prelude::*;
 use crate::table::Type;
@@ -38,6 +40,13 @@ impl Memory {
             tracker: self.tracker.max(other.tracker),
             together: self.together.max(other.together),
         }
+    }
+}
+
+pub(super) fn of_sketch(family: Family, nominal_entries: u32) -> u64 {
+    match family {
+        Family::Theta => HASH * u64::from(nominal_entries),
+        Family::Hll => nominal_entries.into(),
     }
 }
 

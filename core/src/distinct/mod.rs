@@ -7,7 +7,7 @@
 //!
 //! The *tracker* restores the exit by counting the distinct values in everything flushed so far:
 //! exactly up to a bound, and above it by the lower confidence bound of a sketch. It decides in [`rule`],
-//! and [`leaf`] asks it after each flush. [`mode`] chooses which rule a query gets.
+//! and [`leaf`] asks it after each flush. [`mode`] chooses which rule a query gets, unless the user has [`written`] one.
 //!
 //! ```text
 //!  one leaf for each server                                         the final stage
@@ -29,12 +29,14 @@ pub(crate) mod settings;
 #[cfg(feature = "theta")]
 mod sketch;
 mod table;
+mod tracker;
+mod written;
 
-pub(crate) use estimator::require;
-pub use estimator::{DEFAULT_ESTIMATOR, Estimator, NewEstimator, StdDev};
+pub use estimator::{DEFAULT_ESTIMATOR, Estimator, Family, NewEstimator, StdDev};
 pub use events::*;
 pub use memory::Memory;
 pub use mode::{Clauses, Config, Gate, Mode, exact_capacity, nominal_entries};
 pub(crate) use operator::{Distinct, Spec};
-pub use rule::{ExactTracker, ExitDecision, ExitRule, NoExit, RowCounter, SketchTracker};
+pub use rule::{ExactTracker, ExitDecision, ExitRule, Flushed, NoExit, Progress, RowCounter, SketchTracker};
 pub(crate) use settings::Settings;
+pub use written::{EXIT, FLUSH};

@@ -1,7 +1,8 @@
 //! The gates that choose between the blocking operator and the streaming one's ways to stop.
 
 use super::settings::{Exit, Settings};
-use super::{ExactTracker, ExitRule, NewEstimator, NoExit, RowCounter, SketchTracker, StdDev, require};
+use super::{End, Family, LeafState, StdDev, Totals};
+use crate::formula::Rule;
 use crate::prelude::*;
 
 /// Pinot's clamp on the bound, so that a client cannot ask a server for unlimited memory.
@@ -25,6 +26,8 @@ pub enum Mode {
     FullScan,
     /// Streaming, and stopping when LIMIT rows are flushed, repeats included. This is a bug, kept for comparison.
     RowCounter,
+    /// Streaming, and stopping when the scenario's `distinctExit` says so.
+    Custom,
 }
 
 /// The first test that settled the mode, in the order in which they are made.
@@ -33,6 +36,7 @@ pub enum Gate {
     OrderBy,
     ThresholdOff,
     LimitWithinThreshold,
+    WrittenRule,
     /// No LIMIT, or one of at least Java's `Integer.MAX_VALUE`, which is how Pinot says none.
     NoLimit,
     ExitRuleNone,
@@ -58,6 +62,7 @@ impl Gate {
             (is_ordered, Self::OrderBy),
             (settings.flush_threshold == 0, Self::ThresholdOff),
             (limit <= settings.flush_threshold, Self::LimitWithinThreshold),
+            (settings.exit_rule.is_some(), Self::WrittenRule),
             (limit >= i32::MAX as u64, Self::NoLimit),
             (settings.exit == Exit::None, Self::ExitRuleNone),
             (settings.exit == Exit::RowCounter, Self::ExitRuleRowCounter),
@@ -73,6 +78,7 @@ impl Gate {
             Self::OrderBy | Self::ThresholdOff | Self::LimitWithinThreshold => Mode::Blocking,
             Self::NoLimit | Self::ExitRuleNone | Self::BoundOff | Self::EstimateOff => Mode::FullScan,
             Self::ExitRuleRowCounter => Mode::RowCounter,
+            Self::WrittenRule => Mode::Custom,
             Self::WithinBound => Mode::Exact,
             Self::AboveBound => Mode::Estimated,
         }
@@ -95,6 +101,17 @@ pub struct Config {
     pub workers: u64,
     pub slots: u64,
     pub hash_seed: u64,
+    /// Whether the exit rule has a set of hashes.
+    pub counts_exactly: bool,
+    /// The exit rule's sketch, if it has one.
+    pub sketch: Option<Family>,
+    /// Whether the exit rule is asked after every segment, and not only at a flush.
+    pub checks_each_segment: bool,
+    /// Whether one exit rule hears all servers.
+    pub shares_tracker: bool,
+    /// The texts of the user's rules, where they are asked.
+    pub exit_rule: Option<String>,
+    pub flush_rule: Option<String>,
 }
 
 impl Config {
@@ -102,8 +119,14 @@ impl Config {
         let limit = clauses.limit.map(|limit| limit.saturating_add(clauses.offset));
         let bound = settings.tracked_bound.min(CLAMP);
         let gate = Gate::first_that_applies(settings, clauses.is_ordered, limit.unwrap_or(u64::MAX), bound);
+        let mode = gate.mode();
+        let rule_names = |names: &[&str]| mode == Mode::Custom && settings.rule_names(names);
+        let has_sketch = mode == Mode::Estimated || rule_names(&["estimate", "lower_bound"]);
+        let has_exit = !matches!(mode, Mode::Blocking | Mode::FullScan);
+        let asked =
+            |rule: &Option<Rule>| rule.as_ref().filter(|_| mode != Mode::Blocking).map(|rule| rule.sql().into());
         Self {
-            mode: gate.mode(),
+            mode,
             gate,
             limit,
             offset: clauses.offset,
@@ -114,21 +137,31 @@ impl Config {
             workers: settings.workers,
             slots: settings.queue_slots,
             hash_seed: settings.hash_seed,
+            counts_exactly: mode == Mode::Exact || rule_names(&["tracked", "new_values"]),
+            sketch: has_sketch.then_some(settings.family),
+            // The row counter counts what has been sent, and that changes only at a flush.
+            checks_each_segment: settings.checks_each_segment && has_exit && mode != Mode::RowCounter,
+            shares_tracker: settings.shares_tracker && has_exit,
+            exit_rule: asked(&settings.exit_rule),
+            flush_rule: asked(&settings.flush_rule),
         }
     }
 
-    /// A new rule for one leaf.
-    pub(super) fn exit_rule(&self, estimator: Option<NewEstimator>) -> Result<Box<dyn ExitRule>> {
-        let limit = self.limit.unwrap_or(u64::MAX);
-        Ok(match (self.mode, self.std_dev) {
-            (Mode::Exact, _) => Box::new(ExactTracker::new(limit)),
-            (Mode::Estimated, Some(std_dev)) => {
-                let sketch = require(estimator)?(self.nominal_entries());
-                Box::new(SketchTracker::new(limit, sketch, std_dev))
-            }
-            (Mode::RowCounter, _) => Box::new(RowCounter::new(limit)),
-            _ => Box::new(NoExit),
-        })
+    /// Whether the risk at its own flushes can be calculated, which takes Pinot's design as it is.
+    pub fn has_calculated_risk(&self) -> bool {
+        let is_varied = self.checks_each_segment || self.shares_tracker;
+        self.mode == Mode::Estimated && self.sketch == Some(Family::Theta) && !is_varied
+    }
+
+    /// Whether the exit rule needs a hash of each value.
+    pub fn hashes_values(&self) -> bool {
+        self.counts_exactly || self.sketch.is_some()
+    }
+
+    /// Whether a leaf has taken the exit before enough values were sent: by itself or, with one tracker, by all.
+    pub fn has_stopped_below_limit(&self, leaf: &LeafState, totals: &Totals) -> bool {
+        let sent = if self.shares_tracker { totals.distinct } else { leaf.distinct };
+        leaf.end == Some(End::Exit) && sent < self.limit.unwrap_or(u64::MAX)
     }
 
     pub fn nominal_entries(&self) -> u32 {

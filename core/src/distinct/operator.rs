@@ -4,9 +4,11 @@ use core::any::Any;
 
 use super::exchange::Exchange;
 use super::leaf::Leaf;
-use super::{Clauses, Config, End, Memory, NewEstimator, Summary, Totals};
+use super::tracker::Tracker;
+use super::{Clauses, Config, FLUSH, Memory, NewEstimator, Progress, Summary, Totals};
 use crate::batch::Batch;
-use crate::exec::{Context, Flow, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Unread};
+use crate::exec::{Context, Flow, HeldRows, Layout, Meter, NodeId, Operator, RowSet, Segment, SortKey, Stream, Unread};
+use crate::formula::{Formula, Formulas};
 use crate::prelude::*;
 
 /// Row-level detail is recorded for an input of at most this many docs, in at most this many segments.
@@ -33,10 +35,33 @@ pub(super) struct Shared {
     /// Whether rows come straight from a scan, which Pinot reads in batches of 10,000.
     pub on_scan: bool,
     pub is_detailed: bool,
+    /// The segments of all servers.
+    pub segments: u64,
+    /// One for each server, or one for all.
+    trackers: Vec<Tracker>,
+    pub flush_formula: Option<Rc<Formula>>,
+    /// With one tracker for all, the only server that may consume now.
+    pub consumer: Option<usize>,
     pub exchange: Exchange,
     pub totals: Totals,
     pub batch: Batch,
     pub packed: Vec<i64>,
+}
+
+impl Shared {
+    pub fn tracker(&self, server: usize) -> &Tracker {
+        &self.trackers[server % self.trackers.len()]
+    }
+
+    /// Tells a server's tracker of some values, and counts what that costs.
+    pub fn feed_tracker(&mut self, server: usize, values: &RowSet, progress: Progress) {
+        let place = server % self.trackers.len();
+        let hashed = self.trackers[place].feed(&self.config, values, progress);
+        self.totals.hashed += hashed;
+        if self.config.shares_tracker {
+            self.totals.sent_to_tracker += hashed;
+        }
+    }
 }
 
 pub struct Distinct {
@@ -56,10 +81,15 @@ impl Distinct {
         (source, on_scan): (NodeId, bool),
         spec: Spec,
         config: Config,
-        estimator: Option<NewEstimator>,
+        (theta, formulas): (Option<NewEstimator>, &Formulas),
         batch: Batch,
     ) -> Result<Self> {
+        let trackers = if config.shares_tracker { 1 } else { inputs.len() };
         let shared = Shared {
+            segments: 0,
+            trackers: (0..trackers).map(|_| Tracker::new(&config, theta, formulas)).collect::<Result<_>>()?,
+            flush_formula: formulas.answering(&FLUSH),
+            consumer: None,
             exchange: Exchange::new(inputs.len(), spec.layout.width),
             is_detailed: false,
             totals: Totals::default(),
@@ -71,8 +101,7 @@ impl Distinct {
             on_scan,
             batch,
         };
-        let leaf = |(server, input)| Ok(Leaf::new(server, input, shared.config.exit_rule(estimator)?, &shared));
-        let leaves = inputs.into_iter().enumerate().map(leaf).collect::<Result<_>>()?;
+        let leaves = inputs.into_iter().enumerate().map(|(server, input)| Leaf::new(server, input, &shared)).collect();
         Ok(Self { shared, leaves, turn: 0, input: None, output: HeldRows::default() })
     }
 
@@ -84,7 +113,14 @@ impl Distinct {
         }
         let is_tiny = input.rows <= DETAILED_DOCS && input.segments <= DETAILED_SEGMENTS;
         self.shared.is_detailed = is_tiny && cx.trace.is_enabled();
+        self.shared.segments = input.segments as u64;
         self.input = Some(input);
+    }
+
+    /// Segments are dealt in turn, so the server that has consumed the fewest has the table's next one.
+    fn next_in_table_order(&self) -> Option<usize> {
+        let running = (0..self.leaves.len()).filter(|&server| !self.leaves[server].has_ended());
+        running.min_by_key(|&server| self.leaves[server].segments_consumed())
     }
 
     /// The next server whose leaf has not ended.
@@ -110,6 +146,9 @@ impl Operator for Distinct {
             return Ok(true);
         };
         self.turn = server + 1;
+        if self.shared.config.shares_tracker {
+            self.shared.consumer = self.next_in_table_order();
+        }
         self.leaves[server].step(&mut self.shared, cx)?;
         Ok(false)
     }
@@ -135,8 +174,8 @@ impl Operator for Distinct {
     fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {
         let input = self.input?;
         let leaves = Vec::from_iter(self.leaves.iter().map(Leaf::state));
-        let limit = self.shared.config.limit.unwrap_or(u64::MAX);
-        let below_limit = leaves.iter().filter(|leaf| leaf.end == Some(End::Exit) && leaf.distinct < limit);
+        let config = &self.shared.config;
+        let below_limit = leaves.iter().filter(|leaf| config.has_stopped_below_limit(leaf, &self.shared.totals));
         Some(Box::new(Summary {
             mode: self.shared.config.mode,
             limit: self.shared.config.limit,

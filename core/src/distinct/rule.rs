@@ -4,20 +4,53 @@
 //! values. Counting rows therefore stops too soon. The *tracker* of Pinot's pull request 19668 counts the distinct
 //! hashes in everything flushed so far. Equal values hash equally, so a collision can only delay the exit.
 
-use super::{Estimator, Sketch, StdDev};
+use super::{Estimator, Sketch, StdDev, Tracked};
 use crate::exec::RowSet;
 use crate::prelude::*;
 
 /// Decides, after each flush, whether a leaf has sent enough values.
 pub trait ExitRule {
-    /// `hashes` has one hash for each row of the flush.
-    fn after_flush(&mut self, hashes: &[u64]) -> ExitDecision;
+    fn after_flush(&mut self, flushed: &Flushed) -> ExitDecision;
+
+    /// What it has counted, as far as it keeps count.
+    #[doc(hidden)]
+    fn counts(&self) -> Tracked {
+        Tracked::default()
+    }
 
     /// What the page draws of its sketch.
     #[doc(hidden)]
     fn picture(&self) -> Option<Sketch> {
         None
     }
+}
+
+/// What an [`ExitRule`] is told of a flush.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Flushed<'a> {
+    pub rows: u64,
+    /// One for each row. A leaf leaves them out for a rule that counts no values.
+    pub hashes: &'a [u64],
+    pub progress: Progress,
+}
+
+impl<'a> Flushed<'a> {
+    /// A flush of one row for each hash.
+    pub fn of(hashes: &'a [u64]) -> Self {
+        Self { rows: hashes.len() as u64, hashes, progress: Progress::default() }
+    }
+}
+
+/// How far a leaf has come, with the flush that it has just made. No built-in rule needs to know.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Progress {
+    pub rows_emitted: u64,
+    pub flushes: u64,
+    pub segments_consumed: u64,
+    pub segments_total: u64,
+    pub servers: u64,
 }
 
 /// What an [`ExitRule`] has decided, and why.
@@ -48,10 +81,14 @@ impl ExactTracker {
 }
 
 impl ExitRule for ExactTracker {
-    fn after_flush(&mut self, hashes: &[u64]) -> ExitDecision {
-        let words = Vec::from_iter(hashes.iter().map(|&hash| hash as i64));
+    fn after_flush(&mut self, flushed: &Flushed) -> ExitDecision {
+        let words = Vec::from_iter(flushed.hashes.iter().map(|&hash| hash as i64));
         self.hashes.extend(&words, self.limit.try_into().unwrap_or(usize::MAX));
         ExitDecision::of(self.hashes.len() as u64, self.limit)
+    }
+
+    fn counts(&self) -> Tracked {
+        Tracked { exact: Some(self.hashes.len() as u64), ..Tracked::default() }
     }
 }
 
@@ -71,11 +108,15 @@ impl SketchTracker {
 }
 
 impl ExitRule for SketchTracker {
-    fn after_flush(&mut self, hashes: &[u64]) -> ExitDecision {
-        self.sketch.add_all(hashes);
+    fn after_flush(&mut self, flushed: &Flushed) -> ExitDecision {
+        self.sketch.add_all(flushed.hashes);
         // The limit is whole, so rounding the bound down does not change the comparison.
         let lower_bound = self.sketch.lower_bound(self.std_dev) as u64;
         ExitDecision::of(lower_bound, self.limit)
+    }
+
+    fn counts(&self) -> Tracked {
+        Tracked::of_sketch(&*self.sketch, Some(self.std_dev))
     }
 
     fn picture(&self) -> Option<Sketch> {
@@ -96,8 +137,8 @@ impl RowCounter {
 }
 
 impl ExitRule for RowCounter {
-    fn after_flush(&mut self, hashes: &[u64]) -> ExitDecision {
-        self.rows += hashes.len() as u64;
+    fn after_flush(&mut self, flushed: &Flushed) -> ExitDecision {
+        self.rows += flushed.rows;
         ExitDecision::of(self.rows, self.limit)
     }
 }
@@ -106,7 +147,7 @@ impl ExitRule for RowCounter {
 pub struct NoExit;
 
 impl ExitRule for NoExit {
-    fn after_flush(&mut self, _hashes: &[u64]) -> ExitDecision {
+    fn after_flush(&mut self, _: &Flushed) -> ExitDecision {
         ExitDecision { may_stop: false, count: 0 }
     }
 }

@@ -1,6 +1,8 @@
 //! The options of streaming DISTINCT.
 
-use super::StdDev;
+use super::{EXIT, FLUSH, Family, StdDev};
+use crate::formula::{Rule, Rules};
+use crate::prelude::*;
 use crate::setting::{Domain, InOptions, OPTION, Options, Origin, QueryOption};
 
 /// Pinot reads these options as Java `int`s.
@@ -69,6 +71,30 @@ pub const EXIT_RULE: QueryOption = QueryOption {
     ..OPTION
 };
 
+pub const CHECK: QueryOption = QueryOption {
+    name: "distinctCheck",
+    label: "Test after each",
+    help: "When the tracker is fed and tested: at each flush (Pinot), or after every segment, with all of the accumulator. That stops sooner and hashes more.",
+    domain: Domain::Choice(&["flush", "segment"]),
+    ..OPTION
+};
+
+pub const TRACKER_SCOPE: QueryOption = QueryOption {
+    name: "distinctTrackerScope",
+    label: "Tracker's scope",
+    help: "Whether each server has a tracker (Pinot), or one hears all servers and stops them all. That stops sooner, and every hash must be sent to it.",
+    domain: Domain::Choice(&["server", "shared"]),
+    ..OPTION
+};
+
+pub const ESTIMATOR: QueryOption = QueryOption {
+    name: "distinctEstimator",
+    label: "Sketch",
+    help: "The sketch of estimated mode: theta (Pinot), or HLL with as many entries. HLL is far smaller, and can be short at any LIMIT.",
+    domain: Domain::Choice(&["theta", "hll"]),
+    ..OPTION
+};
+
 pub const HASH_SEED: QueryOption = QueryOption {
     name: "distinctHashSeed",
     label: "Hash seed",
@@ -96,10 +122,15 @@ pub struct Settings {
     pub queue_slots: u64,
     pub exit: Exit,
     pub hash_seed: u64,
+    pub checks_each_segment: bool,
+    pub shares_tracker: bool,
+    pub family: Family,
+    pub exit_rule: Option<Rule>,
+    pub flush_rule: Option<Rule>,
 }
 
 impl Settings {
-    pub(crate) fn read(options: Options) -> Self {
+    pub(crate) fn read(options: Options, rules: &Rules) -> Self {
         Self {
             flush_threshold: options.number(&FLUSH_THRESHOLD),
             tracked_bound: options.number(&TRACKED_BOUND),
@@ -108,6 +139,26 @@ impl Settings {
             queue_slots: options.number(&QUEUE_SLOTS),
             exit: options.choice(&EXIT_RULE, &[Exit::Tracker, Exit::RowCounter, Exit::None]),
             hash_seed: options.number(&HASH_SEED),
+            checks_each_segment: options.choice(&CHECK, &[false, true]),
+            shares_tracker: options.choice(&TRACKER_SCOPE, &[false, true]),
+            family: options.choice(&ESTIMATOR, &Family::ALL),
+            exit_rule: rules.get(EXIT.name).cloned(),
+            flush_rule: rules.get(FLUSH.name).cloned(),
         }
+    }
+
+    /// Whether the user's exit rule reads any of these names.
+    pub(super) fn rule_names(&self, names: &[&str]) -> bool {
+        self.exit_rule.as_ref().is_some_and(|rule| names.iter().any(|name| rule.names(name)))
+    }
+
+    /// Refuses a rule that reads a bound which these settings leave undefined.
+    pub(crate) fn check(&self) -> Result<()> {
+        let Some(rule) = self.exit_rule.as_ref().filter(|rule| rule.names("lower_bound") && self.std_dev.is_none())
+        else {
+            return Ok(());
+        };
+        let message = format!("lower_bound needs a stdDev. Set {} to 1, 2 or 3.", STD_DEV.name);
+        Err(Error::new(ErrorKind::Setting, "", message).about(&"lower_bound").in_rule(EXIT.name, rule.sql()))
     }
 }

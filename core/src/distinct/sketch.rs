@@ -1,6 +1,7 @@
-//! The estimator that Pinot uses: Apache DataSketches' theta sketch.
+//! Two estimators from Apache DataSketches: the theta sketch, which Pinot uses, and HyperLogLog.
 
 use datasketches::common::NumStdDev;
+use datasketches::hll::{HllSketch, HllType};
 use datasketches::theta::{ThetaSketch, ThetaSketchBuilder};
 
 use super::{Estimator, Sketch, StdDev};
@@ -9,8 +10,14 @@ use crate::prelude::*;
 /// About this many retained hashes are drawn right after a discard, and up to 15/8 as many before one.
 const DOTS: u64 = 64;
 
-pub fn new(nominal_entries: u32) -> Box<dyn Estimator> {
+pub fn theta(nominal_entries: u32) -> Box<dyn Estimator> {
     let sketch = ThetaSketchBuilder::default().lg_k(nominal_entries.ilog2() as u8).build();
+    Box::new(sketch.expect("nominal entries are kept within the crate's range"))
+}
+
+/// It has one register of a byte for each nominal entry.
+pub fn hll(nominal_entries: u32) -> Box<dyn Estimator> {
+    let sketch = HllSketch::new(nominal_entries.ilog2() as u8, HllType::Hll8);
     Box::new(sketch.expect("nominal entries are kept within the crate's range"))
 }
 
@@ -31,6 +38,10 @@ impl Estimator for ThetaSketch {
         ThetaSketch::lower_bound(self, deviations(std_dev))
     }
 
+    fn estimate(&self) -> f64 {
+        ThetaSketch::estimate(self)
+    }
+
     fn picture(&self, std_dev: StdDev) -> Option<Sketch> {
         // Choosing dots by their low bits keeps the same ones from flush to flush.
         let one_in = ((1 << self.lg_k()) / DOTS).max(1);
@@ -43,5 +54,19 @@ impl Estimator for ThetaSketch {
             one_in: one_in as u32,
             dots: hashes.map(|hash| (hash >> 31) as u32).collect(),
         })
+    }
+}
+
+impl Estimator for HllSketch {
+    fn add(&mut self, hash: u64) {
+        self.update(hash);
+    }
+
+    fn lower_bound(&self, std_dev: StdDev) -> f64 {
+        HllSketch::lower_bound(self, deviations(std_dev))
+    }
+
+    fn estimate(&self) -> f64 {
+        HllSketch::estimate(self)
     }
 }

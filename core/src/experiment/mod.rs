@@ -14,7 +14,7 @@ pub use calculated::{Checks, calculate};
 pub(crate) use operator::{OwnFlushes, Seeds};
 pub(crate) use trials::Trials;
 
-use crate::distinct::nominal_entries;
+use crate::distinct::{Family, nominal_entries};
 use crate::hash::mix;
 use crate::prelude::*;
 use crate::query::{ColumnRef, Name, Query, TableRef};
@@ -30,6 +30,12 @@ const REPLAY_FLUSHES: u64 = 200;
 impl Risk {
     pub fn entries(&self) -> u32 {
         nominal_entries(self.nominal_entries as u64)
+    }
+
+    /// The chance of a short result at each standard deviation. There is a calculation for the theta sketch only.
+    pub fn calculated(&self) -> Option<[f64; 3]> {
+        let checks = Checks::Every(self.flush_threshold as u64);
+        (self.estimator == Family::Theta).then(|| calculate(self.entries(), self.limit as u64, &checks))
     }
 
     /// A scenario that asks for this experiment and nothing else.
@@ -59,6 +65,7 @@ impl Risk {
             (&settings::FLUSH_THRESHOLD, self.flush_threshold),
             (&settings::TRACKED_BOUND, self.entries().into()),
             (&settings::STD_DEV, self.std_dev),
+            (&settings::ESTIMATOR, self.estimator as i64),
             (&settings::QUEUE_SLOTS, 1),
             (&settings::HASH_SEED, example.hash_seed),
         ] {

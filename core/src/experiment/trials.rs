@@ -36,7 +36,7 @@ pub struct Trials {
 impl Trials {
     pub fn new(risk: Risk, seed: i64, trials: Range<u32>, estimator: Option<NewEstimator>) -> Result<Self> {
         MOST_VALUES.check((risk.limit.max(risk.flush_threshold) * risk.trials) as u64, "risk.trials")?;
-        let new_sketch = crate::distinct::require(estimator)?;
+        let new_sketch = risk.estimator.maker(estimator)?;
         Ok(Self {
             risk,
             seed,

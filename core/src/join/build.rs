@@ -101,11 +101,6 @@ impl Builder {
 }
 
 impl HashTable {
-    /// The most build rows that one probe row has matched.
-    pub fn max_fan_out(&self) -> u64 {
-        self.groups.iter().filter(|group| group.hits.get() > 0).map(|group| group.len.into()).max().unwrap_or_default()
-    }
-
     /// The `count` keys whose matches make the most rows, the hottest first.
     pub fn hottest(&self, spec: &Spec, join: usize, count: usize) -> Vec<HotKey> {
         let rows = |id: usize| self.groups[id].hits.get().saturating_mul(self.groups[id].len.into());

@@ -7,6 +7,7 @@ use super::calibration::Profile;
 use super::operator::HOT_KEYS;
 use super::{Cancellation, Counting, Counts, JoinGuard, Keys, Role, Settings, Step, Summary};
 use crate::exec::{Monitor, NodeId, ROOT, Segment, Trace, Weight};
+use crate::formula::Formulas;
 use crate::prelude::*;
 
 /// A join's node, and those of its two inputs.
@@ -83,9 +84,9 @@ impl Monitor for Coordinator {
 }
 
 impl Coordinator {
-    pub fn new(settings: Settings, watched: Watched, servers: usize) -> Self {
+    pub fn new(settings: Settings, formulas: &Formulas, watched: Watched, servers: usize) -> Self {
         Self {
-            guards: settings.guards(),
+            guards: settings.guards(formulas),
             servers: vec![(0, 0); servers],
             counts: Counts::new(watched.joins.len()),
             batches_until_report: settings.interval,
@@ -101,6 +102,10 @@ impl Coordinator {
     pub(super) fn note_probed(&mut self, join: usize, rows: u64) {
         let probed = &mut self.counts.joins[join].probed;
         *probed = probed.saturating_add(rows);
+    }
+
+    pub(super) fn note_fan_out(&mut self, matches: u32) {
+        self.counts.max_fan_out = self.counts.max_fan_out.max(matches.into());
     }
 
     /// A join has found a duplicate. It fails the query itself, without waiting for a report.
@@ -123,12 +128,17 @@ impl Coordinator {
     /// Returns whether this is the first time that one has objected.
     fn review(&mut self, trace: &Trace) -> bool {
         self.update_counts(&trace.counters.returned);
-        let objection = self.guards.iter_mut().find_map(|guard| guard.review(&self.counts));
+        let is_report = self.batches_until_report == 0;
+        let ask = |guard: &mut Box<dyn JoinGuard>| match is_report {
+            true => guard.review(&self.counts),
+            false => guard.preview(&self.counts),
+        };
+        let objection = self.guards.iter_mut().find_map(ask);
         let is_first_breach = objection.is_some() && self.prompt_sum.is_none();
         if is_first_breach {
             self.prompt_sum = Some(self.counts.sum());
         }
-        if self.batches_until_report == 0 {
+        if is_report {
             self.cancellation = objection;
             if let Some(profile) = &mut self.profile {
                 self.settings.guard.tests(&self.counts).for_each(|test| profile.note(&test));
@@ -138,7 +148,9 @@ impl Coordinator {
     }
 
     fn update_counts(&mut self, returned: &[u64]) {
-        self.counts.original = self.watched.scans.iter().map(|&(scan, _)| returned[scan]).sum();
+        let scanned = || self.watched.scans.iter().map(|&(scan, _)| returned[scan]);
+        self.counts.original = scanned().sum();
+        self.counts.largest_scan = scanned().max().unwrap_or_default();
         for (counts, nodes) in self.counts.joins.iter_mut().zip(&self.watched.joins) {
             counts.input = returned[nodes.probe];
             counts.built = returned[nodes.build];
@@ -159,7 +171,7 @@ impl Coordinator {
 
     /// `keys` is what each join has to say of its keys.
     pub fn summary(&self, keys: Vec<Keys>) -> Summary {
-        let max_fan_out = keys.iter().map(|keys| keys.max_fan_out).max().unwrap_or_default();
+        let bytes = keys.iter().map(|keys| keys.bytes).sum();
         let mut hottest = Vec::from_iter(keys.into_iter().flat_map(|keys| keys.hottest));
         hottest.sort_by_key(|hot| (core::cmp::Reverse(hot.probe_rows.saturating_mul(hot.build_rows)), hot.join));
         hottest.truncate(HOT_KEYS);
@@ -167,7 +179,7 @@ impl Coordinator {
         Summary {
             counts: self.counts.clone(),
             joined: if is_summed { self.counts.sum() } else { self.counts.largest() },
-            max_fan_out,
+            bytes,
             cancellation: self.cancellation.clone(),
             prompt_sum: self.prompt_sum,
             hottest,

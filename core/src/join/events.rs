@@ -1,6 +1,6 @@
 //! What the joins tell the page: before the run, at each batch and at the end.
 
-use super::{Cancellation, Cause, Counts, Kind, Settings, Test};
+use super::{CANCEL, Cancellation, Cause, Counts, Kind, Settings, Test};
 use crate::prelude::*;
 use crate::text::{self, grouped};
 
@@ -50,6 +50,13 @@ impl Outline {
                 text::counted(test.original, "original row"),
                 grouped(guard.floor),
                 grouped(test.allowed),
+                text::counted(counted.out, "row"),
+                grouped(counted.probed)
+            ),
+            Cause::Rule => format!(
+                "Cancelled by the rule {}: {}. The join that multiplied most is {join}, which made {} from {}.",
+                CANCEL.name,
+                self.settings.rule_with(counts).unwrap_or_default(),
                 text::counted(counted.out, "row"),
                 grouped(counted.probed)
             ),
@@ -108,7 +115,8 @@ pub struct Summary {
     pub counts: Counts,
     /// The sum or, with the other ways of counting, the largest.
     pub joined: u64,
-    pub max_fan_out: u64,
+    /// The heap that the joins' hash tables held.
+    pub bytes: u64,
     pub cancellation: Option<Cancellation>,
     /// All joins' rows when a report after every batch would have cancelled the query, if it would have.
     pub prompt_sum: Option<u64>,

@@ -24,6 +24,7 @@ mod probe;
 mod rule;
 pub(crate) mod settings;
 mod spec;
+mod written;
 
 pub use calibration::{Window, floors, separate};
 pub(crate) use coordinator::{Coordinator, JoinNodes, Watched};
@@ -33,3 +34,4 @@ pub use rule::{Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Rat
 pub use settings::Settings;
 pub use spec::Kind;
 pub(crate) use spec::{Key, Mark, MarkTest, Spec};
+pub use written::CANCEL;

@@ -1,7 +1,7 @@
 //! A hash join as an operator of the query. It reads its build side while it is prepared, and then streams.
 
 use core::any::Any;
-use core::cell::{Cell, OnceCell, RefCell};
+use core::cell::{OnceCell, RefCell};
 
 use super::build::{Builder, HashTable};
 use super::matches::Matches;
@@ -16,7 +16,8 @@ pub(super) const HOT_KEYS: usize = 5;
 
 /// What a join has to say of its keys when the run has ended.
 pub struct Keys {
-    pub max_fan_out: u64,
+    /// The heap that its hash table holds.
+    pub bytes: u64,
     pub hottest: Vec<HotKey>,
 }
 
@@ -27,8 +28,6 @@ struct Shared {
     place: usize,
     coordinator: Rc<RefCell<Coordinator>>,
     table: OnceCell<HashTable>,
-    /// The most matches of one probe row, unless the join is plain. Then the hash table knows.
-    most_matches: Cell<u32>,
 }
 
 pub struct Join {
@@ -55,7 +54,7 @@ impl Join {
         batch: &Batch,
     ) -> Vec<Self> {
         let place = coordinator.borrow().watched.place_of(node).unwrap_or_default();
-        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new(), most_matches: Cell::new(0) });
+        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new() });
         let mut build_side = Some(Gather::new(build_side));
         let on_server = |input| Self {
             shared: shared.clone(),
@@ -82,6 +81,7 @@ impl Join {
         let group = &table.groups[id as usize];
         group.hits.set(group.hits.get() + 1);
         let cause = Cause::Duplicate { key: table.key_text(&self.shared.spec, id as usize), matches: matches.into() };
+        coordinator.note_fan_out(matches);
         coordinator.refuse(Cancellation { cause, join: self.shared.place }, &mut cx.trace);
     }
 
@@ -116,7 +116,9 @@ impl Join {
         out.len = paired.pairs;
         cx.work += self.probe.probe_rows.len() as u64;
         coordinator.borrow_mut().note_probed(*place, paired.probe_rows_begun);
-        if !spec.is_plain() {
+        if spec.is_plain() {
+            coordinator.borrow_mut().note_fan_out(paired.most_matches);
+        } else {
             self.matches.test_pairs(spec, table, &self.probe, out)?;
         }
         if !spec.kind.pairs() {
@@ -127,12 +129,12 @@ impl Join {
 
     /// Returns the probe rows that stand alone, now that all their pairs have been tested.
     fn emit_probe_rows(&mut self, table: &HashTable, cx: &mut Context, out: &mut Batch) {
-        let Shared { spec, most_matches, .. } = &*self.shared;
+        let Shared { spec, coordinator, .. } = &*self.shared;
         let most = self.matches.counts.iter().copied().max().unwrap_or_default();
+        coordinator.borrow_mut().note_fan_out(if spec.kind.pairs() { most } else { most.min(1) });
         if spec.kind.pairs() {
             self.refuse_duplicates(table, self.matches.counts.iter().copied(), cx);
         }
-        most_matches.set(most_matches.get().max(if spec.kind.pairs() { most } else { most.min(1) }));
         self.matches.finish_batch(spec, &self.batch, out);
     }
 }
@@ -198,11 +200,12 @@ impl Operator for Join {
     }
 
     fn summary(&self, _: &Context) -> Option<Box<dyn Any>> {
-        let Shared { spec, place, table, most_matches, .. } = &*self.shared;
+        let Shared { spec, place, table, .. } = &*self.shared;
         let table = table.get().filter(|_| self.build_side.is_some())?;
-        if !spec.is_plain() {
-            return Some(Box::new(Keys { max_fan_out: most_matches.get().into(), hottest: Vec::new() }));
-        }
-        Some(Box::new(Keys { max_fan_out: table.max_fan_out(), hottest: table.hottest(spec, *place, HOT_KEYS) }))
+        let mut meter = Meter::default();
+        table.measure(&mut meter);
+        // Where a further condition rejects pairs, a key's hits do not tell how many rows it made.
+        let hottest = if spec.is_plain() { table.hottest(spec, *place, HOT_KEYS) } else { Vec::new() };
+        Some(Box::new(Keys { bytes: meter.held(), hottest }))
     }
 }

@@ -18,6 +18,8 @@ struct Partners {
 pub(super) struct Paired {
     pub pairs: usize,
     pub probe_rows_begun: u64,
+    /// The most build rows that one of those has the key of.
+    pub most_matches: u32,
 }
 
 #[derive(Default)]
@@ -82,7 +84,7 @@ impl Probe {
     pub fn pair(&mut self, table: &HashTable, is_listed: bool) -> Paired {
         self.probe_rows.clear();
         self.build_rows.clear();
-        let mut paired = Paired { pairs: 0, probe_rows_begun: 0 };
+        let mut paired = Paired { pairs: 0, probe_rows_begun: 0, most_matches: 0 };
         let mut row = self.row;
         let mut done = self.partners_done;
         while paired.pairs < BATCH_ROWS && row < self.key_ids.len() {
@@ -90,6 +92,7 @@ impl Probe {
                 paired.probe_rows_begun += 1;
                 if let Some(group) = table.groups.get(self.key_ids[row] as usize) {
                     group.hits.set(group.hits.get() + 1);
+                    paired.most_matches = paired.most_matches.max(group.len);
                 }
             }
             let Partners { first, count } = self.partners[row];

@@ -17,6 +17,12 @@ use crate::setting::Domain;
 pub trait JoinGuard {
     /// Asked at each report, and once more when the query has ended.
     fn review(&mut self, counts: &Counts) -> Option<Cancellation>;
+
+    /// What it would say between two reports. The answer cancels nothing; it measures how far a query overshoots.
+    #[doc(hidden)]
+    fn preview(&mut self, counts: &Counts) -> Option<Cancellation> {
+        self.review(counts)
+    }
 }
 
 /// Why a query is cancelled.
@@ -33,6 +39,8 @@ pub enum Cause {
     /// [`RatioGuard::test`] gives the numbers.
     Ratio,
     RowsLimit,
+    /// A rule that the user has written.
+    Rule,
     /// Unique keys are required, and a probe row has matched several build rows.
     Duplicate {
         key: String,
@@ -46,6 +54,10 @@ pub enum Cause {
 pub struct Counts {
     /// By all scans, build sides too.
     pub original: u64,
+    /// By the scan that has returned most.
+    pub largest_scan: u64,
+    /// The most build rows that one probe row has matched.
+    pub max_fan_out: u64,
     /// A join comes after those whose rows it takes.
     pub joins: Vec<JoinCounts>,
 }
@@ -66,7 +78,7 @@ pub struct JoinCounts {
 impl Counts {
     /// The counts of a query with so many joins, before it has read a row.
     pub fn new(joins: usize) -> Self {
-        Self { original: 0, joins: vec![JoinCounts::default(); joins] }
+        Self { joins: vec![JoinCounts::default(); joins], ..Self::default() }
     }
 
     /// All joins' rows. The sum stops at `u64::MAX` instead of wrapping.
@@ -85,7 +97,7 @@ impl Counts {
     }
 
     /// A later join may make more rows, but the one that makes most for each row in is the mistake.
-    fn most_multiplying(&self) -> Option<usize> {
+    pub(super) fn most_multiplying(&self) -> Option<usize> {
         let fan_out = |join: usize| Fraction(self.joins[join].out, self.joins[join].probed);
         (0..self.joins.len()).reduce(|worst, next| if fan_out(next).exceeds(fan_out(worst)) { next } else { worst })
     }

@@ -1,6 +1,8 @@
 //! The options of the join guard.
 
-use super::{Counting, JoinGuard, Ratio, RatioGuard, RowsLimit};
+use super::written::WrittenGuard;
+use super::{CANCEL, Counting, Counts, JoinGuard, Ratio, RatioGuard, RowsLimit};
+use crate::formula::{Formulas, Rules};
 use crate::prelude::*;
 use crate::setting::{Domain, OPTION, Options, Origin, QueryOption};
 
@@ -62,9 +64,11 @@ pub const UNIQUE_KEYS: QueryOption = QueryOption {
     ..OPTION
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub guard: RatioGuard,
+    /// The text of the user's rule, which is asked in the guard's place.
+    pub rule: Option<String>,
     /// Batches between two reports.
     pub interval: u64,
     /// 0 is off.
@@ -73,19 +77,33 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn read(options: Options) -> Self {
+    pub(crate) fn read(options: Options, rules: &Rules) -> Self {
         let counting = options.choice(&COUNTING, &[Counting::Sum, Counting::Largest, Counting::PerJoin]);
         Self {
             guard: RatioGuard::new(Ratio::from_millionths(options.number(&RATIO)), options.number(&FLOOR), counting),
+            rule: rules.get(CANCEL.name).map(|rule| rule.sql().into()),
             interval: options.number(&REPORT_BATCHES),
             rows_limit: options.number(&JOIN_ROWS_LIMIT),
             unique_keys: options.flag(&UNIQUE_KEYS),
         }
     }
 
+    /// Whether the ratio's test can cancel a query.
+    pub fn tests_ratio(&self) -> bool {
+        self.guard.is_on() && self.rule.is_none()
+    }
+
+    /// The user's rule with these counts in it.
+    pub fn rule_with(&self, counts: &Counts) -> Option<String> {
+        Some(CANCEL.filled_in(self.rule.as_ref()?, &self.guard.rule_values(counts)))
+    }
+
     /// In the order in which they are asked.
-    pub(super) fn guards(&self) -> Vec<Box<dyn JoinGuard>> {
-        let mut guards: Vec<Box<dyn JoinGuard>> = vec![Box::new(self.guard)];
+    pub(crate) fn guards(&self, formulas: &Formulas) -> Vec<Box<dyn JoinGuard>> {
+        let mut guards: Vec<Box<dyn JoinGuard>> = match formulas.answering(&CANCEL) {
+            Some(formula) => vec![Box::new(WrittenGuard { formula, replaced: self.guard })],
+            None => vec![Box::new(self.guard)],
+        };
         if self.rows_limit > 0 {
             guards.push(Box::new(RowsLimit::new(self.rows_limit)));
         }
@@ -100,7 +118,7 @@ impl Settings {
             Counting::PerJoin => builds.iter().fold(driver, |input, &build| allowed(input.saturating_add(build))),
             _ => allowed(builds.iter().fold(driver, |sum, &build| sum.saturating_add(build))),
         };
-        let by_ratio = self.guard.is_on().then_some(by_ratio);
+        let by_ratio = self.tests_ratio().then_some(by_ratio);
         let by_rows_limit = (self.rows_limit > 0).then_some(self.rows_limit);
         let by_unique_keys = self.unique_keys.then_some(driver);
         [by_ratio, by_rows_limit, by_unique_keys].into_iter().flatten().min()

@@ -14,6 +14,8 @@ pub const DETAILED_ROWS: u64 = 64;
 pub struct Outline {
     /// The version whose rows are the result and, in a race, the other one.
     pub versions: Vec<Version>,
+    /// The text of the user's rule, which is [`Version::Written`].
+    pub rule: Option<String>,
     pub instances: u32,
     pub rowtime: String,
     pub is_timestamp: bool,
@@ -38,6 +40,8 @@ pub struct Counters {
     pub buffered: u64,
     pub most_buffered: u64,
     pub emitted: u64,
+    /// Rows that were still buffered after a watermark at or above their rowtime. Each counts when it is emitted.
+    pub held_back: u64,
     pub total_wait: u64,
     pub longest_wait: u64,
     /// How far the slowest instance is behind the clock.
@@ -63,6 +67,7 @@ impl Counters {
         self.timers_stored += timers;
         self.most_timers_stored = self.most_timers_stored.max(self.timers_stored);
     }
+
     pub fn operations(&self) -> u64 {
         self.reads + self.writes
     }
@@ -139,6 +144,19 @@ pub struct Step {
     /// The rows buffered now in each lane, from the watermark or the lowest rowtime to the highest. A large buffer is sampled.
     pub density: Vec<[u32; BINS]>,
     pub followed: Option<Followed>,
+    /// The last timer that the user's rule has set.
+    pub last_set: Option<TimerSet>,
+    /// The earliest rowtime that is still buffered although the watermark has reached it. A large buffer is sampled.
+    pub overdue: Option<i64>,
+}
+
+/// What the user's rule was told, what it gave, and the time of the timer that came of it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TimerSet {
+    pub rowtime: i64,
+    pub watermark: i64,
+    pub answer: i64,
+    pub time: i64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

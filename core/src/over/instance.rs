@@ -1,10 +1,16 @@
 //! One parallel instance: what it does with a row, and with a timer.
 
+use alloc::collections::BTreeMap;
+
 use super::aggregate::Accumulator;
 use super::state::{KeyedState, Rows};
 use super::timers::{Timer, Timers};
 use super::{Lookup, TimerStrategy};
+use crate::exec::Meter;
 use crate::prelude::*;
+
+/// The heap that a stored timer or an ordered entry takes, with its share of the tree.
+pub(super) const TREE_ENTRY_BYTES: u64 = 32;
 
 /// A rowtime that the watermark has reached, and the entry of the state that has its rows.
 #[derive(Clone, Copy)]
@@ -14,8 +20,10 @@ struct Due {
 }
 
 pub(super) struct Instance {
-    strategy: Box<dyn TimerStrategy>,
+    strategy: Rc<dyn TimerStrategy>,
     lookup: Lookup,
+    /// Only for [`Lookup::DueRows`]: the state's entries, by key and rowtime.
+    in_order: BTreeMap<(u32, i64), u32>,
     pub state: KeyedState,
     pub timers: Timers,
     pub comparisons: u64,
@@ -25,9 +33,17 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub fn new(strategy: Box<dyn TimerStrategy>, state: KeyedState) -> Self {
-        let lookup = strategy.lookup();
-        Self { strategy, lookup, state, timers: Timers::default(), comparisons: 0, queued_ms: 0.0, due: Vec::new() }
+    pub fn new(strategy: Rc<dyn TimerStrategy>, state: KeyedState) -> Self {
+        Self {
+            lookup: strategy.lookup(),
+            in_order: BTreeMap::new(),
+            timers: Timers::default(),
+            comparisons: 0,
+            queued_ms: 0.0,
+            due: Vec::new(),
+            strategy,
+            state,
+        }
     }
 
     /// Buffers a row that is not late.
@@ -38,6 +54,10 @@ impl Instance {
             (Lookup::WholeBuffer, _) => self.timers.set_for_key(key, time),
             (Lookup::OwnRowtime, Some(entry)) => self.timers.set_for_entry(key, time, entry),
             (Lookup::OwnRowtime, None) => {}
+            (Lookup::DueRows, _) => {
+                self.in_order.extend(new_entry.map(|entry| ((key, rowtime), entry)));
+                self.timers.set_for_key(key, time);
+            }
         }
     }
 
@@ -47,8 +67,10 @@ impl Instance {
         if let Some(entry) = timer.entry {
             return self.state.take(entry, emit);
         }
-        let earliest_left = self.walk_buffer(timer.key, watermark);
-        self.comparisons += sort(&mut self.due);
+        let earliest_left = match self.lookup {
+            Lookup::DueRows => self.read_in_order(timer.key, watermark),
+            _ => self.walk_buffer(timer.key, watermark),
+        };
         for due in &self.due {
             self.state.take(due.entry, &mut emit);
         }
@@ -57,7 +79,24 @@ impl Instance {
         }
     }
 
-    /// Lists the key's rowtimes that are due, and returns the earliest of the others.
+    /// Does what [`Self::walk_buffer`] does, at no charge.
+    fn read_in_order(&mut self, key: u32, watermark: i64) -> Option<i64> {
+        let due = self.in_order.extract_if((key, i64::MIN)..=(key, watermark), |_, _| true);
+        self.due.clear();
+        self.due.extend(due.map(|((_, time), entry)| Due { time, entry }));
+        let earliest_left = self.in_order.range((key, i64::MIN)..=(key, i64::MAX)).next();
+        earliest_left.map(|(&(_, time), _)| time)
+    }
+
+    /// The heap that it holds besides its timers.
+    pub fn measure(&self, meter: &mut Meter) {
+        self.state.measure(meter);
+        if self.lookup == Lookup::DueRows {
+            meter.add_fixed(TREE_ENTRY_BYTES * self.state.entries().len() as u64);
+        }
+    }
+
+    /// Lists the key's rowtimes that are due, in order, and returns the earliest of the others.
     fn walk_buffer(&mut self, key: u32, watermark: i64) -> Option<i64> {
         let mut earliest_left: Option<i64> = None;
         self.due.clear();
@@ -69,6 +108,7 @@ impl Instance {
                 earliest_left = Some(earliest_left.map_or(time, |earliest| earliest.min(time)));
             }
         });
+        self.comparisons += sort(&mut self.due);
         earliest_left
     }
 }

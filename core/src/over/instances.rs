@@ -4,16 +4,13 @@
 //! clock, and its results do not change.
 
 use super::emitter::Emitter;
-use super::instance::Instance;
+use super::instance::{Instance, TREE_ENTRY_BYTES};
 use super::state::KeyedState;
 use super::timers::Timer;
-use super::{Counters, LANES, Lane, Side, Spec, Version};
+use super::{Counters, LANES, Lane, Side, Spec, TimerStrategy};
 use crate::batch::Batch;
 use crate::exec::Meter;
 use crate::prelude::*;
-
-/// The heap that a stored timer takes, with its share of the tree.
-const TIMER_BYTES: u64 = 32;
 
 pub(super) struct Instances {
     pub spec: Rc<Spec>,
@@ -26,10 +23,10 @@ pub(super) struct Instances {
 }
 
 impl Instances {
-    pub fn new(spec: Rc<Spec>, version: Version, instances: usize, budget: u64) -> Self {
+    pub fn new(spec: Rc<Spec>, strategy: &Rc<dyn TimerStrategy>, instances: usize, budget: u64) -> Self {
         let state = || KeyedState::new(spec.buffered_width(), spec.aggregates.len());
         Self {
-            instances: (0..instances).map(|_| Instance::new(version.strategy(), state())).collect(),
+            instances: (0..instances).map(|_| Instance::new(strategy.clone(), state())).collect(),
             clock: i64::MIN,
             ms_per_operation: if budget == 0 { 0.0 } else { 1_000.0 / budget as f64 },
             turn: 0,
@@ -49,8 +46,9 @@ impl Instances {
         self.clock = now;
     }
 
-    /// Notes how much earlier work a watermark must wait for.
-    pub fn note_watermark(&mut self) {
+    /// Notes that a watermark follows `previous`, and how much earlier work it must wait for.
+    pub fn note_watermark(&mut self, previous: i64) {
+        self.instances.iter_mut().for_each(|instance| instance.state.passed = Some(previous));
         self.side.counters.backlog = self.lag();
     }
 
@@ -139,13 +137,14 @@ impl Instances {
             comparisons: sum(|instance| instance.comparisons),
             reads: sum(|instance| instance.state.reads),
             writes: sum(|instance| instance.state.writes),
+            held_back: sum(|instance| instance.state.held_back),
             lag: self.lag(),
             ..self.side.counters
         }
     }
 
     pub fn measure(&self, meter: &mut Meter) {
-        self.instances.iter().for_each(|instance| instance.state.measure(meter));
-        meter.add_fixed(TIMER_BYTES * self.side.counters.most_timers_stored);
+        self.instances.iter().for_each(|instance| instance.measure(meter));
+        meter.add_fixed(TREE_ENTRY_BYTES * self.side.counters.most_timers_stored);
     }
 }

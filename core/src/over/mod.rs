@@ -29,6 +29,7 @@ mod spec;
 mod state;
 mod timers;
 mod watermark;
+mod written;
 
 pub(crate) use aggregate::Aggregate;
 pub use events::*;
@@ -38,3 +39,4 @@ pub(crate) use settings::Settings;
 pub(crate) use source::SourceTimes;
 pub(crate) use spec::{Call, Spec};
 pub use watermark::{Bounded, Scripted, Watermarks};
+pub use written::TIMER;

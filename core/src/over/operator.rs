@@ -6,9 +6,12 @@ use super::generator::Generator;
 use super::instances::Instances;
 use super::spec::BufferedRow;
 use super::state::copy_row;
+use super::written::WrittenTimers;
 use super::{Action, Aggregate, DETAILED_ROWS, LANES, Outline, Settings, SourceTimes, Spec, Step, Summary};
+use super::{TimerPerKey, TimerPerRowtime, TimerStrategy, Version};
 use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::{Context, Flow, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight};
+use crate::formula::Formula;
 use crate::prelude::*;
 use crate::table::Type;
 use crate::text::grouped;
@@ -22,6 +25,7 @@ const ROUND: u64 = 2 * BATCH_ROWS as u64;
 #[derive(Clone)]
 pub struct Config {
     pub settings: Settings,
+    pub formula: Option<Rc<Formula>>,
     /// In a race, the other version runs on the same rows and watermarks, for comparison.
     pub races: bool,
     /// The number of the key whose state the trace shows.
@@ -31,8 +35,11 @@ pub struct Config {
 impl Config {
     pub fn outline(&self, spec: &Spec) -> Outline {
         let Settings { version, budget, instances, .. } = self.settings;
+        let (own, rival) =
+            if self.formula.is_some() { (Version::Written, version) } else { (version, version.other()) };
         Outline {
-            versions: if self.races { vec![version, version.other()] } else { vec![version] },
+            versions: if self.races { vec![own, rival] } else { vec![own] },
+            rule: self.settings.rule.clone(),
             instances: instances as u32,
             rowtime: spec.rowtime_field.name.clone(),
             is_timestamp: spec.rowtime_field.ty == Type::Timestamp,
@@ -72,6 +79,7 @@ pub struct Window {
     followed: u32,
     /// The version whose rows are the result and, in a race, the other one.
     versions: Vec<Instances>,
+    written: Option<Rc<WrittenTimers>>,
     generator: Generator,
     source_times: Option<SourceTimes>,
     stream: super::Stream,
@@ -91,13 +99,22 @@ pub struct Window {
 impl Window {
     pub fn new(node: NodeId, input: Stream, on_scan: bool, spec: Rc<Spec>, config: &Config, batch: Batch) -> Self {
         let Settings { instances, budget, watermarks, .. } = &config.settings;
-        let versions = config.outline(&spec).versions.into_iter();
+        let written = config.formula.clone().map(|formula| Rc::new(WrittenTimers::new(formula)));
+        let strategy_of = |version| -> Rc<dyn TimerStrategy> {
+            match (version, &written) {
+                (Version::Written, Some(written)) => written.clone(),
+                (Version::One, _) => Rc::new(TimerPerKey),
+                _ => Rc::new(TimerPerRowtime),
+            }
+        };
+        let strategies = config.outline(&spec).versions.into_iter().map(strategy_of);
         let generator = Generator::new(watermarks.as_ref());
         Self {
             is_detailed: on_scan && input.unread().rows <= DETAILED_ROWS,
             input_state: InputState::SegmentEnded,
             followed: config.followed,
-            versions: versions.map(|version| Instances::new(spec.clone(), version, *instances, *budget)).collect(),
+            versions: strategies.map(|strategy| Instances::new(spec.clone(), &strategy, *instances, *budget)).collect(),
+            written,
             source_times: spec.source_times.clone().filter(|_| generator.is_on_clock()),
             stream: super::Stream { watermark: i64::MIN, lowest: i64::MAX, ..Default::default() },
             late: [0; LANES],
@@ -212,12 +229,12 @@ impl Window {
         if watermark <= self.stream.watermark {
             return;
         }
-        self.stream.watermark = watermark;
+        let previous = core::mem::replace(&mut self.stream.watermark, watermark);
         self.stream.watermarks += 1;
         self.is_firing = true;
         for version in &mut self.versions {
             version.tick(self.generator.clock);
-            version.note_watermark();
+            version.note_watermark(previous);
         }
     }
 
@@ -270,6 +287,8 @@ impl Window {
             late: self.late[..lanes].to_vec(),
             density: own.density(&stream, lanes),
             followed: (u64::from(self.followed) < stream.keys).then(|| own.followed(self.followed)),
+            last_set: self.written.as_ref().and_then(|written| written.last.get()),
+            overdue: self.written.as_ref().filter(|_| !self.is_firing).and_then(|_| own.overdue(stream.watermark)),
         }
     }
 }

@@ -25,6 +25,8 @@ pub enum Lookup {
     WholeBuffer,
     /// Only the rows whose rowtime is the timer's time.
     OwnRowtime,
+    /// The rowtimes that the watermark has reached and no others, as if the buffer were kept in order.
+    DueRows,
 }
 
 /// Version 1: a key is woken by every watermark for as long as it has rows, mostly to find that none is due.
@@ -64,21 +66,15 @@ impl TimerStrategy for TimerPerRowtime {
     }
 }
 
-/// Flink's `table.exec.unbounded-over.version`.
+/// Flink's `table.exec.unbounded-over.version`, or the user's rule in its place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Version {
     One,
     Two,
+    Written,
 }
 
 impl Version {
-    pub(super) fn strategy(self) -> Box<dyn TimerStrategy> {
-        match self {
-            Self::One => Box::new(TimerPerKey),
-            Self::Two => Box::new(TimerPerRowtime),
-        }
-    }
-
     pub(super) fn other(self) -> Self {
         if self == Self::One { Self::Two } else { Self::One }
     }

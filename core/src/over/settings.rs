@@ -1,6 +1,8 @@
 //! The options of a window.
 
-use super::{Version, Watermarks};
+use super::{TIMER, Version, Watermarks};
+use crate::formula::Rules;
+use crate::prelude::*;
 use crate::setting::{Domain, OPTION, Options, Origin, QueryOption};
 
 pub const VERSION: QueryOption = QueryOption {
@@ -26,6 +28,8 @@ pub const STATE_BUDGET: QueryOption = QueryOption {
 #[derive(Clone)]
 pub struct Settings {
     pub version: Version,
+    /// The text of the user's rule, which is asked in the version's place.
+    pub rule: Option<String>,
     /// State operations a second, for each instance. 0 is unlimited.
     pub budget: u64,
     pub instances: usize,
@@ -34,8 +38,9 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub(crate) fn read(options: Options, instances: usize, watermarks: Option<Watermarks>) -> Self {
+    pub(crate) fn read(options: Options, rules: &Rules, instances: usize, watermarks: Option<Watermarks>) -> Self {
         let version = if options.number(&VERSION) == 1 { Version::One } else { Version::Two };
-        Self { version, budget: options.number(&STATE_BUDGET), instances, watermarks }
+        let rule = rules.get(TIMER.name).map(|rule| rule.sql().into());
+        Self { version, rule, budget: options.number(&STATE_BUDGET), instances, watermarks }
     }
 }

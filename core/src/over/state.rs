@@ -43,6 +43,9 @@ pub(super) struct KeyedState {
     pub reads: u64,
     pub writes: u64,
     pub walked: u64,
+    /// The last watermark whose timers have all fired, and the rows at or below it that were emitted only later.
+    pub passed: Option<i64>,
+    pub held_back: u64,
 }
 
 impl KeyedState {
@@ -131,7 +134,10 @@ impl KeyedState {
     pub fn take(&mut self, place: u32, emit: impl FnOnce(&mut [Accumulator], Rows)) {
         self.reads += 1;
         self.writes += 1;
-        let Entry { key, time, first, previous, next, is_indexed, .. } = self.entries[place as usize];
+        let Entry { key, time, rows, first, previous, next, is_indexed, .. } = self.entries[place as usize];
+        if Some(time) <= self.passed {
+            self.held_back += u64::from(rows);
+        }
         if is_indexed {
             self.index.remove(&(key, time));
         }

@@ -20,6 +20,7 @@ mod relation;
 mod subquery;
 mod tree;
 
+pub use bind::bind_formula;
 pub use part::{Clause, Part};
 pub use tree::{Kind, Node};
 

@@ -97,4 +97,11 @@ impl Error {
         });
         Self { position: self.position.or(position), ..self }
     }
+
+    /// Makes it an error of the rule `name`, whose text is `sql`.
+    #[doc(hidden)]
+    pub fn in_rule(self, name: &str, sql: &str) -> Self {
+        let Self { kind, message, position, .. } = self.located_in(sql);
+        Self { position, ..Self::new(kind, &format!("rules.{name}"), format!("The rule {name} is refused. {message}")) }
+    }
 }

@@ -44,7 +44,7 @@ impl Execution {
         meter.add_fixed(operators as u64 * (plan.slots * size_of::<Vector>()) as u64);
         meter.check()?;
         let servers = plan.root.driver().map_or(1, |(scan, _)| scan.servers);
-        let coordinator = Coordinator::new(settings.join, watched(&plan.root), servers);
+        let coordinator = Coordinator::new(settings.join.clone(), &settings.formulas, watched(&plan.root), servers);
         let coordinator = Rc::new(RefCell::new(coordinator));
         if !coordinator.borrow().watched.joins.is_empty() {
             cx.monitor = Some(coordinator.clone());

@@ -46,10 +46,10 @@ pub fn outline(root: &Node, settings: join::Settings) -> Option<join::Outline> {
     let is_chain = joins.iter().all(is_link);
     Some(join::Outline {
         is_chain,
-        settings,
         driver: title(root),
         joins: joins.iter().map(outline).collect(),
         output_bound: settings.output_bound(rows(root), &builds).filter(|_| is_chain),
         product: builds.iter().fold(rows(root) as f64, |product, &rows| product * rows.max(1) as f64),
+        settings,
     })
 }

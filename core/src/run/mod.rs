@@ -15,11 +15,13 @@ use core::ops::Range;
 pub use events::{Event, Kind, News};
 use execution::Execution;
 use settings::Settings;
+pub use settings::check_rules;
 pub use summary::{NodeOutline, Outline, Stage, Status, Summary, TableOutline};
 
 use crate::distinct::{self, NewEstimator};
 use crate::exec::{Context, Meter, ROOT, Trace};
 pub use crate::exec::{Counters, NodeId, Weight};
+use crate::formula::Formulas;
 use crate::plan::{self, Plan};
 pub use crate::plan::{Clause, Part};
 use crate::prelude::*;
@@ -96,6 +98,7 @@ pub struct Run {
     /// A scenario with only a catalog has none.
     plan: Option<Plan>,
     outline: Outline,
+    formulas: Formulas,
     cx: Context,
     phase: Phase,
     summary: Summary,
@@ -117,7 +120,7 @@ impl Run {
         Self::on(Rc::new(Inputs { tables, statistics }), scenario.clone(), wanted, trace)
     }
 
-    /// Another run on the same tables, for its counters.
+    /// Another run on the same tables and statistics, for its counters.
     pub(crate) fn again(&self, scenario: Scenario) -> Result<Self> {
         let wanted = Wanted { estimator: self.wanted.estimator, ..Wanted::COUNTERS };
         Self::on(self.inputs.clone(), scenario, wanted, Trace::new(false))
@@ -151,6 +154,7 @@ impl Run {
                 stats: statistics.tables.first().map(|known| known.summary.clone()),
                 ..Summary::default()
             },
+            formulas: Formulas::default(),
             cx: Context::new(trace),
             phase: Phase::Finished,
             distincts: Vec::new(),
@@ -169,7 +173,8 @@ impl Run {
             self.end();
             return Ok(());
         };
-        let settings = Settings::of(&self.scenario, &self.wanted);
+        let settings = Settings::of(&self.scenario, &self.wanted)?;
+        self.formulas = settings.formulas.clone();
         if plan.has_sorted_window && self.scenario.watermarks.is_some() {
             let message = "The query has a window that cannot stream, so it takes no watermarks. A window streams if it \
                 is the only one of its SELECT, has only MIN, MAX, SUM, COUNT and AVG, and runs from the start to the \
@@ -178,6 +183,7 @@ impl Run {
         }
         self.outline.add_plan(plan, &settings, self.wanted.viewing.whole_plan);
         self.outline.notes.extend_from_slice(&plan.notes);
+        self.outline.notes.extend(settings.unasked_rules(plan));
         self.summary.order.clone_from(&plan.order);
         self.cx.trace.add_nodes(plan.nodes, plan.root.driver().map(|(scan, _)| scan.id));
         self.cx.trace.take_details(self.wanted.viewing.whole_plan);
@@ -205,7 +211,8 @@ impl Run {
                     self.cx.work += STEP;
                     has_ended = execution.step(&mut self.cx)? || self.cx.is_cancelled();
                 }
-                if has_ended { self.conclude()? } else { self.check_memory()? }
+                let outcome = if has_ended { self.conclude() } else { self.check_memory() };
+                self.formulas.check().and(outcome)?;
             }
             Phase::Auditing(audit) => {
                 if audit.advance()? {
@@ -235,6 +242,7 @@ impl Run {
         self.inputs.tables.iter().for_each(|(_, table)| meter.add_fixed(table.bytes()));
         let nodes = self.plan.iter().flat_map(|plan| plan.root.all());
         nodes.flat_map(|node| node.kind.expressions()).for_each(|expr| meter.add_growing(expr.bytes()));
+        self.formulas.0.iter().for_each(|formula| meter.add_growing(formula.bytes()));
         if let Phase::Running(execution) = &mut self.phase {
             execution.measure(&mut meter);
         }
@@ -309,6 +317,10 @@ impl Run {
         let position = self.summary.distinct.as_ref().map_or(rows_read, |distinct| distinct.totals.position);
         self.cx.trace.enable(self.wanted.trace);
         self.cx.trace.record(ROOT, Weight::Verdict, position, || Kind::End);
+    }
+
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
     }
 
     pub fn outline(&self) -> &Outline {

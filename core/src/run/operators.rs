@@ -67,10 +67,8 @@ impl Operators<'_> {
             Kind::Distinct(spec) => {
                 let config = distinct::Config::new(&self.settings.distinct, spec.clauses);
                 let source = (node.inputs[0].source().id, node.inputs[0].is_scan());
-                each(
-                    node,
-                    [Distinct::new(id, input(), source, spec.clone(), config, self.settings.estimator, batch())?],
-                )
+                let for_trackers = (self.settings.estimator, &self.settings.formulas);
+                each(node, [Distinct::new(id, input(), source, spec.clone(), config, for_trackers, batch())?])
             }
             Kind::Sort(spec) => each(node, [Sort::new(id, input(), spec.clone(), batch())]),
             Kind::Limit(spec) => each(node, [Limit::new(id, input(), *spec)]),

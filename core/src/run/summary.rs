@@ -106,7 +106,7 @@ impl Outline {
     pub(super) fn add_plan(&mut self, plan: &Plan, settings: &Settings, in_detail: bool) {
         self.columns.clone_from(&plan.names);
         self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.rows() as u64);
-        self.join = joins::outline(&plan.root, settings.join);
+        self.join = joins::outline(&plan.root, settings.join.clone());
         self.order.clone_from(&plan.order);
         self.is_reordered = plan.is_reordered;
         for node in plan.root.all() {

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{Scenario, settings};
+use super::{RuleChanges, Scenario, settings};
 use crate::json::is_default;
 use crate::limits::LESSON_STEPS;
 use crate::prelude::*;
@@ -37,6 +37,9 @@ pub struct LessonStep {
     /// Settings by name. null removes one.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub set: BTreeMap<String, Value>,
+    /// Rules by name. null removes one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: RuleChanges,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sql: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -93,6 +96,7 @@ impl LessonStep {
             let value = (*value != Value::Null).then(|| setting.parse(&value.to_string()));
             setting.set(scenario, value.transpose().map_err(|error| error.message)?);
         }
+        scenario.change_rules(&self.rules).map_err(|error| error.message)?;
         if let Some(events) = &self.events {
             scenario.catalog.values_mut().next().ok_or("Events need a catalog.")?.events.clone_from(events);
         }

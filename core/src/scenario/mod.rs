@@ -1,27 +1,34 @@
 //! The scenario: everything that a run depends on, as one JSON document.
 
+mod design;
 mod file;
 pub mod lesson;
 mod risk;
+mod rules;
 mod setting;
 pub mod settings;
 mod source;
+mod text;
 mod view;
 
 use alloc::collections::BTreeMap;
 
+pub use design::Design;
 pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading};
 pub use risk::Risk;
+pub use rules::{QUESTIONS, RuleChanges, question};
 pub use setting::Setting;
 pub use source::{ColumnSpec, Need, TableCache, TableSource};
+pub use text::{Statements, Text};
 pub use view::{Moment, PageName, View};
 
+use crate::formula::Rules;
 use crate::json::{self, is_default, number, optional_number};
 use crate::prelude::*;
 use crate::query::Query;
 use crate::setting::Options;
 pub use crate::setting::{Domain, Origin};
-use crate::table::{Value, parse_integer};
+use crate::table::Value;
 use crate::{distinct, join, limits};
 
 /// The newest format that this release reads, and the one that it writes.
@@ -53,6 +60,16 @@ pub struct Scenario {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub cluster_properties: BTreeMap<String, Value>,
+    /// The user's own rules, each a SQL expression that replaces a built-in rule.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: Rules,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub designs: Vec<Design>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<Challenge>,
     #[doc(hidden)]
     #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
     pub servers: Option<i64>,
@@ -80,13 +97,13 @@ pub struct Scenario {
     pub data: BTreeMap<String, String>,
 }
 
-/// What the importer makes of SQL text.
-#[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Statements {
-    /// The `SET`s, in order.
-    pub options: Vec<(String, Value)>,
-    pub query: Query,
+/// Asks for a search of small inputs on which the scenario's rules and options go wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Challenge {
+    #[serde(deserialize_with = "number")]
+    pub tries: u32,
 }
 
 /// Read before the rest, so that a newer scenario is refused for its version and not for a new field.
@@ -125,7 +142,18 @@ impl Scenario {
     /// What a run depends on: the scenario without its view, lesson and data.
     #[doc(hidden)]
     pub fn bare(&self) -> Self {
-        Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self.clone() }
+        self.clone().into_bare()
+    }
+
+    #[doc(hidden)]
+    pub fn into_bare(self) -> Self {
+        Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self }
+    }
+
+    /// The scenario's own run, without the experiments that it asks for besides.
+    #[doc(hidden)]
+    pub fn run_alone(&self) -> Self {
+        Self { designs: Vec::new(), challenge: None, risk: None, ..self.bare() }
     }
 
     pub(crate) fn given_options(&self) -> Options<'_> {
@@ -138,22 +166,29 @@ impl Scenario {
         let query = self.query.as_ref().filter(|query| query.deduplicates())?;
         let clauses =
             distinct::Clauses { limit: query.limit, offset: query.offset, is_ordered: !query.order_by.is_empty() };
-        Some(distinct::Config::new(&distinct::Settings::read(self.given_options()), clauses))
+        Some(distinct::Config::new(&distinct::Settings::read(self.given_options(), &self.rules), clauses))
     }
 
     #[doc(hidden)]
     pub fn join_settings(&self) -> join::Settings {
-        join::Settings::read(self.given_options())
+        join::Settings::read(self.given_options(), &self.rules)
     }
 
-    /// The same scenario with no streaming DISTINCT and nothing that could cancel it, which gives the true answer.
-    pub(crate) fn with_no_shortcuts(&self) -> Self {
+    /// The same scenario with nothing that could cancel it.
+    #[doc(hidden)]
+    pub fn unguarded(&self) -> Self {
         let mut scenario = self.clone();
-        for setting in
-            [&settings::FLUSH_THRESHOLD, &settings::RATIO, &settings::JOIN_ROWS_LIMIT, &settings::UNIQUE_KEYS]
-        {
+        scenario.rules.remove(join::CANCEL.name);
+        for setting in [&settings::RATIO, &settings::JOIN_ROWS_LIMIT, &settings::UNIQUE_KEYS] {
             setting.set(&mut scenario, Some(0));
         }
+        scenario
+    }
+
+    /// The same with no streaming DISTINCT either, which gives the true answer.
+    pub(crate) fn with_no_shortcuts(&self) -> Self {
+        let mut scenario = self.unguarded();
+        settings::FLUSH_THRESHOLD.set(&mut scenario, Some(0));
         scenario
     }
 
@@ -162,31 +197,11 @@ impl Scenario {
         if self.sql.is_some() && self.query.is_some() {
             return Err(Error::new(ErrorKind::Syntax, "sql", "The scenario has both sql and query. Keep one."));
         }
-        settings::validate(self)
+        settings::validate(self)?;
+        self.rules.keys().try_for_each(|name| question(name).map(drop))?;
+        self.challenge
+            .iter()
+            .try_for_each(|challenge| limits::TRIES.check(challenge.tries.into(), "challenge.tries"))?;
+        design::validate(self)
     }
-
-    /// Replaces `sql` by what it says. A `SET` beats `options`.
-    #[doc(hidden)]
-    pub fn apply(&mut self, statements: Statements) -> Result<()> {
-        for (name, value) in &statements.options {
-            if let Some(name) = settings::unmodelled(name) {
-                self.options.retain(|other, _| !other.eq_ignore_ascii_case(name));
-                self.options.insert(name.into(), typed(value));
-                continue;
-            }
-            let setting = settings::option(name).map_err(|error| error.in_field("sql"))?;
-            let value = setting.parse(&value.to_string()).map_err(|error| error.in_field("sql"))?;
-            setting.set(self, Some(value));
-        }
-        self.sql = None;
-        self.query = Some(statements.query);
-        Ok(())
-    }
-}
-
-/// The text of a `SET` as a number or a flag, if it is one.
-fn typed(value: &Value) -> Value {
-    let text = value.to_string();
-    let number = parse_integer(&text).filter(|number| number.to_string() == text).map(Value::integer);
-    number.or_else(|| text.to_lowercase().parse().ok().map(Value::Boolean)).unwrap_or(Value::Text(text))
 }

@@ -1,6 +1,7 @@
 //! A scenario's `risk`.
 
-use crate::json::number;
+use crate::distinct::Family;
+use crate::json::{is_default, number};
 use crate::prelude::*;
 
 /// The settings of the risk experiment.
@@ -19,4 +20,6 @@ pub struct Risk {
     pub std_dev: i64,
     #[serde(deserialize_with = "number")]
     pub trials: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub estimator: Family,
 }

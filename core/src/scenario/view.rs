@@ -50,6 +50,9 @@ pub struct View {
     /// On the Query page, the node of the plan that is open. It beats `operator`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<u32>,
+    /// Whether the tool that compares designs is open.
+    #[serde(skip_serializing_if = "is_default")]
+    pub designs: bool,
     /// Run A of a comparison.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pin: Option<Box<Scenario>>,

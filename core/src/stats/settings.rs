@@ -30,7 +30,7 @@ pub struct Mistakes {
     pub boundary_is_number: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Settings {
     pub reorders_joins: bool,
     pub mistakes: Mistakes,

@@ -26,6 +26,7 @@ pub(crate) struct Known {
     pub summary: Summary,
 }
 
+#[derive(Default)]
 pub(crate) struct Statistics {
     pub tables: Vec<Known>,
     pub settings: Settings,

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use cutoff_core::distinct::DEFAULT_ESTIMATOR;
+use cutoff_core::formula::Rules;
 use cutoff_core::job::{self, Job, Reply};
 use cutoff_core::scenario::{Need, TableCache};
 use cutoff_core::table::Table;
-use cutoff_core::{Error, ErrorKind, Report, Scenario, json};
+use cutoff_core::{Error, ErrorKind, Report, Scenario};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -14,7 +15,8 @@ use wasm_bindgen::prelude::*;
 /// What the caller must supply before a scenario can run.
 #[derive(Serialize, Tsify)]
 pub struct Needs {
-    sql: Option<String>,
+    /// Each is for the importer's `parseSql`.
+    texts: Vec<String>,
     tables: Vec<Need>,
     /// The files that the scenario holds, in base64, by path.
     data: Vec<(String, String)>,
@@ -25,6 +27,8 @@ struct Opened {
     scenario: Scenario,
     /// Its SQL as it was written, in which errors are given their positions.
     sql: String,
+    /// Its rules as they were written, which is how a counterexample has them.
+    rules: Rules,
     job: Option<Job>,
 }
 
@@ -50,8 +54,10 @@ impl Engine {
         let mut scenario = Scenario::from_json(scenario).map_err(thrown)?;
         self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
         let data = Vec::from_iter(std::mem::take(&mut scenario.data));
-        let needs = Needs { sql: scenario.sql.clone(), tables: self.cache.needs(&scenario), data };
-        self.opened.insert(id, Opened { sql: scenario.sql.clone().unwrap_or_default(), scenario, job: None });
+        let mut scenario = scenario.into_bare();
+        let needs = Needs { texts: scenario.texts(), tables: self.cache.needs(&scenario), data };
+        let sql = scenario.sql.clone().unwrap_or_default();
+        self.opened.insert(id, Opened { sql, rules: scenario.rules.clone(), scenario, job: None });
         Ok(needs.into_ts().map_err(JsError::from)?)
     }
 
@@ -62,19 +68,21 @@ impl Engine {
         Ok(())
     }
 
-    /// Takes what the importer made of the scenario's SQL.
+    /// Takes what the importer made of each of the scenario's texts.
     #[wasm_bindgen(js_name = supplySql)]
-    pub fn supply_sql(&mut self, id: u32, statements: &str) -> Result<(), JsValue> {
-        let statements = json::parse(statements, "sql").map_err(thrown)?;
-        find(&mut self.opened, id)?.scenario.apply(statements).map_err(thrown)
+    pub fn supply_sql(&mut self, id: u32, parsed: Vec<String>) -> Result<(), JsValue> {
+        find(&mut self.opened, id)?.scenario.resolve(parsed).map_err(thrown)
     }
 
     /// Runs a scenario to its end and returns the report as JSON, with the importer's notes.
     pub fn report(&mut self, id: u32, notes: Vec<String>) -> Result<String, JsValue> {
-        let Opened { scenario, sql, .. } = find(&mut self.opened, id)?;
+        let Opened { scenario, sql, rules, .. } = find(&mut self.opened, id)?;
         let report = Report::of(scenario, &mut self.cache, DEFAULT_ESTIMATOR);
         let mut report = report.map_err(|error| thrown(error.located_in(sql)))?;
         report.notes.splice(..0, notes);
+        if let Some(counterexample) = report.challenge.as_mut().and_then(|found| found.counterexample.as_mut()) {
+            counterexample.rules.clone_from(rules);
+        }
         Ok(report.to_json())
     }
 

@@ -17,10 +17,10 @@ fn start() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
 }
 
-/// Parses `SET`s and one `SELECT` into the JSON that the engine's `supplySql` takes.
+/// Parses one of a scenario's texts into the JSON that takes its place.
 #[wasm_bindgen(js_name = parseSql)]
 pub fn parse_sql(text: &str) -> Result<String, JsValue> {
-    sql::parse(text).map(|statements| json::print(&statements)).map_err(thrown)
+    json::parse(text, "sql").and_then(sql::parse_text).map_err(thrown)
 }
 
 /// Makes one table of the files that a request names.

@@ -48,18 +48,19 @@ interface!(Host as "Host" {
     fn cancel as cancel(id: u32 as "number") as "void";
     /// The element whose contents are left to JavaScript.
     fn outside as outsideElement() -> web_sys::Node as "Node";
-    /// `hear` is given the statements as JSON, or a refusal.
+    /// `text` is the JSON of a `Text`. `hear` is given the JSON that the importer makes of it, or a refusal.
     fn parse_sql as parseSql(text: &str as "string", hear: JsValue as "(statements: string | Refusal) => void") as "void";
     [catch] fn keep as keep(path: &str as "string", base64: &str as "string") -> Result<(), JsValue> as "void";
     fn editor as editor(
         parent: &Element as "HTMLElement",
+        label: &str as "string",
         focus: bool as "boolean",
         typed: &Closure<dyn Fn(String)> as "(text: string) => void"
     ) -> Editor as "Editor";
     fn download as download(name: &str as "string", contents: &str as "string") as "void";
     /// Scales `stage` to the room that is left in the window, until the returned function is called.
     fn fit as fit(stage: &Element as "HTMLElement") -> js_sys::Function as "() => void";
-    fn changed as changed(place: u32 as "number") as "void";
+    fn changed as changed() as "void";
     fn tell as tell(news: JsValue as "News") as "void";
     fn ask as ask(what: &str as "string") as "void";
 });
@@ -83,14 +84,14 @@ pub enum News {
 }
 
 /// A name that the editor completes.
-#[derive(Serialize, Tsify)]
+#[derive(PartialEq, Serialize, Tsify)]
 pub struct Word {
     pub label: String,
     pub apply: String,
     pub detail: String,
 }
 
-#[derive(Serialize, Tsify)]
+#[derive(PartialEq, Serialize, Tsify)]
 pub struct Words(pub Vec<Word>);
 
 /// A value as the plain data that its TypeScript type describes.

@@ -11,7 +11,7 @@ use yew::{AppHandle, Renderer};
 use crate::host::{Host, thrown};
 use crate::pages;
 use crate::shell::{App, Props};
-use crate::state::{Action, Attributes, Dispatcher, Mark, OwnTable, State, Status, resolve_sql, sql_texts};
+use crate::state::{Action, Attributes, Dispatcher, Mark, OwnTable, State, Status};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
 #[wasm_bindgen]
@@ -25,7 +25,7 @@ impl Draft {
     }
 
     pub fn sql(&mut self) -> Vec<String> {
-        sql_texts(&mut self.0)
+        self.0.texts()
     }
 }
 
@@ -53,6 +53,8 @@ pub struct Data(std::collections::BTreeMap<String, String>);
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct About {
+    /// Each place deserves an entry in the browser's history.
+    place: u32,
     page: PageName,
     cursor: usize,
     /// The same event as an embed's `step` names it, if that can.
@@ -100,7 +102,7 @@ impl Instance {
 
     /// `parsed` is what the importer made of each of the draft's SQL texts.
     pub fn open(&self, Draft(mut document): Draft, parsed: Vec<String>) -> Result<(), JsValue> {
-        resolve_sql(&mut document, &parsed).map_err(thrown)?;
+        document.resolve(parsed).map_err(thrown)?;
         std::mem::take(&mut document.data).iter().try_for_each(|(path, base64)| self.host.keep(path, base64))?;
         self.dispatcher.change(|state| state.open(&document)).map_err(thrown)
     }
@@ -158,6 +160,7 @@ impl Instance {
         let settings = pages::face(&state, &state.lab().scenario).settings_of(&state.lab().scenario);
         let with_files = || state.tables().filter(|(_, source)| source.file.is_some());
         let about = About {
+            place: state.visits,
             page: state.topic().name,
             cursor: state.lab().cursor,
             step: state.lab().shown().and_then(|run| run.steps().position(|index| index == state.lab().cursor)),

@@ -2,7 +2,7 @@
 
 use cutoff_core::text::joined;
 
-use crate::state::{Run, State, Status};
+use crate::state::{Lab, Run, State, Status};
 use crate::tools::data_of;
 use crate::{format, pages};
 
@@ -22,11 +22,23 @@ fn fenced(sql: &str) -> String {
     format!("{fence}sql\n{sql}\n{fence}")
 }
 
-/// A run's query and data.
+/// A run's query, rules and data.
 fn inputs(run: &Run) -> String {
     let query = run.scenario.query.as_ref().map(|query| fenced(&run.sql(query)));
     let data = Some(data_of(run)).filter(|data| !data.is_empty()).map(|data| format!("Data: {}.", escaped(&data)));
-    joined(query.into_iter().chain(data), "\n\n")
+    let rules = run.scenario.rules.iter().map(|(name, rule)| format!("The rule {name}:\n\n{}", fenced(rule.sql())));
+    joined(query.into_iter().chain(rules).chain(data), "\n\n")
+}
+
+/// The comparison of designs, if it has been made for this run.
+fn designs(lab: &Lab) -> String {
+    let Some(compared) = lab.compared.as_ref().filter(|compared| compared.scenario == lab.scenario) else {
+        return String::new();
+    };
+    let line = |cells: &Vec<String>| format!("| {} |", joined(cells.iter().map(|cell| escaped(cell)), " | "));
+    let mut lines = Vec::from_iter(compared.rows.iter().map(line));
+    lines.insert(1, format!("|---|---|---|{}", "--:|".repeat(compared.rows[0].len() - 3)));
+    lines.join("\n")
 }
 
 /// A link that is only a fragment has no address to go to.
@@ -76,7 +88,11 @@ pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
     };
     let inputs = match lab.pinned.as_deref().filter(|a| inputs(a) != inputs(run)) {
         Some(a) => {
-            format!("A and B differ in their query or data.\n\nB (this run):\n\n{}\n\nA:\n\n{}", inputs(run), inputs(a))
+            format!(
+                "A and B differ in their query, rules or data.\n\nB (this run):\n\n{}\n\nA:\n\n{}",
+                inputs(run),
+                inputs(a)
+            )
         }
         None => inputs(run),
     };
@@ -86,6 +102,7 @@ pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
         inputs,
         table("Setting", settings.collect()),
         table("Counter, at the end", counters.collect()),
+        designs(lab),
         way_back(link, lab.cursor),
     ];
     joined(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")

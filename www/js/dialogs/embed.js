@@ -11,6 +11,7 @@ const PANELS = {
   sql: "SQL",
   controls: "All controls",
   charts: "Charts",
+  rule: "Your rule",
   tools: "Tools",
   rows: "Result rows",
 };

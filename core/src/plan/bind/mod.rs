@@ -2,12 +2,14 @@
 
 mod call;
 mod expr;
+mod formula;
 mod from;
 mod scope;
 mod select;
 mod set;
 mod window;
 
+pub use formula::bind_formula;
 use scope::Scope;
 
 use super::Planner;

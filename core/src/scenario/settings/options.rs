@@ -3,14 +3,27 @@
 use super::Setting;
 use crate::{distinct, join, over, stats};
 
-pub static DISTINCT: &[&Setting] =
-    &[&FLUSH_THRESHOLD, &TRACKED_BOUND, &STD_DEV, &WORKERS, &QUEUE_SLOTS, &EXIT_RULE, &HASH_SEED];
+pub static DISTINCT: &[&Setting] = &[
+    &FLUSH_THRESHOLD,
+    &TRACKED_BOUND,
+    &STD_DEV,
+    &WORKERS,
+    &QUEUE_SLOTS,
+    &EXIT_RULE,
+    &CHECK,
+    &TRACKER_SCOPE,
+    &ESTIMATOR,
+    &HASH_SEED,
+];
 pub static FLUSH_THRESHOLD: Setting = Setting::of(distinct::settings::FLUSH_THRESHOLD);
 pub static TRACKED_BOUND: Setting = Setting::of(distinct::settings::TRACKED_BOUND);
 pub static STD_DEV: Setting = Setting::of(distinct::settings::STD_DEV);
 pub static WORKERS: Setting = Setting::of(distinct::settings::WORKERS);
 pub static QUEUE_SLOTS: Setting = Setting::of(distinct::settings::QUEUE_SLOTS);
 pub static EXIT_RULE: Setting = Setting::of(distinct::settings::EXIT_RULE);
+pub static CHECK: Setting = Setting::of(distinct::settings::CHECK);
+pub static TRACKER_SCOPE: Setting = Setting::of(distinct::settings::TRACKER_SCOPE);
+pub static ESTIMATOR: Setting = Setting::of(distinct::settings::ESTIMATOR);
 pub static HASH_SEED: Setting = Setting::of(distinct::settings::HASH_SEED);
 
 pub static JOIN: &[&Setting] = &[&RATIO, &FLOOR, &COUNTING, &REPORT_BATCHES, &JOIN_ROWS_LIMIT, &UNIQUE_KEYS];

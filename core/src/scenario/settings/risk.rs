@@ -1,6 +1,7 @@
 //! The settings of the risk experiment.
 
 use super::{Domain, OPTION, Place, Setting};
+use crate::distinct::Family;
 
 macro_rules! risk {
     ($field:ident, $name:literal, $label:literal, $help:literal, $least:expr, $most:expr, $usual:expr) => {
@@ -25,7 +26,7 @@ macro_rules! risk {
 
 pub const LARGEST_RISK_LIMIT: i64 = 1_000_000_000;
 
-pub static RISK: &[&Setting] = &[&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &RISK_STD_DEV];
+pub static RISK: &[&Setting] = &[&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &RISK_STD_DEV, &RISK_ESTIMATOR];
 
 pub static RISK_LIMIT: Setting = risk!(
     limit,
@@ -58,3 +59,19 @@ pub static RISK_TRIALS: Setting =
     risk!(trials, "risk.trials", "Trials", "Each has values of its own.", 1, 10_000_000, (100, 1_000_000));
 pub static RISK_STD_DEV: Setting =
     risk!(std_dev, "risk.stdDev", "Trial std. deviations", "Which bound is tested.", 1, 3, (1, 3));
+pub static RISK_ESTIMATOR: Setting = Setting {
+    name: "risk.estimator",
+    label: "Trial sketch",
+    help: "The sketch that the trials feed.",
+    domain: super::ESTIMATOR.domain,
+    default: None,
+    place: Place::Field {
+        path: "risk.estimator",
+        get: |scenario| Some(scenario.risk?.estimator as i64),
+        set: |scenario, family| {
+            let family = Family::ALL[family.unwrap_or_default() as usize];
+            scenario.risk.iter_mut().for_each(|risk| risk.estimator = family);
+        },
+    },
+    ..OPTION
+};

@@ -9,9 +9,9 @@ mod window;
 use std::fmt::Display;
 
 use cutoff_core::query::{self, Name};
-use cutoff_core::scenario::Statements;
+use cutoff_core::scenario::{Statements, Text};
 use cutoff_core::text::excerpt;
-use cutoff_core::{Error, ErrorKind, Value, limits};
+use cutoff_core::{Error, ErrorKind, Value, json, limits};
 use sqlparser::ast::{Expr, Ident, NamedWindowDefinition};
 use sqlparser::dialect::GenericDialect;
 use sqlparser::keywords::Keyword;
@@ -39,16 +39,40 @@ impl Reader<'_> {
     }
 }
 
+/// The JSON of a text's statements, or of its expression.
+pub fn parse_text(text: Text) -> Result<String> {
+    match text {
+        Text::Statements(sql) => parse(&sql).map(|statements| json::print(&statements)),
+        Text::Rule { name, sql } => {
+            expression(&sql).map(|expr| json::print(&expr)).map_err(|error| error.in_rule(&name, &sql))
+        }
+    }
+}
+
 pub fn parse(text: &str) -> Result<Statements> {
     statements(text).map_err(|error| error.located_in(text))
 }
 
-fn statements(text: &str) -> Result<Statements> {
+fn parser_of(text: &str) -> Result<Parser<'static>> {
     limits::SQL_BYTES.check(text.len() as u64, "sql")?;
     let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
     let tokens = tokens.map_err(|error| at(syntax(&error), error.location))?;
     check_shape(&tokens)?;
-    let mut parser = Parser::new(&GenericDialect).with_recursion_limit(RECURSION).with_tokens_with_locations(tokens);
+    Ok(Parser::new(&GenericDialect).with_recursion_limit(RECURSION).with_tokens_with_locations(tokens))
+}
+
+fn expression(text: &str) -> Result<query::Expr> {
+    let mut parser = parser_of(text)?;
+    if parser.peek_token().token == Token::EOF {
+        return Err(syntax(&"it is empty"));
+    }
+    let expr = parser.parse_expr().map_err(|error| unparsed(&error, &parser))?;
+    expect_end(&mut parser, "expression")?;
+    Reader::default().expr(&expr)
+}
+
+fn statements(text: &str) -> Result<Statements> {
+    let mut parser = parser_of(text)?;
     let mut options = Vec::new();
     while parser.parse_keyword(Keyword::SET) {
         options.push(option(&mut parser)?);
@@ -65,24 +89,31 @@ fn statements(text: &str) -> Result<Statements> {
         }
     }
     let query = parser.parse_query().map_err(|error| unparsed(&error, &parser))?;
+    expect_end(&mut parser, "SELECT")?;
+    Ok(Statements { options, query: Reader::default().query(&query)? })
+}
+
+/// Refuses anything but semicolons after the one `thing` that has been read.
+fn expect_end(parser: &mut Parser, thing: &str) -> Result<()> {
     while parser.consume_token(&Token::SemiColon) {}
     let rest = parser.peek_token();
-    if rest.token != Token::EOF {
-        let cause =
-            format!("expected the end after one SELECT, found {}{}", excerpt(&rest.token.to_string()), rest.span.start);
-        return Err(at(syntax(&cause), rest.span.start));
+    if rest.token == Token::EOF {
+        return Ok(());
     }
-    Ok(Statements { options, query: Reader::default().query(&query)? })
+    let found = excerpt(&rest.token.to_string());
+    Err(at(syntax(&format!("expected the end after one {thing}, found {found}{}", rest.span.start)), rest.span.start))
 }
 
 /// Refuses nesting and operator chains past their limits, before the parser recurses into them.
 fn check_shape(tokens: &[TokenWithSpan]) -> Result<()> {
-    let (mut depth, mut negations, mut operators) = (0u64, 0, 0);
+    let (mut depth, mut cases, mut negations, mut operators) = (0u64, 0u64, 0, 0);
     let mut previous = &Token::EOF;
     for token in tokens.iter().filter(|token| !matches!(token.token, Token::Whitespace(_))) {
         match &token.token {
             Token::LParen | Token::LBracket | Token::LBrace => depth += 1,
             Token::RParen | Token::RBracket | Token::RBrace => depth = depth.saturating_sub(1),
+            Token::Word(word) if word.keyword == Keyword::CASE => cases += 1,
+            Token::Word(word) if word.keyword == Keyword::END => cases = cases.saturating_sub(1),
             Token::Word(word) => operators += usize::from(CHAINING.contains(&word.keyword)),
             Token::Minus if matches!(previous, Token::Comma | Token::LParen) => {}
             Token::Comma | Token::Period | Token::Number(..) | Token::SingleQuotedString(_) => {}
@@ -91,7 +122,7 @@ fn check_shape(tokens: &[TokenWithSpan]) -> Result<()> {
         previous = &token.token;
         negations =
             if matches!(previous, Token::Word(word) if word.keyword == Keyword::NOT) { negations + 1 } else { 0 };
-        limits::SQL_DEPTH.check(depth.max(negations), "sql").map_err(|error| at(error, token.span.start))?;
+        limits::SQL_DEPTH.check((depth + cases).max(negations), "sql").map_err(|error| at(error, token.span.start))?;
     }
     if operators > OPERATORS {
         return Err(Error::new(

@@ -1,5 +1,6 @@
 //! The parts of a page that read and change the state.
 
+mod editor;
 mod rows;
 mod settings;
 mod slider;
@@ -7,6 +8,7 @@ mod sql;
 mod story;
 mod transport;
 
+pub use editor::{Editor, placed, use_parser};
 pub use rows::result_rows;
 pub use settings::*;
 pub use slider::{kept_slider, read, slider, sliders, stops};

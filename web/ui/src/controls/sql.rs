@@ -1,19 +1,14 @@
 //! The scenario's SQL: shown as text, or in an editor that stays in step with the controls.
 
 use cutoff_core::query::Name;
-use cutoff_core::scenario::{PageName, settings};
-use cutoff_core::{Error, json};
-use gloo::timers::callback::Timeout;
-use wasm_bindgen::prelude::*;
+use cutoff_core::scenario::{PageName, Text, settings};
 use yew::prelude::*;
 
-use crate::host::{self, Editor, Word, Words};
+use super::{Editor, placed, use_parser};
+use crate::host::{Word, Words};
 use crate::state::{Action, State, Status, range_of};
 use crate::view::Cx;
-use crate::widgets::{button, problem};
-
-/// How long typing must pause before the text runs.
-const PAUSE_MS: u32 = 250;
+use crate::widgets::button;
 
 #[component]
 pub fn Sql(cx: &Cx) -> Html {
@@ -34,74 +29,29 @@ pub struct Props {
     pub focus: bool,
 }
 
-/// Has the typed text parsed once typing pauses.
-#[hook]
-fn use_parser(cx: &Cx) {
-    let unread = cx.lab().typed.as_ref().filter(|typed| typed.is_unread()).map(|typed| typed.text.clone());
-    let (host, dispatcher) = (cx.host.clone(), cx.dispatcher.clone());
-    use_effect_with(unread, move |unread| {
-        let pause = unread.clone().map(|text| {
-            let sent = text.clone();
-            let hear = move |answer: JsValue| {
-                let parsed = answer.as_string().ok_or_else(|| host::refusal(answer));
-                let statements = parsed.and_then(|parsed| json::parse(&parsed, "sql"));
-                dispatcher.dispatch(Action::HeardSql(text, Box::new(statements)));
-            };
-            Timeout::new(PAUSE_MS, move || host.parse_sql(&sent, Closure::once_into_js(hear)))
-        });
-        move || drop(pause)
-    });
-}
-
 #[component]
 pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
-    let (node, editor) = (use_node_ref(), use_mut_ref(|| None::<Editor>));
-    use_parser(cx);
-    {
-        let (cx, node, editor, focus) = (cx.clone(), node.clone(), editor.clone(), *focus);
-        use_effect_with((), move |()| {
-            let host = cx.host.clone();
-            let typed = Closure::new(move |text: String| cx.send(Action::Type(text.into())));
-            editor.replace(node.cast().map(|parent| host.editor(&parent, focus, &typed)));
-            move || {
-                editor.take().inspect(Editor::destroy);
-                drop(typed);
-            }
-        });
-    }
     let (lab, text) = (cx.lab(), cx.lab().editor_text());
     let is_waiting = lab.typed.as_ref().is_some_and(|typed| typed.is_unread());
+    let parsed_text = text.clone();
+    use_parser(cx, is_waiting.then(|| Text::Statements(text.to_string())), move |statements| {
+        Action::HeardSql(parsed_text, Box::new(statements))
+    });
     let own = lab.typed.as_ref().and_then(|typed| typed.refusal());
     let engine = lab.refusal().filter(|error| matches!(error.field.as_str(), "sql" | "query"));
-    let mark =
-        own.or(engine).filter(|_| !is_waiting).and_then(|error| Some((error.message.clone(), place(error, &text)?)));
+    // The planner sees no text, so its errors are found by their subject.
+    let error = own.or(engine).filter(|_| !is_waiting).map(|error| error.clone().located_in(&text));
     let is_current = !is_waiting && own.is_none() && lab.status == Status::Ready;
     let highlights = if is_current { highlights(cx, &text) } else { Vec::new() };
-    let shown = editor.clone();
-    use_effect_with((text, mark, highlights), move |(text, mark, highlights)| {
-        let (message, (line, column)) = mark.clone().unwrap_or_default();
-        if let Some(editor) = &*shown.borrow() {
-            editor.write(text);
-            editor.mark(&message, line, column);
-            editor.highlight(highlights.clone());
-        }
-    });
-    let (state, tables) = (cx.state.clone(), (lab.shown().map(|run| run.scenario.clone()), cx.state.own.clone()));
-    use_effect_with(tables, move |_| {
-        editor.borrow().iter().for_each(|editor| editor.offer(host::typed(&words(&state))))
-    });
-    let own = own.map(|error| match error.position {
-        Some(at) => problem(&format!("Line {}, column {}: {error}", at.line, at.column)),
-        None => problem(&error.message),
-    });
-    // It keeps its place when empty, as `refusal` does.
-    let own = own.unwrap_or_default();
-    html! { <div class="control" aria-busy={is_waiting.to_string()}><div class="editor" ref={node}></div>{own}</div> }
-}
-
-/// The line and column of an error. The planner sees no text, so its errors are found by their subject.
-fn place(error: &Error, text: &str) -> Option<(u32, u32)> {
-    error.clone().located_in(text).position.map(|at| (at.line as u32, at.column as u32))
+    let tables = (lab.shown().map(|run| run.scenario.clone()), cx.state.own.clone());
+    let words = use_memo(tables, |_| words(&cx.state));
+    let typed = cx.with(|text: String| Action::Type(text.into()));
+    html! {
+        <div class="control" aria-busy={is_waiting.to_string()}>
+            <Editor cx={cx.clone()} label="SQL" {text} focus={*focus} {typed} {error} {highlights} {words} />
+            {own.map(placed).unwrap_or_default()}
+        </div>
+    }
 }
 
 /// The start and the end of each part of the text that the page's stage is about, as JavaScript counts places.

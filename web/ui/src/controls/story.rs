@@ -8,8 +8,8 @@ use crate::state::{Action, Status};
 use crate::view::{Cx, Sentence};
 use crate::widgets::{button, group, note, problem, progress};
 
-/// `sentence` is what the page says at the cursor.
-pub fn story(cx: &Cx, sentence: Sentence) -> Html {
+/// `sentence` is what the page says at the cursor, and `beside_rule` goes at the end of its rule's line.
+pub fn story(cx: &Cx, sentence: Sentence, beside_rule: Html) -> Html {
     let cursor = cx.lab().cursor;
     let saying = |lead: &str| Sentence { lead: lead.into(), ..Sentence::default() };
     let Sentence { lead, rest, rule, .. } = match (cx.lab().shown(), &cx.lab().status) {
@@ -33,6 +33,7 @@ pub fn story(cx: &Cx, sentence: Sentence) -> Html {
             <p class="deciding">
                 <code hidden={rule.is_empty()}>{rule}</code>
                 if merged > 0 { <span>{format!(" {} merged into this one", counted(merged, "earlier step"))}</span> }
+                {beside_rule}
             </p>
         </div>
     }

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 use crate::host::Host;
 use crate::pages;
 use crate::state::{Dispatcher, Panel, Status};
-use crate::tools::Tools;
+use crate::tools::{self, Tools};
 use crate::view::batch::Batches;
 use crate::view::{Cx, View};
 
@@ -40,6 +40,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     let (lab, is_site) = (state.lab(), state.embed.is_none());
     let view =
         lab.shown().map(|run| View { cx: cx.clone(), run: run.clone(), page: pages::face(&state, &run.scenario) });
+    let rule = view.as_ref().and_then(tools::rule_editor);
     let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
     let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
     let modes = [(!is_site).then_some("embedded"), state.presenting.then_some("presenting")];
@@ -57,13 +58,14 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                         {is_workbench.then(|| workbench::bench(&cx, view.as_ref()))}
                         if state.shows(Panel::Story) {
                             <section ref={story} class="card story" aria-label="What is happening">
-                                {controls::story(&cx, pages::sentence(&state, lab.cursor))}
+                                {controls::story(&cx, pages::sentence(&state, lab.cursor), view.as_ref().and_then(tools::rule_button).unwrap_or_default())}
                                 <Transport ..cx.clone() />
                                 {controls::run_notes(&cx)}
                                 {controls::run_status(&cx)}
+                                {rule.unwrap_or_default()}
                             </section>
                         } else {
-                            <div class="story">{controls::run_status(&cx)}</div>
+                            <div class={classes!("story", rule.is_some().then_some("card"))}>{controls::run_status(&cx)}{rule.unwrap_or_default()}</div>
                         }
                         if state.shows(Panel::Stage) {
                             <div ref={stages} class="stages">{view.as_ref().map(|view| (view.page.stage)(view))}</div>

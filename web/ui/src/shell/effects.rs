@@ -30,10 +30,10 @@ pub fn use_effects(cx: &Cx) -> Parts {
     use_run(cx);
     use_pin(cx);
     use_events(cx);
-    let (host, place) = (cx.host.clone(), cx.state.visits);
+    let (host, has_begun) = (cx.host.clone(), cx.state.visits > 0);
     use_effect(move || {
-        if place > 0 {
-            host.changed(place)
+        if has_begun {
+            host.changed()
         }
     });
     Parts { root: use_presenter_focus(cx), story: use_story_in_view(cx), stages: use_stage_fitted(cx) }

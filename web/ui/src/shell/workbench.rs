@@ -90,7 +90,7 @@ fn TableEntry(Props { cx, name, source }: &Props) -> Html {
         <details open={first_table.is_some_and(|first| first.matches(name))} ontoggle={Callback::from(move |_| is_asked.set(true))}>
             <summary><strong>{name}</strong>{" "}{table.map(|table| grouped(table.rows))}</summary>
             {table.map(columns)}
-            {refusal(answers.error())}
+            {refusal(answers.error().filter(|_| cx.lab().refusal().is_none()))}
         </details>
     }
 }

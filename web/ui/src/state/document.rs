@@ -2,45 +2,17 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::{Statements, TableSource, View};
-use cutoff_core::{Error, Scenario, json};
+use cutoff_core::scenario::{TableSource, View};
+use cutoff_core::{Error, Scenario};
 
 use super::topics::{self, TOPICS};
-use super::{COMPARE, Course, Landing, Mark, Selection, State, Status, TOOL};
+use super::{COMPARE, Course, DESIGNS, Lab, Landing, Mark, Selection, State, Status, TOOL};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
 fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
     visit(document);
     let start = document.lesson.as_mut().and_then(|lesson| lesson.start.as_mut());
     document.view.pin.iter_mut().chain(start).for_each(|inner| visit(inner));
-}
-
-/// The SQL in a document, in the order in which [`resolve_sql`] takes what the importer made of it.
-pub fn sql_texts(document: &mut Scenario) -> Vec<String> {
-    let mut texts = Vec::new();
-    each_scenario(document, &mut |scenario| texts.extend(scenario.sql.clone()));
-    texts.extend(document.lesson.iter().flat_map(|lesson| &lesson.steps).filter_map(|step| step.sql.clone()));
-    texts
-}
-
-/// Replaces all SQL by typed queries, which are what the controls edit.
-pub fn resolve_sql(document: &mut Scenario, parsed: &[String]) -> Result<(), Error> {
-    let mut parsed = parsed.iter();
-    let mut next = || json::parse::<Statements>(parsed.next().map_or("", String::as_str), "sql");
-    let mut outcome = Ok(());
-    each_scenario(document, &mut |scenario| {
-        if scenario.sql.is_some() && outcome.is_ok() {
-            outcome = next().and_then(|statements| scenario.apply(statements));
-        }
-    });
-    outcome?;
-    for step in document.lesson.iter_mut().flat_map(|lesson| &mut lesson.steps).filter(|step| step.sql.is_some()) {
-        let Statements { options, query } = next()?;
-        step.sql = None;
-        step.query = Some(query);
-        step.set.extend(options);
-    }
-    Ok(())
 }
 
 thread_local! {
@@ -51,8 +23,12 @@ thread_local! {
     };
 }
 
-fn is_private(table: &TableSource) -> bool {
-    table.segments.is_some() && PUBLIC.with(|public| !public.contains(table))
+impl Lab {
+    /// Whether a table holds rows of the user's. Those of a counterexample are made up.
+    fn is_private(&self, table: &TableSource) -> bool {
+        let mut made_up = self.broken.iter().flat_map(|broken| broken.counterexample.tables.values());
+        table.segments.is_some() && PUBLIC.with(|public| !public.contains(table)) && made_up.all(|own| own != table)
+    }
 }
 
 impl State {
@@ -85,6 +61,9 @@ impl State {
         lab.node = view.node.map(|node| Selection { node: node as usize, of: None });
         if replaces_pin {
             lab.unpin();
+        }
+        if view.designs || view.page.is_none() && !document.designs.is_empty() {
+            lab.keep(TOOL, DESIGNS);
         }
         if let Some(pin) = &view.pin {
             lab.pinning = Some((Rc::new(pin.bare()), None));
@@ -124,13 +103,14 @@ impl State {
             key: lab.key,
             operator: lab.operator,
             node: lab.selected_node().map(|node| node as u32),
+            designs: lab.kept(TOOL) == Some(DESIGNS),
             pin: lab.pin().map(|pin| Box::new((**pin).clone())),
             lesson_step: course.map(|course| course.step as u32),
         };
         document.lesson = course.map(|course| (*course.lesson).clone());
         if !with_rows {
             each_table(&mut document, &mut |table| {
-                if is_private(table) {
+                if lab.is_private(table) {
                     *table = table.withheld();
                 }
             });
@@ -146,7 +126,7 @@ impl State {
     }
 
     pub fn has_private_rows(&self) -> bool {
-        self.tables().any(|(_, table)| is_private(table))
+        self.tables().any(|(_, table)| self.lab().is_private(table))
     }
 
     /// Whether the page reads rows or files of the user's, which leave only when they say so.

@@ -13,16 +13,18 @@ pub enum Panel {
     Story,
     Stage,
     Sql,
+    Rule,
     Controls,
     Charts,
     Tools,
     Rows,
 }
 
-const PANELS: [(&str, Panel); 7] = [
+const PANELS: [(&str, Panel); 8] = [
     ("story", Panel::Story),
     ("stage", Panel::Stage),
     ("sql", Panel::Sql),
+    ("rule", Panel::Rule),
     ("controls", Panel::Controls),
     ("charts", Panel::Charts),
     ("tools", Panel::Tools),

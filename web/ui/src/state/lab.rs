@@ -8,13 +8,25 @@ use cutoff_core::run::{NodeId, NodeOutline};
 use cutoff_core::scenario::PageName;
 use cutoff_core::{Error, Scenario};
 
-use super::{Course, Mark, Run, Typed};
+use super::{Broken, Course, Draft, Mark, Run, Typed};
 use crate::engine::Answer;
 
 /// The name under which a lab keeps the title of its open tool.
 pub const TOOL: &str = "tool";
 /// The title of the tool that pinning a run opens.
 pub const COMPARE: &str = "Compare A/B";
+
+/// The title of the tool that compares designs.
+pub const DESIGNS: &str = "Compare designs";
+
+/// A comparison of designs as text, for the review note.
+#[derive(Debug, PartialEq)]
+pub struct Compared {
+    /// The scenario that it belongs to.
+    pub scenario: Rc<Scenario>,
+    /// The first holds the headings.
+    pub rows: Vec<Vec<String>>,
+}
 
 /// Where the cursor goes when a run finishes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +79,11 @@ pub struct Lab {
     pub course: Option<Course>,
     /// What is in the SQL editor, if the user wrote it.
     pub typed: Option<Typed>,
+    /// What the user has written for each rule, by its name.
+    pub drafts: BTreeMap<String, Draft>,
+    /// Only while the scenario has a counterexample's tables.
+    pub broken: Option<Rc<Broken>>,
+    pub compared: Option<Rc<Compared>>,
     /// Whatever else the user has typed, marked or chosen here, by name. It outlives the view that it was made in.
     pub kept: BTreeMap<String, Rc<str>>,
     /// The number of the window's key whose state is shown.
@@ -94,6 +111,9 @@ impl Lab {
             pin_refusal: None,
             course: None,
             typed: None,
+            drafts: BTreeMap::new(),
+            broken: None,
+            compared: None,
             kept: BTreeMap::new(),
             key: 0,
             operator: None,
@@ -123,7 +143,8 @@ impl Lab {
     /// Whether the page has moved on from the run on screen, and no new run is coming.
     pub fn is_outdated(&self) -> bool {
         let has_halted = matches!(self.status, Status::Refused(_) | Status::Cancelled);
-        has_halted || self.typed.as_ref().is_some_and(|typed| typed.refusal().is_some())
+        let has_refused_rule = self.drafts.values().any(|draft| draft.refusal().is_some());
+        has_halted || has_refused_rule || self.typed.as_ref().is_some_and(|typed| typed.refusal().is_some())
     }
 
     pub fn kept(&self, name: &str) -> Option<&str> {

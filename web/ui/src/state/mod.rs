@@ -4,6 +4,7 @@ mod course;
 mod document;
 mod embed;
 mod lab;
+mod rule;
 mod run;
 mod sql;
 mod sql_edit;
@@ -16,13 +17,15 @@ mod work;
 use std::rc::Rc;
 
 pub use course::Course;
+use cutoff_core::formula::Question;
 use cutoff_core::job::Task;
+use cutoff_core::query::Expr;
 use cutoff_core::run::Viewing;
 use cutoff_core::scenario::{PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
-pub use document::{resolve_sql, sql_texts};
 pub use embed::{Attributes, Embed, Panel};
-pub use lab::{COMPARE, Lab, Landing, Selection, Status, TOOL};
+pub use lab::{COMPARE, Compared, DESIGNS, Lab, Landing, Selection, Status, TOOL};
+pub use rule::{Broken, Draft};
 pub use run::{Mark, Run};
 pub use sql::Typed;
 pub use sql_edit::{option_name, set_line};
@@ -72,6 +75,12 @@ pub enum Action {
     Type(Rc<str>),
     /// What the parser made of a typed text.
     HeardSql(Rc<str>, Box<Result<Statements, Error>>),
+    TypeRule(&'static Question, Rc<str>),
+    HeardRule(&'static Question, Rc<str>, Box<Result<Expr, Error>>),
+    /// Goes back to the built-in rule.
+    DropRule(&'static Question),
+    Break(Rc<Broken>),
+    Compared(Rc<Compared>),
     /// Keeps a text under a name; see [`Lab::kept`].
     Keep(String, Rc<str>),
     Heard(u32, Box<Answer>),
@@ -155,6 +164,7 @@ impl State {
         let lab = self.lab_mut();
         lab.abandon(status);
         lab.follow_scenario();
+        lab.follow_rules();
         lab.playing = false;
         lab.landing = landing;
         lab.pin_refusal = None;
@@ -175,7 +185,11 @@ impl State {
             }
             Action::Sample(sample) => {
                 lab.sample = Some(sample);
-                lab.scenario = Rc::new(topic.samples[sample].scenario());
+                // The user's rules and designs are there to be tried on other data.
+                let mut scenario = topic.samples[sample].scenario();
+                scenario.rules.clone_from(&lab.scenario.rules);
+                scenario.designs.clone_from(&lab.home().designs);
+                lab.scenario = Rc::new(scenario);
                 lab.key = 0;
                 lab.operator = None;
                 lab.node = None;
@@ -194,6 +208,11 @@ impl State {
             }
             Action::Type(text) => lab.type_sql(text),
             Action::HeardSql(text, parsed) => self.hear_sql(text, *parsed),
+            Action::TypeRule(question, text) => lab.type_rule(question.name, text),
+            Action::HeardRule(question, text, parsed) => self.hear_rule(question, text, *parsed),
+            Action::DropRule(question) => self.drop_rule(question),
+            Action::Break(broken) => self.show_broken(broken),
+            Action::Compared(compared) => lab.compared = Some(compared),
             Action::Keep(name, text) => drop(lab.kept.insert(name, text)),
             Action::Heard(run, answer) if lab.status == Status::Running(run) => {
                 let plays = matches!(lab.landing, Landing::Play | Landing::PlayFrom(_));

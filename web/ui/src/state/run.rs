@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
+use cutoff_core::challenge::Mechanism;
 use cutoff_core::job::{TextRows, Watched};
 use cutoff_core::query::{Query, TableRef};
 use cutoff_core::run::{Event, Kind, Outline, Summary, Weight};
@@ -16,6 +17,8 @@ pub enum Mark {
     Step(usize),
     /// Among those steps that are decisions. The first after the start is 1.
     Decision(usize),
+    /// Where a counterexample to this mechanism's rule goes wrong.
+    Wrong(Mechanism),
 }
 
 impl Mark {
@@ -67,6 +70,7 @@ impl Run {
                 self.events.iter().position(|own| own.node == node as usize && own.number >= event)
             }
             Mark::Step(step) => self.steps().nth(step),
+            Mark::Wrong(mechanism) => mechanism.wrong_step(&self.events),
             Mark::Decision(number) => self.steps().filter(|&index| self.is_decision(index)).nth(number),
         };
         found.unwrap_or(self.last())

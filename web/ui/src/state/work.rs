@@ -6,7 +6,7 @@ use std::rc::Rc;
 use cutoff_core::{Error, Scenario, json};
 use serde::{Deserialize, Serialize};
 
-use super::{Lab, State, Status};
+use super::{Broken, Lab, State, Status};
 
 #[derive(Serialize, Deserialize)]
 struct Work {
@@ -19,6 +19,8 @@ struct Work {
 struct PageWork {
     document: Scenario,
     typed: Option<Rc<str>>,
+    drafts: BTreeMap<String, Rc<str>>,
+    broken: Option<Rc<Broken>>,
     kept: BTreeMap<String, Rc<str>>,
 }
 
@@ -29,6 +31,8 @@ impl State {
         let work_on = |page: usize| PageWork {
             document: self.document_of(page, true),
             typed: self.labs[page].typed.as_ref().map(|typed| typed.text.clone()),
+            drafts: self.labs[page].drafts.iter().map(|(name, draft)| (name.clone(), draft.text.clone())).collect(),
+            broken: self.labs[page].broken.clone(),
             kept: self.labs[page].kept.clone(),
         };
         json::print(&Work { dark: self.dark, pages: others.chain([self.page]).map(work_on).collect() })
@@ -38,9 +42,13 @@ impl State {
     pub fn resume(&mut self, work: &str) -> Result<(), Error> {
         let Work { dark, pages } = json::parse(work, "saved work")?;
         self.dark = dark;
-        for PageWork { document, typed, kept } in pages {
+        for PageWork { document, typed, drafts, broken, kept } in pages {
             self.open(&document)?;
             self.lab_mut().kept = kept;
+            self.lab_mut().broken = broken;
+            for (name, text) in drafts {
+                self.lab_mut().type_rule(&name, text);
+            }
             if let Some(text) = typed {
                 self.lab_mut().type_sql(text);
             }

@@ -1,7 +1,8 @@
 //! A pinned run beside the current one, on the axis that they share: docs of the input taken.
 
+use cutoff_core::formula::Rule;
 use cutoff_core::run::{Event, TableOutline};
-use cutoff_core::scenario::settings;
+use cutoff_core::scenario::{QUESTIONS, settings};
 use cutoff_core::text::{counted, joined};
 use cutoff_core::{Status, json};
 use yew::prelude::*;
@@ -113,7 +114,12 @@ fn differences(a: &Run, b: &Run) -> Vec<Row> {
         let query = run.scenario.query.clone();
         query.map(|query| run.sql(&cutoff_core::query::Query { limit: None, ..query })).unwrap_or_default()
     };
-    let rows = [("Data", [a, b].map(data_of)), ("Query", [a, b].map(query))].into_iter().chain(by_setting);
+    let by_rule = QUESTIONS.iter().map(|question| {
+        let sql = |run: &Run| run.scenario.rules.get(question.name).map_or("built in", Rule::sql).to_owned();
+        (question.label, [a, b].map(sql))
+    });
+    let inputs = [("Data", [a, b].map(data_of)), ("Query", [a, b].map(query))];
+    let rows = inputs.into_iter().chain(by_rule).chain(by_setting);
     rows.filter(|(_, [a, b])| a != b).map(|(label, [a, b])| Row::of([label.to_owned(), a, b])).collect()
 }
 

@@ -1,16 +1,22 @@
 //! The tools beneath a page's charts: those that every page shares, and the page's own.
 
 mod compare;
+pub mod designs;
 mod export;
+mod rule;
 mod sweep;
 
 pub use compare::data_of;
+pub use rule::{rule_button, rule_editor};
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::state::{Action, COMPARE, TOOL};
+use crate::state::{Action, COMPARE, DESIGNS, TOOL};
 use crate::view::{Tool, View};
 use crate::widgets::{group, toggle};
+
+/// For a page that does not show the comparison all the time.
+pub const COMPARE_DESIGNS: Tool = Tool { title: DESIGNS, view: designs::tool };
 
 static SHARED: [Tool; 3] = [
     Tool { title: "Sweep a setting", view: |view| html! { <sweep::Sweep ..view.clone() /> } },

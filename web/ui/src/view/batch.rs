@@ -77,7 +77,12 @@ impl Origin {
     /// Whether the same jobs would be made from `now`.
     pub fn fits(&self, now: &Scenario) -> bool {
         let as_then: Vec<_> = self.tried.iter().map(|&setting| (setting, setting.get(&self.scenario))).collect();
-        varied(now, &as_then) == varied(&self.scenario, &as_then)
+        let inputs = |scenario: &Scenario| {
+            let mut inputs = Rc::unwrap_or_clone(varied(scenario, &as_then));
+            inputs.designs.clear();
+            inputs
+        };
+        inputs(now) == inputs(&self.scenario)
     }
 }
 
@@ -217,6 +222,13 @@ pub fn use_batch(cx: &Cx) -> Batch {
 /// the earlier ones, so that a panel does not flicker while a slider moves. The flag says which it is.
 #[hook]
 pub fn use_settled(cx: &Cx, jobs: Jobs) -> (Rc<Answers>, bool) {
+    let (_, answers, is_current) = use_settled_batch(cx, jobs);
+    (answers, is_current)
+}
+
+/// The same with its batch, for jobs that may be long enough to need Cancel.
+#[hook]
+pub fn use_settled_batch(cx: &Cx, jobs: Jobs) -> (Batch, Rc<Answers>, bool) {
     let batch = use_batch(cx);
     let settled = use_mut_ref(Rc::<Answers>::default);
     let keep_if_complete = || {
@@ -231,5 +243,5 @@ pub fn use_settled(cx: &Cx, jobs: Jobs) -> (Rc<Answers>, bool) {
     keep_if_complete();
     let settled = settled.borrow().clone();
     let is_current = *settled.jobs == jobs;
-    (settled, is_current)
+    (batch, settled, is_current)
 }

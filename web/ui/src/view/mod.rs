@@ -2,12 +2,14 @@
 
 pub mod batch;
 mod page;
+mod ruling;
 
 use std::rc::Rc;
 
 use batch::Batches;
 use cutoff_core::Scenario;
 pub use page::{Counter, Curve, Page, Sentence, Tool, has_control};
+pub use ruling::{Outcome, Ruling, answered, design};
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -107,5 +109,10 @@ impl PartialEq for View {
 impl View {
     pub fn cursor(&self) -> usize {
         self.cx.lab().cursor
+    }
+
+    /// The decision on the stage, if a rule can take it over.
+    pub fn ruling(&self) -> Option<&'static Ruling> {
+        (self.page.ruling)(self.cx.lab(), &self.run)
     }
 }

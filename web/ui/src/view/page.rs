@@ -5,7 +5,7 @@ use cutoff_core::run::{Kind, Part, Summary};
 use cutoff_core::scenario::{PageName, Setting, settings};
 use yew::Html;
 
-use super::{Cx, View};
+use super::{Cx, Ruling, View};
 use crate::format;
 use crate::state::{Lab, Run, topics};
 use crate::widgets::Axis;
@@ -21,6 +21,8 @@ pub struct Page {
     pub stage: fn(&View) -> Html,
     /// The parts of the SQL that the stage is about.
     pub parts: fn(&Lab, &Run) -> Vec<Part>,
+    /// The decision on the stage, if a rule can take it over.
+    pub ruling: fn(&Lab, &Run) -> Option<&'static Ruling>,
     /// What goes beneath the stage.
     pub panels: fn(&View) -> Html,
     /// The page's own tools, before the shared ones.

@@ -46,7 +46,8 @@ pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
     if let Some(stop) = row_counter.filter(|stop| stop.position <= totals.position) {
         chart.marks.push(Mark::Cross((stop.position as f64, stop.emitted as f64), "row counter stops".into()));
     }
-    let servers =
-        (frame.leaves.len() > 1).then(|| note("The lines add up all servers. Each server tests LIMIT on its own."));
+    let tester =
+        if frame.config.shares_tracker { "One tracker hears them all." } else { "Each server tests LIMIT on its own." };
+    let servers = (frame.leaves.len() > 1).then(|| note(&format!("The lines add up all servers. {tester}")));
     card("", "Rows emitted are not distinct values", [chart.view()].into_iter().chain(servers).collect())
 }

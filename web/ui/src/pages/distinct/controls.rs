@@ -28,6 +28,7 @@ pub fn view(cx: &Cx) -> Html {
                 control(cx, &settings::EXIT_RULE),
                 slider(cx, &settings::HASH_SEED),
             ])}
+            {fold("Variants of the tracker", [&settings::CHECK, &settings::TRACKER_SCOPE, &settings::ESTIMATOR].map(|setting| control(cx, setting)).into())}
             {fold("Servers, workers and queue", sliders(cx, &[&settings::SERVERS, &settings::WORKERS, &settings::QUEUE_SLOTS]))}
             {generator_fold(cx, settings::VALUES).unwrap_or_default()}
         </>

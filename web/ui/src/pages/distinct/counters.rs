@@ -20,11 +20,22 @@ pub static COUNTERS: &[Counter] = &[
     Counter::count("rows emitted", |run| Some(of(run)?.totals.emitted)),
     Counter::count("result rows", |run| Some(run.row_count)),
     Counter::count("rows short", |run| Some(run.missing)),
+    Counter::count("values hashed", |run| Some(of(run)?.totals.hashed)),
+    Counter::count("values sent to a shared tracker", |run| Some(of(run)?.totals.sent_to_tracker)),
     Counter::count("largest table", |run| Some(of(run)?.largest_table)),
     Counter::bytes("peak bytes", |run| Some(of(run)?.peak.together)),
     Counter::bytes("accumulator bytes", |run| Some(of(run)?.peak.accumulator)),
     Counter::bytes("queue bytes", |run| Some(of(run)?.peak.queue)),
     Counter::bytes("tracker bytes", |run| Some(of(run)?.peak.tracker)),
+];
+
+/// Those by which designs are compared.
+pub static COSTS: &[Counter] = &[
+    Counter::count("docs scanned", |run| Some(of(run)?.totals.docs_scanned)),
+    Counter::count("values hashed", |run| Some(of(run)?.totals.hashed)),
+    Counter::count("sent to tracker", |run| Some(of(run)?.totals.sent_to_tracker)),
+    Counter::bytes("tracker bytes", |run| Some(of(run)?.peak.tracker)),
+    Counter::bytes("peak bytes", |run| Some(of(run)?.peak.together)),
 ];
 
 pub static CURVES: &[Curve] = &[

@@ -55,6 +55,21 @@ impl<'a> Frame<'a> {
             .find_map(|step| if let Action::Flush(flush) = &step.action { Some((step, flush)) } else { None })
     }
 
+    /// The latest step that fed a server's tracker.
+    pub fn last_fed(&self, server: usize) -> Option<&'a Step> {
+        let is_own = |step: &Step| self.config.shares_tracker || step.server as usize == server;
+        steps(self.events).rev().find(|step| step.fed.is_some() && is_own(step))
+    }
+
+    /// Whether a server has taken the exit before enough values were sent. Servers that share a tracker are judged
+    /// together, once all have sent what they held.
+    pub fn has_stopped_too_soon(&self, server: usize) -> bool {
+        let can_be_judged = !self.config.shares_tracker || self.leaves.iter().all(|leaf| leaf.end.is_some());
+        can_be_judged
+            && self.config.limit.is_some()
+            && self.config.has_stopped_below_limit(&self.leaves[server], &self.totals)
+    }
+
     /// How many segments were dealt to a server.
     pub fn dealt(&self, server: usize) -> u32 {
         self.outline.segments.saturating_sub(server as u32).div_ceil(self.outline.servers)

@@ -6,14 +6,16 @@ mod controls;
 mod counters;
 mod default_queue;
 mod frame;
+mod panels;
 mod risk;
+mod ruling;
 mod sentence;
 mod sketch;
 mod stage;
-mod strategies;
 
 pub(super) use counters::totals;
 use cutoff_core::scenario::{PageName, settings};
+pub(super) use ruling::RULING;
 use yew::prelude::*;
 
 use crate::view::{Page, Tool};
@@ -26,7 +28,8 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage: |view| html! { <stage::Stage ..view.clone() /> },
     parts: |_, _| Vec::new(),
-    panels: |view| html! { <strategies::Strategies ..view.clone() /> },
+    ruling: |_, _| Some(&RULING),
+    panels: |view| html! { <panels::Panels ..view.clone() /> },
     tools: &[
         Tool {
             title: "Measure the risk",

@@ -1,12 +1,13 @@
 //! What the page says about each step of a DISTINCT, and about its mode.
 
-use cutoff_core::distinct::{Action, Cause, Config, End, Flush, Gate, Mode, Step, exact_capacity};
+use cutoff_core::distinct::{Action, Cause, Config, EXIT, End, FLUSH, Family, Flush, Gate, Mode, Step, exact_capacity};
+use cutoff_core::formula::Question;
 use cutoff_core::run::Summary;
 
 use super::frame::Frame;
 use crate::format::{counted, grouped};
 use crate::state::Run;
-use crate::view::Sentence;
+use crate::view::{Sentence, answered};
 use crate::widgets::Tone;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
@@ -31,18 +32,18 @@ fn opening(frame: &Frame) -> Sentence {
     }
     let (docs, segments) = (counted(frame.outline.docs, "doc"), counted(frame.outline.segments.into(), "segment"));
     let (_, _, reason) = mode(config);
+    let written = |question: &Question, sql: &Option<String>| Some(question.filled_in(sql.as_ref()?, &[]));
+    let flush = written(&FLUSH, &config.flush_rule).unwrap_or(format!("accumulator ≥ {}", grouped(config.threshold)));
     let rule = match config.mode {
         Mode::Blocking if config.gate == Gate::OrderBy => "never stop early".into(),
         Mode::Blocking => config
             .limit
             .map_or("never stop early".into(), |limit| format!("stop when accumulator ≥ {target} {}", grouped(limit))),
-        Mode::FullScan => format!("flush when accumulator ≥ {}; no exit", grouped(config.threshold)),
-        _ => format!(
-            "flush when accumulator ≥ {}; stop when {} ≥ {target} {}",
-            grouped(config.threshold),
-            counter(config),
-            limit(config)
-        ),
+        Mode::FullScan => format!("flush when {flush}; no exit"),
+        _ => {
+            let built_in = format!("{} ≥ {target} {}", counter(config), limit(config));
+            format!("flush when {flush}; stop when {}", written(&EXIT, &config.exit_rule).unwrap_or(built_in))
+        }
     };
     Sentence::new(format!("The query wants {wanted} from {docs} in {segments}."), reason, rule)
 }
@@ -63,7 +64,7 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
             },
             format!("queue {} of {}", grouped(leaf.slots_used.into()), counted(config.slots, "slot")),
         ),
-        Action::Merge { segment, values, added, read_ahead } => {
+        Action::Merge { segment, values, added, read_ahead, then } => {
             let ahead = match read_ahead {
                 0 => String::new(),
                 1 => format!(
@@ -78,11 +79,13 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
                 grouped(*added),
                 counted(*values, "value")
             );
-            Sentence::new(
-                lead,
-                format!("It now holds {}.{ahead}", grouped(leaf.accumulated)),
-                merge_rule(config, leaf.accumulated),
-            )
+            let held = grouped(leaf.accumulated);
+            match exit_test(config, step, *then == Some(Cause::Stopped)) {
+                Some(test) => {
+                    Sentence::new(lead, format!("It now holds {held}, and the tracker hears them all.{ahead}"), test)
+                }
+                None => Sentence::new(lead, format!("It now holds {held}.{ahead}"), merge_rule(config, step, *then)),
+            }
         }
         Action::Flush(flush) => flush_sentence(frame, step, flush),
         Action::Drain => Sentence::new(
@@ -93,7 +96,31 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
     }
 }
 
-fn merge_rule(config: &Config, held: u64) -> String {
+/// The exit rule with a step's numbers, if that step asked it.
+fn exit_test(config: &Config, step: &Step, stops: bool) -> Option<String> {
+    let fed = step.fed?;
+    Some(match &config.exit_rule {
+        Some(sql) => {
+            let filled_in = EXIT.filled_in(sql, &config.exit_values(&fed, &step.progress));
+            answered(&filled_in, stops, if stops { "stop" } else { "go on" })
+        }
+        None => test(counter(config), step.leaf.tracked, target(config), config.limit?, "stop"),
+    })
+}
+
+fn merge_rule(config: &Config, step: &Step, then: Option<Cause>) -> String {
+    let held = step.leaf.accumulated;
+    if then == Some(Cause::Stopped) {
+        return "the shared tracker has said stop → send and stop".into();
+    }
+    if let Some(sql) = config.flush_rule.as_ref().filter(|_| then != Some(Cause::Limit)) {
+        let filled_in = FLUSH.filled_in(sql, &config.flush_values(held, &step.progress));
+        return match then {
+            None if held == 0 => "the accumulator is empty → go on".into(),
+            None => answered(&filled_in, false, "go on"),
+            Some(_) => answered(&filled_in, true, "flush"),
+        };
+    }
     let full = config.limit.is_some_and(|limit| held >= limit);
     let (name, bar, then) = match config.mode {
         _ if config.gate == Gate::OrderBy => {
@@ -119,7 +146,11 @@ fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
         (_, Cause::Limit) => test("accumulator", flush.rows, target, config.limit.unwrap_or_default(), "send and stop"),
         (Mode::Blocking, _) => "no segments left → send".into(),
         (Mode::FullScan, _) => "no tracker → no exit".into(),
-        _ => test(counter(config), leaf.tracked, target, config.limit.unwrap_or_default(), "stop"),
+        (_, Cause::Stopped) => {
+            let asked = frame.last_fed(step.server as usize);
+            asked.and_then(|asked| exit_test(config, asked, true)).unwrap_or_default()
+        }
+        _ => exit_test(config, step, leaf.end == Some(End::Exit)).unwrap_or("no segments left → send".into()),
     };
     let rule = if leaf.end == Some(End::Drained) { rule.replace("go on", "but no segments are left") } else { rule };
     let split = format!("{} new, {} seen before.", grouped(flush.fresh), grouped(flush.rows - flush.fresh));
@@ -128,16 +159,38 @@ fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
             format!("The accumulator holds {target} values by itself, so the server sends its {rows} and stops."),
             unread,
         ),
-        Some(End::Exit) if config.limit.is_some_and(|limit| leaf.distinct < limit) => (
-            format!("Flush {number} brings the {} to {target}, so the server stops too soon.", counter(config)),
-            format!("It has sent only {}.", counted(leaf.distinct, "distinct value")),
-        ),
         Some(End::Exit) => {
-            (format!("Flush {number} brings the {} to {target}, so the server stops.", counter(config)), unread)
+            let why = match (config.mode, flush.cause) {
+                (Mode::Custom, Cause::Stopped) => "Your rule has said stop".into(),
+                (Mode::Custom, _) => format!("After flush {number} your rule is true"),
+                (_, Cause::Stopped) => format!("The {} has reached {target}", counter(config)),
+                _ => format!("Flush {number} brings the {} to {target}", counter(config)),
+            };
+            let sends = if flush.cause == Cause::Stopped && flush.rows > 0 {
+                format!("sends its {rows} and ")
+            } else {
+                String::new()
+            };
+            if frame.has_stopped_too_soon(step.server as usize) {
+                let (who, sent) = if config.shares_tracker {
+                    ("The servers have", step.totals.distinct)
+                } else {
+                    ("It has", leaf.distinct)
+                };
+                (
+                    format!("{why}, so the server {sends}stops too soon."),
+                    format!("{who} sent only {}.", counted(sent, "distinct value")),
+                )
+            } else {
+                (format!("{why}, so the server {sends}stops."), unread)
+            }
         }
         Some(End::Drained) => (format!("The segments have run out, so the server sends its last {rows}:"), split),
         None if config.mode == Mode::FullScan => {
             (format!("Flush {number} sends {rows}: {split}"), "Nothing counts them, so the scan goes on.".into())
+        }
+        None if config.mode == Mode::Custom => {
+            (format!("Flush {number} sends {rows}: {split}"), "Your rule is not true yet, so the scan goes on.".into())
         }
         None => (
             format!("Flush {number} sends {rows}: {split}"),
@@ -157,6 +210,7 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     let stopper = match config.mode {
         _ if ended(End::Exit) == 0 => "A full accumulator",
         Mode::RowCounter => "The row counter",
+        Mode::Custom => "Your rule",
         _ => "The tracker",
     };
     let (lead, rest) = if config.limit == Some(0) {
@@ -164,6 +218,7 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     } else if summary.missing > 0 {
         let cause = match config.mode {
             Mode::RowCounter => "It counted repeats as new values".into(),
+            Mode::Custom => "It was true while new values were still to come".into(),
             _ => format!("The sketch's lower bound passed {target} before the true count did"),
         };
         (
@@ -200,12 +255,16 @@ fn why_all(frame: &Frame) -> String {
     let reached = |count: u64| config.limit.is_some_and(|limit| count >= limit);
     match config.mode {
         _ if config.gate == Gate::OrderBy || config.mode == Mode::FullScan => mode(config).2,
+        Mode::Custom if frame.leaves.iter().all(|leaf| leaf.end == Some(End::Drained)) => {
+            "Your rule was never true.".into()
+        }
         _ if config.limit.is_none() => "There is no LIMIT to stop at.".into(),
         _ if !reached(frame.totals.distinct) => format!("The data has fewer distinct values than {target}."),
         _ if frame.leaves.iter().any(|leaf| leaf.end != Some(End::Drained)) => {
             format!("{target} was reached only with the last segment.")
         }
         Mode::Estimated => format!("No sketch's lower bound reached {target}."),
+        _ if config.shares_tracker => format!("{target} was reached only with the last flush."),
         _ => format!("Each server stops on its own, and none reached {target} alone."),
     }
 }
@@ -245,12 +304,19 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
         format!("the bound of {}{}", grouped(config.bound), if config.clamped { " (clamped to 2^20)" } else { "" });
     let entries = config.nominal_entries();
     let exact_up_to = exact_capacity(entries);
-    let is_safe = config.limit.is_some_and(|limit| limit <= exact_up_to);
+    let is_safe = config.sketch == Some(Family::Theta) && config.limit.is_some_and(|limit| limit <= exact_up_to);
     let reason = match config.gate {
         Gate::OrderBy => "With ORDER BY, the first rows are unknown until every segment is seen.".into(),
         Gate::ThresholdOff => "A threshold of 0 is never reached, so one table holds every value.".into(),
         Gate::LimitWithinThreshold => {
             format!("{target} {limit} is within the threshold of {threshold}, so one table fills before it is reached.")
+        }
+        Gate::WrittenRule => "Your rule is asked in place of Pinot's, whatever the bound.".into(),
+        Gate::AboveBound if config.sketch == Some(Family::Hll) => {
+            format!(
+                "{target} {limit} is above {bound}, so an HLL sketch of {} registers decides.",
+                grouped(entries.into())
+            )
         }
         Gate::NoLimit if config.limit.is_some() => {
             "Pinot reads a LIMIT of 2^31 − 1 or more as none, so there is no count to stop at.".into()
@@ -275,6 +341,7 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
         Mode::Estimated if is_safe => (Tone::Good, "Estimated mode: not short at this LIMIT"),
         Mode::Estimated => (Tone::Warn, "Estimated mode: can be short"),
         Mode::RowCounter => (Tone::Bad, "Row counter: the tempting bug"),
+        Mode::Custom => (Tone::Accent, "Your rule stops the scan"),
         Mode::FullScan => (Tone::Plain, "Full scan: no early exit"),
         _ => (Tone::Plain, "Blocking: sends once, at the end"),
     };

@@ -1,6 +1,6 @@
 //! The theta sketch itself: the hashes that it keeps, and the bounds that it gives.
 
-use cutoff_core::distinct::{LeafState, Mode, Sketch, exact_capacity};
+use cutoff_core::distinct::{Config, Family, Sketch, exact_capacity};
 use yew::prelude::*;
 
 use super::frame::Frame;
@@ -10,14 +10,23 @@ use crate::widgets::{Area, Drawing, Path, area, card, figure, note, text_width};
 
 const PANEL_HEIGHT: f64 = 128.0;
 
+fn is_drawn(config: &Config) -> bool {
+    config.sketch == Some(Family::Theta) && config.std_dev.is_some()
+}
+
 pub fn view(view: &View, server: usize) -> Html {
-    let Some(frame) = Frame::at(&view.run, view.cursor()).filter(|frame| frame.config.mode == Mode::Estimated) else {
+    let Some(frame) = Frame::at(&view.run, view.cursor()).filter(|frame| is_drawn(frame.config)) else {
         return Html::default();
     };
     let entries = frame.config.nominal_entries();
     let empty = Sketch { theta: 1.0, retained: 0, estimate: 0, upper: 0, one_in: 1, dots: Vec::new() };
-    let sketch = frame.last_flush(server).and_then(|(_, flush)| flush.sketch.clone()).unwrap_or(empty);
-    let (leaf, limit) = (frame.leaves[server], frame.config.limit.unwrap_or_default());
+    let fed = frame.last_fed(server);
+    let sketch = fed.and_then(|step| step.sketch.clone()).unwrap_or(empty);
+    let lower_bound = fed.and_then(|step| step.fed?.lower_bound).unwrap_or_default() as u64;
+    // The page knows how many values were flushed, and not how many the accumulators add to those.
+    let flushed = if frame.config.shares_tracker { frame.totals.distinct } else { frame.leaves[server].distinct };
+    let truth = (!frame.config.checks_each_segment).then_some(flushed);
+    let limit = frame.config.limit.unwrap_or_default();
     let target = super::sentence::target(frame.config);
     let sampled = if sketch.one_in > 1 {
         format!(" One hash in {} is drawn.", grouped(sketch.one_in.into()))
@@ -38,7 +47,7 @@ pub fn view(view: &View, server: usize) -> Html {
             false => (area(0.0, 0.0, width, PANEL_HEIGHT), area(0.0, PANEL_HEIGHT + 16.0, width, PANEL_HEIGHT)),
         };
         drawing.group("", &|drawing| hashes(drawing, left, &sketch));
-        drawing.group("", &|drawing| bounds(drawing, right, &sketch, &leaf, (target, limit)));
+        drawing.group("", &|drawing| bounds(drawing, right, &sketch, (lower_bound, truth), (target, limit)));
         drawing.height = right.bottom();
         drawing
     });
@@ -86,8 +95,14 @@ fn hashes(drawing: &mut Drawing, at: Area, sketch: &Sketch) {
 }
 
 /// The confidence interval on a number line, with the truth and LIMIT.
-fn bounds(drawing: &mut Drawing, at: Area, sketch: &Sketch, leaf: &LeafState, (target, limit): (&str, u64)) {
-    let values = [leaf.tracked, sketch.upper, leaf.distinct, limit];
+fn bounds(
+    drawing: &mut Drawing,
+    at: Area,
+    sketch: &Sketch,
+    (lower, truth): (u64, Option<u64>),
+    (target, limit): (&str, u64),
+) {
+    let values = [lower, sketch.upper, truth.unwrap_or(lower), limit];
     let (low, high) =
         (values.into_iter().min().unwrap_or_default() as f64, values.into_iter().max().unwrap_or_default() as f64);
     let margin = ((high - low) * 0.08).max(1.0);
@@ -103,17 +118,19 @@ fn bounds(drawing: &mut Drawing, at: Area, sketch: &Sketch, leaf: &LeafState, (t
     let line = at.y + 72.0;
     drawing.text("title", (at.x, at.y + 12.0), &format!("Estimate = hashes ÷ θ = {}", grouped(sketch.estimate)));
     drawing.line("axis", (at.x, line), (at.right(), line));
-    drawing.rect("tint accent glide", area(x(leaf.tracked), line - 9.0, x(sketch.upper) - x(leaf.tracked), 18.0), 0.0);
-    drawing.rect("fill accent glide", area(x(leaf.tracked) - 2.0, line - 13.0, 4.0, 26.0), 1.0);
+    drawing.rect("tint accent glide", area(x(lower), line - 9.0, x(sketch.upper) - x(lower), 18.0), 0.0);
+    drawing.rect("fill accent glide", area(x(lower) - 2.0, line - 13.0, 4.0, 26.0), 1.0);
     drawing.rect("fill ink glide", area(x(limit) - 1.0, line - 32.0, 2.0, 46.0), 0.0);
-    drawing.circle("fill ringed warn glide", (x(leaf.distinct), line), 5.5);
     label(drawing, "strong", x(limit), 35.0, format!("{target} {}", grouped(limit)));
     label(
         drawing,
         "accent",
         x(sketch.estimate),
         104.0,
-        format!("lower bound {} to upper {}", grouped(leaf.tracked), grouped(sketch.upper)),
+        format!("lower bound {} to upper {}", grouped(lower), grouped(sketch.upper)),
     );
-    label(drawing, "warn", x(leaf.distinct), 122.0, format!("true count {} (the dot)", grouped(leaf.distinct)));
+    if let Some(truth) = truth {
+        drawing.circle("fill ringed warn glide", (x(truth), line), 5.5);
+        label(drawing, "warn", x(truth), 122.0, format!("true count {} (the dot)", grouped(truth)));
+    }
 }

@@ -64,7 +64,11 @@ pub fn Calibration(view: &View) -> Html {
         cx,
         marked.iter().map(|query| unguarded(&query.with(&[&COUNTING, &REPORT_BATCHES], now))).collect(),
     );
-    let guarded = |query: &Marked| query.with(&[&COUNTING, &REPORT_BATCHES, &RATIO, &FLOOR], now);
+    let guarded = |query: &Marked| {
+        let mut scenario = query.with(&[&COUNTING, &REPORT_BATCHES, &RATIO, &FLOOR], now);
+        Rc::make_mut(&mut scenario).rules.clone_from(&now.rules);
+        scenario
+    };
     let (verdicts, are_current) = use_settled(cx, marked.iter().map(|query| (guarded(query), Task::Measure)).collect());
 
     let replace = |list: Vec<Marked>| cx.keeper(MARKS).reform(move |_| json::print(&list));
@@ -100,6 +104,7 @@ pub fn Calibration(view: &View) -> Html {
             {note("Put a query on the stage and mark it. Each marked query is run once with no guard, with the page's counting and report interval.")}
             {group("buttons", vec![mark("Mark this query sane", true), mark("Mark it runaway", false)])}
             {table("", "Marked queries", &headings, marked.iter().enumerate().map(row).collect())}
+            {note(if now.join_settings().rule.is_some() { "The table's verdicts are your rule's. What follows is for the built-in rule." } else { "" })}
             {refusal(profiles.error().or(verdicts.error()))}
             if is_current { {region(cx, &marked, &profiles)} } else { {note("Running the marked queries.")} }
         </>

@@ -29,7 +29,10 @@ fn path(events: &[Event]) -> Vec<Point> {
 pub fn view(view: &View) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
     let (rule, test) = (&frame.outline.settings.guard, &frame.test);
-    let (ratio, floor) = (rule.ratio.millionths() as f64 / Domain::ONE as f64, rule.floor as f64);
+    // A user's rule may read anything, so it has no region on these two axes.
+    let ratio =
+        if frame.outline.settings.tests_ratio() { rule.ratio.millionths() as f64 / Domain::ONE as f64 } else { 0.0 };
+    let floor = rule.floor as f64;
     let pinned = view.cx.lab().pinned.as_ref().map(|run| path(&run.events)).unwrap_or_default();
 
     // The axes hold the whole run and the edge of the region, so they stay still during playback.
@@ -76,7 +79,9 @@ pub fn view(view: &View) -> Html {
         chart.series.push(Series::new("A, pinned".into(), Tone::Warn, Dash::Dotted, pinned));
     }
     chart.marks.extend(match frame.step.and_then(|step| step.cancellation.as_ref()) {
-        Some(cancellation) if cancellation.cause == Cause::Ratio => Some(Mark::Cross(point(test), String::new())),
+        Some(cancellation) if matches!(cancellation.cause, Cause::Ratio | Cause::Rule) => {
+            Some(Mark::Cross(point(test), String::new()))
+        }
         _ => (test.joined > 0).then(|| Mark::Dot(Tone::Accent, point(test), String::new())),
     });
     chart.view()

@@ -14,7 +14,7 @@ type Pair = (ColumnRef, ColumnRef);
 
 pub fn view(cx: &Cx) -> Html {
     let lab = cx.lab();
-    let (tone, title, reason) = sentence::mode(&lab.scenario.join_settings().guard);
+    let (tone, title, reason) = sentence::mode(&lab.scenario.join_settings());
     let planned = lab.scenario.query.as_ref().zip(lab.shown());
     let keys: Vec<Html> =
         planned.iter().flat_map(|(query, run)| (0..query.joins.len()).map(|join| keys(cx, query, run, join))).collect();

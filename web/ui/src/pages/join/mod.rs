@@ -5,6 +5,7 @@ mod chart;
 mod controls;
 mod flow;
 mod frame;
+mod ruling;
 mod sentence;
 mod work;
 
@@ -12,8 +13,10 @@ use cutoff_core::Status;
 use cutoff_core::join::Summary;
 use cutoff_core::scenario::{PageName, settings};
 pub(super) use frame::step;
+pub(super) use ruling::RULING;
 use yew::prelude::*;
 
+use crate::tools::COMPARE_DESIGNS;
 use crate::view::{Counter, Curve, Page, Tool, View};
 use crate::widgets::{figure, stage_card};
 
@@ -25,8 +28,12 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage,
     parts: |_, _| Vec::new(),
+    ruling: |_, _| Some(&RULING),
     panels: |view| html! { <work::Work ..view.clone() /> },
-    tools: &[Tool { title: "Calibrate", view: |view| html! { <calibration::Calibration ..view.clone() /> } }],
+    tools: &[
+        Tool { title: "Calibrate", view: |view| html! { <calibration::Calibration ..view.clone() /> } },
+        COMPARE_DESIGNS,
+    ],
     settings: &[settings::JOIN, &[&settings::SERVERS], settings::KEYS],
     sweep: |scenario| {
         // With one join, the sum and the largest are the same.
@@ -39,7 +46,7 @@ pub static PAGE: Page = Page {
         Counter::count("original rows", |run| Some(of(run)?.counts.original)),
         Counter::count("rows out of the last join", |run| Some(of(run)?.counts.delivered())),
         Counter::count("overshoot from late reports", |run| of(run).map(overshoot)),
-        Counter::count("largest fan-out", |run| Some(of(run)?.max_fan_out)),
+        Counter::count("largest fan-out", |run| Some(of(run)?.counts.max_fan_out)),
         Counter::count("cancellations", |run| Some((run.status == Status::Aborted).into())),
     ],
     curves: &[

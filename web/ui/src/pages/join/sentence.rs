@@ -1,17 +1,18 @@
 //! What the page says about each batch, and about the guard's verdict.
 
-use cutoff_core::join::{Cancellation, Cause, Counting, RatioGuard, Role, Test};
+use cutoff_core::join::{CANCEL, Cancellation, Cause, Counting, RatioGuard, Role, Settings, Test};
 use cutoff_core::scenario::settings::RATIO;
 
 use super::frame::Frame;
 use crate::format::{self, counted, grouped, plural, share, significant};
 use crate::state::Run;
-use crate::view::Sentence;
+use crate::view::{Sentence, answered};
 use crate::widgets::Tone;
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let Some(frame) = Frame::at(run, cursor) else { return Sentence::default() };
     let Frame { outline, counts, test, .. } = &frame;
+    let has_rule = outline.settings.rule.is_some();
     let Some(step) = frame.step else {
         let lead = format!(
             "{} will stream through {}, with the build sides read first.",
@@ -19,6 +20,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             counted(outline.joins.len() as u64, "join")
         );
         let rule = match outline.settings.guard.ratio.millionths() {
+            _ if let Some(sql) = &outline.settings.rule => format!("cancel when {}", CANCEL.filled_in(sql, &[])),
             0 => "ratio 0 → the guard is off".into(),
             _ => format!(
                 "cancel when joined > max({} × original, {})",
@@ -26,11 +28,11 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
                 grouped(outline.settings.guard.floor)
             ),
         };
-        return Sentence::new(
-            lead,
-            "The guard compares the rows that joins return with the rows that scans return.".into(),
-            rule,
-        );
+        let rest = match has_rule {
+            true => "Your rule is asked at each report, in place of the ratio's test.",
+            false => "The guard compares the rows that joins return with the rows that scans return.",
+        };
+        return Sentence::new(lead, rest.into(), rule);
     };
     if let Some(cancellation) = &step.cancellation {
         return cancelled(&frame, cancellation);
@@ -39,10 +41,11 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         let has_stopped_early = run.summary().is_some_and(|summary| summary.has_stopped_early);
         let rest = match run.summary().and_then(|summary| summary.join.as_ref()) {
             Some(join) if join.prompt_sum.is_some() => {
-                "It was over its allowance for a while, but no report fell in that stretch.".into()
+                "It could have been cancelled for a while, but no report fell in that stretch.".into()
             }
-            Some(join) if join.max_fan_out > 1 => {
-                format!("The guard let it pass, though a row matched up to {}.", counted(join.max_fan_out, "build row"))
+            _ if counts.max_fan_out > 1 => {
+                let judge = if has_rule { "Your rule" } else { "The guard" };
+                format!("{judge} let it pass, though a row matched up to {}.", counted(counts.max_fan_out, "build row"))
             }
             _ => "No row matched more than one build row.".into(),
         };
@@ -52,7 +55,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             counted(counts.original, "row"),
             grouped(counts.delivered())
         );
-        return Sentence::new(lead, rest, verdict(&outline.settings.guard, test, "pass"));
+        return Sentence::new(lead, rest, verdict(&frame, "pass"));
     };
     let rows = counted(rows, "row");
     let (lead, mut rest) = match node {
@@ -62,7 +65,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         ),
         Role::Driver => (
             format!("The scan of {} returns {rows}.", outline.driver),
-            "Each original row adds to the allowance.".into(),
+            if has_rule { "They count as original rows." } else { "Each original row adds to the allowance." }.into(),
         ),
         Role::Join(join) => {
             (format!("Join {} returns {rows}.", join + 1), format!("So far it has made {}.", fan_out(&frame, join)))
@@ -71,11 +74,11 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let mut then = "go on".to_owned();
     if step.next_report > 0 {
         then = format!("not tested for {} more {}", grouped(step.next_report), plural(step.next_report, "batch"));
-        if test.is_over() {
+        if test.is_over() && !has_rule {
             rest = "The query is over its allowance, but the coordinator has had no report of it yet.".into();
         }
     }
-    Sentence::new(lead, rest, verdict(&outline.settings.guard, test, &then))
+    Sentence::new(lead, rest, verdict(&frame, &then))
 }
 
 fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
@@ -100,6 +103,11 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
             "A duplicate cancelled the query: a key of {join} matches {}.",
             counted(*matches, "row")
         )),
+        Cause::Rule => Sentence::new(
+            format!("Your rule cancelled the query, at {}.", counted(counts.sum(), "joined row")),
+            format!("{} No rows were returned.", blame(frame, cancellation.join)),
+            verdict(frame, "cancel"),
+        ),
         _ => Sentence::new(
             format!(
                 "The guard cancelled the query: {} {} over the {} allowed.",
@@ -108,7 +116,7 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
                 grouped(test.allowed)
             ),
             format!("{} No rows were returned.", blame(frame, cancellation.join)),
-            verdict(&outline.settings.guard, test, "cancel"),
+            verdict(frame, "cancel"),
         ),
     }
 }
@@ -116,6 +124,8 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
 fn blame(frame: &Frame, join: usize) -> String {
     let (name, each) = (frame.outline.name(join), fan_out(frame, join));
     match frame.counts.joins.as_slice() {
+        joins if joins.iter().all(|join| join.probed == 0) => "No join had begun.".into(),
+        [only] if only.out <= only.probed => "The join multiplies no rows.".into(),
         [_] => format!("The cause is {name}, with {each}."),
         joins if joins[join].out <= joins[join].probed => "No join multiplies rows, but each one's are counted.".into(),
         _ => format!("The widest fan-out is in {name}, with {each}."),
@@ -132,7 +142,12 @@ fn ratio(rule: &RatioGuard) -> String {
     format::setting(&RATIO, Some(rule.ratio.millionths() as i64))
 }
 
-fn verdict(rule: &RatioGuard, test: &Test, then: &str) -> String {
+fn verdict(frame: &Frame, then: &str) -> String {
+    let (rule, test) = (&frame.outline.settings.guard, &frame.test);
+    if let Some(filled_in) = frame.outline.settings.rule_with(&frame.counts) {
+        let is_known_false = frame.step.is_some_and(|step| step.next_report == 0 && step.cancellation.is_none());
+        return answered(&filled_in, !is_known_false, then);
+    }
     if !rule.is_on() {
         return "ratio 0 → the guard is off".into();
     }
@@ -155,8 +170,14 @@ fn joined_name(rule: &RatioGuard, test: &Test) -> String {
 }
 
 /// What the settings amount to.
-pub fn mode(rule: &RatioGuard) -> (Tone, &'static str, &'static str) {
+pub fn mode(settings: &Settings) -> (Tone, &'static str, &'static str) {
+    let rule = &settings.guard;
     match rule.counting {
+        _ if settings.rule.is_some() => (
+            Tone::Accent,
+            "Your rule cancels the query",
+            "It may read the ratio and the floor. The counting plays no part.",
+        ),
         _ if !rule.is_on() => (Tone::Plain, "The guard is off", "With a ratio of 0, only the other limits can cancel."),
         Counting::Sum => (
             Tone::Accent,

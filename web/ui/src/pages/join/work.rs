@@ -5,7 +5,7 @@ use std::rc::Rc;
 use cutoff_core::Scenario;
 use cutoff_core::job::Task;
 use cutoff_core::join::{HotKey, Outline, Summary};
-use cutoff_core::scenario::settings::{FLOOR, JOIN_ROWS_LIMIT, RATIO, UNIQUE_KEYS};
+use cutoff_core::scenario::settings::{FLOOR, JOIN_ROWS_LIMIT};
 use yew::prelude::*;
 
 use super::frame::Frame;
@@ -23,8 +23,7 @@ const PINOT: &str = "Pinot has a limit of its own, maxRowsInJoin. Its published 
 
 /// The job that runs a scenario to its end, whatever its limits.
 pub fn unguarded(scenario: &Scenario) -> (Rc<Scenario>, Task) {
-    let changes = [(&RATIO, Some(0)), (&FLOOR, Some(0)), (&UNIQUE_KEYS, Some(0)), (&JOIN_ROWS_LIMIT, Some(CAP as i64))];
-    (varied(scenario, &changes), Task::Measure)
+    (varied(&scenario.unguarded(), &[(&FLOOR, Some(0)), (&JOIN_ROWS_LIMIT, Some(CAP as i64))]), Task::Measure)
 }
 
 #[component]
@@ -91,6 +90,9 @@ fn bound(outline: &Outline) -> String {
         format!("about 10^{}", outline.product.log10().round())
     };
     match outline.output_bound.filter(|&bound| (bound as f64) < outline.product) {
+        None if outline.settings.rule.is_some() => {
+            format!("For a planner: no bound is worked out from your rule. Table sizes bound the output at {product}.")
+        }
         Some(bound) => format!(
             "For a planner, calculated: with these limits enforced, a query that completes has at most {} out of its last join. From table sizes alone it could have {product}.",
             counted(bound, "row")
@@ -124,7 +126,7 @@ fn hottest(summary: &Summary, outline: &Outline) -> Html {
             ),
             note(&format!(
                 "The most that one probe row matched is {}.{}",
-                counted(summary.max_fan_out, "build row"),
+                counted(summary.counts.max_fan_out, "build row"),
                 if summary.cancellation.is_some() { " A row that was cancelled midway counts whole here." } else { "" }
             )),
         ],

@@ -1,5 +1,6 @@
 //! The Windows page's settings.
 
+use cutoff_core::over::TIMER;
 use cutoff_core::scenario::settings::{self, DELAY, EVERY_MS, EVERY_ROWS};
 use yew::prelude::*;
 
@@ -37,7 +38,11 @@ pub fn view(cx: &Cx) -> Html {
             {watermarks}
             {setting_choices(cx, &settings::FRAME, &["ROWS", "RANGE"])}
             {setting_choices(cx, &settings::OVER_VERSION, &["1", "2"])}
-            {badge(Tone::Accent, "Both versions run", "They get the same rows and watermarks. The one chosen here gives the result, and is what a sweep or A/B measures.")}
+            if scenario.rules.contains_key(TIMER.name) {
+                {badge(Tone::Accent, "Your rule races this version", "They get the same rows and watermarks. Your rule gives the result, and is what a sweep or A/B measures.")}
+            } else {
+                {badge(Tone::Accent, "Both versions run", "They get the same rows and watermarks. The one chosen here gives the result, and is what a sweep or A/B measures.")}
+            }
             {fold("Clock, instances and budget", vec![
                 choices("Watermarks by", &["rows", "the clock"], DELAY.get(scenario).map(|_| usize::from(EVERY_MS.get(scenario).is_some())), unit),
                 slider(cx, &settings::SERVERS),

@@ -24,8 +24,18 @@ pub fn steps(run: &Run, cursor: usize) -> Vec<&Step> {
     traced.chain(run.summary_at(cursor).and_then(super::of).and_then(|summary| summary.last.as_ref())).collect()
 }
 
-pub fn number(version: Version) -> u8 {
-    version as u8 + 1
+/// What a version is called at the start of a sentence.
+pub fn title(version: Version) -> &'static str {
+    match version {
+        Version::One => "Version 1",
+        Version::Two => "Version 2",
+        Version::Written => "Your rule",
+    }
+}
+
+/// What it is called within one.
+pub fn name(version: Version) -> String {
+    title(version).to_lowercase()
 }
 
 impl<'a> Frame<'a> {
@@ -41,7 +51,7 @@ impl<'a> Frame<'a> {
     /// Each version that runs, the older first, with its place in a step's sides.
     pub fn versions(&self) -> Vec<(Version, usize)> {
         let place = |version| Some((version, self.outline.versions.iter().position(|&other| other == version)?));
-        [Version::One, Version::Two].into_iter().filter_map(place).collect()
+        [Version::One, Version::Two, Version::Written].into_iter().filter_map(place).collect()
     }
 
     /// A side's counters, `back` steps before the cursor.

@@ -100,6 +100,7 @@ impl Panel<'_> {
         let title = match self.version {
             Version::One => "Version 1: a timer per key and watermark",
             Version::Two => "Version 2: a timer per key and rowtime",
+            Version::Written => "Your rule",
         };
         let lag =
             if counters.lag >= 1_000 { format!(", {} queued", format::duration(counters.lag)) } else { String::new() };

@@ -4,6 +4,7 @@ mod controls;
 mod frame;
 mod lanes;
 mod panels;
+mod ruling;
 mod sentence;
 
 pub(super) use controls::offer_delay;
@@ -11,11 +12,13 @@ use cutoff_core::over::{Counters, Summary};
 use cutoff_core::run::Kind;
 use cutoff_core::scenario::{PageName, settings};
 use frame::Frame;
+pub(super) use ruling::RULING;
 use yew::prelude::*;
 
 use crate::state::Action;
+use crate::tools::COMPARE_DESIGNS;
 use crate::view::{Counter, Curve, Page, View};
-use crate::widgets::{figure, stage_card};
+use crate::widgets::{figure, note, stage_card};
 
 pub static PAGE: Page = Page {
     name: PageName::Windows,
@@ -25,8 +28,9 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage,
     parts: |_, _| Vec::new(),
+    ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
-    tools: &[],
+    tools: &[COMPARE_DESIGNS],
     settings: &[settings::OVER, &[&settings::SERVERS], settings::STREAM],
     sweep: |scenario| {
         let intervals = [&settings::EVERY_ROWS, &settings::EVERY_MS];
@@ -44,6 +48,7 @@ pub static PAGE: Page = Page {
         Counter::count("comparisons", |run| Some(of(run)?.counters.comparisons)),
         Counter::count("most rows buffered", |run| Some(of(run)?.counters.most_buffered)),
         Counter::count("late rows dropped", |run| Some(of(run)?.stream.late)),
+        Counter::count("rows held back", |run| Some(of(run)?.counters.held_back)),
         Counter::count("mean wait, ms", |run| Some(of(run)?.counters.mean_wait())),
         Counter::count("behind at the end, ms", |run| Some(of(run)?.counters.lag)),
         Counter::bytes("state bytes", |run| Some(of(run)?.bytes)),
@@ -71,8 +76,9 @@ fn stage(view: &View) -> Html {
     let lanes =
         figure("A lane for each key, along rowtime", move |width| lanes::draw(&run, cursor, followed, &follow, width));
     let state = Frame::at(&view.run, cursor).map(|frame| panels::followed(&frame, &view.run, followed));
+    let has_rule = view.run.outline.over.as_ref().is_some_and(|outline| outline.rule.is_some());
     stage_card(
-        vec![lanes, state.unwrap_or_default()],
+        vec![lanes, state.unwrap_or_default(), note(if has_rule { ruling::CHARGE } else { "" })],
         &[
             ("Rowtime", "when a row's event happened."),
             (

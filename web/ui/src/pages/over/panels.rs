@@ -4,7 +4,7 @@ use cutoff_core::over::{Counters, Version};
 use cutoff_core::text::joined;
 use yew::prelude::*;
 
-use super::frame::{Frame, key_name, number, steps};
+use super::frame::{Frame, key_name, name, steps, title};
 use crate::format::{counted, duration, grouped};
 use crate::state::Run;
 use crate::view::View;
@@ -14,7 +14,7 @@ type Measure = (&'static str, fn(&Counters) -> u64);
 
 const CHARTED: [Measure; 3] =
     [("timers fired", |it| it.timers_fired), ("state operations", Counters::operations), ("ms behind", |it| it.lag)];
-const LISTED: [Measure; 9] = [
+const LISTED: [Measure; 10] = [
     ("Timers fired", |it| it.timers_fired),
     ("Fired for nothing", |it| it.fired_idle),
     ("Timers stored now", |it| it.timers_stored),
@@ -24,6 +24,7 @@ const LISTED: [Measure; 9] = [
     ("State reads", |it| it.reads),
     ("State writes", |it| it.writes),
     ("Rows buffered now", |it| it.buffered),
+    ("Emitted after they were due", |it| it.held_back),
 ];
 
 #[component]
@@ -46,23 +47,23 @@ pub fn Panels(view: &View) -> Html {
     }
 }
 
-fn chart(frame: &Frame, run: &Run, (name, read): Measure) -> Html {
+fn chart(frame: &Frame, run: &Run, (measure, read): Measure) -> Html {
     let all = steps(run, run.last());
     let top = all.iter().flat_map(|step| &step.sides).map(|side| read(&side.counters)).max().unwrap_or_default();
     let rows = all.last().map_or(0, |step| step.stream.rows);
     let line = |(version, side): (Version, usize)| {
         let (tone, dash) =
-            if version == Version::One { (Tone::Warn, Dash::Dashed) } else { (Tone::Accent, Dash::Solid) };
+            if version == frame.versions()[0].0 { (Tone::Warn, Dash::Dashed) } else { (Tone::Accent, Dash::Solid) };
         let mut points =
             frame.steps.iter().map(|step| (step.stream.rows as f64, read(&step.sides[side].counters) as f64));
-        let label = format!("version {}: {}", number(version), grouped(read(&frame.counters(side, 0))));
+        let label = format!("{}: {}", name(version), grouped(read(&frame.counters(side, 0))));
         Series::total(label, tone, dash, &mut points)
     };
     let series = frame.versions().into_iter().map(line).collect();
     Chart {
         series,
         height: 270.0,
-        ..Chart::new(Axis::linear("rows arrived", rows as f64), Axis::linear(name, top as f64 * 1.08))
+        ..Chart::new(Axis::linear("rows arrived", rows as f64), Axis::linear(measure, top as f64 * 1.08))
     }
     .view()
 }
@@ -75,10 +76,8 @@ fn counters(frame: &Frame) -> Html {
     let waits =
         row("Wait, mean and longest", &|it| format!("{}, {}", duration(it.mean_wait()), duration(it.longest_wait)));
     let rows = LISTED.iter().map(|(name, read)| row(name, &|it| grouped(read(it)))).chain([waits]).collect();
-    let headings: Vec<&str> = ["Counter"]
-        .into_iter()
-        .chain(versions.iter().map(|&(version, _)| ["Version 1", "Version 2"][version as usize]))
-        .collect();
+    let headings: Vec<&str> =
+        ["Counter"].into_iter().chain(versions.iter().map(|&(version, _)| title(version))).collect();
     table("tight", "Counters", &headings, rows)
 }
 
@@ -91,6 +90,9 @@ fn agreement(frame: &Frame) -> Option<Html> {
         0 => verdict(false, "Outputs differ"),
         _ if frame.is_end => {
             note("The query stopped while timers were firing, so the versions had emitted different rows.")
+        }
+        behind if frame.now()?.overdue.is_some() => {
+            verdict(false, &format!("Your rule holds back {}", counted(behind, "row")))
         }
         _ => note("Below watermark 0, version 1's timers wait, so it emits later."),
     })

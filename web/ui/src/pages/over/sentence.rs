@@ -1,14 +1,15 @@
 //! What the page says about each row and watermark, and about the race's outcome.
 
 use cutoff_core::Status;
-use cutoff_core::over::{Action, Step, Stream, Version};
+use cutoff_core::formula::Number;
+use cutoff_core::over::{Action, Step, Stream, TIMER, Version};
 use cutoff_core::scenario::settings::DELAY;
 use cutoff_core::text::joined;
 
-use super::frame::{Frame, key_name, number};
+use super::frame::{Frame, key_name, name, title};
 use crate::format::{counted, duration, grouped, plural, significant};
 use crate::state::Run;
-use crate::view::Sentence;
+use crate::view::{Sentence, answered};
 
 /// Less queued work than this is not called being behind.
 const BEHIND_MS: u64 = 1_000;
@@ -54,7 +55,10 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
                 frame.counters(side, 0).timers_stored > frame.counters(side, 1).timers_stored,
                 version,
             ) {
-                (false, _) => format!("Version {} already has its timer.", number(version)),
+                (false, _) => format!("{} already has its timer.", title(version)),
+                (true, Version::Written) => {
+                    format!("Your rule sets a timer at {}.", frame.time(step.last_set.map_or(0, |set| set.time)))
+                }
                 (true, Version::One) => {
                     format!("Version 1 sets a timer at {}.", frame.time(stream.watermark.saturating_add(1).max(0)))
                 }
@@ -63,13 +67,13 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             Sentence::new(
                 format!("{row}, and is buffered."),
                 joined(frame.versions().into_iter().map(set), " "),
-                format!("rowtime {time} > watermark {watermark} → buffer"),
+                own_rule(&frame, step).unwrap_or(format!("rowtime {time} > watermark {watermark} → buffer")),
             )
         }
         Action::Rows => Sentence::new(
             format!("The window has taken {}, for {}.", counted(stream.rows, "row"), counted(stream.keys, "key")),
             format!("The buffers hold {waiting}. {}", dropped(&frame, stream)),
-            format!("rowtime > watermark {watermark} → buffer, else drop"),
+            own_rule(&frame, step).unwrap_or(format!("rowtime > watermark {watermark} → buffer, else drop")),
         ),
         Action::Watermark | Action::End => {
             let fired = |(version, side)| {
@@ -78,8 +82,8 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
                     .filter(|&idle| idle > 0)
                     .map(|idle| format!(", {} for nothing", grouped(idle)));
                 format!(
-                    "Version {} fires {}{}.",
-                    number(version),
+                    "{} fires {}{}.",
+                    title(version),
                     counted(now.timers_fired - before.timers_fired, "timer"),
                     idle.unwrap_or_default()
                 )
@@ -100,12 +104,31 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
                     )
                 }
             };
-            Sentence::new(lead, joined(frame.versions().into_iter().map(fired), " "), rule)
+            let fired = joined(frame.versions().into_iter().map(fired), " ");
+            match step.overdue.map(|rowtime| frame.time(rowtime)) {
+                Some(rowtime) => Sentence::new(
+                    format!(
+                        "The watermark moves to {watermark}, but your rule holds back a row with rowtime {rowtime}."
+                    ),
+                    fired,
+                    format!("rowtime {rowtime} ≤ watermark {watermark}, but its timer is later → still buffered"),
+                ),
+                None => Sentence::new(lead, fired, rule),
+            }
         }
     };
     // Keys and rowtimes are cells, and watermarks are made of them.
     let emitted = grouped(frame.counters(0, 0).emitted);
     sentence.or_discreetly(format!("The window has taken {}, and has emitted {emitted}.", counted(stream.rows, "row")))
+}
+
+/// The user's rule as it was last asked, and the timer that came of it.
+fn own_rule(frame: &Frame, step: &Step) -> Option<String> {
+    let (sql, set) = (frame.outline.rule.as_ref()?, step.last_set?);
+    let filled_in = TIMER.filled_in(sql, &[Number::Whole(set.rowtime), Number::Whole(set.watermark)]);
+    let raised =
+        if set.time > set.answer { format!("{} has passed, so ", frame.time(set.answer)) } else { String::new() };
+    Some(answered(&filled_in, true, &format!("{raised}timer at {}", frame.time(set.time))))
 }
 
 /// What ended a query before its window had emitted every row.
@@ -173,11 +196,17 @@ fn ending(frame: &Frame, step: &Step, run: &Run) -> Sentence {
         .filter(|names| !names.is_empty());
     let mut rest = dropped(frame, &step.stream)
         + &wrapped.map(|names| format!(" The sum in {names} wrapped around.")).unwrap_or_default();
+    if let held_back @ 1.. = frame.counters(0, 0).held_back {
+        rest = format!(
+            "{} emitted only after a later watermark. {rest}",
+            match held_back {
+                1 => "1 row was held back, and".into(),
+                rows => format!("{} rows were held back, and", grouped(rows)),
+            }
+        );
+    }
     let each = |say: &dyn Fn(usize) -> String| {
-        joined(
-            frame.versions().into_iter().map(|(version, side)| format!("version {} {}", number(version), say(side))),
-            "; ",
-        )
+        joined(frame.versions().into_iter().map(|(version, side)| format!("{} {}", name(version), say(side))), "; ")
     };
     let rule = each(&|side| {
         let counters = frame.counters(side, 0);

@@ -15,7 +15,8 @@ use yew::prelude::*;
 use super::{distinct, join, over, stats};
 use crate::controls::control;
 use crate::state::{Lab, Run};
-use crate::view::{Counter, Curve, Cx, Page, View, has_control};
+use crate::tools::COMPARE_DESIGNS;
+use crate::view::{Counter, Curve, Cx, Page, Ruling, View, has_control};
 use crate::widgets::{card, text_rows};
 
 pub static PAGE: Page = Page {
@@ -26,8 +27,9 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage,
     parts,
+    ruling,
     panels: |_| Html::default(),
-    tools: &[],
+    tools: &[COMPARE_DESIGNS],
     settings: &[
         &[&settings::LIMIT],
         settings::DISTINCT,
@@ -100,6 +102,16 @@ fn selected(lab: &Lab, run: &Run) -> Selected {
 
 fn parts(lab: &Lab, run: &Run) -> Vec<Part> {
     if let Selected::Node(node) = selected(lab, run) { run.outline.nodes[node].parts.clone() } else { Vec::new() }
+}
+
+fn ruling(lab: &Lab, run: &Run) -> Option<&'static Ruling> {
+    let Selected::Node(node) = selected(lab, run) else { return None };
+    match run.outline.nodes[node].stage {
+        Stage::Distinct => Some(&distinct::RULING),
+        Stage::Join(_) => Some(&join::RULING),
+        Stage::Window => Some(&over::RULING),
+        _ => None,
+    }
 }
 
 fn stage(view: &View) -> Html {

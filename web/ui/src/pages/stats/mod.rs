@@ -27,6 +27,7 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage,
     parts: |_, _| Vec::new(),
+    ruling: |_, _| None,
     panels: store::view,
     tools: &[Tool { title: paste::TITLE, view: |view| html! { <paste::Paste ..view.cx.clone() /> } }],
     settings: &[settings::LAYOUT, settings::STATS],

@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use crate::state::{Action, Run, Status, set_line};
 use crate::view::View;
-use crate::widgets::{button, note, outdated};
+use crate::widgets::{Tone, badge, button, note, outdated};
 
 #[wasm_bindgen]
 extern "C" {
@@ -91,12 +91,21 @@ pub fn Export(view: &View) -> Html {
             "This run also sets {left_out}, which the real system does not have, so it will behave differently there."
         )
     });
+    let own_rules = (!scenario.rules.is_empty()).then(|| {
+        let rules = joined(scenario.rules.keys(), " and ");
+        badge(
+            Tone::Warn,
+            "Your rule cannot be exported",
+            &format!("{rules} is Cutoff's own. The real system will use its built-in rule."),
+        )
+    });
     let lab = view.cx.lab();
     let why = "These are the settings of the last good run, and the page has changed since.";
     let again = (lab.status != Status::Ready).then(|| view.cx.on(Action::Retry));
     let texts = blocks(&settings, &view.run).into_iter().map(block).collect();
     html! {
         <>
+            {own_rules.unwrap_or_default()}
             {outdated(lab.is_outdated().then_some(why), again, texts)}
             {note(page.export_note)}
             {warning.as_deref().map(note)}

@@ -68,7 +68,7 @@ pub fn Advice(view: &View) -> Html {
     };
     html! {
         <>
-            {note("Tries thresholds, bounds and std. deviations on the loaded data. Memory is one server's accumulator, queue and tracker together. \
+            {note("Tries thresholds, bounds and std. deviations on the loaded data, with Pinot's own rules. Memory is one server's accumulator, queue and tracker together. \
                 Risk is the calculated ceiling, never this run's luck.")}
             {group("fields", vec![budget_field, tolerated_field])}
             {batch.controls("Search the settings", start.clone())}

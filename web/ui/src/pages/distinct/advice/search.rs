@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
+use cutoff_core::challenge::Mechanism;
 use cutoff_core::distinct::{Config, Mode};
 use cutoff_core::job::Task;
 use cutoff_core::scenario::Setting;
@@ -18,6 +19,7 @@ const SKETCHES: [i64; 6] = [64, 256, 1_024, 4_096, 16_384, 65_536];
 
 /// One run for each combination worth trying, and then one ceiling for each size of sketch.
 pub fn search(scenario: &Scenario) -> Jobs {
+    let scenario = &Mechanism::Distinct.built_in(scenario);
     let limit =
         scenario.distinct_config().and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
     let thresholds: Vec<i64> = (1..8)

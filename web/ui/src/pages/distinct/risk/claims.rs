@@ -1,5 +1,6 @@
 //! The pull request's claims about the risk, each tested by real trials at two standard deviations.
 
+use cutoff_core::distinct::Family;
 use cutoff_core::experiment::{Risk, Tally};
 use cutoff_core::job::Task;
 use cutoff_core::text::joined;
@@ -85,6 +86,7 @@ impl Claim {
             nominal_entries,
             std_dev: 2,
             trials: self.trials,
+            estimator: Family::Theta,
         })
     }
 

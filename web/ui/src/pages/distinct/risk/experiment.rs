@@ -1,10 +1,13 @@
 //! The pull request's experiment, on the real sketch.
 
+use cutoff_core::distinct::Family;
 use cutoff_core::experiment::{Risk, Tally};
-use cutoff_core::scenario::settings::{RISK_BATCH, RISK_ENTRIES, RISK_LIMIT, RISK_TRIALS, SEED};
+use cutoff_core::scenario::settings::{
+    ESTIMATOR, RISK_BATCH, RISK_ENTRIES, RISK_ESTIMATOR, RISK_LIMIT, RISK_TRIALS, SEED,
+};
 use yew::prelude::*;
 
-use super::{can_be_short, chance, chance_at, experiment_jobs, rate, replays, running};
+use super::{can_be_short, chance, experiment_jobs, rate, replays, running};
 use crate::controls::kept_slider;
 use crate::format::{grouped, percent, percent_to, share, significant};
 use crate::view::batch::{Answers, Origin, use_kept_batch};
@@ -12,8 +15,14 @@ use crate::view::{Cx, View};
 use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, table};
 
 /// The pull request gives no LIMIT or batch size. These put a batch's end one value below LIMIT, as it describes.
-const AS_PUBLISHED: Risk =
-    Risk { limit: 32_001, flush_threshold: 1_000, nominal_entries: 16_384, std_dev: 2, trials: 20_000 };
+const AS_PUBLISHED: Risk = Risk {
+    limit: 32_001,
+    flush_threshold: 1_000,
+    nominal_entries: 16_384,
+    std_dev: 2,
+    trials: 20_000,
+    estimator: Family::Theta,
+};
 /// The share of short results that pull request 19668 publishes for each standard deviation.
 const PUBLISHED: [Option<f64>; 3] = [None, Some(0.022), Some(0.0012)];
 
@@ -26,6 +35,9 @@ pub fn Experiment(view: &View) -> Html {
         setting.set(&mut form, Some(value));
         slider
     });
+    let family = cx.kept(RISK_ESTIMATOR.name).unwrap_or(ESTIMATOR.value(&cx.lab().scenario) as usize);
+    RISK_ESTIMATOR.set(&mut form, Some(family as i64));
+    let sketches = choices(RISK_ESTIMATOR.label, &["theta", "HLL"], Some(family), cx.keeper(RISK_ESTIMATOR.name));
     let (form, starter) = (std::rc::Rc::new(form), batch.clone());
     let asked = form.clone();
     let start = Callback::from(move |_| {
@@ -39,26 +51,36 @@ pub fn Experiment(view: &View) -> Html {
     });
     html! {
         <>
-            {note("The experiment of Pinot's pull request 19668. A trial feeds its own distinct values to a real theta sketch in batches, and tests \
+            {note("The experiment of Pinot's pull request 19668. A trial feeds its own distinct values to a real sketch in batches, and tests \
                 the lower bound after each. It is short if the bound reaches LIMIT before the true count does.")}
-            {group("fields", sliders.into())}
+            {group("fields", sliders.into_iter().chain([sketches]).collect())}
             {batch.controls("Run the trials", start.clone())}
             {batch.results(&form, start, results.unwrap_or_default())}
         </>
     }
 }
 
+/// The published and the calculated share for a standard deviation. Both are theta's, and say nothing of HLL.
+fn expected(answers: &Answers, risk: &Risk, index: usize) -> (Option<f64>, Option<f64>) {
+    match risk.estimator {
+        Family::Theta => (PUBLISHED[index], answers.chances(0).map(|chances| chances[index])),
+        Family::Hll => (None, None),
+    }
+}
+
 fn summary(answers: &Answers, risk: &Risk) -> Html {
+    let uncalculated = if risk.estimator == Family::Hll { "only for theta" } else { "…" };
     let row = |index: usize| {
         let tally = running(answers, 1..answers.jobs.len(), index).last().unwrap_or_default();
         let missing =
             format!("{}, at most {}", significant(share(tally.missing, tally.short), 2), grouped(tally.most_missing));
+        let (published, calculated) = expected(answers, risk, index);
         Row::of([
             (index + 1).to_string(),
             format!("{} of {}", grouped(tally.short), grouped(tally.trials)),
             rate(tally.short, tally.trials, can_be_short(risk)),
-            PUBLISHED[index].map_or("not given".into(), |share| format!("about {}", percent(share))),
-            chance_at(answers.chances(0), index),
+            published.map_or("not given".into(), |share| format!("about {}", percent(share))),
+            calculated.map_or(uncalculated.into(), chance),
             if tally.short > 0 { missing } else { "–".into() },
             if tally.trials > 0 {
                 format!("{:.3} × LIMIT", share(tally.counted, tally.trials) / risk.limit as f64)
@@ -78,7 +100,7 @@ fn summary(answers: &Answers, risk: &Risk) -> Html {
     ];
     let past = (risk.limit - 1) % risk.flush_threshold + 1;
     let text = format!(
-        "LIMIT {} is {} past a batch's end, on {} entries. The published figures are for 1 past, with a count at exit of about 1.02 × LIMIT.",
+        "LIMIT {} is {} past a batch's end, on {} entries. The published figures are for theta, 1 past, with a count at exit of about 1.02 × LIMIT.",
         grouped(risk.limit as u64),
         grouped(past as u64),
         grouped(risk.entries().into())
@@ -94,7 +116,8 @@ fn details(cx: &Cx, answers: &Answers, risk: &Risk) -> Html {
     let along = |read: &dyn Fn(&Tally) -> f64| {
         tallies.iter().map(|tally| (tally.trials as f64, read(tally))).collect::<Vec<_>>()
     };
-    let top = 1.8 * last.interval()[1].max(PUBLISHED[index].unwrap_or_default());
+    let (published, calculated) = expected(answers, risk, index);
+    let top = 1.8 * last.interval()[1].max(published.unwrap_or_default());
     let y = Axis { format: percent_to, whole: false, ..Axis::linear("short trials", top) };
     let mut chart = Chart::new(Axis::linear("trials so far", risk.trials as f64), y);
     chart.series.push(Series::new(
@@ -112,9 +135,7 @@ fn details(cx: &Cx, answers: &Answers, risk: &Risk) -> Html {
     let across = |name: &str, tone, dash, level| {
         Series::new(format!("{name} {}", chance(level)), tone, dash, vec![(0.0, level), (risk.trials as f64, level)])
     };
-    chart.series.extend(PUBLISHED[index].map(|level| across("published", Tone::Warn, Dash::Dashed, level)));
-    chart
-        .series
-        .extend(answers.chances(0).map(|chances| across("calculated", Tone::Plain, Dash::Dotted, chances[index])));
+    chart.series.extend(published.map(|level| across("published", Tone::Warn, Dash::Dashed, level)));
+    chart.series.extend(calculated.map(|level| across("calculated", Tone::Plain, Dash::Dotted, level)));
     html! { <>{chart.view()}{replays(cx, &last.examples, &|example| risk.replay(example))}</> }
 }

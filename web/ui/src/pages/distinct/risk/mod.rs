@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 pub use claims::Claims;
 use cutoff_core::Scenario;
-use cutoff_core::distinct::exact_capacity;
+use cutoff_core::distinct::{Family, exact_capacity};
 use cutoff_core::experiment::{Example, Risk, Tally};
 use cutoff_core::job::Task;
 pub use experiment::Experiment;
@@ -37,7 +37,8 @@ fn split(scenario: Scenario, trials: u32, values_each: u64, task: fn(Range<u32>)
 
 /// What the experiment should measure, and then the experiment.
 fn experiment_jobs(risk: Risk, seed: i64) -> Jobs {
-    let calculation = (Rc::new(risk.scenario(seed)), Task::Calculate);
+    // Only theta's risk can be calculated. With HLL the job keeps its place, and nothing reads it.
+    let calculation = (Rc::new(Risk { estimator: Family::Theta, ..risk }.scenario(seed)), Task::Calculate);
     [calculation]
         .into_iter()
         .chain(split(risk.scenario(seed), risk.trials as u32, risk.limit as u64, Task::Trials))
@@ -52,9 +53,10 @@ fn running(answers: &Answers, jobs: Range<usize>, which: usize) -> impl Iterator
     })
 }
 
-/// Whether the sketch can have discarded at any check below LIMIT.
+/// Whether the sketch can be inexact at any check below LIMIT.
 fn can_be_short(risk: &Risk) -> bool {
-    ((risk.limit - 1) / risk.flush_threshold * risk.flush_threshold) as u64 > exact_capacity(risk.entries())
+    risk.estimator == Family::Hll
+        || ((risk.limit - 1) / risk.flush_threshold * risk.flush_threshold) as u64 > exact_capacity(risk.entries())
 }
 
 /// A measured share with its 95% interval. No events prove only a bound, unless none can happen.
@@ -105,7 +107,14 @@ mod tests {
         assert_eq!(rate(0, 2_000, false), "0%: nothing discarded");
         assert_eq!(rate(432, 20_000, true), "2.16% (1.97% to 2.37%)");
         let at = |limit| {
-            can_be_short(&Risk { limit, flush_threshold: 1_000, nominal_entries: 16_384, std_dev: 2, trials: 1 })
+            can_be_short(&Risk {
+                limit,
+                flush_threshold: 1_000,
+                nominal_entries: 16_384,
+                std_dev: 2,
+                trials: 1,
+                estimator: Family::Theta,
+            })
         };
         assert_eq!([at(31_000), at(31_001)], [false, true]);
     }

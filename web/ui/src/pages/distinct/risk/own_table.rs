@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cutoff_core::distinct::{Mode, exact_capacity};
+use cutoff_core::distinct::exact_capacity;
 use cutoff_core::experiment::{Example, Tally};
 use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::{HASH_SEED, RISK_TRIALS, SERVERS};
@@ -23,7 +23,7 @@ pub fn OwnTable(view: &View) -> Html {
     let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "trials on the table"));
     let (trials, slider) = kept_slider(cx, "trials on the table", &RISK_TRIALS, 300);
     let (now, docs, starter) = (cx.lab().scenario.clone(), view.run.outline.docs, batch.clone());
-    let is_estimated = now.distinct_config().is_some_and(|config| config.mode == Mode::Estimated);
+    let is_estimated = now.distinct_config().is_some_and(|config| config.sketch.is_some());
     let start = Callback::from(move |_| {
         let with = |servers: i64| -> Jobs {
             let mut scenario = (*now).clone();
@@ -43,7 +43,7 @@ pub fn OwnTable(view: &View) -> Html {
                 {group("fields", vec![slider])}
                 {batch.controls("Run on this table", start.clone())}
             } else {
-                {note("This needs a query in estimated mode. Choose the sample \"Estimated mode, on a sketch\", or put LIMIT above the bound and turn std. deviations on.")}
+                {note("This needs a query in estimated mode, or a rule that reads the sketch. Choose the sample \"Estimated mode, on a sketch\", or put LIMIT above the bound and turn std. deviations on.")}
             }
             {batch.results(&cx.lab().scenario, start, results(cx, &batch.answers()).unwrap_or_default())}
         </>
@@ -52,8 +52,9 @@ pub fn OwnTable(view: &View) -> Html {
 
 fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
     let config = answers.jobs.first()?.0.distinct_config()?;
-    let (index, half) = (config.std_dev? as usize - 1, answers.jobs.len() / 2);
-    let can_happen = config.limit? > exact_capacity(config.nominal_entries()) + 1;
+    let half = answers.jobs.len() / 2;
+    let calculated = config.std_dev.filter(|_| config.has_calculated_risk()).map(|std_dev| std_dev as usize - 1);
+    let can_happen = calculated.is_none() || config.limit? > exact_capacity(config.nominal_entries()) + 1;
     let tally = |start: usize| running(answers, start + 1..start + half, 0).last().unwrap_or_default();
     let row = |start: usize| {
         let Tally { trials, short, short_leaves, .. } = tally(start);
@@ -62,7 +63,7 @@ fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
             format!("{} of {}", grouped(short), grouped(trials)),
             rate(short, trials, can_happen),
             grouped(short_leaves),
-            chance_at(answers.chances(start), index),
+            calculated.map_or("only for Pinot's design".into(), |index| chance_at(answers.chances(start), index)),
         ])
     };
     let headings = [

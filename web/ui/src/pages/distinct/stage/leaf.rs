@@ -1,6 +1,6 @@
 //! One server's queue, accumulator and tracker.
 
-use cutoff_core::distinct::{Action, Detail, End, Flush, Mode};
+use cutoff_core::distinct::{Action, Detail, End, Family, Flush, Mode};
 
 use super::{BODY, Frame};
 use crate::format::{compact, grouped, share};
@@ -51,6 +51,8 @@ pub fn accumulator(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize
 
     let (verb, mark) = if config.mode == Mode::Blocking {
         ("holds up to", config.limit)
+    } else if config.flush_rule.is_some() {
+        ("", None)
     } else {
         ("flushes at", Some(config.threshold))
     };
@@ -67,6 +69,10 @@ pub fn accumulator(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize
             drawing.line("rule dashed", (at.x - 4.0, y), (at.right() + 4.0, y));
             drawing.text("", (at.x, well.bottom() + 22.0), verb);
             drawing.text("", (at.x, well.bottom() + 40.0), &grouped(mark));
+        }
+        if config.flush_rule.is_some() {
+            drawing.text("", (at.x, well.bottom() + 22.0), "flushes by");
+            drawing.text("", (at.x, well.bottom() + 40.0), "your rule");
         }
         // On a tiny table the values themselves are stacked, each in its share of the level.
         let since_flush = frame
@@ -85,7 +91,8 @@ pub fn accumulator(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize
 pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
     let (config, leaf) = (frame.config, &frame.leaves[server]);
     let limit = config.limit.unwrap_or_default();
-    let is_early = leaf.end == Some(End::Exit) && leaf.distinct < limit;
+    let is_early = frame.has_stopped_too_soon(server);
+    let tracked = frame.last_fed(server).map_or(0, |step| step.leaf.tracked);
     let (tone, verdict) = match leaf.end {
         _ if is_early => ("bad", "Stopped too soon"),
         Some(End::Exit | End::Satisfied) => ("good", "Scan stopped"),
@@ -93,6 +100,12 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
         None => ("accent", "Still scanning"),
     };
     let title = match config.mode {
+        Mode::Exact if config.shares_tracker => Some("Shared tracker: exact"),
+        Mode::Estimated if config.shares_tracker => Some("Shared sketch's lower bound"),
+        Mode::Estimated if config.sketch == Some(Family::Hll) => Some("Tracker: HLL's lower bound"),
+        Mode::Custom if config.counts_exactly => Some("Your rule: tracked"),
+        Mode::Custom if config.sketch.is_some() => Some("Your rule: estimate"),
+        Mode::Custom => Some("Your rule: rows emitted"),
         Mode::Exact => Some("Tracker: exact"),
         Mode::Estimated => Some("Tracker: sketch's lower bound"),
         Mode::RowCounter => Some("Row counter"),
@@ -103,15 +116,16 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
         Some(title) => {
             let class = if leaf.end == Some(End::Exit) { tone } else { "" };
             let wanted = match config.offset {
+                _ if config.limit.is_none() => "with no LIMIT".into(),
                 0 => format!("of LIMIT {}", grouped(limit)),
                 _ => format!("of {}, with OFFSET", grouped(limit)),
             };
-            drawing.heading(at, title, class, &grouped(leaf.tracked), &wanted);
+            drawing.heading(at, title, class, &grouped(tracked), &wanted);
             drawing.rect("well", bar, 5.0);
-            if leaf.end == Some(End::Satisfied) && leaf.tracked == 0 {
+            if leaf.end == Some(End::Satisfied) && tracked == 0 {
                 drawing.label("", bar, "not needed: one table was full");
             }
-            drawing.rect(&format!("fill glide {tone}"), bar.part(0.0, share(leaf.tracked, limit)), 5.0);
+            drawing.rect(&format!("fill glide {tone}"), bar.part(0.0, share(tracked, limit).min(1.0)), 5.0);
             drawing.line("rule", (bar.right(), bar.y - 5.0), (bar.right(), bar.bottom() + 5.0));
         }
         None => {

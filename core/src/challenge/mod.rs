@@ -1,0 +1,123 @@
+//! Tries to break a rule: a seeded search for a small input on which it goes wrong.
+//!
+//! Each try makes up an [`input`] for the plainest query that asks the rule, and runs it on the real engine. The inputs
+//! start tiny and grow, and some are as large as the rule's constants ([`sizes`]). The first that goes wrong is made
+//! smaller for as long as it still does ([`shrink`]). Finding nothing is no proof.
+
+mod input;
+mod inputs;
+mod mechanism;
+mod shrink;
+mod sizes;
+
+use core::ops::Range;
+
+use input::{Input, Subject};
+pub use mechanism::Mechanism;
+use shrink::Shrinking;
+use sizes::Sizes;
+
+use crate::hash::{Random, mix};
+use crate::prelude::*;
+use crate::run::{Run, Wanted};
+use crate::scenario::{Scenario, TableCache};
+
+/// The rows that are run in one slice: about a millisecond.
+const SLICE: u64 = 1_000;
+/// What a run counts for besides its rows.
+const RUN: u64 = 100;
+const SKETCH: &str = "Small inputs cannot break a sketch, so DISTINCT's rule was not searched. \
+    The risk experiment measures how often a sketch stops short.";
+
+/// What a search has come to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    pub tried: u32,
+    /// A scenario, as JSON.
+    pub counterexample: Option<String>,
+    /// What the search could not try.
+    pub notes: Vec<String>,
+}
+
+pub(crate) struct Search {
+    /// They take turns.
+    subjects: Vec<(Subject, Sizes)>,
+    seed: u64,
+    tries: Range<u32>,
+    tried: u32,
+    notes: Vec<String>,
+    has_noted_failure: bool,
+    /// The first input that went wrong, and the place of its subject.
+    found: Option<(usize, Shrinking)>,
+}
+
+impl Search {
+    /// `planned` is a run of the scenario, which need not have begun.
+    pub fn new(planned: &Run, mechanisms: Vec<Mechanism>, tries: Range<u32>) -> Self {
+        let mut notes = Vec::new();
+        let mut subjects = Vec::new();
+        for mechanism in mechanisms {
+            if mechanism.uses_sketch(planned.outline()) {
+                notes.push(SKETCH.into());
+                continue;
+            }
+            let sizes = Sizes::of(planned.scenario(), mechanism);
+            notes.extend(sizes.note());
+            subjects.push((Subject::of(planned, mechanism), sizes));
+        }
+        let seed = planned.scenario().seed as u64;
+        Self { subjects, seed, tries, tried: 0, notes, has_noted_failure: false, found: None }
+    }
+
+    /// Does one slice of work, and says whether the search has ended.
+    pub fn advance(&mut self) -> bool {
+        let mut work = 0;
+        while work < SLICE {
+            let rows = if self.found.is_some() { self.shrink_once() } else { self.try_once() };
+            let Some(rows) = rows else { return true };
+            work += RUN + rows as u64;
+        }
+        false
+    }
+
+    /// Returns the rows that it ran, or `None` if there is nothing left to try.
+    fn try_once(&mut self) -> Option<usize> {
+        let number = self.tries.next().filter(|_| !self.subjects.is_empty())?;
+        let place = number as usize % self.subjects.len();
+        let (subject, sizes) = &self.subjects[place];
+        // A try depends on nothing but the seed and its number, so tries can be dealt to any number of workers.
+        let mut random = Random::new(mix(self.seed) ^ u64::from(number));
+        let input = subject.make_up(sizes, number / self.subjects.len() as u32, &mut random);
+        let rows = input.rows.len();
+        self.tried += 1;
+        match goes_wrong(subject, &input) {
+            Ok(true) => self.found = Some((place, Shrinking::new(input))),
+            Err(error) if !self.has_noted_failure => {
+                self.has_noted_failure = true;
+                self.notes.push(format!("Some inputs could not be judged. On one of them: {error}"));
+            }
+            _ => {}
+        }
+        Some(rows)
+    }
+
+    fn shrink_once(&mut self) -> Option<usize> {
+        let (place, shrinking) = self.found.as_mut()?;
+        let (subject, _) = &self.subjects[*place];
+        shrinking.step(subject.mechanism, |smaller| goes_wrong(subject, smaller) == Ok(true))
+    }
+
+    pub fn counterexample(&self) -> Option<Scenario> {
+        self.found.as_ref().map(|(place, shrinking)| self.subjects[*place].0.scenario(&shrinking.smallest))
+    }
+
+    pub fn findings(&self) -> Findings {
+        let counterexample = self.counterexample().map(|scenario| scenario.to_json());
+        Findings { tried: self.tried, counterexample, notes: self.notes.clone() }
+    }
+}
+
+fn goes_wrong(subject: &Subject, input: &Input) -> Result<bool> {
+    let run = Run::new(&subject.scenario(input), &mut TableCache::default(), Wanted::COUNTERS)?.complete()?;
+    Ok(subject.mechanism.has_gone_wrong(run.summary()))
+}

@@ -1,0 +1,53 @@
+//! An exit rule at work: it hashes what a leaf feeds it, and remembers its last answer.
+
+use super::written::WrittenExit;
+use super::{
+    Config, EXIT, ExactTracker, ExitRule, Flushed, Mode, NewEstimator, NoExit, Progress, RowCounter, SketchTracker,
+    memory,
+};
+use crate::exec::RowSet;
+use crate::formula::Formulas;
+use crate::hash::value_hash;
+use crate::prelude::*;
+
+/// Each server has one, or all share one.
+pub(super) struct Tracker {
+    pub rule: Box<dyn ExitRule>,
+    /// What the rule last compared with the limit.
+    pub count: u64,
+    pub has_said_stop: bool,
+}
+
+impl Tracker {
+    pub fn new(config: &Config, theta: Option<NewEstimator>, formulas: &Formulas) -> Result<Self> {
+        let limit = config.limit.unwrap_or(u64::MAX);
+        let sketch = match config.sketch {
+            Some(family) => Some(family.maker(theta)?(config.nominal_entries())),
+            None => None,
+        };
+        let rule: Box<dyn ExitRule> = match (config.mode, formulas.answering(&EXIT), sketch, config.std_dev) {
+            (Mode::Custom, Some(formula), sketch, _) => Box::new(WrittenExit::new(formula, config.clone(), sketch)),
+            (Mode::Estimated, _, Some(sketch), Some(std_dev)) => Box::new(SketchTracker::new(limit, sketch, std_dev)),
+            (Mode::Exact, ..) => Box::new(ExactTracker::new(limit)),
+            (Mode::RowCounter, ..) => Box::new(RowCounter::new(limit)),
+            _ => Box::new(NoExit),
+        };
+        Ok(Self { rule, count: 0, has_said_stop: false })
+    }
+
+    /// Tells the rule of some values and asks it. Returns how many values had to be hashed.
+    pub fn feed(&mut self, config: &Config, values: &RowSet, progress: Progress) -> u64 {
+        let hashed = if config.hashes_values() { values.len() } else { 0 };
+        let hashes = Vec::from_iter((0..hashed).map(|id| value_hash(config.hash_seed, values.row(id))));
+        let decision = self.rule.after_flush(&Flushed { rows: values.len() as u64, hashes: &hashes, progress });
+        self.count = decision.count;
+        self.has_said_stop = decision.may_stop;
+        hashed as u64
+    }
+
+    /// By the model in [`memory`]. A sketch is charged for all the room that it has.
+    pub fn bytes(&self, config: &Config) -> u64 {
+        let exact = if config.counts_exactly { memory::HASH * self.count } else { 0 };
+        exact + config.sketch.map_or(0, |family| memory::of_sketch(family, config.nominal_entries()))
+    }
+}

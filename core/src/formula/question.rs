@@ -1,0 +1,129 @@
+//! What a mechanism asks of a rule, and the numbers that it offers.
+
+use core::fmt;
+
+use crate::prelude::*;
+use crate::query::tokens;
+use crate::setting::Domain;
+use crate::table::{Field, Type, float_word};
+use crate::text::grouped;
+
+/// A decision that a user's rule may take over.
+#[derive(Debug)]
+pub struct Question {
+    /// Its name among a scenario's `rules`.
+    pub name: &'static str,
+    /// The words that the rule completes, such as "Stop when".
+    pub label: &'static str,
+    /// When it is asked.
+    pub help: &'static str,
+    pub gives: Gives,
+    pub names: &'static [Name],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gives {
+    Condition,
+    Time,
+}
+
+/// A number that a rule may read.
+#[derive(Debug)]
+pub struct Name {
+    pub name: &'static str,
+    pub unit: Unit,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Whole,
+    /// An exact decimal, as the join's ratio is.
+    Millionths,
+    Real,
+}
+
+impl Name {
+    pub(crate) const fn whole(name: &'static str, help: &'static str) -> Self {
+        Self { name, unit: Unit::Whole, help }
+    }
+
+    pub(crate) fn field(&self) -> Field {
+        let field = match self.unit {
+            Unit::Whole => Field::computed(Type::Long),
+            Unit::Millionths => Field::of_decimals(Domain::ONE.ilog10() as usize),
+            Unit::Real => Field::computed(Type::Double),
+        };
+        field.named(self.name)
+    }
+}
+
+/// The value of a [`Name`], in its unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Number {
+    Whole(i64),
+    Millionths(i64),
+    Real(f64),
+    /// SQL's null, or a count that nothing keeps.
+    Unknown,
+}
+
+impl Number {
+    pub(crate) fn count(count: u64) -> Self {
+        Self::Whole(count.try_into().unwrap_or(i64::MAX))
+    }
+
+    pub(super) fn cell(self) -> Option<i64> {
+        match self {
+            Self::Whole(word) | Self::Millionths(word) => Some(word),
+            Self::Real(number) => Some(float_word(number)),
+            Self::Unknown => None,
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Whole(number) => write!(f, "{}{}", if number < 0 { "-" } else { "" }, grouped(number.unsigned_abs())),
+            Self::Millionths(millionths) => write!(f, "{}", millionths as f64 / Domain::ONE as f64),
+            // Rounding down keeps a comparison with a whole number as the rule saw it.
+            Self::Real(number) => {
+                let tenths = (number * 10.0) as u64;
+                write!(f, "{}.{}", grouped(tenths / 10), tenths % 10)
+            }
+            Self::Unknown => f.write_str("null"),
+        }
+    }
+}
+
+impl PartialEq for Question {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Question {
+    /// The path that an error about its rule carries.
+    pub fn field(&self) -> String {
+        format!("rules.{}", self.name)
+    }
+
+    /// A rule's text on one line, with each name followed by its value.
+    pub fn filled_in(&self, sql: &str, values: &[Number]) -> String {
+        let mut text = String::new();
+        let mut last_end = None;
+        for token in tokens(sql).into_iter().filter(|token| token.text != ";") {
+            if last_end.is_some_and(|end| end < token.start) {
+                text.push(' ');
+            }
+            text += token.text;
+            let is_token = |name: &Name| name.name.eq_ignore_ascii_case(token.text.trim_matches('"'));
+            if let Some(value) = self.names.iter().position(is_token).and_then(|place| values.get(place)) {
+                text += &format!(" {value}");
+            }
+            last_end = Some(token.end());
+        }
+        text
+    }
+}

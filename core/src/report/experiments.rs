@@ -1,0 +1,115 @@
+//! The parts of a report that take runs of their own: the risk, the designs and the challenge.
+
+use alloc::collections::BTreeMap;
+
+use super::{DistinctReport, JoinReport, OverReport, PlanReport, Report, ScanReport, StatisticsReport};
+use crate::challenge::{Mechanism, Search};
+use crate::distinct::NewEstimator;
+use crate::experiment::{Risk, Trials};
+use crate::prelude::*;
+use crate::run::{Run, Status};
+use crate::scenario::{Design, Scenario};
+use crate::text::counted;
+
+/// How often the sketch's lower bound reached LIMIT before the true count did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RiskReport {
+    pub trials: u64,
+    pub short: u64,
+    /// The 95% Wilson interval of the share of short trials.
+    pub interval: [f64; 2],
+    /// The sketch's size after rounding.
+    pub nominal_entries: u32,
+}
+
+impl RiskReport {
+    pub(super) fn of(risk: Risk, seed: i64, estimator: Option<NewEstimator>) -> Result<Self> {
+        let mut trials = Trials::new(risk, seed, 0..risk.trials as u32, estimator)?;
+        while !trials.advance() {}
+        let tally = &trials.tallies[risk.std_dev as usize - 1];
+        Ok(Self {
+            trials: tally.trials,
+            short: tally.short,
+            interval: tally.interval(),
+            nominal_entries: risk.entries(),
+        })
+    }
+}
+
+/// The report of one design's run, less its rows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DesignReport {
+    pub name: String,
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    pub columns: Vec<String>,
+    pub row_count: u64,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scans: Vec<ScanReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<DistinctReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join: Option<JoinReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over: Option<OverReport>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub statistics: BTreeMap<String, StatisticsReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl DesignReport {
+    /// Runs a design on the tables of the scenario's own run.
+    pub(super) fn of(design: &Design, own: &Run) -> Result<Self> {
+        let run = own.again(design.on(own.scenario())?)?.complete()?;
+        let Report {
+            status, message, columns, row_count, scans, plan, distinct, join, over, statistics, notes, ..
+        } = Report::of_run(&run);
+        let name = design.name.clone();
+        Ok(Self { name, status, message, columns, row_count, scans, plan, distinct, join, over, statistics, notes })
+    }
+}
+
+/// What the search for an input that breaks the scenario's rules has found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct ChallengeReport {
+    /// The inputs that were tried, up to the first that went wrong.
+    pub tried: u32,
+    /// A scenario that goes wrong, made as small as the search could make it.
+    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
+    pub counterexample: Option<Scenario>,
+}
+
+impl ChallengeReport {
+    /// Adds to `notes` what the search could not try, and what finding nothing means.
+    pub(super) fn of(tries: u32, own: &Run, notes: &mut Vec<String>) -> Result<Self> {
+        let mechanisms = Mechanism::all_of(own.outline());
+        if mechanisms.is_empty() {
+            let message = "The query has no DISTINCT, join or streaming window, so there is no rule to challenge.";
+            return Err(Error::new(ErrorKind::Unsupported, "challenge", message));
+        }
+        let mut search = Search::new(own, mechanisms.clone(), 0..tries);
+        while !search.advance() {}
+        let findings = search.findings();
+        notes.extend(findings.notes);
+        if findings.counterexample.is_none() && findings.tried > 0 {
+            notes.push(format!("None of {} went wrong, which is no proof.", counted(findings.tried.into(), "input")));
+            for mechanism in mechanisms {
+                let built_in = own.again(mechanism.built_in(own.scenario()))?.complete()?;
+                notes.extend(mechanism.work_compared(own.summary(), built_in.summary()));
+            }
+        }
+        Ok(Self { tried: findings.tried, counterexample: search.counterexample() })
+    }
+}

@@ -1,0 +1,150 @@
+//! The report: what a scenario's run returns to a program.
+
+mod experiments;
+mod sections;
+
+use alloc::collections::BTreeMap;
+
+pub use experiments::{ChallengeReport, DesignReport, RiskReport};
+pub use sections::{DistinctReport, JoinReport, OverReport, PlanReport, ScanReport, StatisticsReport};
+
+use crate::distinct::{self, NewEstimator};
+use crate::json;
+use crate::prelude::*;
+use crate::run::{Run, Status, Wanted};
+use crate::scenario::{Scenario, TableCache};
+use crate::table::{Field, Value};
+
+const DEFAULT_MAX_ROWS: u64 = 100_000;
+
+/// A run's result and counters. A mechanism that the scenario does not use has no section.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Report {
+    pub status: Status,
+    /// Why an aborted query was cancelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    pub columns: Vec<String>,
+    /// At most the scenario's `maxRows`.
+    pub rows: Vec<Vec<Value>>,
+    /// All rows, listed or not.
+    pub row_count: u64,
+    /// In the order in which their tables are written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scans: Vec<ScanReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<DistinctReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join: Option<JoinReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over: Option<OverReport>,
+    /// For each table, in the catalog or not.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub statistics: BTreeMap<String, StatisticsReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub risk: Option<RiskReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub designs: Vec<DesignReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<ChallengeReport>,
+    /// What was passed over, chosen or left open in the scenario and its files.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl Report {
+    /// Runs everything that the scenario asks for.
+    #[doc(hidden)]
+    pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
+        scenario.validate()?;
+        let mut report = Self::empty();
+        let has_query = scenario.query.is_some() || scenario.sql.is_some();
+        let needs_run = !scenario.catalog.is_empty() || !scenario.designs.is_empty() || scenario.challenge.is_some();
+        if has_query || needs_run || scenario.risk.is_none() {
+            let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
+            let run = Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?;
+            report.add(&run);
+            for (place, design) in scenario.designs.iter().enumerate() {
+                report.designs.push(DesignReport::of(design, &run).map_err(|error| design.blame(place, error))?);
+            }
+            if let Some(challenge) = scenario.challenge {
+                report.challenge = Some(ChallengeReport::of(challenge.tries, &run, &mut report.notes)?);
+            }
+        }
+        report.risk = scenario.risk.map(|risk| RiskReport::of(risk, scenario.seed, estimator)).transpose()?;
+        Ok(report)
+    }
+
+    fn empty() -> Self {
+        Self {
+            status: Status::Complete,
+            columns: Vec::new(),
+            rows: Vec::new(),
+            row_count: 0,
+            message: None,
+            scans: Vec::new(),
+            plan: None,
+            distinct: None,
+            join: None,
+            over: None,
+            statistics: BTreeMap::new(),
+            risk: None,
+            designs: Vec::new(),
+            challenge: None,
+            notes: Vec::new(),
+        }
+    }
+
+    pub(crate) fn of_run(run: &Run) -> Self {
+        let mut report = Self::empty();
+        report.add(run);
+        report
+    }
+
+    fn add(&mut self, run: &Run) {
+        let summary = run.summary();
+        self.status = summary.status;
+        self.row_count = summary.row_count;
+        self.columns.clone_from(&run.outline().columns);
+        self.rows = run.rows(Field::value);
+        self.notes.clone_from(&run.outline().notes);
+        self.scans = summary.scans.iter().map(Into::into).collect();
+        self.plan = PlanReport::of(run, 0);
+        self.distinct = summary.distinct.as_ref().map(Into::into);
+        self.over = summary.over.as_ref().map(Into::into);
+        self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));
+        if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref()) {
+            let counts = &join.counts;
+            self.message = join.cancellation.as_ref().map(|cancellation| outline.message(cancellation, counts));
+            self.join = Some(JoinReport {
+                original: counts.original,
+                joined: join.joined,
+                max_fan_out: counts.max_fan_out,
+                reordered: run.outline().is_reordered,
+                rows_delivered: counts.delivered(),
+            });
+        }
+    }
+
+    /// The form that the command line prints.
+    pub fn to_json(&self) -> String {
+        json::print(self)
+    }
+}
+
+/// Runs a scenario whose tables are inline or generated and whose query is typed.
+///
+/// Without the `theta` feature, estimated mode is refused.
+pub fn run(scenario: &Scenario) -> Result<Report> {
+    Report::of(scenario, &mut TableCache::default(), distinct::DEFAULT_ESTIMATOR)
+}
+
+/// Like [`run`], with the caller's estimator in place of the theta sketch.
+pub fn run_with_estimator(scenario: &Scenario, estimator: NewEstimator) -> Result<Report> {
+    Report::of(scenario, &mut TableCache::default(), Some(estimator))
+}

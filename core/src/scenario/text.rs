@@ -1,0 +1,117 @@
+//! The SQL in a scenario, which only the importer can parse.
+//!
+//! The host asks for the [`Scenario::texts`], has the importer parse each, and gives the results to
+//! [`Scenario::resolve`].
+
+use super::{RuleChanges, Scenario, settings};
+use crate::formula::Rule;
+use crate::json;
+use crate::prelude::*;
+use crate::query::Query;
+use crate::table::{Value, parse_integer};
+
+/// What the importer is asked to parse.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Text {
+    /// It gives [`Statements`].
+    Statements(String),
+    /// It gives an expression.
+    Rule { name: String, sql: String },
+}
+
+/// What the importer makes of `SET`s and a query.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Statements {
+    /// The `SET`s, in order.
+    pub options: Vec<(String, Value)>,
+    pub query: Query,
+}
+
+/// Is told of a text. If it returns the JSON that the importer made of it, that takes the text's place.
+type Visit<'v> = &'v mut dyn FnMut(Text) -> Option<String>;
+
+impl Scenario {
+    /// Each [`Text`] as JSON, those of its lesson and its run A too.
+    #[doc(hidden)]
+    pub fn texts(&mut self) -> Vec<String> {
+        let mut texts = Vec::new();
+        let mut collect = |text| {
+            texts.push(json::print(&text));
+            None
+        };
+        // It fails only on what the visitor returns.
+        self.visit_texts(&mut collect).ok();
+        texts
+    }
+
+    /// Replaces the texts by what the importer made of them, in the same order.
+    #[doc(hidden)]
+    pub fn resolve(&mut self, parsed: Vec<String>) -> Result<()> {
+        let mut parsed = parsed.into_iter();
+        self.visit_texts(&mut |_| parsed.next())
+    }
+
+    fn visit_texts(&mut self, visit: Visit) -> Result<()> {
+        if let Some(statements) = visit_sql(self.sql.as_ref(), visit)? {
+            self.apply(statements)?;
+        }
+        self.rules.iter_mut().try_for_each(|(name, rule)| visit_rule(name, rule, visit))?;
+        self.designs.iter_mut().try_for_each(|design| visit_changes(&mut design.rules, visit))?;
+        self.view.pin.iter_mut().try_for_each(|pin| pin.visit_texts(visit))?;
+        let Some(lesson) = &mut self.lesson else { return Ok(()) };
+        lesson.start.iter_mut().try_for_each(|start| start.visit_texts(visit))?;
+        for step in &mut lesson.steps {
+            if let Some(Statements { options, query }) = visit_sql(step.sql.as_ref(), visit)? {
+                step.sql = None;
+                step.query = Some(query);
+                step.set.extend(options);
+            }
+            visit_changes(&mut step.rules, visit)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces `sql` by what it says. A `SET` beats `options`.
+    #[doc(hidden)]
+    pub fn apply(&mut self, statements: Statements) -> Result<()> {
+        for (name, value) in &statements.options {
+            if let Some(name) = settings::unmodelled(name) {
+                self.options.retain(|other, _| !other.eq_ignore_ascii_case(name));
+                self.options.insert(name.into(), typed(value));
+                continue;
+            }
+            let setting = settings::option(name).map_err(|error| error.in_field("sql"))?;
+            let value = setting.parse(&value.to_string()).map_err(|error| error.in_field("sql"))?;
+            setting.set(self, Some(value));
+        }
+        self.sql = None;
+        self.query = Some(statements.query);
+        Ok(())
+    }
+}
+
+fn visit_sql(sql: Option<&String>, visit: Visit) -> Result<Option<Statements>> {
+    let parsed = sql.and_then(|sql| visit(Text::Statements(sql.clone())));
+    parsed.map(|parsed| json::parse(&parsed, "sql")).transpose()
+}
+
+fn visit_rule(name: &str, rule: &mut Rule, visit: Visit) -> Result<()> {
+    if let Rule::Text(sql) = rule
+        && let Some(parsed) = visit(Text::Rule { name: name.into(), sql: sql.clone() })
+    {
+        *rule = Rule::Typed { expr: json::parse(&parsed, "rule")?, sql: core::mem::take(sql) };
+    }
+    Ok(())
+}
+
+fn visit_changes(changes: &mut RuleChanges, visit: Visit) -> Result<()> {
+    changes.iter_mut().try_for_each(|(name, rule)| rule.as_mut().map_or(Ok(()), |rule| visit_rule(name, rule, visit)))
+}
+
+/// The text of a `SET` as a number or a flag, if it is one.
+fn typed(value: &Value) -> Value {
+    let text = value.to_string();
+    let number = parse_integer(&text).filter(|number| number.to_string() == text).map(Value::integer);
+    number.or_else(|| text.to_lowercase().parse().ok().map(Value::Boolean)).unwrap_or(Value::Text(text))
+}

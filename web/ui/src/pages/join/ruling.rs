@@ -1,0 +1,57 @@
+//! The guard's rule and designs.
+
+use cutoff_core::challenge::Mechanism;
+use cutoff_core::run::Summary;
+use cutoff_core::scenario::settings::{COUNTING, UNIQUE_KEYS};
+use cutoff_core::scenario::{Design, Setting};
+use cutoff_core::{Scenario, Status};
+
+use super::frame::Frame;
+use super::of;
+use crate::format::{counted, grouped};
+use crate::state::Run;
+use crate::view::{Counter, Outcome, Ruling, design};
+
+pub static RULING: Ruling = Ruling {
+    mechanism: Mechanism::Join,
+    values: |_, run, cursor| {
+        Frame::at(run, cursor)
+            .map_or(Vec::new(), |frame| frame.outline.settings.guard.rule_values(&frame.counts).into())
+    },
+    wrong: "a join of clean lookups is cancelled",
+    broken,
+    designs,
+    outcome,
+    costs: &[
+        Counter::count("rows joined", |run| Some(of(run)?.counts.sum())),
+        Counter::count("rows scanned", |run| Some(of(run)?.counts.original)),
+        Counter::count("rows out of the last join", |run| Some(of(run)?.counts.delivered())),
+        Counter::bytes("hash table bytes", |run| Some(of(run)?.bytes)),
+    ],
+    costs_note: "Cancelling always saves work, and only you can say whether this query deserves it. Bytes are Cutoff's own.",
+};
+
+fn broken(run: &Run) -> Option<String> {
+    let counts = &of(run.summary()?).filter(|join| join.cancellation.is_some())?.counts;
+    Some(format!(
+        "No row matches twice, and yet the query is cancelled, at {} from {} original.",
+        counted(counts.sum(), "joined row"),
+        grouped(counts.original)
+    ))
+}
+
+fn designs(_: &Scenario) -> Vec<Design> {
+    let variant = |name: &str, setting: &'static Setting, value: &str| {
+        design(name, Mechanism::Join, &[(&COUNTING, None), (&UNIQUE_KEYS, None), (setting, setting.parse(value).ok())])
+    };
+    vec![
+        design("The proposal", Mechanism::Join, &[(&COUNTING, None), (&UNIQUE_KEYS, None)]),
+        variant("The largest join alone", &COUNTING, "largest"),
+        variant("Each join by itself", &COUNTING, "perJoin"),
+        variant("Unique keys as well", &UNIQUE_KEYS, "true"),
+    ]
+}
+
+fn outcome(summary: &Summary) -> Outcome {
+    Outcome { is_right: None, text: if summary.status == Status::Aborted { "cancelled" } else { "completes" }.into() }
+}

@@ -1,0 +1,155 @@
+//! "Try to break it": the search for a counterexample, and what it has come to.
+
+use std::rc::Rc;
+
+use cutoff_core::Scenario;
+use cutoff_core::challenge::{Findings, Mechanism};
+use cutoff_core::job::{Reply, Task};
+use cutoff_core::scenario::TableSource;
+use cutoff_core::text::joined;
+use yew::prelude::*;
+
+use crate::format::{counted, grouped};
+use crate::state::{Action, Broken, Landing, Status, TOOL};
+use crate::view::batch::{Answers, Jobs, Origin, use_kept_batch};
+use crate::view::{Ruling, View};
+use crate::widgets::{Tone, button};
+
+/// The search is cut into jobs, so that workers can share it and Cancel is quick.
+const SEARCH_JOBS: usize = 20;
+const TRIES_IN_A_JOB: u32 = 250;
+/// After the search come two runs on the user's own data.
+const OWN_RUN: usize = SEARCH_JOBS;
+const BUILT_IN_RUN: usize = SEARCH_JOBS + 1;
+/// A counterexample with more rows than this is not written out.
+const LISTED_ROWS: usize = 24;
+
+fn jobs(scenario: &Rc<Scenario>, mechanism: Mechanism) -> Jobs {
+    let search =
+        |job: u32| (scenario.clone(), Task::Challenge(mechanism, job * TRIES_IN_A_JOB..(job + 1) * TRIES_IN_A_JOB));
+    let measured = [scenario.clone(), Rc::new(mechanism.built_in(scenario))].map(|scenario| (scenario, Task::Measure));
+    (0..SEARCH_JOBS as u32).map(search).chain(measured).collect()
+}
+
+/// What the jobs have found, up to the first that has not finished. So the number of workers changes nothing.
+fn findings(answers: &Answers) -> Findings {
+    let mut all = Findings::default();
+    for job in 0..SEARCH_JOBS {
+        let Some(Reply::Searched(found)) = answers.reply(job).filter(|_| all.counterexample.is_none()) else { break };
+        all.tried += found.tried;
+        all.counterexample.clone_from(&found.counterexample);
+        if found.notes.len() > all.notes.len() {
+            all.notes.clone_from(&found.notes);
+        }
+    }
+    all
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub view: View,
+    /// What goes before the button, and what goes between that line and the outcome.
+    pub editor: Html,
+    pub children: Html,
+}
+
+#[component]
+pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
+    let (cx, lab) = (&view.cx, view.cx.lab());
+    let ruling = view.ruling();
+    let mechanism = ruling.map_or(Mechanism::Distinct, |ruling| ruling.mechanism);
+    let batch = use_kept_batch(cx, &format!("challenge of {}", mechanism.questions()[0].name));
+    let home = lab.home();
+    let is_current = batch.origin().is_some_and(|origin| origin.fits(&home));
+    let answers = batch.answers();
+    let found = findings(&answers);
+    {
+        let (cx, batch, home, tried) = (cx.clone(), batch.clone(), home.clone(), found.tried);
+        // A search for a rule that has changed since is of no use, and a counterexample ends one.
+        let is_over = !answers.jobs.is_empty() && (!is_current || found.counterexample.is_some());
+        use_effect_with((is_over, found.counterexample.clone().filter(|_| is_current)), move |(is_over, json)| {
+            if *is_over {
+                batch.start(Vec::new());
+            }
+            if let Some(counterexample) = json.as_ref().and_then(|json| Scenario::from_json(json).ok()) {
+                cx.send(Action::Break(Rc::new(Broken {
+                    mechanism,
+                    counterexample: counterexample.into(),
+                    tried,
+                    home,
+                })));
+            }
+        });
+    }
+    let Some(ruling) = ruling else { return Html::default() };
+    let starter = batch.clone();
+    let start = Callback::from(move |_| {
+        starter.start_from(Origin { scenario: home.clone(), tried: Vec::new() }, jobs(&home, mechanism));
+    });
+    let is_typing = lab.drafts.values().any(|draft| draft.is_unread());
+    let has_searched = is_current && answers.reply(SEARCH_JOBS - 1).is_some() && found.counterexample.is_none();
+    let outcome = if has_searched && !lab.is_outdated() {
+        survived(view, ruling, &answers, &found)
+    } else {
+        broken(view, ruling)
+    };
+    html! {
+        <>
+            <div class="line">
+                {editor.clone()}
+                <fieldset role="none" disabled={is_typing || lab.is_outdated()}>{batch.controls("Try to break it", start)}</fieldset>
+            </div>
+            {children.clone()}
+            <div class="outcome" role="status" aria-label="Outcome of the search">{outcome}{way_back(view)}</div>
+        </>
+    }
+}
+
+fn told(tone: Tone, title: &str, text: &str) -> Html {
+    html! { <p class={tone.class()}><strong>{title}</strong>{" "}{text}</p> }
+}
+
+fn survived(view: &View, ruling: &Ruling, answers: &Answers, found: &Findings) -> Html {
+    if found.tried == 0 {
+        let measure = button("", "Measure the risk", view.cx.on(Action::Keep(TOOL.into(), "Measure the risk".into())));
+        return html! { <>{told(Tone::Warn, "Not searched.", &found.notes.join(" "))}{view.cx.state.embed.is_none().then_some(measure)}</> };
+    }
+    let runs = answers.summary(OWN_RUN).zip(answers.summary(BUILT_IN_RUN));
+    let work = runs.and_then(|(own, built_in)| ruling.mechanism.work_compared(own, built_in));
+    let text = format!(
+        "That is no proof: the search only looked for one on which {}. {} {}",
+        ruling.wrong,
+        work.unwrap_or_default(),
+        found.notes.join(" ")
+    );
+    told(Tone::Good, &format!("It survived {}.", counted(found.tried.into(), "input")), &text)
+}
+
+/// The counterexample, for as long as it is on the stage as it was found.
+fn broken(view: &View, ruling: &Ruling) -> Html {
+    let lab = view.cx.lab();
+    let Some(broken) = lab.broken.as_ref().filter(|_| lab.status == Status::Ready && !lab.is_outdated()) else {
+        return Html::default();
+    };
+    let Some(how) = (ruling.broken)(&view.run) else {
+        return told(Tone::Plain, "Your change gets this input right.", "Try to break it again.");
+    };
+    let tables = &broken.counterexample.tables;
+    let rows: usize = tables.values().flat_map(|table| table.segments.iter().flatten()).map(Vec::len).sum();
+    let listed = joined(tables.iter().map(|(name, table)| format!("{name}: {}", written_out(table))), "; ");
+    let input = if rows <= LISTED_ROWS { format!(" The input is {listed}.") } else { String::new() };
+    let text = format!("{how}{input} It was found at try {}, and then made smaller.", grouped(broken.tried.into()));
+    told(Tone::Bad, &format!("Broken by {}.", counted(rows as u64, "row")), &text)
+}
+
+/// `[1, 2] [2]`, with each segment in brackets.
+fn written_out(table: &TableSource) -> String {
+    let row = |cells: &Vec<_>| if cells.len() == 1 { joined(cells, "") } else { format!("({})", joined(cells, ", ")) };
+    let segments = table.segments.iter().flatten().map(|rows| format!("[{}]", joined(rows.iter().map(row), ", ")));
+    Some(joined(segments, " ")).filter(|text| !text.is_empty()).unwrap_or("no rows".into())
+}
+
+fn way_back(view: &View) -> Option<Html> {
+    let lab = view.cx.lab();
+    lab.broken.as_ref().map(|_| button("", "Back to your data", view.cx.load(lab.home(), Landing::Verdict)))
+}

@@ -1,0 +1,129 @@
+//! "Your rule": the editor of the rule that decides on the stage, with its names and their values at the cursor.
+
+mod challenge;
+
+use cutoff_core::formula::{Name, Number, Question};
+use cutoff_core::scenario::Text;
+use yew::prelude::*;
+
+use crate::controls::{Editor, placed, use_parser};
+use crate::host::{Word, Words};
+use crate::state::{Action, Panel};
+use crate::view::{Cx, Ruling, View};
+use crate::widgets::{button, fold, group, note, toggle};
+
+/// The names under which a lab keeps whether the editor is open, and which of the mechanism's rules it shows.
+const IS_OPEN: &str = "rule is open";
+const CHOSEN: &str = "rule";
+
+/// On the site it is open once the user has asked, or has a rule. An embed's author decides.
+fn is_open(cx: &Cx, ruling: &Ruling) -> bool {
+    if cx.state.embed.is_some() {
+        return cx.state.shows(Panel::Rule);
+    }
+    let has_rule = ruling.mechanism.questions().iter().any(|own| cx.lab().scenario.rules.contains_key(own.name));
+    !cx.state.is_predicting() && cx.kept(IS_OPEN).unwrap_or(has_rule)
+}
+
+pub fn rule_button(view: &View) -> Option<Html> {
+    let cx = &view.cx;
+    let ruling = view.ruling().filter(|_| cx.state.embed.is_none() && !cx.state.is_predicting())?;
+    let is_open = is_open(cx, ruling);
+    let onclick = cx.keeper(IS_OPEN).reform(move |_| !is_open);
+    Some(html! { <button class="link your-rule" aria-expanded={is_open.to_string()} {onclick}>{"Your rule"}</button> })
+}
+
+pub fn rule_editor(view: &View) -> Option<Html> {
+    let ruling = view.ruling().filter(|ruling| is_open(&view.cx, ruling))?;
+    let questions = ruling.mechanism.questions();
+    let is_chosen = |question: &&&Question| match view.cx.lab().kept(CHOSEN) {
+        Some(name) => name == question.name,
+        None => view.cx.lab().scenario.rules.contains_key(question.name),
+    };
+    let question = *questions.iter().find(is_chosen).unwrap_or(&questions[0]);
+    Some(html! { <RuleEditor view={view.clone()} {question} /> })
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    view: View,
+    question: &'static Question,
+}
+
+#[component]
+fn RuleEditor(Props { view, question }: &Props) -> Html {
+    let (cx, lab, question) = (&view.cx, view.cx.lab(), *question);
+    let text = lab.rule_text(question);
+    let draft = lab.drafts.get(question.name);
+    let is_waiting = draft.is_some_and(|draft| draft.is_unread());
+    let unread = is_waiting.then(|| Text::Rule { name: question.name.into(), sql: text.to_string() });
+    let parsed_text = text.clone();
+    use_parser(cx, unread, move |expr| Action::HeardRule(question, parsed_text, Box::new(expr)));
+    let words = use_memo(question, |question| completions(question));
+    let Some(ruling) = view.ruling() else { return Html::default() };
+
+    let own = draft.and_then(|draft| draft.refusal());
+    let error = own.or(lab.refusal().filter(|error| error.field == question.field())).cloned();
+    let typed = cx.with(move |text: String| Action::TypeRule(question, text.into()));
+    let editor = html! {
+        <Editor key={question.name} cx={cx.clone()} label={question.label} {text} focus={false} {typed} {error} {words} />
+    };
+    let last_good = own.map(|_| note("The last good run is still shown."));
+    html! {
+        <section class="rule" aria-label="Your rule" aria-busy={is_waiting.to_string()}>
+            <challenge::Challenge view={view.clone()} editor={html! { <>{picker(cx, ruling, question)}<div class="writing">{editor}</div></> }}>
+                <div>{own.map(placed)}{last_good}</div>
+                {names(question, &(ruling.values)(question, &view.run, view.cursor()))}
+            </challenge::Challenge>
+            {about(cx, question)}
+        </section>
+    }
+}
+
+fn completions(question: &Question) -> Words {
+    let word = |name: &Name| Word { label: name.name.into(), apply: name.name.into(), detail: name.help.into() };
+    Words(question.names.iter().map(word).collect())
+}
+
+/// The rule's label or, where the mechanism has several rules, a button for each.
+fn picker(cx: &Cx, ruling: &Ruling, chosen: &Question) -> Html {
+    let choice = |question: &&'static Question| {
+        let choose = Action::Keep(CHOSEN.into(), question.name.into());
+        toggle("", question.label, *question == chosen, cx.on(choose))
+    };
+    match ruling.mechanism.questions() {
+        [only] => html! { <strong>{only.label}</strong> },
+        several => group("buttons choices", several.iter().map(choice).collect()),
+    }
+}
+
+fn names(question: &Question, values: &[Number]) -> Html {
+    let entry = |(name, value): (&Name, &Number)| {
+        let value = if *value == Number::Unknown { "–".into() } else { value.to_string() };
+        html! { <div title={name.help}><dt>{name.name}</dt><dd>{value}</dd></div> }
+    };
+    let entries = question.names.iter().zip(values).map(entry);
+    html! { <dl class="names" aria-label="Names, at this step">{entries.collect::<Html>()}</dl> }
+}
+
+fn about(cx: &Cx, question: &'static Question) -> Html {
+    let lab = cx.lab();
+    let is_own = lab.scenario.rules.contains_key(question.name);
+    let whose = if is_own {
+        "Your rule runs in place of the built-in one."
+    } else {
+        "The built-in rule runs until you change this."
+    };
+    let has_changed = is_own || lab.drafts.contains_key(question.name);
+    let reset = has_changed.then(|| button("link", "Back to the built-in rule", cx.on(Action::DropRule(question))));
+    let meaning = |name: &Name| html! { <div><dt>{name.name}</dt><dd>{name.help}</dd></div> };
+    let meanings = html! { <dl class="meanings">{question.names.iter().map(meaning).collect::<Html>()}</dl> };
+    let language = "A rule is a SQL expression, with arithmetic, comparisons, AND, OR, CASE and functions such as GREATEST. \
+        A dash is null, or a count that is kept only once a rule names it.";
+    html! {
+        <div class="about">
+            <p class="note">{whose}{" "}{question.help}{" "}{reset}</p>
+            {fold("What the names mean", vec![meanings, note(language)])}
+        </div>
+    }
+}
