@@ -142,6 +142,8 @@ mod union;
 
 // The plan.
 mod plan;
+#[doc(hidden)]
+pub mod profile;
 pub mod rules;
 
 // Runs.
@@ -151,6 +153,8 @@ pub mod scenario;
 #[doc(hidden)]
 pub mod run;
 
+#[doc(hidden)]
+pub mod calibration;
 #[doc(hidden)]
 pub mod challenge;
 #[doc(hidden)]
@@ -162,9 +166,12 @@ pub mod job;
 
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
+pub use over::StreamLoad;
+pub use profile::System;
 pub use report::{
-    ChallengeReport, DesignReport, DistinctReport, JoinReport, OverReport, PlanReport, Report, RiskReport, ScanReport,
-    StatisticsReport, run, run_with_estimator,
+    ChallengeReport, DescribedStreamReport, DesignReport, DistinctReport, JoinReport, OverReport, PlanReport,
+    ProfileReport, Report, RiskReport, ScanReport, StatisticsReport, WorkloadQueryReport, WorkloadReport, run,
+    run_with_estimator,
 };
 pub use run::Status;
 pub use scenario::Scenario;

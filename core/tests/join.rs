@@ -3,7 +3,6 @@
 mod support;
 
 use cutoff_core::Status;
-use cutoff_core::join::{floors, separate};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -108,16 +107,15 @@ proptest! {
     }
 
     #[test]
-    fn calibration_predicts_the_verdict_at_every_floor(tables in tables(), joins in joins(), floor in 0usize..14, counting in 0usize..3) {
+    fn calibration_predicts_the_verdict_at_every_floor(tables in tables(), joins in joins(), floor in 0u64..200, counting in 0usize..3) {
         let with = |ratio: u64| {
-            let mut options = guard(ratio as f64 / 1e6, floors()[floor]);
+            let mut options = guard(ratio as f64 / 1e6, floor);
             options["joinCounting"] = json!(["sum", "largest", "perJoin"][counting]);
             traced(chain(&tables, &joins, options)).summary().clone()
         };
-        let needed = with(0).join.unwrap().needed_ratios;
-        prop_assert_eq!(with(needed[floor].max(1)).status, Status::Complete);
-        prop_assert!(needed[floor] <= 1 || with(needed[floor] - 1).status == Status::Aborted);
-        prop_assert!(separate(&[&needed], &[&needed]).iter().all(|window| !window.is_open()));
+        let least = with(0).join.unwrap().least_ratio.unwrap_or(1);
+        prop_assert_eq!(with(least).status, Status::Complete);
+        prop_assert!(least == 1 || with(least - 1).status == Status::Aborted);
     }
 
     #[test]

@@ -14,10 +14,10 @@ const CORE: &[&str] = &[
     "expr",
     "exec formula",
     "*",
-    "plan rules",
+    "plan profile rules",
     "scenario",
     "run",
-    "challenge experiment",
+    "calibration challenge experiment",
     "report",
     "job",
 ];

@@ -35,6 +35,15 @@ async function longTasks(page, action) {
   return { "tasks over 50 ms": tasks.length, "the longest, ms": Math.max(0, ...tasks) };
 }
 
+async function timesOfMoves(page, control, value) {
+  const times = [];
+  for (let turn = 1; turn <= 80; turn += 2) {
+    times.push(await move(control, value(turn)));
+    await page.waitForTimeout(100);
+  }
+  return { "median, ms": rounded(median(times)), "95th percentile, ms": rounded(quantile(times, 0.95)) };
+}
+
 test("a control moves", async ({ page, lab }) => {
   const rows = {};
   for (const [name, control, value] of [
@@ -45,14 +54,34 @@ test("a control moves", async ({ page, lab }) => {
     ["Query", lab.field("LIMIT"), (turn) => 380 + turn],
   ]) {
     await lab.press(name);
-    const times = [];
-    for (let turn = 1; turn <= 80; turn += 2) {
-      times.push(await move(control, value(turn)));
-      await page.waitForTimeout(100);
-    }
-    rows[name] = { "median, ms": rounded(median(times)), "95th percentile, ms": rounded(quantile(times, 0.95)) };
+    rows[name] = await timesOfMoves(page, control, value);
   }
+  await lab.press("Distinct");
+  await lab.pick("Data", "A table described by its counts");
+  await lab.type("Rows", "1000000000000");
+  await lab.type("Segments", "10000");
+  rows["10^12 described rows"] = await timesOfMoves(page, lab.field("Flush threshold"), (turn) => 5_000 + 250 * turn);
   console.table(rows);
+});
+
+test("a profile of 20 MB is opened", async ({ page, lab }) => {
+  const counters = Array.from({ length: 200 }, (_, place) => ({ counter_name: `Counter ${place}`, value: place }));
+  const part = (name, ...children) => ({ profile_name: name, child_profiles: children });
+  const node = (name, ...children) => ({
+    ...part(name, ...children),
+    counters: [...counters, { counter_name: "RowsReturned", value: 1_000 }],
+  });
+  const join = node("HASH_JOIN_NODE (id=2)", node("HDFS_SCAN_NODE (id=1)"), node("HDFS_SCAN_NODE (id=0)"));
+  const instances = Array(800).fill(part("Instance", join));
+  const text = JSON.stringify(part("Query (id=1:2)", part("Execution Profile", part("Fragment F00", ...instances))));
+  await page.evaluate((text) => (self.dropped = new DataTransfer()).items.add(new File([text], "profile.json")), text);
+  const dataTransfer = await page.evaluateHandle(() => self.dropped);
+  const start = performance.now();
+  const tasks = await longTasks(page, async () => {
+    await page.dispatchEvent("body", "drop", { dataTransfer });
+    await lab.sentence.getByText("800,000 joined rows").waitFor();
+  });
+  console.table({ [`a profile of ${rounded(text.length / 1e6)} MB`]: { ms: rounded(performance.now() - start), ...tasks } });
 });
 
 test("playing and scrubbing", async ({ page, lab }) => {

@@ -59,13 +59,13 @@ test("calibration finds settings that separate the marked queries, or says that 
   await lab.pick("Data", "Planes on year: it slips under");
   await lab.press("Mark it runaway");
   const tool = lab.card("Calibrate");
-  await expect(tool.getByRole("row", { name: "on year" })).toContainText("91.1completes");
+  await expect(tool.getByRole("row", { name: "on year" })).toContainText("91.101365");
   await tool.getByRole("button", { name: /^Use ratio/ }).click();
   await expect(lab.sentence).toContainText("The guard cancelled");
-  await expect(tool.locator(".verdict.good")).toHaveCount(4);
+  await expect(tool).toContainText("catches 1 of 1 runaway");
   await lab.pick("Data", "Five tenfold joins, summed");
   await lab.press("Mark this query sane");
-  await expect(tool).toContainText("No ratio and floor separate these queries");
+  await expect(tool).toContainText("No ratio separates these queries");
 });
 
 test("sweep and A/B work on joins, and only what Impala ships is exported", async ({ lab }) => {

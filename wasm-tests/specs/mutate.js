@@ -1,4 +1,4 @@
-// Runs seeded mutations of scenarios, SQL or files, and prints how they ended. mutation.spec.js starts it.
+// Runs seeded mutations of scenarios, SQL, files or profiles, and prints how they ended. mutation.spec.js starts it.
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -9,9 +9,10 @@ import { root } from "./cli.js";
 
 const [kind, count, current, seed = 2013] = process.argv.slice(2);
 const folder = join(root, "wasm-tests/cases");
+const casesIn = (name) => JSON.parse(readFileSync(join(folder, name), "utf8"));
 const cases = readdirSync(folder)
   .filter((name) => name.endsWith(".json") && name !== "risk.json")
-  .flatMap((name) => JSON.parse(readFileSync(join(folder, name), "utf8")))
+  .flatMap(casesIn)
   .filter((known) => JSON.stringify(known).length < 4_000);
 const plain = cases.filter((known) => !known.files).map((known) => known.scenario);
 
@@ -50,7 +51,21 @@ const files = [
   ...Array(4).fill(["t.parquet", Buffer.from(parquetWriteBuffer({ columnData }))]),
 ];
 
+const profiles = casesIn("profiles.json").flatMap((known) => Object.values(known.files ?? {}));
+const jsonProfiles = profiles.filter((text) => /^[[{]/.test(text)).map((text) => JSON.parse(text));
+const LINES = ["", "->", "|--", "(actual rows=1e308 loops=-1)", "(never executed)", "99:é", "QUERY PLAN", "CTE x", "\n"];
+
 const MUTATIONS = {
+  profiles: fc
+    .oneof(
+      fc
+        .tuple(fc.constantFrom(...jsonProfiles), edits(fc.constantFrom(...VALUES)))
+        .map((args) => JSON.stringify(changed(...args))),
+      fc
+        .tuple(fc.constantFrom(...profiles), edits(some(fc.constantFrom(...LINES))))
+        .map(([text, changes]) => spliced(text.match(/\s+|\S+/g), changes).join("")),
+    )
+    .map((text) => ({ version: 1, profile: { text } })),
   scenarios: fc.tuple(fc.constantFrom(...plain), edits(fc.constantFrom(...VALUES))).map((args) => changed(...args)),
   SQL: fc
     .tuple(fc.constantFrom(...plain.filter(({ sql }) => sql)), edits(some(fc.constantFrom(...WORDS))))

@@ -7,7 +7,7 @@ import { inFolder, root } from "./cli.js";
 
 const COUNT = 3_000;
 
-for (const kind of ["scenarios", "SQL", "files"]) {
+for (const kind of ["scenarios", "SQL", "files", "profiles"]) {
   test(`mutated ${kind} never panic or hang`, () => {
     inFolder({ current: "" }, (folder) => {
       const words = [join(root, "wasm-tests/specs/mutate.js"), kind, COUNT, join(folder, "current")];

@@ -55,7 +55,7 @@ test("a half-typed query, results, marks, pins and the theme outlive the page", 
   await lab.press("Query");
   await expect(lab.field("SQL")).toHaveText("SELECT origin, -- more to come");
   await lab.press("Join guard");
-  await expect(lab.card("Calibrate")).toContainText("flights (27,004)");
+  await expect(lab.card("Calibrate")).toContainText("flights with weather");
   await lab.press("Distinct");
   await expect(lab.field("LIMIT")).toHaveValue("5,000");
   await lab.press("Compare A/B");

@@ -18,6 +18,7 @@ for (const file of readdirSync(site).filter((name) => name.startsWith("cutoff-")
 }
 cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !/(make|fetch)$/.test(path) });
 cpSync("www/lessons", join(assets, "lessons"), { recursive: true });
+cpSync("www/workloads", join(assets, "workloads"), { recursive: true });
 cpSync("www/icon.svg", join(assets, "icon.svg"));
 
 /** @type {import("esbuild").BuildOptions} */

@@ -1,6 +1,7 @@
 import { asRefusal } from "./errors.js";
 import { Reader } from "./files/reader.js";
 import { Files } from "./files/store.js";
+import { profileFileOf } from "./files/texts.js";
 import { fitToWindow } from "./fit.js";
 import { Pool } from "./pool.js";
 /** @import {Editor, Host as Declared, News, Refusal} from "#wasm/cutoff-main.js" */
@@ -40,6 +41,17 @@ export class Host {
 
   /** @type {Declared["submit"]} */
   submit = (...order) => this.pool.submit(...order);
+
+  /**
+   * What the importer makes of one of a scenario's texts.
+   * @param {string} text
+   */
+  async resolve(text) {
+    const file = profileFileOf(text);
+    if (!file) return this.reader.parse(text);
+    const [blob] = file.held ? [file.held] : await this.files.blobs({ paths: [file.path] });
+    return this.reader.profile(file.path, /** @type {Blob} */ (blob));
+  }
 
   /** @param {number} id */
   cancel(id) {

@@ -69,7 +69,7 @@ export class Lab extends EventTarget {
     const opening = ++this.#openings;
     const text = await source;
     const draft = new Draft(isLink(text) ? await decodeLink(text) : text);
-    const parsed = await Promise.all(draft.sql().map((sql) => this.host.reader.parse(sql)));
+    const parsed = await Promise.all(draft.sql().map((text) => this.host.resolve(text)));
     if (opening === this.#openings && !this.#isClosed) this.app.open(draft, parsed);
   }
 
@@ -107,15 +107,18 @@ export class Lab extends EventTarget {
   /**
    * Takes what the user dropped, picked or pasted.
    * @param {File[]} files
+   * @param {boolean} [asTables] Whether the user has said that they hold rows.
    */
-  take(files) {
-    return this.attempt(async () => (await import("./dialogs/intake.js")).take(this, files));
+  take(files, asTables = false) {
+    return this.attempt(async () => (await import("./dialogs/intake.js")).take(this, files, asTables));
   }
 
   /** @param {string} what */
   async #answer(what) {
-    const [, lesson] = /^lesson (\w+)$/.exec(what) ?? [];
-    if (lesson) return this.open(this.assets.load(`lessons/${lesson}.json`, (response) => response.text()));
+    const [, shipped] = /^open ([\w/]+)$/.exec(what) ?? [];
+    if (shipped) return this.open(this.assets.load(`${shipped}.json`, (response) => response.text()));
+    if (what === "bring") return (await import("./dialogs/bring.js")).showBring(this);
+    if (what === "workload") return (await import("./dialogs/production.js")).chooseWorkload(this);
     if (what === "share") return (await import("./dialogs/share.js")).showShare(this);
     const { showFiles, chooseMissing } = await import("./dialogs/intake.js");
     return what === "files" ? showFiles(this) : chooseMissing(this);

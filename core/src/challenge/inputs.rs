@@ -22,7 +22,11 @@ impl Subject {
         }
         // A limit that needs every value leaves a rule no slack.
         let limit = if random.chance(60) { input.distinct_keys() } else { random.up_to(size + 1) };
-        let threshold = if random.chance(40) { 1 } else { random.up_to(limit) };
+        let threshold = match sizes.any_constant(limit, random).filter(|_| random.chance(40)) {
+            Some(constant) => constant + random.up_to(2) - 1,
+            None if random.chance(40) => 1,
+            None => random.up_to(limit),
+        };
         Input { threshold, ..input }.with_limit(limit)
     }
 }

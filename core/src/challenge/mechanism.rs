@@ -47,10 +47,14 @@ impl Mechanism {
         self == Self::Distinct && outline.distinct.as_ref().is_some_and(|distinct| distinct.config.sketch.is_some())
     }
 
-    pub(super) fn has_gone_wrong(self, summary: &Summary) -> bool {
+    pub fn has_gone_wrong(self, summary: &Summary) -> bool {
         match self {
             Self::Distinct => summary.status == Status::Short,
-            Self::Join => summary.status == Status::Aborted,
+            // A profile does not say whether its lookups were clean, and so has no fan-out.
+            Self::Join => {
+                let is_clean = |join: &join::Summary| join.counts.max_fan_out <= 1 && !summary.scans.is_empty();
+                summary.status == Status::Aborted && summary.join.as_ref().is_some_and(is_clean)
+            }
             Self::Window => summary.over.as_ref().is_some_and(|over| over.counters.held_back > 0),
         }
     }
@@ -95,6 +99,12 @@ impl Mechanism {
             Self::Join => ("lets the joins make", "row"),
             Self::Window => ("fires", "timer"),
         };
+        if self.has_gone_wrong(own) {
+            return Some("But it goes wrong on your own data.".into());
+        }
+        if self == Self::Distinct && own.distinct.as_ref()?.mode == distinct::Mode::Blocking {
+            return Some("On your data the DISTINCT does not stream, so there is no work to compare.".into());
+        }
         let (own, built_in) = (self.work(own)?, self.work(built_in)?);
         let comparison = match own.cmp(&built_in) {
             core::cmp::Ordering::Equal => "as the built-in one does".into(),

@@ -29,6 +29,8 @@ const RUN: u64 = 100;
 const SKETCH: &str = "Small inputs cannot break a sketch, so DISTINCT's rule was not searched. \
     The risk experiment measures how often a sketch stops short.";
 
+const UNFINISHED: &str = "The counterexample is so large that shrinking it was stopped, and a smaller one may exist.";
+
 /// What a search has come to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
@@ -113,7 +115,9 @@ impl Search {
 
     pub fn findings(&self) -> Findings {
         let counterexample = self.counterexample().map(|scenario| scenario.to_json());
-        Findings { tried: self.tried, counterexample, notes: self.notes.clone() }
+        let is_unfinished = self.found.as_ref().is_some_and(|(_, shrinking)| shrinking.has_given_up());
+        let notes = self.notes.iter().cloned().chain(is_unfinished.then(|| UNFINISHED.into())).collect();
+        Findings { tried: self.tried, counterexample, notes }
     }
 }
 

@@ -22,13 +22,18 @@ enum Move {
         count: usize,
         lowers_limit: bool,
     },
+    /// Removes so many rows from the end.
+    Truncate(usize),
     LowerLimit(u64),
     LowerThreshold(u64),
     LowerServers(u64),
     /// Numbers the keys 1, 2, 3 in the order in which they come.
     Renumber,
-    /// Gives a row of the first table the key 1.
-    FirstKey(usize),
+    /// Gives `count` rows of the first table the key 1.
+    FirstKey {
+        from: usize,
+        count: usize,
+    },
     /// Joins the segment of a row to the one before it.
     JoinSegment(usize),
     /// Lowers the time of a row, and of all the others that have that time.
@@ -46,6 +51,11 @@ pub(super) struct Shrinking {
 impl Shrinking {
     pub fn new(input: Input) -> Self {
         Self { smallest: input, moves: Vec::new(), has_shrunk: true, rows_run: 0 }
+    }
+
+    /// Whether it has stopped for its budget, and not because nothing more can go.
+    pub fn has_given_up(&self) -> bool {
+        self.rows_run >= BUDGET
     }
 
     /// Tries the next move, and returns the rows that it ran. `None` means that nothing more can go.
@@ -82,8 +92,12 @@ fn moves(input: &Input, mechanism: Mechanism) -> Vec<Move> {
         ways.iter().map(move |&lowers_limit| Move::Remove { from, count, lowers_limit })
     };
     let mut moves = Vec::from_iter(halvings(input.servers).map(Move::LowerServers));
-    // Rows are mostly alike, so cutting at two places finds how many are needed in a few runs.
+    if mechanism == Mechanism::Join {
+        moves.extend([Move::Renumber, Move::FirstKey { from: 0, count: rows }]);
+    }
+    // Rows are mostly alike, so cutting at a few places finds how many are needed in a few runs.
     moves.extend(counts.clone().flat_map(|count| removals(0, count).chain(removals(rows / 8, count))));
+    moves.extend(counts.clone().map(Move::Truncate));
     moves.extend(halvings(input.threshold).map(Move::LowerThreshold));
     moves.extend(halvings(input.limit).map(Move::LowerLimit));
     moves.push(Move::Renumber);
@@ -91,7 +105,7 @@ fn moves(input: &Input, mechanism: Mechanism) -> Vec<Move> {
         moves.extend((0..rows).step_by(count).rev().flat_map(|from| removals(from, count)));
     }
     for row in (0..rows).filter(|_| rows <= READABLE) {
-        moves.extend([Move::FirstKey(row), Move::JoinSegment(row)]);
+        moves.extend([Move::FirstKey { from: row, count: 1 }, Move::JoinSegment(row)]);
         moves.extend(halvings(input.rows[row].time).map(|step| Move::LowerTime(row, step)));
     }
     moves
@@ -115,7 +129,10 @@ impl Move {
             Self::LowerThreshold(step) => smaller.threshold = lowered(input.threshold, step)?,
             Self::LowerServers(step) => smaller.servers = lowered(input.servers, step)?,
             Self::Renumber => renumber(&mut smaller.rows),
-            Self::FirstKey(row) => smaller.rows.get_mut(row).filter(|row| row.table == 0)?.key = 1,
+            Self::Truncate(count) => smaller.rows.truncate(input.rows.len().checked_sub(count)?),
+            Self::FirstKey { from, count } => {
+                smaller.rows.iter_mut().skip(from).take(count).filter(|row| row.table == 0).for_each(|row| row.key = 1);
+            }
             Self::JoinSegment(row) => {
                 let [before, joined] = *input.rows.get(row.checked_sub(1)?..)?.first_chunk()?;
                 let is_joined = |row: &&mut Row| row.table == before.table && row.segment == joined.segment;

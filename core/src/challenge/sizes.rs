@@ -49,7 +49,7 @@ impl Sizes {
         Some(format!("No input has more than {} rows, so none reaches {}.", grouped(LARGEST), grouped(*beyond)))
     }
 
-    fn any_constant(&self, below: u64, random: &mut Random) -> Option<u64> {
+    pub fn any_constant(&self, below: u64, random: &mut Random) -> Option<u64> {
         let within = &self.constants[..self.constants.partition_point(|&constant| constant < below)];
         within.get(random.rank(within.len().max(1) as u64, 0.0) as usize).copied()
     }

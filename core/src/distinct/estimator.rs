@@ -32,6 +32,10 @@ pub trait Estimator {
         hashes.iter().for_each(|&hash| self.add(hash));
     }
 
+    /// Tells a model of a sketch how many distinct values there have been, in place of their hashes.
+    #[doc(hidden)]
+    fn expect(&mut self, _count: u64) {}
+
     /// A count that the true one is above, with the confidence of `std_dev` standard deviations.
     fn lower_bound(&self, std_dev: StdDev) -> f64;
 

@@ -4,6 +4,8 @@
 //! row to the final worker that its hash names, so all copies of a value meet in one place, and each
 //! worker can drop duplicates on its own.
 
+use super::model::Share;
+use super::table::DistinctTable;
 use crate::exec::{Meter, RowSet};
 use crate::hash::value_hash;
 use crate::prelude::*;
@@ -13,11 +15,13 @@ pub(super) struct Exchange {
     workers: Vec<RowSet>,
     /// With several workers, the one that took each new value, which gives the result its order.
     arrivals: Vec<u8>,
+    /// On a described table, all that has arrived.
+    modelled: Option<Share>,
 }
 
 impl Exchange {
     pub fn new(servers: usize, width: usize) -> Self {
-        Self { workers: (0..servers).map(|_| RowSet::new(width)).collect(), arrivals: Vec::new() }
+        Self { workers: (0..servers).map(|_| RowSet::new(width)).collect(), arrivals: Vec::new(), modelled: None }
     }
 
     pub fn servers(&self) -> usize {
@@ -25,7 +29,14 @@ impl Exchange {
     }
 
     /// Delivers a flushed table, and returns how many of its values no final worker had.
-    pub fn send(&mut self, hash_seed: u64, flushed: &RowSet) -> u64 {
+    pub fn send(&mut self, hash_seed: u64, table: &DistinctTable) -> u64 {
+        if let Some(share) = table.share() {
+            let arrived = self.modelled.get_or_insert(share.emptied());
+            let before = arrived.count();
+            arrived.add(share);
+            return arrived.count() - before;
+        }
+        let flushed = &table.values;
         if let [only] = self.workers.as_mut_slice() {
             let before = only.len();
             only.extend(flushed.words(), usize::MAX);

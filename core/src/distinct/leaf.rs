@@ -1,6 +1,7 @@
 //! One server's leaf: Pinot's `StreamingDistinctCombineOperator`, and the blocking operator, which is
 //! the same loop without a threshold.
 
+use super::exchange::Exchange;
 use super::operator::{DETAILED_DOCS, Shared};
 use super::queue::Queue;
 use super::reader::{Reader, Scanned};
@@ -30,7 +31,7 @@ pub(super) struct Leaf {
     /// Whether it has fed its tracker since the last step that it recorded.
     has_fed: bool,
     /// All that this leaf has sent, to show what its rule got right. With one server the final stage has that.
-    sent: Option<RowSet>,
+    sent: Option<Exchange>,
     state: LeafState,
     /// The true distinct count each time that the rule was asked.
     pub tested_at: Vec<u64>,
@@ -46,10 +47,10 @@ impl Leaf {
             is_claiming: true,
             reader: None,
             queue: Queue::new(shared.config.workers, shared.config.slots),
-            accumulator: DistinctTable::new(&shared.spec),
+            accumulator: shared.new_table(),
             merged: None,
             has_fed: false,
-            sent: (shared.exchange.servers() > 1).then(|| RowSet::new(shared.spec.layout.width)),
+            sent: (shared.exchange.servers() > 1).then(|| Exchange::new(1, shared.spec.layout.width)),
             state: LeafState::default(),
             tested_at: Vec::new(),
             largest_table: 0,
@@ -93,7 +94,7 @@ impl Leaf {
 
     fn enqueue(&mut self, scanned: Scanned, shared: &mut Shared, cx: &mut Context) {
         let segment = scanned.segment.number as u32;
-        let action = Action::Scan { segment, docs: scanned.docs, values: scanned.table.len() as u64 };
+        let action = Action::Scan { segment, docs: scanned.docs, values: scanned.table.len() };
         let details = details(shared, &scanned.table.values, |_| false);
         self.state.scanned += 1;
         shared.totals.segments_scanned += 1;
@@ -111,17 +112,17 @@ impl Leaf {
 
     fn merge(&mut self, scanned: Scanned, shared: &mut Shared, cx: &mut Context) {
         let held_before = self.accumulator.len();
-        let values = scanned.table.len() as u64;
+        let values = scanned.table.len();
+        cx.work += scanned.table.values.len() as u64;
         let details = details(shared, &scanned.table.values, |row| self.accumulator.values.contains(row));
         // A large table takes the place of an empty accumulator, which spares copying it.
         if held_before == 0 && values >= shared.config.threshold {
             self.accumulator = scanned.table;
         } else {
-            self.accumulator.add(&shared.spec, scanned.table.values.words(), shared.config.cap());
+            self.accumulator.merge(&shared.spec, &scanned.table, shared.config.cap());
         }
-        let added = (self.accumulator.len() - held_before) as u64;
+        let added = self.accumulator.len() - held_before;
         self.accumulator.trim(&shared.spec, shared.config.cap());
-        cx.work += values;
         self.state.merged += 1;
         shared.totals.segments_merged += 1;
         shared.totals.position += scanned.segment.rows;
@@ -135,7 +136,7 @@ impl Leaf {
         let read_ahead = self.state.scanned - scanned_before;
         let mut then = self.reason_to_flush(shared);
         if then.is_none() && shared.config.checks_each_segment {
-            cx.work += self.accumulator.len() as u64;
+            cx.work += self.accumulator.values.len() as u64;
             then = self.ask_rule(shared).then_some(Cause::Stopped);
         }
         self.record(Weight::Routine, shared, cx, details, Action::Merge { segment, values, added, read_ahead, then });
@@ -152,7 +153,7 @@ impl Leaf {
         if shared.tracker(self.server).has_said_stop {
             return Some(Cause::Stopped);
         }
-        let held = self.accumulator.len() as u64;
+        let held = self.accumulator.len();
         let is_due = match &shared.flush_formula {
             _ if config.mode == Mode::Blocking => false,
             Some(formula) => formula.holds(&config.flush_values(held, &self.progress(shared))) && held > 0,
@@ -163,11 +164,11 @@ impl Leaf {
 
     /// Sends the whole accumulator on, asks the rule whether that was enough, and starts afresh.
     fn flush(&mut self, cause: Cause, shared: &mut Shared, cx: &mut Context) {
-        let rows = self.accumulator.len() as u64;
-        let sent = self.sent.as_ref().unwrap_or(shared.exchange.sole_worker());
+        let rows = self.accumulator.len();
+        let sent = self.sent.as_ref().unwrap_or(&shared.exchange).sole_worker();
         let details = details(shared, &self.accumulator.values, |row| sent.contains(row));
         let fresh = self.send(shared);
-        cx.work += 2 * rows;
+        cx.work += 2 * self.accumulator.values.len() as u64;
 
         let is_asked = match cause {
             Cause::Threshold => true,
@@ -194,30 +195,25 @@ impl Leaf {
 
     /// Sends the accumulator to the final stage, and returns how many of its values this leaf had not sent before.
     fn send(&mut self, shared: &mut Shared) -> u64 {
-        let flushed = &self.accumulator.values;
-        let rows = flushed.len() as u64;
+        let rows = self.accumulator.len();
         // LIMIT 0 is satisfied by an empty table, and sending nothing is no flush.
         let flushes = u32::from(rows > 0);
         self.state.flushes += flushes;
         self.state.emitted += rows;
         shared.totals.flushes += flushes;
         shared.totals.emitted += rows;
-        shared.totals.distinct += shared.exchange.send(shared.config.hash_seed, flushed);
-
-        let distinct_before = self.state.distinct;
-        self.state.distinct = match &mut self.sent {
-            None => shared.totals.distinct,
-            Some(sent) => {
-                sent.extend(flushed.words(), usize::MAX);
-                sent.len() as u64
-            }
-        };
-        self.state.distinct - distinct_before
+        let seed = shared.config.hash_seed;
+        let new_to_all = shared.exchange.send(seed, &self.accumulator);
+        let fresh = self.sent.as_mut().map_or(new_to_all, |sent| sent.send(seed, &self.accumulator));
+        shared.totals.distinct += new_to_all;
+        self.state.distinct += fresh;
+        fresh
     }
 
     /// Feeds the tracker with the accumulator, and returns whether the exit rule says to stop. It is asked nowhere else.
     fn ask_rule(&mut self, shared: &mut Shared) -> bool {
-        shared.feed_tracker(self.server, &self.accumulator.values, self.progress(shared));
+        let progress = self.progress(shared);
+        shared.feed_tracker(self.server, &mut self.accumulator, progress);
         self.has_fed = true;
         self.tested_at.push(self.state.distinct);
         self.note_memory(shared);
@@ -250,7 +246,7 @@ impl Leaf {
         self.state.tracked = tracker.count;
         let now = Memory::new(self.accumulator.bytes, self.queue.bytes, tracker.bytes(&shared.config));
         self.peak = self.peak.larger(now);
-        self.largest_table = self.largest_table.max(self.accumulator.len() as u64);
+        self.largest_table = self.largest_table.max(self.accumulator.len());
     }
 
     fn record(&mut self, weight: Weight, shared: &Shared, cx: &mut Context, values: Vec<Detail>, action: Action) {
@@ -276,7 +272,7 @@ impl Leaf {
         LeafState {
             slots_used: self.queue.slots_used(),
             blocked_workers: self.queue.blocked_workers(),
-            accumulated: self.accumulator.len() as u64,
+            accumulated: self.accumulator.len(),
             ..self.state
         }
     }
@@ -287,9 +283,12 @@ impl Leaf {
 
     pub fn measure(&self, meter: &mut Meter) {
         let tables = self.queue.tables().chain(self.reader.as_ref().map(|reader| &reader.scanned));
-        let sets = tables.map(|scanned| &scanned.table.values).chain([&self.accumulator.values]).chain(&self.sent);
+        let sets = tables.map(|scanned| &scanned.table.values).chain([&self.accumulator.values]);
         sets.for_each(|set| set.measure(meter));
-        meter.add_fixed(self.peak.tracker);
+        self.sent.iter().for_each(|sent| sent.measure(meter));
+        if self.accumulator.share().is_none() {
+            meter.add_fixed(self.peak.tracker);
+        }
     }
 }
 

@@ -11,7 +11,7 @@
 use super::Family;
 use crate::exec::Layout;
 use crate::prelude::*;
-use crate::table::Type;
+use crate::table::{Described, Type};
 
 pub(super) const HASH: u64 = 16;
 const REFERENCE: u64 = 8;
@@ -41,6 +41,10 @@ impl Memory {
             together: self.together.max(other.together),
         }
     }
+}
+
+pub(super) fn of_described_value(table: &Described) -> u64 {
+    table.value_bytes.map_or(2 * size_of::<i64>() as u64, |length| 2 * REFERENCE + TEXT_HEADER + length as u64)
 }
 
 pub(super) fn of_sketch(family: Family, nominal_entries: u32) -> u64 {

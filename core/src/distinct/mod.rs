@@ -15,12 +15,14 @@
 //!                                                   `-> tracker: may this server stop?
 //! ```
 
+pub(crate) mod bound;
 mod estimator;
 mod events;
 mod exchange;
 mod leaf;
 mod memory;
 mod mode;
+mod model;
 mod operator;
 mod queue;
 mod reader;
@@ -36,7 +38,7 @@ pub use estimator::{DEFAULT_ESTIMATOR, Estimator, Family, NewEstimator, StdDev};
 pub use events::*;
 pub use memory::Memory;
 pub use mode::{Clauses, Config, Gate, Mode, exact_capacity, nominal_entries};
-pub(crate) use operator::{Distinct, Spec};
+pub(crate) use operator::{Distinct, Source, Spec};
 pub use rule::{ExactTracker, ExitDecision, ExitRule, Flushed, NoExit, Progress, RowCounter, SketchTracker};
 pub(crate) use settings::Settings;
 pub use written::{EXIT, FLUSH};

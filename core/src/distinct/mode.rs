@@ -169,8 +169,8 @@ impl Config {
     }
 
     /// The most values that a table may hold.
-    pub(super) fn cap(&self) -> usize {
-        self.limit.and_then(|limit| usize::try_from(limit).ok()).unwrap_or(usize::MAX)
+    pub(super) fn cap(&self) -> u64 {
+        self.limit.unwrap_or(u64::MAX)
     }
 }
 

@@ -4,12 +4,14 @@ use core::any::Any;
 
 use super::exchange::Exchange;
 use super::leaf::Leaf;
+use super::table::DistinctTable;
 use super::tracker::Tracker;
 use super::{Clauses, Config, FLUSH, Memory, NewEstimator, Progress, Summary, Totals};
 use crate::batch::Batch;
-use crate::exec::{Context, Flow, HeldRows, Layout, Meter, NodeId, Operator, RowSet, Segment, SortKey, Stream, Unread};
+use crate::exec::{Context, Flow, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Unread};
 use crate::formula::{Formula, Formulas};
 use crate::prelude::*;
+use crate::table::Described;
 
 /// Row-level detail is recorded for an input of at most this many docs, in at most this many segments.
 pub(super) const DETAILED_DOCS: u64 = 48;
@@ -25,15 +27,22 @@ pub struct Spec {
     pub needed: u64,
 }
 
+/// Where a DISTINCT's input comes from.
+pub struct Source {
+    /// The node that cuts the input into segments. The rows that it returns are Pinot's "docs scanned".
+    pub node: NodeId,
+    /// Whether rows come straight from a scan, which Pinot reads in batches of 10,000.
+    pub on_scan: bool,
+    /// That scan's table, if it has counts in place of rows.
+    pub described: Option<Described>,
+}
+
 /// What the leaves of one query share.
 pub(super) struct Shared {
     pub node: NodeId,
     pub spec: Spec,
     pub config: Config,
-    /// The node that cuts the input into segments. The rows that it returns are Pinot's "docs scanned".
-    pub source: NodeId,
-    /// Whether rows come straight from a scan, which Pinot reads in batches of 10,000.
-    pub on_scan: bool,
+    pub source: Source,
     pub is_detailed: bool,
     /// The segments of all servers.
     pub segments: u64,
@@ -49,12 +58,16 @@ pub(super) struct Shared {
 }
 
 impl Shared {
+    pub fn new_table(&self) -> DistinctTable {
+        DistinctTable::new(&self.spec, self.source.described.as_ref())
+    }
+
     pub fn tracker(&self, server: usize) -> &Tracker {
         &self.trackers[server % self.trackers.len()]
     }
 
     /// Tells a server's tracker of some values, and counts what that costs.
-    pub fn feed_tracker(&mut self, server: usize, values: &RowSet, progress: Progress) {
+    pub fn feed_tracker(&mut self, server: usize, values: &mut DistinctTable, progress: Progress) {
         let place = server % self.trackers.len();
         let hashed = self.trackers[place].feed(&self.config, values, progress);
         self.totals.hashed += hashed;
@@ -74,11 +87,10 @@ pub struct Distinct {
 }
 
 impl Distinct {
-    /// `source` is the node that cuts the input into segments, and whether that is a scan directly beneath.
     pub fn new(
         node: NodeId,
         inputs: Vec<Stream>,
-        (source, on_scan): (NodeId, bool),
+        source: Source,
         spec: Spec,
         config: Config,
         (theta, formulas): (Option<NewEstimator>, &Formulas),
@@ -87,7 +99,9 @@ impl Distinct {
         let trackers = if config.shares_tracker { 1 } else { inputs.len() };
         let shared = Shared {
             segments: 0,
-            trackers: (0..trackers).map(|_| Tracker::new(&config, theta, formulas)).collect::<Result<_>>()?,
+            trackers: (0..trackers)
+                .map(|_| Tracker::new(&config, theta, formulas, source.described.as_ref()))
+                .collect::<Result<_>>()?,
             flush_formula: formulas.answering(&FLUSH),
             consumer: None,
             exchange: Exchange::new(inputs.len(), spec.layout.width),
@@ -98,7 +112,6 @@ impl Distinct {
             spec,
             config,
             source,
-            on_scan,
             batch,
         };
         let leaves = inputs.into_iter().enumerate().map(|(server, input)| Leaf::new(server, input, &shared)).collect();
@@ -112,7 +125,7 @@ impl Distinct {
             input.rows += unread.rows;
         }
         let is_tiny = input.rows <= DETAILED_DOCS && input.segments <= DETAILED_SEGMENTS;
-        self.shared.is_detailed = is_tiny && cx.trace.is_enabled();
+        self.shared.is_detailed = is_tiny && self.shared.source.described.is_none() && cx.trace.is_enabled();
         self.shared.segments = input.segments as u64;
         self.input = Some(input);
     }
@@ -146,7 +159,8 @@ impl Operator for Distinct {
             return Ok(true);
         };
         self.turn = server + 1;
-        if self.shared.config.shares_tracker {
+        let may_have_moved = |consumer: usize| consumer == server || self.leaves[consumer].has_ended();
+        if self.shared.config.shares_tracker && self.shared.consumer.is_none_or(may_have_moved) {
             self.shared.consumer = self.next_in_table_order();
         }
         self.leaves[server].step(&mut self.shared, cx)?;

@@ -1,12 +1,19 @@
 //! Reads one segment into a table of its distinct values.
 
-use super::operator::Shared;
+use super::model::{Share, docs_to_show};
+use super::operator::{Shared, Source};
 use super::table::DistinctTable;
 use crate::exec::{Context, Flow, Segment, Stream};
 use crate::prelude::*;
+use crate::table::Described;
 
 /// Pinot reads a segment in batches of this many docs, and the batch that fills the table counts whole.
 const DOCS_PER_BATCH: u64 = 10_000;
+
+/// The count of docs at the end of the batch that a doc is in.
+fn batch_end(doc: u64) -> u64 {
+    doc.max(1).next_multiple_of(DOCS_PER_BATCH)
+}
 
 /// A segment's table, with the docs that were scanned to make it.
 pub(super) struct Scanned {
@@ -25,13 +32,17 @@ pub(super) struct Reader {
 impl Reader {
     /// Begins the input's next segment.
     pub fn open(input: &mut Stream, shared: &Shared) -> Self {
-        let scanned = Scanned { segment: input.open(), table: DistinctTable::new(&shared.spec), docs: 0 };
+        let scanned = Scanned { segment: input.open(), table: shared.new_table(), docs: 0 };
         Self { scanned, last_doc: None }
     }
 
     /// Takes one batch, and says whether the table is finished.
     pub fn step(&mut self, input: &mut Stream, shared: &mut Shared, cx: &mut Context) -> Result<bool> {
-        let Shared { spec, config, batch, packed, on_scan, source, .. } = shared;
+        if let Some(described) = &shared.source.described {
+            self.model(described, shared, cx);
+            return Ok(true);
+        }
+        let Shared { spec, config, batch, packed, source: Source { node: source, on_scan, .. }, .. } = shared;
         let Scanned { table, docs, .. } = &mut self.scanned;
         let returned_before = cx.trace.counters.returned[*source];
         if input.pull(cx, batch)? == Flow::End {
@@ -44,8 +55,7 @@ impl Reader {
         if self.last_doc.is_none() {
             let taken = table.add(spec, spec.layout.pack(batch, packed), config.cap()) as u64;
             if table.is_satisfied(spec, config.cap()) {
-                let pinots_batch_end = (docs_before + taken).max(1).next_multiple_of(DOCS_PER_BATCH);
-                self.last_doc = Some(if *on_scan { pinots_batch_end } else { *docs });
+                self.last_doc = Some(if *on_scan { batch_end(docs_before + taken) } else { *docs });
             }
         }
         let Some(last_doc) = self.last_doc.filter(|last_doc| last_doc <= docs) else { return Ok(false) };
@@ -54,5 +64,15 @@ impl Reader {
         *docs = last_doc;
         cx.trace.counters.take_back(*source, beyond);
         Ok(true)
+    }
+
+    /// Gives the table the values that a described segment is expected to have, and counts the docs that this takes.
+    fn model(&mut self, described: &Described, shared: &Shared, cx: &mut Context) {
+        let Scanned { segment, table, docs } = &mut self.scanned;
+        let cap = shared.config.cap();
+        table.add_share(Share::of(cap.min(described.per_segment as u64), described), cap);
+        *docs = docs_to_show(cap, described).map_or(segment.rows, batch_end).min(segment.rows);
+        cx.trace.counters.count_read(shared.source.node, *docs);
+        cx.trace.counters.returned[shared.source.node] += *docs;
     }
 }

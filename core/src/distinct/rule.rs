@@ -33,12 +33,21 @@ pub struct Flushed<'a> {
     /// One for each row. A leaf leaves them out for a rule that counts no values.
     pub hashes: &'a [u64],
     pub progress: Progress,
+    /// On a described table, which has no hashes: the distinct values to expect in all flushes so far.
+    pub(super) expected: Option<u64>,
 }
 
 impl<'a> Flushed<'a> {
     /// A flush of one row for each hash.
     pub fn of(hashes: &'a [u64]) -> Self {
-        Self { rows: hashes.len() as u64, hashes, progress: Progress::default() }
+        Self { rows: hashes.len() as u64, hashes, progress: Progress::default(), expected: None }
+    }
+
+    pub(super) fn add_to(&self, sketch: &mut dyn Estimator) {
+        match self.expected {
+            Some(count) => sketch.expect(count),
+            None => sketch.add_all(self.hashes),
+        }
     }
 }
 
@@ -72,11 +81,12 @@ pub struct ExactTracker {
     limit: u64,
     /// It stops growing at the limit.
     hashes: RowSet,
+    count: u64,
 }
 
 impl ExactTracker {
     pub fn new(limit: u64) -> Self {
-        Self { limit, hashes: RowSet::new(1) }
+        Self { limit, hashes: RowSet::new(1), count: 0 }
     }
 }
 
@@ -84,11 +94,12 @@ impl ExitRule for ExactTracker {
     fn after_flush(&mut self, flushed: &Flushed) -> ExitDecision {
         let words = Vec::from_iter(flushed.hashes.iter().map(|&hash| hash as i64));
         self.hashes.extend(&words, self.limit.try_into().unwrap_or(usize::MAX));
-        ExitDecision::of(self.hashes.len() as u64, self.limit)
+        self.count = flushed.expected.unwrap_or(self.hashes.len() as u64).min(self.limit);
+        ExitDecision::of(self.count, self.limit)
     }
 
     fn counts(&self) -> Tracked {
-        Tracked { exact: Some(self.hashes.len() as u64), ..Tracked::default() }
+        Tracked { exact: Some(self.count), ..Tracked::default() }
     }
 }
 
@@ -109,7 +120,7 @@ impl SketchTracker {
 
 impl ExitRule for SketchTracker {
     fn after_flush(&mut self, flushed: &Flushed) -> ExitDecision {
-        self.sketch.add_all(flushed.hashes);
+        flushed.add_to(&mut *self.sketch);
         // The limit is whole, so rounding the bound down does not change the comparison.
         let lower_bound = self.sketch.lower_bound(self.std_dev) as u64;
         ExitDecision::of(lower_bound, self.limit)

@@ -1,14 +1,17 @@
 //! An exit rule at work: it hashes what a leaf feeds it, and remembers its last answer.
 
+use super::Estimator;
+use super::model::{ExpectedSketch, Share};
+use super::table::DistinctTable;
 use super::written::WrittenExit;
 use super::{
     Config, EXIT, ExactTracker, ExitRule, Flushed, Mode, NewEstimator, NoExit, Progress, RowCounter, SketchTracker,
     memory,
 };
-use crate::exec::RowSet;
 use crate::formula::Formulas;
 use crate::hash::value_hash;
 use crate::prelude::*;
+use crate::table::Described;
 
 /// Each server has one, or all share one.
 pub(super) struct Tracker {
@@ -16,12 +19,22 @@ pub(super) struct Tracker {
     /// What the rule last compared with the limit.
     pub count: u64,
     pub has_said_stop: bool,
+    /// On a described table, all that it has been fed.
+    heard: Option<Share>,
 }
 
 impl Tracker {
-    pub fn new(config: &Config, theta: Option<NewEstimator>, formulas: &Formulas) -> Result<Self> {
+    pub fn new(
+        config: &Config,
+        theta: Option<NewEstimator>,
+        formulas: &Formulas,
+        described: Option<&Described>,
+    ) -> Result<Self> {
         let limit = config.limit.unwrap_or(u64::MAX);
-        let sketch = match config.sketch {
+        let sketch: Option<Box<dyn Estimator>> = match config.sketch {
+            Some(family) if described.is_some() => {
+                Some(Box::new(ExpectedSketch::new(family, config.nominal_entries())))
+            }
             Some(family) => Some(family.maker(theta)?(config.nominal_entries())),
             None => None,
         };
@@ -32,17 +45,22 @@ impl Tracker {
             (Mode::RowCounter, ..) => Box::new(RowCounter::new(limit)),
             _ => Box::new(NoExit),
         };
-        Ok(Self { rule, count: 0, has_said_stop: false })
+        Ok(Self { rule, count: 0, has_said_stop: false, heard: described.map(|table| Share::of(0, table)) })
     }
 
-    /// Tells the rule of some values and asks it. Returns how many values had to be hashed.
-    pub fn feed(&mut self, config: &Config, values: &RowSet, progress: Progress) -> u64 {
+    /// Tells the rule of a table's values and asks it. Returns how many values had to be hashed.
+    pub fn feed(&mut self, config: &Config, table: &mut DistinctTable, progress: Progress) -> u64 {
+        let values = &table.values;
         let hashed = if config.hashes_values() { values.len() } else { 0 };
         let hashes = Vec::from_iter((0..hashed).map(|id| value_hash(config.hash_seed, values.row(id))));
-        let decision = self.rule.after_flush(&Flushed { rows: values.len() as u64, hashes: &hashes, progress });
+        if let Some((heard, unheard)) = self.heard.as_mut().zip(table.take_unheard()) {
+            heard.add(unheard);
+        }
+        let expected = self.heard.map(Share::count);
+        let decision = self.rule.after_flush(&Flushed { rows: table.len(), hashes: &hashes, progress, expected });
         self.count = decision.count;
         self.has_said_stop = decision.may_stop;
-        hashed as u64
+        if config.hashes_values() { table.len() } else { 0 }
     }
 
     /// By the model in [`memory`]. A sketch is charged for all the room that it has.

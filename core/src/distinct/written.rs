@@ -11,7 +11,7 @@ const SEGMENTS_CONSUMED: Name = Name::whole("segments_consumed", "Segments merge
 pub static EXIT: Question = Question {
     name: "distinctExit",
     label: "Stop when",
-    help: "It is asked on each server, whenever the tracker has been fed.",
+    help: "It is asked whenever a server has fed its tracker.",
     gives: Gives::Condition,
     names: &[
         TARGET,
@@ -94,7 +94,7 @@ impl WrittenExit {
     fn feed(&mut self, flushed: &Flushed) {
         let before = self.tracked.exact.unwrap_or_default();
         if let Some(sketch) = &mut self.sketch {
-            sketch.add_all(flushed.hashes);
+            flushed.add_to(&mut **sketch);
             self.tracked = Tracked::of_sketch(&**sketch, self.config.std_dev);
         }
         self.tracked.exact = self.exact.as_mut().map(|exact| exact.after_flush(flushed).count);

@@ -19,7 +19,7 @@ use rand_distr::{Distribution, Gamma, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::SeedableRng;
 
-use super::bound::{LowerBound, normal};
+use crate::distinct::bound::{LowerBound, normal};
 use crate::distinct::{StdDev, exact_capacity};
 use crate::prelude::*;
 

@@ -4,12 +4,11 @@
 //! at a flush where the true count has not, the result is short. [`Trials`] is the experiment of
 //! Pinot's pull request 19668. [`calculate`] gives the same probability without feeding a sketch.
 
-mod bound;
 mod calculated;
 mod operator;
 mod trials;
 
-pub use bound::LowerBound;
+pub use crate::distinct::bound::LowerBound;
 pub use calculated::{Checks, calculate};
 pub(crate) use operator::{OwnFlushes, Seeds};
 pub(crate) use trials::Trials;

@@ -93,6 +93,8 @@ impl Formula {
         let value_of = |slot: usize| format!("{} is {}", self.question.names[slot].name, values[slot]);
         let read = joined(self.expr.slots().into_iter().map(value_of), " and ");
         let numbers = if read.is_empty() { read } else { format!(", where {read}") };
+        // Whatever follows the first sentence is advice for a query.
+        let cause = cause.split_inclusive(". ").next().unwrap_or_default().trim_end();
         let step = grouped(self.times_asked.get());
         let message = format!("The rule {} failed at its step {step}{numbers}. {cause}", self.question.name);
         self.fault.replace(Some(Error::new(ErrorKind::Data, &self.question.field(), message)));

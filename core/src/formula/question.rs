@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::prelude::*;
-use crate::query::tokens;
+use crate::query::{Token, tokens};
 use crate::setting::Domain;
 use crate::table::{Field, Type, float_word};
 use crate::text::grouped;
@@ -112,9 +112,12 @@ impl Question {
     /// A rule's text on one line, with each name followed by its value.
     pub fn filled_in(&self, sql: &str, values: &[Number]) -> String {
         let mut text = String::new();
-        let mut last_end = None;
+        let mut last: Option<Token> = None;
+        let is_operator = |token: Token| token.is("+ - * / % < > = !");
         for token in tokens(sql).into_iter().filter(|token| token.text != ";") {
-            if last_end.is_some_and(|end| end < token.start) {
+            // A value that touched an operator would read as part of a sum.
+            let is_beside_operator = |last| is_operator(last) != is_operator(token) && !last.is("(");
+            if last.is_some_and(|last| last.end() < token.start || is_beside_operator(last)) {
                 text.push(' ');
             }
             text += token.text;
@@ -122,7 +125,7 @@ impl Question {
             if let Some(value) = self.names.iter().position(is_token).and_then(|place| values.get(place)) {
                 text += &format!(" {value}");
             }
-            last_end = Some(token.end());
+            last = Some(token);
         }
         text
     }

@@ -3,8 +3,8 @@
 //! Impala's backends report every 5 s and its coordinator looks every 1 s. Here the interval is a number of
 //! batches. A query runs on between reports, so it overshoots.
 
-use super::calibration::Profile;
 use super::operator::HOT_KEYS;
+use super::peak::Peak;
 use super::{Cancellation, Counting, Counts, JoinGuard, Keys, Role, Settings, Step, Summary};
 use crate::exec::{Monitor, NodeId, ROOT, Segment, Trace, Weight};
 use crate::formula::Formulas;
@@ -48,8 +48,7 @@ pub struct Coordinator {
     scanning: Option<NodeId>,
     /// See [`Summary::prompt_sum`].
     prompt_sum: Option<u64>,
-    /// Only a run with the ratio off is used for calibration.
-    profile: Option<Profile>,
+    peak: Peak,
     cancellation: Option<Cancellation>,
 }
 
@@ -92,14 +91,14 @@ impl Coordinator {
             batches_until_report: settings.interval,
             scanning: None,
             prompt_sum: None,
-            profile: (!settings.guard.is_on()).then(Profile::new),
+            peak: Peak::default(),
             cancellation: None,
             settings,
             watched,
         }
     }
 
-    pub(super) fn note_probed(&mut self, join: usize, rows: u64) {
+    pub fn note_probed(&mut self, join: usize, rows: u64) {
         let probed = &mut self.counts.joins[join].probed;
         *probed = probed.saturating_add(rows);
     }
@@ -140,9 +139,7 @@ impl Coordinator {
         }
         if is_report {
             self.cancellation = objection;
-            if let Some(profile) = &mut self.profile {
-                self.settings.guard.tests(&self.counts).for_each(|test| profile.note(&test));
-            }
+            self.peak.note(&self.settings.guard, &self.counts);
         }
         is_first_breach
     }
@@ -183,7 +180,7 @@ impl Coordinator {
             cancellation: self.cancellation.clone(),
             prompt_sum: self.prompt_sum,
             hottest,
-            needed_ratios: self.profile.as_ref().map(Profile::needed_ratios).unwrap_or_default(),
+            least_ratio: self.peak.least_ratio(),
         }
     }
 }

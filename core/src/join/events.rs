@@ -9,6 +9,8 @@ pub struct Outline {
     pub settings: Settings,
     /// Whether one table streams through all the joins, each of which builds on a table.
     pub is_chain: bool,
+    /// Whether the counts are a profile's, which names no keys.
+    pub is_profile: bool,
     pub driver: String,
     /// In the order in which they run.
     pub joins: Vec<JoinOutline>,
@@ -31,8 +33,12 @@ impl Outline {
     /// `join 2 (weather on origin, hour)`.
     pub fn name(&self, join: usize) -> String {
         let JoinOutline { table, keys, .. } = &self.joins[join];
-        let how = if keys.is_empty() { "crossed".into() } else { format!("on {}", keys.join(", ")) };
-        format!("join {} ({table} {how})", join + 1)
+        let how = match keys.as_slice() {
+            _ if self.is_profile => String::new(),
+            [] => " crossed".into(),
+            keys => format!(" on {}", keys.join(", ")),
+        };
+        format!("join {} ({table}{how})", join + 1)
     }
 
     /// Why a query was cancelled: the counts, the rule and the join to blame.
@@ -121,6 +127,6 @@ pub struct Summary {
     /// All joins' rows when a report after every batch would have cancelled the query, if it would have.
     pub prompt_sum: Option<u64>,
     pub hottest: Vec<HotKey>,
-    /// With the guard off: for each of [`super::floors`], the least ratio at which the query passes, in millionths.
-    pub needed_ratios: Vec<u64>,
+    /// The least ratio at which the reports so far would have passed, in millionths. `None` if none was above the floor.
+    pub least_ratio: Option<u64>,
 }

@@ -15,18 +15,17 @@
 //! keys, also keep track of each row's [`matches`].
 
 mod build;
-mod calibration;
 mod coordinator;
 mod events;
 mod matches;
 mod operator;
+mod peak;
 mod probe;
 mod rule;
 pub(crate) mod settings;
 mod spec;
 mod written;
 
-pub use calibration::{Window, floors, separate};
 pub(crate) use coordinator::{Coordinator, JoinNodes, Watched};
 pub use events::*;
 pub(crate) use operator::{Join, Keys};

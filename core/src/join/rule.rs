@@ -97,7 +97,8 @@ impl Counts {
     }
 
     /// A later join may make more rows, but the one that makes most for each row in is the mistake.
-    pub(super) fn most_multiplying(&self) -> Option<usize> {
+    #[doc(hidden)]
+    pub fn most_multiplying(&self) -> Option<usize> {
         let fan_out = |join: usize| Fraction(self.joins[join].out, self.joins[join].probed);
         (0..self.joins.len()).reduce(|worst, next| if fan_out(next).exceeds(fan_out(worst)) { next } else { worst })
     }

@@ -15,6 +15,7 @@
 //! The [`operator`] puts rows and watermarks in order, and hands them to the parallel [`instances`].
 
 mod aggregate;
+mod calculated;
 mod emitter;
 mod events;
 mod generator;
@@ -32,6 +33,7 @@ mod watermark;
 mod written;
 
 pub(crate) use aggregate::Aggregate;
+pub use calculated::{DescribedStream, StreamLoad};
 pub use events::*;
 pub(crate) use operator::{Config, Window};
 pub use rule::{Lookup, TimerPerKey, TimerPerRowtime, TimerStrategy, Version};

@@ -21,7 +21,7 @@ impl Planner<'_> {
         }
         let inputs = Vec::from_iter(relation.inputs.iter().map(|input| self.estimate(input)));
         match &relation.step {
-            Step::Scan(source) => source.table.rows() as f64 * self.passing_share(source),
+            Step::Scan(source) => source.table.docs() as f64 * self.passing_share(source),
             Step::OneRow => 1.0,
             Step::Filter(_) => inputs[0] * UNKNOWN_SHARE,
             Step::Join(join) if matches!(join.kind, Kind::Semi | Kind::Anti) => inputs[0] * UNKNOWN_SHARE,

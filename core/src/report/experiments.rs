@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{DistinctReport, JoinReport, OverReport, PlanReport, Report, ScanReport, StatisticsReport};
+use super::{DistinctReport, JoinReport, OverReport, PlanReport, ProfileReport, Report, ScanReport, StatisticsReport};
 use crate::challenge::{Mechanism, Search};
 use crate::distinct::NewEstimator;
 use crate::experiment::{Risk, Trials};
@@ -51,6 +51,10 @@ pub struct DesignReport {
     pub message: Option<String>,
     pub columns: Vec<String>,
     pub row_count: u64,
+    #[serde(skip_serializing_if = "crate::json::is_default")]
+    pub modelled: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileReport>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<ScanReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -71,11 +75,23 @@ impl DesignReport {
     /// Runs a design on the tables of the scenario's own run.
     pub(super) fn of(design: &Design, own: &Run) -> Result<Self> {
         let run = own.again(design.on(own.scenario())?)?.complete()?;
-        let Report {
-            status, message, columns, row_count, scans, plan, distinct, join, over, statistics, notes, ..
-        } = Report::of_run(&run);
-        let name = design.name.clone();
-        Ok(Self { name, status, message, columns, row_count, scans, plan, distinct, join, over, statistics, notes })
+        let report = Report::of_run(&run);
+        Ok(Self {
+            name: design.name.clone(),
+            status: report.status,
+            message: report.message,
+            columns: report.columns,
+            row_count: report.row_count,
+            modelled: report.modelled,
+            profile: report.profile,
+            scans: report.scans,
+            plan: report.plan,
+            distinct: report.distinct,
+            join: report.join,
+            over: report.over,
+            statistics: report.statistics,
+            notes: report.notes,
+        })
     }
 }
 

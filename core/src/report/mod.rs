@@ -1,11 +1,13 @@
 //! The report: what a scenario's run returns to a program.
 
 mod experiments;
+mod production;
 mod sections;
 
 use alloc::collections::BTreeMap;
 
 pub use experiments::{ChallengeReport, DesignReport, RiskReport};
+pub use production::{DescribedStreamReport, ProfileReport, WorkloadQueryReport, WorkloadReport};
 pub use sections::{DistinctReport, JoinReport, OverReport, PlanReport, ScanReport, StatisticsReport};
 
 use crate::distinct::{self, NewEstimator};
@@ -32,6 +34,9 @@ pub struct Report {
     pub rows: Vec<Vec<Value>>,
     /// All rows, listed or not.
     pub row_count: u64,
+    /// Whether the query read a described table, so that every count is modelled.
+    #[serde(skip_serializing_if = "json::is_default")]
+    pub modelled: bool,
     /// In the order in which their tables are written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<ScanReport>,
@@ -52,6 +57,12 @@ pub struct Report {
     pub designs: Vec<DesignReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub challenge: Option<ChallengeReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub workload: Option<WorkloadReport>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub described_stream: Option<DescribedStreamReport>,
     /// What was passed over, chosen or left open in the scenario and its files.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -63,9 +74,11 @@ impl Report {
     pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
         scenario.validate()?;
         let mut report = Self::empty();
-        let has_query = scenario.query.is_some() || scenario.sql.is_some();
+        let has_query = scenario.query.is_some() || scenario.sql.is_some() || scenario.profile.is_some();
+        let has_other_work =
+            scenario.risk.is_some() || !scenario.workload.is_empty() || scenario.described_stream.is_some();
         let needs_run = !scenario.catalog.is_empty() || !scenario.designs.is_empty() || scenario.challenge.is_some();
-        if has_query || needs_run || scenario.risk.is_none() {
+        if has_query || needs_run || !has_other_work {
             let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
             let run = Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?;
             report.add(&run);
@@ -76,6 +89,10 @@ impl Report {
                 report.challenge = Some(ChallengeReport::of(challenge.tries, &run, &mut report.notes)?);
             }
         }
+        if !scenario.workload.is_empty() {
+            report.workload = Some(WorkloadReport::of(scenario, cache, estimator)?);
+        }
+        report.described_stream = scenario.described_stream.map(Into::into);
         report.risk = scenario.risk.map(|risk| RiskReport::of(risk, scenario.seed, estimator)).transpose()?;
         Ok(report)
     }
@@ -96,6 +113,10 @@ impl Report {
             risk: None,
             designs: Vec::new(),
             challenge: None,
+            modelled: false,
+            profile: None,
+            workload: None,
+            described_stream: None,
             notes: Vec::new(),
         }
     }
@@ -108,7 +129,10 @@ impl Report {
 
     fn add(&mut self, run: &Run) {
         let summary = run.summary();
-        self.status = summary.status;
+        self.modelled = run.outline().is_modelled;
+        self.profile = ProfileReport::of(run);
+        // A profile's query has ended, whatever the guard would have done.
+        self.status = if self.profile.is_some() { Status::Complete } else { summary.status };
         self.row_count = summary.row_count;
         self.columns.clone_from(&run.outline().columns);
         self.rows = run.rows(Field::value);
@@ -118,7 +142,9 @@ impl Report {
         self.distinct = summary.distinct.as_ref().map(Into::into);
         self.over = summary.over.as_ref().map(Into::into);
         self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));
-        if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref()) {
+        if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref())
+            && !outline.is_profile
+        {
             let counts = &join.counts;
             self.message = join.cancellation.as_ref().map(|cancellation| outline.message(cancellation, counts));
             self.join = Some(JoinReport {

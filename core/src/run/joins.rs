@@ -46,6 +46,7 @@ pub fn outline(root: &Node, settings: join::Settings) -> Option<join::Outline> {
     let is_chain = joins.iter().all(is_link);
     Some(join::Outline {
         is_chain,
+        is_profile: false,
         driver: title(root),
         joins: joins.iter().map(outline).collect(),
         output_bound: settings.output_bound(rows(root), &builds).filter(|_| is_chain),

@@ -3,10 +3,12 @@
 //! A [`Run`] loads the tables, collects their statistics, plans the query, makes its [`operators`] and drives them
 //! until the result is complete or the guard has cancelled it.
 
+mod described;
 mod events;
 mod execution;
 mod joins;
 mod operators;
+mod profile;
 mod settings;
 mod summary;
 
@@ -126,7 +128,11 @@ impl Run {
         Self::on(self.inputs.clone(), scenario, wanted, Trace::new(false))
     }
 
-    fn on(inputs: Rc<Inputs>, scenario: Scenario, wanted: Wanted, trace: Trace) -> Result<Self> {
+    fn on(inputs: Rc<Inputs>, scenario: Scenario, mut wanted: Wanted, trace: Trace) -> Result<Self> {
+        let is_modelled = described::is_modelled(&scenario)?;
+        if is_modelled {
+            wanted.rows = 0..0;
+        }
         let Inputs { tables, statistics } = &*inputs;
         let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
         let plan = match (&scenario.query, &scenario.sql) {
@@ -139,7 +145,7 @@ impl Run {
                     "SQL text is parsed by the playground and its command line. Here, give the typed query instead.",
                 );
             }
-            (None, None) if scenario.catalog.is_empty() => {
+            (None, None) if scenario.catalog.is_empty() && scenario.profile.is_none() => {
                 return refuse("The scenario has no sql and no query, so there is nothing to run.");
             }
             (None, None) => None,
@@ -148,6 +154,7 @@ impl Run {
             outline: Outline {
                 tables: tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
                 notes: [scenario::settings::notes(&scenario), statistics.notes.clone()].concat(),
+                is_modelled,
                 ..Outline::default()
             },
             summary: Summary {
@@ -170,6 +177,9 @@ impl Run {
 
     fn start(&mut self) -> Result<()> {
         let Some(plan) = &self.plan else {
+            if let Some(source) = &self.scenario.profile {
+                self.judge(&source.read()?)?;
+            }
             self.end();
             return Ok(());
         };
@@ -182,6 +192,7 @@ impl Run {
             return Err(Error::new(ErrorKind::Unsupported, "watermarks", message));
         }
         self.outline.add_plan(plan, &settings, self.wanted.viewing.whole_plan);
+        self.outline.notes.extend(self.outline.is_modelled.then(|| described::NOTE.into()));
         self.outline.notes.extend_from_slice(&plan.notes);
         self.outline.notes.extend(settings.unasked_rules(plan));
         self.summary.order.clone_from(&plan.order);

@@ -66,7 +66,11 @@ impl Operators<'_> {
             Kind::Group(spec) => each(node, [Group::new(id, input(), spec.clone(), batch())]),
             Kind::Distinct(spec) => {
                 let config = distinct::Config::new(&self.settings.distinct, spec.clauses);
-                let source = (node.inputs[0].source().id, node.inputs[0].is_scan());
+                let source = distinct::Source {
+                    node: node.inputs[0].source().id,
+                    on_scan: node.inputs[0].is_scan(),
+                    described: node.driver().and_then(|(_, scan)| scan.table.described),
+                };
                 let for_trackers = (self.settings.estimator, &self.settings.formulas);
                 each(node, [Distinct::new(id, input(), source, spec.clone(), config, for_trackers, batch())?])
             }

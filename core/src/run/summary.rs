@@ -32,6 +32,8 @@ pub struct Outline {
     pub nodes: Vec<NodeOutline>,
     /// Whether any joins run in another order than written.
     pub is_reordered: bool,
+    /// Whether the query reads a described table, so that every count is modelled.
+    pub is_modelled: bool,
     pub distinct: Option<distinct::Outline>,
     pub join: Option<join::Outline>,
     pub over: Option<over::Outline>,
@@ -105,7 +107,7 @@ impl Outline {
     /// Of several DISTINCTs or windows, it describes the outermost. Scans are described only `in_detail`.
     pub(super) fn add_plan(&mut self, plan: &Plan, settings: &Settings, in_detail: bool) {
         self.columns.clone_from(&plan.names);
-        self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.rows() as u64);
+        self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.docs());
         self.join = joins::outline(&plan.root, settings.join.clone());
         self.order.clone_from(&plan.order);
         self.is_reordered = plan.is_reordered;
@@ -142,7 +144,7 @@ impl Outline {
                     config: distinct::Config::new(&settings.distinct, spec.clauses),
                     servers: node.inputs[0].servers as u32,
                     segments: table.map_or(0, |table| table.segments() as u32),
-                    docs: table.map_or(0, |table| table.rows() as u64),
+                    docs: table.map_or(0, |table| table.docs()),
                 });
                 Stage::Distinct
             }
@@ -162,6 +164,6 @@ impl Outline {
 impl TableOutline {
     pub(super) fn new(name: &str, table: &Table) -> Self {
         let columns = table.columns().iter().map(|column| (column.field.name.clone(), column.field.ty)).collect();
-        Self { name: name.to_owned(), rows: table.rows() as u64, segments: table.segments() as u32, columns }
+        Self { name: name.to_owned(), rows: table.docs(), segments: table.segments() as u32, columns }
     }
 }

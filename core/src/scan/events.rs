@@ -108,13 +108,13 @@ impl Spec {
         let drawn = (0..segments).step_by(segments.div_ceil(DRAWN).max(1));
         let bar = |segment: usize| Bar {
             segment: segment as u32,
-            rows: self.table.segment(segment).len() as u64,
+            rows: self.table.docs_of(segment),
             is_skipped: self.skips(segment),
             span: None,
         };
         let mut bars = Vec::from_iter(drawn.map(bar));
         Outline {
-            rows: self.table.rows() as u64,
+            rows: self.table.docs(),
             segments: segments as u32,
             servers: servers as u32,
             has_filter: self.filter.is_some(),

@@ -83,10 +83,7 @@ impl Scan {
                 shared: shared.clone(),
                 server,
                 next_segment: server,
-                unread: Unread {
-                    segments: dealt.len(),
-                    rows: dealt.map(|segment| table.segment(segment).len() as u64).sum(),
-                },
+                unread: Unread { segments: dealt.len(), rows: dealt.map(|segment| table.docs_of(segment)).sum() },
                 segment: server,
                 is_skipped: false,
                 rows: 0..0,
@@ -128,8 +125,9 @@ impl Operator for Scan {
         self.is_skipped = spec.skips(self.segment);
         opened.set(opened.get() + 1);
         self.unread.segments -= 1;
-        self.unread.rows -= self.rows.len() as u64;
-        Segment { number: self.segment, rows: self.rows.len() as u64 }
+        let rows = spec.table.docs_of(self.segment);
+        self.unread.rows -= rows;
+        Segment { number: self.segment, rows }
     }
 
     /// To its consumer, a skipped segment is an empty one.
@@ -189,7 +187,7 @@ impl Operator for Scan {
     /// The first server's copy speaks for all.
     fn summary(&self, cx: &Context) -> Option<Box<dyn Any>> {
         let Shared { node, spec, skipped, skipped_rows, .. } = &*self.shared;
-        let rows = spec.table.rows() as u64;
+        let rows = spec.table.docs();
         let summary = Summary {
             rows,
             rows_unreached: rows - skipped_rows.get() - cx.trace.counters.read[*node],

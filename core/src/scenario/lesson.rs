@@ -90,6 +90,7 @@ impl LessonStep {
         if self.sql.is_some() || self.query.is_some() {
             scenario.sql.clone_from(&self.sql);
             scenario.query.clone_from(&self.query);
+            scenario.profile = None;
         }
         for (name, value) in &self.set {
             let setting = settings::named(name).ok_or_else(|| format!("There is no setting {name}."))?;

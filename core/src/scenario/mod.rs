@@ -3,6 +3,7 @@
 mod design;
 mod file;
 pub mod lesson;
+mod profile;
 mod risk;
 mod rules;
 mod setting;
@@ -10,17 +11,20 @@ pub mod settings;
 mod source;
 mod text;
 mod view;
+mod workload;
 
 use alloc::collections::BTreeMap;
 
 pub use design::Design;
 pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading};
+pub use profile::ProfileSource;
 pub use risk::Risk;
 pub use rules::{QUESTIONS, RuleChanges, question};
 pub use setting::Setting;
 pub use source::{ColumnSpec, Need, TableCache, TableSource};
 pub use text::{Statements, Text};
 pub use view::{Moment, PageName, View};
+pub use workload::{Label, Marked};
 
 use crate::formula::Rules;
 use crate::json::{self, is_default, number, optional_number};
@@ -70,6 +74,16 @@ pub struct Scenario {
     #[doc(hidden)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub challenge: Option<Challenge>,
+    /// In place of tables and a query: what a real system says of a query that it has run.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileSource>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub workload: Vec<Marked>,
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub described_stream: Option<crate::over::DescribedStream>,
     #[doc(hidden)]
     #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
     pub servers: Option<i64>,
@@ -142,18 +156,28 @@ impl Scenario {
     /// What a run depends on: the scenario without its view, lesson and data.
     #[doc(hidden)]
     pub fn bare(&self) -> Self {
-        self.clone().into_bare()
-    }
-
-    #[doc(hidden)]
-    pub fn into_bare(self) -> Self {
-        Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self }
+        Self { view: View::default(), lesson: None, data: BTreeMap::new(), ..self.clone() }
     }
 
     /// The scenario's own run, without the experiments that it asks for besides.
     #[doc(hidden)]
     pub fn run_alone(&self) -> Self {
-        Self { designs: Vec::new(), challenge: None, risk: None, ..self.bare() }
+        Self {
+            designs: Vec::new(),
+            challenge: None,
+            workload: Vec::new(),
+            described_stream: None,
+            risk: None,
+            ..self.bare()
+        }
+    }
+
+    /// The table that the query reads, if that is a described one.
+    #[doc(hidden)]
+    pub fn described_table(&self) -> Option<&String> {
+        let query = self.query.as_ref()?;
+        let is_read = |(name, source): &(&String, &TableSource)| source.described.is_some() && query.names_table(name);
+        self.tables.iter().find(is_read).map(|(name, _)| name)
     }
 
     pub(crate) fn given_options(&self) -> Options<'_> {
@@ -197,7 +221,15 @@ impl Scenario {
         if self.sql.is_some() && self.query.is_some() {
             return Err(Error::new(ErrorKind::Syntax, "sql", "The scenario has both sql and query. Keep one."));
         }
+        if self.profile.is_some() && (self.sql.is_some() || self.query.is_some()) {
+            return Err(Error::new(
+                ErrorKind::Syntax,
+                "profile",
+                "The scenario has both a profile and a query. Keep one.",
+            ));
+        }
         settings::validate(self)?;
+        workload::validate(self)?;
         self.rules.keys().try_for_each(|name| question(name).map(drop))?;
         self.challenge
             .iter()

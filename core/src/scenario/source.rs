@@ -4,14 +4,14 @@ use super::{FileRequest, Paths, Reading, Scenario};
 use crate::json::{self, is_default, optional_number};
 use crate::limits;
 use crate::prelude::*;
-use crate::table::{ColumnBuilder, Generator, Table, Type, Value};
+use crate::table::{ColumnBuilder, Described, Generator, Table, Type, Value};
 use crate::text::counted;
 
 /// The cache lets go of its least recently used tables when together they hold more than this.
 const CACHE_BYTES: u64 = 256 << 20;
 const CACHE_TABLES: usize = 64;
 
-/// Exactly one of `columns` with `segments`, `sample`, `generate` and `file` is given.
+/// Exactly one of `columns` with `segments`, `sample`, `generate`, `file` and `described` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -29,6 +29,9 @@ pub struct TableSource {
     pub generate: Option<Generator>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<Paths>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
+    pub described: Option<Described>,
     #[serde(skip_serializing_if = "is_default")]
     pub read: Reading,
     /// A hash of the files' contents. Other contents are refused.
@@ -60,7 +63,7 @@ impl TableSource {
             (Some(columns), Some(segments), None, None, None) => inline(columns, segments),
             (None, None, None, None, Some(generator)) => generator.generate(seed as u64),
             _ => {
-                let message = "A table needs exactly one of: columns with segments, sample, file, generate.";
+                let message = "A table needs exactly one of: columns with segments, sample, file, generate, described.";
                 Err(Error::new(ErrorKind::Syntax, "tables", message))
             }
         }
@@ -162,6 +165,14 @@ impl TableCache {
 
     fn fresh(&self, source: &TableSource, seed: i64) -> Result<Table> {
         let refuse = |message: String| Error::new(ErrorKind::Syntax, "tables", message);
+        if let Some(described) = source.described {
+            let is_alone = *source == TableSource { described: Some(described), ..TableSource::default() };
+            return if is_alone {
+                described.table()
+            } else {
+                Err(refuse("A described table has no other field.".into()))
+            };
+        }
         if source.is_withheld() {
             return Err(refuse(
                 "The link does not carry this table's rows. Open the scenario file that has them.".into(),

@@ -1,9 +1,11 @@
-//! The SQL in a scenario, which only the importer can parse.
+//! The SQL and the profiles in a scenario, which only the importer can parse.
 //!
 //! The host asks for the [`Scenario::texts`], has the importer parse each, and gives the results to
 //! [`Scenario::resolve`].
 
-use super::{RuleChanges, Scenario, settings};
+use alloc::collections::BTreeMap;
+
+use super::{ProfileSource, RuleChanges, Scenario, settings};
 use crate::formula::Rule;
 use crate::json;
 use crate::prelude::*;
@@ -18,6 +20,10 @@ pub enum Text {
     Statements(String),
     /// It gives an expression.
     Rule { name: String, sql: String },
+    /// It gives a profile's system and plan.
+    Profile(String),
+    /// So does this, but the host must fetch the file for the importer, unless the scenario holds it.
+    ProfileFile { path: String, base64: Option<String> },
 }
 
 /// What the importer makes of `SET`s and a query.
@@ -58,6 +64,15 @@ impl Scenario {
         }
         self.rules.iter_mut().try_for_each(|(name, rule)| visit_rule(name, rule, visit))?;
         self.designs.iter_mut().try_for_each(|design| visit_changes(&mut design.rules, visit))?;
+        self.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
+        for marked in &mut self.workload {
+            if let Some(Statements { options, query }) = visit_sql(marked.sql.as_ref(), visit)? {
+                marked.sql = None;
+                marked.query = Some(query);
+                marked.options.extend(options);
+            }
+            marked.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
+        }
         self.view.pin.iter_mut().try_for_each(|pin| pin.visit_texts(visit))?;
         let Some(lesson) = &mut self.lesson else { return Ok(()) };
         lesson.start.iter_mut().try_for_each(|start| start.visit_texts(visit))?;
@@ -101,6 +116,18 @@ fn visit_rule(name: &str, rule: &mut Rule, visit: Visit) -> Result<()> {
         && let Some(parsed) = visit(Text::Rule { name: name.into(), sql: sql.clone() })
     {
         *rule = Rule::Typed { expr: json::parse(&parsed, "rule")?, sql: core::mem::take(sql) };
+    }
+    Ok(())
+}
+
+fn visit_profile(profile: &mut ProfileSource, data: &BTreeMap<String, String>, visit: Visit) -> Result<()> {
+    let text = match (&profile.file, &profile.text, &profile.plan) {
+        (Some(path), None, None) => Text::ProfileFile { path: path.clone(), base64: data.get(path).cloned() },
+        (None, Some(text), None) => Text::Profile(text.clone()),
+        _ => return Ok(()),
+    };
+    if let Some(parsed) = visit(text) {
+        *profile = json::parse(&parsed, "profile")?;
     }
     Ok(())
 }

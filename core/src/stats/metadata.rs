@@ -52,6 +52,13 @@ impl RawSegments {
         json::parse(&json::print(&segments_in(text, what)?), what)
     }
 
+    /// How many segments have a count of their docs, and the sum of those counts.
+    pub fn totals(&self) -> Result<(u64, u64)> {
+        let segments = self.parse()?;
+        let counts = || segments.iter().filter_map(|(_, row)| row.docs);
+        Ok((counts().count() as u64, counts().fold(0, u64::saturating_add)))
+    }
+
     /// The segments from the oldest to the newest.
     fn parse(&self) -> Result<Named> {
         let segments = segments_in(self.0.get(), "segment metadata")?;

@@ -114,8 +114,8 @@ impl Resolver {
     pub(crate) fn of_table(table: &Table, time: Option<usize>, unknown_is_zero: bool) -> Self {
         let row = |segment| {
             let rows = table.segment(segment);
-            let (start, end) = time.and_then(|time| table.columns()[time].extent(rows.clone())).unzip();
-            SegmentRow { docs: Some(rows.len() as u64), start, end, ..SegmentRow::default() }
+            let (start, end) = time.and_then(|time| table.columns()[time].extent(rows)).unzip();
+            SegmentRow { docs: Some(table.docs_of(segment)), start, end, ..SegmentRow::default() }
         };
         Self { unknown_is_zero, ..Self::default() }.with_side(Side::Offline, (0..table.segments()).map(row).collect())
     }

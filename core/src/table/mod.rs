@@ -10,6 +10,7 @@ mod builder;
 mod column;
 mod compare;
 pub(crate) mod decimal;
+mod described;
 mod dictionary;
 mod field;
 mod generate;
@@ -21,6 +22,7 @@ pub use builder::ColumnBuilder;
 pub(crate) use builder::{float_cell, parse_hex};
 pub use column::Column;
 pub(crate) use compare::compare_across;
+pub use described::Described;
 pub use dictionary::{Dictionary, Interner};
 pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};
@@ -40,6 +42,8 @@ pub struct Table {
     segment_ends: Vec<u32>,
     /// For each column, once a query has asked.
     zones: Vec<OnceCell<Rc<[Zone]>>>,
+    /// The counts that it stands for, if it stores no rows.
+    pub(crate) described: Option<Described>,
 }
 
 /// What a segment knows of one column: the words of its least and greatest value, unless it has only nulls.
@@ -47,7 +51,8 @@ pub type Zone = Option<(i64, i64)>;
 
 impl Table {
     pub fn new(columns: Vec<Column>, segment_ends: Vec<u32>) -> Result<Self> {
-        let table = Self { zones: vec![OnceCell::new(); columns.len()], columns: columns.into(), segment_ends };
+        let zones = vec![OnceCell::new(); columns.len()];
+        let table = Self { zones, columns: columns.into(), segment_ends, described: None };
         limits::COLUMNS.check(table.columns.len() as u64, "tables")?;
         limits::SEGMENTS.check(table.segments() as u64, "tables")?;
         limits::ROWS.check(table.rows() as u64, "tables")?;
@@ -89,6 +94,16 @@ impl Table {
 
     pub fn rows(&self) -> usize {
         self.segment_ends.last().map_or(0, |&end| end as usize)
+    }
+
+    /// Its rows, whether they are stored or described.
+    pub fn docs(&self) -> u64 {
+        self.described.map_or(self.rows() as u64, |described| described.rows as u64)
+    }
+
+    /// The same for one segment.
+    pub fn docs_of(&self, segment: usize) -> u64 {
+        self.described.map_or_else(|| self.segment(segment).len() as u64, |described| described.rows_of(segment))
     }
 
     pub fn segments(&self) -> usize {

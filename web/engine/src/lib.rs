@@ -53,9 +53,11 @@ impl Engine {
     pub fn open(&mut self, id: u32, scenario: &str) -> Result<Ts<Needs>, JsValue> {
         let mut scenario = Scenario::from_json(scenario).map_err(thrown)?;
         self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
+        scenario.view = Default::default();
+        scenario.lesson = None;
+        let texts = scenario.texts();
         let data = Vec::from_iter(std::mem::take(&mut scenario.data));
-        let mut scenario = scenario.into_bare();
-        let needs = Needs { texts: scenario.texts(), tables: self.cache.needs(&scenario), data };
+        let needs = Needs { texts, tables: self.cache.needs(&scenario), data };
         let sql = scenario.sql.clone().unwrap_or_default();
         self.opened.insert(id, Opened { sql, rules: scenario.rules.clone(), scenario, job: None });
         Ok(needs.into_ts().map_err(JsError::from)?)

@@ -3,10 +3,11 @@
 //! Refused input is thrown as a plain object, whose TypeScript type is `Refusal`.
 
 pub mod files;
+pub mod profiles;
 pub mod sql;
 
-use cutoff_core::scenario::ColumnSpec;
-use cutoff_core::{Error, job, json};
+use cutoff_core::scenario::{ColumnSpec, Text};
+use cutoff_core::{Error, ErrorKind, job, json};
 use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -20,7 +21,24 @@ fn start() {
 /// Parses one of a scenario's texts into the JSON that takes its place.
 #[wasm_bindgen(js_name = parseSql)]
 pub fn parse_sql(text: &str) -> Result<String, JsValue> {
-    json::parse(text, "sql").and_then(sql::parse_text).map_err(thrown)
+    json::parse(text, "sql").and_then(parse_text).map_err(thrown)
+}
+
+pub fn parse_text(text: Text) -> Result<String, Error> {
+    match text {
+        Text::Statements(sql) => sql::parse(&sql).map(|statements| json::print(&statements)),
+        Text::Rule { name, sql } => sql::parse_rule(&name, &sql).map(|expr| json::print(&expr)),
+        Text::Profile(text) => profiles::read("The profile's text", &text).map(|profile| json::print(&profile)),
+        Text::ProfileFile { path, .. } => {
+            Err(Error::new(ErrorKind::Internal, "profile", format!("{path} was not fetched.")))
+        }
+    }
+}
+
+/// Reads a profile's file into the JSON that takes its place in a scenario.
+#[wasm_bindgen(js_name = readProfile)]
+pub fn read_profile(name: &str, bytes: &[u8]) -> Result<String, JsValue> {
+    profiles::read_file(name, bytes).map(|profile| json::print(&profile)).map_err(thrown)
 }
 
 /// Makes one table of the files that a request names.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 fn resolved(mut written: Value) -> Result<Scenario, Error> {
     written["version"] = json!(1);
     let mut scenario = Scenario::from_json(&written.to_string())?;
-    let parse = |text: &String| cutoff_import::sql::parse_text(json::parse(text, "sql")?);
+    let parse = |text: &String| cutoff_import::parse_text(json::parse(text, "sql")?);
     let parsed = scenario.texts().iter().map(parse).collect::<Result<_, _>>()?;
     scenario.resolve(parsed)?;
     // It goes through its typed form, as it does in a link.

@@ -82,7 +82,13 @@ pub fn as_written(setting: &Setting, value: Option<i64>) -> String {
     }
 }
 
-/// The same, as a control shows it: `perJoin` is "per join".
+/// A join's ratio with all its decimals, since a rounded one may give another verdict.
+pub fn ratio(millionths: u64) -> String {
+    let decimals = format!(".{:06}", millionths % 1_000_000);
+    grouped(millionths / 1_000_000) + decimals.trim_end_matches('0').trim_end_matches('.')
+}
+
+/// A setting's value as a control shows it: `perJoin` is "per join".
 pub fn setting(setting: &Setting, value: Option<i64>) -> String {
     let text = as_written(setting, value);
     let spaced = |c: char| c.is_ascii_uppercase().then_some(' ').into_iter().chain([c.to_ascii_lowercase()]);

@@ -11,7 +11,7 @@ use yew::{AppHandle, Renderer};
 use crate::host::{Host, thrown};
 use crate::pages;
 use crate::shell::{App, Props};
-use crate::state::{Action, Attributes, Dispatcher, Mark, OwnTable, State, Status};
+use crate::state::{Action, Attributes, Brought, Dispatcher, Mark, OwnTable, State, Statement, Status, statements_of};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
 #[wasm_bindgen]
@@ -27,6 +27,14 @@ impl Draft {
     pub fn sql(&mut self) -> Vec<String> {
         self.0.texts()
     }
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Script(Vec<Statement>);
+
+#[wasm_bindgen(js_name = splitScript)]
+pub fn split_script(script: &str) -> Result<Ts<Script>, JsError> {
+    Ok(Script(statements_of(script)).into_ts()?)
 }
 
 /// A table's or a column's name as SQL must write it.
@@ -71,8 +79,9 @@ pub struct About {
     tables: Vec<(String, TableSource)>,
     /// The files that the run was refused for.
     missing: Option<FileRequest>,
-    /// Whether the scenario holds rows that the user wrote.
+    /// Whether the scenario holds rows that the user wrote, or their profiles.
     has_rows: bool,
+    has_profile: bool,
     /// Whether it reads rows or files of the user's, which leave only when they say so.
     is_private: bool,
 }
@@ -110,6 +119,11 @@ impl Instance {
     #[wasm_bindgen(js_name = supplyRows)]
     pub fn supply_rows(&self, draft: Draft) -> Result<bool, JsValue> {
         self.dispatcher.change(|state| state.supply_rows(&draft.0)).map_err(thrown)
+    }
+
+    pub fn bring(&self, brought: Ts<Brought>) -> Result<(), JsValue> {
+        let brought = brought.to_rust().map_err(JsError::from)?;
+        self.dispatcher.change(|state| state.bring(brought)).map_err(thrown)
     }
 
     pub fn embed(&self, attributes: Ts<Attributes>) -> Result<(), JsValue> {
@@ -171,6 +185,7 @@ impl Instance {
             tables: with_files().map(|(name, source)| (name.clone(), source.clone())).collect(),
             missing: state.missing().and_then(TableSource::file_request),
             has_rows: state.has_private_rows(),
+            has_profile: state.has_private_profile(),
             is_private: state.is_private(),
         };
         Ok(about.into_ts()?)

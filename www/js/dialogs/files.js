@@ -37,7 +37,7 @@ export class FilesDialog {
   #view() {
     const pick = async () => {
       const files = await pickFiles(this.#dialog.element);
-      if (files.length > 0) await this.#lab.take(files);
+      if (files.length > 0) await this.#lab.take(files, true);
     };
     const { tables } = this.#shelf;
     const forget = this.#dialog.act(() => this.#shelf.remove(tables));

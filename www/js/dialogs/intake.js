@@ -1,10 +1,12 @@
-// Decides what the files that a user hands over are: a scenario, the files that one asks for, or new tables.
+// Decides what the files that a user hands over are: a scenario, the files that one asks for, a real system's
+// output, or new tables.
 import { Draft } from "#wasm/cutoff-main.js";
 import { refusal } from "../errors.js";
 import { baseName } from "../files/store.js";
 import { isLink } from "../link.js";
 import { pickFiles } from "./dialog.js";
 import { FilesDialog } from "./files.js";
+import { bring, kindOf } from "./production.js";
 
 /** @import {Lab} from "../lab.js" */
 
@@ -28,23 +30,35 @@ async function isScenario(file) {
   if (!/^pasted$|\.json$/i.test(file.name)) return false;
   const start = await file.slice(0, 2 ** 16).text();
   if (/^\s*(\w+:\/\/|#)\S+\s*$/.test(start)) return isLink(start);
-  const [one, other] = [/"version"\s*:/, /"(tables|sql|query|catalog)"\s*:/];
+  const [one, other] = [/"version"\s*:/, /"(tables|sql|query|catalog|profile|workload|describedStream)"\s*:/];
   return /^\s*\{/.test(start) && !/\}\s*\n\s*\{/.test(start) && one.test(start) && other.test(start);
 }
 
 /**
  * @param {Lab} lab
  * @param {File[]} files
+ * @param {boolean} asTables Whether the user has said that they hold rows.
  */
-export async function take(lab, files) {
+export async function take(lab, files, asTables) {
   const kinds = await Promise.all(files.map(isScenario));
   const [scenario, second] = files.filter((_, index) => kinds[index]);
   if (second) throw refusal("data", "file", `${scenario?.name} and ${second.name} are both scenarios. Open one.`);
   if (scenario) return openScenario(lab, scenario, files);
   const wanted = wantedNames(lab);
   if (files.every((file) => wanted.includes(file.name))) return supply(lab, files, []);
-  showFiles(lab);
-  await lab.shelf.add(files);
+  const others = asTables ? [] : await Promise.all(files.map(kindOf));
+  const tables = files.filter((_, index) => !others[index]);
+  if (tables.length > 0) {
+    showFiles(lab);
+    await lab.shelf.add(tables);
+  }
+  // The tables come first, since the queries may read them.
+  if (tables.length < files.length) {
+    await bring(
+      lab,
+      files.filter((file) => !tables.includes(file)),
+    );
+  }
 }
 
 /**

@@ -97,15 +97,17 @@ export async function showShare(lab) {
       `The note has ${note.length.toLocaleString("en")} characters, and a comment takes 65,536. Attach the file instead.`,
     );
 
+  const own = () => (about.hasProfile ? "rows and profiles" : "rows");
+
   const view = () => html`
     ${about.isOutdated ? outdated() : nothing}
     <section class="card">
       <h3>A link to this step</h3>
       ${dialog.copyable("the link", link, 1)} ${lab.assets.source.site ? nothing : hosting()}
-      ${about.isPrivate ? checkbox("Include my rows in the link, the file and the note", withData, include) : nothing}
+      ${about.isPrivate ? checkbox(`Include my ${own()} in the link, the file and the note`, withData, include) : nothing}
       <p class="note">
         It holds the scenario with its SQL, the page, the step and any pinned run.
-        ${about.isPrivate && !withData ? "A fingerprint stands for your rows, and whoever opens it is asked for them." : ""}
+        ${about.isPrivate && !withData ? `A fingerprint stands for your ${own()}, and whoever opens it is asked for them.` : ""}
       </p>
       <div class="buttons">
         ${button("Save as a file", save)} ${button("Open a file", open)} ${button("Embed in a page", embed)}

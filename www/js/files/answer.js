@@ -2,6 +2,7 @@
 import init, { parseSql } from "#wasm/cutoff-import.js";
 import { isRefusal, messageOf } from "../errors.js";
 import { importFiles } from "./import.js";
+import { profileOf } from "./profile.js";
 
 /** @import {Answer} from "./reader.js" */
 /** @import {Contents} from "./import.js" */
@@ -10,7 +11,7 @@ import { importFiles } from "./import.js";
 let started;
 
 /**
- * @param {({sql: string} | {request: string, files: Contents[]}) & {id: number, module: WebAssembly.Module}} question
+ * @param {({sql: string} | {profile: string, files: [Contents]} | {request: string, files: Contents[]}) & {id: number, module: WebAssembly.Module}} question
  * @param {(answer: Answer & {id: number}, handedOver: ArrayBuffer[]) => void} send
  */
 export async function answer(question, send) {
@@ -22,6 +23,7 @@ export async function answer(question, send) {
   try {
     await (started ??= init({ module_or_path: question.module }));
     if ("sql" in question) return tell({ result: parseSql(question.sql) });
+    if ("profile" in question) return tell({ result: await profileOf(question.profile, question.files[0]) });
     const result = await importFiles(question.request, question.files, (progress, deadline) =>
       tell({ progress, deadline }),
     );

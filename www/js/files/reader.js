@@ -1,6 +1,6 @@
 import { asRefusal } from "../errors.js";
 
-/** @typedef {{sql: string} | {request: string, files: Stored[]}} Question */
+/** @typedef {{sql: string} | {profile: string, files: Stored[]} | {request: string, files: Stored[]}} Question */
 /** @typedef {Blob | {path: string, size: number}} Stored In Node.js, a file on disk is named by its path. */
 /**
  * @typedef {object} Answer
@@ -33,6 +33,17 @@ export class Reader {
   parse(sql) {
     return this.#ask({ sql }, () => {}).catch((thrown) => {
       throw asRefusal(thrown, "sql", "The SQL reader failed");
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {Stored} file
+   * @returns {Promise<string>}
+   */
+  profile(name, file) {
+    return this.#ask({ profile: name, files: [file] }, () => {}).catch((thrown) => {
+      throw asRefusal(thrown, "profile", "The profile reader stopped");
     });
   }
 

@@ -46,6 +46,19 @@ function open(folder, path) {
 }
 
 /**
+ * @param {string} folder
+ * @param {{path: string, held?: Blob}} file
+ */
+export function readProfile(folder, { path, held }) {
+  const profile = queue.then(() => {
+    thread?.ref();
+    return reader.profile(path, held ?? open(folder, path));
+  });
+  queue = profile.catch(() => {}).then(() => thread?.unref());
+  return profile;
+}
+
+/**
  * @param {string} folder What paths are relative to.
  * @param {string} request
  * @param {Map<string, string>} held The files that the scenario holds, in base64.

@@ -5,7 +5,8 @@ import { gunzipSync } from "node:zlib";
 import { Engine, initSync } from "#wasm/cutoff-main.js";
 import * as importer from "#wasm/cutoff-import.js";
 import { prepare } from "../prepare.js";
-import { readTable } from "./files.js";
+import { profileFileOf } from "../files/texts.js";
+import { readProfile, readTable } from "./files.js";
 import { ASSETS } from "./site.js";
 
 /** @param {string} name */
@@ -31,6 +32,8 @@ export async function report(scenario, folder) {
     const notes = await prepare(engine, 0, scenario, {
       sample: async (name) => gunzipSync(asset(`samples/${name}.table`)),
       async sql(text) {
+        const file = profileFileOf(text);
+        if (file) return readProfile(folder, file);
         parser ??= importer.initSync({ module: compile("import") });
         return importer.parseSql(text);
       },

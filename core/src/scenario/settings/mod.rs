@@ -1,5 +1,6 @@
 //! Every setting: the mechanisms' options, and the fields of a scenario that a control can move.
 
+mod described;
 mod generator;
 mod options;
 mod over;
@@ -7,6 +8,7 @@ mod risk;
 mod stats;
 mod unmodelled;
 
+pub use described::*;
 pub use generator::*;
 pub use options::*;
 pub use over::*;
@@ -15,7 +17,7 @@ pub use stats::*;
 pub use unmodelled::{MULTISTAGE, notes, unmodelled};
 
 use super::setting::Place;
-use super::{Domain, Scenario, Setting};
+use super::{Domain, Scenario, Setting, TableSource};
 use crate::prelude::*;
 use crate::text::{excerpt, nearest};
 
@@ -69,9 +71,12 @@ pub static SEED: Setting = Setting {
 };
 
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [&LIMIT, &SERVERS, &SEED]
-        .into_iter()
-        .chain([DISTINCT, JOIN, OVER, STATS, LAYOUT, VALUES, KEYS, STREAM, RISK].into_iter().flatten().copied())
+    [&LIMIT, &SERVERS, &SEED].into_iter().chain(
+        [DISTINCT, JOIN, OVER, STATS, LAYOUT, VALUES, KEYS, STREAM, DESCRIBED, DESCRIBED_STREAM, RISK]
+            .into_iter()
+            .flatten()
+            .copied(),
+    )
 }
 
 /// The option of this name, in any case.
@@ -114,10 +119,15 @@ pub(super) fn validate(scenario: &Scenario) -> Result<()> {
         }
     }
     check_fields(scenario)?;
-    // A generator's setting reads the first table that has it, so each table is checked on its own.
-    for (name, source) in scenario.tables.iter().filter(|(_, source)| source.generate.is_some()) {
+    // A table's setting reads the first table that has it, so each table is checked on its own.
+    for (name, source) in &scenario.tables {
+        let form = match source {
+            TableSource { generate: Some(_), .. } => "generate",
+            TableSource { described: Some(_), .. } => "described",
+            _ => continue,
+        };
         let alone = Scenario { tables: [(name.clone(), source.clone())].into(), ..Scenario::default() };
-        check_fields(&alone).map_err(|error| error.in_field(&format!("tables.{name}.generate")))?;
+        check_fields(&alone).map_err(|error| error.in_field(&format!("tables.{name}.{form}")))?;
     }
     Ok(())
 }

@@ -28,6 +28,8 @@ pub static HASH_SEED: Setting = Setting::of(distinct::settings::HASH_SEED);
 
 pub static JOIN: &[&Setting] = &[&RATIO, &FLOOR, &COUNTING, &REPORT_BATCHES, &JOIN_ROWS_LIMIT, &UNIQUE_KEYS];
 pub static RATIO: Setting = Setting::of(join::settings::RATIO);
+/// The greatest ratio that can be set, in millionths.
+pub const MOST_RATIO: u64 = 1_000_000_000 * super::Domain::ONE as u64;
 pub static FLOOR: Setting = Setting::of(join::settings::FLOOR);
 pub static COUNTING: Setting = Setting::of(join::settings::COUNTING);
 pub static REPORT_BATCHES: Setting = Setting::of(join::settings::REPORT_BATCHES);

@@ -182,7 +182,7 @@ impl Import {
 }
 
 /// What lies within a Markdown code fence, as pasted text may have. The first line stays, empty, so that lines keep their numbers.
-fn fenced(text: &str) -> Option<&str> {
+pub(crate) fn fenced(text: &str) -> Option<&str> {
     let inside =
         text.trim_end().strip_prefix("```")?.strip_suffix("```").filter(|inside| inside.ends_with(['\r', '\n']))?;
     Some(&inside[inside.find(['\r', '\n'])?..])

@@ -9,9 +9,9 @@ mod window;
 use std::fmt::Display;
 
 use cutoff_core::query::{self, Name};
-use cutoff_core::scenario::{Statements, Text};
+use cutoff_core::scenario::Statements;
 use cutoff_core::text::excerpt;
-use cutoff_core::{Error, ErrorKind, Value, json, limits};
+use cutoff_core::{Error, ErrorKind, Value, limits};
 use sqlparser::ast::{Expr, Ident, NamedWindowDefinition};
 use sqlparser::dialect::GenericDialect;
 use sqlparser::keywords::Keyword;
@@ -39,14 +39,9 @@ impl Reader<'_> {
     }
 }
 
-/// The JSON of a text's statements, or of its expression.
-pub fn parse_text(text: Text) -> Result<String> {
-    match text {
-        Text::Statements(sql) => parse(&sql).map(|statements| json::print(&statements)),
-        Text::Rule { name, sql } => {
-            expression(&sql).map(|expr| json::print(&expr)).map_err(|error| error.in_rule(&name, &sql))
-        }
-    }
+/// Parses the expression of the rule `name`.
+pub fn parse_rule(name: &str, text: &str) -> Result<query::Expr> {
+    expression(text).map_err(|error| error.in_rule(name, text))
 }
 
 pub fn parse(text: &str) -> Result<Statements> {

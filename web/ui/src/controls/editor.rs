@@ -39,9 +39,11 @@ where
 
 /// An error in a typed text, with its place if it has one.
 pub fn placed(error: &Error) -> Html {
+    // Beside its editor, a rule needs no name.
+    let message = error.message.split_once(" is refused. ").map_or(&*error.message, |(_, cause)| cause);
     match error.position {
-        Some(at) => problem(&format!("Line {}, column {}: {error}", at.line, at.column)),
-        None => problem(&error.message),
+        Some(at) => problem(&format!("Line {}, column {}: {message}", at.line, at.column)),
+        None => problem(message),
     }
 }
 

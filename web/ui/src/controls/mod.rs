@@ -11,7 +11,7 @@ mod transport;
 pub use editor::{Editor, placed, use_parser};
 pub use rows::result_rows;
 pub use settings::*;
-pub use slider::{kept_slider, read, slider, sliders, stops};
+pub use slider::{kept_slider, read, slider, slider_at, sliders, stops};
 pub use sql::Sql;
 pub use story::{run_notes, run_status, story};
 pub use transport::{Transport, transport_keys};

@@ -10,7 +10,13 @@ use crate::view::batch::{use_batch, use_settled};
 use crate::widgets::{button, group, note, refusal, text_rows};
 
 pub fn result_rows(view: &View) -> Html {
-    html! { <ResultRows ..view.clone() /> }
+    // A profile and a described table have counts, and no rows.
+    let has_rows = view.run.scenario.profile.is_none() && !view.run.outline.is_modelled;
+    if has_rows {
+        html! { <ResultRows ..view.clone() /> }
+    } else {
+        Html::default()
+    }
 }
 
 #[component]

@@ -55,7 +55,12 @@ struct Props {
 }
 
 pub fn slider(cx: &Cx, setting: &'static Setting) -> Html {
-    let (value, change) = (setting.get(&cx.lab().scenario), cx.with(move |value| Action::Set(setting, value)));
+    slider_at(cx, setting, setting.get(&cx.lab().scenario))
+}
+
+/// A slider that shows `value`, which the scenario need not have until it is moved.
+pub fn slider_at(cx: &Cx, setting: &'static Setting, value: Option<i64>) -> Html {
+    let change = cx.with(move |value| Action::Set(setting, value));
     html! { <Slider {setting} {value} {change} footer={control_footer(cx, setting)} /> }
 }
 

@@ -16,12 +16,17 @@ pub static PAGES: [&Page; 5] = [&distinct::PAGE, &join::PAGE, &over::PAGE, &stat
 
 /// The page whose stage and tools suit a scenario.
 pub fn face(state: &State, scenario: &Scenario) -> &'static Page {
-    PAGES[topics::index(state.face(scenario).name)]
+    if scenario.profile.is_some() { &join::profile::PAGE } else { PAGES[topics::index(state.face(scenario).name)] }
 }
 
 /// What the page says at a step of the run on screen.
 pub fn sentence(state: &State, cursor: usize) -> Sentence {
-    state.lab().shown().map(|run| (face(state, &run.scenario).sentence)(run, cursor)).unwrap_or_default()
+    let Some(run) = state.lab().shown() else { return Sentence::default() };
+    let sentence = (face(state, &run.scenario).sentence)(run, cursor);
+    match run.outline.is_modelled {
+        true => Sentence { lead: format!("Modelled: {}", sentence.lead), ..sentence },
+        false => sentence,
+    }
 }
 
 /// The same for text that leaves the page. Unless `with_rows`, it quotes no cell of the user's.

@@ -35,6 +35,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
         batches,
         host: host.clone(),
         face: pages::face,
+        home: |state| pages::PAGES[state.page],
     };
     let Parts { root, story, stages } = use_effects(&cx);
     let (lab, is_site) = (state.lab(), state.embed.is_none());
@@ -43,7 +44,9 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     let rule = view.as_ref().and_then(tools::rule_editor);
     let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
     let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
-    let modes = [(!is_site).then_some("embedded"), state.presenting.then_some("presenting")];
+    let is_modelled = lab.shown().is_some_and(|run| run.outline.is_modelled);
+    let modes =
+        [(!is_site).then_some("embedded"), state.presenting.then_some("presenting"), is_modelled.then_some("modelled")];
     let is_workbench = state.is_workbench();
     let shelf = (is_workbench && state.course().is_none()).then(|| workbench::shelf(&cx));
     let side = [surroundings::guide(&cx), shelf, surroundings::settings(&cx)];
@@ -59,7 +62,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                         if state.shows(Panel::Story) {
                             <section ref={story} class="card story" aria-label="What is happening">
                                 {controls::story(&cx, pages::sentence(&state, lab.cursor), view.as_ref().and_then(tools::rule_button).unwrap_or_default())}
-                                <Transport ..cx.clone() />
+                                {if lab.scenario.profile.is_none() { html! { <Transport ..cx.clone() /> } } else { Html::default() }}
                                 {controls::run_notes(&cx)}
                                 {controls::run_status(&cx)}
                                 {rule.unwrap_or_default()}
@@ -73,7 +76,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                         <div class="panels">
                             if let Some(view) = view.filter(|_| !state.is_predicting()) {
                                 {state.shows(Panel::Charts).then(|| (view.page.panels)(&view))}
-                                {state.shows(Panel::Tools).then(|| html! { <Tools key={view.page.title()} ..view.clone() /> })}
+                                {state.shows(Panel::Tools).then(|| html! { <Tools ..view.clone() /> })}
                                 {(state.shows(Panel::Rows) && !is_workbench).then(|| controls::result_rows(&view))}
                             }
                         </div>

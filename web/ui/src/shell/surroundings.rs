@@ -23,6 +23,7 @@ pub fn header(cx: &Cx) -> Html {
             <p class="tagline">{"A real query engine, deciding as you watch"}</p>
             <div class="actions">
                 if !presenting {
+                    {button("primary", "Bring your query", cx.ask("bring".into()))}
                     {button("", "Your files", cx.ask("files".into()))}
                     {button("", "Pin as A", cx.on(Action::Pin))}
                     {button("", "Share", cx.ask("share".into()))}
@@ -46,7 +47,7 @@ pub fn guide(cx: &Cx) -> Option<Html> {
         return Some(html! { <Lesson ..cx.clone() /> });
     }
     let page = PAGES[cx.state.page];
-    let lesson = cx.ask(format!("lesson {}", cutoff_core::json::print(&page.name).trim_matches('"')));
+    let lesson = cx.ask(format!("open lessons/{}", cutoff_core::json::print(&page.name).trim_matches('"')));
     (cx.state.embed.is_none() && !cx.state.is_workbench()).then(|| html! {
         <section class="card guide accent" aria-label="About this page">
             <h2>{page.question}</h2>

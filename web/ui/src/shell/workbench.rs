@@ -44,7 +44,7 @@ pub fn shelf(cx: &Cx) -> Html {
         <section class="card shelf" aria-label="Tables and examples">
             <div class="heading"><h2>{"Tables"}</h2>{button("link", "Add your files", cx.ask("files".into()))}</div>
             <div>{tables.into_iter().map(entry).collect::<Html>()}</div>
-            <div class="heading"><h2>{"Examples"}</h2>{button("link", "take the lesson", cx.ask("lesson query".into()))}</div>
+            <div class="heading"><h2>{"Examples"}</h2>{button("link", "take the lesson", cx.ask("open lessons/query".into()))}</div>
             <div role="group" aria-label="Examples">{(0..samples.len()).map(example).collect::<Html>()}</div>
             {open.map(|sample| note(samples[sample].note))}
         </section>

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::{TableSource, View};
+use cutoff_core::scenario::{PageName, ProfileSource, TableSource, View};
 use cutoff_core::{Error, Scenario};
 
 use super::topics::{self, TOPICS};
-use super::{COMPARE, Course, DESIGNS, Lab, Landing, Mark, Selection, State, Status, TOOL};
+use super::{CALIBRATE, COMPARE, Course, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Mark, Selection, State, Status, TOOL};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
 fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
@@ -21,6 +21,18 @@ thread_local! {
         let samples = TOPICS.iter().flat_map(|topic| topic.samples);
         samples.flat_map(|sample| sample.scenario().tables.into_values()).filter(|table| table.segments.is_some()).collect()
     };
+    static PUBLIC_PROFILES: Vec<ProfileSource> =
+        TOPICS[topics::index(PageName::Join)].samples.iter().filter_map(|sample| sample.scenario().profile).collect();
+}
+
+/// The profile on a scenario's stage and those of its workload, unless they are the sample's.
+fn private_profiles(scenario: &mut Scenario) -> impl Iterator<Item = &mut ProfileSource> {
+    let marked = scenario.workload.iter_mut().filter_map(|marked| marked.profile.as_mut());
+    scenario.profile.iter_mut().chain(marked).filter(|profile| is_private_profile(profile))
+}
+
+fn is_private_profile(profile: &ProfileSource) -> bool {
+    !profile.is_withheld() && PUBLIC_PROFILES.with(|public| !public.contains(profile))
 }
 
 impl Lab {
@@ -43,7 +55,7 @@ impl State {
     /// Opens a document that has no SQL text left.
     pub fn open(&mut self, document: &Scenario) -> Result<(), Error> {
         let view = &document.view;
-        let page = topics::index(view.page.unwrap_or_else(|| topics::suiting(document)));
+        let page = topics::index(view.page.unwrap_or_else(|| topics::suiting(&with_stage(document.bare()))));
         let mark = view.moment.map(Mark::Moment).or(view.step.map(|step| Mark::Step(step as usize)));
         let course = Course::of(document)?;
         self.lab_mut().playing = false;
@@ -62,7 +74,11 @@ impl State {
         if replaces_pin {
             lab.unpin();
         }
-        if view.designs || view.page.is_none() && !document.designs.is_empty() {
+        if !document.workload.is_empty() && !view.designs {
+            lab.keep(TOOL, CALIBRATE);
+        } else if document.described_stream.is_some() && !view.designs {
+            lab.keep(TOOL, DESCRIBE_STREAM);
+        } else if view.designs || view.page.is_none() && !document.designs.is_empty() {
             lab.keep(TOOL, DESIGNS);
         }
         if let Some(pin) = &view.pin {
@@ -76,7 +92,7 @@ impl State {
                 lab.forget_guesses();
                 self.teach(step);
             }
-            None => self.load(document.bare(), self.opening(mark)),
+            None => self.load(with_stage(document.bare()), self.opening(mark)),
         }
         Ok(())
     }
@@ -109,6 +125,9 @@ impl State {
         };
         document.lesson = course.map(|course| (*course.lesson).clone());
         if !with_rows {
+            each_scenario(&mut document, &mut |scenario| {
+                private_profiles(scenario).for_each(|profile| *profile = profile.withheld());
+            });
             each_table(&mut document, &mut |table| {
                 if lab.is_private(table) {
                     *table = table.withheld();
@@ -118,15 +137,27 @@ impl State {
         document
     }
 
-    /// Every table of [`Self::document`], with its name.
-    pub fn tables(&self) -> impl Iterator<Item = (&String, &TableSource)> {
+    /// The scenarios of [`Self::document`].
+    fn scenarios(&self) -> impl Iterator<Item = &Scenario> {
         let start = self.course().and_then(|course| course.lesson.start.as_deref());
-        let scenarios = [Some(&*self.lab().scenario), self.lab().pin().map(|pin| &**pin), start];
-        scenarios.into_iter().flatten().flat_map(|scenario| &scenario.tables)
+        [Some(&*self.lab().scenario), self.lab().pin().map(|pin| &**pin), start].into_iter().flatten()
     }
 
+    /// Each of their tables, with its name.
+    pub fn tables(&self) -> impl Iterator<Item = (&String, &TableSource)> {
+        self.scenarios().flat_map(|scenario| &scenario.tables)
+    }
+
+    pub fn has_private_profile(&self) -> bool {
+        self.scenarios().any(|scenario| {
+            let marked = scenario.workload.iter().filter_map(|marked| marked.profile.as_ref());
+            scenario.profile.iter().chain(marked).any(is_private_profile)
+        })
+    }
+
+    /// Whether the scenario itself holds rows or profiles of the user's.
     pub fn has_private_rows(&self) -> bool {
-        self.tables().any(|(_, table)| self.lab().is_private(table))
+        self.has_private_profile() || self.tables().any(|(_, table)| self.lab().is_private(table))
     }
 
     /// Whether the page reads rows or files of the user's, which leave only when they say so.
@@ -158,6 +189,21 @@ impl State {
         }
         Ok(found)
     }
+}
+
+/// A scenario that has only a workload or a stream's counts gets something to show on the stage.
+fn with_stage(mut scenario: Scenario) -> Scenario {
+    if scenario.query.is_some() || scenario.profile.is_some() || !scenario.catalog.is_empty() {
+        return scenario;
+    }
+    if let Some(first) = scenario.workload.first().cloned() {
+        scenario.query = first.query;
+        scenario.profile = first.profile;
+    } else if let Some(stream) = scenario.described_stream {
+        scenario = TOPICS[topics::index(PageName::Windows)].samples[0].scenario();
+        scenario.described_stream = Some(stream);
+    }
+    scenario
 }
 
 fn missing_in<'a>(scenario: &'a Scenario, refusal: &Error) -> Option<&'a TableSource> {

@@ -19,6 +19,10 @@ pub const COMPARE: &str = "Compare A/B";
 /// The title of the tool that compares designs.
 pub const DESIGNS: &str = "Compare designs";
 
+/// The titles of the tools that a workload and a stream's counts open.
+pub const CALIBRATE: &str = "Calibrate";
+pub const DESCRIBE_STREAM: &str = "Your stream's size";
+
 /// A comparison of designs as text, for the review note.
 #[derive(Debug, PartialEq)]
 pub struct Compared {
@@ -207,6 +211,8 @@ impl Lab {
         self.good = Some(run.clone());
         self.status = Status::Ready;
         match landing {
+            // A profile has only its end.
+            _ if run.scenario.profile.is_some() => {}
             Landing::Play => self.play_from(0),
             Landing::PlayFrom(mark) => self.play_from(run.find(mark)),
             Landing::At(mark) => self.seek(run.find(mark)),

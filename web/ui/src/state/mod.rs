@@ -3,6 +3,7 @@
 mod course;
 mod document;
 mod embed;
+mod intake;
 mod lab;
 mod rule;
 mod run;
@@ -13,6 +14,7 @@ mod store;
 mod tables;
 pub mod topics;
 mod work;
+mod workload;
 
 use std::rc::Rc;
 
@@ -21,10 +23,11 @@ use cutoff_core::formula::Question;
 use cutoff_core::job::Task;
 use cutoff_core::query::Expr;
 use cutoff_core::run::Viewing;
-use cutoff_core::scenario::{PageName, Setting, Statements};
+use cutoff_core::scenario::{Marked, PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
 pub use embed::{Attributes, Embed, Panel};
-pub use lab::{COMPARE, Compared, DESIGNS, Lab, Landing, Selection, Status, TOOL};
+pub use intake::{Brought, Statement, statements_of};
+pub use lab::{CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Selection, Status, TOOL};
 pub use rule::{Broken, Draft};
 pub use run::{Mark, Run};
 pub use sql::Typed;
@@ -80,6 +83,8 @@ pub enum Action {
     /// Goes back to the built-in rule.
     DropRule(&'static Question),
     Break(Rc<Broken>),
+    /// Adds queries to the workload.
+    Mark(Vec<Marked>),
     Compared(Rc<Compared>),
     /// Keeps a text under a name; see [`Lab::kept`].
     Keep(String, Rc<str>),
@@ -185,10 +190,12 @@ impl State {
             }
             Action::Sample(sample) => {
                 lab.sample = Some(sample);
-                // The user's rules and designs are there to be tried on other data.
+                // What the user has made is there to be tried on other data.
                 let mut scenario = topic.samples[sample].scenario();
                 scenario.rules.clone_from(&lab.scenario.rules);
                 scenario.designs.clone_from(&lab.home().designs);
+                scenario.described_stream = lab.home().described_stream;
+                workload::carry_workload(&lab.home(), &mut scenario);
                 lab.scenario = Rc::new(scenario);
                 lab.key = 0;
                 lab.operator = None;
@@ -211,6 +218,7 @@ impl State {
             Action::TypeRule(question, text) => lab.type_rule(question.name, text),
             Action::HeardRule(question, text, parsed) => self.hear_rule(question, text, *parsed),
             Action::DropRule(question) => self.drop_rule(question),
+            Action::Mark(queries) => self.mark(queries),
             Action::Break(broken) => self.show_broken(broken),
             Action::Compared(compared) => lab.compared = Some(compared),
             Action::Keep(name, text) => drop(lab.kept.insert(name, text)),
@@ -234,6 +242,8 @@ impl State {
                 };
                 self.rerun(landing);
             }
+            Action::Seek(_) | Action::Step(_) | Action::Decision(_) | Action::TogglePlay
+                if lab.scenario.profile.is_some() => {}
             Action::Seek(cursor) => lab.seek(cursor),
             Action::Step(steps) => lab.seek(lab.cursor.saturating_add_signed(steps)),
             Action::Decision(forward) => lab.seek_decision(forward),

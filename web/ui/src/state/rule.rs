@@ -37,7 +37,7 @@ impl Draft {
 pub struct Broken {
     pub mechanism: Mechanism,
     pub counterexample: Rc<Scenario>,
-    pub tried: u32,
+    pub how_found: String,
     /// The scenario that the user came from.
     pub home: Rc<Scenario>,
 }
@@ -63,7 +63,15 @@ impl Lab {
         for draft in self.drafts.values_mut().filter(|draft| draft.refusal().is_some()) {
             draft.reading = None;
         }
-        self.broken.take_if(|broken| broken.counterexample.tables != self.scenario.tables);
+        // The browser's Back may return to an earlier counterexample, from which the way home must stay open.
+        let shape = |scenario: &Scenario| {
+            let tables = scenario.tables.iter().map(|(name, table)| (name.clone(), table.columns.clone()));
+            Vec::from_iter(tables)
+        };
+        let is_left = |broken: &mut Rc<Broken>| {
+            shape(&broken.counterexample) != shape(&self.scenario) || broken.home.tables == self.scenario.tables
+        };
+        self.broken.take_if(is_left);
     }
 
     /// The user's own data and query, with the rules and options that are on the page now.

@@ -116,6 +116,7 @@ impl State {
     fn run_statements(&mut self, statements: Statements) -> Result<(), Error> {
         let mut scenario = (*self.lab().scenario).clone();
         scenario.options.clear();
+        scenario.profile = None;
         scenario.apply(statements)?;
         self.drop_unnamed_tables(&mut scenario);
         self.add_named_tables(&mut scenario);

@@ -53,14 +53,17 @@ impl OwnTable {
     }
 }
 
-fn names(scenario: &Scenario, table: &str) -> bool {
-    scenario.query.as_ref().is_some_and(|query| query.names_table(table))
+/// Whether the query, or one of the workload's, names a table.
+pub(super) fn names(scenario: &Scenario, table: &str) -> bool {
+    let marked = scenario.workload.iter().filter_map(|marked| marked.query.as_ref());
+    scenario.query.iter().chain(marked).any(|query| query.names_table(table))
 }
 
-/// Gives a table another name. The query goes on calling it by the old one where it needs to.
-fn rename(scenario: &mut Scenario, old: &str, new: &str) {
+/// Gives a table another name. A query goes on calling it by the old one where it needs to.
+pub(super) fn rename(scenario: &mut Scenario, old: &str, new: &str) {
     let is_taken = scenario.tables.contains_key(new);
-    if let Some(query) = &mut scenario.query {
+    let marked = scenario.workload.iter_mut().filter_map(|marked| marked.query.as_mut());
+    for query in scenario.query.iter_mut().chain(marked) {
         let needs_alias = is_taken || query.to_string().to_lowercase().contains(&format!("{}.", old.to_lowercase()));
         query.walk(&mut |piece| {
             if let Piece::Table(named) = piece

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use cutoff_core::Scenario;
 use cutoff_core::query::{Query, tokens};
 use cutoff_core::run::Viewing;
-use cutoff_core::scenario::{PageName, settings};
+use cutoff_core::scenario::{PageName, TableSource, settings};
 
 pub struct Topic {
     pub name: PageName,
@@ -35,10 +35,14 @@ impl Sample {
     pub fn has_data_of(&self, scenario: &Scenario) -> bool {
         let data = |scenario: &Scenario| {
             let mut tables = scenario.tables.clone();
-            let generators = tables.values_mut().map(|source| source.generate.take().as_ref().map(discriminant));
+            let without_parameters = |source: &mut TableSource| {
+                (source.generate.take().as_ref().map(discriminant), source.described.take().is_some())
+            };
+            let generators = tables.values_mut().map(without_parameters);
             (
                 Vec::from_iter(generators),
                 tables,
+                scenario.profile.clone(),
                 Vec::from_iter(scenario.catalog.values().map(|entry| entry.config.clone())),
             )
         };
@@ -53,12 +57,15 @@ pub fn index(name: PageName) -> usize {
 
 /// The page for a scenario that names none.
 pub fn suiting(scenario: &Scenario) -> PageName {
+    if !scenario.workload.is_empty() {
+        return PageName::Join;
+    }
     TOPICS.iter().find(|topic| (topic.shows)(scenario)).map_or(PageName::Query, |topic| topic.name)
 }
 
 /// Whether the query has a DISTINCT, joins and a window. A subquery counts as a join, which it may well become.
 pub fn uses(scenario: &Scenario) -> [bool; 3] {
-    let Some(query) = &scenario.query else { return [false; 3] };
+    let Some(query) = &scenario.query else { return [false, scenario.profile.is_some(), false] };
     if query.is_chain() {
         return [query.deduplicates(), !query.joins.is_empty(), query.window.is_some()];
     }
@@ -109,6 +116,11 @@ pub static TOPICS: [Topic; 5] = [
                 "The year's flights, with the bound lowered so that std. deviations visibly move the exit."
             ),
             sample!("distinct/generator", "Generated values", "Seeded rows in the shape that you set below."),
+            sample!(
+                "distinct/described",
+                "A table described by its counts",
+                "Made-up counts, with Pinot's default queue and bound. Put in your own."
+            ),
         ],
         shows: |scenario| uses_only(scenario, [true, false, false]),
         viewing: Viewing::PLAIN,
@@ -177,8 +189,15 @@ pub static TOPICS: [Topic; 5] = [
                 "Weakness: crossed with 100 rows",
                 "A cross join with a side of at most 100 rows never trips ratio 100. The floor is lowered to 0."
             ),
+            sample!(
+                "join/profile",
+                "A profile from PostgreSQL",
+                "Its EXPLAIN ANALYZE of January's flights, with weather on the wrong key. Paste or drop your own."
+            ),
         ],
-        shows: |scenario| uses_only(scenario, [false, true, false]) && scenario.catalog.is_empty(),
+        shows: |scenario| {
+            scenario.profile.is_some() || uses_only(scenario, [false, true, false]) && scenario.catalog.is_empty()
+        },
         viewing: Viewing::PLAIN,
     },
     Topic {

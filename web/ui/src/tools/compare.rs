@@ -88,6 +88,7 @@ pub fn data_of(run: &Run) -> String {
         let origin = match (&source.sample, &source.file, &source.generate) {
             (Some(sample), ..) => format!("the sample {sample}"),
             (_, Some(paths), _) => format!("{} {}", joined(paths.list(), ", "), mark_of(&source)),
+            _ if source.described.is_some() => format!("described and modelled {}", mark_of(&source)),
             (.., Some(_)) => format!("generated {}", mark_of(&(&source, run.scenario.seed))),
             _ => format!("inline {}", mark_of(&source)),
         };
@@ -97,7 +98,12 @@ pub fn data_of(run: &Run) -> String {
     let catalog = run.scenario.catalog.iter().map(|(name, entry)| {
         format!("the catalog of {name} ({}, {})", counted(entry.events.len() as u64, "event"), mark_of(entry))
     });
-    joined(run.outline.tables.iter().map(table).chain(catalog), "; ")
+    let profile = run
+        .scenario
+        .profile
+        .iter()
+        .filter_map(|own| Some(format!("a profile from {} {}", own.system?.name(), mark_of(own))));
+    joined(run.outline.tables.iter().map(table).chain(catalog).chain(profile), "; ")
 }
 
 /// A few digits that differ when the value does.

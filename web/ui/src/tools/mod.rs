@@ -11,7 +11,7 @@ pub use rule::{rule_button, rule_editor};
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::state::{Action, COMPARE, DESIGNS, TOOL};
+use crate::state::{Action, CALIBRATE, COMPARE, DESIGNS, TOOL};
 use crate::view::{Tool, View};
 use crate::widgets::{group, toggle};
 
@@ -27,7 +27,10 @@ static SHARED: [Tool; 3] = [
 #[component]
 pub fn Tools(view: &View) -> Html {
     let cx = &view.cx;
-    let tools = || view.page.tools.iter().chain(&SHARED);
+    // A query that has outgrown its page is drawn as on the Query page, and keeps the tools that it came with.
+    let is_kept = |tool: &&Tool| tool.title == CALIBRATE && view.page.tools.iter().all(|own| own.title != CALIBRATE);
+    let kept = (cx.home)(&cx.state).tools.iter().filter(is_kept);
+    let tools = || kept.clone().chain(view.page.tools).chain(&SHARED);
     let open = tools().find(|tool| cx.lab().kept(TOOL) == Some(tool.title));
     let (node, has_mounted) = (use_node_ref(), use_mut_ref(|| false));
     // A page that opens with a tool, or a link with a pin, shows its step first.

@@ -54,6 +54,10 @@ impl Answers {
         if let Reply::Calculated(chances) = self.reply(index)? { Some(*chances) } else { None }
     }
 
+    pub fn refusal(&self, index: usize) -> Option<&Error> {
+        self.answers.get(index)?.as_deref()?.as_ref().err()
+    }
+
     pub fn error(&self) -> Option<&Error> {
         self.answers.iter().flatten().find_map(|answer| (**answer).as_ref().err())
     }
@@ -80,6 +84,8 @@ impl Origin {
         let inputs = |scenario: &Scenario| {
             let mut inputs = Rc::unwrap_or_clone(varied(scenario, &as_then));
             inputs.designs.clear();
+            inputs.workload.clear();
+            inputs.described_stream = None;
             inputs
         };
         inputs(now) == inputs(&self.scenario)
@@ -195,7 +201,7 @@ impl Batch {
             (true, false) => progress("Running", share(done, all), Callback::from(move |_| batch.cancel())),
             (is_partial, _) => {
                 let partial =
-                    is_partial.then(|| format!("Cancelled at {}%. What had finished is shown.", 100 * done / all));
+                    is_partial.then(|| format!("Cancelled at {}%, before it had finished.", 100 * done / all));
                 group("progress", vec![button("primary", label, start), partial.unwrap_or_default().into()])
             }
         };

@@ -27,6 +27,8 @@ pub struct Cx {
     pub host: Host,
     /// The page that suits a scenario. The shell supplies it, since the pages lie above the views that ask.
     pub face: fn(&State, &Scenario) -> &'static Page,
+    /// The page whose tab is open.
+    pub home: fn(&State) -> &'static Page,
 }
 
 impl PartialEq for Cx {

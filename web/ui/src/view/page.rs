@@ -1,8 +1,8 @@
 //! How a page is drawn. Each folder of `pages` fills in one [`Page`], and the shell and the tools read it.
 
-use cutoff_core::Scenario;
 use cutoff_core::run::{Kind, Part, Summary};
 use cutoff_core::scenario::{PageName, Setting, settings};
+use cutoff_core::{Scenario, System};
 use yew::Html;
 
 use super::{Cx, Ruling, View};
@@ -57,7 +57,12 @@ impl Page {
 
 /// Whether a setting means anything in a scenario. LIMIT does even while it is unset.
 pub fn has_control(setting: &Setting, scenario: &Scenario) -> bool {
-    *setting == settings::LIMIT || setting.get(scenario).is_some()
+    match &scenario.profile {
+        // A profile has final counts and no keys, and only Impala has a limit on a join's rows.
+        Some(profile) if *setting == settings::JOIN_ROWS_LIMIT => profile.system == Some(System::Impala),
+        Some(_) => [&settings::RATIO, &settings::FLOOR, &settings::COUNTING].contains(&setting),
+        None => *setting == settings::LIMIT || setting.get(scenario).is_some(),
+    }
 }
 
 pub struct Tool {

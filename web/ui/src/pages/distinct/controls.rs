@@ -16,6 +16,7 @@ pub fn view(cx: &Cx) -> Html {
     });
     html! {
         <>
+            <super::described::Described ..cx.clone() />
             {slider(cx, &settings::LIMIT)}
             {slider(cx, &settings::FLUSH_THRESHOLD)}
             {slider(cx, &settings::TRACKED_BOUND)}

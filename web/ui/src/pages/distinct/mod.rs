@@ -5,6 +5,7 @@ mod chart;
 mod controls;
 mod counters;
 mod default_queue;
+mod described;
 mod frame;
 mod panels;
 mod risk;
@@ -38,7 +39,7 @@ pub static PAGE: Page = Page {
         Tool { title: "Test the claims", view: |view| html! { <risk::Claims ..view.clone() /> } },
         Tool { title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> } },
     ],
-    settings: &[&[&settings::LIMIT], settings::DISTINCT, &[&settings::SERVERS], settings::VALUES],
+    settings: &[&[&settings::LIMIT], settings::DISTINCT, &[&settings::SERVERS], settings::VALUES, settings::DESCRIBED],
     sweep: |_| (&settings::LIMIT, Some(&settings::EXIT_RULE)),
     counters: counters::COUNTERS,
     curves: counters::CURVES,

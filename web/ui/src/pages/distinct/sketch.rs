@@ -15,7 +15,9 @@ fn is_drawn(config: &Config) -> bool {
 }
 
 pub fn view(view: &View, server: usize) -> Html {
-    let Some(frame) = Frame::at(&view.run, view.cursor()).filter(|frame| is_drawn(frame.config)) else {
+    let Some(frame) =
+        Frame::at(&view.run, view.cursor()).filter(|frame| is_drawn(frame.config) && !view.run.outline.is_modelled)
+    else {
         return Html::default();
     };
     let entries = frame.config.nominal_entries();

@@ -1,13 +1,14 @@
 //! The Join guard page: when must a query be cancelled?
 
-mod calibration;
 mod chart;
 mod controls;
 mod flow;
 mod frame;
+pub(super) mod profile;
 mod ruling;
 mod sentence;
 mod work;
+mod workload;
 
 use cutoff_core::Status;
 use cutoff_core::join::Summary;
@@ -16,24 +17,32 @@ pub(super) use frame::step;
 pub(super) use ruling::RULING;
 use yew::prelude::*;
 
+use crate::state::CALIBRATE;
 use crate::tools::COMPARE_DESIGNS;
 use crate::view::{Counter, Curve, Page, Tool, View};
 use crate::widgets::{figure, stage_card};
 
+const QUESTION: &str = "When must a runaway join be cancelled?";
+const ORIGIN: &str = "A proposal for Apache Impala.";
+const TOOLS: &[Tool] =
+    &[Tool { title: CALIBRATE, view: |view| html! { <workload::Workload ..view.clone() /> } }, COMPARE_DESIGNS];
+const CURVES: &[Curve] = &[
+    Curve { label: "rows joined, all joins", read: |kind| Some(step(kind)?.counts.sum()) },
+    Curve { label: "original rows", read: |kind| Some(step(kind)?.counts.original) },
+    Curve { label: "rows out of the last join", read: |kind| Some(step(kind)?.counts.delivered()) },
+];
+
 pub static PAGE: Page = Page {
     name: PageName::Join,
-    question: "When must a runaway join be cancelled?",
-    origin: "A proposal for Apache Impala.",
+    question: QUESTION,
+    origin: ORIGIN,
     controls: controls::view,
     sentence: sentence::tell,
     stage,
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <work::Work ..view.clone() /> },
-    tools: &[
-        Tool { title: "Calibrate", view: |view| html! { <calibration::Calibration ..view.clone() /> } },
-        COMPARE_DESIGNS,
-    ],
+    tools: TOOLS,
     settings: &[settings::JOIN, &[&settings::SERVERS], settings::KEYS],
     sweep: |scenario| {
         // With one join, the sum and the largest are the same.
@@ -49,11 +58,7 @@ pub static PAGE: Page = Page {
         Counter::count("largest fan-out", |run| Some(of(run)?.counts.max_fan_out)),
         Counter::count("cancellations", |run| Some((run.status == Status::Aborted).into())),
     ],
-    curves: &[
-        Curve { label: "rows joined, all joins", read: |kind| Some(step(kind)?.counts.sum()) },
-        Curve { label: "original rows", read: |kind| Some(step(kind)?.counts.original) },
-        Curve { label: "rows out of the last join", read: |kind| Some(step(kind)?.counts.delivered()) },
-    ],
+    curves: CURVES,
     export_note: "The ratio and the floor are a proposal, IMPALA-10430. Impala does not have them. JOIN_ROWS_PRODUCED_LIMIT is what it ships; \
         set it here under Other limits, where 0 is off.",
 };

@@ -28,7 +28,7 @@ pub static RULING: Ruling = Ruling {
         Counter::count("rows out of the last join", |run| Some(of(run)?.counts.delivered())),
         Counter::bytes("hash table bytes", |run| Some(of(run)?.bytes)),
     ],
-    costs_note: "Cancelling always saves work, and only you can say whether this query deserves it. Bytes are Cutoff's own.",
+    costs_note: "Cancelling always saves work. It is marked as wrong if no row had matched twice, and otherwise only you can judge. Bytes are Cutoff's own.",
 };
 
 fn broken(run: &Run) -> Option<String> {
@@ -40,18 +40,25 @@ fn broken(run: &Run) -> Option<String> {
     ))
 }
 
-fn designs(_: &Scenario) -> Vec<Design> {
+fn designs(scenario: &Scenario) -> Vec<Design> {
     let variant = |name: &str, setting: &'static Setting, value: &str| {
         design(name, Mechanism::Join, &[(&COUNTING, None), (&UNIQUE_KEYS, None), (setting, setting.parse(value).ok())])
     };
-    vec![
+    let mut designs = vec![
         design("The proposal", Mechanism::Join, &[(&COUNTING, None), (&UNIQUE_KEYS, None)]),
         variant("The largest join alone", &COUNTING, "largest"),
         variant("Each join by itself", &COUNTING, "perJoin"),
-        variant("Unique keys as well", &UNIQUE_KEYS, "true"),
-    ]
+    ];
+    designs.extend(scenario.profile.is_none().then(|| variant("Unique keys as well", &UNIQUE_KEYS, "true")));
+    designs
 }
 
 fn outcome(summary: &Summary) -> Outcome {
-    Outcome { is_right: None, text: if summary.status == Status::Aborted { "cancelled" } else { "completes" }.into() }
+    match summary.status {
+        _ if Mechanism::Join.has_gone_wrong(summary) => {
+            Outcome { is_right: Some(false), text: "cancelled, no fan-out".into() }
+        }
+        Status::Aborted => Outcome { is_right: None, text: "cancelled".into() },
+        _ => Outcome { is_right: None, text: "completes".into() },
+    }
 }

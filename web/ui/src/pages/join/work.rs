@@ -2,36 +2,27 @@
 
 use std::rc::Rc;
 
-use cutoff_core::Scenario;
+use cutoff_core::calibration::{CAP, capped};
 use cutoff_core::job::Task;
 use cutoff_core::join::{HotKey, Outline, Summary};
-use cutoff_core::scenario::settings::{FLOOR, JOIN_ROWS_LIMIT};
 use yew::prelude::*;
 
 use super::frame::Frame;
 use super::overshoot;
 use crate::format::{compact, counted, grouped, percent, share};
 use crate::view::View;
-use crate::view::batch::{use_settled, varied};
+use crate::view::batch::use_settled;
 use crate::widgets::{Bar, Row, Tone, bars, card, note, refusal, table};
-
-/// A run with no guard is still stopped when one join passes this many rows, since it might never end.
-pub const CAP: u64 = 2_000_000_000;
 
 const PINOT: &str = "Pinot has a limit of its own, maxRowsInJoin. Its published default is 1,048,576 rows, and past \
     that the query fails. Cutoff does not apply it.";
-
-/// The job that runs a scenario to its end, whatever its limits.
-pub fn unguarded(scenario: &Scenario) -> (Rc<Scenario>, Task) {
-    (varied(&scenario.unguarded(), &[(&FLOOR, Some(0)), (&JOIN_ROWS_LIMIT, Some(CAP as i64))]), Task::Measure)
-}
 
 #[component]
 pub fn Work(view: &View) -> Html {
     let summary = view.run.summary().and_then(super::of);
     let is_cancelled = summary.is_some_and(|summary| summary.cancellation.is_some() && summary.counts.largest() < CAP);
-    let (answers, is_current) =
-        use_settled(&view.cx, Vec::from_iter(is_cancelled.then(|| unguarded(&view.run.scenario))));
+    let unguarded = || (Rc::new(capped(view.run.scenario.run_alone().unguarded())), Task::Measure);
+    let (answers, is_current) = use_settled(&view.cx, Vec::from_iter(is_cancelled.then(unguarded)));
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
     let whole = answers.summary(0).and_then(super::of).filter(|_| is_current);
     let has_stopped_early = view.run.summary().is_some_and(|summary| summary.has_stopped_early);

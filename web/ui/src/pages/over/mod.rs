@@ -1,6 +1,7 @@
 //! The Windows page: when is it worth waking up?
 
 mod controls;
+mod described;
 mod frame;
 mod lanes;
 mod panels;
@@ -15,9 +16,9 @@ use frame::Frame;
 pub(super) use ruling::RULING;
 use yew::prelude::*;
 
-use crate::state::Action;
+use crate::state::{Action, DESCRIBE_STREAM};
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Page, View};
+use crate::view::{Counter, Curve, Page, Tool, View};
 use crate::widgets::{figure, note, stage_card};
 
 pub static PAGE: Page = Page {
@@ -30,7 +31,7 @@ pub static PAGE: Page = Page {
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
-    tools: &[COMPARE_DESIGNS],
+    tools: &[Tool { title: DESCRIBE_STREAM, view: described::view }, COMPARE_DESIGNS],
     settings: &[settings::OVER, &[&settings::SERVERS], settings::STREAM],
     sweep: |scenario| {
         let intervals = [&settings::EVERY_ROWS, &settings::EVERY_MS];

@@ -105,13 +105,19 @@ fn parts(lab: &Lab, run: &Run) -> Vec<Part> {
 }
 
 fn ruling(lab: &Lab, run: &Run) -> Option<&'static Ruling> {
-    let Selected::Node(node) = selected(lab, run) else { return None };
-    match run.outline.nodes[node].stage {
+    let of = |stage: &Stage| match stage {
         Stage::Distinct => Some(&distinct::RULING),
         Stage::Join(_) => Some(&join::RULING),
         Stage::Window => Some(&over::RULING),
         _ => None,
-    }
+    };
+    let own = if let Selected::Node(node) = selected(lab, run) { of(&run.outline.nodes[node].stage) } else { None };
+    own.or_else(|| run.outline.nodes.iter().find_map(|node| of(&node.stage)))
+}
+
+/// The tree by itself, with one node selected.
+pub(super) fn plan(view: &View, node: NodeId) -> Html {
+    tree::view(view, Selected::Node(node))
 }
 
 fn stage(view: &View) -> Html {

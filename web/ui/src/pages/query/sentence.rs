@@ -10,8 +10,11 @@ use crate::pages::{distinct, join, over, stats};
 use crate::state::Run;
 use crate::view::{Page, Sentence};
 
-/// The join that the query was cancelled for.
+/// The join that the query was cancelled for or, in a profile, the one that multiplied its rows.
 pub fn blamed_join(run: &Run) -> Option<NodeId> {
+    if run.scenario.profile.is_some() {
+        return Some(run.outline.join.as_ref()?.joins[join::profile::multiplying(run)?].node);
+    }
     let cancellation = run.summary()?.join.as_ref()?.cancellation.as_ref()?;
     Some(run.outline.join.as_ref()?.joins[cancellation.join].node)
 }

@@ -66,8 +66,8 @@ pub fn view(view: &View, selected: Selected) -> Html {
 
 fn draw(cx: &Cx, run: &Run, cursor: usize, selected: Selected, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
-    // The workbench has the result beside the editor, so there it needs no node.
-    let root = usize::from(cx.state.is_workbench());
+    // The workbench has the result beside the editor, so there it needs no node, and a profile has none.
+    let root = usize::from(cx.state.is_workbench() || run.scenario.profile.is_some());
     if root >= run.outline.nodes.len() {
         return drawing;
     }
@@ -153,6 +153,9 @@ fn node(drawing: &mut Drawing, run: &Run, cursor: usize, id: NodeId, at: Area, i
     drawing.text("strong", (at.x + 8.0, at.y + 15.0), &clipped(&node.title, room / BOLD));
     let rows = run.returned(id, cursor);
     let remark = match (&node.stage, node.estimate) {
+        (Stage::Join(join), _) if is_blamed && run.scenario.profile.is_some() => {
+            crate::pages::join::profile::fan_out(run, *join).map(|each| format!("×{each}"))
+        }
         _ if is_blamed => Some("cancelled".into()),
         (_, Some(estimate)) => {
             Some(format!("est. {}", if estimate < 100_000 { grouped(estimate) } else { compact(estimate as f64) }))

@@ -12,16 +12,19 @@ use crate::view::Ruling;
 
 pub const MOST: usize = DESIGNS.most as usize;
 
-/// The scenario's own designs or, if it has none, upstream's and its variants, with the user's rule among them.
+/// The name of the design that follows the rule in the editor.
+const FOLLOWING: &str = "Your rule";
+
+/// The scenario's own designs or, if it has none, upstream's and its variants. The user's rule is among them if there is room.
 pub fn designs_of(scenario: &Scenario, ruling: &Ruling) -> Vec<Design> {
-    if !scenario.designs.is_empty() {
-        return scenario.designs.clone();
+    let mechanism = ruling.mechanism;
+    let mut designs = if scenario.designs.is_empty() { (ruling.designs)(scenario) } else { scenario.designs.clone() };
+    let has_rule = mechanism.questions().iter().any(|question| scenario.rules.contains_key(question.name));
+    let staged = captured("", scenario, mechanism);
+    let is_staged = |design: &Design| design.on(scenario).is_ok_and(|run| captured("", &run, mechanism) == staged);
+    if has_rule && designs.len() < MOST && !designs.iter().any(is_staged) {
+        designs.insert(1, Design { name: FOLLOWING.into(), ..Design::default() });
     }
-    let mut designs = (ruling.designs)(scenario);
-    if ruling.mechanism.questions().iter().any(|question| scenario.rules.contains_key(question.name)) {
-        designs.insert(1, Design { name: "Your rule".into(), ..Design::default() });
-    }
-    designs.truncate(MOST);
     designs
 }
 
@@ -63,6 +66,9 @@ pub fn choosing(chosen: &Design, scenario: &Scenario, ruling: &Ruling) -> Result
         for (name, rule) in before.rules.iter().filter(|&(name, rule)| after.rules[name] != *rule) {
             design.rules.entry(name.clone()).or_insert_with(|| rule.clone());
         }
+    }
+    for design in designs.iter_mut().filter(|design| design.name == FOLLOWING && !design.rules.is_empty()) {
+        design.name = "An earlier rule of yours".into();
     }
     staged.designs = designs;
     Ok(staged)

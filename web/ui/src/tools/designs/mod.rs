@@ -118,7 +118,7 @@ impl Comparison {
                 cx.send(Action::Visit(staged.into(), Landing::Play));
             }
         });
-        let refusal = self.answers.answers.get(place).and_then(|answer| answer.as_deref()?.as_ref().err());
+        let refusal = self.answers.refusal(place);
         let outcome = match (self.outcome(place), refusal) {
             (Some(Outcome { is_right: Some(is_right), text }), _) => verdict(is_right, &text),
             (Some(Outcome { text, .. }), _) => text.into(),
@@ -160,6 +160,7 @@ impl Comparison {
                     <tbody>{rows.collect::<Html>()}</tbody>
                 </table>
                 {note(&format!("{text} {}", self.ruling.costs_note))}
+                {note(if self.entries.iter().any(|entry| entry.is_on_stage) { "" } else { "The design on the stage is not in this list." })}
                 if self.is_current { {self.actions()} } else { {group("awaited", vec![self.batch.controls("Run them again", again)])} }
             </>
         }
@@ -193,7 +194,7 @@ pub fn tool(view: &View) -> Html {
 #[component]
 fn Designs(view: &View) -> Html {
     let Some(ruling) = view.ruling() else {
-        return note("Select a DISTINCT, a join or a streaming window in the plan, to compare its designs.");
+        return note("The query has no DISTINCT, join or streaming window, and so no designs to compare.");
     };
     html! { <Compare key={ruling.mechanism as usize} view={view.clone()} {ruling} /> }
 }

@@ -38,7 +38,7 @@ fn findings(answers: &Answers) -> Findings {
         let Some(Reply::Searched(found)) = answers.reply(job).filter(|_| all.counterexample.is_none()) else { break };
         all.tried += found.tried;
         all.counterexample.clone_from(&found.counterexample);
-        if found.notes.len() > all.notes.len() {
+        if found.counterexample.is_some() || found.notes.len() > all.notes.len() {
             all.notes.clone_from(&found.notes);
         }
     }
@@ -64,7 +64,12 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
     let answers = batch.answers();
     let found = findings(&answers);
     {
-        let (cx, batch, home, tried) = (cx.clone(), batch.clone(), home.clone(), found.tried);
+        let (cx, batch, home) = (cx.clone(), batch.clone(), home.clone());
+        let how_found = format!(
+            "It was found at try {}, and then made smaller. {}",
+            grouped(found.tried.into()),
+            found.notes.join(" ")
+        );
         // A search for a rule that has changed since is of no use, and a counterexample ends one.
         let is_over = !answers.jobs.is_empty() && (!is_current || found.counterexample.is_some());
         use_effect_with((is_over, found.counterexample.clone().filter(|_| is_current)), move |(is_over, json)| {
@@ -75,7 +80,7 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
                 cx.send(Action::Break(Rc::new(Broken {
                     mechanism,
                     counterexample: counterexample.into(),
-                    tried,
+                    how_found,
                     home,
                 })));
             }
@@ -97,7 +102,7 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
         <>
             <div class="line">
                 {editor.clone()}
-                <fieldset role="none" disabled={is_typing || lab.is_outdated()}>{batch.controls("Try to break it", start)}</fieldset>
+                <fieldset role="none" disabled={is_typing || lab.is_outdated()} >{batch.controls("Try to break it", start)}</fieldset>
             </div>
             {children.clone()}
             <div class="outcome" role="status" aria-label="Outcome of the search">{outcome}{way_back(view)}</div>
@@ -122,10 +127,15 @@ fn survived(view: &View, ruling: &Ruling, answers: &Answers, found: &Findings) -
         work.unwrap_or_default(),
         found.notes.join(" ")
     );
-    told(Tone::Good, &format!("It survived {}.", counted(found.tried.into(), "input")), &text)
+    let is_wrong_at_home = runs.is_some_and(|(own, _)| ruling.mechanism.has_gone_wrong(own));
+    told(
+        if is_wrong_at_home { Tone::Bad } else { Tone::Good },
+        &format!("It survived {}.", counted(found.tried.into(), "input")),
+        &text,
+    )
 }
 
-/// The counterexample, for as long as it is on the stage as it was found.
+/// How the rule fares on the counterexample that is on the stage.
 fn broken(view: &View, ruling: &Ruling) -> Html {
     let lab = view.cx.lab();
     let Some(broken) = lab.broken.as_ref().filter(|_| lab.status == Status::Ready && !lab.is_outdated()) else {
@@ -134,12 +144,18 @@ fn broken(view: &View, ruling: &Ruling) -> Html {
     let Some(how) = (ruling.broken)(&view.run) else {
         return told(Tone::Plain, "Your change gets this input right.", "Try to break it again.");
     };
-    let tables = &broken.counterexample.tables;
+    let tables = &lab.scenario.tables;
     let rows: usize = tables.values().flat_map(|table| table.segments.iter().flatten()).map(Vec::len).sum();
     let listed = joined(tables.iter().map(|(name, table)| format!("{name}: {}", written_out(table))), "; ");
     let input = if rows <= LISTED_ROWS { format!(" The input is {listed}.") } else { String::new() };
-    let text = format!("{how}{input} It was found at try {}, and then made smaller.", grouped(broken.tried.into()));
-    told(Tone::Bad, &format!("Broken by {}.", counted(rows as u64, "row")), &text)
+    match broken.counterexample == lab.scenario {
+        true => told(
+            Tone::Bad,
+            &format!("Broken by {}.", counted(rows as u64, "row")),
+            &format!("{how}{input} {}", broken.how_found),
+        ),
+        false => told(Tone::Bad, "This input still breaks it.", &format!("{how}{input}")),
+    }
 }
 
 /// `[1, 2] [2]`, with each segment in brackets.

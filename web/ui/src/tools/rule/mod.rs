@@ -2,8 +2,9 @@
 
 mod challenge;
 
+use cutoff_core::challenge::Mechanism;
 use cutoff_core::formula::{Name, Number, Question};
-use cutoff_core::scenario::Text;
+use cutoff_core::scenario::{QUESTIONS, Text};
 use yew::prelude::*;
 
 use crate::controls::{Editor, placed, use_parser};
@@ -27,7 +28,23 @@ fn is_open(cx: &Cx, ruling: &Ruling) -> bool {
 
 pub fn rule_button(view: &View) -> Option<Html> {
     let cx = &view.cx;
-    let ruling = view.ruling().filter(|_| cx.state.embed.is_none() && !cx.state.is_predicting())?;
+    if cx.state.embed.is_some() || cx.state.is_predicting() {
+        return None;
+    }
+    // A rule for a mechanism that the query lacks has no editor, in which it could be removed.
+    let used = Mechanism::all_of(&view.run.outline);
+    let is_idle = |question: &&&Question| {
+        cx.lab().scenario.rules.contains_key(question.name)
+            && !used.iter().any(|own| own.questions().contains(question))
+    };
+    if let Some(idle) = QUESTIONS.iter().find(is_idle) {
+        return Some(button(
+            "link your-rule",
+            &format!("Remove the rule {}", idle.name),
+            cx.on(Action::DropRule(idle)),
+        ));
+    }
+    let ruling = view.ruling()?;
     let is_open = is_open(cx, ruling);
     let onclick = cx.keeper(IS_OPEN).reform(move |_| !is_open);
     Some(html! { <button class="link your-rule" aria-expanded={is_open.to_string()} {onclick}>{"Your rule"}</button> })

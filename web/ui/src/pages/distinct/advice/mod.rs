@@ -75,8 +75,12 @@ pub fn Advice(view: &View) -> Html {
             {batch.results(&cx.lab().scenario, start, results)}
             if is_ordered { {note("With ORDER BY the operator always blocks and reads everything, so no setting changes this.")} }
             if queue > 2 { {note("The queue is left as you set it. Fewer slots would scan fewer docs and hold less, at a cost in time that Cutoff does not model.")} }
-            {note("A sample's cardinality does not extrapolate. A larger table has more distinct values in each segment and repeats them at another rate, \
-                so use data of your real size and shape.")}
+            if view.run.outline.is_modelled {
+                {note("This advice is modelled. It holds as far as your values are spread evenly over the segments.")}
+            } else {
+                {note("A larger table has more values in each segment, and repeats them at another rate. For advice at your real size, \
+                    choose \"A table described by its counts\" under Data.")}
+            }
         </>
     }
 }

@@ -24,6 +24,11 @@ pub fn OwnTable(view: &View) -> Html {
     let (trials, slider) = kept_slider(cx, "trials on the table", &RISK_TRIALS, 300);
     let (now, docs, starter) = (cx.lab().scenario.clone(), view.run.outline.docs, batch.clone());
     let is_estimated = now.distinct_config().is_some_and(|config| config.sketch.is_some());
+    if view.run.outline.is_modelled {
+        return note(
+            "A described table has no values to hash, so trials cannot run on it. Its risk is calculated beside the controls.",
+        );
+    }
     let start = Callback::from(move |_| {
         let with = |servers: i64| -> Jobs {
             let mut scenario = (*now).clone();

@@ -139,7 +139,7 @@ pub fn tracker(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize) {
         }
     });
     drawing.group("", &|drawing| {
-        if let Some((step, flush)) = frame.last_flush(server) {
+        if let Some((step, flush)) = frame.last_flush(server).filter(|(_, flush)| flush.rows > 0) {
             drawing.text("", (at.x, at.y + BODY + 54.0), &format!("Flush {}", step.leaf.flushes));
             last_flush(drawing, at.strip(BODY + 61.0, CHIP), flush, &step.values);
         }

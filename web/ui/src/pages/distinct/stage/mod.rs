@@ -168,7 +168,9 @@ fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
             );
         }
     }
-    if is_known && arrived > room as u64 {
+    if run.outline.is_modelled {
+        drawing.text("", (at.x, at.y + BODY + 15.0), "modelled: no rows");
+    } else if is_known && arrived > room as u64 {
         drawing.text("", (at.x, at.bottom() - 4.0), &format!("and {} more", grouped(arrived - room as u64)));
     }
 }

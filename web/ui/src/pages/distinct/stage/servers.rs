@@ -11,6 +11,7 @@ use crate::widgets::{Drawing, area, figure, group, note};
 pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
     let (leaves, limit) = (frame.leaves.clone(), frame.config.limit);
+    let too_soon = Vec::from_iter((0..leaves.len()).map(|server| frame.has_stopped_too_soon(server)));
     let choice =
         if is_pinned { "Select it again to follow whichever acts." } else { "Select a server to stay with it." };
     let text = format!(
@@ -31,7 +32,7 @@ pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>)
                 cell.0 - 6.0,
                 cell.1 - 6.0,
             );
-            let (tone, mark, state) = state(leaf, limit);
+            let (tone, mark, state) = state(leaf, too_soon[server]);
             let label = format!("Server {}: {state}, {} distinct", server + 1, grouped(leaf.distinct));
             drawing.button(&label, is_pinned && server == shown, follow.reform(move |()| server), &|drawing| {
                 drawing.rect(if server == shown { "outlined accent" } else { "well" }, at, 5.0);
@@ -59,11 +60,11 @@ pub fn view(view: &View, shown: usize, is_pinned: bool, follow: Callback<usize>)
     group("stack", vec![picture, note(&(text + marks))])
 }
 
-fn state(leaf: &LeafState, limit: Option<u64>) -> (&'static str, &'static str, &'static str) {
+fn state(leaf: &LeafState, is_too_soon: bool) -> (&'static str, &'static str, &'static str) {
     match leaf.end {
         None => ("accent", "", "scanning"),
         Some(End::Drained) => ("plain", ".", "read all"),
-        Some(_) if limit.is_some_and(|limit| leaf.distinct < limit) => ("bad", "!", "too soon"),
+        Some(_) if is_too_soon => ("bad", "!", "too soon"),
         Some(_) => ("good", ".", "stopped"),
     }
 }

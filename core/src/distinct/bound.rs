@@ -5,7 +5,7 @@
 
 use libm::{erfc, exp, pow, sqrt};
 
-use crate::distinct::StdDev;
+use super::StdDev;
 
 /// Above this many retained hashes, the normal approximation is used as it is.
 const FEW: u64 = 120;
@@ -13,7 +13,7 @@ const FEW: u64 = 120;
 const SMALL_ESTIMATE: f64 = 360.0;
 
 /// The chance that a standard normal variable is at most `z`.
-pub(super) fn normal(z: f64) -> f64 {
+pub(crate) fn normal(z: f64) -> f64 {
     erfc(-z / core::f64::consts::SQRT_2) / 2.0
 }
 
@@ -46,7 +46,7 @@ impl LowerBound {
     }
 
     /// The largest theta at which the bound reaches `limit`, which is above the retained number.
-    pub(super) fn theta_for(&self, limit: f64) -> f64 {
+    pub(crate) fn theta_for(&self, limit: f64) -> f64 {
         let estimate_reaches = self.retained as f64 / limit;
         crossing(estimate_reaches / 4.0, estimate_reaches, 22, |theta| self.at(theta) >= limit)
     }

@@ -1,0 +1,55 @@
+//! Where a scenario's profile comes from.
+
+use crate::json::{self, is_default};
+use crate::prelude::*;
+use crate::profile::{Operator, Profile, System};
+
+/// Exactly one of `file`, `text` and `system` with `plan` is given. The importer turns the first two into the last.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, default)]
+pub struct ProfileSource {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub system: Option<System>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Operator>,
+    /// Whether the system rounded its counts.
+    #[serde(skip_serializing_if = "is_default")]
+    pub rounded: bool,
+    /// In a link that leaves the plan out, it stands for that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+}
+
+impl ProfileSource {
+    pub fn read(&self) -> Result<Profile> {
+        let refuse = |message| Err(Error::new(ErrorKind::Syntax, "profile", message));
+        match (&self.file, &self.text, self.system, &self.plan) {
+            (None, None, Some(system), Some(plan)) => {
+                let profile = Profile { system, plan: plan.clone(), rounded: self.rounded };
+                profile.check().map(|()| profile)
+            }
+            _ if self.is_withheld() => refuse("The link does not carry this profile. Drop its file on the page."),
+            (Some(_), None, None, None) | (None, Some(_), None, None) => refuse(
+                "A profile's text is read by the playground and its command line. Here, give its system and plan.",
+            ),
+            _ => refuse("A profile needs exactly one of: file, text, system with plan."),
+        }
+    }
+
+    /// The same as a link carries it, unless the user asks for more.
+    pub fn withheld(&self) -> Self {
+        match self.is_withheld() {
+            true => self.clone(),
+            false => Self { fingerprint: Some(json::fingerprint(self)), ..Self::default() },
+        }
+    }
+
+    pub fn is_withheld(&self) -> bool {
+        self.plan.is_none() && self.fingerprint.is_some()
+    }
+}

@@ -1,0 +1,77 @@
+//! Impala's ExecSummary: alone, within a text profile, or as impala-shell frames it.
+//!
+//! ```text
+//! Operator         #Hosts  #Inst  Avg Time  Max Time    #Rows  …  Detail
+//! 02:HASH JOIN          1      1  12.573ms  12.573ms   55.82K  …  INNER JOIN, BROADCAST
+//! |--01:SCAN HDFS       1      1  31.019ms  31.019ms      366  …  tpcds.date_dim
+//! 00:SCAN HDFS          1      1 477.022ms 477.022ms  287.51K  …  tpcds.store_returns
+//! ```
+//!
+//! A line is the first input of the line above it that has as many bars. `|--` starts a further input.
+
+use cutoff_core::profile::{Operator, Profile, Role, System};
+
+use super::{Listing, Result, operator, refusal};
+
+pub const NOT_RUN: &str = "This profile of Impala's has no ExecSummary with actual rows. Take it once the query has ended, with \
+    PROFILE or SUMMARY in impala-shell. EXPLAIN has only estimates.";
+
+pub fn read(text: &str) -> Option<Result<Profile>> {
+    let is_heading = |line: &&str| line.contains("Operator") && line.contains("#Hosts") && line.contains("#Rows");
+    let mut lines = text.lines().skip_while(|line| !is_heading(line));
+    let Some(heading) = lines.next() else {
+        return (text.contains("Query (id=") || text.contains("PLAN-ROOT SINK")).then(|| Err(refusal(NOT_RUN)));
+    };
+    // The rows follow the hosts, the instances (in newer releases), and two times.
+    let rows_column = if heading.contains("#Inst") { 4 } else { 3 };
+    let is_framed = heading.trim_start().starts_with('|');
+    let lines = lines.map(|line| line.trim().strip_prefix('|').filter(|_| is_framed).unwrap_or(line).trim());
+    let lines = lines.filter(|line| !line.chars().all(|sign| "-+| ".contains(sign)));
+    let profile = listed(lines, rows_column).and_then(|listing| listing.into_profile(System::Impala));
+    Some(profile.map(|profile| Profile { rounded: true, ..profile }))
+}
+
+fn listed<'a>(lines: impl Iterator<Item = &'a str>, rows_column: usize) -> Result<Listing> {
+    let mut listing = Listing::default();
+    // For each number of bars, the operator that the next line with as many is an input of.
+    let mut consumers: Vec<Option<usize>> = vec![None];
+    for line in lines {
+        let body = line.trim_start_matches(['|', '-', ' ']);
+        let Some((id, cells)) =
+            body.split_once(':').filter(|(id, _)| id.trim_start_matches('F').parse::<u32>().is_ok())
+        else {
+            // A detail may go on for several lines, which are drawn with bars. Anything else ends the summary.
+            if line.starts_with('|') { continue } else { break }
+        };
+        let prefix = &line[..line.len() - body.len()];
+        let bars = prefix.matches('|').count();
+        consumers.truncate(if prefix.ends_with("--") { bars.max(1) } else { bars + 1 });
+        consumers.resize(bars + 1, consumers.last().copied().flatten());
+        // A fragment's own line is its sink, which returns no rows.
+        if !id.starts_with('F') {
+            let own =
+                operator_in(cells, rows_column).ok_or_else(|| refusal(&format!("Operator {id} has no #Rows.")))?;
+            let rank = u8::from(consumers.len() > 1 && consumers[bars] == consumers[bars - 1]);
+            consumers[bars] = Some(listing.add(own, consumers[bars], rank)?);
+        }
+    }
+    Ok(listing)
+}
+
+fn operator_in(cells: &str, rows_column: usize) -> Option<Operator> {
+    let words = Vec::from_iter(cells.split([' ', '\t', '|']).filter(|word| !word.is_empty()));
+    let (name, columns) = words.split_at(words.iter().position(|word| word.parse::<u32>().is_ok())?);
+    let kind = name.join(" ");
+    let is_table =
+        |word: &&str| word.contains('.') && !word.starts_with(|sign: char| sign.is_ascii_digit() || sign == '-');
+    let table = columns.iter().copied().find(is_table).filter(|_| System::Impala.role_of(&kind) == Role::Scan);
+    Some(operator(&kind, table, count(columns.get(rows_column)?)?))
+}
+
+/// Reads `366` or `55.82K`.
+fn count(text: &str) -> Option<f64> {
+    let units = [('K', 1e3), ('M', 1e6), ('B', 1e9)];
+    let scaled = units.into_iter().find_map(|(unit, size)| Some((text.strip_suffix(unit)?, size)));
+    let (digits, size) = scaled.unwrap_or((text, 1.0));
+    digits.parse::<f64>().ok().map(|number| number * size)
+}

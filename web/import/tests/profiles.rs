@@ -1,0 +1,174 @@
+//! Profiles as people copy them: framed by a client, packed, cut off, or not profiles at all.
+
+use std::io::Write;
+
+use cutoff_core::ErrorKind;
+use cutoff_core::profile::{Operator, Profile, System};
+use cutoff_import::profiles;
+use serde_json::{Value, json};
+
+const POSTGRES: &str = "\
+Hash Join  (cost=1.00..9.00 rows=5 width=4) (actual time=0.1..9.0 rows=450 loops=2)
+  Hash Cond: (o.day = secret.day)
+  InitPlan 1 (returns $0)
+    ->  Seq Scan on settings  (cost=0.00..1.00 rows=1 width=4) (actual time=0.0..0.0 rows=1 loops=1)
+  ->  Seq Scan on \"Open orders\" o  (cost=0.00..2.00 rows=9 width=4) (actual time=0.0..0.1 rows=30 loops=2)
+        Filter: (owner = 'secret'::text)
+  ->  Hash  (cost=1.00..1.00 rows=9 width=4) (actual time=0.1..0.1 rows=40 loops=1)
+        ->  Index Scan using by_day on visits secret  (cost=0.00..1.00 rows=9 width=4) (actual time=0.0..0.1 rows=40 loops=1)
+        ->  Seq Scan on spare  (cost=0.00..1.00 rows=9 width=4) (never executed)
+Execution Time: 9.1 ms";
+
+const SUMMARY: &str = "\
+Operator              #Hosts  #Inst  Avg Time  Max Time   #Rows  Est. #Rows  Peak Mem  Est. Peak Mem  Detail
+-------------------------------------------------------------------------------------------------------------
+F02:ROOT                   1      1  10.000us  10.000us                        4.00 MB        4.00 MB
+04:EXCHANGE                1      1   1.000ms   1.000ms   2.50M      1.00K  16.00 KB       16.00 KB  UNPARTITIONED
+F00:EXCHANGE SENDER        3      3   2.000ms   3.000ms                        1.00 KB              0
+02:HASH JOIN               3      3   1s200ms   2s100ms   2.50M      1.00K   2.00 MB        2.00 MB  INNER JOIN, BROADCAST
+|--03:EXCHANGE             3      3  20.000us  30.000us     500        500  16.00 KB       16.00 KB  BROADCAST
+|  F01:EXCHANGE SENDER     1      1  40.000us  40.000us                        1.00 KB              0
+|  01:SCAN HDFS            1      1   5.000ms   5.000ms     500        500   1.00 MB       16.00 MB  shop.visits v
+00:SCAN HDFS               3      3   7.000ms   9.000ms  12.25K      1.00K   1.00 MB       16.00 MB  shop.orders o";
+
+fn outline(operator: &Operator) -> String {
+    let name = operator.table.as_ref().unwrap_or(&operator.kind);
+    match Vec::from_iter(operator.children.iter().map(outline)).join(", ").as_str() {
+        "" => format!("{name} {}", operator.rows),
+        inputs => format!("{name} {} ({inputs})", operator.rows),
+    }
+}
+
+fn read(text: &str) -> Profile {
+    profiles::read("plan", text).unwrap_or_else(|error| panic!("{error}\n{text}"))
+}
+
+fn each_line(text: &str, change: impl Fn(&str) -> String) -> String {
+    Vec::from_iter(text.lines().map(change)).join("\n")
+}
+
+#[test]
+fn postgres_rows_count_every_loop_and_a_subquery_goes_after_the_inputs() {
+    assert_eq!(
+        outline(&read(POSTGRES).plan),
+        "Hash Join 900 (Open orders 60, Hash 40 (visits 40, spare 0), settings 1)"
+    );
+}
+
+#[test]
+fn a_plan_of_postgres_reads_the_same_however_it_was_copied() {
+    let indented = each_line(POSTGRES, |line| format!(" {line}"));
+    for copied in [
+        format!("shop=# EXPLAIN ANALYZE SELECT 1;\n   QUERY PLAN\n--------------\n{indented}\n(10 rows)\n\nshop=#"),
+        format!(
+            "+----+\n| QUERY PLAN |\n+----+\n{}\n+----+\n(10 rows)",
+            each_line(POSTGRES, |line| format!("| {line} |"))
+        ),
+        format!("\"QUERY PLAN\"\n{}", each_line(POSTGRES, |line| format!("\"{}\"", line.replace('"', "\"\"")))),
+        format!("\u{feff}{}\r\n", POSTGRES.replace('\n', "\r\n")),
+        format!("```text\n{POSTGRES}\n```"),
+        indented.clone(),
+    ] {
+        assert_eq!(read(&copied), read(POSTGRES), "{copied}");
+    }
+}
+
+#[test]
+fn json_that_psql_has_framed_reads_as_the_bare_json() {
+    let plan =
+        json!([{"Plan": {"Node Type": "Seq Scan", "Relation Name": "orders", "Actual Rows": 2.5, "Actual Loops": 4}}]);
+    let framed = each_line(&serde_json::to_string_pretty(&plan).unwrap(), |line| format!(" {line:60}+"));
+    let profile = read(&format!("  QUERY PLAN\n-------\n{}\n(1 row)", framed.trim_end_matches('+')));
+    assert_eq!((profile.system, outline(&profile.plan).as_str()), (System::Postgres, "orders 10"));
+}
+
+#[test]
+fn a_summary_of_impalas_reads_the_same_alone_in_a_profile_and_in_the_shells_frame() {
+    let profile = read(SUMMARY);
+    assert!(profile.rounded);
+    assert_eq!(
+        outline(&profile.plan),
+        "EXCHANGE 2500000 (HASH JOIN 2500000 (shop.orders 12250, EXCHANGE 500 (shop.visits 500)))"
+    );
+    let rows = each_line(SUMMARY, |line| format!("| {line} |"));
+    for copied in [
+        format!(
+            "Query (id=1:2):\n  User: secret\n    ExecSummary: \n{SUMMARY}\n    Errors: \n    Query Compilation: 3ms"
+        ),
+        format!("+------+\n{rows}\n+------+\n[secret:21050] default> "),
+    ] {
+        assert_eq!(read(&copied), profile, "{copied}");
+    }
+}
+
+fn impala_node(name: &str, table: &str, rows: u64, children: &[Value]) -> Value {
+    json!({
+        "profile_name": name, "child_profiles": children,
+        "info_strings": [{"key": "Table Name", "value": table}],
+        "counters": [{"counter_name": "RowsReturned", "value": rows}],
+    })
+}
+
+fn impala_json() -> String {
+    let part = |name: &str, children: &[Value]| json!({"profile_name": name, "child_profiles": children});
+    let joining = |rows: u64| {
+        let inputs = [
+            impala_node("EXCHANGE_NODE (id=3)", "", 7, &[]),
+            impala_node("HDFS_SCAN_NODE (id=0)", "shop.orders", rows, &[]),
+        ];
+        part("Instance 1:2 (host=secret:27000)", &[impala_node("HASH_JOIN_NODE (id=2)", "", rows * 7, &inputs)])
+    };
+    let sending =
+        [part("KrpcDataStreamSender (dst_id=3)", &[]), impala_node("HDFS_SCAN_NODE (id=1)", "shop.visits", 7, &[])];
+    let fragments = [
+        part("Averaged Fragment F00", &[joining(15)]),
+        part("Fragment F00", &[joining(10), joining(20)]),
+        part("Fragment F01", &[part("Instance 1:3 (host=secret:27000)", &sending)]),
+    ];
+    json!({"contents": part("Query (id=1:2)", &[part("Execution Profile 1:2", &fragments)])}).to_string()
+}
+
+#[test]
+fn impalas_json_sums_instances_and_leaves_out_the_average() {
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(impala_json().as_bytes()).unwrap();
+    let profile = profiles::read_file("plan.json.gz", &packed.finish().unwrap()).unwrap();
+    assert_eq!(outline(&profile.plan), "HASH_JOIN_NODE 210 (shop.orders 30, EXCHANGE_NODE 14 (shop.visits 7))");
+    assert!(!profile.rounded);
+}
+
+#[test]
+fn no_condition_alias_user_or_host_is_kept() {
+    for text in [POSTGRES.to_owned(), impala_json()] {
+        assert!(text.contains("secret") && !json!(read(&text).plan).to_string().contains("secret"));
+    }
+}
+
+#[test]
+fn what_has_no_actual_rows_is_told_how_to_get_them() {
+    for (text, advice) in [
+        ("Seq Scan on orders  (cost=0.00..2.00 rows=9 width=4)", "EXPLAIN ANALYZE"),
+        (r#"[{"Plan": {"Node Type": "Seq Scan"}}]"#, "EXPLAIN ANALYZE"),
+        ("PLAN-ROOT SINK\n|\n00:SCAN HDFS [shop.orders]", "PROFILE or SUMMARY"),
+        (r#"{"resultTable": {}, "numDocsScanned": 3}"#, "useMultistageEngine"),
+        (r#"[{"name": "SEQ_SCAN", "children": [], "extra_info": {}}]"#, "ANALYZE, FORMAT JSON"),
+        ("a,b\n1,2", "From Impala"),
+        (&format!("{POSTGRES}\n{POSTGRES}"), "more than one plan"),
+    ] {
+        let message = profiles::read("plan", text).unwrap_err().message;
+        assert!(message.starts_with("plan: ") && message.contains(advice), "{message}");
+    }
+}
+
+#[test]
+fn a_profile_past_a_limit_is_refused() {
+    let line = |indent: usize| format!("{:indent$}->  Sort (actual rows=1 loops=1)\n", "");
+    let deep = |depth: usize| String::from_iter((1..=depth).map(line));
+    let wide = |operators: usize| line(1) + &line(2).repeat(operators - 1);
+    for within in [deep(200), wide(2_000)] {
+        read(&within);
+    }
+    for past in [deep(201), wide(2_001), "Sort (actual rows=1e9 loops=1e9)".into(), " ".repeat((64 << 20) + 1)] {
+        assert_eq!(profiles::read("plan", &past).unwrap_err().kind, ErrorKind::Limit);
+    }
+}
