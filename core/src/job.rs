@@ -61,6 +61,8 @@ pub struct Watched {
     pub news: News,
     pub progress: f32,
     pub finished: Option<(Summary, TextRows)>,
+    /// Its report as JSON, once it has finished.
+    pub report: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,6 +116,7 @@ impl Work for Watch {
             news: run.news(),
             progress: run.progress(),
             finished: finished.then(|| (run.summary().clone(), text_rows(run))),
+            report: finished.then(|| Report::of_run(run).to_json()),
         })))
     }
 }

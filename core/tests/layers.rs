@@ -21,8 +21,18 @@ const CORE: &[&str] = &[
     "report",
     "job",
 ];
-const APP: &[&str] =
-    &["format host", "engine widgets", "state", "view", "controls", "tools", "pages", "note shell", "instance"];
+const APP: &[&str] = &[
+    "format host",
+    "engine reports widgets",
+    "state",
+    "view",
+    "controls",
+    "tools",
+    "pages",
+    "note shell",
+    "instance",
+    "headless",
+];
 /// They are the crate's plumbing, or only for its tests.
 const OUTSIDE: [&str; 4] = ["lib", "prelude", "schema_tests", "testing"];
 

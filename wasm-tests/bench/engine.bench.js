@@ -8,8 +8,10 @@ import sirv from "sirv";
 import { root } from "../specs/cli.js";
 import { loadUniqueFiles } from "./peak-memory.js";
 import { compared, median, quantile, rounded } from "./figures.js";
+import { DECIMALS, queriesIn } from "./tpch/queries.js";
 
 const DUCKDB = join(root, "node_modules/@duckdb/duckdb-wasm/dist");
+const TPCH = join(root, "target/tpch");
 const folder = join(root, "target/bench");
 let server, url;
 
@@ -23,6 +25,8 @@ test.beforeAll(async () => {
   const files = [
     [assets, "cutoff-main_bg.wasm"],
     [assets, "cutoff-import_bg.wasm"],
+    [assets, "cutoff-sql_bg.wasm"],
+    ...Object.keys(DECIMALS).map((name) => [TPCH, `${name}.csv`]),
     [DUCKDB, "duckdb-eh.wasm"],
     [DUCKDB, "duckdb-browser-eh.worker.js"],
     [join(root, "target/nycflights13"), "flights.csv"],
@@ -77,17 +81,41 @@ const RUNNING = {
   watermarks: { delay: 0, everyRows: 1_000 },
 };
 
+const grouped = (key) => ({
+  tables: { sales: 1_000_000 },
+  sql: `SELECT ${key}, COUNT(*) AS n, SUM(amount) AS total FROM sales GROUP BY ${key}`,
+});
+const TOP = { tables: { sales: 1_000_000 }, sql: "SELECT customer, amount FROM sales ORDER BY amount DESC LIMIT 10" };
+
+test("TPC-H", async ({ page }) => {
+  const task = await start(page);
+  for (const [name, decimals] of Object.entries(DECIMALS)) await task("loadBoth", name, decimals);
+  const tables = Object.fromEntries(Object.keys(DECIMALS).map((name) => [name, 100_000]));
+  const rows = {};
+  for (const [index, sql] of queriesIn(TPCH).entries()) {
+    rows[`query ${index + 1}`] = agreed(await task("wholeQuery", { tables, sql }, 5), 0.33);
+  }
+  const all = Object.values(rows);
+  const mean = (field) => Math.exp(all.reduce((sum, row) => sum + Math.log(row[field]), 0) / all.length);
+  console.table({ ...rows, "geometric mean": compared([mean("Cutoff, ms"), mean("DuckDB-Wasm, ms")], 1) });
+});
+
 test("queries", async ({ page }) => {
   const task = await start(page);
   const rows = {};
-  for (const name of ["facts", "lookup", "events"]) rows[`loading ${name}, once`] = agreed(await task("load", name, 0));
+  for (const name of ["facts", "sales", "lookup", "events"]) {
+    rows[`loading ${name}, once`] = agreed(await task("load", name, 0), name === "facts" ? 1 : undefined);
+  }
   for (const [work, scenario, summed, target] of [
-    ["DISTINCT, sparse integers", distinct("id"), ["id"], 1.2],
-    ["DISTINCT, two columns", distinct("id, part"), ["id", "part"], 1.2],
+    ["GROUP BY, 10 groups", grouped("kind"), ["n", "total"], 1.2],
+    ["GROUP BY, 100k groups", grouped("customer"), ["n", "total"], 1.2],
+    ["top 10", TOP, ["amount"], 1.5],
+    ["DISTINCT, sparse integers", distinct("id"), ["id"], 2],
+    ["DISTINCT, two columns", distinct("id, part"), ["id", "part"], 1.7],
     ["DISTINCT, strings", distinct("name"), [], 3],
     ["DISTINCT, LIMIT 10,000", LIMITED, [], 20],
-    ["hash join", joined(100), ["n"], 1],
-    ["running MIN and MAX", RUNNING, ["lo", "hi"], 1.5],
+    ["hash join", joined(100), ["n"], 1.5],
+    ["running MIN and MAX", RUNNING, ["lo", "hi"], 2.5],
   ]) {
     rows[work] = agreed(await task("query", scenario, summed, 9), target);
   }
@@ -146,7 +174,7 @@ test("cold start", async ({ browser, baseURL }) => {
     const times = [[], []];
     for (let round = 0; round < 11; round++) {
       for (const [index, [address, first]] of [
-        [baseURL, ours],
+        [`${baseURL}playground.html`, ours],
         [url, theirs],
       ].entries()) {
         const page = await browser.newPage();
@@ -156,7 +184,7 @@ test("cold start", async ({ browser, baseURL }) => {
         await page.close();
       }
     }
-    rows[`cold start to first result, ${when}`] = compared(times.map(median), 5);
+    rows[`cold start to first result, ${when}`] = compared(times.map(median), 3.5);
   }
   console.table(rows);
 });

@@ -1,6 +1,7 @@
 // How quickly the pages answer. It prints figures for docs/benchmarks.md, and asserts no time.
 import { join } from "node:path";
 import { root } from "../specs/cli.js";
+import { SCRIPT, hosting, site } from "../specs/host.js";
 import { expect, test } from "../specs/lab.js";
 import { median, quantile, rounded } from "./figures.js";
 
@@ -104,6 +105,26 @@ test("playing and scrubbing", async ({ page, lab }) => {
     });
   }
   console.table(rows);
+});
+
+test("twenty figures are scrolled through", async ({ page }) => {
+  const names = ["trips", "orders-by-city", "taxis", "sales-hybrid"];
+  const figure = (_, place) =>
+    `<p>Some text.</p><cutoff-lab src="cutoff/figures/${names[place % 4]}.json" parts="input state result" autoplay loop></cutoff-lab>`;
+  const html = `<!doctype html><title>Figures</title>${SCRIPT}${"<p>Some text.</p>".repeat(40)}${Array.from({ length: 20 }, figure).join("")}`;
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await hosting(site({ "index.html": html }), async (url) => {
+    await page.goto(url);
+    await page.waitForTimeout(1_500);
+    const tasks = await longTasks(page, async () => {
+      while (await page.evaluate(() => scrollY + innerHeight < document.documentElement.scrollHeight)) {
+        await page.mouse.wheel(0, 100);
+        await page.waitForTimeout(100);
+      }
+      await expect(page.locator("p.caption")).toHaveCount(20);
+    });
+    console.table({ "twenty figures, from before the engine loads": { ...tasks, workers: page.workers().length } });
+  });
 });
 
 test("the flights CSV is loaded", async ({ page, lab }) => {

@@ -1,7 +1,8 @@
 // Runs in the browser: Cutoff and DuckDB-Wasm on one thread, on the same rows, in turn.
 import { createDuckDB, VoidLogger, BROWSER_RUNTIME } from "duckdb-blocking";
 import initEngine, { Engine } from "#wasm/cutoff-main.js";
-import initImport, { parseSql } from "#wasm/cutoff-import.js";
+import initImport from "#wasm/cutoff-import.js";
+import initParser, { parseSql } from "#wasm/cutoff-sql.js";
 import { importFiles } from "../../www/js/files/import.js";
 import { prepare } from "../../www/js/prepare.js";
 import { median } from "./figures.js";
@@ -12,6 +13,7 @@ const WATCH = new Uint8Array([0, 20, 0, 0, 0, 0]);
 
 const { memory } = await initEngine({ module_or_path: "cutoff-main_bg.wasm" });
 const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });
+await initParser({ module_or_path: "cutoff-sql_bg.wasm" });
 const bundle = { mainModule: "duckdb-eh.wasm" };
 const database = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);
 await database.instantiate();
@@ -53,14 +55,16 @@ async function watch(scenario, copy) {
   engine.reply(0);
 }
 
-async function loadOurs(name, blob) {
-  const { table } = await importFiles(JSON.stringify({ paths: [name] }), [blob], () => {});
+async function loadOurs(name, blob, decimals = []) {
+  const read = { types: Object.fromEntries(decimals.map((column) => [column, "BIG_DECIMAL"])) };
+  const { table } = await importFiles(JSON.stringify({ paths: [name], read }), [blob], () => {});
   tables.set(name, { table, notes: [] });
 }
 
-async function loadTheirs(name, blob) {
+async function loadTheirs(name, blob, decimals = []) {
+  const types = decimals.length > 0 ? `, types = {${decimals.map((column) => `'${column}': 'DECIMAL(15, 2)'`)}}` : "";
   database.registerFileBuffer("t.csv", new Uint8Array(await blob.arrayBuffer()));
-  duck.query(`CREATE OR REPLACE TABLE ${name} AS FROM read_csv('t.csv', nullstr = 'NA')`);
+  duck.query(`CREATE OR REPLACE TABLE ${name} AS FROM read_csv('t.csv', nullstr = 'NA'${types})`);
   database.dropFile("t.csv");
 }
 
@@ -89,6 +93,29 @@ export const tasks = {
     const { rows, rowCount, columns } = JSON.parse(engine.report(0, []));
     const sum = (name) => rows.reduce((sum, row) => sum + (row[columns.indexOf(name)] % 1000), 0);
     return { times, answers: [[rowCount, ...summed.map(sum)], oracle(sql)] };
+  },
+
+  async loadBoth(name, decimals) {
+    const blob = await csvOf(name);
+    await loadOurs(name, blob, decimals);
+    await loadTheirs(name, blob, decimals);
+  },
+
+  /** For a query whose few rows both engines return. The answers are the row count and the sum of each numeric column. */
+  async wholeQuery(scenario, rounds) {
+    const times = await race(
+      rounds,
+      () => watch(scenario),
+      () => duck.query(scenario.sql),
+    );
+    await open(scenario);
+    const { rows, rowCount } = JSON.parse(engine.report(0, []));
+    const described = duck.query(`DESCRIBE ${scenario.sql}`).toArray();
+    const numeric = [...described.keys()].filter((place) => /INT|DECIMAL|DOUBLE/.test(described[place].column_type));
+    const sums = numeric.map((place) => `SUM(#${place + 1})::DOUBLE`);
+    const sum = (place) => rows.reduce((sum, row) => sum + Number(row[place]), 0);
+    const answers = [[rowCount, ...numeric.map(sum)], oracle(`SELECT ${["COUNT(*)", ...sums]} FROM (${scenario.sql})`)];
+    return { times, answers: answers.map((numbers) => numbers.map((number) => Number(number.toPrecision(9)))) };
   },
 
   /** For each round, the first scenario's time over the second's. Which runs first alternates. */

@@ -6,11 +6,13 @@ import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
+/** Runs the built command line. */
+export const command = (...words) =>
+  spawnSync(process.execPath, [join(root, "dist/cli.js"), ...words], { encoding: "utf8", maxBuffer: 2 ** 28 });
+
+/** The same, for a command that prints JSON. */
 export function cli(...words) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [join(root, "dist/cli.js"), ...words], {
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
+  const { status, stdout, stderr } = command(...words);
   return { status, stderr, report: JSON.parse(stdout) };
 }
 

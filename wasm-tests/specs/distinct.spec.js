@@ -26,7 +26,7 @@ test("on January's flights the tracker stops after 16 segments and a row counter
   await lab.choose("Exit rule", "row counter");
   await expect(lab.sentence).toContainText("7,069 rows, 931 short");
   await expect(lab.stage).toContainText("7,069 rows, short");
-  expect(lab.requests.filter((url) => url.includes("import"))).toEqual([]);
+  expect(lab.requests.filter((url) => /cutoff-(import|sql)/.test(url))).toEqual([]);
 });
 
 test("a bad setting is explained beside its control and the last run stays", async ({ page, lab }) => {

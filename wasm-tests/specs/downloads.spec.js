@@ -10,7 +10,7 @@ const BUDGET_BYTES = 1_300_000;
 
 test("the code that is fetched before the first result is within its budget", async ({ lab, baseURL }) => {
   await expect(lab.sentence).toContainText("16 of 31 segments");
-  const paths = new Set(lab.requests.map((url) => url.slice(baseURL.length) || "index.html"));
+  const paths = new Set(lab.requests.map((url) => url.slice(baseURL.length)));
   const code = [...paths].filter((path) => !path.endsWith(".table"));
   expect(code.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
   const sizes = code.map((path) => gzipSync(readFileSync(join(root, "dist", path)), { level: 9 }).length);

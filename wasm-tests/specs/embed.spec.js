@@ -1,25 +1,10 @@
 // <cutoff-lab> and the frame, on sites of an author's own.
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { example, root } from "./cli.js";
-import { hosting } from "./host.js";
+import { SCRIPT, hosting, site } from "./host.js";
 import { expect, labIn, test } from "./lab.js";
-
-const SCRIPT = '<script type="module" src="cutoff/cutoff.js"></script>';
-
-/** A folder with these files, and Cutoff and its sample scenarios copied into `within`. */
-function site(files, within = ".") {
-  const folder = test.info().outputPath("site");
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  execFileSync(process.execPath, [join(root, "dist/cli.js"), "copy", join(folder, within, "cutoff")]);
-  cpSync(join(root, "www/scenarios"), join(folder, within), { recursive: true });
-  return folder;
-}
 
 const article = (body) => ({
   "index.html": `<!doctype html><html lang="en"><title>Docs</title><link rel="stylesheet" href="own.css">${body}`,

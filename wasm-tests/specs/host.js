@@ -1,5 +1,23 @@
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { dirname, join } from "node:path";
+import { test } from "@playwright/test";
 import sirv from "sirv";
+import { command, root } from "./cli.js";
+
+export const SCRIPT = '<script type="module" src="cutoff/cutoff.js"></script>';
+
+/** A folder with these files, and Cutoff and its sample scenarios copied into `within`. */
+export function site(files, within = ".") {
+  const folder = test.info().outputPath("site");
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  command("copy", join(folder, within, "cutoff"));
+  cpSync(join(root, "www/scenarios"), join(folder, within), { recursive: true });
+  return folder;
+}
 
 const POLICY =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; connect-src 'self'; " +

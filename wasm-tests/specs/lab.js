@@ -109,7 +109,7 @@ export const test = base.extend({
   },
   /** The opened site. A test that uses it also fails on a request to anywhere else. */
   lab: async ({ page, baseURL, requests }, use) => {
-    const response = await page.goto("./");
+    const response = await page.goto("playground.html");
     expect(response.headers()["content-security-policy"]).toContain("default-src 'none'");
     const lab = labIn(page);
     await lab.settled();

@@ -19,12 +19,12 @@ test("a pasted profile is judged at the page's ratio, and by one's own rule", as
   await expect(lab.sentence).toContainText("this PostgreSQL query: 9,806,816 joined rows from 53,119 original");
   await lab.type("Floor", "0");
   await expect(lab.sentence).toContainText("would have cancelled");
-  await expect(lab.sentence).toContainText("The rows multiplied in Merge Join with weather: 363 out for each row in");
+  await expect(lab.sentence).toContainText("The rows multiplied in join 1 (Merge Join with weather): 363 out for each row in");
   await expect(lab.node("Merge Join")).toBeVisible();
   await lab.expectAccessible();
   await lab.type("Ratio", "185");
   await expect(lab.sentence).toContainText("would have passed");
-  await lab.press("Write your own rule");
+  await lab.press("Your rule");
   await lab.type("Cancel when", "largest_join > 9000000");
   await expect(lab.sentence).toContainText("Your rule would have cancelled");
 });
@@ -74,7 +74,7 @@ test("dropped profiles and statements become a workload that a ratio separates",
   // The least ratio that it names is one that can be typed, and one millionth less is too little.
   const [, least] = /any ratio from ([\d.]+) up to 184\.6/.exec(await tool.textContent());
   await lab.type("Ratio", least);
-  await expect(tool).toContainText("catches 1 of 1 runawayIt cancels 0 of the 2");
+  await expect(tool).toContainText("catches 1 of 1 runaway It cancels 0 of the 2");
   await lab.type("Ratio", (least - 1e-6).toFixed(6));
   await expect(tool).toContainText("It cancels 1 of the 2");
 
@@ -91,7 +91,7 @@ test("the flights workload says what the command line does", async ({ lab }) => 
   await lab.press("Calibrate");
   await lab.card("Calibrate").getByRole("button", { name: "Try the flights workload" }).click();
   const score = `Ratio 100 at floor 0 catches ${cancelled("runaway").length} of 12 runaways`;
-  await expect(lab.card("Calibrate")).toContainText(`${score}It cancels ${cancelled("sane").length} of the 12`, {
+  await expect(lab.card("Calibrate")).toContainText(`${score} It cancels ${cancelled("sane").length} of the 12`, {
     timeout: 60_000,
   });
   await expect(lab.card("Calibrate")).toContainText(separable ? "can be separated" : "No ratio separates");
@@ -120,7 +120,6 @@ test("a described stream is calculated as it is typed, and is shared", async ({ 
   await expect(timers(lab).getByRole("cell").last()).toHaveText("5,000");
   await lab.expectAccessible();
   const other = await visit(await lab.share());
-  await other.press("Your stream's size");
   await expect(timers(other).getByRole("cell").last()).toHaveText("5,000");
 });
 

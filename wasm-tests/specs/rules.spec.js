@@ -10,7 +10,7 @@ test("the editor opens on the built-in rule, runs as you type, and keeps the las
   const rule = lab.card("Your rule");
   await expect(lab.field("Stop when")).toHaveText("tracked >= target");
   await expect(rule).toContainText(/target\s*8,000.*segments_consumed\s*16/);
-  expect(lab.requests.filter((url) => url.includes("import"))).toEqual([]);
+  expect(lab.requests.filter((url) => /cutoff-(import|sql)/.test(url))).toEqual([]);
 
   await lab.type("Stop when", "rows_emitted >= target");
   await expect(lab.sentence).toContainText("Your rule stopped the scan too soon: 7,069 rows, 931 short");
@@ -40,7 +40,7 @@ test("a rule travels in a link with no parser, and cannot be exported", async ({
   await expect(other.sentence).toHaveText(said);
   await expect(other.field("Flush when")).toHaveText("accumulated >= 3 * threshold");
   const fetched = await other.page.evaluate(() => performance.getEntriesByType("resource").map(({ name }) => name));
-  expect(fetched.filter((url) => url.includes("import"))).toEqual([]);
+  expect(fetched.filter((url) => /cutoff-(import|sql)/.test(url))).toEqual([]);
   await page.keyboard.press("Escape");
 });
 

@@ -14,7 +14,7 @@ test("a link opens in a new profile on the same page, step and numbers, with run
   await step(page).fill("57");
   const link = await lab.share();
   await lab.expectAccessible();
-  await expect(page).toHaveURL(link.replace("index.html", ""));
+  await expect(page).toHaveURL(link);
   const other = await visit(link);
   await expect(step(other.page)).toHaveValue("57");
   await expect(other.stage).toHaveText(await lab.stage.textContent());

@@ -2,6 +2,7 @@
  * Where the playground's own files come from: a folder beside the page, or the single file's own text.
  * @typedef {object} Source
  * @property {string} site The address of the full playground, which links point to. Empty if only its owner can open it.
+ * @property {string} [home] The folder of the site's other pages. The single file has none.
  * @property {(name: string) => Promise<Response>} fetch
  * @property {(name: "worker.js" | "reader.js") => Worker} startWorker
  */
@@ -31,7 +32,7 @@ export class Assets {
     return /** @type {Promise<T>} */ (loaded);
   }
 
-  /** @param {"main" | "import"} name */
+  /** @param {"main" | "import" | "sql"} name */
   module(name) {
     // The type is set here because not every static host knows it.
     const headers = { "Content-Type": "application/wasm" };
@@ -85,7 +86,8 @@ export function assetsBeside(script) {
       ? url
       : URL.createObjectURL(new Blob([`import ${JSON.stringify(url)}`], { type: "text/javascript" }));
   return new Assets({
-    site: new URL("../index.html", script).href,
+    site: new URL("../playground.html", script).href,
+    home: new URL("..", script).href,
     fetch: (name) => fetchOk(new URL(name, script)),
     startWorker: (name) => new Worker(local(new URL(name, script)), { type: "module" }),
   });

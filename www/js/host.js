@@ -1,5 +1,5 @@
 import { asRefusal } from "./errors.js";
-import { Reader } from "./files/reader.js";
+
 import { Files } from "./files/store.js";
 import { profileFileOf } from "./files/texts.js";
 import { fitToWindow } from "./fit.js";
@@ -22,25 +22,46 @@ export class Host {
   /** The front end places this element within its frame, and leaves its contents to JavaScript. */
   outside = document.createElement("div");
   #listener;
+  #crew;
+  #site;
+  #isResting = false;
 
   /**
    * @param {import("./assets.js").Assets} assets
    * @param {WebAssembly.Module} engine
+   * @param {import("./crew.js").Crew} crew
    * @param {Listener} listener
    */
-  constructor(assets, engine, listener) {
-    this.reader = new Reader(assets);
+  constructor(assets, engine, crew, listener) {
+    this.#crew = crew;
     this.#listener = listener;
+    this.#site = assets.source.home;
+    this.reader = crew.reader;
     this.files = new Files(assets);
+    /** Workers know a file by its name, which may mean another file to another instance. So this pool is not shared. */
     this.pool = new Pool(engine, () => assets.worker(), {
-      sample: (name) => assets.sample(name),
-      sql: (text) => this.reader.parse(text),
+      ...crew.supplier,
       files: async (request) => ({ table: (await this.files.table(JSON.parse(request))).table, notes: [] }),
     });
+    crew.wake(this);
   }
 
   /** @type {Declared["submit"]} */
-  submit = (...order) => this.pool.submit(...order);
+  submit = (scenario, task, priority, readsFiles, hear) =>
+    (readsFiles ? this.pool : this.#crew.pool).submit(scenario, task, priority, hear);
+
+  /** @param {boolean} isResting Whether the instance is far from the viewport. */
+  rest(isResting) {
+    this.#isResting = isResting;
+    if (!isResting) return this.#crew.wake(this);
+    this.pool.rest();
+    this.#crew.rest(this);
+  }
+
+  /** @param {string} path */
+  addressOf(path) {
+    return this.#site && new URL(path, this.#site).href;
+  }
 
   /**
    * What the importer makes of one of a scenario's texts.
@@ -56,6 +77,9 @@ export class Host {
   /** @param {number} id */
   cancel(id) {
     this.pool.cancel(id);
+    this.#crew.pool.cancel(id);
+    // This job may be what kept the workers from going.
+    if (this.#isResting) this.rest(true);
   }
 
   outsideElement() {
@@ -136,6 +160,6 @@ export class Host {
     this.#listener = { changed() {}, told() {}, asked() {} };
     this.pool.dispose();
     this.files.dispose();
-    this.reader.stop("the playground was closed");
+    this.rest(true);
   }
 }

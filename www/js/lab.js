@@ -1,4 +1,5 @@
 import init, { Draft, Instance } from "#wasm/cutoff-main.js";
+import { Crew } from "./crew.js";
 import { asRefusal } from "./errors.js";
 import { Shelf } from "./files/shelf.js";
 import { keepFocus } from "./focus.js";
@@ -7,9 +8,11 @@ import { decodeLink, encodeLink, isLink } from "./link.js";
 
 /** @type {Promise<unknown> | undefined} */
 let started;
+/** @type {Crew | undefined} */
+let crew;
 
 /**
- * One instance of the playground, in an element of a shadow root. Instances share only their downloads.
+ * One instance of the playground, in an element of a shadow root. Instances share their downloads and their workers.
  * It has a `change` event for whatever would change its link.
  */
 export class Lab extends EventTarget {
@@ -46,8 +49,8 @@ export class Lab extends EventTarget {
       listener.changed?.();
       this.dispatchEvent(new Event("change"));
     };
-    this.host = new Host(assets, engine, { told() {}, asked, ...listener, changed });
-    this.host.pool.warm();
+    crew ??= new Crew(assets, engine);
+    this.host = new Host(assets, engine, crew, { told() {}, asked, ...listener, changed });
     keepFocus(this.root);
     this.app = new Instance(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
@@ -126,8 +129,8 @@ export class Lab extends EventTarget {
 
   destroy() {
     this.#isClosed = true;
-    this.host.dispose();
     this.app.destroy();
+    this.host.dispose();
     this.root.remove();
   }
 }

@@ -15,8 +15,11 @@ const ANSWER_MS = 2_000;
  * @property {boolean} [retried]
  */
 
+/** No two pools give a job the same id, so a pool ignores the cancellation of another's job. */
+let nextId = 1;
+
 /**
- * The workers of one instance. Urgent jobs go straight to the first, whose tables are already loaded.
+ * Workers that run the engine. Urgent jobs go straight to the first, whose tables are already loaded.
  * The others wait for room at any worker. A worker that dies is replaced, and its jobs are tried once more.
  */
 export class Pool {
@@ -28,7 +31,7 @@ export class Pool {
   #waiting = [];
   /** @type {Map<Worker, ReturnType<typeof setTimeout>>} The workers that owe an answer to a cancellation. */
   #awaited = new Map();
-  #nextId = 1;
+  
   #size = Math.min(navigator.hardwareConcurrency || 2, 32);
   #module;
   #startWorker;
@@ -53,7 +56,7 @@ export class Pool {
    * @returns {number} The id that cancels the job.
    */
   submit(scenario, task, priority, hear) {
-    const job = { order: { id: this.#nextId++, scenario, task, priority }, hear };
+    const job = { order: { id: nextId++, scenario, task, priority }, hear };
     this.#jobs.set(job.order.id, job);
     this.#place(job);
     return job.order.id;

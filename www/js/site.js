@@ -1,6 +1,7 @@
 import { Address } from "./address.js";
 import { messageOf } from "./errors.js";
 import { Lab } from "./lab.js";
+import { isLink } from "./link.js";
 import { resumeWork } from "./work.js";
 
 /**
@@ -10,7 +11,7 @@ import { resumeWork } from "./work.js";
 export async function startSite(assets) {
   const element = /** @type {HTMLElement} */ (document.getElementById("cutoff"));
   // The opening sample downloads while the code does. If it fails, the run that needs it says so.
-  if (!location.hash) void assets.sample("flights-january");
+  if (!isLink(location.hash)) void assets.sample("flights-january");
   try {
     assets.warm();
     const shadow = element.attachShadow({ mode: "open" });
@@ -19,8 +20,10 @@ export async function startSite(assets) {
     shadow.replaceChildren(lab.root);
     await lab.shelf.restore();
     lab.addEventListener("change", () => lab.shelf.adopt());
+    const wantsToBring = location.hash === "#bring";
     if (!resumeWork(lab)) await address.follow();
     lab.app.begin();
+    if (wantsToBring) lab.host.ask("bring");
     acceptFiles(lab);
     requestAnimationFrame(() => lab.root.querySelector("div")?.focus({ preventScroll: true }));
   } catch (thrown) {

@@ -6,11 +6,15 @@ use crate::hash::Random;
 use crate::limits::SEGMENTS;
 use crate::prelude::*;
 
+/// An input of more rows than this is seldom the worst case by chance.
+const LONG: u64 = 100;
+
 impl Subject {
     /// The input of one try. Tries count from 0.
     pub fn make_up(&self, sizes: &Sizes, number: u32, random: &mut Random) -> Input {
         let size = sizes.rows(number, random);
         let rows = match self.mechanism {
+            Mechanism::Distinct if size > LONG && random.chance(25) => one_value_and_then_another(size),
             Mechanism::Distinct => overlapping_segments(size, random),
             Mechanism::Join => clean_lookups(size, self.lookups(), random),
             Mechanism::Window => stream(size, sizes, random),
@@ -42,6 +46,12 @@ fn overlapping_segments(size: u64, random: &mut Random) -> Vec<Row> {
         Row { segment: place / width, key, ..Row::default() }
     };
     (0..size).map(&mut row).collect()
+}
+
+/// The worst case for any rule that gives up after so many repeats.
+fn one_value_and_then_another(size: u64) -> Vec<Row> {
+    let size = size.min(SEGMENTS.most);
+    (0..size).map(|place| Row { segment: place, key: u64::from(place + 1 == size), ..Row::default() }).collect()
 }
 
 /// Facts, and lookup tables that have each key at most once.

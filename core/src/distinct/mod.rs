@@ -16,6 +16,7 @@
 //! ```
 
 pub(crate) mod bound;
+mod cells;
 mod estimator;
 mod events;
 mod exchange;
@@ -34,6 +35,8 @@ mod table;
 mod tracker;
 mod written;
 
+pub use cells::Cell;
+pub(crate) use cells::cells_of;
 pub use estimator::{DEFAULT_ESTIMATOR, Estimator, Family, NewEstimator, StdDev};
 pub use events::*;
 pub use memory::Memory;

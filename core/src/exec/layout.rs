@@ -103,7 +103,7 @@ impl Layout {
 
     /// A row as people read it.
     pub fn text(&self, row: &[i64]) -> String {
-        let cells = self.fields.iter().enumerate().map(|(place, field)| field.text(self.cell(row, place)));
+        let cells = self.fields.iter().enumerate().map(|(place, field)| field.label(self.cell(row, place)));
         crate::text::excerpt(&crate::text::joined(cells, ", "))
     }
 

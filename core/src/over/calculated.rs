@@ -61,7 +61,8 @@ impl DescribedStream {
         let entries_held = entries_each_ms * longest_wait;
         let keys_held = self.keys_among(rows_each_ms * longest_wait);
 
-        let instances = self.parallelism as f64;
+        // A key is never split, so instances beyond the number of keys stand idle.
+        let instances = self.parallelism.min(self.keys) as f64;
         let load = |timers_each_ms: f64, walked_each_ms: f64, timers_stored: f64| {
             let operations = READ_AND_WRITE * (rows_each_ms + entries_each_ms + timers_each_ms) + walked_each_ms;
             StreamLoad {

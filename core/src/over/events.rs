@@ -106,6 +106,8 @@ pub struct Side {
     pub lanes: Vec<Lane>,
     /// A bit for each of the first 64 rows, set once it is emitted.
     pub emitted_rows: u64,
+    /// On a stream that records each row, the lane and time of each timer that is set.
+    pub timers: Vec<(usize, i64)>,
     /// A sum of hashes of the rows emitted, with their aggregates.
     pub digest: u64,
 }

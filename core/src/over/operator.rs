@@ -283,7 +283,7 @@ impl Window {
         Step {
             action,
             stream,
-            sides: self.versions.iter().map(|version| version.side(lanes)).collect(),
+            sides: self.versions.iter().map(|version| version.side(lanes, self.is_detailed)).collect(),
             late: self.late[..lanes].to_vec(),
             density: own.density(&stream, lanes),
             followed: (u64::from(self.followed) < stream.keys).then(|| own.followed(self.followed)),

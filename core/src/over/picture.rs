@@ -19,8 +19,12 @@ fn sample(instance: &Instance) -> (impl Iterator<Item = &Entry>, u32) {
 }
 
 impl Instances {
-    pub fn side(&self, lanes: usize) -> Side {
-        Side { counters: self.counters(), lanes: self.side.lanes[..lanes].to_vec(), ..self.side }
+    pub fn side(&self, lanes: usize, is_detailed: bool) -> Side {
+        let mut timers = Vec::new();
+        for (index, instance) in self.instances.iter().enumerate().filter(|_| is_detailed) {
+            timers.extend(instance.timers.all().map(|timer| (self.lane(index, timer.key), timer.time)));
+        }
+        Side { counters: self.counters(), lanes: self.side.lanes[..lanes].to_vec(), timers, ..self.side }
     }
 
     /// See [`super::Step::density`].

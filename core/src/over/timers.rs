@@ -34,6 +34,10 @@ impl Timers {
         }
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Timer> {
+        self.sorted.iter().chain(&self.in_line)
+    }
+
     pub fn len(&self) -> u64 {
         (self.sorted.len() + self.in_line.len()) as u64
     }

@@ -4,9 +4,21 @@ use crate::prelude::*;
 use crate::query::{ColumnRef, Query, TableRef};
 use crate::scenario::Scenario;
 use crate::table::Described;
+use crate::text::grouped;
 
-pub(super) const NOTE: &str = "The table is described by its counts, so every figure is modelled: it is what such a \
+const NOTE: &str = "The table is described by its counts, so every figure is modelled: it is what such a \
     table gives on average, with its values spread evenly.";
+
+pub(super) fn notes(scenario: &Scenario) -> Vec<String> {
+    let counts = scenario.described_table().and_then(|name| scenario.tables.get(name)?.described);
+    let unreachable = counts.and_then(|counts| {
+        let room = counts.segments.saturating_mul(counts.per_segment);
+        let [room_text, cardinality] = [room, counts.cardinality].map(|count| grouped(count as u64));
+        (room < counts.cardinality)
+            .then(|| format!("The segments hold at most {room_text} values between them, and not all {cardinality}."))
+    });
+    [NOTE.into()].into_iter().chain(unreachable).collect()
+}
 
 /// Whether the scenario's query reads a described table. Any but the one that the model knows is refused.
 pub(super) fn is_modelled(scenario: &Scenario) -> Result<bool> {

@@ -11,15 +11,20 @@ mod operators;
 mod profile;
 mod settings;
 mod summary;
+mod tiny;
 
 use core::ops::Range;
 
 pub use events::{Event, Kind, News};
 use execution::Execution;
+use operators::Operators;
 use settings::Settings;
 pub use settings::check_rules;
 pub use summary::{NodeOutline, Outline, Stage, Status, Summary, TableOutline};
 
+pub use tiny::Tiny;
+
+use crate::batch::Batch;
 use crate::distinct::{self, NewEstimator};
 use crate::exec::{Context, Meter, ROOT, Trace};
 pub use crate::exec::{Counters, NodeId, Weight};
@@ -192,7 +197,9 @@ impl Run {
             return Err(Error::new(ErrorKind::Unsupported, "watermarks", message));
         }
         self.outline.add_plan(plan, &settings, self.wanted.viewing.whole_plan);
-        self.outline.notes.extend(self.outline.is_modelled.then(|| described::NOTE.into()));
+        self.outline
+            .notes
+            .extend(self.outline.is_modelled.then(|| described::notes(&self.scenario)).into_iter().flatten());
         self.outline.notes.extend_from_slice(&plan.notes);
         self.outline.notes.extend(settings.unasked_rules(plan));
         self.summary.order.clone_from(&plan.order);
@@ -263,6 +270,11 @@ impl Run {
     fn conclude(&mut self) -> Result<()> {
         let Phase::Running(mut execution) = core::mem::replace(&mut self.phase, Phase::Finished) else { return Ok(()) };
         self.summarise(&mut execution);
+        if let Some(plan) = self.plan.as_ref().filter(|_| self.wanted.trace) {
+            let settings = &Settings::of(&self.scenario, &self.wanted)?;
+            let operators = Operators { settings, coordinator: &execution.coordinator, batch: Batch::new(plan.slots) };
+            self.outline.tiny = Tiny::of(plan, &operators);
+        }
         if self.cx.is_cancelled() {
             self.summary.status = Status::Aborted;
             self.summary.has_stopped_early = false;

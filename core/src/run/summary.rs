@@ -1,6 +1,6 @@
 //! What a run tells of itself: once it is planned, and once it has finished.
 
-use super::{Settings, joins};
+use super::{Settings, Tiny, joins};
 use crate::exec::NodeId;
 use crate::plan::{Kind, Node, Part, Plan};
 use crate::prelude::*;
@@ -38,6 +38,8 @@ pub struct Outline {
     pub join: Option<join::Outline>,
     pub over: Option<over::Outline>,
     pub order: Option<stats::Order>,
+    /// Empty until a traced run has ended.
+    pub tiny: Tiny,
     /// What the user should know about how the scenario was taken.
     pub notes: Vec<String>,
 }

@@ -2,6 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
+use super::homework::{Answer, Goal};
 use super::{RuleChanges, Scenario, settings};
 use crate::json::is_default;
 use crate::limits::LESSON_STEPS;
@@ -34,6 +35,14 @@ pub struct LessonStep {
     /// The right choice, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<u32>,
+    /// Asks for a number, and says what the right one is, such as `{distinct.flushes}`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub number: Option<Value>,
+    /// How far from that number an answer may be.
+    #[serde(skip_serializing_if = "is_default")]
+    pub within: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
     /// Settings by name. null removes one.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub set: BTreeMap<String, Value>,
@@ -85,18 +94,48 @@ pub fn claim(text: &str) -> Option<(&str, &str, &'static [core::cmp::Ordering])>
     signs.into_iter().find_map(|(sign, orders)| text.split_once(sign).map(|(left, right)| (left, right, orders)))
 }
 
+pub(super) fn check_claims(claims: &[String]) -> Result<(), String> {
+    match claims.iter().find(|text| claim(text).is_none()) {
+        Some(text) => Err(format!("The claim \"{text}\" needs one of = <> < <= > >=, with a space on each side.")),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn change_settings(scenario: &mut Scenario, changes: &BTreeMap<String, Value>) -> Result<(), String> {
+    for (name, value) in changes {
+        let setting = settings::named(name).ok_or_else(|| format!("There is no setting {name}."))?;
+        let value = (*value != Value::Null).then(|| setting.parse(&value.to_string()));
+        setting.set(scenario, value.transpose().map_err(|error| error.message)?);
+    }
+    Ok(())
+}
+
 impl LessonStep {
+    /// Whether it asks what will happen, which the page must then not give away.
+    pub fn is_prediction(&self) -> bool {
+        !self.choices.is_empty() || self.number.is_some()
+    }
+
+    /// Whether it counts towards the score.
+    pub fn is_marked(&self) -> bool {
+        self.answer.is_some() || self.number.is_some() || self.goal.is_some()
+    }
+    /// Whether an answer is of the kind that the step asks for. An empty one fits any question.
+    pub fn takes(&self, answer: &Answer) -> bool {
+        let has_changes = !answer.set.is_empty() || !answer.rules.is_empty();
+        (self.is_prediction() || self.goal.is_some())
+            && (answer.choice.is_none() || !self.choices.is_empty())
+            && (answer.number.is_none() || self.number.is_some())
+            && (!has_changes || self.goal.is_some())
+    }
+
     fn change(&self, scenario: &mut Scenario) -> Result<(), String> {
         if self.sql.is_some() || self.query.is_some() {
             scenario.sql.clone_from(&self.sql);
             scenario.query.clone_from(&self.query);
             scenario.profile = None;
         }
-        for (name, value) in &self.set {
-            let setting = settings::named(name).ok_or_else(|| format!("There is no setting {name}."))?;
-            let value = (*value != Value::Null).then(|| setting.parse(&value.to_string()));
-            setting.set(scenario, value.transpose().map_err(|error| error.message)?);
-        }
+        change_settings(scenario, &self.set)?;
         scenario.change_rules(&self.rules).map_err(|error| error.message)?;
         if let Some(events) = &self.events {
             scenario.catalog.values_mut().next().ok_or("Events need a catalog.")?.events.clone_from(events);
@@ -104,10 +143,15 @@ impl LessonStep {
         if self.answer.is_some_and(|answer| !(1..=self.choices.len()).contains(&(answer as usize))) {
             return Err("The answer is not the number of a choice, from 1.".into());
         }
-        match self.claims.iter().find(|text| claim(text).is_none()) {
-            Some(text) => Err(format!("The claim \"{text}\" needs one of = <> < <= > >=, with a space on each side.")),
-            None => Ok(()),
+        let questions = [!self.choices.is_empty(), self.number.is_some(), self.goal.is_some()];
+        if questions.into_iter().filter(|&is_asked| is_asked).count() > 1 {
+            return Err("It may have choices, a number or a goal, but only one of them.".into());
         }
+        if self.within < 0.0 {
+            return Err("Its within is negative, so no answer could be right.".into());
+        }
+        self.goal.iter().try_for_each(Goal::check)?;
+        check_claims(&self.claims)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod design;
 mod file;
+pub mod homework;
 pub mod lesson;
 mod profile;
 mod risk;

@@ -60,6 +60,8 @@ pub struct Counts {
 pub struct Span {
     pub times: Option<(i64, i64)>,
     pub segments: u64,
+    /// As far as their metadata has a count.
+    pub docs: u64,
     pub consuming: bool,
     /// Whether this event was about one of them.
     pub is_subject: bool,

@@ -259,6 +259,7 @@ impl<'a> Timeline<'a> {
                 .map(|span| (span.start, span.end))
                 .reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))),
             segments: merged.len() as u64,
+            docs: merged.iter().filter_map(|segment| segment.row.docs).fold(0, u64::saturating_add),
             consuming: merged[0].row.consuming,
             is_subject: merged.iter().any(|segment| outcome.segment == Some((side, segment.name.clone()))),
         };

@@ -33,7 +33,8 @@ impl Described {
     pub(crate) fn table(self) -> Result<Table> {
         let refuse = |than: &str, most: i64| {
             let [own, most] = [self.per_segment, most].map(|count| grouped(count as u64));
-            let message = format!("perSegment is {own}, but a segment cannot have more values than {than}, {most}.");
+            let message =
+                format!("A segment cannot have more values than {than}, {most}, but perSegment gives it {own}.");
             Err(Error::new(ErrorKind::Setting, "tables.described.perSegment", message))
         };
         if self.per_segment > self.cardinality {

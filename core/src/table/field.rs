@@ -170,4 +170,11 @@ impl Field {
             _ => self.value(cell).to_string(),
         }
     }
+
+    /// The same for a drawing. A text that could be taken for null, or could not be seen, is in quotes.
+    pub fn label(&self, cell: Option<i64>) -> String {
+        let text = self.text(cell);
+        let is_unclear = cell.is_some() && (text.is_empty() || text.trim() != text || text == self.text(None));
+        if is_unclear { format!("'{text}'") } else { text }
+    }
 }

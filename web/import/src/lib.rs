@@ -1,13 +1,12 @@
-//! Readers for what users type and drop. They are large, so the page fetches them only when it needs them.
+//! Readers for the files and profiles that users drop. They are large, so the page fetches them only when it needs them.
 //!
 //! Refused input is thrown as a plain object, whose TypeScript type is `Refusal`.
 
 pub mod files;
 pub mod profiles;
-pub mod sql;
 
-use cutoff_core::scenario::{ColumnSpec, Text};
-use cutoff_core::{Error, ErrorKind, job, json};
+use cutoff_core::scenario::ColumnSpec;
+use cutoff_core::{Error, job, json};
 use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -16,23 +15,6 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
-}
-
-/// Parses one of a scenario's texts into the JSON that takes its place.
-#[wasm_bindgen(js_name = parseSql)]
-pub fn parse_sql(text: &str) -> Result<String, JsValue> {
-    json::parse(text, "sql").and_then(parse_text).map_err(thrown)
-}
-
-pub fn parse_text(text: Text) -> Result<String, Error> {
-    match text {
-        Text::Statements(sql) => sql::parse(&sql).map(|statements| json::print(&statements)),
-        Text::Rule { name, sql } => sql::parse_rule(&name, &sql).map(|expr| json::print(&expr)),
-        Text::Profile(text) => profiles::read("The profile's text", &text).map(|profile| json::print(&profile)),
-        Text::ProfileFile { path, .. } => {
-            Err(Error::new(ErrorKind::Internal, "profile", format!("{path} was not fetched.")))
-        }
-    }
 }
 
 /// Reads a profile's file into the JSON that takes its place in a scenario.

@@ -154,6 +154,8 @@ fn what_has_no_actual_rows_is_told_how_to_get_them() {
         (r#"[{"name": "SEQ_SCAN", "children": [], "extra_info": {}}]"#, "ANALYZE, FORMAT JSON"),
         ("a,b\n1,2", "From Impala"),
         (&format!("{POSTGRES}\n{POSTGRES}"), "more than one plan"),
+        (&format!("QUERY PLAN\n---\n{POSTGRES}\n(10 rows)\n").repeat(2), "more than one plan"),
+        (POSTGRES.lines().next().unwrap(), "cut off"),
     ] {
         let message = profiles::read("plan", text).unwrap_err().message;
         assert!(message.starts_with("plan: ") && message.contains(advice), "{message}");

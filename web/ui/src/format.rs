@@ -61,6 +61,32 @@ pub fn read_number(text: &str) -> Option<f64> {
     ungrouped(text).parse().ok().filter(|number: &f64| number.is_finite())
 }
 
+/// An instant in a few letters, among others that are up to `spread` milliseconds away.
+pub fn short_time(instant: i64, spread: u64) -> String {
+    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    let text = cutoff_core::table::time::format(instant);
+    let number = |digits| text.get(digits).and_then(|digits: &str| digits.parse::<usize>().ok());
+    let short = match spread {
+        0..600_000 => text.get(11..19).map(str::to_owned),
+        600_000..86_400_000 => text.get(11..16).map(str::to_owned),
+        _ => number(5..7).zip(number(8..10)).and_then(|(month, day)| Some(format!("{} {day}", MONTHS.get(month - 1)?))),
+    };
+    short.unwrap_or(text)
+}
+
+/// `A`, `A and B`, `A, B and C`.
+pub fn listed(words: &[&str]) -> String {
+    match words.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+/// A figure of a report, as it stands in a sentence.
+pub fn readable(number: f64) -> String {
+    if number.fract() == 0.0 { signed(number as i64) } else { significant(number, 3) }
+}
+
 pub fn bytes(bytes: u64) -> String {
     let units = ["B", "KiB", "MiB", "GiB", "TiB"];
     let power = (bytes.max(1).ilog2() / 10).min(4);

@@ -43,6 +43,7 @@ interface!(Host as "Host" {
         scenario: &str as "string",
         task: Vec<u8> as "Uint8Array",
         priority: u8 as "number",
+        reads_files: bool as "boolean",
         hear: &Closure<dyn FnMut(JsValue)> as "(reply: Uint8Array | Refusal) => void"
     ) -> u32 as "number";
     fn cancel as cancel(id: u32 as "number") as "void";
@@ -60,6 +61,8 @@ interface!(Host as "Host" {
     fn download as download(name: &str as "string", contents: &str as "string") as "void";
     /// Scales `stage` to the room that is left in the window, until the returned function is called.
     fn fit as fit(stage: &Element as "HTMLElement") -> js_sys::Function as "() => void";
+    /// The address of another page of the site, unless this is the single file.
+    fn address_of as addressOf(path: &str as "string") -> Option<String> as "string | undefined";
     fn changed as changed() as "void";
     fn tell as tell(news: JsValue as "News") as "void";
     fn ask as ask(what: &str as "string") as "void";

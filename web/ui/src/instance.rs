@@ -9,9 +9,10 @@ use wasm_bindgen::prelude::*;
 use yew::{AppHandle, Renderer};
 
 use crate::host::{Host, thrown};
-use crate::pages;
 use crate::shell::{App, Props};
-use crate::state::{Action, Attributes, Brought, Dispatcher, Mark, OwnTable, State, Statement, Status, statements_of};
+use crate::state::{Action, Attributes, Brought, Dispatcher, Mark, OwnTable, State, Statement, Status};
+use crate::state::{setting_in, statements_of};
+use crate::{controls, format, pages};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
 #[wasm_bindgen]
@@ -26,6 +27,14 @@ impl Draft {
 
     pub fn sql(&mut self) -> Vec<String> {
         self.0.texts()
+    }
+}
+
+impl Draft {
+    /// `parsed` is what the importer made of each of its SQL texts.
+    pub fn resolved(mut self, parsed: Vec<String>) -> Result<Scenario, JsValue> {
+        self.0.resolve(parsed).map_err(thrown)?;
+        Ok(self.0)
     }
 }
 
@@ -109,9 +118,8 @@ impl Instance {
         self.dispatcher.change(|state| state.resume(work)).map_err(thrown)
     }
 
-    /// `parsed` is what the importer made of each of the draft's SQL texts.
-    pub fn open(&self, Draft(mut document): Draft, parsed: Vec<String>) -> Result<(), JsValue> {
-        document.resolve(parsed).map_err(thrown)?;
+    pub fn open(&self, draft: Draft, parsed: Vec<String>) -> Result<(), JsValue> {
+        let mut document = draft.resolved(parsed)?;
         std::mem::take(&mut document.data).iter().try_for_each(|(path, base64)| self.host.keep(path, base64))?;
         self.dispatcher.change(|state| state.open(&document)).map_err(thrown)
     }
@@ -140,6 +148,32 @@ impl Instance {
 
     pub fn seek(&self, step: f64) {
         self.dispatcher.change(|state| state.seek(step as usize));
+    }
+
+    pub fn report(&self) -> Option<String> {
+        self.dispatcher.state().report().map(str::to_owned)
+    }
+
+    /// A field of the report, as it stands in a sentence.
+    pub fn field(&self, path: &str) -> Option<String> {
+        self.dispatcher.state().field(path).ok()
+    }
+
+    pub fn setting(&self, name: &str) -> Result<String, JsValue> {
+        self.dispatcher.state().setting(name).map_err(thrown)
+    }
+
+    /// The values that a setting's slider stops at, as [`Self::setting`] writes them.
+    pub fn stops(&self, name: &str) -> Result<Vec<String>, JsValue> {
+        let setting = setting_in("setting", name).map_err(thrown)?;
+        Ok(controls::stops(setting).into_iter().map(|stop| format::setting(setting, Some(stop))).collect())
+    }
+
+    pub fn set(&self, name: &str, text: &str) -> Result<(), JsValue> {
+        let setting = setting_in("setting", name).map_err(thrown)?;
+        let value = controls::read(setting, text).map_err(|message| JsError::new(&message))?;
+        self.dispatcher.dispatch(Action::Set(setting, value));
+        Ok(())
     }
 
     pub fn pause(&self) {

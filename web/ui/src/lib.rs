@@ -8,6 +8,7 @@ mod format;
 mod host;
 
 mod engine;
+mod reports;
 mod widgets;
 
 mod state;
@@ -24,6 +25,8 @@ mod note;
 mod shell;
 
 mod instance;
+
+mod headless;
 
 #[cfg(test)]
 mod testing;

@@ -49,7 +49,7 @@ export function showBring(lab) {
       <textarea aria-label="What you have" rows="6" spellcheck="false" placeholder="Paste it here"></textarea>
       <div class="buttons">${button("Open it", open, "primary")} ${button("Choose files", choose)}</div>
       <p class="note">
-        Cutoff recognises it and opens the right page. Several profiles or statements become a workload. Nothing leaves
+        Cutoff recognises it and opens the right page. Several statements or files become a workload. Nothing leaves
         this browser, and of a profile only the operators, tables and counts are kept.
       </p>
       <ul class="note">

@@ -1,20 +1,13 @@
 import { html, nothing } from "lit-html";
+import { readAttributes } from "../embed/attributes.js";
 import { FORMS } from "../embed/snippets.js";
 import { Lab } from "../lab.js";
 import { encodeLink } from "../link.js";
-import { Dialog, button, checkbox, field, select, warning } from "./dialog.js";
+import { Dialog, button, field, warning } from "./dialog.js";
+import { FigureChoices } from "./figure-choices.js";
 import { pictureName, svgOf } from "./picture.js";
 
-const PANELS = {
-  story: "Sentence and playback",
-  stage: "Stage",
-  sql: "SQL",
-  controls: "All controls",
-  charts: "Charts",
-  rule: "Your rule",
-  tools: "Tools",
-  rows: "Result rows",
-};
+
 
 /** A step past the end of any run, which stands for its last. */
 const END = 2 ** 32 - 1;
@@ -32,10 +25,10 @@ const isLocal = (site) => /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])[:/]/i.tes
  */
 export async function showEmbed(lab, withData) {
   const about = lab.about();
-  const chosen = { panels: new Set(["story", "stage"]), controls: new Set() };
+  const choices = new FigureChoices(about);
   const address = lab.assets.source.site || lab.hosted;
   let site = URL.canParse(".", address) ? new URL(".", address).href : "cutoff/";
-  let [step, theme, autoplay, form] = [String(about.step ?? ""), "auto", false, "HTML"];
+  let form = "HTML";
   /** The link's fragment and the picture's text, both of the step that the figure starts at. */
   let [code, alt] = ["", ""];
 
@@ -46,13 +39,7 @@ export async function showEmbed(lab, withData) {
   // The element has this line too, and the frame's height must allow for it.
   preview.host.outside.append(Object.assign(document.createElement("a"), { className: "full", text: "Open in full" }));
 
-  const options = () => ({
-    panels: [...chosen.panels].join(" "),
-    ...(chosen.controls.size > 0 && { controls: [...chosen.controls].join(" ") }),
-    ...(step && { step }),
-    ...(theme !== "auto" && { theme }),
-    ...(autoplay && { autoplay: "true" }),
-  });
+  const options = () => choices.attributes();
   const picture = () => `${pictureName(about.page, code + JSON.stringify(options()))}.svg`;
   const dialog = new Dialog(lab, "Embed", () => view());
   const resized = new ResizeObserver(() => dialog.draw());
@@ -74,29 +61,19 @@ export async function showEmbed(lab, withData) {
   const choose = (change) =>
     dialog.act(async (/** @type {Value} */ value) => {
       change(value);
-      preview.app.embed({ ...options(), autoplay });
-      const start = step;
+      if (options().parts === "") throw new Error("A compact figure needs at least one part.");
+      preview.app.embed(readAttributes((name) => options()[name]));
+      const start = choices.step;
       const scenario = await lab.scenario(withData, stepNumber(start));
       const fragment = await encodeLink(scenario);
-      if (start !== step) return;
+      if (start !== choices.step) return;
       [code, alt] = [fragment, lab.app.describe(stepNumber(start), withData)];
       await preview.open(scenario);
     });
 
-  /**
-   * @param {Set<unknown>} set
-   * @param {string} name
-   * @param {string} label
-   */
-  const member = (set, name, label) =>
-    checkbox(
-      label,
-      set.has(name),
-      choose((checked) => (checked ? set.add(name) : set.delete(name))),
-    );
-
   const savePicture = dialog.act(() => {
-    const parts = [...preview.root.querySelectorAll(".story, .stages")];
+    const drawn = options().parts ? "section.rule, .stages, p.caption" : ".story, .stages";
+    const parts = [...preview.root.querySelectorAll(drawn)];
     if (parts.length === 0) throw new Error("The picture shows the sentence and the stage. Tick one of them.");
     lab.host.download(picture(), svgOf({ title: alt, parts }));
   });
@@ -109,48 +86,11 @@ export async function showEmbed(lab, withData) {
 
   function view() {
     const embed = { site, code, options: options(), picture: picture(), alt, height: frame.offsetHeight };
-    const steps = [
-      [String(about.step ?? ""), `This step (${about.cursor})`],
-      ["start", "The start"],
-      ["end", "The end"],
-    ];
-    const themes = [
-      ["auto", "The reader's"],
-      ["light", "Light"],
-      ["dark", "Dark"],
-    ];
     const setSite = dialog.act((/** @type {string} */ text) => void (site = text.replace(/([^/])$/, "$1/")));
     const formButton = (/** @type {string} */ name) =>
       html`<button aria-pressed=${name === form} @click=${dialog.act(() => void (form = name))}>${name}</button>`;
     return html`<div class="embedding">
-      <div class="stack">
-        <fieldset>
-          <legend>Panels</legend>
-          ${Object.entries(PANELS).map(([name, label]) => member(chosen.panels, name, label))}
-        </fieldset>
-        ${select(
-          "Starts at",
-          steps,
-          step,
-          choose((value) => (step = value)),
-        )}
-        ${select(
-          "Theme",
-          themes,
-          theme,
-          choose((value) => (theme = value)),
-        )}
-        ${checkbox(
-          "Play when it comes into view",
-          autoplay,
-          choose((checked) => (autoplay = checked)),
-        )}
-        ${field("Where Cutoff is hosted", site, "", setSite)}
-        <fieldset>
-          <legend>Controls that the reader may move</legend>
-          ${about.settings.map(([name, label]) => member(chosen.controls, name, label))}
-        </fieldset>
-      </div>
+      <div class="stack">${choices.view(choose, field("Where Cutoff is hosted", site, "", setSite))}</div>
       <div class="stack">
         <div class="buttons" role="group" aria-label="Form">
           ${Object.keys(FORMS).map(formButton)}

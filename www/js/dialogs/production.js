@@ -19,6 +19,7 @@ const TABLE_NAME = /\.(csv|tsv|parquet|jsonl|ndjson)(\.gz)?$/i;
 const SIGNS = [
   ["profile", /"(profile_name|stageStats|Node Type|operator_type|intermediate_rows|extra_info|emittedRows)"\s*:/],
   ["profile", /Operator[\s|]+#Hosts|^Query \(id=|PLAN-ROOT SINK|\(cost=[\d.]+\.\.|\(actual (time|rows)=|┌─{9}/m],
+  ["profile", /^│+\s*(Query Profiling Information|Total Time: )/m],
   ["metadata", /"(segment\.total\.docs|segment\.realtime\.status)"\s*:|"segmentName"\s*:[^]*"totalDocs"\s*:/],
   ["sql", /^(\s|--.*\n|\/\*[^]*?\*\/)*(SELECT\s|WITH\s+\S+\s+AS\b|SET\s+\S+\s*=)/i],
 ];

@@ -1,32 +1,68 @@
 import { assetsBeside, fetchOk } from "../assets.js";
 import { messageOf } from "../errors.js";
+import { ATTRIBUTES, readAttributes } from "./attributes.js";
+import { figures, news } from "./figures.js";
+import { CutoffNumber } from "./number.js";
+import { isDarkAround, watchTheme } from "./theme.js";
 
 const assets = assetsBeside(import.meta.url);
 
+/** A run that takes longer than this is shown with its progress, in place of the still. */
+const STILL_MS = 500;
+
+/** The author's own content is the still. The live figure is laid out unseen behind it, and then takes its place. */
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(`
+  :host { display: block; position: relative !important }
+  :host([hidden]) { display: none !important }
+  slot { display: block }
+  :host([parts]) slot.empty { min-height: 280px }
+  slot:not(.replaced) + div { position: absolute; inset: 0 0 auto; visibility: hidden }
+  @media not print { slot.replaced { display: none } }
+  @media print { slot.replaced.empty, slot.replaced:not(.empty) + div { display: none } }`);
+
+/** @type {Set<() => void>} */
+const themed = new Set();
+watchTheme(() => themed.forEach((follow) => follow()));
+
 /** `<cutoff-lab>`: a live figure. docs/embedding.md describes its attributes, methods and events. */
 class CutoffLab extends HTMLElement {
-  static observedAttributes = ["scenario", "src", "panels", "controls", "step", "theme", "autoplay"];
+  static observedAttributes = ["scenario", "src", ...ATTRIBUTES];
 
   #shadow = this.attachShadow({ mode: "open" });
-  #observer = new IntersectionObserver((entries) => this.#seen(entries.at(-1)?.isIntersecting ?? false), {
-    rootMargin: "200px",
-  });
+  #still = document.createElement("slot");
+  #observers = [
+    observer("200px", (isNear) => this.#approached(isNear)),
+    observer("-60px 0px", (isInView) => this.#seen(isInView)),
+  ];
   #full = Object.assign(document.createElement("a"), { className: "full", target: "_blank", text: "Open in full" });
   /** @type {import("../lab.js").Lab | undefined} */
   #lab;
-  /** @type {object | undefined} Stands for the start that is under way. */
+  /** @type {{done?: Promise<void>} | undefined} Stands for the start that is under way. */
   #starting;
   #isNear = false;
+  #isInView = false;
+  /** @type {boolean | undefined} */
+  #isHostDark;
+  #followTheme = () => {
+    const lab = this.#lab;
+    if (lab && this.#isHostDark !== isDarkAround(this)) void lab.attempt(() => this.#configure(lab));
+  };
   #links = 0;
   /** @type {number | undefined} A step that was asked for before there was a run. */
   #sought;
 
   constructor() {
     super();
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(":host { display: block } :host([hidden]) { display: none }");
     this.#shadow.adoptedStyleSheets = [sheet];
-    this.#shadow.append(document.createElement("slot"));
+    this.#shadow.append(this.#still);
+    this.#still.addEventListener("slotchange", () => this.#noteStill());
+    figures.set(this, { lab: () => this.#lab, start: () => this.#startOnce() });
+  }
+
+  /** @returns {object | null} The report of the last run that finished. */
+  get report() {
+    return JSON.parse(this.#lab?.app.report() ?? "null");
   }
 
   /** @returns {string} The scenario on screen, as JSON. */
@@ -52,60 +88,89 @@ class CutoffLab extends HTMLElement {
       Reflect.deleteProperty(this, "scenario");
       this.scenario = scenario;
     }
-    this.#observer.observe(this);
+    this.#noteStill();
+    this.#observers.forEach((observer) => observer.observe(this));
+    themed.add(this.#followTheme);
   }
 
   disconnectedCallback() {
-    this.#observer.disconnect();
+    this.#observers.forEach((observer) => observer.disconnect());
+    themed.delete(this.#followTheme);
     this.#lab?.destroy();
     this.#lab = this.#starting = undefined;
-    this.#shadow.replaceChildren(document.createElement("slot"));
+    this.#still.classList.remove("replaced");
+    this.#shadow.replaceChildren(this.#still);
   }
 
   /** @param {string} name */
   attributeChangedCallback(name) {
     const lab = this.#lab;
-    void lab?.attempt(() => (name === "scenario" || name === "src" ? this.#open(lab) : this.#configure(lab)));
+    void lab?.attempt(async () => {
+      if (ATTRIBUTES.includes(name)) this.#configure(lab);
+      if (["scenario", "src", "set"].includes(name)) await this.#open(lab);
+    });
+  }
+
+  #noteStill() {
+    this.#still.classList.toggle("empty", this.childElementCount === 0);
   }
 
   /** @param {boolean} isNear */
-  #seen(isNear) {
+  #approached(isNear) {
     this.#isNear = isNear;
-    this.#lab?.app.rest(!isNear);
-    if (!isNear) return this.#lab?.host.pool.rest();
-    if (this.#starting) return;
-    this.#start((this.#starting = {})).catch((thrown) => {
+    this.#lab?.host.rest(!isNear);
+    if (isNear) void this.#startOnce();
+  }
+
+  /** @param {boolean} isInView */
+  #seen(isInView) {
+    this.#isInView = isInView;
+    this.#lab?.app.rest(!isInView);
+  }
+
+  #startOnce() {
+    const starting = (this.#starting ??= {});
+    return (starting.done ??= this.#start(starting).catch((thrown) => {
       const message = `Cutoff could not start: ${messageOf(thrown)}`;
-      this.#shadow.replaceChildren(document.createElement("slot"), message);
+      this.#shadow.replaceChildren(this.#still, message);
       this.#starting = undefined;
       this.#tell("error", { message, field: "" });
-    });
+    }));
   }
 
   /** @param {object} starting */
   async #start(starting) {
+    // Whoever is shown a rule's editor is about to type in it.
+    if (/\brule\b/i.test(this.getAttribute("parts") ?? "")) assets.module("sql").catch(() => {});
     const { Lab } = await import("../lab.js");
+    const replaceStill = () => starting === this.#starting && this.#still.classList.add("replaced");
     const lab = await Lab.start(assets, this.#shadow, {
-      changed: () => void this.#relink(lab),
-      told: ({ type, detail }) => this.#tell(type, detail),
+      changed: () => {
+        void this.#relink(lab);
+        news.dispatchEvent(new Event("change"));
+      },
+      told: ({ type, detail }) => {
+        replaceStill();
+        this.#tell(type, detail);
+      },
     });
     if (starting !== this.#starting) return lab.destroy();
     this.#lab = lab;
     lab.host.outside.append(this.#full);
-    lab.app.rest(!this.#isNear);
+    lab.host.rest(!this.#isNear);
+    lab.app.rest(!this.#isInView);
     const configured = lab.attempt(() => this.#configure(lab));
-    this.#shadow.replaceChildren(lab.root);
+    this.#shadow.replaceChildren(this.#still, lab.root);
     await configured;
     await lab.attempt(() => this.#open(lab));
+    setTimeout(replaceStill, STILL_MS);
     if (this.#sought !== undefined) this.seek(this.#sought);
   }
 
   /** @param {import("../lab.js").Lab} lab */
   #configure(lab) {
-    const [panels, controls, step, theme, autoplay] = ["panels", "controls", "step", "theme", "autoplay"].map((name) =>
-      this.getAttribute(name),
-    );
-    lab.app.embed({ panels, controls, step, theme, autoplay: autoplay !== null && autoplay !== "false" });
+    this.#isHostDark = isDarkAround(this);
+    lab.app.embed({ ...readAttributes((name) => this.getAttribute(name)), isHostDark: this.#isHostDark });
   }
 
   /** @param {import("../lab.js").Lab} lab */
@@ -133,4 +198,15 @@ class CutoffLab extends HTMLElement {
   }
 }
 
-if (!customElements.get("cutoff-lab")) customElements.define("cutoff-lab", CutoffLab);
+/**
+ * @param {string} rootMargin How far beyond the viewport to look.
+ * @param {(isWithin: boolean) => void} changed
+ */
+function observer(rootMargin, changed) {
+  return new IntersectionObserver((entries) => changed(entries.at(-1)?.isIntersecting ?? false), { rootMargin });
+}
+
+if (!customElements.get("cutoff-lab")) {
+  customElements.define("cutoff-lab", CutoffLab);
+  customElements.define("cutoff-number", CutoffNumber);
+}

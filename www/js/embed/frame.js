@@ -1,11 +1,12 @@
 // The entry of embed.html: one element, set from the frame's address and driven by messages from its parent.
+import { ATTRIBUTES } from "./attributes.js";
 import "./element.js";
 
 const lab = /** @type {HTMLElement & {scenario: string | object, seek(step: number): void}} */ (
   document.createElement("cutoff-lab")
 );
 for (const [name, value] of new URLSearchParams(location.search)) {
-  if (["panels", "controls", "step", "theme", "autoplay"].includes(name)) lab.setAttribute(name, value);
+  if (ATTRIBUTES.includes(name)) lab.setAttribute(name, value);
 }
 const follow = () => location.hash && (lab.scenario = location.hash);
 follow();

@@ -17,12 +17,14 @@ const escaped = (text) => text.replace(/[&"'<>{}]/g, (sign) => `&#${sign.charCod
 const inBrackets = (url) => url.replace(/[\s()<>]/g, (sign) => `%${sign.charCodeAt(0).toString(16).padStart(2, "0")}`);
 
 /** @param {Embed} embed */
-const linkOf = ({ site, code }) => `${site}index.html#${code}`;
+const linkOf = ({ site, code }) => `${site}playground.html#${code}`;
 
 /** @param {Embed} embed */
 function element(embed) {
   const attributes = Object.entries({ ...embed.options, scenario: embed.code });
-  const image = `<img src="${escaped(embed.picture)}" alt="${escaped(embed.alt)}" />`;
+  // A compact figure is as high in any wide column, so its picture can hold its place.
+  const height = embed.options.parts ? ` height="${embed.height}"` : "";
+  const image = `<img src="${escaped(embed.picture)}" alt="${escaped(embed.alt)}"${height} />`;
   return `<script type="module" src="${escaped(embed.site)}cutoff.js"></script>
 <cutoff-lab ${attributes.map(([name, value]) => `${name}="${escaped(value)}"`).join(" ")}>
   <a href="${escaped(linkOf(embed))}">${image}</a>

@@ -1,5 +1,6 @@
-// The importer's side of a Reader, in a browser's worker or a thread of Node.js.
-import init, { parseSql } from "#wasm/cutoff-import.js";
+// The answering side of a Reader, in a browser's worker or a thread of Node.js.
+import initImporter from "#wasm/cutoff-import.js";
+import initParser, { parseSql } from "#wasm/cutoff-sql.js";
 import { isRefusal, messageOf } from "../errors.js";
 import { importFiles } from "./import.js";
 import { profileOf } from "./profile.js";
@@ -7,8 +8,8 @@ import { profileOf } from "./profile.js";
 /** @import {Answer} from "./reader.js" */
 /** @import {Contents} from "./import.js" */
 
-/** @type {Promise<unknown> | undefined} */
-let started;
+/** @type {Partial<Record<"parser" | "importer", Promise<unknown>>>} */
+const started = {};
 
 /**
  * @param {({sql: string} | {profile: string, files: [Contents]} | {request: string, files: Contents[]}) & {id: number, module: WebAssembly.Module}} question
@@ -21,8 +22,11 @@ export async function answer(question, send) {
    */
   const tell = (answer, ...handedOver) => send({ id: question.id, ...answer }, handedOver);
   try {
-    await (started ??= init({ module_or_path: question.module }));
-    if ("sql" in question) return tell({ result: parseSql(question.sql) });
+    if ("sql" in question) {
+      await (started.parser ??= initParser({ module_or_path: question.module }));
+      return tell({ result: parseSql(question.sql) });
+    }
+    await (started.importer ??= initImporter({ module_or_path: question.module }));
     if ("profile" in question) return tell({ result: await profileOf(question.profile, question.files[0]) });
     const result = await importFiles(question.request, question.files, (progress, deadline) =>
       tell({ progress, deadline }),

@@ -10,9 +10,9 @@ import { asRefusal } from "../errors.js";
  * @property {import("../errors.js").Refusal | string} [failure]
  */
 /** @typedef {Pick<Worker, "onmessage" | "onerror" | "terminate"> & {postMessage(message: unknown): void}} Thread */
-/** @typedef {{module(name: "import"): Promise<WebAssembly.Module>, source: {startWorker(name: "reader.js"): Thread}}} Tools */
+/** @typedef {{module(name: "import" | "sql"): Promise<WebAssembly.Module>, source: {startWorker(name: "reader.js"): Thread}}} Tools */
 
-/** The asking side of an importer in a worker. The importer is downloaded when first asked. */
+/** Asks the SQL parser and the importer, in a worker. Each is downloaded when it is first asked. */
 export class Reader {
   #assets;
   /** @type {Thread | undefined} */
@@ -59,6 +59,11 @@ export class Reader {
     });
   }
 
+  /** Lets the worker go, unless it has a question to answer. */
+  rest() {
+    if (this.#asked.size === 0) this.stop("it was not needed");
+  }
+
   /**
    * Frees the worker's memory. What was asked and not answered fails.
    * @param {NonNullable<Answer["failure"]>} cause
@@ -89,7 +94,7 @@ export class Reader {
         // Anything but a refusal may have left the importer's memory in any state.
         if (typeof failure === "string") this.stop(failure);
       });
-      this.#assets.module("import").then(
+      this.#assets.module("sql" in question ? "sql" : "import").then(
         (module) => this.#asked.has(id) && (this.#worker ??= this.#hire()).postMessage({ id, module, ...question }),
         (thrown) => this.stop(thrown.message),
       );

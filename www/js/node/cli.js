@@ -1,23 +1,54 @@
 #!/usr/bin/env node
 // The `cutoff` command.
-import { readFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { asRefusal, isRefusal, refusal, unreadable } from "../errors.js";
-import { report } from "./run.js";
+import { parseArgs } from "node:util";
+import { asRefusal, isRefusal, messageOf, refusal } from "../errors.js";
+import { check } from "./check.js";
+import { grade } from "./grade.js";
+import { stillOf, withLab } from "./headless.js";
+import { readText, report } from "./run.js";
 import { copy, serve } from "./site.js";
 
 const USAGE = `Usage: cutoff COMMAND
   run FILE              run the scenario in FILE and print its report as JSON
-  serve [PORT [PATH]]   serve the playground to this machine (port 8080, path /)
-  copy DIR              copy the playground and the embed script into DIR, for self-hosting`;
+  figure FILE           print a step of it as SVG; takes --parts, --step, --set, --theme and --width
+  check FILE...         run the lessons and figures in JSON, HTML or Markdown files, and fail on a false claim
+  grade LESSON FOLDER   mark the answer files in FOLDER, and print CSV
+  serve [PORT [PATH]]   serve the site to this machine (port 8080, path /)
+  copy DIR              copy the site and the embed script into DIR, for self-hosting`;
 
-/** @param {string} file */
-async function readScenario(file) {
+const WIDTHS = { least: 280, most: 2_000 };
+
+/** @param {string[]} args */
+function figureArguments(args) {
+  const text = /** @type {const} */ ({ type: "string" });
+  const options = { parts: text, step: text, set: { ...text, multiple: /** @type {const} */ (true) }, theme: text, width: text };
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file));
+    return parseArgs({ args, options, allowPositionals: true });
   } catch (thrown) {
-    throw unreadable(file, thrown);
+    throw refusal("syntax", "arguments", `${messageOf(thrown).split(". ")[0]}.\n${USAGE}`);
   }
+}
+
+/** @param {string[]} words */
+async function figure(words) {
+  const { values, positionals } = figureArguments(words);
+  const [file, another] = positionals;
+  if (!file || another) throw refusal("syntax", "arguments", USAGE);
+  const width = Number(values.width ?? 700);
+  if (!(width >= WIDTHS.least && width <= WIDTHS.most)) {
+    throw refusal("limit", "width", `--width takes a number of pixels from ${WIDTHS.least} to ${WIDTHS.most}.`);
+  }
+  const attributes = { parts: "input state result", ...values, set: values.set?.join(" ") };
+  return withLab({ text: await readText(file), folder: dirname(file), attributes }, (lab) => stillOf(lab, width));
+}
+
+/** @param {string[]} files */
+async function checkAll(files) {
+  const { runs, faults } = await check(files);
+  if (faults.length === 0) return `Every claim holds. Figures and lessons run: ${runs}.`;
+  process.exitCode = 1;
+  return faults.join("\n");
 }
 
 /** @param {string[]} words */
@@ -27,8 +58,11 @@ async function main([command, ...words]) {
   if (command === "serve" && words.length <= 2) {
     return `Cutoff is at ${await serve(first ?? "8080", `/${second ?? ""}/`.replace(/\/+/g, "/"))}`;
   }
+  if (command === "figure") return figure(words);
+  if (command === "check" && first) return checkAll(words);
+  if (command === "grade" && first && second && words.length === 2) return (await grade(first, second)).trimEnd();
   if (first !== undefined && second === undefined) {
-    if (command === "run") return report(await readScenario(first), dirname(first));
+    if (command === "run") return report(await readText(first), dirname(first));
     if (command === "copy") {
       copy(first);
       return `Copied Cutoff to ${first}. Load its cutoff.js to use <cutoff-lab>.`;
@@ -41,7 +75,10 @@ try {
   console.log(await main(process.argv.slice(2)));
 } catch (thrown) {
   const { message, field, position } = asRefusal(thrown, "", "The engine failed");
-  console.log(JSON.stringify({ error: { message, field, position } }));
+  // What these print is usually sent to a file that should hold nothing else.
+  if (!["figure", "grade"].includes(process.argv[2] ?? "")) {
+    console.log(JSON.stringify({ error: { message, field, position } }));
+  }
   console.error(message);
   process.exitCode = isRefusal(thrown) ? 2 : 1;
 }

@@ -1,7 +1,7 @@
 // The built site, as the command line serves and copies it.
-import { cpSync, mkdirSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 import { messageOf, refusal } from "../errors.js";
@@ -9,7 +9,9 @@ import { messageOf, refusal } from "../errors.js";
 /** The folder's name holds a hash of its contents. www/build/bundle.js fills it in. */
 const FOLDER = process.env.CUTOFF_ASSETS_FOLDER ?? "";
 const SITE = dirname(fileURLToPath(import.meta.url));
-export const ASSETS = join(SITE, FOLDER);
+export const ASSETS = resolve(SITE, FOLDER);
+/** What a host has no use for: the package's own files, and the single file. */
+const UNHOSTED = ["cli.js", "index.js", "index.d.ts", "reader-thread.js", "package.json", "cutoff.html"];
 
 /** The policy that the site works under. index.html repeats it; only a header also binds the workers. */
 const POLICY =
@@ -51,7 +53,7 @@ export function serve(port, path) {
 export function copy(folder) {
   try {
     mkdirSync(folder, { recursive: true });
-    for (const name of [FOLDER, "scenario.schema.json", "index.html", "embed.html", "cutoff.js"]) {
+    for (const name of readdirSync(SITE).filter((name) => !UNHOSTED.includes(name) && !name.startsWith("."))) {
       cpSync(join(SITE, name), join(folder, name), { recursive: true });
     }
   } catch (thrown) {

@@ -23,6 +23,8 @@ const HOW_TO_GET_ONE: &str = "It is not a profile that Cutoff reads. From Impala
     ExecSummary. From Pinot, give the broker's reply to a multi-stage query. From PostgreSQL, give the output of EXPLAIN \
     ANALYZE. From DuckDB, give that of EXPLAIN (ANALYZE, FORMAT JSON).";
 
+const SEVERAL_PLANS: &str = "It has more than one plan. Give each query's in a file of its own.";
+
 /// Reads a file, which may be gzipped. Errors call it `name`.
 pub fn read_file(name: &str, stored: &[u8]) -> Result<Profile> {
     let mut bytes = Vec::new();
@@ -50,6 +52,9 @@ fn refusal(message: &str) -> Error {
 fn recognise(text: &str) -> Result<Profile> {
     let text = text.trim_start_matches('\u{feff}').trim();
     let text = crate::files::fenced(text).unwrap_or(text);
+    if text.lines().filter(|line| postgres::is_heading(line)).count() > 1 {
+        return Err(refusal(SEVERAL_PLANS));
+    }
     let text = postgres::unframed(text);
     if !text.trim_start().starts_with(['{', '[']) {
         let readers: [Reader<str>; 2] = [impala_summary::read, postgres::read_text];
@@ -89,7 +94,7 @@ impl Listing {
     /// Returns the operator's place. Only the first may have no parent.
     fn add(&mut self, operator: Operator, parent: Option<usize>, rank: u8) -> Result<usize> {
         if parent.is_none() && !self.entries.is_empty() {
-            return Err(refusal("It has more than one plan. Give one query's at a time."));
+            return Err(refusal(SEVERAL_PLANS));
         }
         let depth = parent.map_or(1, |parent| self.entries[parent].depth + 1);
         PROFILE_DEPTH.check(depth, "profile")?;

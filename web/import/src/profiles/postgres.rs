@@ -12,9 +12,12 @@ const NO_ROWS: &str =
 /// A subquery's plan is listed among a node's inputs, and goes after them.
 const SIDE_PLANS: [&str; 3] = ["InitPlan", "SubPlan", "CTE "];
 
+pub fn is_heading(line: &str) -> bool {
+    line.trim_matches(['|', '│', '"', ' ', '\t', '\r']) == "QUERY PLAN"
+}
+
 /// The plan without the heading, the footer and the borders that psql or pgAdmin put around it.
 pub fn unframed(text: &str) -> Cow<'_, str> {
-    let is_heading = |line: &str| line.trim_matches(['|', '│', '"', ' ', '\t', '\r']) == "QUERY PLAN";
     let Some(heading) = text.lines().take(20).position(is_heading) else { return text.into() };
     let is_border = |line: &str| line.trim().chars().all(|sign| "-+─├┤└┘".contains(sign));
     let is_footer = |line: &str| line.starts_with('(') && line.trim_end().trim_end_matches(')').ends_with(['w', 's']);
@@ -51,9 +54,21 @@ fn add(listing: &mut Listing, node: &Value, parent: Option<usize>) -> Result<()>
 
 pub fn read_text(text: &str) -> Option<Result<Profile>> {
     if text.lines().any(|line| node_of(line).is_some()) {
-        return Some(listed(text).and_then(|listing| listing.into_profile(System::Postgres)));
+        return Some(listed(text).and_then(|listing| listing.into_profile(System::Postgres)).and_then(whole));
     }
     (text.contains("(cost=") || text.contains("Seq Scan on ")).then(|| Err(refusal(NO_ROWS)))
+}
+
+/// Text that was cut off in copying is still a tree, but PostgreSQL's joins always have two inputs.
+fn whole(profile: Profile) -> Result<Profile> {
+    fn lacks_input(node: &Operator) -> bool {
+        let is_join = System::Postgres.role_of(&node.kind) == Role::Join;
+        is_join && node.children.len() < 2 || node.children.iter().any(lacks_input)
+    }
+    match lacks_input(&profile.plan) {
+        true => Err(refusal("A join in it lacks an input, so the plan is cut off. Copy the whole of it.")),
+        false => Ok(profile),
+    }
 }
 
 /// A node's parent is the last line before it that is indented less.

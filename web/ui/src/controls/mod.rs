@@ -14,4 +14,4 @@ pub use settings::*;
 pub use slider::{kept_slider, read, slider, slider_at, sliders, stops};
 pub use sql::Sql;
 pub use story::{run_notes, run_status, story};
-pub use transport::{Transport, transport_keys};
+pub use transport::{Transport, play_button, transport_keys};

@@ -19,16 +19,12 @@ pub fn Transport(cx: &Cx) -> Html {
     let (lab, speed) = (cx.lab(), SPEEDS[cx.state.speed]);
     let (cursor, last) = (lab.cursor, lab.shown().map_or(0, |run| run.last()));
     let scrub = cx.with(|event: InputEvent| Action::Seek(number_in(&event) as usize));
-    let (picture, label) = match lab.playing {
-        true => (Icon::Pause, "Pause"),
-        false => (Icon::Play, if cursor == last && last > 0 { "Replay" } else { "Play" }),
-    };
     let run = lab.shown().cloned();
     html! {
         <div class="transport" role="group" aria-label="Playback">
             {icon_button("", Icon::Start, "To the start (Home)", cx.on(Action::Seek(0)))}
             {icon_button("", Icon::Back, "Step back (Left arrow)", cx.on(Action::Step(-1)))}
-            <button class="primary play" title="Space" disabled={last == 0} onclick={cx.on(Action::TogglePlay)}>{icon(picture)}{label}</button>
+            {play_button(cx)}
             {icon_button("", Icon::Forward, "Step forward (Right arrow)", cx.on(Action::Step(1)))}
             <button title="Shift + Right arrow" disabled={cursor == last} onclick={cx.on(Action::Decision(true))}>{"Next decision"}</button>
             <div class="timeline">
@@ -40,6 +36,16 @@ pub fn Transport(cx: &Cx) -> Html {
             <span class="speed" title="Playback speed">{button("", &format!("{speed}×"), cx.on(Action::NextSpeed))}</span>
         </div>
     }
+}
+
+pub fn play_button(cx: &Cx) -> Html {
+    let lab = cx.lab();
+    let has_steps = lab.first() < lab.last();
+    let (picture, label) = match lab.playing {
+        true => (Icon::Pause, "Pause"),
+        false => (Icon::Play, if lab.cursor == lab.last() && has_steps { "Replay" } else { "Play" }),
+    };
+    html! { <button class="primary play" title="Space" disabled={!has_steps} onclick={cx.on(Action::TogglePlay)}>{icon(picture)}{label}</button> }
 }
 
 /// The track, with a diamond for each decision, or a tick where they crowd, and a square for each verdict.

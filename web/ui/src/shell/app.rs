@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
+use super::compact::Compact;
 use super::effects::{Parts, use_effects};
 use super::{surroundings, workbench};
 use crate::controls::{self, Transport};
@@ -41,8 +42,16 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     let (lab, is_site) = (state.lab(), state.embed.is_none());
     let view =
         lab.shown().map(|run| View { cx: cx.clone(), run: run.clone(), page: pages::face(&state, &run.scenario) });
-    let rule = view.as_ref().and_then(tools::rule_editor);
     let theme = state.dark.map(|dark| if dark { "dark" } else { "light" });
+    if !state.pieces().is_empty() {
+        return html! {
+            <div key="compact" class="app figure-only" data-theme={theme} tabindex="-1" onkeydown={controls::transport_keys(&cx)}>
+                {surroundings::notice(&cx).unwrap_or_default()}
+                <Compact ..cx.clone() />
+            </div>
+        };
+    }
+    let rule = view.as_ref().and_then(tools::rule_editor);
     let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
     let is_modelled = lab.shown().is_some_and(|run| run.outline.is_modelled);
     let modes =

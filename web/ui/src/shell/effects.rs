@@ -2,18 +2,20 @@
 
 use std::rc::Rc;
 
-use gloo::timers::callback::Interval;
+use gloo::timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::host::{self, News};
-use crate::state::{Action, Landing, SPEEDS, Status};
+use crate::state::{Action, Lab, Landing, SPEEDS, Status};
 use crate::view::Cx;
 use crate::{pages, tools};
 
-/// At normal speed a run plays for about this long, unless that would make its steps too slow.
-const RUN_MS: f64 = 18_000.0;
-const SLOWEST_STEP_MS: f64 = 1_300.0;
+/// At normal speed a step stays long enough to be read, unless the run would then play for much longer than this.
+const RUN_MS: f64 = 70_000.0;
+const STEP_MS: f64 = 1_400.0;
+/// A decision has more to read, and so has the last step before a figure repeats.
+const DECISION_STEPS: f64 = 2.0;
 /// Faster playback skips steps instead of drawing more often.
 const FRAME_MS: f64 = 50.0;
 
@@ -39,9 +41,11 @@ pub fn use_effects(cx: &Cx) -> Parts {
     Parts { root: use_presenter_focus(cx), story: use_story_in_view(cx), stages: use_stage_fitted(cx) }
 }
 
-/// The milliseconds between ticks, and the steps in a tick.
-fn pace(steps: usize, speed: f64) -> (u32, usize) {
-    let step_ms = (RUN_MS / steps.max(1) as f64).min(SLOWEST_STEP_MS) / speed;
+/// The milliseconds until the next tick, and the steps in that tick.
+fn pace(lab: &Lab, speed: f64) -> (u32, usize) {
+    let is_decision = lab.cursor == lab.last() || lab.shown().is_some_and(|run| run.is_decision(lab.cursor));
+    let usual_ms = (RUN_MS / (lab.last() - lab.first()).max(1) as f64).min(STEP_MS);
+    let step_ms = usual_ms * if is_decision { DECISION_STEPS } else { 1.0 } / speed;
     let stride = (FRAME_MS / step_ms).ceil();
     ((step_ms * stride) as u32, stride as usize)
 }
@@ -49,9 +53,9 @@ fn pace(steps: usize, speed: f64) -> (u32, usize) {
 #[hook]
 fn use_playback(cx: &Cx) {
     let (lab, dispatcher) = (cx.lab(), cx.dispatcher.clone());
-    let steps = lab.shown().map_or(0, |run| run.last());
-    use_effect_with((lab.playing && !cx.state.resting).then(|| pace(steps, SPEEDS[cx.state.speed])), move |&pace| {
-        let timer = pace.map(|(ms, stride)| Interval::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
+    let pace = (lab.playing && !cx.state.resting).then(|| pace(lab, SPEEDS[cx.state.speed]));
+    use_effect_with((pace, lab.cursor), move |&(pace, _)| {
+        let timer = pace.map(|(ms, stride)| Timeout::new(ms, move || dispatcher.dispatch(Action::Tick(stride))));
         move || drop(timer)
     });
 }

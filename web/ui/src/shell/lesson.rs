@@ -5,16 +5,13 @@ use cutoff_core::text::joined;
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use super::reports::Reports;
-use crate::format;
+use super::homework;
+use crate::reports::Reports;
 use crate::state::{Action, Course};
 use crate::view::Cx;
 use crate::view::batch::use_settled;
-use crate::widgets::{button, group, note, problem, toggle, verdict};
-
-fn readable(number: f64) -> String {
-    if number.fract() == 0.0 { format::signed(number as i64) } else { format::significant(number, 3) }
-}
+use crate::view::marks::Paper;
+use crate::widgets::{button, note, problem};
 
 #[component]
 pub fn Lesson(cx: &Cx) -> Html {
@@ -33,21 +30,27 @@ pub fn Lesson(cx: &Cx) -> Html {
             kept.borrow_mut().extend(js_sys::JSON::parse(text).map(|report| (scenario.clone(), report)));
         }
     }
-    let Some(course) = course else { return Html::default() };
+    let paper = course.map(|course| Paper::new(course, (0..=course.step).map(|step| cx.lab().answer(step)).collect()));
+    let (attempts, is_marked) = use_settled(cx, paper.iter().filter(|_| !awaits_files).flat_map(Paper::jobs).collect());
+    let Some((course, paper)) = course.zip(paper) else { return Html::default() };
+
     let reports = so_far.iter().map(report).collect::<Option<_>>().map(Reports);
+    let marks = reports.as_ref().filter(|_| is_marked).map(|reports| paper.marks(reports, &attempts));
     let refusal = answers.error().filter(|_| is_current).map(|error| problem(&error.message));
     let (number, count) = (course.step + 1, course.scenarios.len());
     html! {
-        <section class="card guide lesson accent" aria-label="Lesson" aria-busy={(reports.is_none() && refusal.is_none()).to_string()}>
+        <section class="card guide lesson accent" aria-label="Lesson" aria-busy={(marks.is_none() && refusal.is_none()).to_string()}>
             <div class="heading"><h2>{&course.lesson.title}</h2><p class="note">{format!("{number} of {count}")}</p></div>
             <div class="stack" aria-live="polite">
-                {outcome(cx, course)}
-                {reports.map(|reports| told(cx, course, &reports))}
+                {marks.as_ref().and_then(|marks| homework::outcome(cx, course, marks)).unwrap_or_default()}
+                {reports.as_ref().map(|reports| told(course, reports)).unwrap_or_default()}
+                {if reports.is_some() { homework::question(cx, course, marks.as_deref()) } else { Html::default() }}
+                {marks.as_ref().filter(|_| number == count).map(|marks| homework::score(cx, course, marks))}
                 {refusal}
             </div>
             if !cx.state.is_on_script() {
                 <p class="note">
-                    {"You have left the script, so the stage may differ. "}
+                    {if course.goal().is_some() { "Only the goal's own settings count, and you have changed more. " } else { "You have left the script, so the stage may differ. " }}
                     {button("link", "Return to this step", cx.on(Action::Lesson(Some(course.step))))}
                 </p>
             }
@@ -74,32 +77,14 @@ fn way_on(cx: &Cx, course: &Course) -> Html {
     }
 }
 
-/// How the prediction of the step before turned out.
-fn outcome(cx: &Cx, course: &Course) -> Option<Html> {
-    let asked = course.step.checked_sub(1)?;
-    let step = &course.lesson.steps[asked];
-    let answer = step.answer? as usize - 1;
-    let (is_right, lead) = match cx.lab().guess(asked) {
-        Some(guess) if guess == answer => (true, "You were right:"),
-        Some(_) => (false, "Not what you predicted. The answer:"),
-        None => (true, "The answer:"),
-    };
-    Some(html! { <p>{verdict(is_right, &format!("{lead} {}", step.choices[answer]))}</p> })
-}
-
-fn told(cx: &Cx, course: &Course, reports: &Reports) -> Html {
+fn told(course: &Course, reports: &Reports) -> Html {
     let step = &course.lesson.steps[course.step];
-    let choice = |(index, choice): (usize, &String)| {
-        toggle("", choice, cx.lab().guess(course.step) == Some(index), cx.on(Action::Predict(index)))
-    };
-    let say = reports
-        .fill(&step.say, readable)
-        .map_or_else(|fault| problem(&fault), |text| html! { <p class="say">{text}</p> });
-    let faults = joined(step.claims.iter().filter_map(|claim| reports.check(claim).err()), " ");
-    let checked = match (faults.is_empty(), step.claims.is_empty()) {
+    let say = reports.fill(&step.say).map_or_else(|fault| problem(&fault), |text| html! { <p class="say">{text}</p> });
+    let faults = joined(step.claims.iter().filter_map(|claim| reports.check("The lesson", claim).err()), " ");
+    let checked = match (faults.is_empty(), step.claims.is_empty() || step.is_prediction() || step.goal.is_some()) {
         (false, _) => problem(&faults),
         (true, false) => note("Checked against this run."),
         (true, true) => Html::default(),
     };
-    html! { <>{say}{(!step.choices.is_empty()).then(|| group("guesses", step.choices.iter().enumerate().map(choice).collect()))}{checked}</> }
+    html! { <>{say}{checked}</> }
 }

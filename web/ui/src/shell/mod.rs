@@ -1,9 +1,12 @@
 //! The frame that every page shares, and the instance's side effects.
 
 mod app;
+mod compact;
 mod effects;
+pub mod figure;
+mod homework;
 mod lesson;
-mod reports;
+pub mod still;
 mod surroundings;
 mod workbench;
 

@@ -1,5 +1,6 @@
 //! What surrounds a page: the header, the guide and the column of settings.
 
+use cutoff_core::scenario::Setting;
 use yew::prelude::*;
 
 use super::lesson::Lesson;
@@ -7,7 +8,7 @@ use crate::controls::{self, Sql};
 use crate::pages::{self, PAGES};
 use crate::state::topics::{TOPICS, Topic};
 use crate::state::{Action, Panel};
-use crate::view::{Cx, has_control};
+use crate::view::{Cx, Reading, has_control};
 use crate::widgets::{Icon, button, group, icon_button, note, problem};
 
 pub fn header(cx: &Cx) -> Html {
@@ -18,9 +19,9 @@ pub fn header(cx: &Cx) -> Html {
     let presenting = cx.state.presenting;
     html! {
         <header>
-            <h1>{"Cutoff"}</h1>
+            <h1>{cx.host.address_of("index.html").map_or("Cutoff".into(), |href| html! { <a {href}>{"Cutoff"}</a> })}</h1>
             <nav aria-label="Mechanisms">{TOPICS.iter().enumerate().map(tab).collect::<Html>()}</nav>
-            <p class="tagline">{"A real query engine, deciding as you watch"}</p>
+
             <div class="actions">
                 if !presenting {
                     {button("primary", "Bring your query", cx.ask("bring".into()))}
@@ -52,26 +53,45 @@ pub fn guide(cx: &Cx) -> Option<Html> {
         <section class="card guide accent" aria-label="About this page">
             <h2>{page.question}</h2>
             <p class="note">{page.origin}{" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."}</p>
+            {further_reading(cx)}
         </section>
     })
+}
+
+/// Links to the page's essay, its upstream source and its manual. The single file has only upstream's.
+pub fn further_reading(cx: &Cx) -> Html {
+    let Reading { essay, manual, upstream } = pages::face(&cx.state, &cx.lab().scenario).reading;
+    let own =
+        |folder: &str, name: &str| cx.host.address_of(&format!("{folder}/{name}.html")).filter(|_| !name.is_empty());
+    let upstream = (!upstream.is_empty()).then(|| upstream.to_owned());
+    let links = [("Essay", own("essays", essay)), ("Upstream", upstream), ("Manual", own("manual", manual))];
+    let link = |(label, href): (&str, Option<String>)| Some(html! { <a href={href?} rel="noreferrer">{label}</a> });
+    html! { <p class="note reading">{links.into_iter().filter_map(link).collect::<Html>()}</p> }
+}
+
+/// A control that an embed's author has named.
+pub fn exposed(cx: &Cx, setting: &'static Setting) -> Html {
+    match has_control(setting, &cx.lab().scenario) {
+        true => controls::control(cx, setting),
+        false => note(&format!("This scenario has no {}.", setting.name)),
+    }
 }
 
 /// The data, the SQL and the controls, as far as they are shown.
 pub fn settings(cx: &Cx) -> Option<Html> {
     let (state, scenario) = (&cx.state, &cx.lab().scenario);
-    let exposed = state.embed.as_ref().map_or(&[][..], |embed| &embed.controls);
+    // A goal has just the controls that it allows.
+    let goal = state.course().and_then(|course| course.goal());
+    let of_embed = || state.embed.as_ref().map(|embed| embed.controls.clone()).unwrap_or_default();
+    let named = goal.map_or_else(of_embed, |goal| goal.settings().collect());
     let has_sql = state.shows(Panel::Sql) && !state.is_workbench();
-    let has_all = state.shows(Panel::Controls);
+    let has_all = state.shows(Panel::Controls) && goal.is_none();
     let has_samples = state.embed.is_none() && state.course().is_none() && !state.is_workbench();
-    let control = |setting: &&'static _| match has_control(setting, scenario) {
-        true => controls::control(cx, setting),
-        false => note(&format!("This scenario has no {}.", setting.name)),
-    };
-    (has_sql || has_all || !exposed.is_empty()).then(|| html! {
+    (has_sql || has_all || !named.is_empty()).then(|| html! {
         <section class="card controls" aria-label="Settings">
             {has_samples.then(|| controls::sample_picker(cx))}
             if has_sql { <Sql ..cx.clone() /> }
-            if has_all { {(pages::face(state, scenario).controls)(cx)} } else { {exposed.iter().map(control).collect::<Html>()} }
+            if has_all { {(pages::face(state, scenario).controls)(cx)} } else { {named.iter().map(|setting| exposed(cx, setting)).collect::<Html>()} }
         </section>
     })
 }

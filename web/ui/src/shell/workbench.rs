@@ -47,6 +47,7 @@ pub fn shelf(cx: &Cx) -> Html {
             <div class="heading"><h2>{"Examples"}</h2>{button("link", "take the lesson", cx.ask("open lessons/query".into()))}</div>
             <div role="group" aria-label="Examples">{(0..samples.len()).map(example).collect::<Html>()}</div>
             {open.map(|sample| note(samples[sample].note))}
+            {super::surroundings::further_reading(cx)}
         </section>
     }
 }

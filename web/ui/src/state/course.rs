@@ -2,10 +2,12 @@
 
 use std::rc::Rc;
 
+use cutoff_core::scenario::homework::{Answer, Goal};
 use cutoff_core::scenario::lesson::{Lesson, Moment};
-use cutoff_core::{Error, Scenario};
+use cutoff_core::{Error, Scenario, json};
 
 use super::{Lab, Landing, Mark, State};
+use crate::format::read_number;
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -17,7 +19,7 @@ pub struct Course {
 }
 
 impl Course {
-    pub(super) fn of(holder: &Scenario) -> Result<Option<Self>, Error> {
+    pub fn of(holder: &Scenario) -> Result<Option<Self>, Error> {
         let Some(mut lesson) = holder.lesson.clone() else { return Ok(None) };
         let scenarios: Rc<[_]> = lesson.scenarios(holder)?.into_iter().map(Rc::new).collect();
         lesson.start.get_or_insert_with(|| Box::new(holder.bare()));
@@ -25,22 +27,67 @@ impl Course {
         Ok(Some(Self { lesson: Rc::new(lesson), scenarios, step }))
     }
 
-    /// The name that a prediction is kept under. Predictions are the learner's own, so links do not carry them.
-    fn guess_name(&self, step: usize) -> String {
-        format!("guess {step} in {}", self.lesson.title)
+    pub fn goal(&self) -> Option<&Goal> {
+        self.lesson.steps[self.step].goal.as_ref()
+    }
+
+    /// The name that the text in the step's field for a number is kept under.
+    pub fn typed_name(&self) -> String {
+        format!("typed {}", self.answer_name(self.step))
+    }
+
+    /// The name that an answer is kept under. Answers are the learner's own, so links do not carry them.
+    fn answer_name(&self, step: usize) -> String {
+        format!("answer {step} in {}", self.lesson.title)
     }
 }
 
 impl Lab {
-    /// What the learner predicted at a step of the lesson.
-    pub fn guess(&self, step: usize) -> Option<usize> {
-        self.kept(&self.course.as_ref()?.guess_name(step))?.parse().ok()
+    /// What the learner answered at a step of the lesson.
+    pub fn answer(&self, step: usize) -> Option<Answer> {
+        json::parse(self.kept(&self.course.as_ref()?.answer_name(step))?, "answer").ok()
     }
 
-    pub(super) fn forget_guesses(&mut self) {
+    fn keep_answer(&mut self, answer: &Answer) {
+        if let Some(name) = self.course.as_ref().map(|course| course.answer_name(course.step)) {
+            self.keep(&name, &json::print(answer));
+        }
+    }
+
+    pub fn typed_number(&self) -> Option<f64> {
+        read_number(self.kept(&self.course.as_ref()?.typed_name())?).filter(|number| number.is_finite())
+    }
+
+    /// The next step tells what was right, so only the first answer to a prediction counts, even if it is none.
+    fn settle_prediction(&mut self, answer: &Answer) {
+        let asking = self.course.as_ref().filter(|course| course.lesson.steps[course.step].is_prediction());
+        if asking.is_some_and(|course| self.answer(course.step).is_none()) {
+            self.keep_answer(answer);
+        }
+    }
+
+    /// At a step with a goal, the answer is whatever the learner has changed of what the goal allows.
+    pub(super) fn follow_goal(&mut self) {
+        let course = self.course.as_ref();
+        let answer =
+            course.and_then(|course| Some(course.goal()?.answer(&course.scenarios[course.step], &self.home())));
+        answer.inspect(|answer| self.keep_answer(answer));
+    }
+
+    /// The scenario of the lesson's step, with the learner's changes if it has a goal.
+    fn scripted(&self) -> Option<Scenario> {
+        let course = self.course.as_ref()?;
+        let given = &course.scenarios[course.step];
+        let attempt =
+            course.goal().zip(self.answer(course.step)).and_then(|(goal, own)| goal.attempt(given, &own).ok());
+        Some(attempt.unwrap_or_else(|| (**given).clone()))
+    }
+
+    pub(super) fn forget_answers(&mut self) {
         let Some(course) = &self.course else { return };
         for step in 0..course.scenarios.len() {
-            self.kept.remove(&course.guess_name(step));
+            self.kept.remove(&course.answer_name(step));
+            self.kept.remove(&Course { step, ..course.clone() }.typed_name());
         }
     }
 }
@@ -52,16 +99,31 @@ impl State {
     }
 
     pub fn is_on_script(&self) -> bool {
-        self.course().is_some_and(|course| course.scenarios[course.step] == self.lab().scenario)
+        let Some(course) = self.course() else { return false };
+        let (given, own) = (&course.scenarios[course.step], self.lab().home());
+        // The same setting can be written in several ways, so a goal's changes are undone before comparing.
+        let without_changes = |scenario: &Scenario| {
+            let mut scenario = scenario.clone();
+            for goal in course.goal().into_iter() {
+                goal.settings().for_each(|setting| setting.set(&mut scenario, setting.get(given)));
+                goal.rules().for_each(|rule| drop(scenario.rules.remove(rule.name)));
+            }
+            scenario
+        };
+        without_changes(given) == without_changes(&own)
     }
 
     /// Whether the lesson is asking what will happen. Whatever would give that away is then hidden.
     pub fn is_predicting(&self) -> bool {
-        self.is_on_script() && self.course().is_some_and(|course| !course.lesson.steps[course.step].choices.is_empty())
+        self.course().is_some_and(|course| course.lesson.steps[course.step].is_prediction()) && self.is_on_script()
     }
 
     /// Each step is an entry in the browser's history, so Back returns to the step before.
     pub(super) fn teach(&mut self, step: usize) {
+        if self.course().is_some_and(|course| course.step < step) {
+            let number = self.lab().typed_number();
+            self.lab_mut().settle_prediction(&Answer { number, ..Answer::default() });
+        }
         let Some(course) = self.lab_mut().course.as_mut().filter(|course| step < course.scenarios.len()) else {
             return;
         };
@@ -75,17 +137,17 @@ impl State {
             Moment::Step(step) => Landing::At(Mark::Step(step as usize)),
             Moment::Decision(number) => Landing::At(Mark::Decision(number as usize)),
         };
-        let scenario = (*course.scenarios[step]).clone();
+        let scenario = self.lab().scripted().unwrap_or_default();
+        self.lab_mut().broken = None;
         self.lab_mut().operator = operator;
         self.lab_mut().node = None;
         self.visits += 1;
         self.load(scenario, landing);
     }
 
-    pub(super) fn predict(&mut self, choice: usize) {
-        let Some(course) = self.course() else { return };
-        let (name, next) = (course.guess_name(course.step), course.step + 1);
-        self.lab_mut().keep(&name, &choice.to_string());
+    pub(super) fn answer(&mut self, answer: &Answer) {
+        let Some(next) = self.course().map(|course| course.step + 1) else { return };
+        self.lab_mut().settle_prediction(answer);
         self.teach(next);
     }
 }

@@ -54,7 +54,11 @@ impl State {
 
     /// Opens a document that has no SQL text left.
     pub fn open(&mut self, document: &Scenario) -> Result<(), Error> {
-        let view = &document.view;
+        let mut document = document.clone();
+        for (setting, value) in self.embed.iter().flat_map(|embed| &embed.changes) {
+            setting.set(&mut document, *value);
+        }
+        let (document, view) = (&document, &document.view);
         let page = topics::index(view.page.unwrap_or_else(|| topics::suiting(&with_stage(document.bare()))));
         let mark = view.moment.map(Mark::Moment).or(view.step.map(|step| Mark::Step(step as usize)));
         let course = Course::of(document)?;
@@ -76,7 +80,10 @@ impl State {
         }
         if !document.workload.is_empty() && !view.designs {
             lab.keep(TOOL, CALIBRATE);
-        } else if document.described_stream.is_some() && !view.designs {
+        } else if document.described_stream.is_some()
+            && (view.page.is_none() || lab.kept(TOOL).is_none())
+            && !view.designs
+        {
             lab.keep(TOOL, DESCRIBE_STREAM);
         } else if view.designs || view.page.is_none() && !document.designs.is_empty() {
             lab.keep(TOOL, DESIGNS);
@@ -89,7 +96,7 @@ impl State {
         let is_new_lesson = document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none());
         match lab.course.as_ref().map(|course| course.step).filter(|_| is_new_lesson) {
             Some(step) => {
-                lab.forget_guesses();
+                lab.forget_answers();
                 self.teach(step);
             }
             None => self.load(with_stage(document.bare()), self.opening(mark)),

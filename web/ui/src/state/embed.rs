@@ -31,61 +31,127 @@ const PANELS: [(&str, Panel); 8] = [
     ("rows", Panel::Rows),
 ];
 
+/// One of the `parts` of a compact figure. Each mechanism draws them in its own way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Piece {
+    Input,
+    State,
+    Sent,
+    Result,
+    Sketch,
+    Chart,
+    Rule,
+    Designs,
+}
+
+pub const PIECES: [(&str, Piece); 8] = [
+    ("input", Piece::Input),
+    ("state", Piece::State),
+    ("sent", Piece::Sent),
+    ("result", Piece::Result),
+    ("sketch", Piece::Sketch),
+    ("chart", Piece::Chart),
+    ("rule", Piece::Rule),
+    ("designs", Piece::Designs),
+];
+
 #[derive(Debug)]
 pub struct Embed {
     panels: Vec<Panel>,
+    /// With any, the embed is a compact figure and has no panels.
+    pub pieces: Vec<Piece>,
     pub controls: Vec<&'static Setting>,
+    /// What to change in each scenario that is opened.
+    pub(super) changes: Vec<(&'static Setting, Option<i64>)>,
     step: Option<usize>,
+    /// The first and the last step that can be reached.
+    bounds: (usize, usize),
+    pub repeats: bool,
     autoplay: bool,
     dark: Option<bool>,
 }
 
 /// The element's attributes, as they were written.
 #[derive(Default, Deserialize, Tsify)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Attributes {
     panels: Option<String>,
+    parts: Option<String>,
     controls: Option<String>,
+    set: Option<String>,
     step: Option<String>,
+    from: Option<String>,
+    to: Option<String>,
     theme: Option<String>,
+    r#loop: bool,
     autoplay: bool,
+    /// What the page's own theme switch says, if it has one.
+    is_host_dark: Option<bool>,
+}
+
+fn refusal(field: &str, word: &str, allowed: &str) -> Error {
+    Error::new(ErrorKind::Setting, field, format!("{field} cannot be \"{}\". It takes {allowed}.", excerpt(word)))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split([' ', ',', '\n', '\t']).filter(|word| !word.is_empty())
+}
+
+fn chosen<Choice: Copy>(field: &str, text: &str, choices: &[(&str, Choice)]) -> Result<Vec<Choice>, Error> {
+    let choice = |word: &str| {
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, choice)| choice);
+        found.ok_or_else(|| refusal(field, word, &joined(choices.iter().map(|(name, _)| name), ", ")))
+    };
+    words(text).map(choice).collect()
+}
+
+fn step_in(field: &str, text: Option<String>) -> Result<Option<usize>, Error> {
+    Ok(match text.unwrap_or_default().trim().to_lowercase().as_str() {
+        "" => None,
+        "start" => Some(0),
+        "end" => Some(usize::MAX),
+        number => Some(number.parse().map_err(|_| refusal(field, number, "a number from 0, start or end"))?),
+    })
+}
+
+pub fn setting_in(field: &str, name: &str) -> Result<&'static Setting, Error> {
+    settings::named(name).ok_or_else(|| refusal(field, name, "the names of settings, such as limit"))
+}
+
+/// `limit=6`, or `limit=` for none.
+fn change_in(word: &str) -> Result<(&'static Setting, Option<i64>), Error> {
+    let (name, value) = word
+        .split_once('=')
+        .ok_or_else(|| refusal("set", word, "pairs such as limit=6, with no spaces within a pair"))?;
+    let setting = setting_in("set", name)?;
+    Ok((setting, (!value.is_empty()).then(|| setting.parse(value)).transpose()?))
 }
 
 impl Embed {
-    fn read(Attributes { panels, controls, step, theme, autoplay }: Attributes) -> Result<Self, Error> {
-        let refuse = |field: &str, word: &str, allowed: &str| {
-            Error::new(
-                ErrorKind::Setting,
-                field,
-                format!("{field} cannot be \"{}\". It takes {allowed}.", excerpt(word)),
-            )
-        };
-        let words = |text: &str| {
-            Vec::from_iter(text.split([' ', ',', '\n', '\t']).filter(|word| !word.is_empty()).map(str::to_lowercase))
-        };
-        let panel = |word: &String| {
-            let found = PANELS.iter().find(|(name, _)| name == word).map(|&(_, panel)| panel);
-            found.ok_or_else(|| refuse("panels", word, &joined(PANELS.map(|(name, _)| name), ", ")))
-        };
-        let control = |word: &String| {
-            settings::named(word).ok_or_else(|| refuse("controls", word, "the names of settings, such as limit"))
-        };
-        let word = |text: Option<String>| text.unwrap_or_default().trim().to_lowercase();
+    fn read(given: Attributes) -> Result<Self, Error> {
+        let pieces = chosen("parts", &given.parts.unwrap_or_default(), &PIECES)?;
+        if !pieces.is_empty() && given.panels.is_some() {
+            return Err(Error::new(ErrorKind::Setting, "parts", "An embed takes parts or panels, but not both."));
+        }
+        let bounds = (step_in("from", given.from)?.unwrap_or(0), step_in("to", given.to)?.unwrap_or(usize::MAX));
+        if bounds.0 > bounds.1 {
+            return Err(Error::new(ErrorKind::Setting, "from", "from is a later step than to."));
+        }
+        let controls = given.controls.unwrap_or_default();
         Ok(Self {
-            panels: words(panels.as_deref().unwrap_or("story stage")).iter().map(panel).collect::<Result<_, _>>()?,
-            controls: words(&controls.unwrap_or_default()).iter().map(control).collect::<Result<_, _>>()?,
-            step: match word(step).as_str() {
-                "" => None,
-                "start" => Some(0),
-                "end" => Some(usize::MAX),
-                number => Some(number.parse().map_err(|_| refuse("step", number, "a number from 0, start or end"))?),
-            },
-            dark: match word(theme).as_str() {
-                "" | "auto" => None,
+            panels: chosen("panels", given.panels.as_deref().unwrap_or("story stage"), &PANELS)?,
+            controls: words(&controls).map(|name| setting_in("controls", name)).collect::<Result<_, _>>()?,
+            changes: words(&given.set.unwrap_or_default()).map(change_in).collect::<Result<_, _>>()?,
+            step: step_in("step", given.step)?,
+            dark: match given.theme.unwrap_or_default().trim().to_lowercase().as_str() {
+                "" | "auto" => given.is_host_dark,
                 theme @ ("light" | "dark") => Some(theme == "dark"),
-                theme => return Err(refuse("theme", theme, "light, dark or auto")),
+                theme => return Err(refusal("theme", theme, "light, dark or auto")),
             },
-            autoplay,
+            repeats: given.r#loop,
+            autoplay: given.autoplay,
+            pieces,
+            bounds,
         })
     }
 }
@@ -93,9 +159,13 @@ impl Embed {
 impl State {
     /// Makes the instance an embed. Refused attributes leave it a plain one, or as it was.
     pub fn embed(&mut self, attributes: Attributes) -> Result<(), Error> {
-        let earlier = self.embed.clone().map_or_else(|| Embed::read(Attributes::default()).map(Into::into), Ok)?;
+        let plain = Attributes { parts: attributes.parts.as_ref().map(|_| "result".into()), ..Attributes::default() };
+        let earlier = self.embed.clone().map_or_else(|| Embed::read(plain).map(Into::into), Ok)?;
         self.embed = Some(earlier.clone());
         let embed = Embed::read(attributes)?;
+        if embed.bounds != earlier.bounds {
+            self.labs.iter_mut().for_each(|lab| lab.bound(Mark::Step(embed.bounds.0), Mark::Step(embed.bounds.1)));
+        }
         if let Some(step) = embed.step.filter(|_| embed.step != earlier.step) {
             self.seek(step);
         }
@@ -113,16 +183,24 @@ impl State {
         lab.landing = Landing::At(mark);
     }
 
-    pub fn shows(&self, panel: Panel) -> bool {
-        self.embed.as_ref().is_none_or(|embed| embed.panels.contains(&panel))
+    /// The parts of a compact figure. Any other instance has none.
+    pub fn pieces(&self) -> &[Piece] {
+        self.embed.as_ref().map_or(&[], |embed| &embed.pieces)
     }
 
-    /// Where a scenario opens, given the event that it names itself.
+    pub fn shows(&self, panel: Panel) -> bool {
+        match self.pieces() {
+            [] => self.embed.as_ref().is_none_or(|embed| embed.panels.contains(&panel)),
+            pieces => panel == Panel::Rule && pieces.contains(&Piece::Rule),
+        }
+    }
+
+    /// Where a scenario opens, given the event that it names itself. Only an embed's author can have it play at once.
     pub(super) fn opening(&self, mark: Option<Mark>) -> Landing {
-        let (mark, plays) = match &self.embed {
-            Some(embed) => (embed.step.map(Mark::Step).or(mark), embed.autoplay && !self.still),
-            None => (mark, mark.is_none()),
-        };
-        if plays { Landing::PlayFrom(mark.unwrap_or(Mark::Step(0))) } else { Landing::At(mark.unwrap_or(Mark::END)) }
+        let mark = self.embed.as_ref().and_then(|embed| embed.step).map(Mark::Step).or(mark);
+        match self.embed.as_ref().is_some_and(|embed| embed.autoplay) && !self.still {
+            true => Landing::PlayFrom(mark.unwrap_or(Mark::Step(0))),
+            false => Landing::At(mark.unwrap_or(Mark::END)),
+        }
     }
 }

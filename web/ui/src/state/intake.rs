@@ -10,7 +10,7 @@ use cutoff_core::{Error, Scenario, json};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Action, CALIBRATE, DESCRIBE_STREAM, Landing, State, TOOL, topics};
+use super::{Action, CALIBRATE, DESCRIBE_STREAM, Lab, Landing, State, TOOL, topics};
 
 /// A profile or a query has been read by the importer, and is its JSON.
 #[derive(Deserialize, Tsify)]
@@ -54,8 +54,9 @@ pub fn statements_of(script: &str) -> Vec<Statement> {
         }
         // A comment on the line of the last semicolon is about the statement before.
         let above = script[start..first.start].lines().skip(usize::from(start > 0));
-        let mut comments =
-            above.filter_map(|line| line.trim().strip_prefix("--")).map(|text| text.trim_matches(['-', ' ']));
+        // What is neither blank nor a `SET` can only be a comment, of either kind.
+        let is_comment = |line: &&str| !tokens(line).first().is_some_and(|word| word.is("SET"));
+        let mut comments = above.filter(is_comment).map(|line| line.trim_matches(['-', '/', '*', ' ', '\t', ';']));
         let name = comments.find(|text| !text.is_empty()).map(str::to_owned);
         statements.push(Statement { name, sql: script[start..last.end()].trim().to_owned() });
         start = last.end();
@@ -75,10 +76,29 @@ impl BroughtQuery {
     }
 }
 
+impl Lab {
+    /// Keeps the counts of the described table that is being left, and gives them to the next one.
+    pub(super) fn carry_counts(&mut self, next: &mut Scenario) {
+        const KEPT_AS: &str = "described table";
+        if let Some(counts) = self.scenario.tables.values().find_map(|table| table.described) {
+            self.keep(KEPT_AS, &json::print(&counts));
+        }
+        let kept = self.kept(KEPT_AS).and_then(|counts| json::parse(counts, KEPT_AS).ok());
+        for counts in next.tables.values_mut().filter_map(|table| table.described.as_mut()) {
+            *counts = kept.unwrap_or(*counts);
+        }
+    }
+}
+
 impl State {
     fn turn_to(&mut self, page: PageName) {
         self.notice = None;
         self.apply(Action::Open(topics::index(page)));
+    }
+
+    fn show_tool(&mut self, title: &str) {
+        self.lab_mut().keep(TOOL, title);
+        self.tool_brought_at = Some(self.visits);
     }
 
     pub fn bring(&mut self, brought: Brought) -> Result<(), Error> {
@@ -87,8 +107,8 @@ impl State {
             Brought::Workload(queries) => {
                 let queries = queries.into_iter().map(BroughtQuery::marked).collect::<Result<_, _>>()?;
                 self.turn_to(PageName::Join);
-                self.lab_mut().keep(TOOL, CALIBRATE);
                 self.mark(queries);
+                self.show_tool(CALIBRATE);
             }
             Brought::Sql(text) => {
                 self.turn_to(PageName::Query);
@@ -106,7 +126,7 @@ impl State {
             }
             Brought::StreamCounts => {
                 self.turn_to(PageName::Windows);
-                self.lab_mut().keep(TOOL, DESCRIBE_STREAM);
+                self.show_tool(DESCRIBE_STREAM);
             }
         }
         Ok(())
@@ -161,16 +181,27 @@ impl State {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::testing::{opened, settle};
+
+    #[test]
+    fn the_counts_of_a_described_table_outlive_a_look_at_other_data() {
+        let mut state = opened("Distinct", "A table described");
+        let described = state.lab().sample.unwrap();
+        settle(&mut state, Action::Set(&DESCRIBED_SEGMENTS, Some(77)));
+        state.apply(Action::Sample(0));
+        state.apply(Action::Sample(described));
+        assert_eq!(DESCRIBED_SEGMENTS.get(&state.lab().scenario), Some(77));
+    }
 
     #[test]
     fn a_script_is_cut_into_queries_that_keep_their_sets_and_are_named_by_their_comments() {
-        let script = "-- First\nSET a = 1;\nSELECT ';' FROM t; -- about the first\n\n;\n--- Second ---\n-- more\nSELECT 2;SELECT 3";
+        let script = "-- First\nSET a = 1;\nSELECT ';' FROM t; -- about the first\n\n;\n--- Second ---\n-- more\nSELECT 2;SELECT 3;\n/*\n * Fourth\n */ SELECT 4";
         let statements = statements_of(script);
         assert_eq!(
             Vec::from_iter(statements.iter().map(|it| it.name.as_deref())),
-            [Some("First"), Some("Second"), None]
+            [Some("First"), Some("Second"), None, Some("Fourth")]
         );
         assert_eq!(statements[0].sql, "-- First\nSET a = 1;\nSELECT ';' FROM t;");
-        assert_eq!(statements[2].sql, "SELECT 3");
+        assert_eq!(statements[2].sql, "SELECT 3;");
     }
 }

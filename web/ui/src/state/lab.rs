@@ -75,6 +75,8 @@ pub struct Lab {
     /// A long run, while it streams in.
     pub streaming: Option<Rc<Run>>,
     pub cursor: usize,
+    /// The first and the last event that the cursor may reach.
+    bounds: (Mark, Mark),
     pub playing: bool,
     /// Run A of a comparison.
     pub pinned: Option<Rc<Run>>,
@@ -106,10 +108,11 @@ impl Lab {
             sample,
             scenario: Rc::new(scenario),
             status: Status::Ready,
-            landing: Landing::Play,
+            landing: Landing::Verdict,
             good: None,
             streaming: None,
             cursor: 0,
+            bounds: (Mark::Step(0), Mark::END),
             playing: false,
             pinned: None,
             pin_refusal: None,
@@ -166,19 +169,37 @@ impl Lab {
             .map_or(Landing::Verdict, |at| Landing::At(Mark::Moment(at)))
     }
 
+    pub fn first(&self) -> usize {
+        self.shown().map_or(0, |run| run.find(self.bounds.0))
+    }
+
     pub fn last(&self) -> usize {
-        self.shown().map_or(0, |run| run.last())
+        self.shown().map_or(0, |run| run.find(self.bounds.1))
+    }
+
+    pub(super) fn bound(&mut self, from: Mark, to: Mark) {
+        self.bounds = (from, to);
+        self.seek(self.cursor);
     }
 
     pub(super) fn seek(&mut self, cursor: usize) {
-        self.cursor = cursor.min(self.last());
+        self.cursor = cursor.clamp(self.first(), self.last());
         self.playing = false;
     }
 
     /// From the end, it plays again from the start.
-    fn play_from(&mut self, cursor: usize) {
-        self.cursor = if cursor < self.last() { cursor } else { 0 };
-        self.playing = true;
+    pub(super) fn play_from(&mut self, cursor: usize) {
+        self.seek(if cursor < self.last() { cursor } else { 0 });
+        self.playing = self.cursor < self.last();
+    }
+
+    /// Moves on during playback. At the end it stops, unless it `repeats`.
+    pub(super) fn tick(&mut self, steps: usize, repeats: bool) {
+        if self.cursor == self.last() {
+            return self.play_from(0);
+        }
+        self.seek(self.cursor + steps);
+        self.playing = repeats || self.cursor < self.last();
     }
 
     pub(super) fn seek_decision(&mut self, forward: bool) {
@@ -216,7 +237,7 @@ impl Lab {
             Landing::Play => self.play_from(0),
             Landing::PlayFrom(mark) => self.play_from(run.find(mark)),
             Landing::At(mark) => self.seek(run.find(mark)),
-            Landing::Verdict => {}
+            Landing::Verdict => self.seek(usize::MAX),
         }
     }
 

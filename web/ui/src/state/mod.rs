@@ -5,6 +5,7 @@ mod document;
 mod embed;
 mod intake;
 mod lab;
+mod prose;
 mod rule;
 mod run;
 mod sql;
@@ -23,9 +24,10 @@ use cutoff_core::formula::Question;
 use cutoff_core::job::Task;
 use cutoff_core::query::Expr;
 use cutoff_core::run::Viewing;
+use cutoff_core::scenario::homework::Answer;
 use cutoff_core::scenario::{Marked, PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
-pub use embed::{Attributes, Embed, Panel};
+pub use embed::{Attributes, Embed, PIECES, Panel, Piece, setting_in};
 pub use intake::{Brought, Statement, statements_of};
 pub use lab::{CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Selection, Status, TOOL};
 pub use rule::{Broken, Draft};
@@ -37,7 +39,7 @@ pub use store::Dispatcher;
 pub use tables::OwnTable;
 use topics::{TOPICS, Topic};
 
-use crate::engine::Answer;
+use crate::engine;
 
 /// The rows that come with a run. Further pages are fetched when asked for.
 pub const FIRST_ROWS: u64 = 20;
@@ -55,6 +57,8 @@ pub struct State {
     runs: u32,
     /// Counts the pages, samples and scenarios that have been opened. Each is an entry in the browser's history.
     pub visits: u32,
+    /// The visit at which the user brought something that a tool shows, which is then scrolled to.
+    pub tool_brought_at: Option<u32>,
     /// Why something that the user asked for, other than a run, did not happen.
     pub notice: Option<String>,
     /// `None` on the full site.
@@ -88,7 +92,7 @@ pub enum Action {
     Compared(Rc<Compared>),
     /// Keeps a text under a name; see [`Lab::kept`].
     Keep(String, Rc<str>),
-    Heard(u32, Box<Answer>),
+    Heard(u32, Box<engine::Answer>),
     Cancel,
     Retry,
     Seek(usize),
@@ -105,7 +109,7 @@ pub enum Action {
     Unpin,
     /// Puts the pinned run on the stage, and pins the one that was there.
     Swap,
-    HeardPin(Box<Answer>),
+    HeardPin(Box<engine::Answer>),
     Operator(PageName),
     /// Selects a node of the plan.
     Node(usize),
@@ -114,7 +118,8 @@ pub enum Action {
     /// Goes to a step of the lesson, or with `None` ends it.
     Lesson(Option<usize>),
     RestartLesson,
-    Predict(usize),
+    /// Answers the lesson's question, and goes on.
+    Answer(Answer),
 }
 
 impl State {
@@ -170,6 +175,7 @@ impl State {
         lab.abandon(status);
         lab.follow_scenario();
         lab.follow_rules();
+        lab.follow_goal();
         lab.playing = false;
         lab.landing = landing;
         lab.pin_refusal = None;
@@ -178,6 +184,7 @@ impl State {
     pub fn apply(&mut self, action: Action) {
         let topic = self.topic();
         let still = self.still;
+        let repeats = self.embed.as_ref().is_some_and(|embed| embed.repeats);
         let lab = self.lab_mut();
         match action {
             Action::Open(page) => {
@@ -196,13 +203,14 @@ impl State {
                 scenario.designs.clone_from(&lab.home().designs);
                 scenario.described_stream = lab.home().described_stream;
                 workload::carry_workload(&lab.home(), &mut scenario);
+                lab.carry_counts(&mut scenario);
                 lab.scenario = Rc::new(scenario);
                 lab.key = 0;
                 lab.operator = None;
                 lab.node = None;
                 lab.typed = None;
                 self.visits += 1;
-                self.rerun(Landing::Play);
+                self.rerun(Landing::Verdict);
             }
             Action::Set(setting, value) => {
                 setting.set(Rc::make_mut(&mut lab.scenario), value);
@@ -247,17 +255,10 @@ impl State {
             Action::Seek(cursor) => lab.seek(cursor),
             Action::Step(steps) => lab.seek(lab.cursor.saturating_add_signed(steps)),
             Action::Decision(forward) => lab.seek_decision(forward),
-            Action::Tick(steps) if lab.playing => {
-                lab.seek(lab.cursor + steps);
-                lab.playing = lab.cursor < lab.last();
-            }
+            Action::Tick(steps) if lab.playing => lab.tick(steps, repeats),
             Action::Tick(_) => {}
-            Action::TogglePlay => {
-                lab.playing = !lab.playing && lab.last() > 0;
-                if lab.playing && lab.cursor == lab.last() {
-                    lab.cursor = 0;
-                }
-            }
+            Action::TogglePlay if lab.playing => lab.playing = false,
+            Action::TogglePlay => lab.play_from(lab.cursor),
             Action::NextSpeed => self.speed = (self.speed + 1) % SPEEDS.len(),
             Action::Dark(dark) => self.dark = Some(dark),
             Action::Pin if lab.good.is_none() => {}
@@ -282,10 +283,10 @@ impl State {
             Action::Lesson(Some(step)) => self.teach(step),
             Action::Lesson(None) => lab.course = None,
             Action::RestartLesson => {
-                lab.forget_guesses();
+                lab.forget_answers();
                 self.teach(0);
             }
-            Action::Predict(choice) => self.predict(choice),
+            Action::Answer(answer) => self.answer(&answer),
             Action::Swap => {
                 if let Some(pinned) = std::mem::replace(&mut lab.pinned, lab.good.clone()) {
                     self.load((*pinned.scenario).clone(), Landing::Verdict);

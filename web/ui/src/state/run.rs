@@ -33,16 +33,18 @@ pub struct Run {
     pub events: Vec<Event>,
     pub progress: f32,
     pub finished: Option<(Summary, TextRows)>,
+    /// As JSON, once it has finished.
+    pub report: Option<String>,
 }
 
 impl Run {
     /// The run after some news of it.
     pub(super) fn extended(earlier: Option<Rc<Self>>, scenario: &Rc<Scenario>, watched: Watched) -> Rc<Self> {
-        let Watched { outline, news, progress, finished } = watched;
+        let Watched { outline, news, progress, finished, report } = watched;
         let mut events = earlier.map(|run| Rc::unwrap_or_clone(run).events).unwrap_or_default();
         events.truncate(news.from);
         events.extend(news.events);
-        Rc::new(Self { scenario: scenario.clone(), outline, events, progress, finished })
+        Rc::new(Self { scenario: scenario.clone(), outline, events, progress, finished, report })
     }
 
     /// The events that are not routine.

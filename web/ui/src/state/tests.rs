@@ -25,10 +25,12 @@ fn every_sample_runs_and_every_step_has_a_sentence() {
 }
 
 #[test]
-fn a_sample_plays_from_its_start_and_a_setting_lands_on_the_verdict() {
+fn a_sample_opens_paused_on_its_verdict_and_so_does_a_change_during_playback() {
     let mut state = State::new(false);
     state.begin();
     settle(&mut state, Action::Sample(0));
+    assert_eq!((state.lab().cursor, state.lab().playing), (state.lab().last(), false));
+    state.apply(Action::TogglePlay);
     assert_eq!((state.lab().cursor, state.lab().playing), (0, true));
     settle(&mut state, Action::Set(&LIMIT, Some(5_000)));
     assert_eq!((state.lab().cursor, state.lab().playing), (state.lab().last(), false));

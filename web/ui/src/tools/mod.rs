@@ -35,8 +35,9 @@ pub fn Tools(view: &View) -> Html {
     let (node, has_mounted) = (use_node_ref(), use_mut_ref(|| false));
     // A page that opens with a tool, or a link with a pin, shows its step first.
     let (element, may_scroll) = (node.clone(), cx.state.embed.is_none() && cx.lab().pinning.is_none());
-    use_effect_with(open.map(|tool| tool.title), move |open| {
-        if has_mounted.replace(true) && may_scroll && open.is_some() {
+    let was_asked_for = cx.state.tool_brought_at == Some(cx.state.visits);
+    use_effect_with((open.map(|tool| tool.title), cx.state.tool_brought_at), move |(open, _)| {
+        if (has_mounted.replace(true) || was_asked_for) && may_scroll && open.is_some() {
             element.cast::<Element>().inspect(reveal);
         }
     });

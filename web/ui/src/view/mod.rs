@@ -1,14 +1,17 @@
 //! What every part of a page is given, and what a page must provide.
 
 pub mod batch;
+pub mod marks;
 mod page;
+mod pieces;
 mod ruling;
 
 use std::rc::Rc;
 
 use batch::Batches;
 use cutoff_core::Scenario;
-pub use page::{Counter, Curve, Page, Sentence, Tool, has_control};
+pub use page::{Counter, Curve, Page, Reading, Sentence, Tool, has_control};
+pub use pieces::{Pieces, STAGE, Scene};
 pub use ruling::{Outcome, Ruling, answered, design};
 use yew::prelude::*;
 

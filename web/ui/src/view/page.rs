@@ -5,7 +5,7 @@ use cutoff_core::scenario::{PageName, Setting, settings};
 use cutoff_core::{Scenario, System};
 use yew::Html;
 
-use super::{Cx, Ruling, View};
+use super::{Cx, Pieces, Ruling, View};
 use crate::format;
 use crate::state::{Lab, Run, topics};
 use crate::widgets::Axis;
@@ -16,9 +16,12 @@ pub struct Page {
     pub question: &'static str,
     /// Whose decision it is.
     pub origin: &'static str,
+    pub reading: Reading,
     pub controls: fn(&Cx) -> Html,
     pub sentence: fn(&Run, usize) -> Sentence,
     pub stage: fn(&View) -> Html,
+    /// How a compact figure draws the mechanism, if the page has just one.
+    pub pieces: Option<&'static Pieces>,
     /// The parts of the SQL that the stage is about.
     pub parts: fn(&Lab, &Run) -> Vec<Part>,
     /// The decision on the stage, if a rule can take it over.
@@ -35,6 +38,14 @@ pub struct Page {
     pub curves: &'static [Curve],
     /// What to know before using the exported settings.
     pub export_note: &'static str,
+}
+
+/// Where to read more. The essay and the manual are names of the site's pages. What a page lacks is empty.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub essay: &'static str,
+    pub manual: &'static str,
+    pub upstream: &'static str,
 }
 
 impl Page {

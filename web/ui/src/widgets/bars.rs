@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Drawing, Tone, area, clipped, figure, text_width};
+use super::{Area, Drawing, Tone, area, clipped, figure, text_width};
 use crate::format::{grouped, share};
 
 const PITCH: f64 = 38.0;
@@ -31,19 +31,27 @@ impl Bar {
 }
 
 pub fn bars(title: &str, bars: Vec<Bar>) -> Html {
+    figure(title, move |width| draw_bars(&bars, width))
+}
+
+pub fn draw_bars(bars: &[Bar], width: f64) -> Drawing {
     let most = bars.iter().map(|bar| bar.amount).max().unwrap_or_default();
-    figure(title, move |width| {
-        let mut drawing = Drawing::default();
-        for (index, bar) in bars.iter().enumerate() {
-            let (track, amount) = (area(0.0, PITCH * index as f64 + 19.0, width, 10.0), &bar.text);
-            drawing.text("ink", (0.0, track.y - 6.0), &clipped(&bar.label, width - text_width(amount) - 12.0));
-            drawing.text("title end", (width, track.y - 6.0), amount);
-            drawing.rect("well", track, 3.0);
-            // Anything but nothing stays visible.
-            let filled = if bar.amount == 0 { 0.0 } else { share(bar.amount, most).max(2.0 / width) };
-            drawing.rect(&format!("fill glide {}", bar.tone.class()), track.part(0.0, filled), 3.0);
-            drawing.height = track.bottom() + 2.0;
-        }
-        drawing
-    })
+    let mut drawing = Drawing::default();
+    for (index, bar) in bars.iter().enumerate() {
+        let (track, amount) = (area(0.0, PITCH * index as f64 + 19.0, width, 10.0), &bar.text);
+        drawing.text("ink", (0.0, track.y - 6.0), &clipped(&bar.label, width - text_width(amount) - 12.0));
+        drawing.text("title end", (width, track.y - 6.0), amount);
+        drawing.meter(track, bar.tone, share(bar.amount, most));
+        drawing.height = track.bottom() + 2.0;
+    }
+    drawing
+}
+
+impl Drawing {
+    /// A track with a share of it filled. Anything but nothing stays visible.
+    pub fn meter(&mut self, track: Area, tone: Tone, share: f64) {
+        let filled = if share > 0.0 { share.max(2.0 / track.width) } else { 0.0 };
+        self.rect("well", track, 3.0);
+        self.rect(&format!("fill glide {}", tone.class()), track.part(0.0, filled), 3.0);
+    }
 }

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use super::{Area, Axis, Drawing, Path, Point, Tone, area, figure, group, picks, text_width};
+use super::{Area, Axis, Drawing, Path, Point, Swatch, Tone, area, figure, group, picks, text_width};
 
 /// Lines differ by dash as well as by tone.
 #[derive(Clone, Copy, PartialEq)]
@@ -109,6 +109,20 @@ impl Chart {
         let legend = group("legend", self.series.iter().filter(|series| !series.name.is_empty()).map(key).collect());
         let label = format!("Chart of {} against {}", self.y.label, self.x.label);
         group("chart", vec![legend, figure(&label, move |width| self.draw(width))])
+    }
+
+    /// The chart and its legend as one drawing. Each line has a row, so that the height does not change with its numbers.
+    pub fn with_legend(&self, width: f64) -> Drawing {
+        let mut drawing = Drawing::default();
+        let named = Vec::from_iter(self.series.iter().filter(|series| !series.name.is_empty()));
+        let columns = if width >= 600.0 { 2 } else { 1 };
+        for (index, series) in named.iter().enumerate() {
+            let at =
+                area(width / columns as f64 * (index % columns) as f64, 18.0 * (index / columns) as f64, width, 0.0);
+            drawing.height = drawing.legend(at, &[(Swatch::Line(&series.class()), &series.name)]);
+        }
+        drawing.put(self.draw(width), (0.0, drawing.height + 2.0));
+        drawing
     }
 
     fn draw(&self, width: f64) -> Drawing {

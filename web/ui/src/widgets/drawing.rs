@@ -104,7 +104,8 @@ fn tenths(number: f64) -> f64 {
 
 /// How a legend shows a kind of shape, with the shape's class.
 #[derive(Clone, Copy)]
-pub enum Swatch {
+pub enum Swatch<'a> {
+    Line(&'a str),
     Box(&'static str),
     Dot(&'static str),
     Stroke(&'static str),
@@ -168,6 +169,7 @@ impl Drawing {
                 Swatch::Box(class) => self.rect(class, area(x + 0.5, y - 5.5, 11.0, 11.0), 3.0),
                 Swatch::Dot(class) => self.circle(class, (x + 6.0, y), 5.0),
                 Swatch::Stroke(class) => self.line(class, (x + 6.0, y - 7.0), (x + 6.0, y + 7.0)),
+                Swatch::Line(class) => self.line(class, (x, y), (x + 13.0, y)),
                 Swatch::Cross(class) => self.cross(class, (x + 6.0, y), 4.0),
                 Swatch::None => {}
             }
@@ -192,10 +194,15 @@ impl Drawing {
     /// A title, and under it a large number with its unit.
     pub fn heading(&mut self, at: Area, title: &str, class: &str, number: &str, unit: &str) {
         self.text("title", (at.x, at.y + 12.0), title);
+        self.count((at.x, at.y + 38.0), class, number, unit);
+    }
+
+    /// A large number with its unit, on a baseline.
+    pub fn count(&mut self, (x, y): Point, class: &str, number: &str, unit: &str) {
         let mut parts = Self::default();
         parts.add("tspan", &format!("big {class}"), &[]).add_child(number.into());
         parts.add("tspan", "", &[("dx", 3.0)]).add_child(format!(" {unit}").into());
-        self.add("text", "", &[("x", at.x), ("y", at.y + 38.0)]).add_children(parts.into_nodes());
+        self.add("text", "", &[("x", x), ("y", y)]).add_children(parts.into_nodes());
     }
 
     /// An arrow that points right or down.
@@ -217,6 +224,25 @@ impl Drawing {
         let group = self.add("g", class, &[]);
         group.add_children(inner.into_nodes());
         group
+    }
+
+    /// A group that is drawn around the origin and then shifted.
+    pub fn moved(&mut self, class: &str, (x, y): Point, draw: &dyn Fn(&mut Self)) -> &mut VTag {
+        let group = self.group(class, draw);
+        group.add_attribute("transform", format!("translate({} {})", tenths(x), tenths(y)));
+        group
+    }
+
+    /// Places another drawing, which keeps its own coordinates.
+    pub fn put(&mut self, other: Self, at: Point) {
+        self.height = self.height.max(at.1 + other.height);
+        self.moved("", at, &|_| {}).add_children(other.into_nodes());
+    }
+
+    /// Places another drawing beneath all that is here.
+    pub fn stack(&mut self, other: Self) {
+        const GAP: f64 = 12.0;
+        self.put(other, (0.0, if self.height > 0.0 { self.height + GAP } else { 0.0 }));
     }
 
     /// A token that travels once each time `step` changes, and fades.

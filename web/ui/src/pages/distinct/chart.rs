@@ -6,13 +6,22 @@ use yew::prelude::*;
 use super::frame::{Frame, steps};
 use super::sentence::target;
 use crate::format::grouped;
+use crate::state::Run;
 use crate::view::View;
 use crate::widgets::{Axis, Chart, Dash, Mark, Series, Tone, card, note};
 
 /// `row_counter` is where that strategy ends on the same data, if it stops short.
 pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
     let (run, cursor) = (&view.run, view.cursor());
-    let Some(frame) = Frame::at(run, cursor) else { return Html::default() };
+    let Some((frame, chart)) = Frame::at(run, cursor).zip(of(run, cursor, row_counter)) else { return Html::default() };
+    let tester =
+        if frame.config.shares_tracker { "One tracker hears them all." } else { "Each server tests LIMIT on its own." };
+    let servers = (frame.leaves.len() > 1).then(|| note(&format!("The lines add up all servers. {tester}")));
+    card("", "Rows emitted are not distinct values", [chart.view()].into_iter().chain(servers).collect())
+}
+
+pub fn of(run: &Run, cursor: usize, row_counter: Option<Totals>) -> Option<Chart> {
+    let frame = Frame::at(run, cursor)?;
     let (docs, totals) = (frame.outline.docs as f64, frame.totals);
     let emitted = steps(&run.events).next_back().map_or(0, |step| step.totals.emitted);
     // A LIMIT far above the data would flatten both lines.
@@ -46,8 +55,5 @@ pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
     if let Some(stop) = row_counter.filter(|stop| stop.position <= totals.position) {
         chart.marks.push(Mark::Cross((stop.position as f64, stop.emitted as f64), "row counter stops".into()));
     }
-    let tester =
-        if frame.config.shares_tracker { "One tracker hears them all." } else { "Each server tests LIMIT on its own." };
-    let servers = (frame.leaves.len() > 1).then(|| note(&format!("The lines add up all servers. {tester}")));
-    card("", "Rows emitted are not distinct values", [chart.view()].into_iter().chain(servers).collect())
+    Some(chart)
 }

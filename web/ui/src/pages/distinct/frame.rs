@@ -40,6 +40,11 @@ impl<'a> Frame<'a> {
         self.events.last().is_some_and(|event| event.kind == Kind::End)
     }
 
+    pub fn has_merged(&self, wanted: usize) -> bool {
+        steps(self.events)
+            .any(|step| matches!(step.action, Action::Merge { segment, .. } if segment as usize == wanted))
+    }
+
     /// The server that acted last.
     pub fn acting(&self) -> usize {
         steps(self.events).next_back().map_or(0, |step| step.server as usize)

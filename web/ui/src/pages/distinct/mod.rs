@@ -13,21 +13,33 @@ mod ruling;
 mod sentence;
 mod sketch;
 mod stage;
+mod values;
 
 pub(super) use counters::totals;
 use cutoff_core::scenario::{PageName, settings};
 pub(super) use ruling::RULING;
 use yew::prelude::*;
 
-use crate::view::{Page, Tool};
+use crate::view::{Page, Pieces, Reading, STAGE, Tool};
+use crate::widgets::Chart;
+
+static PIECES: Pieces = Pieces {
+    values: values::draw,
+    totals: stage::draw_pieces,
+    sketch: |scene| values::draw_hashes(scene).or_else(|| sketch::draw(scene.run, scene.cursor, None, scene.width)),
+    chart: |scene| Some(Chart { height: 208.0, ..chart::of(scene.run, scene.cursor, None)? }.with_legend(scene.width)),
+    caption: values::caption,
+};
 
 pub static PAGE: Page = Page {
     name: PageName::Distinct,
     question: "When may a DISTINCT scan stop?",
     origin: "Apache Pinot's rule.",
+    reading: Reading { essay: "distinct", manual: "distinct", upstream: "https://github.com/apache/pinot/pull/19668" },
     controls: controls::view,
     sentence: sentence::tell,
-    stage: |view| html! { <stage::Stage ..view.clone() /> },
+    stage: |view| html! { <>{PIECES.card(view, &STAGE)}<stage::Stage ..view.clone() /></> },
+    pieces: Some(&PIECES),
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },

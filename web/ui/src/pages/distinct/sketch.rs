@@ -4,37 +4,25 @@ use cutoff_core::distinct::{Config, Family, Sketch, exact_capacity};
 use yew::prelude::*;
 
 use super::frame::Frame;
+use super::values;
 use crate::format::{counted, grouped, significant};
-use crate::view::View;
+use crate::state::Run;
+use crate::view::{Scene, View};
 use crate::widgets::{Area, Drawing, Path, area, card, figure, note, text_width};
 
 const PANEL_HEIGHT: f64 = 128.0;
 
-fn is_drawn(config: &Config) -> bool {
-    config.sketch == Some(Family::Theta) && config.std_dev.is_some()
+fn frame_with_sketch(run: &Run, cursor: usize) -> Option<Frame<'_>> {
+    let has_theta = |config: &Config| config.sketch == Some(Family::Theta) && config.std_dev.is_some();
+    Frame::at(run, cursor).filter(|frame| has_theta(frame.config) && !run.outline.is_modelled)
 }
 
 pub fn view(view: &View, server: usize) -> Html {
-    let Some(frame) =
-        Frame::at(&view.run, view.cursor()).filter(|frame| is_drawn(frame.config) && !view.run.outline.is_modelled)
-    else {
-        return Html::default();
-    };
+    let (run, cursor) = (view.run.clone(), view.cursor());
+    let Some(frame) = frame_with_sketch(&view.run, cursor) else { return Html::default() };
     let entries = frame.config.nominal_entries();
-    let empty = Sketch { theta: 1.0, retained: 0, estimate: 0, upper: 0, one_in: 1, dots: Vec::new() };
-    let fed = frame.last_fed(server);
-    let sketch = fed.and_then(|step| step.sketch.clone()).unwrap_or(empty);
-    let lower_bound = fed.and_then(|step| step.fed?.lower_bound).unwrap_or_default() as u64;
-    // The page knows how many values were flushed, and not how many the accumulators add to those.
-    let flushed = if frame.config.shares_tracker { frame.totals.distinct } else { frame.leaves[server].distinct };
-    let truth = (!frame.config.checks_each_segment).then_some(flushed);
-    let limit = frame.config.limit.unwrap_or_default();
-    let target = super::sentence::target(frame.config);
-    let sampled = if sketch.one_in > 1 {
-        format!(" One hash in {} is drawn.", grouped(sketch.one_in.into()))
-    } else {
-        String::new()
-    };
+    let one_in = frame.last_fed(server).and_then(|step| step.sketch.as_ref()).map_or(1, |sketch| sketch.one_in);
+    let sampled = if one_in > 1 { format!(" One hash in {} is drawn.", grouped(one_in.into())) } else { String::new() };
     let text = format!(
         "Each value hashes to a point between 0 and 1. The sketch keeps the points below θ; once it has more than {}, it lowers θ \
          until {} remain.{sampled}",
@@ -42,18 +30,35 @@ pub fn view(view: &View, server: usize) -> Html {
         grouped(entries.into())
     );
     let picture = figure("The theta sketch", move |width| {
-        let mut drawing = Drawing::default();
-        let half = (width - 40.0) / 2.0;
-        let (left, right) = match width >= 700.0 {
-            true => (area(0.0, 0.0, half, PANEL_HEIGHT), area(half + 40.0, 0.0, half, PANEL_HEIGHT)),
-            false => (area(0.0, 0.0, width, PANEL_HEIGHT), area(0.0, PANEL_HEIGHT + 16.0, width, PANEL_HEIGHT)),
-        };
-        drawing.group("", &|drawing| hashes(drawing, left, &sketch));
-        drawing.group("", &|drawing| bounds(drawing, right, &sketch, (lower_bound, truth), (target, limit)));
-        drawing.height = right.bottom();
+        let mut drawing = values::draw_hashes(Scene { run: &run, cursor, pieces: &[], width }).unwrap_or_default();
+        drawing.stack(draw(&run, cursor, Some(server), width).unwrap_or_default());
         drawing
     });
     card("", "Inside the sketch", vec![picture, note(&text)])
+}
+
+/// The sketch of one server or, with `None`, of the one that acted last.
+pub fn draw(run: &Run, cursor: usize, server: Option<usize>, width: f64) -> Option<Drawing> {
+    let frame = frame_with_sketch(run, cursor)?;
+    let server = server.unwrap_or(frame.acting());
+    let empty = Sketch { theta: 1.0, retained: 0, estimate: 0, upper: 0, one_in: 1, dots: Vec::new() };
+    let fed = frame.last_fed(server);
+    let sketch = fed.and_then(|step| step.sketch.clone()).unwrap_or(empty);
+    let lower_bound = fed.and_then(|step| step.fed?.lower_bound).unwrap_or_default() as u64;
+    // The page knows how many values were flushed, and not how many the accumulators add to those.
+    let flushed = if frame.config.shares_tracker { frame.totals.distinct } else { frame.leaves[server].distinct };
+    let truth = (!frame.config.checks_each_segment).then_some(flushed);
+    let wanted = (super::sentence::target(frame.config), frame.config.limit.unwrap_or_default());
+    let half = (width - 40.0) / 2.0;
+    let (left, right) = match width >= 620.0 {
+        true => (area(0.0, 0.0, half, PANEL_HEIGHT), area(half + 40.0, 0.0, half, PANEL_HEIGHT)),
+        false => (area(0.0, 0.0, width, PANEL_HEIGHT), area(0.0, PANEL_HEIGHT + 16.0, width, PANEL_HEIGHT)),
+    };
+    let mut drawing = Drawing::default();
+    drawing.group("", &|drawing| hashes(drawing, left, &sketch));
+    drawing.group("", &|drawing| bounds(drawing, right, &sketch, (lower_bound, truth), wanted));
+    drawing.height = right.bottom();
+    Some(drawing)
 }
 
 /// The unit interval, and beneath it the part below theta enlarged.

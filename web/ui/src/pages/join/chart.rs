@@ -1,14 +1,12 @@
 //! Joined against original, with the region in which the guard cancels.
 
+use super::frame::{Frame, steps};
+use crate::format::{grouped, share, significant};
+use crate::state::Run;
+use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone};
 use cutoff_core::join::{Cause, Counting, Test};
 use cutoff_core::run::Event;
 use cutoff_core::scenario::Domain;
-use yew::prelude::*;
-
-use super::frame::{Frame, steps};
-use crate::format::{grouped, share, significant};
-use crate::view::View;
-use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone};
 
 fn point(test: &Test) -> Point {
     (test.original as f64, test.joined as f64)
@@ -26,20 +24,20 @@ fn path(events: &[Event]) -> Vec<Point> {
     steps(events).map(place).filter(|&(_, joined)| joined > 0.0).collect()
 }
 
-pub fn view(view: &View) -> Html {
-    let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
+pub fn of(run: &Run, cursor: usize, pinned: Option<&Run>) -> Option<Chart> {
+    let frame = Frame::at(run, cursor)?;
     let (rule, test) = (&frame.outline.settings.guard, &frame.test);
     // A user's rule may read anything, so it has no region on these two axes.
     let ratio =
         if frame.outline.settings.tests_ratio() { rule.ratio.millionths() as f64 / Domain::ONE as f64 } else { 0.0 };
     let floor = rule.floor as f64;
-    let pinned = view.cx.lab().pinned.as_ref().map(|run| path(&run.events)).unwrap_or_default();
+    let pinned = pinned.map(|run| path(&run.events)).unwrap_or_default();
 
     // The axes hold the whole run and the edge of the region, so they stay still during playback.
-    let all: Vec<Point> = steps(&view.run.events)
+    let all: Vec<Point> = steps(&run.events)
         .map(|step| point(&step.test))
         .filter(|point| point.1 > 0.0)
-        .chain(path(&view.run.events))
+        .chain(path(&run.events))
         .chain(pinned.clone())
         .collect();
     let ends = |read: fn(&Point) -> f64| {
@@ -66,7 +64,7 @@ pub fn view(view: &View) -> Html {
         grouped(test.joined),
         significant(share(test.joined, test.original), 5)
     );
-    chart.series.push(Series::new(now, Tone::Accent, Dash::Solid, path(&view.run.events[..=view.cursor()])));
+    chart.series.push(Series::new(now, Tone::Accent, Dash::Solid, path(&run.events[..=cursor])));
     if ratio > 0.0 {
         let left = chart.x.from;
         let boundary: Vec<Point> =
@@ -84,5 +82,5 @@ pub fn view(view: &View) -> Html {
         }
         _ => (test.joined > 0).then(|| Mark::Dot(Tone::Accent, point(test), String::new())),
     });
-    chart.view()
+    Some(chart)
 }

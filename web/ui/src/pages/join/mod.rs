@@ -7,6 +7,7 @@ mod frame;
 pub(super) mod profile;
 mod ruling;
 mod sentence;
+mod values;
 mod work;
 mod workload;
 
@@ -19,11 +20,21 @@ use yew::prelude::*;
 
 use crate::state::CALIBRATE;
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Page, Tool, View};
-use crate::widgets::{figure, stage_card};
+use crate::view::{Counter, Curve, Page, Pieces, Reading, STAGE, Tool, View};
+use crate::widgets::{Chart, figure, stage_card};
+
+static PIECES: Pieces = Pieces {
+    values: values::draw,
+    totals: |scene| Some(flow::draw(scene.run, scene.cursor, scene.width)),
+    sketch: |_| None,
+    chart: |scene| Some(Chart { height: 208.0, ..chart::of(scene.run, scene.cursor, None)? }.with_legend(scene.width)),
+    caption: values::caption,
+};
 
 const QUESTION: &str = "When must a runaway join be cancelled?";
 const ORIGIN: &str = "A proposal for Apache Impala.";
+const READING: Reading =
+    Reading { essay: "join", manual: "join", upstream: "https://issues.apache.org/jira/browse/IMPALA-10430" };
 const TOOLS: &[Tool] =
     &[Tool { title: CALIBRATE, view: |view| html! { <workload::Workload ..view.clone() /> } }, COMPARE_DESIGNS];
 const CURVES: &[Curve] = &[
@@ -36,9 +47,11 @@ pub static PAGE: Page = Page {
     name: PageName::Join,
     question: QUESTION,
     origin: ORIGIN,
+    reading: READING,
     controls: controls::view,
     sentence: sentence::tell,
-    stage,
+    stage: |view| html! { <>{PIECES.card(view, &STAGE)}{stage(view)}</> },
+    pieces: Some(&PIECES),
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <work::Work ..view.clone() /> },
@@ -74,7 +87,8 @@ fn overshoot(summary: &Summary) -> u64 {
 
 /// Its axes span the whole run, and would give a prediction away.
 pub(super) fn chart(view: &View) -> Html {
-    if view.cx.state.is_predicting() { Html::default() } else { chart::view(view) }
+    let chart = chart::of(&view.run, view.cursor(), view.cx.lab().pinned.as_deref());
+    chart.filter(|_| !view.cx.state.is_predicting()).map(Chart::view).unwrap_or_default()
 }
 
 fn stage(view: &View) -> Html {

@@ -10,13 +10,15 @@ use crate::controls::{control, slider};
 use crate::format::{self, counted, grouped, share, significant};
 use crate::pages::query;
 use crate::state::{Action, Run};
-use crate::view::{Counter, Cx, Page, Sentence, View};
+use crate::view::{Counter, Cx, Page, Reading, Sentence, View};
 use crate::widgets::{Row, badge, card, note, table, toggle};
 
 pub static PAGE: Page = Page {
     name: PageName::Join,
     question: super::QUESTION,
     origin: super::ORIGIN,
+    reading: Reading { manual: "production", ..super::READING },
+    pieces: None,
     controls,
     sentence: |run, _| tell(run).unwrap_or_default(),
     stage,

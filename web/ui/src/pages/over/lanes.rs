@@ -41,7 +41,8 @@ fn span(all: &[&Step], now: Option<&Step>, is_detailed: bool) -> (f64, f64) {
     (right - width * 1.04, right + width * 0.04)
 }
 
-pub fn draw(run: &Run, cursor: usize, followed: u32, follow: &Callback<u32>, width: f64) -> Drawing {
+/// `following` is the key whose state is shown and the way to choose another, where the reader has that choice.
+pub fn draw(run: &Run, cursor: usize, following: Option<(u32, &Callback<u32>)>, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let Some(frame) = Frame::at(run, cursor) else { return drawing };
     let all = steps(run, run.last());
@@ -63,10 +64,17 @@ pub fn draw(run: &Run, cursor: usize, followed: u32, follow: &Callback<u32>, wid
                 let name = key_name(run, lane);
                 let shown = clipped(&name, gutter - 10.0);
                 let chip = area(at.x, panel.y(lane as usize) - 11.0, gutter - 4.0, 22.0);
-                drawing.button(&format!("Key {name}"), lane == followed, follow.reform(move |()| lane), &|drawing| {
-                    drawing.rect(if lane == followed { "outlined accent" } else { "well" }, chip, 5.0);
+                let draw_chip = |drawing: &mut Drawing, is_followed: bool| {
+                    drawing.rect(if is_followed { "outlined accent" } else { "well" }, chip, 5.0);
                     drawing.text("mid ink", (chip.centre().0, chip.centre().1 + 4.0), &shown);
-                });
+                };
+                match following {
+                    Some((followed, follow)) => {
+                        let (label, act) = (format!("Key {name}"), follow.reform(move |()| lane));
+                        drawing.button(&label, lane == followed, act, &|drawing| draw_chip(drawing, lane == followed));
+                    }
+                    None => draw_chip(drawing, false),
+                }
             }
             panel.idle_timers(drawing);
             if is_detailed {

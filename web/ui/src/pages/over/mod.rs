@@ -7,6 +7,7 @@ mod lanes;
 mod panels;
 mod ruling;
 mod sentence;
+mod values;
 
 pub(super) use controls::offer_delay;
 use cutoff_core::over::{Counters, Summary};
@@ -18,16 +19,33 @@ use yew::prelude::*;
 
 use crate::state::{Action, DESCRIBE_STREAM};
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Page, Tool, View};
-use crate::widgets::{figure, note, stage_card};
+use crate::view::{Counter, Curve, Page, Pieces, Reading, STAGE, Tool, View};
+use crate::widgets::{Chart, figure, note, stage_card};
+
+static PIECES: Pieces = Pieces {
+    values: values::draw,
+    totals: |scene| Some(lanes::draw(scene.run, scene.cursor, None, scene.width)),
+    sketch: |_| None,
+    chart: |scene| {
+        let frame = Frame::at(scene.run, scene.cursor)?;
+        Some(Chart { height: 208.0, ..panels::chart(&frame, scene.run, None) }.with_legend(scene.width))
+    },
+    caption: values::caption,
+};
 
 pub static PAGE: Page = Page {
     name: PageName::Windows,
     question: "When should a window's timers fire?",
     origin: "Two designs from Apache Flink.",
+    reading: Reading {
+        essay: "windows",
+        manual: "over",
+        upstream: "https://issues.apache.org/jira/browse/FLINK-37213",
+    },
     controls: controls::view,
     sentence: sentence::tell,
-    stage,
+    stage: |view| html! { <>{PIECES.card(view, &STAGE)}{stage(view)}</> },
+    pieces: Some(&PIECES),
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
@@ -74,8 +92,9 @@ pub(super) fn counters(kind: &Kind) -> Option<&Counters> {
 fn stage(view: &View) -> Html {
     let (run, cursor, followed) = (view.run.clone(), view.cursor(), view.cx.lab().key);
     let follow = view.cx.with(Action::Follow);
-    let lanes =
-        figure("A lane for each key, along rowtime", move |width| lanes::draw(&run, cursor, followed, &follow, width));
+    let lanes = figure("A lane for each key, along rowtime", move |width| {
+        lanes::draw(&run, cursor, Some((followed, &follow)), width)
+    });
     let state = Frame::at(&view.run, cursor).map(|frame| panels::followed(&frame, &view.run, followed));
     let has_rule = view.run.outline.over.as_ref().is_some_and(|outline| outline.rule.is_some());
     stage_card(

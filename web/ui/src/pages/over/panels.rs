@@ -31,7 +31,7 @@ const LISTED: [Measure; 10] = [
 pub fn Panels(view: &View) -> Html {
     let chosen = use_state(|| None);
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
-    let measure = chosen.unwrap_or(if frame.outline.budget > 0 { 2 } else { 0 });
+    let measure = chosen.unwrap_or(usual_measure(&frame));
     let picker = choices(
         "Chart",
         &CHARTED.map(|(name, _)| name),
@@ -40,14 +40,20 @@ pub fn Panels(view: &View) -> Html {
     );
     html! {
         <>
-            {card("", "Work so far", vec![picker, chart(&frame, &view.run, CHARTED[measure])])}
+            {card("", "Work so far", vec![picker, chart(&frame, &view.run, Some(measure)).view()])}
             {card("", "Counters at this step", vec![counters(&frame)])}
             {card("wide", "Output so far", output(&frame, &view.run))}
         </>
     }
 }
 
-fn chart(frame: &Frame, run: &Run, (measure, read): Measure) -> Html {
+/// Under a budget, what matters is how far behind a version falls.
+fn usual_measure(frame: &Frame) -> usize {
+    if frame.outline.budget > 0 { 2 } else { 0 }
+}
+
+pub fn chart(frame: &Frame, run: &Run, chosen: Option<usize>) -> Chart {
+    let (measure, read) = CHARTED[chosen.unwrap_or(usual_measure(frame))];
     let all = steps(run, run.last());
     let top = all.iter().flat_map(|step| &step.sides).map(|side| read(&side.counters)).max().unwrap_or_default();
     let rows = all.last().map_or(0, |step| step.stream.rows);
@@ -65,7 +71,6 @@ fn chart(frame: &Frame, run: &Run, (measure, read): Measure) -> Html {
         height: 270.0,
         ..Chart::new(Axis::linear("rows arrived", rows as f64), Axis::linear(measure, top as f64 * 1.08))
     }
-    .view()
 }
 
 fn counters(frame: &Frame) -> Html {

@@ -16,13 +16,15 @@ use super::{distinct, join, over, stats};
 use crate::controls::control;
 use crate::state::{Lab, Run};
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Cx, Page, Ruling, View, has_control};
+use crate::view::{Counter, Curve, Cx, Page, Reading, Ruling, View, has_control};
 use crate::widgets::{card, text_rows};
 
 pub static PAGE: Page = Page {
     name: PageName::Query,
     question: "What does your query decide?",
     origin: "Type your own SQL.",
+    reading: Reading { essay: "", manual: "sql", upstream: "" },
+    pieces: None,
     controls,
     sentence: sentence::tell,
     stage,

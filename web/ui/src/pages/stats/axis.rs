@@ -34,7 +34,7 @@ pub fn view(view: &View, frame: &Frame) -> Html {
         aria-label={label} aria-valuetext={time::format(instant)} {oninput} /> }
     };
     let row = |label: &'static str, handles: Vec<Html>| html! { <div class="handles"><span>{label}</span><div>{handles}</div></div> };
-    let range = RANGE_FROM.get(scenario).zip(RANGE_TO.get(scenario));
+    let range = range_of(scenario);
     let boundary = BOUNDARY.get(scenario).or(frame.snapshot.counts.right.boundary).filter(|_| frame.is_hybrid());
     let (start, end) = range.unwrap_or((from, from));
     html! {
@@ -46,7 +46,11 @@ pub fn view(view: &View, frame: &Frame) -> Html {
     }
 }
 
-fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Drawing {
+pub fn range_of(scenario: &cutoff_core::Scenario) -> Option<(i64, i64)> {
+    RANGE_FROM.get(scenario).zip(RANGE_TO.get(scenario))
+}
+
+pub fn draw(run: &Run, cursor: usize, range: Option<(i64, i64)>, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let Some(frame) = Frame::at(run, cursor) else { return drawing };
     let ((from, to), answer) = (extent(run), &frame.snapshot.counts.answer);

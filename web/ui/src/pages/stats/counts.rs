@@ -14,7 +14,7 @@ use crate::view::View;
 use crate::view::batch::{use_settled, varied};
 use crate::widgets::{Bar, Tone, bars, note, refusal};
 
-pub fn view(frame: &Frame) -> Html {
+pub fn of(frame: &Frame) -> Vec<Bar> {
     let counts = &frame.snapshot.counts;
     let (answer, is_resolved) = (&counts.answer, frame.asked == Some(Question::Verdict));
     let estimate = match is_resolved {
@@ -26,11 +26,16 @@ pub fn view(frame: &Frame) -> Html {
         ),
         false => Bar::maybe("Estimate", None, "not yet", Tone::Plain),
     };
-    let shown = vec![
+    vec![
         Bar::new("Naive sum of all segments' docs", counts.naive, Tone::Plain),
         estimate,
         Bar::maybe("True count, as served", counts.truth.map(|truth| truth.0), "no rows to scan", Tone::Accent),
-    ];
+    ]
+}
+
+pub fn view(frame: &Frame) -> Html {
+    let counts = &frame.snapshot.counts;
+    let (answer, is_resolved) = (&counts.answer, frame.asked == Some(Question::Verdict));
     let mut notes = Vec::new();
     if let Some(rows) = answer.range_rows.filter(|_| is_resolved) {
         let truth = counts.truth.map(|truth| format!(", truly {}", count(truth.1))).unwrap_or_default();
@@ -39,7 +44,7 @@ pub fn view(frame: &Frame) -> Html {
     if is_resolved && counts.right != *answer {
         notes.push(format!("Without the mistake: {}, {}.", count(counts.right.rows.known()), counts.right.confidence));
     }
-    html! { <div><h2>{format!("Rows of {}", frame.snapshot.table)}</h2>{bars("Row counts", shown)}{note(&notes.join(" "))}</div> }
+    html! { <div><h2>{format!("Rows of {}", frame.snapshot.table)}</h2>{bars("Row counts", of(frame))}{note(&notes.join(" "))}</div> }
 }
 
 #[component]

@@ -9,6 +9,7 @@ mod sentence;
 mod store;
 mod times;
 mod tree;
+mod values;
 
 use cutoff_core::run::Summary;
 use cutoff_core::scenario::{PageName, settings};
@@ -16,16 +17,31 @@ use cutoff_core::stats::{Counts, Mark};
 use frame::{Frame, snapshot};
 use yew::prelude::*;
 
-use crate::view::{Counter, Curve, Page, Tool, View};
-use crate::widgets::{SEGMENT, figure, group, stage_card};
+use crate::state::Piece;
+use crate::view::{Counter, Curve, Page, Pieces, Reading, Scene, Tool, View};
+use crate::widgets::{Drawing, SEGMENT, draw_bars, figure, group, stage_card};
+
+static PIECES: Pieces = Pieces {
+    values: values::draw,
+    totals,
+    sketch: |_| None,
+    chart: |scene| Some(draw_bars(&counts::of(&Frame::at(scene.run, scene.cursor)?), scene.width)),
+    caption: |_, _| None,
+};
 
 pub static PAGE: Page = Page {
     name: PageName::Statistics,
     question: "Which row counts may a planner trust?",
     origin: "Apache Pinot's rules.",
+    reading: Reading {
+        essay: "statistics",
+        manual: "statistics",
+        upstream: "https://github.com/apache/pinot/pull/19410",
+    },
     controls: controls::view,
     sentence: sentence::tell,
-    stage,
+    stage: |view| html! { <>{PIECES.card(view, &[Piece::Input, Piece::Result])}{stage(view)}</> },
+    pieces: Some(&PIECES),
     parts: |_, _| Vec::new(),
     ruling: |_, _| None,
     panels: store::view,
@@ -60,6 +76,22 @@ pub static PAGE: Page = Page {
 
 fn counts(summary: &Summary) -> Option<&Counts> {
     Some(&summary.stats.as_ref()?.counts)
+}
+
+fn totals(scene: Scene) -> Option<Drawing> {
+    let Scene { run, cursor, width, .. } = scene;
+    let frame = Frame::at(run, cursor)?;
+    let mut drawing = Drawing::default();
+    if scene.shows(Piece::Input) {
+        drawing.stack(axis::draw(run, cursor, axis::range_of(&run.scenario), width));
+    }
+    if scene.shows(Piece::State) {
+        drawing.stack(tree::draw(run, cursor, width));
+    }
+    if scene.shows(Piece::Result) {
+        drawing.stack(values::counts(&frame, width));
+    }
+    Some(drawing)
 }
 
 fn stage(view: &View) -> Html {

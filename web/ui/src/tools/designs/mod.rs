@@ -1,12 +1,13 @@
 //! Several designs on the same input, each a real run: a table of what they cost, and a plot of work against memory.
 
+mod bars;
 mod list;
 mod plot;
 
 use std::rc::Rc;
 
+pub use bars::{draw, jobs};
 use cutoff_core::Scenario;
-use cutoff_core::job::Task;
 use cutoff_core::run::Summary;
 use cutoff_core::scenario::Design;
 use cutoff_core::text::{csv_file, csv_text};
@@ -41,10 +42,10 @@ pub struct Comparison {
 pub fn use_comparison(view: &View, ruling: &'static Ruling) -> Comparison {
     let (scenario, mechanism) = (&view.run.scenario, ruling.mechanism);
     let designs = list::designs_of(scenario, ruling);
-    // A scenario's designs have been checked, and so the fallback is never taken.
-    let runs = Vec::from_iter(designs.iter().map(|design| Rc::new(design.on(scenario).unwrap_or_default())));
-    let jobs = runs.iter().filter(|_| view.run.finished.is_some()).map(|run| (run.clone(), Task::Measure));
-    let (batch, answers, is_current) = use_settled_batch(&view.cx, jobs.collect());
+    let jobs = jobs(scenario, ruling);
+    let runs = Vec::from_iter(jobs.iter().map(|(run, _)| run.clone()));
+    let (batch, answers, is_current) =
+        use_settled_batch(&view.cx, if view.run.finished.is_some() { jobs } else { Vec::new() });
     let entry = |(place, design): (usize, Design)| Entry {
         about: list::differences(&runs[place], if place == 0 { scenario } else { &runs[0] }, mechanism),
         is_on_stage: list::captured("", &runs[place], mechanism) == list::captured("", scenario, mechanism),

@@ -1,6 +1,7 @@
 //! A window query as a script for Flink's SQL client: the settings, the table with its watermark, and the query.
 
 use cutoff_core::Scenario;
+use cutoff_core::over::DescribedStream;
 use cutoff_core::query::{ColumnRef, Expr, Key, Name, Query, TableRef};
 use cutoff_core::run::TableOutline;
 use cutoff_core::scenario::settings::{DELAY, EVERY_MS, OVER_VERSION, SERVERS};
@@ -36,6 +37,18 @@ pub fn script(run: &Run) -> Option<String> {
     lines.push(create_table(table, &rowtime, delay));
     lines.push(format!("{};", in_flinks_spelling(query, run, table, &rowtime)));
     Some(lines.join("\n"))
+}
+
+/// The settings of a stream that is known only by its counts, with the version that has less state work on it.
+pub fn for_stream(stream: DescribedStream) -> String {
+    let [first, second] = stream.loads().map(|load| load.state_operations_per_second);
+    let lines = [
+        format!("SET '{}' = '{}';", OVER_VERSION.name, if first < second { 1 } else { 2 }),
+        format!("SET 'parallelism.default' = '{}';", stream.parallelism),
+        format!("SET 'pipeline.auto-watermark-interval' = '{} ms';", stream.interval_ms),
+        format!("-- In CREATE TABLE: WATERMARK FOR rowtime AS rowtime - {}", interval(stream.delay_ms as u64)),
+    ];
+    lines.join("\n")
 }
 
 fn warnings(scenario: &Scenario, query: &Query) -> Vec<&'static str> {
@@ -175,6 +188,14 @@ mod tests {
             "WATERMARK FOR `scheduled` AS `scheduled` - INTERVAL '0 03:00:00.000' DAY TO SECOND(3)",
             "FROM `departures`\nWINDOW w AS (PARTITION BY `tailnum` ORDER BY `scheduled` ROWS UNBOUNDED PRECEDING);",
         ] {
+            assert!(script.contains(part), "{part} in {script}");
+        }
+    }
+
+    #[test]
+    fn a_described_stream_has_its_own_settings() {
+        let script = for_stream(DescribedStream::TICKET);
+        for part in ["version' = '2'", "default' = '50'", "'200 ms'", "INTERVAL '0 00:33:20.000'"] {
             assert!(script.contains(part), "{part} in {script}");
         }
     }

@@ -3,7 +3,7 @@
 mod flink;
 
 use cutoff_core::Scenario;
-use cutoff_core::scenario::settings::{MULTISTAGE, unmodelled};
+use cutoff_core::scenario::settings::{MULTISTAGE, RATIO, unmodelled};
 use cutoff_core::scenario::{Origin, Setting};
 use cutoff_core::text::joined;
 use wasm_bindgen::prelude::*;
@@ -33,6 +33,7 @@ fn blocks(settings: &[&'static Setting], run: &Run) -> Vec<(&'static str, String
         ("Pinot: before the query", pinot_options(&Vec::from_iter(of(Origin::Pinot)), scenario)),
         ("Pinot: broker properties", joined(properties, "\n")),
         ("Impala: before the query", joined(impala, "\n")),
+        ("Flink: the stream that you described", scenario.described_stream.map(flink::for_stream).unwrap_or_default()),
         ("Flink SQL", flink.unwrap_or_default()),
     ];
     blocks.into_iter().filter(|(_, text)| !text.is_empty()).collect()
@@ -83,7 +84,7 @@ pub fn Export(view: &View) -> Html {
     let is_left_out = |setting: &&&Setting| {
         setting.is_option()
             && matches!(setting.origin, Origin::Cutoff | Origin::ImpalaProposal)
-            && setting.get(scenario) != setting.default
+            && (setting.get(scenario) != setting.default || **setting == &RATIO && RATIO.value(scenario) > 0)
     };
     let left_out = joined(settings.iter().filter(is_left_out).map(|setting| setting.name), ", ");
     let warning = (!left_out.is_empty()).then(|| {

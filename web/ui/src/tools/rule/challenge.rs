@@ -148,11 +148,15 @@ fn broken(view: &View, ruling: &Ruling) -> Html {
     let rows: usize = tables.values().flat_map(|table| table.segments.iter().flatten()).map(Vec::len).sum();
     let listed = joined(tables.iter().map(|(name, table)| format!("{name}: {}", written_out(table))), "; ");
     let input = if rows <= LISTED_ROWS { format!(" The input is {listed}.") } else { String::new() };
+    // A compact figure draws the input, and has no room to tell of the search.
+    let is_compact = !view.cx.state.pieces().is_empty();
+    let input = if is_compact { String::new() } else { input };
+    let how_found = if is_compact { "" } else { &broken.how_found };
     match broken.counterexample == lab.scenario {
         true => told(
             Tone::Bad,
             &format!("Broken by {}.", counted(rows as u64, "row")),
-            &format!("{how}{input} {}", broken.how_found),
+            &format!("{how}{input} {how_found}"),
         ),
         false => told(Tone::Bad, "This input still breaks it.", &format!("{how}{input}")),
     }

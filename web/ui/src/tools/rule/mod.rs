@@ -19,6 +19,9 @@ const CHOSEN: &str = "rule";
 
 /// On the site it is open once the user has asked, or has a rule. An embed's author decides.
 fn is_open(cx: &Cx, ruling: &Ruling) -> bool {
+    if cx.state.course().and_then(|course| course.goal()).is_some_and(|goal| goal.rules().next().is_some()) {
+        return true;
+    }
     if cx.state.embed.is_some() {
         return cx.state.shows(Panel::Rule);
     }
@@ -109,7 +112,7 @@ fn picker(cx: &Cx, ruling: &Ruling, chosen: &Question) -> Html {
         toggle("", question.label, *question == chosen, cx.on(choose))
     };
     match ruling.mechanism.questions() {
-        [only] => html! { <strong>{only.label}</strong> },
+        several if several.len() == 1 || !cx.state.pieces().is_empty() => html! { <strong>{chosen.label}</strong> },
         several => group("buttons choices", several.iter().map(choice).collect()),
     }
 }

@@ -12,8 +12,8 @@ use super::default_queue::DefaultQueue;
 use super::frame::Frame;
 use super::sketch;
 use crate::format::{counted, grouped, plural};
-use crate::state::Run;
-use crate::view::View;
+use crate::state::{Piece, Run};
+use crate::view::{STAGE, Scene, View};
 use crate::widgets::{Area, Drawing, Path, SEGMENT, area, clipped, figure, stage_card, text_width};
 
 const HEIGHT: f64 = 222.0;
@@ -89,6 +89,30 @@ fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
     drawing.group("", &|drawing| result(drawing, layout.result, &frame, run));
     drawing.group("", &|drawing| motion(drawing, &layout, &frame, server, cursor));
     drawing
+}
+
+/// The panels that a compact figure has asked for, in one row if there is room and else in a column.
+pub fn draw_pieces(scene: Scene) -> Option<Drawing> {
+    let Scene { run, cursor, width, .. } = scene;
+    let frame = Frame::at(run, cursor).filter(|frame| frame.outline.segments > 0)?;
+    let server = frame.acting();
+    let least = STAGE.into_iter().zip([230.0, 100.0, 190.0, 130.0]).filter(|&(piece, _)| scene.shows(piece));
+    let gaps = GAP * least.clone().count().saturating_sub(1) as f64;
+    let stretch = (width - gaps) / least.clone().map(|(_, least)| least).sum::<f64>();
+    let mut drawing = Drawing::default();
+    let mut corner = (0.0, 0.0);
+    for (piece, least) in least {
+        let at = area(corner.0, corner.1, if stretch >= 0.85 { least * stretch } else { width }, HEIGHT);
+        drawing.group("", &|drawing| match piece {
+            Piece::Input => segments::draw(drawing, at, &frame, run, cursor),
+            Piece::State => leaf::accumulator(drawing, at, &frame, server, run),
+            Piece::Sent => leaf::tracker(drawing, at, &frame, server),
+            _ => result(drawing, at, &frame, run),
+        });
+        corner = if stretch >= 0.85 { (at.right() + GAP, 0.0) } else { (0.0, at.bottom() + 16.0) };
+        drawing.height = at.bottom();
+    }
+    Some(drawing)
 }
 
 /// The arrows between panels, and a token that shows what this step moved.

@@ -1,9 +1,9 @@
 //! The table's segments: merged, read ahead, or unread.
 
 use super::{BODY, Frame};
-use crate::format::{counted, grouped, plural};
+use crate::format::{compact, counted, grouped, plural};
 use crate::state::Run;
-use crate::widgets::{Area, Drawing, Path, Point, Swatch, area, clipped};
+use crate::widgets::{Area, Drawing, Path, Point, Swatch, area, clipped, text_width};
 
 /// Smaller cells than this are drawn as runs, so that 10,000 segments are a handful of shapes.
 const SMALLEST_CELL: f64 = 9.0;
@@ -65,6 +65,8 @@ fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: us
             (format!("{} scanned", plural(scanned, "doc")), format!("{} read", counted(run.rows_read(cursor), "row")))
         }
     };
+    let is_crowded = 1.9 * text_width(&grouped(docs)) + text_width(&unit) > at.width + 40.0;
+    let unit = if is_crowded && is_plain_scan { format!("of {} docs", compact(docs as f64)) } else { unit };
     drawing.heading(at, "Segments", "", &grouped(scanned), &unit);
     drawing.text("end", (at.right() - 4.0, at.y + 12.0), &read);
 }

@@ -34,7 +34,7 @@ fn score(cx: &Cx, results: &Results) -> Html {
     let is_right = results.queries.iter().all(|query| query.is_right() == Some(true));
     let left_out = match results.queries.iter().filter(|query| query.unguarded.is_none()).count() as u64 {
         0 => String::new(),
-        count => format!(" This leaves out {} that could not be run.", counted(count, "row")),
+        count => format!(" This leaves out {} that could not be run.", counted(count, "statement")),
     };
     badge(
         if is_right { Tone::Good } else { Tone::Warn },
@@ -54,6 +54,10 @@ fn round_within(least: u64, greatest: u64) -> u64 {
 fn choice(cx: &Cx, results: &Results) -> Html {
     let separation = results.separation();
     let named = |query: &Tested| format!("\"{}\"", excerpt(&query.marked.name));
+    if let Some(query) = results.queries.iter().find(|query| query.unguarded.is_none()) {
+        let reason = format!("{} could not be run, so its ratio is not known. Mend it or remove it.", named(query));
+        return badge(Tone::Warn, "No advice yet", &reason);
+    }
     if let Some(query) = results.marked(Label::Sane).find(|query| query.breaks_other_limit) {
         let reason = format!("The rows limit or unique keys cancel {}, whatever the ratio.", named(query));
         return badge(Tone::Bad, "No ratio separates these queries", &reason);

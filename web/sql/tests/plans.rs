@@ -13,7 +13,7 @@ fn run(sql: &str) -> Result<Report, Error> {
     };
     let tables = json!({"big": table(100), "mid": table(10), "small": table(2)});
     let mut scenario = Scenario::from_json(&json!({"version": 1, "tables": tables}).to_string())?;
-    scenario.apply(cutoff_import::sql::parse(sql)?)?;
+    scenario.apply(cutoff_sql::parse(sql)?)?;
     // It goes through its typed form, as it does on its way to a worker.
     cutoff_core::run(&Scenario::from_json(&scenario.to_json())?).map_err(|error| error.located_in(sql))
 }

@@ -1,5 +1,6 @@
 //! Parses SQL into the typed query. Whatever is outside Cutoff's subset is refused by name, never ignored.
 
+mod boundary;
 mod call;
 mod expr;
 mod from;
@@ -8,6 +9,7 @@ mod window;
 
 use std::fmt::Display;
 
+pub use boundary::{parse_sql, parse_text};
 use cutoff_core::query::{self, Name};
 use cutoff_core::scenario::Statements;
 use cutoff_core::text::excerpt;

@@ -1,6 +1,6 @@
 use cutoff_core::scenario::Statements;
 use cutoff_core::{Value, json};
-use cutoff_import::sql::parse;
+use cutoff_sql::parse;
 
 #[test]
 fn a_query_survives_printing_as_sql_and_as_json() {

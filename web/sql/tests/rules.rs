@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 fn resolved(mut written: Value) -> Result<Scenario, Error> {
     written["version"] = json!(1);
     let mut scenario = Scenario::from_json(&written.to_string())?;
-    let parse = |text: &String| cutoff_import::parse_text(json::parse(text, "sql")?);
+    let parse = |text: &String| cutoff_sql::parse_text(json::parse(text, "sql")?);
     let parsed = scenario.texts().iter().map(parse).collect::<Result<_, _>>()?;
     scenario.resolve(parsed)?;
     // It goes through its typed form, as it does in a link.
@@ -264,6 +264,7 @@ fn a_counterexample_goes_wrong_by_itself_and_has_no_row_to_spare() {
         ("distinctExit", "TRUE", 2),
         ("distinctExit", "rows_emitted >= target", 3),
         ("distinctExit", "rows_emitted >= 2 * target", 5),
+        ("distinctExit", "rows_emitted >= 300 * target", 601),
         ("distinctExit", "tracked >= target OR flushes > 300", 302),
         ("distinctExit", "tracked >= 0.99 * target", 100),
         ("distinctExit", "target > 5000", 2),

@@ -1,0 +1,71 @@
+// Exercises, answered on the page and marked by the command line.
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { command, inFolder, root } from "./cli.js";
+import { expect, labIn, test } from "./lab.js";
+
+const exercise = (name) => join(root, "www/exercises", name);
+const solution = (name) => JSON.parse(readFileSync(exercise(`solutions/${name}`), "utf8"));
+
+/** The CSV's rows for some answer files, without its heading. */
+function marks(name, answers) {
+  const texts = Object.entries(answers).map(([file, it]) => [file, typeof it === "string" ? it : JSON.stringify(it)]);
+  const { stdout } = inFolder(Object.fromEntries(texts), (folder) => command("grade", exercise(name), folder));
+  return stdout.trim().split(/\r?\n/).slice(1);
+}
+
+for (const name of readdirSync(exercise("solutions"))) {
+  test(`the solution of ${name} gets every point, and changing nothing gets none`, () => {
+    const idle = { ...solution(name), name: "Idle", answers: Object.fromEntries(Object.keys(solution(name).answers).map((step) => [step, {}])) };
+    expect(marks(name, { "a.json": solution(name), "b.json": idle })).toEqual([
+      '"a.json","A solution",3,3,1,1,1,""',
+      expect.stringContaining('"b.json","Idle",0,3,0,0,0,'),
+    ]);
+  });
+}
+
+test("only what a goal allows is taken from a learner's file, and a bad file holds up no other", () => {
+  const own = solution("distinct.json");
+  const changed = (step, answer) => ({ ...own, answers: { ...own.answers, [step]: answer } });
+  const rows = marks("distinct.json", {
+    "1.json": changed(2, { set: { limit: 1 } }),
+    "2.json": changed(3, { rules: { distinctExit: "segments_consumed >= 16" } }),
+    "3.json": { ...own, tables: {} },
+    "4.json": "{",
+    "5.json": solution("join.json"),
+    "6.json": { ...own, name: "=1+1" },
+    "7.json": { ...own, answers: { 2: { choice: 2 } } },
+  });
+  const expected = [/2,3,1,0,1,.*allows only/, /2,3,1,1,0,/, /,,,.*tables/, /,,,/, /another lesson/, /"'=1\+1",3,3/, /another edition/];
+  expect(rows).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+test("a learner goes from an essay through its exercise, and the saved file gets the score on the page", async ({ page }) => {
+  await page.goto("essays/windows.html");
+  await page.getByRole("link", { name: "Do the exercise" }).click();
+  const [lab, card] = [labIn(page), page.getByRole("region", { name: "Lesson" })];
+  await expect(lab.sentence).toContainText("10 rows will arrive");
+  await lab.field("Your answer").fill("ten");
+  await lab.field("Your answer").press("Enter");
+  await expect(card).toContainText("Type a number");
+  await lab.field("Your answer").fill("10");
+  await lab.press("Next", card);
+  await expect(card).toContainText("Not what you predicted (10)");
+  await lab.press("Back", card);
+  await lab.field("Your answer").fill("9");
+  await lab.press("Answer");
+  await expect(card).toContainText("Goal not met yet");
+  await lab.type("Delay, ms", "6");
+  await expect(card).toContainText("Goal met");
+  await lab.expectAccessible();
+  await lab.press("Next", card);
+  await expect(card).toContainText("Goal not met yet");
+  await lab.type("Set a timer at", "rowtime");
+  await expect(card).toContainText("Goal met");
+  await lab.press("Next", card);
+  await page.reload();
+  await expect(card).toContainText("Your score: 2 of 3");
+  await lab.field("Your name").fill("A learner");
+  const saved = String(await lab.download("Save your answers"));
+  expect(marks("windows.json", { "saved.json": saved })[0]).toContain('"A learner",2,3,0,1,1,');
+});

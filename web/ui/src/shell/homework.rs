@@ -1,0 +1,99 @@
+//! What a lesson asks of the learner, how the answer turned out, and the score at the end.
+
+use cutoff_core::json;
+use cutoff_core::scenario::homework::{Answer, AnswerFile, Goal};
+use cutoff_core::text::joined;
+use yew::prelude::*;
+
+use crate::controls::kept_field;
+use crate::format::listed;
+use crate::state::{Action, Course};
+use crate::view::Cx;
+use crate::view::marks::{Marked, Remark};
+use crate::widgets::{Tone, badge, button, group, note, problem, text_field, toggle, verdict};
+
+fn remarked(remark: &Remark) -> Html {
+    html! { <p>{verdict(remark.is_met, &remark.text)}</p> }
+}
+
+/// How the prediction of the step before turned out.
+pub fn outcome(cx: &Cx, course: &Course, marks: &[Marked]) -> Option<Html> {
+    let asked = course.step.checked_sub(1).filter(|&asked| course.lesson.steps[asked].is_prediction())?;
+    let remark = marks.iter().find(|marked| marked.step == asked)?.remarks.first()?;
+    let was_answered = cx.lab().answer(asked).is_some_and(|answer| answer != Answer::default());
+    Some(if was_answered { remarked(remark) } else { note(&remark.text) })
+}
+
+pub fn question(cx: &Cx, course: &Course, marks: Option<&[Marked]>) -> Html {
+    let (step, given) = (&course.lesson.steps[course.step], cx.lab().answer(course.step).unwrap_or_default());
+    let choice = |(number, text): (u32, &String)| {
+        let answer = Answer { choice: Some(number), ..Answer::default() };
+        toggle("", text, given.choice == Some(number), cx.on(Action::Answer(answer)))
+    };
+    let question = match &step.goal {
+        Some(goal) => {
+            return progress(goal, marks.and_then(|marks| marks.iter().find(|marked| marked.step == course.step)));
+        }
+        None if step.number.is_some() => number(cx, course),
+        None if step.choices.is_empty() => Html::default(),
+        None => group("guesses", (1..).zip(&step.choices).map(choice).collect()),
+    };
+    let is_settled = step.is_prediction() && cx.lab().answer(course.step).is_some();
+    html! { <>{question}{is_settled.then(|| note("You have seen the answer, so only your first try counts."))}</> }
+}
+
+fn number(cx: &Cx, course: &Course) -> Html {
+    let (name, number) = (course.typed_name(), cx.lab().typed_number());
+    let text = cx.lab().kept(&name).unwrap_or_default();
+    let sender = cx.clone();
+    let onsubmit = move |event: SubmitEvent| {
+        event.prevent_default();
+        number.inspect(|_| sender.send(Action::Answer(Answer { number, ..Answer::default() })));
+    };
+    let is_unreadable = number.is_none() && !text.trim().is_empty();
+    html! {
+        <form class="stack" {onsubmit}>
+            <div class="buttons asking">{text_field("Your answer", text, cx.keeper(&name))}<button disabled={number.is_none()}>{"Answer"}</button></div>
+            {is_unreadable.then(|| problem("Type a number, such as 1,200."))}
+        </form>
+    }
+}
+
+fn progress(goal: &Goal, marked: Option<&Marked>) -> Html {
+    let rules = goal.rules().map(|rule| rule.label);
+    let allowed = Vec::from_iter(goal.settings().map(|setting| setting.label).chain(rules));
+    let state = match marked {
+        Some(marked) if marked.is_right() => "Goal met",
+        Some(_) => "Goal not met yet",
+        None => "Marking…",
+    };
+    html! {
+        <div class="goal" role="group" aria-label="Goal">
+            <strong>{state}</strong>
+            {marked.iter().flat_map(|marked| &marked.remarks).map(remarked).collect::<Html>()}
+            {note(&format!("You may change: {}.", listed(&allowed)))}
+        </div>
+    }
+}
+
+pub fn score(cx: &Cx, course: &Course, marks: &[Marked]) -> Html {
+    if marks.is_empty() {
+        return Html::default();
+    }
+    let (right, wrong): (Vec<_>, Vec<_>) = marks.iter().partition(|marked| marked.is_right());
+    let missed = Vec::from_iter(wrong.iter().map(|marked| (marked.step + 1).to_string()));
+    let (tone, detail) = match Vec::from_iter(missed.iter().map(String::as_str)).as_slice() {
+        [] => (Tone::Good, "Every answer is right.".into()),
+        [only] => (Tone::Warn, format!("Step {only} is not right yet.")),
+        several => (Tone::Warn, format!("Steps {} are not right yet.", listed(several))),
+    };
+    let (name, field) = kept_field(cx, "Your name", "");
+    let answers = (0..course.scenarios.len()).filter_map(|step| Some((step + 1, cx.lab().answer(step)?)));
+    let (host, file) = (cx.host.clone(), json::print(&AnswerFile::new(&course.lesson.title, &name, answers.collect())));
+    let words = [course.lesson.title.as_str(), &name].map(|text| text.split(|sign: char| !sign.is_alphanumeric()));
+    let stem = joined(words.into_iter().flatten().filter(|word| !word.is_empty()), "-").to_lowercase();
+    let save =
+        button("", "Save your answers", Callback::from(move |_| host.download(&format!("{stem}-answers.json"), &file)));
+    let title = format!("Your score: {} of {}", right.len(), marks.len());
+    html! { <>{badge(tone, &title, &detail)}{field}{save}{note("If this is homework, hand in the saved file.")}</> }
+}

@@ -1,0 +1,65 @@
+//! The comparison of designs as one small drawing: what each came to, its work and its memory.
+
+use std::rc::Rc;
+
+use cutoff_core::Scenario;
+use cutoff_core::job::Task;
+
+use super::list::designs_of;
+use crate::format::share;
+use crate::view::Ruling;
+use crate::view::batch::{Answers, Jobs};
+use crate::widgets::{Drawing, Tone, area, clipped};
+
+const HEAD: f64 = 20.0;
+const ROW: f64 = 32.0;
+/// Where a row has no room for the name beside the bars, the name has a line of its own.
+const NARROW: f64 = 520.0;
+
+/// A run of each design.
+pub fn jobs(scenario: &Scenario, ruling: &Ruling) -> Jobs {
+    // A scenario's designs have been checked, and so the fallback is never taken.
+    let job = |design: cutoff_core::scenario::Design| (Rc::new(design.on(scenario).unwrap_or_default()), Task::Measure);
+    designs_of(scenario, ruling).into_iter().map(job).collect()
+}
+
+pub fn draw(scenario: &Scenario, ruling: &Ruling, answers: &Answers, width: f64) -> Drawing {
+    let designs = designs_of(scenario, ruling);
+    let (names, pitch) = if width < NARROW { (0.0, ROW + 18.0) } else { (0.48 * width, ROW) };
+    let column = (width - names - 20.0) / 2.0;
+    let costs = [ruling.costs.first(), ruling.costs.last()];
+    let mut drawing = Drawing::default();
+    for (left, cost) in [names, width - column].into_iter().zip(costs.into_iter().flatten()) {
+        drawing.text("title", (left, 13.0), &clipped(cost.label, column / 1.1));
+        let amounts = Vec::from_iter((0..designs.len()).map(|place| answers.summary(place).and_then(cost.read)));
+        let most = amounts.iter().flatten().copied().max().unwrap_or_default();
+        for (place, amount) in amounts.into_iter().enumerate() {
+            let bottom = HEAD + pitch * (place + 1) as f64;
+            let is_wrong = answers.summary(place).is_some_and(|run| (ruling.outcome)(run).is_right == Some(false));
+            let tone = if is_wrong { Tone::Bad } else { Tone::Accent };
+            drawing.text("ink", (left, bottom - 16.0), &amount.map_or("…".into(), |amount| cost.text(amount)));
+            drawing.meter(area(left, bottom - 12.0, column, 7.0), tone, share(amount.unwrap_or_default(), most));
+        }
+    }
+    for (place, design) in designs.iter().enumerate() {
+        let (y, right) = (
+            HEAD + pitch * place as f64 + if names > 0.0 { 22.0 } else { 16.0 },
+            if names > 0.0 { names - 20.0 } else { width },
+        );
+        let outcome = answers.summary(place).map(ruling.outcome);
+        let (class, text) = match outcome.map(|outcome| (outcome.is_right, outcome.text)) {
+            Some((Some(true), text)) => ("end good", format!("✓ {text}")),
+            Some((Some(false), text)) => ("end bad", format!("✗ {text}")),
+            Some((None, text)) => ("end", text),
+            None => ("end bad", answers.refusal(place).map(|_| "refused".into()).unwrap_or_default()),
+        };
+        drawing.text(
+            "strong",
+            (0.0, y),
+            &clipped(&design.name, (right - crate::widgets::text_width(&text) - 8.0) / 1.12),
+        );
+        drawing.text(class, (right, y), &text);
+    }
+    drawing.height = HEAD + pitch * designs.len() as f64;
+    drawing
+}

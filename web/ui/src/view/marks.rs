@@ -1,0 +1,160 @@
+//! Marks a learner's answers. The page and `cutoff grade` both do it here, so they always agree.
+
+use std::rc::Rc;
+
+use cutoff_core::challenge::Mechanism;
+use cutoff_core::job::{Reply, Task};
+use cutoff_core::scenario::homework::{Answer, Goal};
+use cutoff_core::scenario::lesson::{LessonStep, claim};
+
+use super::batch::{Answers, Jobs};
+use crate::format::{counted, readable};
+use crate::reports::Reports;
+use crate::state::Course;
+
+/// One thing that was asked for, and whether the answer has it.
+pub struct Remark {
+    pub is_met: bool,
+    pub text: String,
+}
+
+/// What is said of one step's answer. It is right if every remark is met.
+pub struct Marked {
+    /// From 0.
+    pub step: usize,
+    pub remarks: Vec<Remark>,
+}
+
+impl Marked {
+    pub fn is_right(&self) -> bool {
+        self.remarks.iter().all(|remark| remark.is_met)
+    }
+}
+
+fn unmet(text: String) -> Remark {
+    Remark { is_met: false, text }
+}
+
+/// A learner's answers to a lesson's first steps.
+pub struct Paper<'a> {
+    course: &'a Course,
+    /// One for each of those steps.
+    answers: Vec<Option<Answer>>,
+    /// The runs that the goals need, with the step of each.
+    jobs: Vec<(usize, (Rc<cutoff_core::Scenario>, Task))>,
+}
+
+impl<'a> Paper<'a> {
+    pub fn new(course: &'a Course, answers: Vec<Option<Answer>>) -> Self {
+        let mut jobs = Vec::new();
+        for (step, answer) in answers.iter().enumerate() {
+            let Some((goal, answer)) = course.lesson.steps[step].goal.as_ref().zip(answer.as_ref()) else { continue };
+            let Ok(attempt) = goal.attempt(&course.scenarios[step], answer).map(Rc::new) else { continue };
+            jobs.push((step, (attempt.clone(), Task::Report)));
+            let is_searched =
+                |own: &Mechanism| goal.survive > 0 && goal.rules().any(|rule| own.questions().contains(&rule));
+            for mechanism in [Mechanism::Distinct, Mechanism::Join, Mechanism::Window].into_iter().filter(is_searched) {
+                jobs.push((step, (attempt.clone(), Task::Challenge(mechanism, 0..goal.survive))));
+            }
+        }
+        Self { course, answers, jobs }
+    }
+
+    pub fn jobs(&self) -> Jobs {
+        self.jobs.iter().map(|(_, job)| job.clone()).collect()
+    }
+
+    /// `reports` are those of the lesson's own runs, and `runs` the answers to [`Self::jobs`].
+    pub fn marks(&self, reports: &Reports, runs: &Answers) -> Vec<Marked> {
+        let steps = self.course.lesson.steps.iter().zip(&self.answers).enumerate();
+        let mark = |(step, (asked, answer)): (usize, (&LessonStep, &Option<Answer>))| {
+            let so_far = Reports(reports.0[..=step].to_vec());
+            let remarks = match (&asked.goal, answer) {
+                (Some(goal), Some(answer)) => self.goal(step, goal, answer, so_far, runs),
+                (Some(_), None) => vec![unmet("It was not tried.".into())],
+                (None, _) => vec![prediction(asked, answer.as_ref(), &so_far).unwrap_or_else(unmet)],
+            };
+            Marked { step, remarks }
+        };
+        steps.filter(|(_, (asked, _))| asked.is_marked()).map(mark).collect()
+    }
+
+    fn goal(&self, step: usize, goal: &Goal, answer: &Answer, so_far: Reports, runs: &Answers) -> Vec<Remark> {
+        if let Err(why) = goal.attempt(&self.course.scenarios[step], answer) {
+            return vec![unmet(why)];
+        }
+        let mut remarks = Vec::new();
+        for job in (0..self.jobs.len()).filter(|&job| self.jobs[job].0 == step) {
+            match runs.reply(job) {
+                Some(Reply::Text(report)) => {
+                    let reports = so_far.clone().and(report);
+                    remarks.extend(goal.claims.iter().map(|text| claimed(text, &reports).unwrap_or_else(unmet)));
+                }
+                Some(Reply::Searched(found)) => remarks.push(match (&found.counterexample, found.tried) {
+                    (Some(_), _) => unmet("An input breaks the rule. \"Try to break it\" shows one.".into()),
+                    (None, 0) => unmet(format!("The rule could not be searched. {}", found.notes.join(" "))),
+                    (None, tried) => {
+                        Remark { is_met: true, text: format!("It survived {}.", counted(tried.into(), "input")) }
+                    }
+                }),
+                _ => {
+                    return vec![unmet(
+                        runs.refusal(job).map_or("It has not run.".into(), |error| error.message.clone()),
+                    )];
+                }
+            }
+        }
+        remarks
+    }
+}
+
+/// `{distinct.peakBytes}` as `Peak bytes`.
+fn in_words(placeholder: &str) -> String {
+    let mut names = placeholder.trim().trim_matches(['{', '}']).rsplit(['.', ':']);
+    let name = names.next().unwrap_or_default();
+    if name.parse::<usize>().is_ok() {
+        return "The result".into();
+    }
+    let spaced = |(place, letter): (usize, char)| match place {
+        0 => letter.to_uppercase().to_string(),
+        _ if letter.is_uppercase() => format!(" {}", letter.to_lowercase()),
+        _ => letter.into(),
+    };
+    name.strip_prefix("num").unwrap_or(name).chars().enumerate().map(spaced).collect()
+}
+
+/// `Docs scanned < 15,000: it is 14,003`.
+fn claimed(text: &str, reports: &Reports) -> Result<Remark, String> {
+    let is_met = reports.holds(text)?;
+    let (left, right, _) = claim(text).unwrap_or_default();
+    let sign = &text[left.len()..text.len() - right.len()];
+
+    let wanted = reports.exactly(right)?;
+    let wanted = wanted.parse().map_or(wanted.clone(), readable);
+    let found = Some(reports.fill(left.trim())?).filter(|found| *found != wanted || !is_met);
+    let found = found.map(|found| format!(": it is {found}")).unwrap_or_default();
+    Ok(Remark { is_met, text: format!("{}{sign}{wanted}{found}", in_words(left)) })
+}
+
+fn prediction(asked: &LessonStep, answer: Option<&Answer>, reports: &Reports) -> Result<Remark, String> {
+    let (is_met, right) = match &asked.number {
+        Some(number) => {
+            let right: f64 =
+                reports.exactly(&number.to_string())?.parse().map_err(|_| format!("{number} is not a number."))?;
+            let given = answer.and_then(|answer| answer.number);
+            (given.map(|given| (given - right).abs() <= asked.within), readable(right))
+        }
+        None => {
+            let given = answer.and_then(|answer| answer.choice);
+            let right = asked.answer.and_then(|number| asked.choices.get(number as usize - 1));
+            (given.map(|given| Some(given) == asked.answer), right.cloned().unwrap_or_default())
+        }
+    };
+    let given = answer.and_then(|answer| answer.number).map(|given| format!(" ({})", readable(given)));
+    let lead = match is_met {
+        Some(true) => "You were right:".into(),
+        Some(false) => format!("Not what you predicted{}. The answer:", given.unwrap_or_default()),
+        None => "No answer was given. The right one:".into(),
+    };
+    Ok(Remark { is_met: is_met == Some(true), text: format!("{lead} {right}") })
+}

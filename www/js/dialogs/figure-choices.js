@@ -1,0 +1,109 @@
+// What the author chooses in the Embed dialog, and the attributes that it comes to.
+import { html, nothing } from "lit-html";
+import { checkbox, field, select } from "./dialog.js";
+
+const PANELS = {
+  story: "Sentence and playback",
+  stage: "Stage",
+  sql: "SQL",
+  controls: "All controls",
+  charts: "Charts",
+  rule: "Your rule",
+  tools: "Tools",
+  rows: "Result rows",
+};
+
+const PARTS = {
+  input: "The input",
+  state: "What is held",
+  sent: "What is sent on",
+  result: "The result",
+  sketch: "The sketch",
+  chart: "The chart",
+  rule: "The rule's editor",
+  designs: "The designs, compared",
+};
+
+const SIZES = [
+  ["panels", "Panels of the playground"],
+  ["parts", "A compact figure"],
+];
+
+const THEMES = [
+  ["auto", "The page's"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+export class FigureChoices {
+  size = "panels";
+  panels = new Set(["story", "stage"]);
+  parts = new Set(["input", "state", "result"]);
+  /** @type {Set<string>} */
+  controls = new Set();
+  from = "";
+  to = "";
+  theme = "auto";
+  autoplay = false;
+  loop = false;
+  #about;
+
+  /** @param {import("#wasm/cutoff-main.js").About} about */
+  constructor(about) {
+    this.#about = about;
+    this.step = String(about.step ?? "");
+  }
+
+  /** @returns {Record<string, string>} */
+  attributes() {
+    const { step, from, to, theme, autoplay, loop } = this;
+    const [isCompact, controls] = [this.size === "parts", [...this.controls].join(" ")];
+    return {
+      ...(isCompact ? { parts: [...this.parts].join(" ") } : { panels: [...this.panels].join(" ") }),
+      ...Object.fromEntries(Object.entries({ controls, step, from, to }).filter(([, text]) => text)),
+      ...(theme !== "auto" && { theme }),
+      ...(autoplay && { autoplay: "true" }),
+      ...(loop && { loop: "true" }),
+    };
+  }
+
+  /**
+   * @param {<Value>(change: (value: Value) => unknown) => (value: Value) => unknown} choose Makes a change's handler.
+   * @param {unknown} hosting A field that goes before the long list of controls.
+   */
+  view(choose, hosting) {
+    /** @param {"size" | "step" | "from" | "to" | "theme"} name */
+    const text = (name) => choose((/** @type {string} */ value) => (this[name] = value));
+    /** @param {"autoplay" | "loop"} name */
+    const flag = (name) => choose((/** @type {boolean} */ value) => (this[name] = value));
+    /**
+     * @param {string} legend
+     * @param {Set<string>} set
+     * @param {[string, string][]} names
+     */
+    const members = (legend, set, names) => {
+      const toggle = (/** @type {string} */ name) =>
+        choose((/** @type {boolean} */ isIn) => (isIn ? set.add(name) : set.delete(name)));
+      const boxes = names.map(([name, label]) => checkbox(label, set.has(name), toggle(name)));
+      return html`<fieldset><legend>${legend}</legend>${boxes}</fieldset>`;
+    };
+    const mayHaveDistinct = ["distinct", "query"].includes(this.#about.page);
+    const parts = Object.entries(PARTS).filter(([name]) => mayHaveDistinct || !["sent", "sketch"].includes(name));
+    const steps = [
+      [String(this.#about.step ?? ""), `This step (${this.#about.cursor})`],
+      ["start", "The start"],
+      ["end", "The end"],
+    ];
+    return html`${select("Show", SIZES, this.size, text("size"))}
+    ${this.size === "panels" ? members("Panels", this.panels, Object.entries(PANELS)) : nothing}
+    ${this.size === "parts" ? members("Parts", this.parts, parts) : nothing}
+    ${select("Starts at", steps, this.step, text("step"))}
+    <div class="buttons asking">
+      ${field("From step", this.from, "start", text("from"))} ${field("To step", this.to, "end", text("to"))}
+    </div>
+    ${select("Theme", THEMES, this.theme, text("theme"))}
+    ${checkbox("Play when it comes into view", this.autoplay, flag("autoplay"))}
+    ${checkbox("Repeat", this.loop, flag("loop"))} ${hosting}
+    ${members("Controls that the reader may move", this.controls, this.#about.settings)}`;
+  }
+}
