@@ -1,7 +1,9 @@
 //! Rows in flight between operators, column by column.
 
+use alloc::borrow::Cow;
 use core::ops::Range;
 
+use crate::lanes;
 use crate::prelude::*;
 
 /// The most rows in a batch that has cells.
@@ -9,6 +11,22 @@ pub const BATCH_ROWS: usize = 1_024;
 
 /// The index of a column among all that a query touches.
 pub type Slot = usize;
+
+/// The places below `len` that pass a test.
+///
+/// A branch on the test could not be predicted. So every place is written, and only one that passes is kept from being
+/// written over.
+#[inline(always)]
+pub fn places_where(len: usize, passes: impl Fn(usize) -> bool) -> Vec<u32> {
+    let mut places = vec![0; len];
+    let mut passed = 0;
+    for place in 0..len {
+        places[passed] = place as u32;
+        passed += usize::from(passes(place));
+    }
+    places.truncate(passed);
+    places
+}
 
 /// The cells of one column. A null's word is 0.
 #[derive(Clone, Default)]
@@ -34,6 +52,23 @@ impl Vector {
         self.words.len()
     }
 
+    pub fn has_nulls(&self) -> bool {
+        lanes::any_true(&self.nulls)
+    }
+
+    /// Its words times a factor, if every product takes at most `bits` bits.
+    pub fn times(&self, factor: i64, bits: u32) -> Option<Cow<'_, Self>> {
+        let added_bits = (factor as u64).next_power_of_two().ilog2();
+        match factor {
+            _ if lanes::bits_needed(&self.words) + added_bits > bits => None,
+            1 => Some(Cow::Borrowed(self)),
+            _ => Some(Cow::Owned(Self {
+                words: self.words.iter().map(|word| word * factor).collect(),
+                nulls: self.nulls.clone(),
+            })),
+        }
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Option<i64>> {
         self.words.iter().zip(&self.nulls).map(|(&word, &is_null)| (!is_null).then_some(word))
     }
@@ -57,7 +92,12 @@ impl Vector {
     /// Appends the given rows of `from`.
     pub fn gather(&mut self, from: &Self, rows: &[u32]) {
         self.words.extend(rows.iter().map(|&row| from.words[row as usize]));
-        self.nulls.extend(rows.iter().map(|&row| from.nulls[row as usize]));
+        // Looking for a null pays only where there are not many more flags than are gathered.
+        if from.len() <= 16 * rows.len() && !from.has_nulls() {
+            self.nulls.extend_from_slice(&vec![false; rows.len()]);
+        } else {
+            self.nulls.extend(rows.iter().map(|&row| from.nulls[row as usize]));
+        }
     }
 
     pub fn clear(&mut self) {
@@ -114,13 +154,21 @@ impl Batch {
             return;
         }
         for vector in self.carried() {
-            for (to, &from) in rows.iter().enumerate() {
-                vector.words[to] = vector.words[from as usize];
-                vector.nulls[to] = vector.nulls[from as usize];
+            move_up(&mut vector.words, rows);
+            if vector.has_nulls() {
+                move_up(&mut vector.nulls, rows);
             }
             vector.words.truncate(rows.len());
             vector.nulls.truncate(rows.len());
         }
         self.len = rows.len();
+    }
+}
+
+/// Moves the items at some ascending places to the front.
+#[inline]
+fn move_up<Item: Copy>(items: &mut [Item], places: &[u32]) {
+    for (to, &from) in places.iter().enumerate() {
+        items[to] = items[from as usize];
     }
 }

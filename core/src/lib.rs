@@ -106,6 +106,7 @@ mod setting;
 
 // Data.
 mod batch;
+mod lanes;
 #[doc(hidden)]
 pub mod query;
 #[doc(hidden)]

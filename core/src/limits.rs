@@ -51,11 +51,14 @@ impl Limit {
     }
 
     /// Refuses `found` if it is past the limit.
+    #[inline]
     pub fn check(&self, found: u64, field: &str) -> Result<()> {
-        if found <= self.most {
-            return Ok(());
-        }
+        if found <= self.most { Ok(()) } else { Err(self.refusal(found, field)) }
+    }
+
+    #[cold]
+    fn refusal(&self, found: u64, field: &str) -> Error {
         let message = format!("{} is past the limit of {} {}.", grouped(found), grouped(self.most), self.unit);
-        Err(Error::new(ErrorKind::Limit, field, message))
+        Error::new(ErrorKind::Limit, field, message)
     }
 }

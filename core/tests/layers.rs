@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 const CORE: &[&str] = &[
     "error hash",
     "text",
-    "limits value",
+    "lanes limits value",
     "json setting batch",
     "query table",
     "expr",

@@ -176,6 +176,8 @@ proptest! {
 fn the_reference_lists_every_setting_as_it_is_declared() {
     let mut text = String::from(
         "# Settings\n\n<!-- Written from core/src/scenario/settings by `BLESS=1 cargo test`. -->\n\n\
+         You can give any of these settings in a scenario, in a lesson's step or in a figure's `set`. For example,\n\
+         `SET streamingDistinctFlushThreshold = 1000;` before a query makes its DISTINCT stream.\n\n\
          Option names ignore case. `SET` beats `options`, which beats `clusterProperties`. Every given value is checked,\n\
          also one that is overridden or unused. Pinot's options come from pull requests, so a given release may not have them.\n",
     );

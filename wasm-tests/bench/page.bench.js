@@ -82,7 +82,9 @@ test("a profile of 20 MB is opened", async ({ page, lab }) => {
     await page.dispatchEvent("body", "drop", { dataTransfer });
     await lab.sentence.getByText("800,000 joined rows").waitFor();
   });
-  console.table({ [`a profile of ${rounded(text.length / 1e6)} MB`]: { ms: rounded(performance.now() - start), ...tasks } });
+  console.table({
+    [`a profile of ${rounded(text.length / 1e6)} MB`]: { ms: rounded(performance.now() - start), ...tasks },
+  });
 });
 
 test("playing and scrubbing", async ({ page, lab }) => {

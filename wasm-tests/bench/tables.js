@@ -20,7 +20,8 @@ const narrow = (rows) => () => csv("a,b", rows, (row) => `${draw(row)},${row % 9
 
 export const TABLES = {
   facts: () => csv("id,part,name", 5_000_000, (row) => `${sparse(draw(row))},${draw(row) % 997},user-${draw(row)}`),
-  sales: () => csv("kind,customer,amount", 5_000_000, (row) => `${draw(row) % 10},${draw(row)},${scatter(row + 9) >>> 8}`),
+  sales: () =>
+    csv("kind,customer,amount", 5_000_000, (row) => `${draw(row) % 10},${draw(row)},${scatter(row + 9) >>> 8}`),
   lookup: () => csv("id", VALUES, sparse),
   events: () => csv("t,k,v", 1_000_000, (row) => `${row},${draw(row)},${scatter(row + 9) % 1_000}`),
   integers: () => csv("a,b,c,d", 5_000_000, (row) => [1, 2, 3, 4].map((column) => scatter(4 * row + column) >>> 2)),

@@ -8,7 +8,9 @@ const scenarioAt = (name) => join(root, `www/site/figures/${name}.json`);
 const figure = (name, attributes, still = "") =>
   `<cutoff-lab id="${name}" src="cutoff/figures/${name}.json" ${attributes}>${still}</cutoff-lab>`;
 const MECHANISMS = ["trips", "orders-by-city", "taxis", "sales-hybrid"];
-const FOUR = MECHANISMS.map((name) => figure(name, 'parts="input state result"')).join("");
+const FOUR = MECHANISMS.map((name) =>
+  figure(name, `parts="input ${name.startsWith("sales") ? "" : "state"} result"`),
+).join("");
 
 const STYLE = `
   body { max-width: 700px; margin: 0 auto; font-family: serif; color: var(--cutoff-text); background: var(--cutoff-background);
@@ -22,7 +24,10 @@ const onPage = (page, body, use, files = {}) => {
   return hosting(site({ "index.html": html, "own.css": STYLE, ...files }), (url) => page.goto(url).then(use));
 };
 
-test("a figure of each mechanism is small, in the host's colours and font, and accessible", async ({ page, requests }) => {
+test("a figure of each mechanism is small, in the host's colours and font, and accessible", async ({
+  page,
+  requests,
+}) => {
   await page.setViewportSize({ width: 900, height: 1_500 });
   await onPage(page, FOUR, async () => {
     await expect(page.locator("p.caption:visible")).toHaveCount(4);
@@ -60,8 +65,11 @@ test("a figure of each mechanism is small, in the host's colours and font, and a
 for (const name of MECHANISMS) {
   test(`by keyboard, stepping back through ${name} shows just what stepping on did`, async ({ page }) => {
     await onPage(page, figure(name, 'parts="input state result" step="start"'), async () => {
-      const [caption, pills] = [page.locator("p.caption"), page.locator(".pill")];
-      const frame = async () => [await caption.textContent(), await pills.evaluateAll((all) => all.map((it) => it.outerHTML))];
+      const pills = page.locator(".pill");
+      const frame = async () => [
+        await page.locator(".playback").textContent(),
+        await pills.evaluateAll((all) => all.map((it) => it.outerHTML)),
+      ];
       await page.getByRole("button", { name: "Play" }).focus();
       const frames = [await frame()];
       while (!(await page.getByRole("button", { name: "Replay" }).isVisible())) {
@@ -111,13 +119,20 @@ test("a number in the prose shows the report, and changes the run by dragging, t
     await page.mouse.move(x - 35, y + 5, { steps: 4 });
     await page.mouse.up();
     await expect(got).toHaveText("4");
-    expect(await page.locator("#trips").evaluate((element) => element.report.rows.flat())).toEqual(["ATL", "BOS", "DEN", "LAX"]);
+    expect(await page.locator("#trips").evaluate((element) => element.report.rows.flat())).toEqual([
+      "ATL",
+      "BOS",
+      "DEN",
+      "LAX",
+    ]);
   });
 });
 
 test("a still has the live figure's words and height, and comes back in print", async ({ page }) => {
   const stills = MECHANISMS.map((name) => [`${name}.svg`, command("figure", scenarioAt(name)).stdout]);
-  const body = MECHANISMS.map((name) => figure(name, 'parts="input state result"', `<img alt="Still" src="${name}.svg">`));
+  const body = MECHANISMS.map((name) =>
+    figure(name, 'parts="input state result"', `<img alt="Still" src="${name}.svg">`),
+  );
   await page.setViewportSize({ width: 900, height: 1_500 });
   const compare = async () => {
     await expect(page.locator("p.caption:visible")).toHaveCount(4);
@@ -135,10 +150,16 @@ test("a still has the live figure's words and height, and comes back in print", 
 });
 
 test("a value's text stays text in a still", () => {
-  const tables = { t: { columns: [{ name: "v", type: "STRING" }], segments: [[["<b>"], ["a&"], [null], ["null"], [""]]] } };
+  const tables = {
+    t: { columns: [{ name: "v", type: "STRING" }], segments: [[["<b>"], ["a&"], [null], ["null"], [""]]] },
+  };
   const scenario = JSON.stringify({ version: 1, tables, sql: "SELECT DISTINCT v FROM t" });
   const { stdout } = inFolder({ "s.json": scenario }, (folder) => command("figure", join(folder, "s.json")));
-  expect([stdout.includes("<b>"), stdout.includes("&#60;b&#62;"), stdout.includes("a&#38;")]).toEqual([false, true, true]);
+  expect([stdout.includes("<b>"), stdout.includes("&#60;b&#62;"), stdout.includes("a&#38;")]).toEqual([
+    false,
+    true,
+    true,
+  ]);
   for (const label of [">null<", ">'null'<", ">''<"]) expect(stdout).toContain(label);
 });
 
@@ -155,13 +176,19 @@ for (const [words, message] of [
 }
 
 test("check passes what is true, and names each thing that is false", () => {
-  const element = (claims) => `<cutoff-lab id="f" src="${scenarioAt("trips")}" parts="result" claims="${claims}">\n</cutoff-lab>\n`;
+  const element = (claims) =>
+    `<cutoff-lab id="f" src="${scenarioAt("trips")}" parts="result" claims="${claims}">\n</cutoff-lab>\n`;
   const number = (text, id = "f") => `\nIt is <cutoff-number for="${id}" field="rowCount">${text}</cutoff-number>.\n`;
   const lesson = { title: "L", steps: [{ say: "It has {rowCount}.", claims: ["{rowCount} > 16"] }] };
   const files = {
     "true.md": `${element("{rowCount} = 6; {status} = complete")}${number(6)}\n\`\`\`html\n${element("{rowCount} = 2")}\`\`\`\n`,
     "false.html": element("{rowCount} = 5") + number(7) + number(6, "g"),
-    "lesson.json": JSON.stringify({ version: 1, tables: { a: { sample: "airlines" } }, sql: "SELECT * FROM a", lesson }),
+    "lesson.json": JSON.stringify({
+      version: 1,
+      tables: { a: { sample: "airlines" } },
+      sql: "SELECT * FROM a",
+      lesson,
+    }),
     "none.md": "# No figure",
   };
   inFolder(files, (folder) => {

@@ -157,7 +157,7 @@ test("a note tells the step on screen, what A ran, and when it is too long to po
   const lead = await lab.sentence.locator("strong").textContent();
   await lab.share();
   const note = await lab.field("the review note").inputValue();
-  expect(note).toMatch(/differ in their query or data.*time_hour.*\nA:.*\bhour\b/s);
+  expect(note).toMatch(/differ in their query, rules or data.*time_hour.*\nA:.*\bhour\b/s);
   expect(note).toContain(`**${lead}**`);
 
   await lab.press("Close");

@@ -16,7 +16,11 @@ function marks(name, answers) {
 
 for (const name of readdirSync(exercise("solutions"))) {
   test(`the solution of ${name} gets every point, and changing nothing gets none`, () => {
-    const idle = { ...solution(name), name: "Idle", answers: Object.fromEntries(Object.keys(solution(name).answers).map((step) => [step, {}])) };
+    const idle = {
+      ...solution(name),
+      name: "Idle",
+      answers: Object.fromEntries(Object.keys(solution(name).answers).map((step) => [step, {}])),
+    };
     expect(marks(name, { "a.json": solution(name), "b.json": idle })).toEqual([
       '"a.json","A solution",3,3,1,1,1,""',
       expect.stringContaining('"b.json","Idle",0,3,0,0,0,'),
@@ -36,11 +40,21 @@ test("only what a goal allows is taken from a learner's file, and a bad file hol
     "6.json": { ...own, name: "=1+1" },
     "7.json": { ...own, answers: { 2: { choice: 2 } } },
   });
-  const expected = [/2,3,1,0,1,.*allows only/, /2,3,1,1,0,/, /,,,.*tables/, /,,,/, /another lesson/, /"'=1\+1",3,3/, /another edition/];
+  const expected = [
+    /2,3,1,0,1,.*allows only/,
+    /2,3,1,1,0,/,
+    /,,,.*tables/,
+    /,,,/,
+    /another lesson/,
+    /"'=1\+1",3,3/,
+    /another edition/,
+  ];
   expect(rows).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
 });
 
-test("a learner goes from an essay through its exercise, and the saved file gets the score on the page", async ({ page }) => {
+test("a learner goes from an essay through its exercise, and the saved file gets the score on the page", async ({
+  page,
+}) => {
   await page.goto("essays/windows.html");
   await page.getByRole("link", { name: "Do the exercise" }).click();
   const [lab, card] = [labIn(page), page.getByRole("region", { name: "Lesson" })];

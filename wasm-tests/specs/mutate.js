@@ -53,7 +53,17 @@ const files = [
 
 const profiles = casesIn("profiles.json").flatMap((known) => Object.values(known.files ?? {}));
 const jsonProfiles = profiles.filter((text) => /^[[{]/.test(text)).map((text) => JSON.parse(text));
-const LINES = ["", "->", "|--", "(actual rows=1e308 loops=-1)", "(never executed)", "99:é", "QUERY PLAN", "CTE x", "\n"];
+const LINES = [
+  "",
+  "->",
+  "|--",
+  "(actual rows=1e308 loops=-1)",
+  "(never executed)",
+  "99:é",
+  "QUERY PLAN",
+  "CTE x",
+  "\n",
+];
 
 const MUTATIONS = {
   profiles: fc

@@ -19,7 +19,9 @@ test("a pasted profile is judged at the page's ratio, and by one's own rule", as
   await expect(lab.sentence).toContainText("this PostgreSQL query: 9,806,816 joined rows from 53,119 original");
   await lab.type("Floor", "0");
   await expect(lab.sentence).toContainText("would have cancelled");
-  await expect(lab.sentence).toContainText("The rows multiplied in join 1 (Merge Join with weather): 363 out for each row in");
+  await expect(lab.sentence).toContainText(
+    "The rows multiplied in join 1 (Merge Join with weather): 363 out for each row in",
+  );
   await expect(lab.node("Merge Join")).toBeVisible();
   await lab.expectAccessible();
   await lab.type("Ratio", "185");

@@ -20,7 +20,8 @@ test("the keyboard steps either way, and a step looks the same from both sides",
 test.describe("with motion", () => {
   test.use({ contextOptions: { reducedMotion: "no-preference" } });
 
-  test("the opening sample plays by itself, pauses, and plays on to its verdict", async ({ page, lab }) => {
+  test("the opening sample plays, pauses, and plays on to its verdict", async ({ page, lab }) => {
+    await lab.press("Replay");
     await expect(lab.sentence).toContainText("is merged");
     await page.keyboard.press("Space");
     await expect(page.getByRole("button", { name: "Play", exact: true })).toBeVisible();

@@ -32,7 +32,8 @@ test("the first screen is calm, and the parser comes only with the rule's box", 
   expect(requests.filter((url) => url.endsWith(".wasm"))).toHaveLength(1);
   await page.setViewportSize({ width: 1280, height: 800 });
   await expect.poll(() => requests.filter((url) => url.endsWith(".wasm")).length).toBe(2);
-  const isInView = (all) => all.filter((it) => it.checkVisibility() && it.getBoundingClientRect().top < innerHeight).length;
+  const isInView = (all) =>
+    all.filter((it) => it.checkVisibility() && it.getBoundingClientRect().top < innerHeight).length;
   expect(await page.locator("a, button, input, [role=textbox]").evaluateAll(isInView)).toBeLessThanOrEqual(12);
 
   const box = page.locator("#better");
@@ -71,7 +72,11 @@ test("the playground opens paused, and links to its essay, its source and the ma
 });
 
 for (const path of ["index.html", ...ESSAYS, "manual/figures.html", "manual/settings.html"]) {
-  test(`${path} runs all its figures, and is accessible in both themes and at 360 px`, async ({ page, requests, baseURL }) => {
+  test(`${path} runs all its figures, and is accessible in both themes and at 360 px`, async ({
+    page,
+    requests,
+    baseURL,
+  }) => {
     await page.goto(path);
     for (const figure of await page.locator("cutoff-lab").all()) {
       await figure.scrollIntoViewIfNeeded();

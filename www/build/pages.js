@@ -29,7 +29,10 @@ function addManual(config) {
     const opening = parse(markdownIt({ html: true }).render(text));
     config.addTemplate(`manual/${name === "README.md" ? "index.md" : name}`, text, {
       title: opening.querySelector("h1")?.text,
-      description: opening.querySelector("p")?.text.replace(/\s+/g, " ").split(/(?<=\.) /)[0],
+      description: opening
+        .querySelector("p")
+        ?.text.replace(/\s+/g, " ")
+        .split(/(?<=\.) /)[0],
       kind: "manual",
     });
   }
@@ -70,7 +73,10 @@ function restyle(page) {
  * @param {(html: string) => string} finished The last change to each page.
  */
 export async function buildPages(site, finished) {
-  cpSync(join(SOURCE, "previews"), join(site, "previews"), { recursive: true, filter: (path) => !path.endsWith(".js") });
+  cpSync(join(SOURCE, "previews"), join(site, "previews"), {
+    recursive: true,
+    filter: (path) => !path.endsWith(".js"),
+  });
   cpSync("www/exercises", join(site, "exercises"), { recursive: true, filter: (path) => !path.endsWith("solutions") });
 
   /** @param {import("@11ty/eleventy").Config} config */
@@ -81,7 +87,12 @@ export async function buildPages(site, finished) {
     config.setLibrary("md", markdown());
     config.addPlugin(IdAttributePlugin, { slugify: slugOf });
     config.addGlobalData("layout", "page.njk");
-    config.addGlobalData("permalink", () => (/** @type {any} */ { page }) => `${page.filePathStem}.html`);
+    config.addGlobalData(
+      "permalink",
+      () =>
+        (/** @type {any} */ { page }) =>
+          `${page.filePathStem}.html`,
+    );
     // A preview picture needs a whole address, which only whoever publishes the site knows.
     config.addGlobalData("origin", process.env.CUTOFF_SITE?.replace(/\/?$/, "/"));
     addManual(config);
@@ -98,4 +109,8 @@ export async function buildPages(site, finished) {
 }
 
 /** @param {string} heading Its id is the one that GitHub gives it, so a link to it works in both places. */
-const slugOf = (heading) => heading.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-");
+const slugOf = (heading) =>
+  heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, "")
+    .replaceAll(" ", "-");

@@ -31,7 +31,7 @@ export class Pool {
   #waiting = [];
   /** @type {Map<Worker, ReturnType<typeof setTimeout>>} The workers that owe an answer to a cancellation. */
   #awaited = new Map();
-  
+
   #size = Math.min(navigator.hardwareConcurrency || 2, 32);
   #module;
   #startWorker;

@@ -1,4 +1,5 @@
 import { Address } from "./address.js";
+import { checkBrowser } from "./browser.js";
 import { messageOf } from "./errors.js";
 import { Lab } from "./lab.js";
 import { isLink } from "./link.js";
@@ -13,6 +14,7 @@ export async function startSite(assets) {
   // The opening sample downloads while the code does. If it fails, the run that needs it says so.
   if (!isLink(location.hash)) void assets.sample("flights-january");
   try {
+    checkBrowser();
     assets.warm();
     const shadow = element.attachShadow({ mode: "open" });
     const lab = await Lab.start(assets, shadow, { changed: () => void address.changed() });

@@ -51,7 +51,7 @@ fn overlapping_segments(size: u64, random: &mut Random) -> Vec<Row> {
 /// The worst case for any rule that gives up after so many repeats.
 fn one_value_and_then_another(size: u64) -> Vec<Row> {
     let size = size.min(SEGMENTS.most);
-    (0..size).map(|place| Row { segment: place, key: u64::from(place + 1 == size), ..Row::default() }).collect()
+    (0..size).map(|place| Row { segment: place, key: 1 + u64::from(place + 1 == size), ..Row::default() }).collect()
 }
 
 /// Facts, and lookup tables that have each key at most once.

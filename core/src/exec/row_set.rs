@@ -1,10 +1,16 @@
 //! The hash set behind DISTINCT, join keys and window keys.
 
 use super::Meter;
+use crate::lanes;
 use crate::prelude::*;
 
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 const FIRST_BUCKETS: usize = 16;
+/// Single words are their own buckets' numbers if that takes no more than about this many buckets for each.
+const DIRECT_BUCKETS_PER_ROW: usize = 8;
+/// A set that is only read from now on is thinned to this many buckets for each row, as long as they stay in the cache.
+const THIN_BUCKETS_PER_ROW: usize = 8;
+const CACHED_BUCKETS: usize = 1 << 16;
 /// Rows are looked up this many at a time, so a byte numbers them.
 const GROUP: usize = 256;
 
@@ -80,10 +86,27 @@ impl RowSet {
     /// Replaces `ids` by the id of each of `rows`, which are added if they are new.
     pub fn intern_all(&mut self, rows: &[i64], ids: &mut Vec<u32>) {
         self.find_all(rows, ids);
+        match self.width {
+            _ if !lanes::any_is(ids, Self::ABSENT) => {}
+            1 => self.intern_absent(1, rows, ids),
+            width => self.intern_absent(width, rows, ids),
+        }
+    }
+
+    #[inline(always)]
+    fn intern_absent(&mut self, width: usize, rows: &[i64], ids: &mut [u32]) {
         for (place, id) in ids.iter_mut().enumerate() {
             if *id == Self::ABSENT {
-                *id = self.intern(&rows[place * self.width..][..self.width]);
+                *id = self.intern_inlined(row_at(rows, width, place));
             }
+        }
+    }
+
+    /// Spreads the rows out, so that a row which is not there nearly always finds a free bucket at once.
+    pub fn thin_out(&mut self) {
+        let buckets = (THIN_BUCKETS_PER_ROW * self.len).next_power_of_two().min(CACHED_BUCKETS);
+        if !self.is_direct {
+            self.rebuild(buckets.max(self.buckets.len()));
         }
     }
 
@@ -103,6 +126,9 @@ impl RowSet {
         for first in (0..count).step_by(GROUP) {
             let size = GROUP.min(count - first);
             let ids = self.find_group(&rows[first * width..][..size * width]);
+            if !lanes::any_is(&ids[..size], Self::ABSENT) {
+                continue;
+            }
             let absent = Places::flagged(ids[..size].iter().map(|&id| id == Self::ABSENT));
             for &place in absent.list() {
                 let place = first + place as usize;
@@ -122,9 +148,10 @@ impl RowSet {
         match self.width {
             _ if self.len == 0 => {}
             _ if self.is_direct => {
-                for (id, &word) in ids.iter_mut().zip(rows) {
-                    if let Some(bucket) = self.bucket_numbered(word) {
-                        *id = occupant(self.buckets[bucket]);
+                let buckets = &self.buckets[..];
+                for place in 0..rows.len().min(GROUP) {
+                    if (rows[place] as u64) < buckets.len() as u64 {
+                        ids[place] = occupant(buckets[rows[place] as usize]);
                     }
                 }
             }
@@ -136,7 +163,8 @@ impl RowSet {
     }
 
     /// Probes in rounds: each takes one step for every row that is still undecided. No loop branches on what it
-    /// loads, so the rows' cache misses overlap, which those of one row's probing cannot.
+    /// loads, so the rows' cache misses overlap, which those of one row's probing cannot. The loops count, and do not
+    /// zip, because a build for size keeps a zip's state in memory.
     #[inline(always)]
     fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
         let buckets = &self.buckets[..];
@@ -144,25 +172,30 @@ impl RowSet {
         // The buckets are a power of two, so this mask wraps a number around to a bucket.
         let wrap = buckets.len() - 1;
 
+        let count = (rows.len() / width).min(GROUP);
+
         // The first round looks in each row's own bucket.
-        for (id, row) in ids.iter_mut().zip(rows.chunks_exact(width)) {
-            *id = occupant(buckets[hash(row) & wrap]);
+        for (place, id) in ids[..count].iter_mut().enumerate() {
+            *id = occupant(buckets[home(row_at(rows, width, place), buckets.len())]);
         }
         let mut met_other = [false; GROUP];
-        for (place, row) in (0..GROUP).zip(rows.chunks_exact(width)) {
-            met_other[place] = is_other(words, ids[place], row);
+        for place in 0..count {
+            met_other[place] = is_other(words, ids[place], row_at(rows, width, place));
         }
-        let mut undecided = Places::flagged(met_other[..rows.len() / width].iter().copied());
+        if !lanes::any_true(&met_other) {
+            return;
+        }
+        let mut undecided = Places::flagged(met_other[..count].iter().copied());
 
         // A row that met another looks one bucket further in each later round, until it meets itself or a free bucket.
         let mut distance = 1;
         while !undecided.list().is_empty() {
             for &place in undecided.list() {
-                let bucket = hash(row_at(rows, width, place)).wrapping_add(distance) & wrap;
+                let bucket = (home(row_at(rows, width, place.into()), buckets.len()) + distance) & wrap;
                 ids[place as usize] = occupant(buckets[bucket]);
             }
-            for (met_other, &place) in met_other.iter_mut().zip(undecided.list()) {
-                *met_other = is_other(words, ids[place as usize], row_at(rows, width, place));
+            for (index, &place) in undecided.list().iter().enumerate() {
+                met_other[index % GROUP] = is_other(words, ids[place as usize], row_at(rows, width, place.into()));
             }
             undecided.keep(&met_other);
             distance += 1;
@@ -199,7 +232,7 @@ impl RowSet {
             let bucket = self.bucket_numbered(row[0]).ok_or(None)?;
             return self.buckets[bucket].checked_sub(1).ok_or(Some(bucket));
         }
-        let mut bucket = hash(row);
+        let mut bucket = home(row, self.buckets.len());
         loop {
             bucket &= self.buckets.len() - 1;
             let Some(id) = self.buckets[bucket].checked_sub(1) else { return Err(Some(bucket)) };
@@ -224,10 +257,13 @@ impl RowSet {
 
     #[cold]
     fn rebuild(&mut self, buckets: usize) {
+        let reach = buckets.max(DIRECT_BUCKETS_PER_ROW * self.len) as u64;
+        let greatest = self.words.iter().map(|&word| word as u64).max().filter(|&word| self.width == 1 && word < reach);
+        let buckets = greatest.map_or(buckets, |word| (word as usize + 1).next_power_of_two().max(buckets));
         self.buckets = vec![0; buckets];
-        self.is_direct = self.width == 1 && self.words.iter().all(|&word| self.bucket_numbered(word).is_some());
+        self.is_direct = greatest.is_some();
         for id in 0..self.len {
-            let mut bucket = if self.is_direct { self.words[id] as usize } else { hash(self.row(id)) & (buckets - 1) };
+            let mut bucket = if self.is_direct { self.words[id] as usize } else { home(self.row(id), buckets) };
             while self.buckets[bucket] != 0 {
                 bucket = (bucket + 1) & (buckets - 1);
             }
@@ -248,8 +284,8 @@ fn occupant(bucket: u32) -> u32 {
 }
 
 #[inline(always)]
-fn row_at(rows: &[i64], width: usize, place: u8) -> &[i64] {
-    &rows[place as usize * width..][..width]
+fn row_at(rows: &[i64], width: usize, place: usize) -> &[i64] {
+    &rows[place * width..][..width]
 }
 
 /// Some of the places in a group.
@@ -304,14 +340,17 @@ fn is_other(words: &[i64], id: u32, row: &[i64]) -> bool {
     is_taken & (differs != 0)
 }
 
-/// Multiplying by an odd number carries every bit upwards, so the upper half of the product is the well-mixed one.
+/// The bucket in which the search for a row starts, among a power of two of them.
+///
+/// Multiplying by an odd number carries every bit upwards, so the upper half of the product is the well-mixed one. Folding
+/// and multiplying again keeps evenly spaced words from bunching.
 #[inline(always)]
-fn hash(row: &[i64]) -> usize {
+fn home(row: &[i64], buckets: usize) -> usize {
     let mut hash = 0u64;
     for &word in row {
         hash = (hash.rotate_left(29) ^ word as u64).wrapping_mul(ODD);
     }
-    ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize
+    ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize & (buckets - 1)
 }
 
 #[cfg(test)]

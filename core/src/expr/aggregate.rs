@@ -111,11 +111,13 @@ struct Each<'a, GroupOf> {
 }
 
 impl<GroupOf: Fn(usize) -> usize> Each<'_, GroupOf> {
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, add: impl Fn(&mut Accumulator, i64)) {
+        let accumulators = &mut *self.accumulators;
+        let (words, nulls) = (&self.cells.words[..self.rows.end], &self.cells.nulls[..self.rows.end]);
         for row in self.rows.clone() {
-            if let Some(word) = self.cells.cell(row) {
-                let held = &mut self.accumulators[(self.group_of)(row)];
+            if !nulls[row] {
+                let (held, word) = (&mut accumulators[(self.group_of)(row)], words[row]);
                 add(held, word);
                 held.count += 1;
             }

@@ -5,10 +5,11 @@ use bigdecimal::{BigDecimal, Zero};
 use super::evaluate::{either_null, fill};
 use super::wrong_value;
 use crate::batch::Vector;
+use crate::lanes::bits_needed;
 use crate::limits::DECIMAL_DIGITS;
 use crate::prelude::*;
 use crate::query::Operator;
-use crate::table::decimal::{self, is_scaled, power_of_ten};
+use crate::table::decimal::{self, SCALED_BITS, is_scaled, power_of_ten};
 use crate::table::{Class, Field, Type, float_cell, word_float};
 
 struct Operation<'a> {
@@ -28,6 +29,9 @@ pub(super) fn apply(
 ) -> Result<Vector> {
     let operation = Operation { operator, fields, left, right, result };
     operation.refuse_zero_divisor()?;
+    if let Some(cells) = operation.on_small_words() {
+        return Ok(cells);
+    }
     match (result.class(), operator) {
         (Class::Float, Operator::Add) => operation.on_floats(|left, right| left + right),
         (Class::Float, Operator::Subtract) => operation.on_floats(|left, right| left - right),
@@ -70,6 +74,29 @@ impl Operation<'_> {
             }
             None => Ok(()),
         }
+    }
+
+    /// Where no word is large enough for a result to overflow, no row needs a check of its own.
+    fn on_small_words(&self) -> Option<Vector> {
+        let (room, factors) = match self.result.class() {
+            Class::Integer => (if self.result.ty == Type::Int { i32::BITS } else { i64::BITS } - 2, [1, 1]),
+            Class::Decimal => (SCALED_BITS, self.factors()?),
+            _ => return None,
+        };
+        let (left_room, right_room) = match self.operator {
+            Operator::Add | Operator::Subtract => (room - 1, room - 1),
+            Operator::Multiply => (room, room.checked_sub(bits_needed(&self.left.words))?),
+            _ => return None,
+        };
+        let (left, right) = (self.left.times(factors[0], left_room)?, self.right.times(factors[1], right_room)?);
+        let pairs = left.words.iter().zip(&right.words);
+        let words = match self.operator {
+            Operator::Add => pairs.map(|(left, right)| left + right).collect(),
+            Operator::Subtract => pairs.map(|(left, right)| left - right).collect(),
+            _ => pairs.map(|(left, right)| left * right).collect(),
+        };
+        let cells = Vector { words, nulls: either_null(&left, &right) };
+        Some(if cells.has_nulls() { cells.cells().collect() } else { cells })
     }
 
     fn on_floats(&self, operate: impl Fn(f64, f64) -> f64) -> Result<Vector> {

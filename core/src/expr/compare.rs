@@ -1,5 +1,6 @@
 //! Comparisons and IN lists.
 
+use alloc::borrow::Cow;
 use core::cmp::Ordering;
 
 use super::Expr;
@@ -7,7 +8,8 @@ use super::evaluate::either_null;
 use crate::batch::Vector;
 use crate::prelude::*;
 use crate::query::Comparison;
-use crate::table::{Field, compare_across};
+use crate::table::decimal::{SCALED_BITS, power_of_ten};
+use crate::table::{Class, Field, compare_across};
 
 pub(super) fn by(
     comparison: Comparison,
@@ -20,7 +22,19 @@ pub(super) fn by(
     if shares_words && (is_equality || left_field.has_ordered_words()) {
         return by_order(comparison, left, right, |left, right| left.cmp(&right));
     }
+    if let Some([left, right]) = on_one_scale([left_field, right_field], left, right) {
+        return by_order(comparison, &left, &right, |left, right| left.cmp(&right));
+    }
     by_order(comparison, left, right, |left, right| compare_across(left_field, left, right_field, right))
+}
+
+/// Integers and decimals as words of the finer of their scales, if they all fit.
+fn on_one_scale<'a>(fields: [&Field; 2], left: &'a Vector, right: &'a Vector) -> Option<[Cow<'a, Vector>; 2]> {
+    let scale_of = |field: &Field| field.scale.or((field.class() == Class::Integer).then_some(0));
+    let [left_scale, right_scale] = [scale_of(fields[0])?, scale_of(fields[1])?];
+    let rescaled =
+        |cells: &'a Vector, own: u8| cells.times(power_of_ten(left_scale.max(right_scale) - own), SCALED_BITS);
+    Some([rescaled(left, left_scale)?, rescaled(right, right_scale)?])
 }
 
 #[inline]

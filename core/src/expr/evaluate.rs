@@ -32,17 +32,6 @@ impl Expr {
         self.on(Rows { batch, picked: None })
     }
 
-    /// The rows for which a condition is true.
-    pub fn passing(&self, batch: &Batch) -> Result<Vec<u32>> {
-        let truths = self.evaluate(batch)?;
-        Ok((0..batch.len as u32).filter(|&row| truths.words[row as usize] != 0).collect())
-    }
-
-    /// Keeps the rows for which a condition is true.
-    pub fn filter(&self, batch: &mut Batch) -> Result<()> {
-        self.passing(batch).map(|rows| batch.keep(&rows))
-    }
-
     pub(super) fn on<'a>(&self, rows: Rows<'a>) -> Result<Cow<'a, Vector>> {
         if rows.len() == 0 {
             return Ok(Cow::Owned(Vector::default()));
@@ -155,5 +144,8 @@ pub(super) fn fill(mut nulls: Vec<bool>, mut cell_of: impl FnMut(usize) -> Resul
 
 /// Flags the rows in which either has a null.
 pub(super) fn either_null(left: &Vector, right: &Vector) -> Vec<bool> {
+    if !right.has_nulls() {
+        return left.nulls.clone();
+    }
     left.nulls.iter().zip(&right.nulls).map(|(left, right)| left | right).collect()
 }

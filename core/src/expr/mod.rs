@@ -11,6 +11,7 @@ mod compare;
 mod evaluate;
 mod functions;
 mod prepare;
+mod select;
 mod typing;
 
 pub use aggregate::{Accumulator, Aggregate};

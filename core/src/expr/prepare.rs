@@ -92,7 +92,12 @@ impl Memory {
         for (&row, cell) in first_seen.iter().zip(expr.at(rows, &first_seen)?.cells()) {
             results[entry(row as usize)] = Recalled::Known(cell);
         }
-        let recalled = |row| if let Recalled::Known(cell) = results[entry(row)] { cell } else { None };
-        Ok((0..codes.len()).map(recalled).collect())
+        let mut cells = Vector::repeated(Some(0), codes.len());
+        for row in 0..codes.len() {
+            if let Recalled::Known(cell) = results[entry(row)] {
+                cells.set(row, cell);
+            }
+        }
+        Ok(cells)
     }
 }

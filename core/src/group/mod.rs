@@ -104,8 +104,19 @@ impl Group {
         keys.intern_all(spec.keys.pack(batch, packed), groups);
         for (call, column) in spec.calls.iter().zip(columns) {
             column.accumulators.resize(keys.len(), Accumulator::default());
-            column.add(call, batch, |row| groups[row] as usize);
+            let groups = groups.as_slice();
+            column.add(call, batch, move |row| groups[row] as usize);
         }
+    }
+
+    /// The column of `COUNT(*)`, if the query has one. The listed groups' rows then need no counting of their own.
+    fn row_counts(&self) -> Option<&Column> {
+        self.spec.calls.iter().position(|call| call.argument.is_none()).map(|place| &self.columns[place])
+    }
+
+    /// Those of a listed group.
+    fn rows_of(&self, group: usize) -> u64 {
+        self.row_counts().map_or(self.listed_rows[group], |counts| counts.accumulators[group].count as u64)
     }
 
     fn step(&self, new_groups: usize, grown_from: Option<usize>, is_finished: bool) -> Step {
@@ -118,7 +129,7 @@ impl Group {
             batch_rows: self.batch.len as u64,
             new_groups: new_groups as u64,
             grown_from: grown_from.map(|buckets| buckets as u64),
-            listed: listed.map(|group| (self.spec.keys.text(self.keys.row(group)), self.listed_rows[group])).collect(),
+            listed: listed.map(|group| (self.spec.keys.text(self.keys.row(group)), self.rows_of(group))).collect(),
             is_finished,
         }
     }
@@ -135,7 +146,12 @@ impl Column {
     fn add(&mut self, call: &Call, batch: &Batch, group_of: impl Fn(usize) -> usize) {
         let rows = 0..batch.len;
         match call.argument.map(|slot| &batch.vectors[slot]) {
-            None => rows.for_each(|row| self.accumulators[group_of(row)].count += 1),
+            None => {
+                let accumulators = self.accumulators.as_mut_slice();
+                for row in rows {
+                    accumulators[group_of(row)].count += 1;
+                }
+            }
             Some(cells) if call.is_distinct => {
                 let mut if_new = |row| cells.cell(row).filter(|&word| self.seen.insert(&[group_of(row) as i64, word]));
                 let new_cells = Vector::from_iter(rows.clone().map(&mut if_new));
@@ -164,8 +180,10 @@ impl Operator for Group {
         self.add_batch();
         cx.work += (self.groups.len() * (1 + self.columns.len())) as u64;
         if cx.trace.has_details() && !self.spec.keys.slots.is_empty() {
-            for &group in self.groups.iter().filter(|&&group| (group as usize) < LISTED) {
-                self.listed_rows[group as usize] += 1;
+            if self.row_counts().is_none() {
+                for &group in self.groups.iter().filter(|&&group| (group as usize) < LISTED) {
+                    self.listed_rows[group as usize] += 1;
+                }
             }
             let grown_from = (self.keys.buckets() > buckets_before).then_some(buckets_before);
             let weight = if grown_from.is_some() || groups_before == 0 { Weight::Decision } else { Weight::Routine };

@@ -6,6 +6,7 @@ use super::spec::PackedKeys;
 use super::{HotKey, Spec};
 use crate::batch::{Batch, Vector};
 use crate::exec::{Meter, RowSet};
+use crate::lanes;
 use crate::prelude::*;
 use crate::text::{excerpt, joined};
 
@@ -53,15 +54,22 @@ impl Builder {
     pub fn insert(&mut self, spec: &Spec, batch: &Batch) -> Result<()> {
         spec.pack_keys(|key| &key.build, batch, &mut self.packed)?;
         let HashTable { keys, groups, columns, has_void_key, .. } = &mut self.table;
-        for (key, &is_void) in self.packed.words.chunks_exact(spec.key_width()).zip(&self.packed.is_void) {
-            *has_void_key |= is_void;
-            let id = if is_void { RowSet::ABSENT } else { keys.intern(key) };
-            self.ids.push(id);
-            groups.resize_with(keys.len(), Group::default);
+        let PackedKeys { words, is_void } = &self.packed;
+        let mut ids = Vec::new();
+        if lanes::any_true(is_void) {
+            *has_void_key = true;
+            let id_of = |(key, &is_void)| if is_void { RowSet::ABSENT } else { keys.intern(key) };
+            ids.extend(words.chunks_exact(spec.key_width()).zip(is_void).map(id_of));
+        } else {
+            keys.intern_all(words, &mut ids);
+        }
+        groups.resize_with(keys.len(), Group::default);
+        for &id in &ids {
             if let Some(group) = groups.get_mut(id as usize) {
                 group.len += 1;
             }
         }
+        self.ids.append(&mut ids);
         for (&slot, column) in spec.from_build.iter().zip(columns) {
             column.words.extend_from_slice(&batch.vectors[slot].words);
             column.nulls.extend_from_slice(&batch.vectors[slot].nulls);
@@ -72,6 +80,7 @@ impl Builder {
     /// Orders the rows by key, with a counting sort that keeps their order within a key.
     pub fn finish(self) -> HashTable {
         let Self { mut table, ids, .. } = self;
+        table.keys.thin_out();
         table.null_row = ids.len() as u32;
         // Each group starts at its end, and moves back as its rows are placed from the last to the first.
         let mut end = 0;

@@ -3,7 +3,7 @@
 use super::build::HashTable;
 use super::probe::Probe;
 use super::{Kind, Mark, MarkTest, Spec};
-use crate::batch::{BATCH_ROWS, Batch, Vector};
+use crate::batch::{BATCH_ROWS, Batch, Vector, places_where};
 use crate::prelude::*;
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub(super) struct Matches {
 impl Matches {
     pub fn begin_batch(&mut self, spec: &Spec, table: &HashTable, probe: &Probe) {
         let rows = probe.key_ids.len();
-        self.counts = if spec.needs_no_pairs() { probe.partner_counts().collect() } else { vec![0; rows] };
+        self.counts = if spec.needs_no_pairs() { probe.match_counts(table).collect() } else { vec![0; rows] };
         self.is_uncertain = match &spec.mark {
             Some(Mark { test: MarkTest::Key, .. }) => {
                 probe.keys.is_void.iter().map(|&is_null| table.has_void_key || is_null && table.null_row > 0).collect()
@@ -63,13 +63,9 @@ impl Matches {
     /// Once all of a batch's pairs are tested: the probe rows that are returned on their own.
     pub fn finish_batch(&mut self, spec: &Spec, batch: &Batch, out: &mut Batch) {
         let counts = core::mem::take(&mut self.counts);
-        let is_returned = |&row: &u32| match spec.kind {
-            Kind::Inner | Kind::Right => false,
-            Kind::Left | Kind::Full | Kind::Single | Kind::Anti => counts[row as usize] == 0,
-            Kind::Semi => counts[row as usize] > 0,
-            Kind::Mark => true,
-        };
-        let rows = Vec::from_iter((0..counts.len() as u32).filter(is_returned));
+        let returns_matched = matches!(spec.kind, Kind::Semi | Kind::Mark);
+        let returns_unmatched = !matches!(spec.kind, Kind::Inner | Kind::Right | Kind::Semi);
+        let rows = places_where(counts.len(), |row| if counts[row] > 0 { returns_matched } else { returns_unmatched });
         out.len = rows.len();
         spec.from_probe.iter().for_each(|&slot| out.vectors[slot].gather(&batch.vectors[slot], &rows));
         spec.from_build.iter().for_each(|&slot| out.vectors[slot] = Vector::repeated(None, rows.len()));

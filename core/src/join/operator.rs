@@ -91,7 +91,7 @@ impl Join {
         cx.work += self.batch.len as u64;
         self.probe.look_up(spec, table, &self.batch)?;
         if spec.is_plain() {
-            self.refuse_duplicates(table, self.probe.partner_counts(), cx);
+            self.refuse_duplicates(table, self.probe.match_counts(table), cx);
         } else {
             self.matches.begin_batch(spec, table, &self.probe);
         }

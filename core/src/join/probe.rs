@@ -1,15 +1,17 @@
 //! Pairs the rows of a probe batch with their matches, and can pause in the middle of one key's.
 
-use super::build::HashTable;
+use super::build::{Group, HashTable};
 use super::spec::PackedKeys;
 use super::{Kind, Spec};
-use crate::batch::{BATCH_ROWS, Batch};
+use crate::batch::{BATCH_ROWS, Batch, places_where};
 use crate::exec::RowSet;
+use crate::lanes;
 use crate::prelude::*;
 
 /// The build rows that one probe row is paired with, which lie together.
 #[derive(Clone, Copy, Default)]
 struct Partners {
+    probe_row: u32,
     first: u32,
     count: u32,
 }
@@ -26,9 +28,12 @@ pub(super) struct Paired {
 pub(super) struct Probe {
     /// For each row of the batch, the id of its key or [`RowSet::ABSENT`].
     pub key_ids: Vec<u32>,
+    /// Of each row that has any.
     partners: Vec<Partners>,
-    /// The probe row to go on with, and how many of its partners it has been paired with.
-    row: usize,
+    /// The probe rows that have been begun or passed over.
+    rows_begun: usize,
+    /// The place in `partners` to go on from, and how many of those partners have been paired.
+    next: usize,
     partners_done: u32,
     /// The two rows of each pair that the last call made.
     pub probe_rows: Vec<u32>,
@@ -38,44 +43,55 @@ pub(super) struct Probe {
 
 impl Probe {
     pub fn is_done(&self) -> bool {
-        self.row == self.key_ids.len()
+        self.rows_begun == self.key_ids.len() && self.next == self.partners.len()
     }
 
     pub fn abandon(&mut self) {
         self.key_ids.clear();
-        self.row = 0;
+        self.partners.clear();
+        self.rows_begun = 0;
+        self.next = 0;
         self.partners_done = 0;
     }
 
     /// Leaves the row that is half paired, if it already has a match.
     pub fn leave_matched_row(&mut self, matches: &[u32]) {
-        if self.partners_done > 0 && matches[self.row] > 0 {
-            self.row += 1;
+        if self.partners_done > 0 && matches[self.partners[self.next].probe_row as usize] > 0 {
+            self.next += 1;
             self.partners_done = 0;
         }
     }
 
-    pub fn partner_counts(&self) -> impl Iterator<Item = u32> {
-        self.partners.iter().map(|partners| partners.count)
+    /// For each row of the batch, how many build rows have its key.
+    pub fn match_counts(&self, table: &HashTable) -> impl Iterator<Item = u32> {
+        self.key_ids.iter().map(|&id| table.groups.get(id as usize).map_or(0, |group| group.len))
     }
 
     /// Finds the partners of each row of a new batch.
     pub fn look_up(&mut self, spec: &Spec, table: &HashTable, batch: &Batch) -> Result<()> {
         spec.pack_keys(|key| &key.probe, batch, &mut self.keys)?;
+        self.rows_begun = 0;
+        self.next = 0;
         table.keys.find_all(&self.keys.words, &mut self.key_ids);
-        self.row = if spec.needs_no_pairs() { batch.len } else { 0 };
         // A null's word is 0, which may be some key. But null matches nothing.
-        if self.keys.is_void.contains(&true) {
+        if lanes::any_true(&self.keys.is_void) {
             for (id, _) in self.key_ids.iter_mut().zip(&self.keys.is_void).filter(|(_, is_void)| **is_void) {
                 *id = RowSet::ABSENT;
             }
         }
+        if spec.needs_no_pairs() {
+            self.rows_begun = batch.len;
+            return Ok(());
+        }
         // A plain left join pairs a row that has no match with the row of nulls.
-        let unmatched = Partners { first: table.null_row, count: (spec.is_plain() && spec.kind == Kind::Left).into() };
-        self.partners.resize(batch.len, Partners::default());
-        for (partners, &id) in self.partners.iter_mut().zip(&self.key_ids) {
-            let group = table.groups.get(id as usize);
-            *partners = group.map_or(unmatched, |group| Partners { first: group.start, count: group.len });
+        let pads = spec.is_plain() && spec.kind == Kind::Left;
+        let (ids, groups) = (self.key_ids.as_slice(), table.groups.as_slice());
+        let unmatched = Group { start: table.null_row, len: 1, ..Group::default() };
+        let rows = places_where(ids.len(), |row| pads | (ids[row] != RowSet::ABSENT));
+        self.partners.resize(rows.len(), Partners::default());
+        for (place, partners) in self.partners.iter_mut().enumerate() {
+            let group = groups.get(ids[rows[place] as usize] as usize).unwrap_or(&unmatched);
+            *partners = Partners { probe_row: rows[place], first: group.start, count: group.len };
         }
         Ok(())
     }
@@ -84,35 +100,38 @@ impl Probe {
     pub fn pair(&mut self, table: &HashTable, is_listed: bool) -> Paired {
         self.probe_rows.clear();
         self.build_rows.clear();
-        let mut paired = Paired { pairs: 0, probe_rows_begun: 0, most_matches: 0 };
-        let mut row = self.row;
-        let mut done = self.partners_done;
-        while paired.pairs < BATCH_ROWS && row < self.key_ids.len() {
-            if done == 0 {
-                paired.probe_rows_begun += 1;
-                if let Some(group) = table.groups.get(self.key_ids[row] as usize) {
-                    group.hits.set(group.hits.get() + 1);
-                    paired.most_matches = paired.most_matches.max(group.len);
-                }
+        let (partners, ids, groups) = (self.partners.as_slice(), self.key_ids.as_slice(), table.groups.as_slice());
+        let (mut pairs, mut most_matches) = (0, 0);
+        let (mut next, mut done) = (self.next, self.partners_done);
+        // Unless the batch fills up, the rows after the last that has partners are passed over too.
+        let mut rows_begun = ids.len();
+        while let Some(&Partners { probe_row, first, count }) = partners.get(next) {
+            if let Some(group) = groups.get(ids[probe_row as usize] as usize).filter(|_| done == 0) {
+                group.hits.set(group.hits.get() + 1);
+                most_matches = most_matches.max(count);
             }
-            let Partners { first, count } = self.partners[row];
-            let room = (BATCH_ROWS - paired.pairs) as u32;
-            let taken = room.min(count - done);
+            let taken = (BATCH_ROWS as u32 - pairs).min(count - done);
             if is_listed {
                 for partner in first + done..first + done + taken {
-                    self.probe_rows.push(row as u32);
+                    self.probe_rows.push(probe_row);
                     self.build_rows.push(partner);
                 }
             }
-            paired.pairs += taken as usize;
+            pairs += taken;
             done += taken;
             if done == count {
-                row += 1;
+                next += 1;
                 done = 0;
             }
+            if pairs == BATCH_ROWS as u32 {
+                rows_begun = probe_row as usize + 1;
+                break;
+            }
         }
-        self.row = row;
+        let probe_rows_begun = (rows_begun - self.rows_begun) as u64;
+        self.rows_begun = rows_begun;
+        self.next = next;
         self.partners_done = done;
-        paired
+        Paired { pairs: pairs as usize, probe_rows_begun, most_matches }
     }
 }

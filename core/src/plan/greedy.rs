@@ -4,7 +4,7 @@
 //! smaller of the two is the build side.
 
 use super::Planner;
-use super::push::with_common_parts;
+use super::push::{required_within, with_common_parts};
 use super::relation::{Condition, Relation, Slots, Step};
 use crate::join::Kind;
 use crate::prelude::*;
@@ -45,7 +45,8 @@ impl Planner<'_> {
         let mut members = Vec::new();
         for (place, factor) in factors.into_iter().enumerate() {
             let outputs = factor.outputs();
-            let own = conditions.extract_if(.., |condition| condition.is_within(&outputs)).collect();
+            let mut own = Vec::from_iter(conditions.extract_if(.., |condition| condition.is_within(&outputs)));
+            own.extend(conditions.iter().filter_map(|condition| required_within(condition, &outputs)));
             let mut relation = self.push(factor, own);
             let rows = self.estimate(&relation);
             relation.estimate = Some(libm::round(rows) as u64);

@@ -17,6 +17,7 @@ mod order;
 mod part;
 mod push;
 mod relation;
+mod semi;
 mod subquery;
 mod tree;
 

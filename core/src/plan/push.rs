@@ -5,6 +5,7 @@
 
 use super::Planner;
 use super::relation::{Condition, Join, Relation, Slots, Step, is_within};
+use super::semi::into_factor;
 use crate::batch::Slot;
 use crate::expr::{Expr, Op};
 use crate::join::Kind;
@@ -14,6 +15,9 @@ use crate::query::Comparison;
 impl Planner<'_> {
     /// The relation's rows that pass `conditions`.
     pub(super) fn push(&mut self, mut relation: Relation, mut conditions: Vec<Condition>) -> Relation {
+        while self.suits_one_factor(&relation) {
+            relation = into_factor(relation);
+        }
         let mut for_inputs = vec![Vec::new(); relation.inputs.len()];
         let mut sink =
             |within: Slots| Vec::from_iter(conditions.extract_if(.., |condition| condition.is_within(&within)));
@@ -111,6 +115,22 @@ pub fn with_common_parts(mut conditions: Vec<Condition>) -> Vec<Condition> {
     common_parts.retain(|part| !conditions.iter().any(|known| is_equivalent(&known.expr, &part.expr)));
     common_parts.append(&mut conditions);
     common_parts
+}
+
+/// What an OR over several tables requires of one: `(a = 1 AND b = 2) OR (a = 2 AND b = 1)` needs `a = 1 OR a = 2`.
+pub fn required_within(condition: &Condition, slots: &Slots) -> Option<Condition> {
+    // A test that could fail must not be tried on rows that the rest of its branch would have kept from it.
+    let is_safe = |part: &Expr| {
+        matches!(part.op, Op::Compare(_) | Op::Among(_)) && part.args.iter().all(|arg| arg.args.is_empty())
+    };
+    let required_by = |branch: &Expr| {
+        let mut parts = branch.clone().conjuncts();
+        parts.retain(|part| is_safe(part) && is_within(part, slots) && !part.slots().is_empty());
+        (!parts.is_empty()).then(|| Expr::all(parts))
+    };
+    let branches = Some(&condition.expr.args).filter(|_| condition.expr.op == Op::Or)?;
+    let required = Expr::any(branches.iter().map(required_by).collect::<Option<_>>()?);
+    Some(Condition { part: condition.part, ..required.into() })
 }
 
 fn is_equivalent(one: &Expr, other: &Expr) -> bool {

@@ -5,7 +5,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::{SkipRule, Step, Summary};
-use crate::batch::{BATCH_ROWS, Batch, Slot};
+use crate::batch::{BATCH_ROWS, Batch, Slot, Vector};
 use crate::exec::{Context, Flow, NodeId, Operator, Segment, Stream, Trace, Unread, Weight};
 use crate::expr::Expr;
 use crate::prelude::*;
@@ -41,6 +41,8 @@ impl Spec {
 struct Shared {
     node: NodeId,
     spec: Rc<Spec>,
+    /// The slots that the filter reads.
+    tested: Vec<Slot>,
     servers: usize,
     opened: Cell<u32>,
     skipped: Cell<u32>,
@@ -70,6 +72,7 @@ impl Scan {
     pub fn on_servers(node: NodeId, spec: Rc<Spec>, servers: usize) -> Vec<Self> {
         let shared = Rc::new(Shared {
             node,
+            tested: spec.filter.as_ref().map(Expr::slots).unwrap_or_default(),
             spec,
             servers,
             opened: Cell::new(0),
@@ -93,16 +96,33 @@ impl Scan {
         (0..servers).map(on_server).collect()
     }
 
-    fn read(&self, rows: Range<usize>, out: &mut Batch) {
+    /// The columns that the filter tests are read first, and the others only for the rows that pass.
+    fn read(&self, rows: Range<usize>, out: &mut Batch) -> Result<()> {
         let spec = &self.shared.spec;
+        let tested = &self.shared.tested;
         out.len = rows.len();
-        for &(slot, origin) in &spec.columns {
-            let vector = &mut out.vectors[slot];
-            match origin {
-                Origin::Column(column) => {
-                    spec.table.columns()[column].read(rows.clone(), &mut vector.words, &mut vector.nulls)
-                }
-                Origin::RowNumber => rows.clone().for_each(|row| vector.push(Some(row as i64))),
+        for &(slot, origin) in spec.columns.iter().filter(|(slot, _)| tested.contains(slot)) {
+            self.read_column(origin, rows.clone(), None, &mut out.vectors[slot]);
+        }
+        let passed = spec.filter.as_ref().map(|filter| filter.passing(out)).transpose()?;
+        let picked = passed.as_deref().filter(|passed| passed.len() < rows.len());
+        picked.inspect(|picked| out.keep(picked));
+        for &(slot, origin) in spec.columns.iter().filter(|(slot, _)| !tested.contains(slot)) {
+            self.read_column(origin, rows.clone(), picked, &mut out.vectors[slot]);
+        }
+        Ok(())
+    }
+
+    fn read_column(&self, origin: Origin, rows: Range<usize>, picked: Option<&[u32]>, out: &mut Vector) {
+        let columns = self.shared.spec.table.columns();
+        match (origin, picked) {
+            (Origin::Column(column), None) => columns[column].read(rows, &mut out.words, &mut out.nulls),
+            (Origin::Column(column), Some(picked)) => {
+                columns[column].read_picked(rows.start, picked, &mut out.words, &mut out.nulls);
+            }
+            (Origin::RowNumber, None) => rows.for_each(|row| out.push(Some(row as i64))),
+            (Origin::RowNumber, Some(picked)) => {
+                picked.iter().for_each(|&place| out.push(Some(rows.start as i64 + i64::from(place))));
             }
         }
     }
@@ -149,10 +169,7 @@ impl Operator for Scan {
         self.rows.start = rows.end;
         cx.work += rows.len() as u64;
         cx.trace.counters.count_read(*node, rows.len() as u64);
-        self.read(rows.clone(), out);
-        if let Some(filter) = &spec.filter {
-            filter.filter(out)?;
-        }
+        self.read(rows.clone(), out)?;
         self.pulled = Some(Pulled { is_first, read: rows.len(), passed: out.len });
         Ok(Flow::More)
     }

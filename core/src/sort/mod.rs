@@ -4,10 +4,11 @@
 //! does not beat it is dropped at a glance. Each better row raises the threshold, so fewer and fewer rows get in, and
 //! memory follows the LIMIT and not the input.
 
-use crate::batch::{BATCH_ROWS, Batch};
+use crate::batch::{BATCH_ROWS, Batch, places_where};
 use crate::exec::{
     Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Unread, Weight,
 };
+use crate::lanes;
 use crate::prelude::*;
 use crate::text::{excerpt, joined};
 
@@ -92,9 +93,15 @@ impl Sort {
             let first = order[0];
             let bound = layout.cell(threshold, first.place);
             let cells = &self.batch.vectors[layout.slots[first.place]];
-            let may_beat =
-                |&row: &u32| first.compare(&layout.fields[first.place], cells.cell(row as usize), bound).is_le();
-            self.batch.keep(&Vec::from_iter((0..self.batch.len as u32).filter(may_beat)));
+            let field = &layout.fields[first.place];
+            if let Some(bound) = bound.filter(|_| field.has_ordered_words() && !cells.has_nulls()) {
+                // Most batches have no such row at all.
+                let (least, greatest) = if first.descending { (bound, i64::MAX) } else { (i64::MIN, bound) };
+                if !lanes::any_within(&cells.words, least, greatest) {
+                    return 0;
+                }
+            }
+            self.batch.keep(&places_where(cells.len(), |row| first.compare(field, cells.cell(row), bound).is_le()));
         }
         let before = self.candidates.len();
         for row in layout.pack(&self.batch, &mut self.packed).chunks_exact(layout.width) {

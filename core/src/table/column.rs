@@ -3,6 +3,7 @@
 use core::ops::Range;
 
 use super::{Field, decimal};
+use crate::batch::BATCH_ROWS;
 use crate::prelude::*;
 
 /// Words, in 32 bits each for as long as they all fit.
@@ -87,13 +88,27 @@ impl Column {
     /// Appends the words and null flags of at most a batch of `rows`.
     pub(crate) fn read(&self, rows: Range<usize>, words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
         match &self.words {
-            Words::Narrow(stored) => words.extend(stored[rows.clone()].iter().map(|&narrow| i64::from(narrow))),
+            Words::Narrow(stored) => widen(&stored[rows.clone()], words),
             Words::Wide(stored) => words.extend_from_slice(&stored[rows.clone()]),
         }
         if self.field.nullable {
             nulls.extend_from_slice(&self.nulls[rows]);
         } else {
-            nulls.extend_from_slice(&[false; crate::batch::BATCH_ROWS][..rows.len()]);
+            nulls.extend_from_slice(&[false; BATCH_ROWS][..rows.len()]);
+        }
+    }
+
+    /// The same for some `picked` rows, counted from `first`.
+    pub(crate) fn read_picked(&self, first: usize, picked: &[u32], words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
+        let rows = || picked.iter().map(|&place| first + place as usize);
+        match &self.words {
+            Words::Narrow(stored) => words.extend(rows().map(|row| i64::from(stored[row]))),
+            Words::Wide(stored) => words.extend(rows().map(|row| stored[row])),
+        }
+        if self.field.nullable {
+            nulls.extend(rows().map(|row| self.nulls[row]));
+        } else {
+            nulls.extend_from_slice(&[false; BATCH_ROWS][..picked.len()]);
         }
     }
 
@@ -118,4 +133,16 @@ impl Column {
         };
         words + self.nulls.capacity() as u64 + self.field.dictionary().bytes()
     }
+}
+
+/// Appends at most a batch of narrow words as wide ones. It takes four at a turn, since a build for size unrolls no loop.
+fn widen(narrow: &[i32], wide: &mut Vec<i64>) {
+    let (fours, rest) = narrow.as_chunks::<4>();
+    let start = wide.len();
+    wide.extend_from_slice(&[0; BATCH_ROWS][..4 * fours.len()]);
+    for (place, four) in wide[start..].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let [first, second, third, fourth] = fours[place];
+        *four = [first.into(), second.into(), third.into(), fourth.into()];
+    }
+    wide.extend(rest.iter().map(|&word| i64::from(word)));
 }

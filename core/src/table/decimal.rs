@@ -14,6 +14,8 @@ use crate::prelude::*;
 
 /// The first word that is a code. Scaled values lie strictly between it and its negative.
 pub const SPILLED: i64 = 1 << 62;
+/// A word that needs no more bits than this is surely a scaled value.
+pub const SCALED_BITS: u32 = 61;
 /// The largest power of ten that is a scaled value.
 pub const MOST_SCALE: u8 = 18;
 

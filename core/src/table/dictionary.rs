@@ -15,6 +15,7 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
+    #[inline]
     pub fn len(&self) -> usize {
         self.ends.len()
     }
@@ -35,6 +36,7 @@ impl Dictionary {
         start as usize..self.ends[code as usize] as usize
     }
 
+    #[inline]
     pub fn entries(&self) -> impl Iterator<Item = &str> {
         (0..self.len() as i64).map(|code| self.get(code))
     }
@@ -51,6 +53,7 @@ impl Dictionary {
     }
 
     /// Appends an entry without looking for it, and returns its code.
+    #[inline]
     pub fn push(&mut self, entry: &str) -> i64 {
         self.text.push_str(entry);
         self.ends.push(self.text.len() as u32);
@@ -87,9 +90,26 @@ impl Interner {
         self.codes.allocation_size() as u64
     }
 
+    /// The code of each of `entries`, as [`Self::intern`] would give them in turn.
+    ///
+    /// In a large dictionary each lookup waits for memory three times over. Taking one step for all the entries before
+    /// the next lets those waits overlap.
+    #[inline]
+    pub fn intern_all(&mut self, dictionary: &mut Dictionary, entries: &Dictionary) -> Vec<u32> {
+        let halves = Vec::from_iter(entries.entries().map(|entry| self.hasher.hash_one(entry) as u32));
+        let likely = |&half: &u32| self.codes.find(spread(half), |&(_, other)| other == half).map(|&(code, _)| code);
+        let likely = Vec::from_iter(halves.iter().map(likely));
+        let spans = Vec::from_iter(likely.iter().map(|code| code.map_or(0..0, |code| dictionary.span(code.into()))));
+        let texts = Vec::from_iter(spans.into_iter().map(|span| &dictionary.text[span]));
+        let are_right = Vec::from_iter(texts.into_iter().zip(entries.entries()).map(|(text, entry)| text == entry));
+        let code_of = |((likely, is_right), entry): ((Option<u32>, bool), &str)| {
+            likely.filter(|_| is_right).unwrap_or_else(|| self.intern(dictionary, entry) as u32)
+        };
+        likely.into_iter().zip(are_right).zip(entries.entries()).map(code_of).collect()
+    }
+
     #[inline]
     pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
-        let spread = |half: u32| u64::from(half) << 32 | u64::from(half);
         let half = self.hasher.hash_one(entry) as u32;
         let is_entry = |&(code, other): &(u32, u32)| other == half && dictionary.get(code.into()) == entry;
         if let Some(&(code, _)) = self.codes.find(spread(half), is_entry) {
@@ -98,5 +118,30 @@ impl Interner {
         let code = dictionary.push(entry);
         self.codes.insert_unique(spread(half), (code as u32, half), |&(_, half)| spread(half));
         code
+    }
+}
+
+/// The table reads both ends of a hash, so both are given the half that is kept.
+#[inline]
+fn spread(half: u32) -> u64 {
+    u64::from(half) << 32 | u64::from(half)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::mix;
+
+    #[test]
+    fn entries_get_the_same_codes_together_as_in_turn() {
+        let [(mut together, mut all), (mut in_turn, mut each)] = [(); 2].map(|()| <(Dictionary, Interner)>::default());
+        for round in 0..50 {
+            let mut entries = Dictionary::default();
+            for place in 0..40 {
+                entries.push(&"é".repeat((mix(round << 8 | place) % 300) as usize));
+            }
+            let expected = Vec::from_iter(entries.entries().map(|entry| each.intern(&mut in_turn, entry) as u32));
+            assert_eq!(all.intern_all(&mut together, &entries), expected);
+        }
     }
 }

@@ -44,6 +44,40 @@ fn comma_joins_avoid_a_cross_join_and_build_on_the_smaller_side() {
 }
 
 #[test]
+fn a_small_subquery_about_one_table_is_tested_before_a_comma_join() {
+    let sql = "SELECT big.k FROM big, mid WHERE big.j = mid.j AND mid.k IN (SELECT k FROM small)";
+    assert_eq!(shape(sql), "join 20 (scan 100, join 2 (scan 10, scan 2))");
+}
+
+#[test]
+fn what_every_branch_of_an_or_asks_of_one_table_goes_into_its_scan() {
+    let sql = "SELECT big.k FROM big, mid WHERE (big.k = 1 AND mid.k = 2) OR (big.k = 3 AND mid.k < 2)";
+    assert_eq!(shape(sql), "join 3 (scan 3, scan 2)");
+}
+
+#[test]
+fn arithmetic_is_exact_or_refused_on_either_side_of_each_overflow() {
+    for bits in [29, 30, 31, 32, 60, 61, 62] {
+        for number in [(1i64 << bits) - 1, 1 << bits, -(1 << bits), -(1 << bits) - 1].map(i128::from) {
+            for (operator, exact) in [("+", 2 * number), ("*", number * number)] {
+                let of =
+                    |ty: &str| run(&format!("SELECT (k + {number})::{ty} {operator} (k + {number})::{ty} FROM small"));
+                let first = |ty| of(ty).ok().map(|report| report.rows[0][0].to_string());
+                let both_fit = |most: i128| {
+                    [number, number + 1]
+                        .map(|it| if operator == "+" { 2 * it } else { it * it })
+                        .iter()
+                        .all(|it| (-most - 1..=most).contains(it))
+                };
+                assert_eq!(first("DECIMAL(38, 0)"), Some(exact.to_string()));
+                assert_eq!(first("BIGINT"), both_fit(i64::MAX.into()).then(|| exact.to_string()));
+                assert_eq!(first("INT"), both_fit(i32::MAX.into()).then(|| exact.to_string()));
+            }
+        }
+    }
+}
+
+#[test]
 fn written_joins_keep_their_order_and_their_rows() {
     assert_eq!(shape("SELECT big.k FROM small JOIN big USING (j)"), "join 20 (scan 2, scan 100)");
     assert_eq!(

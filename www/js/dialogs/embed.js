@@ -7,8 +7,6 @@ import { Dialog, button, field, warning } from "./dialog.js";
 import { FigureChoices } from "./figure-choices.js";
 import { pictureName, svgOf } from "./picture.js";
 
-
-
 /** A step past the end of any run, which stands for its last. */
 const END = 2 ** 32 - 1;
 

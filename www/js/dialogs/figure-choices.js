@@ -85,7 +85,10 @@ export class FigureChoices {
       const toggle = (/** @type {string} */ name) =>
         choose((/** @type {boolean} */ isIn) => (isIn ? set.add(name) : set.delete(name)));
       const boxes = names.map(([name, label]) => checkbox(label, set.has(name), toggle(name)));
-      return html`<fieldset><legend>${legend}</legend>${boxes}</fieldset>`;
+      return html`<fieldset>
+        <legend>${legend}</legend>
+        ${boxes}
+      </fieldset>`;
     };
     const mayHaveDistinct = ["distinct", "query"].includes(this.#about.page);
     const parts = Object.entries(PARTS).filter(([name]) => mayHaveDistinct || !["sent", "sketch"].includes(name));
@@ -95,15 +98,15 @@ export class FigureChoices {
       ["end", "The end"],
     ];
     return html`${select("Show", SIZES, this.size, text("size"))}
-    ${this.size === "panels" ? members("Panels", this.panels, Object.entries(PANELS)) : nothing}
-    ${this.size === "parts" ? members("Parts", this.parts, parts) : nothing}
-    ${select("Starts at", steps, this.step, text("step"))}
-    <div class="buttons asking">
-      ${field("From step", this.from, "start", text("from"))} ${field("To step", this.to, "end", text("to"))}
-    </div>
-    ${select("Theme", THEMES, this.theme, text("theme"))}
-    ${checkbox("Play when it comes into view", this.autoplay, flag("autoplay"))}
-    ${checkbox("Repeat", this.loop, flag("loop"))} ${hosting}
-    ${members("Controls that the reader may move", this.controls, this.#about.settings)}`;
+      ${this.size === "panels" ? members("Panels", this.panels, Object.entries(PANELS)) : nothing}
+      ${this.size === "parts" ? members("Parts", this.parts, parts) : nothing}
+      ${select("Starts at", steps, this.step, text("step"))}
+      <div class="buttons asking">
+        ${field("From step", this.from, "start", text("from"))} ${field("To step", this.to, "end", text("to"))}
+      </div>
+      ${select("Theme", THEMES, this.theme, text("theme"))}
+      ${checkbox("Play when it comes into view", this.autoplay, flag("autoplay"))}
+      ${checkbox("Repeat", this.loop, flag("loop"))} ${hosting}
+      ${members("Controls that the reader may move", this.controls, this.#about.settings)}`;
   }
 }

@@ -1,4 +1,5 @@
 import { assetsBeside, fetchOk } from "../assets.js";
+import { checkBrowser } from "../browser.js";
 import { messageOf } from "../errors.js";
 import { ATTRIBUTES, readAttributes } from "./attributes.js";
 import { figures, news } from "./figures.js";
@@ -140,6 +141,7 @@ class CutoffLab extends HTMLElement {
 
   /** @param {object} starting */
   async #start(starting) {
+    checkBrowser();
     // Whoever is shown a rule's editor is about to type in it.
     if (/\brule\b/i.test(this.getAttribute("parts") ?? "")) assets.module("sql").catch(() => {});
     const { Lab } = await import("../lab.js");

@@ -11,7 +11,10 @@ import { readText } from "./run.js";
 /** @typedef {import("#wasm/cutoff-main.js").Headless} Headless */
 
 /** The element's own attributes, and those of HTML that an author might give it. Any other is a slip, such as `claim`. */
-const KNOWN = [...ATTRIBUTES, ..."scenario src claims id class classname style title hidden lang dir role slot".split(" ")];
+const KNOWN = [
+  ...ATTRIBUTES,
+  ..."scenario src claims id class classname style title hidden lang dir role slot".split(" "),
+];
 
 /**
  * What an element of a page would open.
@@ -75,7 +78,9 @@ function faultOf(lab, number) {
     const [name, written, value] = [setting ?? field, number.text.trim(), valueOf(lab, number)];
     const amount = Number(value.replaceAll(",", ""));
     if (amount < Number(min) || amount > Number(max)) return `${name} is ${value}, which is outside its min and max.`;
-    return written === "" || written === value ? undefined : `The text gives ${name} as ${written}, but it is ${value}.`;
+    return written === "" || written === value
+      ? undefined
+      : `The text gives ${name} as ${written}, but it is ${value}.`;
   } catch (thrown) {
     return messageOf(thrown);
   }
@@ -88,7 +93,9 @@ function faultOf(lab, number) {
 export function straysOf(page) {
   const ids = page.querySelectorAll("cutoff-lab").map((figure) => figure.id);
   const names = page.querySelectorAll("cutoff-number").map((number) => number.getAttribute("for") ?? "");
-  return names.filter((name) => !name || !ids.includes(name)).map((name) => `A number is for "${name}", which is no figure's id.`);
+  return names
+    .filter((name) => !name || !ids.includes(name))
+    .map((name) => `A number is for "${name}", which is no figure's id.`);
 }
 
 /**

@@ -22,7 +22,13 @@ const WIDTHS = { least: 280, most: 2_000 };
 /** @param {string[]} args */
 function figureArguments(args) {
   const text = /** @type {const} */ ({ type: "string" });
-  const options = { parts: text, step: text, set: { ...text, multiple: /** @type {const} */ (true) }, theme: text, width: text };
+  const options = {
+    parts: text,
+    step: text,
+    set: { ...text, multiple: /** @type {const} */ (true) },
+    theme: text,
+    width: text,
+  };
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (thrown) {

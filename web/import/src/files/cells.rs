@@ -5,6 +5,9 @@ use cutoff_core::table::{Dictionary, Interner, Type};
 /// The code of a cell that is empty or missing.
 pub const NULL: u32 = u32::MAX;
 const RECENT_BITS: u32 = 12;
+/// More spellings than this no longer stay in the cache, so cells wait to be looked up this many at a time.
+const CACHED_SPELLINGS: usize = 1 << 14;
+const WAITING_CELLS: usize = 256;
 /// Once a column has this many spellings, and most cells bring a new one, looking each up costs more than it saves.
 const MANY_SPELLINGS: usize = 1 << 18;
 
@@ -22,6 +25,8 @@ pub struct Cells {
     is_mostly_new: bool,
     /// Short spellings that came lately, each packed into a word, with their codes. Most cells are found here.
     recent: Vec<(u64, u32)>,
+    /// The cells that follow those in `codes`, and have yet to be looked up.
+    waiting: Dictionary,
     /// Each row's spelling. Rows past the end are null.
     pub codes: Vec<u32>,
     /// The types that Parquet files give the column.
@@ -43,11 +48,26 @@ impl Cells {
     /// Sets the cell of `row`. Rows that were passed over are null.
     #[inline]
     pub fn put(&mut self, row: usize, text: &str) {
-        if self.codes.len() != row {
+        if self.codes.len() + self.waiting.len() != row {
+            self.look_up_waiting();
             self.codes.resize(row, NULL);
         }
-        let code = self.code(text);
-        self.codes.push(code);
+        if self.is_mostly_new || self.spellings.len() <= CACHED_SPELLINGS {
+            let code = self.code(text);
+            return self.codes.push(code);
+        }
+        self.waiting.push(text);
+        if self.waiting.len() == WAITING_CELLS {
+            self.look_up_waiting();
+        }
+    }
+
+    #[inline(never)]
+    fn look_up_waiting(&mut self) {
+        if !self.waiting.is_empty() {
+            self.codes.extend(self.interner.intern_all(&mut self.spellings, &self.waiting));
+            self.waiting.clear();
+        }
     }
 
     #[inline]
@@ -74,6 +94,7 @@ impl Cells {
 
     /// Prepares for a column that will be `growth` times as long as it is now.
     pub fn plan_for(&mut self, growth: f64) {
+        self.look_up_waiting();
         // The room is for a little more, and is taken only when less than that would not last.
         let scaled = |now: usize| (now as f64 * growth * 1.1) as usize;
         let is_short = self.codes.capacity() < (self.codes.len() as f64 * growth) as usize;
@@ -90,6 +111,7 @@ impl Cells {
 
     /// Fills the column to its last row.
     pub fn finish(&mut self, rows: usize) {
+        self.look_up_waiting();
         self.codes.resize(rows, NULL);
         self.interner = Interner::default();
     }

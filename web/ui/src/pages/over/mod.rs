@@ -44,7 +44,7 @@ pub static PAGE: Page = Page {
     },
     controls: controls::view,
     sentence: sentence::tell,
-    stage: |view| html! { <>{PIECES.card(view, &STAGE)}{stage(view)}</> },
+    stage: |view| html! { <>{stage(view)}{PIECES.card(view, &STAGE)}</> },
     pieces: Some(&PIECES),
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),

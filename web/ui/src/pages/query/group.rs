@@ -33,7 +33,10 @@ pub fn tell(step: &Step) -> Sentence {
         Some(before) => Sentence::new(
             format!("The table of groups grows to {}.", counted(step.buckets, "bucket")),
             batch,
-            format!("{groups} > half of {} → grow", counted(before, "bucket")),
+            match 2 * step.groups > before {
+                true => format!("{groups} > half of {} → grow", counted(before, "bucket")),
+                false => format!("keys number the buckets, and one is past the last of {} → grow", grouped(before)),
+            },
         ),
         None if step.new_groups == 0 => Sentence::new(
             format!("{} found no new group.", counted(step.batch_rows, "row")),
