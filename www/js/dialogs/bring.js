@@ -18,6 +18,7 @@ const dialogs = new WeakMap();
  * @param {import("../lab.js").Lab} lab
  */
 export function showBring(lab) {
+  /** @type {Dialog} */
   const dialog = dialogs.get(lab) ?? new Dialog(lab, "Bring your query", () => view());
   dialogs.set(lab, dialog);
   const box = () => /** @type {HTMLTextAreaElement} */ (dialog.element.querySelector("textarea"));
