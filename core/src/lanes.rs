@@ -1,6 +1,21 @@
-//! Questions about many words at once. Each is asked of a vector register's lanes together, where the target has them.
+//! Work on many words at once. It is done on a vector register's lanes together, where the target has them.
 
-use wide::{i64x2, u8x16, u32x4};
+use wide::{i32x4, i64x2, u8x16, u32x4};
+
+use crate::prelude::*;
+
+pub fn widened(narrow: &[i32]) -> Vec<i64> {
+    let (fours, rest) = narrow.as_chunks::<4>();
+    let with_signs = |&four: &[i32; 4]| -> [i64; 4] {
+        let lanes = i32x4::from_array(four);
+        let signs: i32x4 = lanes >> 31u32;
+        let (first, second) = if cfg!(target_endian = "little") { (lanes, signs) } else { (signs, lanes) };
+        bytemuck::cast([first.interleave_low(second), first.interleave_high(second)])
+    };
+    let mut wide = Vec::from_iter(fours.iter().map(with_signs)).into_flattened();
+    wide.extend(rest.iter().map(|&word| i64::from(word)));
+    wide
+}
 
 /// The least `bits` for which every word lies from −2^bits to 2^bits.
 pub fn bits_needed(words: &[i64]) -> u32 {
@@ -49,7 +64,6 @@ pub fn any_true(flags: &[bool]) -> bool {
 mod tests {
     use super::*;
     use crate::hash::mix;
-    use crate::prelude::*;
 
     #[test]
     fn each_agrees_with_a_plain_loop_at_every_length() {
@@ -60,6 +74,8 @@ mod tests {
             assert_eq!(Some(bits_needed(&words)), (0..64).find(fits));
             let (least, greatest) = (word(20), word(21));
             assert_eq!(any_within(&words, least, greatest), words.iter().any(|word| (least..=greatest).contains(word)));
+            let narrow = Vec::from_iter(words.iter().map(|&word| word as i32));
+            assert_eq!(widened(&narrow), Vec::from_iter(narrow.iter().map(|&word| i64::from(word))));
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
             assert_eq!(any_true(&Vec::from_iter(numbers.iter().map(|&number| number == 3))), numbers.contains(&3));

@@ -97,7 +97,8 @@ test("playing and scrubbing", async ({ page, lab }) => {
     ["Query", /all four/],
   ]) {
     await lab.press(name);
-    await lab.pick("Data", await page.getByRole("option", { name: sample }).first().textContent());
+    if (name === "Query") await lab.press(await page.getByRole("button", { name: sample }).textContent());
+    else await lab.pick("Data", await page.getByRole("option", { name: sample }).first().textContent());
     const scrubber = page.getByRole("slider", { name: "Step" });
     const last = Number(await scrubber.getAttribute("max"));
     rows[name] = await longTasks(page, async () => {

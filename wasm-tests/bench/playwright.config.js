@@ -7,5 +7,6 @@ export default {
   outputDir: "../../test-results",
   workers: 1,
   timeout: 600_000,
+  use: { ...tests.use, actionTimeout: 60_000 },
   webServer: { ...tests.webServer, cwd: "../.." },
 };

@@ -12,6 +12,7 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Default)]
 struct Partners {
     probe_row: u32,
+    key: u32,
     first: u32,
     count: u32,
 }
@@ -87,11 +88,15 @@ impl Probe {
         let pads = spec.is_plain() && spec.kind == Kind::Left;
         let (ids, groups) = (self.key_ids.as_slice(), table.groups.as_slice());
         let unmatched = Group { start: table.null_row, len: 1, ..Group::default() };
-        let rows = places_where(ids.len(), |row| pads | (ids[row] != RowSet::ABSENT));
-        self.partners.resize(rows.len(), Partners::default());
+        let is_selective = !pads && lanes::any_is(ids, RowSet::ABSENT);
+        let matched = is_selective.then(|| places_where(ids.len(), |row| ids[row] != RowSet::ABSENT));
+        let matched = matched.as_deref();
+        self.partners.resize(matched.unwrap_or(ids).len(), Partners::default());
         for (place, partners) in self.partners.iter_mut().enumerate() {
-            let group = groups.get(ids[rows[place] as usize] as usize).unwrap_or(&unmatched);
-            *partners = Partners { probe_row: rows[place], first: group.start, count: group.len };
+            let probe_row = matched.map_or(place as u32, |rows| rows[place]);
+            let key = ids[probe_row as usize];
+            let group = groups.get(key as usize).unwrap_or(&unmatched);
+            *partners = Partners { probe_row, key, first: group.start, count: group.len };
         }
         Ok(())
     }
@@ -100,13 +105,13 @@ impl Probe {
     pub fn pair(&mut self, table: &HashTable, is_listed: bool) -> Paired {
         self.probe_rows.clear();
         self.build_rows.clear();
-        let (partners, ids, groups) = (self.partners.as_slice(), self.key_ids.as_slice(), table.groups.as_slice());
+        let (partners, groups) = (self.partners.as_slice(), table.groups.as_slice());
         let (mut pairs, mut most_matches) = (0, 0);
         let (mut next, mut done) = (self.next, self.partners_done);
         // Unless the batch fills up, the rows after the last that has partners are passed over too.
-        let mut rows_begun = ids.len();
-        while let Some(&Partners { probe_row, first, count }) = partners.get(next) {
-            if let Some(group) = groups.get(ids[probe_row as usize] as usize).filter(|_| done == 0) {
+        let mut rows_begun = self.key_ids.len();
+        while let Some(&Partners { probe_row, key, first, count }) = partners.get(next) {
+            if let Some(group) = groups.get(key as usize).filter(|_| done == 0) {
                 group.hits.set(group.hits.get() + 1);
                 most_matches = most_matches.max(count);
             }

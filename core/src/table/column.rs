@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::{Field, decimal};
 use crate::batch::BATCH_ROWS;
+use crate::lanes;
 use crate::prelude::*;
 
 /// Words, in 32 bits each for as long as they all fit.
@@ -85,10 +86,10 @@ impl Column {
         Some((least, greatest))
     }
 
-    /// Appends the words and null flags of at most a batch of `rows`.
+    /// Fills empty lists with the words and null flags of at most a batch of `rows`.
     pub(crate) fn read(&self, rows: Range<usize>, words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
         match &self.words {
-            Words::Narrow(stored) => widen(&stored[rows.clone()], words),
+            Words::Narrow(stored) => *words = lanes::widened(&stored[rows.clone()]),
             Words::Wide(stored) => words.extend_from_slice(&stored[rows.clone()]),
         }
         if self.field.nullable {
@@ -133,16 +134,4 @@ impl Column {
         };
         words + self.nulls.capacity() as u64 + self.field.dictionary().bytes()
     }
-}
-
-/// Appends at most a batch of narrow words as wide ones. It takes four at a turn, since a build for size unrolls no loop.
-fn widen(narrow: &[i32], wide: &mut Vec<i64>) {
-    let (fours, rest) = narrow.as_chunks::<4>();
-    let start = wide.len();
-    wide.extend_from_slice(&[0; BATCH_ROWS][..4 * fours.len()]);
-    for (place, four) in wide[start..].as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let [first, second, third, fourth] = fours[place];
-        *four = [first.into(), second.into(), third.into(), fourth.into()];
-    }
-    wide.extend(rest.iter().map(|&word| i64::from(word)));
 }

@@ -133,7 +133,7 @@ class CutoffLab extends HTMLElement {
     const starting = (this.#starting ??= {});
     return (starting.done ??= this.#start(starting).catch((thrown) => {
       const message = `Cutoff could not start: ${messageOf(thrown)}`;
-      this.#shadow.replaceChildren(this.#still, message);
+      this.#shadow.replaceChildren(this.#still, Object.assign(document.createElement("p"), { textContent: message }));
       this.#starting = undefined;
       this.#tell("error", { message, field: "" });
     }));
