@@ -72,10 +72,14 @@ for (const name of MECHANISMS) {
       ];
       await page.getByRole("button", { name: "Play" }).focus();
       const frames = [await frame()];
+      // A value that changed its element would be seen to fly in from another's place.
+      await pills.evaluateAll((all) => all.forEach((it) => (it.label = it.textContent)));
+      const changed = () => pills.evaluateAll((all) => all.filter((it) => it.label !== it.textContent).length);
       while (!(await page.getByRole("button", { name: "Replay" }).isVisible())) {
         await page.keyboard.press("ArrowRight");
         await expect.poll(frame).not.toEqual(frames.at(-1));
         frames.push(await frame());
+        expect(await changed()).toBe(0);
       }
       expect(new Set(frames.map(([, drawn]) => drawn.join())).size).toBeGreaterThan(1);
       for (const earlier of frames.reverse().slice(1)) {

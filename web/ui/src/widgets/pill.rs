@@ -1,7 +1,8 @@
 //! A single value, drawn with its label and a colour of its own.
 //!
 //! A drawing has the same pills in the same order at every step, and only says where each is and how it looks. The style
-//! sheet moves them. So stepping back plays a step in reverse, and a still needs no code of its own.
+//! sheet moves them. So stepping back plays a step in reverse, and a still needs no code of its own. A shape that
+//! comes and goes must be in a group of its own, or else the pills beside it would swap elements, and all move.
 
 use super::{Area, Drawing, text_width};
 

@@ -122,11 +122,14 @@ fn lanes(drawing: &mut Drawing, table: &Table, frame: &Frame, scene: Scene) {
         }
     }
     drawing.height = slot(0, counted_lane).bottom() + 8.0;
-    if let Some(cut) = table.cut.filter(|_| is_split) {
-        let x = GUTTER + pitch * cut as f64;
-        drawing.line("rule", (x, TOP - 6.0), (x, drawing.height));
-        drawing.text("strong mid", (x.min(scene.width - 34.0), 11.0), "boundary");
-    }
+    let bottom = drawing.height;
+    drawing.group("", &|drawing| {
+        if let Some(cut) = table.cut.filter(|_| is_split) {
+            let x = GUTTER + pitch * cut as f64;
+            drawing.line("rule", (x, TOP - 6.0), (x, bottom));
+            drawing.text("strong mid", (x.min(scene.width - 34.0), 11.0), "boundary");
+        }
+    });
 }
 
 /// The naive sum, the broker's count and the truth, side by side.

@@ -77,14 +77,18 @@ impl Picture<'_> {
         let title = if rows.len() as u64 == self.frame.outline.docs { "The table" } else { "After WHERE" };
         let unit = format!("of {} {} used", rows.len(), plural(rows.len() as u64, "row"));
         shelf.caption(drawing, title, "", &used.to_string(), &unit);
-        let is_used = |segment: usize| self.frame.has_merged(segment);
         for (segment, &at) in shelf.boxes.iter().enumerate() {
-            drawing.rect(if is_used(segment) { "node" } else { "unread" }, at, 8.0);
+            drawing.rect(if self.frame.has_merged(segment) { "node" } else { "unread" }, at, 8.0);
         }
         for row in rows {
             let look = if self.is_merged(row) { Look::Solid } else { Look::Faded };
             self.pill(drawing, row, shelf.slot(row.home.0, row.home.1), look);
         }
+        drawing.group("", &|drawing| self.stop_line(drawing, shelf, title));
+    }
+
+    fn stop_line(&self, drawing: &mut Drawing, shelf: &Shelf, title: &str) {
+        let is_used = |segment: usize| self.frame.has_merged(segment);
         let has_stopped = matches!(self.frame.leaves[0].end, Some(End::Exit | End::Satisfied));
         let next = (0..shelf.boxes.len()).rev().take_while(|&segment| !is_used(segment)).last();
         if let Some(at) = next.filter(|_| has_stopped).map(|segment| shelf.boxes[segment]) {
