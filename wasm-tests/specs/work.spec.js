@@ -170,3 +170,15 @@ test("in the editor Enter is a new line, and Tab takes a completion", async ({ p
   }
   await expect(page.locator(".cm-line")).toHaveText(["SELECT mod", /FROM airlines$/]);
 });
+
+test("a reload that brings back the address from before the last change keeps that change", async ({ page, lab }) => {
+  await lab.type("LIMIT", "137");
+  await expect.poll(() => (page.url().includes("#1.") ? inLink(page.url()) : "")).toContain("137");
+  const earlier = page.url();
+  await lab.type("LIMIT", "246");
+  await expect(page).not.toHaveURL(earlier);
+  await page.addInitScript((earlier) => history.replaceState(null, "", earlier), earlier);
+  await page.reload();
+  await lab.settled();
+  await expect(lab.field("LIMIT")).toHaveValue("246");
+});

@@ -5,7 +5,7 @@ const KEY = "cutoff-work";
 /**
  * Takes up the tab's earlier work, and keeps it again whenever the page is left.
  * @param {import("./lab.js").Lab} lab
- * @returns {boolean} Whether that work was left at this very address, and so is at least as new as the address.
+ * @returns {boolean} Whether that work is at least as new as the address.
  */
 export function resumeWork(lab) {
   // Closing or reloading then asks first if the work cannot be kept.
@@ -16,11 +16,17 @@ export function resumeWork(lab) {
     if (!kept) return false;
     lab.hosted = kept.hosted;
     lab.app.resume(kept.work);
-    return kept.address === location.hash;
+    // The address trails the work, so a reload may bring back an address that the page went on to replace.
+    return wasReloaded() || kept.address === location.hash;
   } catch {
     // The browser allows no storage, or the work is another release's. The address still has the open page.
     return false;
   }
+}
+
+function wasReloaded() {
+  const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  return navigation?.type === "reload";
 }
 
 /** @param {import("./lab.js").Lab} lab */

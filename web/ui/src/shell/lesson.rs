@@ -38,8 +38,9 @@ pub fn Lesson(cx: &Cx) -> Html {
     let marks = reports.as_ref().filter(|_| is_marked).map(|reports| paper.marks(reports, &attempts));
     let refusal = answers.error().filter(|_| is_current).map(|error| problem(&error.message));
     let (number, count) = (course.step + 1, course.scenarios.len());
+    let is_busy = marks.is_none() && refusal.is_none() && !awaits_files;
     html! {
-        <section class="card guide lesson accent" aria-label="Lesson" aria-busy={(marks.is_none() && refusal.is_none()).to_string()}>
+        <section class="card guide lesson accent" aria-label="Lesson" aria-busy={is_busy.to_string()}>
             <div class="heading"><h2>{&course.lesson.title}</h2><p class="note">{format!("{number} of {count}")}</p></div>
             <div class="stack" aria-live="polite">
                 {marks.as_ref().and_then(|marks| homework::outcome(cx, course, marks)).unwrap_or_default()}
