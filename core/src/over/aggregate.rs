@@ -1,6 +1,7 @@
 //! MIN, MAX, SUM, COUNT and AVG, with Flink's arithmetic.
 
 use core::cell::Cell;
+use core::hint::select_unpredictable;
 
 use bigdecimal::BigDecimal;
 use bigdecimal::num_bigint::BigInt;
@@ -65,17 +66,18 @@ impl Aggregate {
     }
 
     /// Nulls are skipped.
-    #[inline]
+    #[inline(always)]
     pub fn add(&self, accumulator: &mut Accumulator, cell: Option<i64>) {
         let Some(word) = cell else { return };
         let held = accumulator.word;
-        let is_first = accumulator.count == 0;
+        let extreme = if accumulator.count == 0 { word } else { held };
         accumulator.count += 1;
+        // Whether a row is a new extreme cannot be predicted, so the word is selected without a branch.
         accumulator.word = match self.function {
-            Function::Min if is_first || self.result.compare(word, held).is_lt() => word,
-            Function::Max if is_first || self.result.compare(word, held).is_gt() => word,
+            Function::Min => select_unpredictable(self.result.compare(word, extreme).is_lt(), word, extreme),
+            Function::Max => select_unpredictable(self.result.compare(word, extreme).is_gt(), word, extreme),
             Function::Sum | Function::Avg => self.sum(held, word),
-            _ => held,
+            Function::Count => held,
         };
     }
 
@@ -96,7 +98,7 @@ impl Aggregate {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, &Accumulator { word, count }: &Accumulator) -> Option<i64> {
         match (self.function, self.result.class()) {
             (Function::Count, _) => Some(count),

@@ -53,7 +53,6 @@ pub struct Step {
     /// What the segment's values showed, if the rule has just been asked.
     pub reason: Option<String>,
     /// So far, on all servers.
-    pub segments_opened: u32,
     pub segments_skipped: u32,
 }
 

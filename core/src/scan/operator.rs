@@ -176,7 +176,7 @@ impl Operator for Scan {
 
     fn record(&mut self, trace: &mut Trace) {
         let Some(Pulled { is_first, read, passed }) = self.pulled.take() else { return };
-        let Shared { node, spec, opened, skipped, .. } = &*self.shared;
+        let Shared { node, spec, skipped, .. } = &*self.shared;
         let asked = spec.skip_rule.as_ref().filter(|_| is_first);
         // A segment that is read is a decision only where it is the first, or follows one that was skipped.
         let follows_skip = || self.segment.checked_sub(1).is_none_or(|before| spec.skips(before));
@@ -196,7 +196,6 @@ impl Operator for Scan {
             read: read as u32,
             passed: passed as u32,
             reason: asked.map(|rule| rule.reason(self.segment)),
-            segments_opened: opened.get(),
             segments_skipped: skipped.get(),
         });
     }

@@ -86,6 +86,7 @@ impl Interner {
     pub fn with_capacity(entries: usize) -> Self {
         Self { codes: HashTable::with_capacity(entries), ..Self::default() }
     }
+
     pub fn bytes(&self) -> u64 {
         self.codes.allocation_size() as u64
     }

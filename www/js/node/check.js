@@ -31,7 +31,7 @@ export async function sourceOf({ attributes }, folder) {
 }
 
 /** @param {Element} figure */
-export const claimsOf = (figure) =>
+const claimsOf = (figure) =>
   (figure.getAttribute("claims") ?? "")
     .split(";")
     .map((claim) => claim.trim())

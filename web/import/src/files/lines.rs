@@ -7,19 +7,24 @@ pub struct Lines<'a> {
     bytes: &'a [u8],
     /// A line feed, or a carriage return in a text that has none.
     end: u8,
-    offset: usize,
     line: u32,
+    /// The offset at which that line ends.
+    line_end: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn of(text: &'a str) -> Self {
-        Self { bytes: text.as_bytes(), end: if text.contains('\n') { b'\n' } else { b'\r' }, offset: 0, line: 1 }
+        let (bytes, end) = (text.as_bytes(), if text.contains('\n') { b'\n' } else { b'\r' });
+        Self { bytes, end, line: 1, line_end: memchr::memchr(end, bytes).unwrap_or(usize::MAX) }
     }
 
+    #[inline]
     pub fn at(&mut self, offset: usize) -> u32 {
-        let offset = offset.clamp(self.offset, self.bytes.len());
-        self.line += memchr::memchr_iter(self.end, &self.bytes[self.offset..offset]).count() as u32;
-        self.offset = offset;
+        while self.line_end < offset {
+            let start = self.line_end + 1;
+            self.line_end = memchr::memchr(self.end, &self.bytes[start..]).map_or(usize::MAX, |length| start + length);
+            self.line += 1;
+        }
         self.line
     }
 }

@@ -73,7 +73,7 @@ impl<'a> Rows<'a> {
             let is_text = |byte: &u8| !b"\r\n".contains(byte);
             row.line = self.lines.at(from + raw.iter().position(is_text).unwrap_or(0));
             row.last_line = self.lines.at(from + raw.iter().rposition(is_text).unwrap_or(0));
-            if row.width() > 0 {
+            if !row.cells.as_slice().trim_start().is_empty() {
                 return true;
             }
         }
