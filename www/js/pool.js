@@ -4,6 +4,8 @@ import { isRefusal, messageOf, refusal } from "./errors.js";
 
 /** Keeping a second job at each worker hides the time that messages take. */
 const JOBS_PER_WORKER = 2;
+/** Jobs that can wait are mostly asked for as a verdict is drawn. They leave the cores free until that frame is shown. */
+const FRAME_MS = 20;
 /** A browser can end a worker without a word. If one takes longer than this to answer a cancellation, all are replaced. */
 const ANSWER_MS = 2_000;
 
@@ -103,7 +105,7 @@ export class Pool {
   #place(job) {
     if (job.order.priority > 0) return this.#assign(job, this.#workers[0] ?? this.#hire());
     this.#waiting.push(job);
-    this.#dispatch();
+    setTimeout(() => this.#dispatch(), FRAME_MS);
   }
 
   #dispatch() {
