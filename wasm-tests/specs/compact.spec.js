@@ -209,10 +209,31 @@ test("the Embed dialog previews a compact figure, and writes its attributes", as
   await lab.dialog.getByRole("combobox", { name: "Show" }).selectOption("parts");
   await lab.dialog.getByRole("checkbox", { name: "The chart" }).check();
   await lab.dialog.getByRole("checkbox", { name: "Repeat" }).check();
-  await lab.field("To step").fill("2");
-  await lab.field("To step").press("Tab");
+  await lab.dialog.getByRole("combobox", { name: "To", exact: true }).selectOption({ label: "Step 2" });
   await expect(lab.field("the snippet")).toHaveValue(/parts="input state result chart".* to="2" loop="true"/);
   await expect(lab.dialog.locator("p.caption")).toContainText("Segment 1 is merged");
   const picture = /cutoff-[\w-]+\.svg/.exec(await lab.field("the snippet").inputValue())[0];
   expect(String(await lab.download(`Save ${picture}`))).toContain("Segment 1");
+});
+
+test("the Embed dialog offers only what a query has, and numbers steps as the timeline does", async ({ page, lab }) => {
+  const [to, show] = ["To", "Show"].map((name) => lab.dialog.getByRole("combobox", { name, exact: true }));
+  const embed = async (sql) => {
+    await lab.open({ tables: { f: { sample: "flights-january" } }, sql, view: { page: "query" } });
+    await lab.press("Share");
+    await lab.press("Embed in a page");
+    await expect(lab.field("the snippet")).toHaveValue(/cutoff-lab/);
+  };
+  await embed("SELECT origin, COUNT(*) FROM f GROUP BY origin");
+  await expect(show).toBeHidden();
+  await expect(to).toBeHidden();
+  await page.keyboard.press("Escape");
+
+  await embed("SELECT DISTINCT dest FROM f WHERE distance > 500");
+  await expect(show).toBeVisible();
+  const label = await to.getByRole("option").nth(3).textContent();
+  expect(label).not.toBe("Step 4");
+  await to.selectOption({ label });
+  await expect(lab.field("the snippet")).toHaveValue(/ to="4"/);
+  await expect(lab.dialog.getByRole("slider", { name: "Step" })).toHaveValue(label.replace("Step ", ""));
 });

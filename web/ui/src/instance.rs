@@ -9,7 +9,7 @@ use wasm_bindgen::prelude::*;
 use yew::{AppHandle, Renderer};
 
 use crate::host::{Host, thrown};
-use crate::shell::{App, Props};
+use crate::shell::{App, Props, figure};
 use crate::state::{Action, Attributes, Brought, Dispatcher, Mark, OwnTable, State, Statement, Status};
 use crate::state::{setting_in, statements_of};
 use crate::{controls, format, pages};
@@ -74,8 +74,10 @@ pub struct About {
     place: u32,
     page: PageName,
     cursor: usize,
-    /// The same event as an embed's `step` names it, if that can.
-    step: Option<usize>,
+    /// Where the cursor is at each step that an embed's attributes can name.
+    steps: Vec<usize>,
+    /// Whether the run has a mechanism that a compact figure draws.
+    has_figure: bool,
     /// Whether the page has changed since the run on screen, and no new run is coming.
     is_outdated: bool,
     /// Whether a run is awaited.
@@ -211,7 +213,8 @@ impl Instance {
             place: state.visits,
             page: state.topic().name,
             cursor: state.lab().cursor,
-            step: state.lab().shown().and_then(|run| run.steps().position(|index| index == state.lab().cursor)),
+            steps: state.lab().shown().map(|run| run.steps().collect()).unwrap_or_default(),
+            has_figure: state.lab().shown().is_some_and(|run| figure::page_of(&state, run).is_some()),
             is_outdated: state.lab().is_outdated(),
             is_busy: matches!(state.lab().status, Status::Running(_)),
             settings: settings.iter().map(|setting| (setting.name, setting.label)).collect(),

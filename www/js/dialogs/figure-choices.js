@@ -1,6 +1,6 @@
 // What the author chooses in the Embed dialog, and the attributes that it comes to.
 import { html, nothing } from "lit-html";
-import { checkbox, field, select } from "./dialog.js";
+import { checkbox, select } from "./dialog.js";
 
 const PANELS = {
   story: "Sentence and playback",
@@ -51,7 +51,13 @@ export class FigureChoices {
   /** @param {import("#wasm/cutoff-main.js").About} about */
   constructor(about) {
     this.#about = about;
-    this.step = String(about.step ?? "");
+    this.step = this.#shownStep();
+  }
+
+  /** The step on screen as the attribute names it, or nothing if only the scenario can. */
+  #shownStep() {
+    const step = this.#about.steps.indexOf(this.#about.cursor);
+    return step < 0 ? "" : String(step);
   }
 
   /** @returns {Record<string, string>} */
@@ -93,16 +99,19 @@ export class FigureChoices {
     const mayHaveDistinct = ["distinct", "query"].includes(this.#about.page);
     const parts = Object.entries(PARTS).filter(([name]) => mayHaveDistinct || !["sent", "sketch"].includes(name));
     const steps = [
-      [String(this.#about.step ?? ""), `This step (${this.#about.cursor})`],
+      [this.#shownStep(), `This step (${this.#about.cursor})`],
       ["start", "The start"],
       ["end", "The end"],
     ];
-    return html`${select("Show", SIZES, this.size, text("size"))}
+    // The author sees the timeline's numbers, which count more events than the attributes do.
+    const between = this.#about.steps.map((cursor, step) => [String(step), `Step ${cursor}`]).slice(1, -1);
+    return html`${this.#about.hasFigure ? select("Show", SIZES, this.size, text("size")) : nothing}
       ${this.size === "panels" ? members("Panels", this.panels, Object.entries(PANELS)) : nothing}
       ${this.size === "parts" ? members("Parts", this.parts, parts) : nothing}
       ${select("Starts at", steps, this.step, text("step"))}
-      <div class="buttons asking">
-        ${field("From step", this.from, "start", text("from"))} ${field("To step", this.to, "end", text("to"))}
+      <div class="buttons asking" ?hidden=${between.length === 0}>
+        ${select("From", [["", "The start"], ...between], this.from, text("from"))}
+        ${select("To", [...between, ["", "The end"]], this.to, text("to"))}
       </div>
       ${select("Theme", THEMES, this.theme, text("theme"))}
       ${checkbox("Play when it comes into view", this.autoplay, flag("autoplay"))}

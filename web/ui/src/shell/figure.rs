@@ -25,7 +25,7 @@ pub fn has_steps(state: &State) -> bool {
 }
 
 /// The page of the mechanism that is drawn. Of several in one query, that is the first of these.
-fn page_of(state: &State, run: &Run) -> Option<&'static Page> {
+pub fn page_of(state: &State, run: &Run) -> Option<&'static Page> {
     let outline = &run.outline;
     let has =
         [outline.distinct.is_some(), outline.join.is_some(), outline.over.is_some(), !run.scenario.catalog.is_empty()];
@@ -53,7 +53,9 @@ pub fn draw(state: &State, answers: &Answers, width: f64) -> Result<Drawing, Str
             }
             _ => continue,
         };
-        let own = own.ok_or_else(|| format!("This scenario has nothing to draw for the part \"{name}\"."))?;
+        let hint =
+            if page.is_none() { " Parts draw a DISTINCT, a join, a streaming window or statistics." } else { "" };
+        let own = own.ok_or_else(|| format!("This scenario has nothing to draw for the part \"{name}\".{hint}"))?;
         if own.height > 0.0 {
             drawing.stack(own);
         }

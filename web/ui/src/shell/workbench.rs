@@ -11,7 +11,7 @@ use cutoff_core::table::Type;
 use yew::prelude::*;
 
 use crate::controls::{self, Sql};
-use crate::format::grouped;
+use crate::format::counted;
 use crate::state::Action;
 use crate::view::batch::use_settled;
 use crate::view::{Cx, View};
@@ -89,7 +89,7 @@ fn TableEntry(Props { cx, name, source }: &Props) -> Html {
     let first_table = cx.lab().scenario.query.as_ref().and_then(Query::first_table);
     html! {
         <details open={first_table.is_some_and(|first| first.matches(name))} ontoggle={Callback::from(move |_| is_asked.set(true))}>
-            <summary><strong>{name}</strong>{" "}{table.map(|table| grouped(table.rows))}</summary>
+            <summary><strong>{name}</strong>{" "}{table.map(|table| counted(table.rows, "row"))}</summary>
             {table.map(columns)}
             {refusal(answers.error().filter(|_| cx.lab().refusal().is_none()))}
         </details>
