@@ -8,6 +8,7 @@ test("the keyboard steps either way, and a step looks the same from both sides",
   await expect(lab.sentence).toContainText("The query wants 8,000 distinct values");
   await page.keyboard.press("Shift+ArrowRight");
   await expect(lab.sentence).toContainText("Flush 1 sends");
+  await expect(lab.stage).toContainText("it would scan 27,004 docs");
   const forwards = await lab.stage.textContent();
   await page.keyboard.press("ArrowRight");
   await expect(lab.sentence).toContainText("Segment 3 is merged");

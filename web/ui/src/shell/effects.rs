@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
 use crate::host::{self, News};
-use crate::state::{Action, Lab, Landing, SPEEDS, Status};
+use crate::state::{Action, Lab, SPEEDS, Status};
 use crate::view::Cx;
 use crate::{pages, tools};
 
@@ -140,12 +140,14 @@ fn use_events(cx: &Cx) {
 }
 
 /// Scrolls to the story when a run starts to play, since a tool far beneath it may have asked for that.
+///
+/// It follows a count, and not the run's status: a quick run can end before the effects of its start are due.
 #[hook]
 fn use_story_in_view(cx: &Cx) -> NodeRef {
-    let (node, lab) = (use_node_ref(), cx.lab());
-    let (story, may_scroll) = (node.clone(), lab.good.is_some() && cx.state.embed.is_none());
-    use_effect_with(matches!(lab.status, Status::Running(_)) && lab.landing == Landing::Play, move |&starts| {
-        story.cast().filter(|_| starts && may_scroll).inspect(tools::reveal);
+    let node = use_node_ref();
+    let (story, is_site) = (node.clone(), cx.state.embed.is_none());
+    use_effect_with(cx.state.replays, move |&replays| {
+        story.cast().filter(|_| replays > 0 && is_site).inspect(tools::reveal);
     });
     node
 }

@@ -59,6 +59,8 @@ pub struct State {
     pub visits: u32,
     /// The visit at which the user brought something that a tool shows, which is then scrolled to.
     pub tool_brought_at: Option<u32>,
+    /// Counts the runs that a tool has put on the stage to be played.
+    pub replays: u32,
     /// Why something that the user asked for, other than a run, did not happen.
     pub notice: Option<String>,
     /// `None` on the full site.
@@ -170,6 +172,7 @@ impl State {
     /// Asks for a run of the lab's scenario. An answer to any earlier one is then ignored.
     fn rerun(&mut self, landing: Landing) {
         self.runs += 1;
+        self.replays += u32::from(landing == Landing::Play && self.lab().good.is_some());
         let status = Status::Running(self.runs);
         let lab = self.lab_mut();
         lab.abandon(status);
