@@ -45,6 +45,9 @@ pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decima
 /// The memory that a run's tables and operators may hold.
 pub const RUN_BYTES: u64 = 2 << 30;
 
+/// What the rows of a report, a page of the result or a download may take when they are written out.
+pub const LISTED_BYTES: u64 = 256 << 20;
+
 impl Limit {
     pub(crate) const fn new(most: u64, unit: &'static str) -> Self {
         Self { most, unit }

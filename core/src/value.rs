@@ -6,7 +6,7 @@ use serde::de::{self, Deserializer, Visitor};
 
 use crate::prelude::*;
 
-/// Pinot's column types.
+/// Pinot's column types, and DATE.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -21,6 +21,8 @@ pub enum Type {
     Timestamp,
     String,
     Bytes,
+    /// A day. Its cells are those of a TIMESTAMP at midnight UTC.
+    Date,
 }
 
 impl Type {
@@ -28,7 +30,7 @@ impl Type {
     pub fn width(self) -> Option<u64> {
         match self {
             Self::Int | Self::Float | Self::Boolean => Some(4),
-            Self::Long | Self::Double | Self::Timestamp => Some(8),
+            Self::Long | Self::Double | Self::Timestamp | Self::Date => Some(8),
             Self::BigDecimal | Self::String | Self::Bytes => None,
         }
     }

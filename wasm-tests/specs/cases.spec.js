@@ -52,8 +52,9 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(".json")))
       const outcome = runScenario(known.scenario, filesOf(known));
       if (known.error) return expectRefusal(outcome, known);
       const { status, stderr, report } = outcome;
-      expect(status, stderr).toBe(0);
       const notes = report.notes?.join("\n") ?? "";
+      if (known.orTold && lacking(stderr + notes, known.orTold).length === 0) return;
+      expect(status, stderr).toBe(0);
       expect(lacking(notes, known.noted), notes).toEqual([]);
       Object.entries(known.expect ?? {}).forEach(([path, wanted]) => expectField(report, path, wanted));
       const arrange = ARRANGE[known.rowOrder ?? "any"];

@@ -26,7 +26,7 @@ async function createTables(duck, generator) {
 function spelt(rows, kinds) {
   const cell = (value, place) => {
     if (value === null || kinds[place] === "text" || kinds[place] === "flag") return value;
-    return kinds[place] === "time" && typeof value === "string" ? Date.parse(`${value}Z`) : Number(value);
+    return ["time", "date"].includes(kinds[place]) && typeof value === "string" ? Date.parse(`${value}Z`) : Number(value);
   };
   return rows.map((row) => JSON.stringify(row.map(cell)));
 }
@@ -45,6 +45,22 @@ function* nodesOf(plan) {
   yield plan.kind;
   for (const child of plan.children) yield* nodesOf(child);
 }
+
+test("a word that DuckDB takes as a column's name is one here too", async () => {
+  const duck = await (await DuckDBInstance.create(":memory:")).connect();
+  const keywords = (await duck.runAndReadAll("SELECT keyword_name FROM duckdb_keywords()")).getRowsJson().flat();
+  const othersKeywords = "top sort minus cluster distribute connect output open prewhere settings safe_cast status";
+  const refused = [];
+  for (const word of [...keywords, ...othersKeywords.split(" ")]) {
+    const sql = `SELECT ${word}, ${word} - 1, ${word} "Alias", ${word} FROM (SELECT 7 AS "${word}") t
+      WHERE ${word} > 0 AND ${word} IN (7) GROUP BY ${word} ORDER BY ${word} DESC`;
+    const answer = await duck.runAndReadAll(sql).catch(() => undefined);
+    if (String(answer?.getRowsJson()) !== "7,6,7,7") continue;
+    const report = await run({ version: 1, sql }).catch(() => undefined);
+    if (String(report?.rows) !== "7,6,7,7") refused.push(word);
+  }
+  expect(refused).toEqual([]);
+});
 
 test("random queries of the whole language give DuckDB's rows", async () => {
   test.setTimeout(120_000 + 50 * QUERIES);

@@ -2,7 +2,9 @@
 import fc from "fast-check";
 
 const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
-const TEXTS = ["", "a", "B", "ab", "it's", "é", "a%", "b a "];
+const TEXTS = ["", "a", "B", "ab", "it's", "é", "a%", "b a ", "\u00a0ß\u2003"];
+const DATES = ["2023-12-31", "2024-01-31", "2024-02-29", "2024-03-04"];
+const TIME_TEXTS = ["2024-2-3", "2024/02/29 9:05", "2024-01-31 23:30:00-05:00", "2024-03-04T10:00Z", "20240203", "x"];
 const TIMES = ["2023-12-31 23:59:59", "2024-01-31 00:00:00", "2024-02-29 10:30:00", "2024-03-04 00:00:00"];
 
 /** Fractions are quarters, so that sums are exact in any order. `id` numbers the rows. */
@@ -15,19 +17,22 @@ export const COLUMNS = {
   s: { type: "STRING", duck: "VARCHAR", kind: "text", values: TEXTS },
   u: { type: "STRING", duck: "VARCHAR", kind: "text", values: TEXTS.slice(1, 4) },
   t: { type: "TIMESTAMP", duck: "TIMESTAMP", kind: "time", values: TIMES },
+  user: { type: "DATE", duck: "DATE", kind: "date", values: DATES },
+  top: { type: "INT", duck: "INTEGER", kind: "int", values: [1, 30, 400] },
   b: { type: "BOOLEAN", duck: "BOOLEAN", kind: "flag", values: [true, false] },
 };
 export const TABLES = ["a", "b", "c"];
 const NUMBERS = ["int", "float", "decimal"];
-const KINDS = [...NUMBERS, "int", "text", "text", "time", "flag"];
+const KINDS = [...NUMBERS, "int", "text", "text", "time", "date", "flag"];
 const COMPARISONS = ["=", "=", "<>", "<", "<=", ">", ">="];
 const UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute"];
 const LITERALS = {
-  int: ["-2", "0", "1", "2", "3"],
+  int: ["-2", "0", "1", "2", "3", "1_0"],
   float: ["1.5e0", "0e0", "2.25e0"],
   decimal: ["1.5", "-0.5", "2.25", "1.0"],
   text: TEXTS.map(quoted),
   time: TIMES.map((time) => `TIMESTAMP '${time}'`),
+  date: [...DATES, "2024-2-29 10:00:00"].map((date) => `DATE '${date}'`),
   flag: ["TRUE", "FALSE"],
 };
 const TYPE_NAMES = {
@@ -36,6 +41,7 @@ const TYPE_NAMES = {
   decimal: "DECIMAL(18, 2)",
   text: "VARCHAR",
   time: "TIMESTAMP",
+  date: "DATE",
   flag: "BOOLEAN",
 };
 
@@ -97,6 +103,8 @@ export class Generator {
       () => `(${of()} ${this.pick(["//", "%"])} NULLIF(${of()}, 0))`,
       () => `${this.pick(["ABS", "-"])}(${of()})`,
       () => `CAST(${of(this.pick(["float", "decimal", "flag"]))} AS BIGINT)`,
+      () => `TRY_CAST(${of()} AS ${this.pick(["TINYINT", "SMALLINT"])})::INTEGER`,
+      () => `(${of("date")} - ${of("date")})`,
       () => `LENGTH(${of("text")})`,
       () => `STRPOS(${of("text")}, ${of("text")})`,
       () => `EXTRACT(${this.pick([...UNITS, "dow", "doy"])} FROM ${of("time")})`,
@@ -136,7 +144,9 @@ export class Generator {
       () => `REPLACE(${of()}, ${of()}, ${of()})`,
       () => `${this.pick(["LPAD", "RPAD"])}(${of()}, 3, 'xy')`,
       () => `SPLIT_PART(${of()}, 'a', ${this.pick(LITERALS.int)})`,
-      () => `CAST(${of(this.pick(["int", "flag", "time"]))} AS VARCHAR)`,
+      () => `CAST(${of(this.pick(["int", "flag", "time", "date"]))} AS VARCHAR)`,
+      () => `(${of()} || ${of("int")} + 1 || ${of("date")})`,
+      () => `(${this.pick(["", "ROUND", "FLOOR", "ABS"])}(CAST(${of("decimal")} AS DECIMAL(24, 2)) * 1.50) || '')`,
       () => `STRFTIME(${of("time")}, '%Y/%m/%d %a %H')`,
     );
 
@@ -144,13 +154,25 @@ export class Generator {
     this.oneOf(
       () => `(${of()} ${this.pick(["+", "-"])} INTERVAL '${this.below(14)}' ${this.pick(UNITS)})`,
       () => `CAST(DATE_TRUNC('${this.pick(UNITS)}', ${of()}) AS TIMESTAMP)`,
-      () => `CAST(CAST(${of()} AS DATE) AS TIMESTAMP)`,
+      () => `CAST(${of("date")} AS TIMESTAMP)`,
+      () => `(${of("date")} ${this.pick(["+", "-"])} INTERVAL '${this.below(3)} days 1 year ${this.below(3)} months')`,
+      () => `COALESCE(${of("date")}, ${of()})`,
+      () => `TRY_CAST('${this.pick(TIME_TEXTS)}' AS TIMESTAMP)`,
+    );
+
+  date = (of) =>
+    this.oneOf(
+      () => `(${of()} ${this.pick(["+", "-"])} ${this.pick(LITERALS.int)})`,
+      () => `${this.pick(["LAST_DAY", "DATE"])}(${of(this.pick(["date", "time"]))})`,
+      () => `${of("time")}::DATE`,
+      () => `TRY_CAST('${this.pick(TIME_TEXTS)}' AS DATE)`,
     );
 
   /** Two kinds that can be compared. */
   alike() {
     const kind = this.pick(KINDS);
-    return [kind, NUMBERS.includes(kind) && this.chance(30) ? this.pick(NUMBERS) : kind];
+    const family = [NUMBERS, ["time", "date"]].find((kinds) => kinds.includes(kind));
+    return [kind, family && this.chance(30) ? this.pick(family) : kind];
   }
 
   condition(scope, size = 2) {
@@ -166,7 +188,8 @@ export class Generator {
       () => `${this.column(kind, scope)} ${this.pick(COMPARISONS)} ${this.pick(LITERALS[otherKind])}`,
       () => `${value()} ${not} BETWEEN ${value(otherKind)} AND ${value()}`,
       () => `${value()} ${not} IN (${this.some(1, 3, () => this.pick([...LITERALS[otherKind], "NULL", value()]))})`,
-      () => `${value()} IS ${not} NULL`,
+      () => `${value()} ${this.pick([`IS ${not} NULL`, "ISNULL", "NOTNULL"])}`,
+      () => `(${this.column("flag", scope)} = ${value("text")} ${not} ${this.pick(["LIKE 'a%'", "IN ('a')"])})`,
       () => `(${value()} IS ${not} DISTINCT FROM ${value(otherKind)})`,
       () =>
         `${value("text")} ${not} ${this.pick(["LIKE", "ILIKE"])} ${this.pick(["'a%'", "'%b%'", "'_'", "'%a_'", value("text")])}`,
@@ -202,8 +225,7 @@ export class Generator {
       // DuckDB's sums have 38 digits, and it drops decimals to mix one with another number.
       NUMBERS.includes(kind) && (() => `CAST(${call("SUM")} AS ${TYPE_NAMES[kind]})`),
       kind === "int" && (() => (this.chance(50) ? `COUNT(*)${filter}${over}` : call("COUNT", this.pick(KINDS)))),
-      // A streaming average has Flink's arithmetic, which is DuckDB's only for floats.
-      kind === "float" && (() => `(FLOOR(${call("AVG", over ? "float" : this.pick(NUMBERS))} * 4) / 4)`),
+      kind === "float" && (() => `(FLOOR(${call("AVG", this.pick(NUMBERS))} * 4) / 4)`),
     );
   }
 
@@ -225,15 +247,12 @@ export class Generator {
     return this.oneOf(
       () => this.aggregate(kind, own, ` OVER (${partition})`),
       () => this.aggregate(kind, own, tied),
+      () => this.aggregate(kind, own, ` OVER (${partition} ORDER BY ${this.column(this.pick(["int", "time", "date"]), own)})`),
       kind === "int" && (() => `${this.pick(["RANK", "DENSE_RANK"])}()${tied}`),
       id && kind === "int" && (() => `ROW_NUMBER()${strict()}`),
       id && (() => `${this.pick(["LAG", "LEAD"])}(${value()}${this.pick(["", ", 2", ", 1, NULL"])})${strict()}`),
       id && (() => `${this.pick(["FIRST_VALUE", "LAST_VALUE"])}(${value()})${strict(this.pick(frames))}`),
-      id && kind !== "int" && (() => this.aggregate(kind, own, strict(this.pick(frames)))),
-      id &&
-        kind === "int" &&
-        (() =>
-          `${this.pick(["SUM", "MAX", "COUNT"])}(CAST(${this.column("int", own)} AS BIGINT))${strict(this.pick(frames))}`),
+      id && (() => this.aggregate(kind, own, strict(this.pick(frames)))),
     );
   }
 
@@ -311,6 +330,10 @@ export class Generator {
       return `${list((kind) => (this.chance(60) ? this.windowCall(kind, scope, id) : this.column(kind, scope)))} ${sql}`;
     if (this.chance(68)) return `${list((kind) => this.expr(kind, scope))} ${sql}`;
 
+    if (this.chance(10)) {
+      const entry = (kind) => (this.chance(50) ? this.aggregate(kind, scope) : this.expr(kind, { ...scope, outer: [], depth: 0 }, 0));
+      return `${list(entry)} ${sql} GROUP BY ALL`;
+    }
     const key = (kind) => ({ sql: this.expr(kind, { ...scope, outer: [], depth: 0 }, 1), kind });
     // A bare number in GROUP BY would be a place in the select list.
     const keys = this.some(0, 2, () => key(this.pick(kinds))).filter(({ sql }) => /\bt\d+\./.test(sql));

@@ -1,6 +1,7 @@
 //! MIN, MAX, SUM, COUNT and AVG, with DuckDB's arithmetic: a sum of integers widens, and an average is a DOUBLE.
 
 use core::cmp::Ordering;
+use core::hint::select_unpredictable;
 use core::ops::Range;
 
 use bigdecimal::BigDecimal;
@@ -15,7 +16,7 @@ use crate::table::{Class, Field, Type, float_cell, word_float};
 #[derive(Clone, Default)]
 pub struct Accumulator {
     /// The word of the extreme so far, or the sum: its digits, or a float's bits.
-    total: i128,
+    pub total: i128,
     pub count: i64,
     /// The sum of the decimals that are too long for a word.
     spilled: Option<Box<BigDecimal>>,
@@ -24,7 +25,7 @@ pub struct Accumulator {
 #[derive(Clone)]
 pub struct Aggregate {
     pub function: Function,
-    argument: Field,
+    pub argument: Field,
     pub result: Field,
 }
 
@@ -53,16 +54,33 @@ impl Aggregate {
         cells: &Vector,
         rows: Range<usize>,
     ) {
+        self.fold(Each { accumulators, group_of, words: &cells.words, nulls: &cells.nulls, rows });
+    }
+
+    /// Adds one cell, unless it is null.
+    #[inline(always)]
+    pub fn add_cell(&self, accumulator: &mut Accumulator, cell: Option<i64>) {
+        let accumulators = core::slice::from_mut(accumulator);
+        self.fold(Each {
+            accumulators,
+            group_of: |_| 0,
+            words: &[cell.unwrap_or(0)],
+            nulls: &[cell.is_none()],
+            rows: 0..1,
+        });
+    }
+
+    #[inline(always)]
+    fn fold(&self, mut each: Each<impl Fn(usize) -> usize>) {
         let argument = &self.argument;
-        let mut each = Each { accumulators, group_of, cells, rows };
         match (self.function, argument.class()) {
             (Function::Count, _) => each.cell(|_, _| {}),
             (Function::Min | Function::Max, _) => {
                 let beats = if self.function == Function::Min { Ordering::Less } else { Ordering::Greater };
                 each.cell(|held, word| {
-                    if held.count == 0 || argument.compare(word, held.total as i64) == beats {
-                        held.total = word.into();
-                    }
+                    let extreme = if held.count == 0 { word } else { held.total as i64 };
+                    // Whether a row is a new extreme cannot be predicted, so the word is selected without a branch.
+                    held.total = select_unpredictable(argument.compare(word, extreme) == beats, word, extreme).into();
                 });
             }
             (_, Class::Float) => {
@@ -76,22 +94,32 @@ impl Aggregate {
         }
     }
 
+    #[inline(always)]
     pub fn value(&self, held: &Accumulator) -> Option<i64> {
-        let scale = self.argument.scale.unwrap_or(0);
-        let long_sum =
-            held.spilled.as_ref().map(|spilled| BigDecimal::new(held.total.into(), scale.into()) + &**spilled);
-        match (self.function, self.argument.class(), long_sum) {
-            (Function::Count, ..) => Some(held.count),
+        match self.function {
+            Function::Count => Some(held.count),
             _ if held.count == 0 => None,
-            (Function::Min | Function::Max, ..) => Some(held.total as i64),
+            Function::Min | Function::Max => Some(held.total as i64),
+            Function::Sum | Function::Avg => self.sum_or_average(held),
+        }
+    }
+
+    /// The sum of integers or decimals, with all its digits.
+    pub fn exact_sum(&self, held: &Accumulator) -> BigDecimal {
+        let sum = BigDecimal::new(held.total.into(), self.argument.scale.unwrap_or(0).into());
+        held.spilled.iter().fold(sum, |sum, spilled| sum + &**spilled)
+    }
+
+    fn sum_or_average(&self, held: &Accumulator) -> Option<i64> {
+        let scale = self.argument.scale.unwrap_or(0);
+        let long_sum = held.spilled.is_some().then(|| self.exact_sum(held));
+        match (self.function, self.argument.class(), long_sum) {
             (Function::Sum, Class::Float, _) => float_cell(held.float()),
             (Function::Sum, _, Some(sum)) => Some(self.result.decimal_word(&sum)),
             (Function::Sum, _, None) => Some(self.result.wide_word(held.total)),
-            (Function::Avg, Class::Float, _) => float_cell(held.float() / held.count as f64),
-            (Function::Avg, _, Some(sum)) => float_cell(sum.to_string().parse::<f64>().ok()? / held.count as f64),
-            (Function::Avg, _, None) => {
-                float_cell(held.total as f64 / (held.count as f64 * power_of_ten(scale) as f64))
-            }
+            (_, Class::Float, _) => float_cell(held.float() / held.count as f64),
+            (_, _, Some(sum)) => float_cell(sum.to_string().parse::<f64>().ok()? / held.count as f64),
+            (_, _, None) => float_cell(held.total as f64 / (held.count as f64 * power_of_ten(scale) as f64)),
         }
     }
 }
@@ -106,7 +134,8 @@ impl Accumulator {
 struct Each<'a, GroupOf> {
     accumulators: &'a mut [Accumulator],
     group_of: GroupOf,
-    cells: &'a Vector,
+    words: &'a [i64],
+    nulls: &'a [bool],
     rows: Range<usize>,
 }
 
@@ -114,7 +143,7 @@ impl<GroupOf: Fn(usize) -> usize> Each<'_, GroupOf> {
     #[inline(always)]
     fn cell(&mut self, add: impl Fn(&mut Accumulator, i64)) {
         let accumulators = &mut *self.accumulators;
-        let (words, nulls) = (&self.cells.words[..self.rows.end], &self.cells.nulls[..self.rows.end]);
+        let (words, nulls) = (&self.words[..self.rows.end], &self.nulls[..self.rows.end]);
         for row in self.rows.clone() {
             if !nulls[row] {
                 let (held, word) = (&mut accumulators[(self.group_of)(row)], words[row]);

@@ -3,11 +3,12 @@
 use bigdecimal::{BigDecimal, RoundingMode};
 
 use super::evaluate::fill;
-use super::{Expr, Op, Unit, wrong_type, wrong_value};
+use super::{Expr, Op, wrong_type, wrong_value};
 use crate::batch::Vector;
 use crate::prelude::*;
 use crate::query::Target;
 use crate::table::decimal::{self, is_scaled, power_of_ten};
+use crate::table::time_text::TimeText;
 use crate::table::{Class, Field, Type, float_cell, parse_hex, time, word_float};
 use crate::text::excerpt;
 
@@ -15,8 +16,8 @@ use crate::text::excerpt;
 pub struct Conversion {
     /// Whether a value that cannot be converted becomes null.
     is_try: bool,
-    /// For a CAST to DECIMAL: the digits in all, and those after the point.
-    digits: Option<(u8, u8)>,
+    /// The type that a CAST names, which may be narrower than its field.
+    named: Option<Target>,
 }
 
 impl Expr {
@@ -25,35 +26,47 @@ impl Expr {
             Target::Decimal(precision, scale) if scale > precision => {
                 return Err(wrong_type(format!("{to} has more digits after the point than in all.")));
             }
-            Target::Decimal(_, scale) => Field::of_decimals(scale.into()),
-            Target::Integer => Field::computed(Type::Int),
+            Target::Decimal(_, scale) => Field::of_decimals(scale.into()).with_declared_scale(Some(scale)),
+            Target::Tinyint | Target::Smallint | Target::Integer => Field::computed(Type::Int),
             Target::Bigint => Field::computed(Type::Long),
             Target::Float => Field::computed(Type::Float),
             Target::Double => Field::computed(Type::Double),
             Target::Boolean => Field::computed(Type::Boolean),
-            Target::Date | Target::Timestamp => Field::computed(Type::Timestamp),
+            Target::Date => Field::computed(Type::Date),
+            Target::Timestamp | Target::Timestamptz => Field::computed(Type::Timestamp),
             Target::Varchar => Field::computed(Type::String),
         };
         let is_number = |field: &Field| field.is_numeric() || field.ty == Type::Boolean;
         let has_text = self.field.ty == Type::String || field.ty == Type::String;
         if !(has_text
             || self.op == Op::Null
-            || self.field.ty == field.ty
+            || self.field.class() == field.class()
             || is_number(&self.field) && is_number(&field))
         {
             let advice = " EPOCH_MS turns milliseconds into a time, and a time into milliseconds.";
-            let has_time = self.field.ty == Type::Timestamp || field.ty == Type::Timestamp;
+            let has_time = self.field.class() == Class::Timestamp || field.class() == Class::Timestamp;
             let (name, ty, advice) = (self.description(), self.field.ty, if has_time { advice } else { "" });
             return Err(wrong_type(format!("CAST cannot make a {to} of {name}, which is {ty}.{advice}")));
         }
-        let digits = if let Target::Decimal(precision, scale) = to { Some((precision, scale)) } else { None };
-        let cast = Self::new(Op::Cast(Conversion { is_try, digits }), vec![self], field);
-        if to == Target::Date { Self::call("DATE_TRUNC", vec![Self::text(Unit::Day.name()), cast]) } else { Ok(cast) }
+        Ok(Self::new(Op::Cast(Conversion { is_try, named: Some(to) }), vec![self], field))
     }
 }
 
 impl Conversion {
-    pub const IMPLICIT: Self = Self { is_try: false, digits: None };
+    pub const IMPLICIT: Self = Self { is_try: false, named: None };
+
+    /// For a CAST to DECIMAL: the digits in all, and those after the point.
+    fn digits(self) -> Option<(u8, u8)> {
+        if let Some(Target::Decimal(precision, scale)) = self.named { Some((precision, scale)) } else { None }
+    }
+
+    fn holds_integer(self, word: i64, to: &Field) -> bool {
+        match self.named {
+            Some(Target::Tinyint) => i8::try_from(word).is_ok(),
+            Some(Target::Smallint) => i16::try_from(word).is_ok(),
+            _ => to.ty == Type::Long || i32::try_from(word).is_ok(),
+        }
+    }
 
     pub(super) fn apply(self, from: &Field, values: &Vector, to: &Field) -> Result<Vector> {
         let slowly = |word: i64| match self.cell(from, word, to) {
@@ -66,9 +79,11 @@ impl Conversion {
         // The conversions that arithmetic and joins need have loops of their own.
         match (from.class(), to.ty, added_scale) {
             (Class::Integer, Type::Long, None) | (Class::Float, Type::Double, _) => Ok(values.clone()),
+            (Class::Timestamp, Type::Timestamp, _) => Ok(values.clone()),
+            (Class::Timestamp, Type::Date, _) => fill(nulls, |row| Ok(Some(time::start_of_day(words[row])))),
             (Class::Integer, Type::Double, _) => fill(nulls, |row| Ok(float_cell(words[row] as f64))),
             (Class::Decimal, Type::Double, _) => fill(nulls, |row| Ok(float_cell(from.nearest_double(words[row])))),
-            (Class::Integer | Class::Decimal, _, Some(added)) if self.digits.is_none() => {
+            (Class::Integer | Class::Decimal, _, Some(added)) if self.digits().is_none() => {
                 let factor = power_of_ten(added);
                 fill(nulls, |row| match words[row].checked_mul(factor).filter(|&word| is_scaled(word)) {
                     None => slowly(words[row]),
@@ -82,7 +97,7 @@ impl Conversion {
     /// `None` if the value cannot be converted.
     fn cell(self, from: &Field, word: i64, to: &Field) -> Option<Option<i64>> {
         match from.class() {
-            _ if from.ty == to.ty && to.has_ordered_words() && from.has_ordered_words() => Some(Some(word)),
+            Class::Integer if to.class() == Class::Integer => self.holds_integer(word, to).then_some(Some(word)),
             Class::Text => self.parsed(from.dictionary().get(word), to),
             _ if to.is_coded() => Some(Some(to.intern(&text_of(from, word)))),
             Class::Float => self.of_float(word_float(word), to),
@@ -95,8 +110,10 @@ impl Conversion {
         let word = match to.class() {
             Class::Text => to.intern(text),
             Class::Bytes => to.intern(&parse_hex(text)?),
-            // It is cut to the millisecond as a file's cells are, so a time that is copied from the file finds its row.
-            Class::Timestamp => time::Instant::parse(text)?.milliseconds,
+            Class::Timestamp if to.ty == Type::Date => TimeText::parse(text)?.date,
+            Class::Timestamp if self.named == Some(Target::Timestamp) => TimeText::parse(text)?.wall_clock(),
+            // It is read as a file's cells are, so a time that is copied from the file finds its row.
+            Class::Timestamp => TimeText::parse(text)?.instant()?,
             Class::Boolean => match text.trim().to_lowercase().as_str() {
                 "true" | "t" | "yes" | "y" | "1" => 1,
                 "false" | "f" | "no" | "n" | "0" => 0,
@@ -118,7 +135,7 @@ impl Conversion {
             // A tie goes to the even integer.
             Class::Integer => self.of_decimal(&BigDecimal::try_from(libm::rint(number)).ok()?, to),
             _ => {
-                let scale = self.digits.map_or(0, |(_, scale)| scale);
+                let scale = self.digits().map_or(0, |(_, scale)| scale);
                 let digits = libm::round(number * libm::pow(10.0, scale.into()));
                 let (digits, _) = BigDecimal::try_from(digits).ok()?.with_scale(0).into_bigint_and_scale();
                 self.of_decimal(&BigDecimal::new(digits, scale.into()), to)
@@ -129,15 +146,13 @@ impl Conversion {
     /// A tie goes away from zero.
     fn of_decimal(self, number: &BigDecimal, to: &Field) -> Option<Option<i64>> {
         let rounded = |scale: u8| number.with_scale_round(scale.into(), RoundingMode::HalfUp);
-        let word = match (to.class(), self.digits) {
+        let word = match (to.class(), self.digits()) {
             (Class::Boolean, _) => (*number != 0).into(),
             (Class::Float, _) if to.ty == Type::Float => {
                 return self.of_float(number.to_string().parse::<f32>().ok()?.into(), to);
             }
             (Class::Float, _) => return self.of_float(number.to_string().parse().ok()?, to),
-            (Class::Integer, _) => {
-                decimal::whole(&rounded(0)).filter(|&word| to.ty == Type::Long || i32::try_from(word).is_ok())?
-            }
+            (Class::Integer, _) => decimal::whole(&rounded(0)).filter(|&word| self.holds_integer(word, to))?,
             (Class::Decimal, Some((precision, scale))) => {
                 to.decimal_word(&Some(rounded(scale)).filter(|number| number.digits() <= precision.into())?)
             }
@@ -149,8 +164,7 @@ impl Conversion {
 
     #[cold]
     fn refusal(self, from: &Field, word: i64, to: &Field) -> Error {
-        let target =
-            self.digits.map_or(to.ty.to_string(), |(precision, scale)| Target::Decimal(precision, scale).to_string());
+        let target = self.named.map_or(to.ty.to_string(), |named| named.to_string());
         let value = excerpt(&from.text(Some(word)));
         let cause = if from.is_numeric() {
             format!("{value} would overflow {target}")

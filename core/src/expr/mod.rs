@@ -16,7 +16,7 @@ mod typing;
 
 pub use aggregate::{Accumulator, Aggregate};
 pub use cast::Conversion;
-pub use functions::{Unit, function_names};
+pub use functions::function_names;
 pub use typing::common_field;
 
 use crate::batch::Slot;
@@ -130,7 +130,7 @@ impl Expr {
             return false;
         }
         if let (Op::Constant(cell), Op::Constant(other_cell)) = (&self.op, &other.op) {
-            return self.field.value(*cell) == other.field.value(*other_cell);
+            return self.field.text(*cell) == other.field.text(*other_cell) && cell.is_some() == other_cell.is_some();
         }
         self.op == other.op && self.args.iter().zip(&other.args).all(|(arg, other)| arg.is_same_as(other))
     }

@@ -43,7 +43,10 @@ impl Expr {
         }
         let number = decimal::parse(text).ok_or_else(refusal)?;
         let decimals = decimal::decimals(&decimal::canonical(&number));
-        let field = if text.contains('.') { Field::of_decimals(decimals) } else { Field::of_wide_integers() };
+        let field = match text.contains('.') {
+            true => Field::of_decimals(decimals).with_declared_scale(decimal::written_scale(&number)),
+            false => Field::of_wide_integers(),
+        };
         Ok(Self::constant(Some(field.decimal_word(&number)), field))
     }
 
@@ -121,8 +124,18 @@ impl Expr {
     }
 
     pub fn arithmetic(left: Self, operator: Operator, right: Self) -> Result<Self> {
+        let is_days = |side: &Self| matches!(side.field.ty, Type::Int | Type::Long);
+        match (left.field.ty, operator, right.field.ty) {
+            (Type::Date, Operator::Subtract, Type::Date) => return Self::days_between(right, left),
+            (Type::Date, Operator::Add | Operator::Subtract, _) if is_days(&right) => {
+                return left.days_later(Self::arithmetic(Self::integer(0), operator, right)?);
+            }
+            (_, Operator::Add, Type::Date) if is_days(&left) => return right.days_later(left),
+            _ => {}
+        }
         if let Some(other) = [&left, &right].into_iter().find(|side| !side.field.is_numeric()) {
             let advice = match other.field.ty {
+                Type::Date => " A date takes + or - a whole number of days or an INTERVAL, or - another date.",
                 Type::Timestamp => " To move a time, add an INTERVAL. For the time between two, use DATE_DIFF.",
                 Type::String => " To join texts, use ||. To read a number from one, use CAST.",
                 _ => "",
@@ -133,8 +146,13 @@ impl Expr {
         let common = common_field(&[&left, &right])?.anew();
         let scale = |side: &Self| usize::from(side.field.scale.unwrap_or(0));
         let field = match (operator, common.ty) {
+            (_, Type::Float) => common,
             (Operator::Divide, _) | (Operator::DivideWhole, Type::BigDecimal) => Field::computed(Type::Double),
-            (Operator::Multiply, Type::BigDecimal) => Field::of_decimals(scale(&left) + scale(&right)),
+            (Operator::Multiply, Type::BigDecimal) => {
+                let declared = left.field.fixed_decimals().zip(right.field.fixed_decimals());
+                Field::of_decimals(scale(&left) + scale(&right))
+                    .with_declared_scale(declared.and_then(|(left, right)| left.checked_add(right)))
+            }
             _ => common,
         };
         // Integers and decimals are taken as they are, each at its own scale.
@@ -175,9 +193,9 @@ pub fn common_field(exprs: &[&Expr]) -> Result<Field> {
     let Some(first) = typed().find(|expr| !expr.is_text_literal()).or(typed().next()) else {
         return Ok(Field::computed(Type::Int));
     };
-    let reads_text = matches!(first.field.ty, Type::Timestamp | Type::Bytes);
+    let reads_text = matches!(first.field.class(), Class::Timestamp | Class::Bytes);
     let fits = |expr: &&&Expr| {
-        expr.field.ty == first.field.ty
+        expr.field.class() == first.field.class()
             || expr.field.is_numeric() && first.field.is_numeric()
             || expr.is_text_literal() && reads_text
     };
@@ -186,11 +204,13 @@ pub fn common_field(exprs: &[&Expr]) -> Result<Field> {
     }
     let has = |ty| typed().any(|expr| expr.field.ty == ty);
     let scale = typed().filter_map(|expr| expr.field.scale).max();
+    let declared = typed().try_fold(0, |most, expr| expr.field.fixed_decimals().map(|own| own.max(most)));
     Ok(match scale {
+        _ if has(Type::Timestamp) => Field::computed(Type::Timestamp),
         _ if !first.field.is_numeric() => first.field.anew(),
         _ if has(Type::Double) => Field::computed(Type::Double),
         _ if has(Type::Float) => Field::computed(Type::Float),
-        Some(scale) if has(Type::BigDecimal) => Field::of_decimals(scale.into()),
+        Some(scale) if has(Type::BigDecimal) => Field::of_decimals(scale.into()).with_declared_scale(declared),
         Some(_) => Field::of_wide_integers(),
         None => Field::computed(if has(Type::Long) { Type::Long } else { Type::Int }),
     })
@@ -213,7 +233,7 @@ fn comparable(left: Expr, right: Expr) -> Result<[Expr; 2]> {
         _ => false,
     };
     let is_milliseconds = |number: &Expr, time: &Expr| {
-        time.field.ty == Type::Timestamp && number.as_constant().is_some() && number.field.is_numeric()
+        time.field.class() == Class::Timestamp && number.as_constant().is_some() && number.field.is_numeric()
     };
     let adapted = |literal: Expr, other: &Expr| {
         let refusal = wrong_type(format!(
@@ -233,7 +253,7 @@ fn comparable(left: Expr, right: Expr) -> Result<[Expr; 2]> {
         return Ok([adapted(left, &right)?, right]);
     }
     let are_numbers = left.field.is_numeric() && right.field.is_numeric();
-    if are_numbers || left.field.ty == right.field.ty || is_milliseconds(&right, &left) {
+    if are_numbers || left.field.class() == right.field.class() || is_milliseconds(&right, &left) {
         return Ok([left, right]);
     }
     Err(mismatch(&left, &right, "be compared").about(&right.field.name))

@@ -1,8 +1,11 @@
 //! Reading JSON with errors that name the field, and numbers that may be written as strings.
 
 mod nesting;
+mod wording;
 
 use serde::de::{DeserializeOwned, Deserializer};
+
+pub use wording::cause;
 
 use crate::limits::{EXPRESSION_DEPTH, Limit};
 use crate::prelude::*;
@@ -24,7 +27,7 @@ pub fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {
 fn refusal(error: &serde_json::Error, text: &str, what: &str) -> Error {
     let path = nesting::path_of(error, text);
     let (field, place) = if path.is_empty() { (what, String::new()) } else { (&*path, format!(" at {path}")) };
-    let message = format!("The {what} cannot be read{place}: {error}.");
+    let message = format!("The {what} cannot be read{place}: {}.", cause(error));
     Error::new(ErrorKind::Syntax, field, message).at(error.line() as u64, error.column() as u64)
 }
 

@@ -1,10 +1,10 @@
 //! Folds the rows that are due into their key's accumulators, and sends them on.
 
-use super::aggregate::Accumulator;
 use super::spec::BufferedRow;
 use super::state::Rows;
 use super::{DETAILED_ROWS, Side, Spec};
 use crate::batch::Batch;
+use crate::expr::Accumulator;
 use crate::hash::mix;
 use crate::query::Frame;
 
@@ -44,7 +44,7 @@ impl Emitter<'_> {
         for (call, accumulator) in self.spec.aggregates.iter().zip(accumulators) {
             // COUNT(*) counts a cell that is never null.
             let cell = call.argument.map_or(Some(0), |place| self.spec.row.cell(row.0, place));
-            call.aggregate.add(accumulator, cell);
+            call.aggregate.exact.add_cell(accumulator, cell);
         }
     }
 

@@ -2,11 +2,11 @@
 
 use alloc::collections::BTreeMap;
 
-use super::aggregate::Accumulator;
 use super::state::{KeyedState, Rows};
 use super::timers::{Timer, Timers};
 use super::{Lookup, TimerStrategy};
 use crate::exec::Meter;
+use crate::expr::Accumulator;
 use crate::prelude::*;
 
 /// The heap that a stored timer or an ordered entry takes, with its share of the tree.

@@ -1,5 +1,6 @@
 //! The window as an operator of the query: it puts rows and watermarks in order, and drops late rows.
 
+use alloc::collections::VecDeque;
 use core::any::Any;
 
 use super::generator::Generator;
@@ -13,7 +14,7 @@ use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::{Context, Flow, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight};
 use crate::formula::Formula;
 use crate::prelude::*;
-use crate::table::Type;
+use crate::table::Class;
 use crate::text::grouped;
 
 /// A row or a timer costs about this many times what a scanned row does.
@@ -42,7 +43,7 @@ impl Config {
             rule: self.settings.rule.clone(),
             instances: instances as u32,
             rowtime: spec.rowtime_field.name.clone(),
-            is_timestamp: spec.rowtime_field.ty == Type::Timestamp,
+            is_timestamp: spec.rowtime_field.class() == Class::Timestamp,
             aggregates: spec.aggregates.iter().map(|call| call.aggregate.result.name.clone()).collect(),
             budget,
         }
@@ -82,6 +83,11 @@ pub struct Window {
     written: Option<Rc<WrittenTimers>>,
     generator: Generator,
     source_times: Option<SourceTimes>,
+    /// Whether the scenario is a Flink stream, in which every row needs a rowtime.
+    has_watermarks: bool,
+    /// Otherwise the rows with no rowtime wait here with their keys, since null sorts last.
+    timeless_keys: VecDeque<u32>,
+    timeless_rows: VecDeque<i64>,
     stream: super::Stream,
     late: [u64; LANES],
     is_firing: bool,
@@ -110,7 +116,10 @@ impl Window {
         let strategies = config.outline(&spec).versions.into_iter().map(strategy_of);
         let generator = Generator::new(watermarks.as_ref());
         Self {
-            is_detailed: on_scan && input.unread().rows <= DETAILED_ROWS,
+            is_detailed: on_scan && !spec.rowtime_field.nullable && input.unread().rows <= DETAILED_ROWS,
+            has_watermarks: watermarks.is_some(),
+            timeless_keys: VecDeque::new(),
+            timeless_rows: VecDeque::new(),
             input_state: InputState::SegmentEnded,
             followed: config.followed,
             versions: strategies.map(|strategy| Instances::new(spec.clone(), &strategy, *instances, *budget)).collect(),
@@ -145,6 +154,8 @@ impl Window {
         } else if self.input_state == InputState::SegmentEnded && !self.input.has_segment() {
             self.input_state = InputState::Exhausted;
             self.advance(i64::MAX);
+        } else if self.input_state == InputState::Exhausted && !self.timeless_keys.is_empty() {
+            self.take_timeless_row(cx);
         } else {
             return false;
         }
@@ -175,12 +186,13 @@ impl Window {
         if self.input.pull(cx, batch)? == Flow::End {
             self.input_state = InputState::SegmentEnded;
         }
-        if let Some(row) = batch.vectors[self.spec.rowtime].nulls.iter().position(|&null| null) {
+        let nulls = &batch.vectors[self.spec.rowtime].nulls;
+        if let Some(row) = nulls.iter().position(|&null| null).filter(|_| self.has_watermarks) {
             let row = grouped(self.generator.rows + row as u64 + 1);
             let name = &self.spec.rowtime_field.name;
             let message = format!(
-                "Row {row} of the window's input has no rowtime: its {name} is null. A window that streams needs one in \
-                 every row. Add WHERE {name} IS NOT NULL, or order it by {name} NULLS FIRST to have it sort instead."
+                "Row {row} of the window's input has no rowtime: its {name} is null. A stream with watermarks needs one \
+                 in every row. Add WHERE {name} IS NOT NULL, or remove the watermarks."
             );
             return Err(Error::new(ErrorKind::Data, "query", message));
         }
@@ -194,17 +206,25 @@ impl Window {
     fn take_row(&mut self, time: i64, cx: &mut Context) {
         let place = self.arriving.next_row;
         self.arriving.next_row += 1;
+        let width = self.spec.row.width;
+        let cells = &self.arriving.packed[place * width..];
+        let key = self.arriving.keys[place];
+        self.stream.keys = self.stream.keys.max(u64::from(key) + 1);
+        cx.work += COST;
+        self.round += 1;
+        if self.arriving.batch.vectors[self.spec.rowtime].nulls[place] {
+            self.timeless_keys.push_back(key);
+            self.timeless_rows.extend(&cells[..width]);
+            return;
+        }
         if self.source_times.is_none() {
             self.generator.observe(time);
         }
-        let width = self.spec.row.width;
-        copy_row(&mut self.row[..width], &self.arriving.packed[place * width..]);
+        copy_row(&mut self.row[..width], cells);
         BufferedRow::stamp(&mut self.row, self.generator.rows, self.generator.clock);
         self.generator.count_arrival(time);
 
-        let key = self.arriving.keys[place];
-        let is_late = time <= self.stream.watermark;
-        self.stream.keys = self.stream.keys.max(u64::from(key) + 1);
+        let is_late = self.has_watermarks && time <= self.stream.watermark;
         self.stream.lowest = self.stream.lowest.min(time);
         self.late[key as usize % LANES] += u64::from(is_late);
         for version in &mut self.versions {
@@ -214,14 +234,26 @@ impl Window {
             }
         }
 
-        cx.work += COST;
-        self.round += 1;
         if self.is_detailed {
             let weight = if is_late { Weight::Verdict } else { Weight::Routine };
             self.record_step(weight, Action::Row { key, time, is_late }, cx);
         } else if self.arriving.next_row == self.arriving.batch.len {
             self.record_step(Weight::Routine, Action::Rows, cx);
         }
+    }
+
+    /// Buffers a row with no rowtime, once all others have been emitted. These rows tie, so they all get one time.
+    fn take_timeless_row(&mut self, cx: &mut Context) {
+        let Some(key) = self.timeless_keys.pop_front() else { return };
+        let cells = self.timeless_rows.drain(..self.spec.row.width);
+        self.row.iter_mut().zip(cells).for_each(|(word, cell)| *word = cell);
+        BufferedRow::stamp(&mut self.row, self.generator.rows, self.generator.clock);
+        self.generator.rows += 1;
+        let time = self.generator.highest.max(0);
+        self.versions.iter_mut().for_each(|version| version.accept(key, time, &self.row, i64::MIN));
+        cx.work += COST;
+        self.round += 1;
+        self.is_firing = self.timeless_keys.is_empty();
     }
 
     /// A repeated or lower watermark does nothing.
@@ -251,6 +283,7 @@ impl Window {
         self.is_firing = false;
         self.round += 1;
         match self.input_state {
+            InputState::Exhausted if !self.timeless_keys.is_empty() => {}
             InputState::Exhausted => self.record_step(Weight::Verdict, Action::End, cx),
             _ => self.record_step(Weight::Decision, Action::Watermark, cx),
         }
@@ -341,6 +374,7 @@ impl Operator for Window {
 
     fn measure(&self, meter: &mut Meter) {
         self.keys.measure(meter);
+        meter.add_growing(4 * self.timeless_keys.capacity() as u64 + 8 * self.timeless_rows.capacity() as u64);
         self.versions.iter().for_each(|version| version.measure(meter));
         self.emitted.vectors.iter().for_each(|vector| meter.add_vector(vector));
         self.spec.aggregates.iter().for_each(|call| meter.add_growing(call.aggregate.result.dictionary().bytes()));
@@ -355,19 +389,14 @@ impl Operator for Window {
         self.versions[0].measure(&mut meter);
         let is_named = |key: &u32| (*key as usize) < LANES || *key == self.followed;
         let name = |key: u32| (key, self.spec.keys.text(self.keys.row(key as usize)));
-        let names_of = |has_happened: fn(&Aggregate) -> bool| {
-            let aggregates = self.spec.aggregates.iter().map(|call| &call.aggregate);
-            aggregates
-                .filter(|aggregate| has_happened(aggregate))
-                .map(|aggregate| aggregate.result.name.clone())
-                .collect()
-        };
+        let aggregates = || self.spec.aggregates.iter().map(|call| &call.aggregate);
+        let wrapped = aggregates().filter(|aggregate| aggregate.wrapped.get());
         let last = self.picture(Action::End);
         Some(Box::new(Summary {
             stream: last.stream,
             counters: self.versions[0].counters(),
-            wrapped: names_of(|aggregate| aggregate.wrapped.get()),
-            truncated: names_of(|aggregate| aggregate.truncated.get()),
+            wrapped: wrapped.map(|aggregate| aggregate.result.name.clone()).collect(),
+            notes: aggregates().flat_map(Aggregate::notes).collect(),
             key_names: (0..self.keys.len() as u32).filter(is_named).map(name).collect(),
             bytes: meter.held(),
             last: Some(last),

@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::aggregate::Accumulator;
 use super::spec::BufferedRow;
 use crate::exec::Meter;
+use crate::expr::Accumulator;
 use crate::prelude::*;
 
 /// Ends a linked list.

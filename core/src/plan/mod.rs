@@ -47,8 +47,6 @@ pub struct Plan {
     pub is_reordered: bool,
     /// Whether the query has a window that cannot stream.
     pub has_sorted_window: bool,
-    /// Where the query may not mean what it seems to.
-    pub notes: Vec<String>,
 }
 
 impl Plan {
@@ -58,9 +56,10 @@ impl Plan {
         tables: &[(String, Rc<Table>)],
         statistics: &Statistics,
         servers: usize,
+        has_watermarks: bool,
         listed: u64,
     ) -> Result<Self> {
-        let mut planner = Planner::new(tables, statistics);
+        let mut planner = Planner { has_watermarks, ..Planner::new(tables, statistics) };
         let bound = planner.bind(&query.numbered())?;
         let (names, slots): (Vec<String>, Vec<Slot>) =
             bound.columns.into_iter().map(|column| (column.name, column.slot)).unzip();
@@ -75,7 +74,6 @@ impl Plan {
             order: planner.order,
             is_reordered: planner.is_reordered,
             has_sorted_window: planner.has_sorted_window,
-            notes: planner.notes,
             root,
             names,
         })
@@ -95,7 +93,8 @@ struct Planner<'a> {
     order: Option<Order>,
     is_reordered: bool,
     has_sorted_window: bool,
-    notes: Vec<String>,
+    /// Whether the scenario is a Flink stream, whose windows have Flink's arithmetic.
+    has_watermarks: bool,
     /// The work so far, and how deeply it is nested now. Both are limited.
     terms: u64,
     selects: u64,
@@ -113,7 +112,7 @@ impl<'a> Planner<'a> {
             order: None,
             is_reordered: false,
             has_sorted_window: false,
-            notes: Vec::new(),
+            has_watermarks: false,
             terms: 0,
             selects: 0,
             depth: 0,

@@ -9,7 +9,7 @@ use crate::join::Kind;
 use crate::prelude::*;
 use crate::query::{Comparison, Name};
 use crate::stats::{Estimate, Interval, Kept, Order, TimeFormat};
-use crate::table::{Field, Type, compare_across};
+use crate::table::{Class, Field, Type, compare_across};
 
 /// A chain of joins of stored tables, from its first table to its last.
 #[derive(Default)]
@@ -77,10 +77,10 @@ impl Planner<'_> {
 
     fn ask_statistics(&self, source: &Source, filters: &[Condition]) -> Estimate {
         let known = self.statistics.of(&source.name);
-        // A table outside the catalog has no declared time column, so any TIMESTAMP column will do.
+        // A table outside the catalog has no declared time column, so any column of times or dates will do.
         let is_time = |field: &Field| match known {
             Some(known) => known.time_column.clone().is_some_and(|name| Name::from(name).matches(&field.name)),
-            None => field.ty == Type::Timestamp,
+            None => field.class() == Class::Timestamp,
         };
         let bounds =
             Vec::from_iter(filters.iter().filter_map(|filter| Some((bounded_column(&filter.expr)?, &filter.expr))));
@@ -171,7 +171,7 @@ fn interval(bound: &Expr, slot: Slot, format: &TimeFormat) -> Option<Interval> {
         _ => reaching..passing,
     };
     match field.ty {
-        Type::Timestamp => Some(values),
+        Type::Timestamp | Type::Date => Some(values),
         Type::Int | Type::Long => Some(format.first_instant(values.start)?..format.first_instant(values.end)?),
         _ => None,
     }

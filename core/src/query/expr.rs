@@ -14,7 +14,9 @@ pub enum Expr {
     /// As written, so that no digit is lost.
     Number(String),
     Text(String),
+    /// A moment. An offset in its text is applied.
     Timestamp(String),
+    Date(String),
     /// In hexadecimal digits.
     Bytes(String),
     Boolean(bool),
@@ -162,6 +164,8 @@ pub struct Cast {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Target {
+    Tinyint,
+    Smallint,
     Integer,
     Bigint,
     Float,
@@ -170,7 +174,10 @@ pub enum Target {
     Decimal(u8, u8),
     Boolean,
     Date,
+    /// It takes a text's date and time as they are written, and passes over an offset.
     Timestamp,
+    /// It applies a text's offset.
+    Timestamptz,
     Varchar,
 }
 

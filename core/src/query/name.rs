@@ -5,11 +5,11 @@ use core::fmt;
 use crate::prelude::*;
 
 /// Words that SQL would not read as a name.
-const RESERVED: &str = "all and array as asc between by case cast cross current_catalog current_date current_time \
-    current_timestamp current_user desc distinct else end except exists false fetch for from full group having in inner \
-    intersect interval into is join lateral left like limit localtime localtimestamp natural not null offset on or order \
-    outer over partition qualify right select session_user set table then top trim true union user using values when \
-    where window with";
+const RESERVED: &str = "all analyze and any anti array as asc asof between by case cast collate cross current_date \
+    current_time current_timestamp desc distinct else end except exists false fetch for from full group having ilike in \
+    inner intersect into is isnull join lateral left like limit localtime localtimestamp natural not notnull null offset on \
+    or order outer over pivot qualify returning right select semi set some table tablesample then true union unpivot using \
+    values when where window with";
 
 /// An identifier. Unless it is quoted, it ignores case.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,8 +32,11 @@ enum Quotes {
 impl Name {
     /// The name of something that is called `text`, quoted only where SQL needs it.
     pub fn of(text: &str) -> Self {
-        let reserved = RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(text));
-        Self::new(text, reserved || !is_plain(text))
+        Self::new(text, Self::is_reserved(text) || !is_plain(text))
+    }
+
+    pub fn is_reserved(text: &str) -> bool {
+        RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(text))
     }
 
     pub fn new(text: &str, is_quoted: bool) -> Self {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::*;
 use crate::prelude::{String, ToString, Vec, format};
+use crate::table::time_text::is_outside_utc;
 use crate::text::joined;
 
 /// One clause on each line.
@@ -229,7 +230,9 @@ impl Style {
             Expr::Column(column) => column.to_string(),
             Expr::Number(number) => number.clone(),
             Expr::Text(text) => quoted(text),
+            Expr::Timestamp(text) if is_outside_utc(text) => format!("TIMESTAMPTZ {}", quoted(text)),
             Expr::Timestamp(text) => format!("TIMESTAMP {}", quoted(text)),
+            Expr::Date(text) => format!("DATE {}", quoted(text)),
             Expr::Bytes(hex) => format!("X{}", quoted(hex)),
             Expr::Boolean(flag) => flag.to_string().to_uppercase(),
             Expr::Null => "NULL".into(),

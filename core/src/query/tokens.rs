@@ -72,10 +72,8 @@ const MOST_COMPARED: usize = 20;
 
 /// Where the longest start of `wanted` is written, if any is.
 fn best_place(written: &[Token], wanted: &[Token]) -> Option<usize> {
-    let is_same = |(one, other): &(&Token, &Token)| {
-        one.text.trim_matches('"').eq_ignore_ascii_case(other.text.trim_matches('"'))
-            || one.is("DATE") && other.is("TIMESTAMP")
-    };
+    let is_same =
+        |(one, other): &(&Token, &Token)| one.text.trim_matches('"').eq_ignore_ascii_case(other.text.trim_matches('"'));
     let agreeing = |first: usize| written[first..].iter().zip(wanted).take(MOST_COMPARED).take_while(is_same).count();
     // A name that follows a dot belongs to something else, unless it is found nowhere else.
     let fit = |&first: &usize| (agreeing(first), first == 0 || written[first - 1].text != ".");

@@ -83,7 +83,7 @@ impl Expr {
     pub fn operands(&mut self) -> Vec<&mut Self> {
         match self {
             Self::Column(_) | Self::Number(_) | Self::Text(_) | Self::Timestamp(_) | Self::Bytes(_) => Vec::new(),
-            Self::Boolean(_) | Self::Null | Self::Subquery(_) | Self::Exists(_) => Vec::new(),
+            Self::Date(_) | Self::Boolean(_) | Self::Null | Self::Subquery(_) | Self::Exists(_) => Vec::new(),
             Self::Interval(one, _) | Self::Not(one) | Self::IsNull(one) | Self::Negate(one) | Self::Any(one, ..) => {
                 vec![one]
             }

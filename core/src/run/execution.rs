@@ -10,6 +10,7 @@ use super::operators::Operators;
 use crate::batch::{Batch, Vector};
 use crate::exec::{Context, Flow, Gather, Layout, Meter, NodeId, Operator, ROOT};
 use crate::join::Coordinator;
+use crate::limits::LISTED_BYTES;
 use crate::plan::Plan;
 use crate::prelude::*;
 
@@ -23,6 +24,8 @@ pub(super) struct Execution {
     wanted: Range<u64>,
     /// The wanted rows, packed.
     pub listed: Vec<i64>,
+    /// About what they take when they are written out.
+    listed_bytes: u64,
 }
 
 /// What the operators have to say of themselves at the end, in the order of their nodes.
@@ -57,6 +60,7 @@ impl Execution {
             packed: Vec::new(),
             layout: plan.result.clone(),
             listed: Vec::new(),
+            listed_bytes: 0,
             coordinator,
             batch,
             wanted,
@@ -77,9 +81,25 @@ impl Execution {
         *taken = taken.saturating_add(arrived);
         if !listed.is_empty() {
             self.batch.slice(listed);
+            self.count_listed_bytes()?;
             self.listed.extend_from_slice(self.layout.pack(&self.batch, &mut self.packed));
         }
         Ok(flow == Flow::End)
+    }
+
+    /// A long text is one word of a row here, however often it repeats, and so the run's memory does not bound the report.
+    fn count_listed_bytes(&mut self) -> Result<()> {
+        for (&slot, field) in self.layout.slots.iter().zip(&self.layout.fields) {
+            for cell in self.batch.vectors[slot].cells() {
+                self.listed_bytes += field.written_bytes(cell);
+                if self.listed_bytes > LISTED_BYTES {
+                    let message = "The rows to list are past the limit of 256 MiB. Select fewer or shorter columns, \
+                        add a LIMIT, or lower the scenario's maxRows.";
+                    return Err(Error::new(ErrorKind::Limit, "maxRows", message));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn visit(&mut self, visit: &mut dyn FnMut(NodeId, &dyn Operator)) {

@@ -143,7 +143,7 @@ impl Run {
         let plan = match (&scenario.query, &scenario.sql) {
             (Some(query), _) => {
                 let servers = scenario::settings::SERVERS.value(&scenario) as usize;
-                Some(Plan::new(query, tables, statistics, servers, wanted.rows.end)?)
+                Some(Plan::new(query, tables, statistics, servers, scenario.watermarks.is_some(), wanted.rows.end)?)
             }
             (None, Some(_)) => {
                 return refuse(
@@ -200,7 +200,6 @@ impl Run {
         self.outline
             .notes
             .extend(self.outline.is_modelled.then(|| described::notes(&self.scenario)).into_iter().flatten());
-        self.outline.notes.extend_from_slice(&plan.notes);
         self.outline.notes.extend(settings.unasked_rules(plan));
         self.summary.order.clone_from(&plan.order);
         self.cx.trace.add_nodes(plan.nodes, plan.root.driver().map(|(scan, _)| scan.id));
@@ -321,10 +320,7 @@ impl Run {
             || distinct.as_ref().is_some_and(distinct::Summary::has_stopped_early);
         self.summary.distinct = distinct;
         let windows = summaries.take::<over::Summary>();
-        for name in windows.iter().flat_map(|(_, summary)| &summary.truncated) {
-            let note = "streams, so it has Flink's arithmetic, and its average of integers was truncated. CAST its argument AS DOUBLE to keep the fraction.";
-            self.outline.notes.push(format!("{name} {note}"));
-        }
+        self.outline.notes.extend(windows.iter().flat_map(|(_, summary)| summary.notes.clone()));
         self.summary.over = windows.into_iter().next().map(|(_, summary)| summary);
         if self.outline.join.is_some() {
             let keys = summaries.take::<join::Keys>().into_iter().map(|(_, keys)| keys).collect();

@@ -8,7 +8,7 @@ use crate::exec::RowSet;
 use crate::hash::mix;
 use crate::prelude::*;
 use crate::query::Name;
-use crate::table::{Table, Type};
+use crate::table::{Class, Table};
 
 /// Which row of a primary key stays.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,9 +37,10 @@ impl Servers {
             .time_column()
             .map(column)
             .transpose()?
-            .filter(|&time| table.columns()[time].field.ty == Type::Timestamp);
-        let time =
-            time.ok_or_else(|| refuse("A layout needs a TIMESTAMP column as the config's timeColumnName.".into()))?;
+            .filter(|&time| table.columns()[time].field.class() == Class::Timestamp);
+        let time = time.ok_or_else(|| {
+            refuse("A layout needs a TIMESTAMP or DATE column as the config's timeColumnName.".into())
+        })?;
         let keeps = Side::BOTH.map(|side| match entry.config.get(side) {
             Some(config) if config.upserts() => Keeps::Latest,
             Some(config) if config.dedups() => Keeps::First,

@@ -1,7 +1,7 @@
 //! The form that samples ship in and workers receive.
 //!
-//! After a head comes each column: its dictionary's text and the ends of its entries; a decimal's scale; its words, less
-//! their minimum, one byte of every row at a time; and its null flags. Such planes compress well. The writer and the
+//! After a head comes each column: its dictionary's text and the ends of its entries; a decimal's two scales; its words,
+//! less their minimum, one byte of every row at a time; and its null flags. Such planes compress well. The writer and the
 //! reader each hold only one of them besides the table.
 
 use core::ops::Range;
@@ -10,7 +10,7 @@ use super::column::Words;
 use super::{Column, Dictionary, Field, Table, Type};
 use crate::prelude::*;
 
-/// It changes whenever the form does.
+/// It changes whenever the samples must be made anew.
 const FORMAT: u8 = 3;
 
 /// Gives the next so many bytes, unless too few are left.
@@ -51,7 +51,7 @@ impl ColumnHead {
 
     /// The bytes that the column takes.
     fn size(&self, rows: usize) -> usize {
-        let scale = usize::from(self.ty == Type::BigDecimal);
+        let scale = if self.ty == Type::BigDecimal { 2 } else { 0 };
         self.dictionary.0 + self.dictionary.1 + scale + rows * (self.shifts().count() + usize::from(self.nullable))
     }
 
@@ -64,6 +64,7 @@ impl ColumnHead {
         let mut field = Field::new(&self.name, self.ty, self.nullable);
         if let Some(scale) = &mut field.scale {
             *scale = next(1)?.pop().filter(|&scale| scale <= super::decimal::MOST_SCALE)?;
+            field.declared_scale = next(1)?.pop().filter(|&scale| scale > 0);
         }
         field.dictionary.replace(Dictionary { text, ends });
         Some(field)
@@ -130,7 +131,9 @@ impl Table {
         for (column, head) in self.columns.iter().zip(&head.columns) {
             append(column.field.dictionary().text.as_bytes());
             append(&lengths(&column.field.dictionary()));
-            append(column.field.scale.as_slice());
+            if let Some(scale) = column.field.scale {
+                append(&[scale, column.field.declared_scale.unwrap_or(0)]);
+            }
             for shift in head.shifts() {
                 let byte = |word: i64| (word.wrapping_sub(head.least) >> shift) as u8;
                 append(&match &column.words {

@@ -1,5 +1,7 @@
 //! Reads cells into a column, in the one form that makes equal values equal words.
 
+use bigdecimal::BigDecimal;
+
 use super::{Column, Dictionary, Field, Interner, Type, decimal, float_word, parse_boolean, parse_integer, time};
 use crate::prelude::*;
 use crate::text::excerpt;
@@ -7,11 +9,14 @@ use crate::text::excerpt;
 pub struct ColumnBuilder {
     column: Column,
     interner: Interner,
+    /// The fewest and the most digits after the point with which a decimal was written.
+    written_scales: (u8, u8),
 }
 
 impl ColumnBuilder {
     pub fn new(name: &str, ty: Type, capacity: usize) -> Self {
-        Self { column: Column::new(Field::new(name, ty, false), capacity), interner: Interner::default() }
+        let column = Column::new(Field::new(name, ty, false), capacity);
+        Self { column, interner: Interner::default(), written_scales: (u8::MAX, 0) }
     }
 
     /// Makes room for as many spellings as `like` has, if the column is one that keeps them.
@@ -45,9 +50,10 @@ impl ColumnBuilder {
             Type::Int => parse_integer(text).filter(|&number| i32::try_from(number).is_ok()).map(Some),
             Type::Long => parse_integer(text).map(Some),
             Type::Float | Type::Double => parse_float(text, ty).map(float_cell),
-            Type::BigDecimal => decimal::parse(text).map(|number| Some(self.code(&decimal::canonical(&number)))),
+            Type::BigDecimal => decimal::parse(text).map(|number| Some(self.decimal_code(&number))),
             Type::Boolean => parse_boolean(text).map(|flag| Some(flag.into())),
             Type::Timestamp => parse_integer(text).or_else(|| time::parse(text)).map(Some),
+            Type::Date => parse_integer(text).or_else(|| time::parse(text)).filter(|&at| at % time::DAY == 0).map(Some),
             Type::String => Some(Some(self.code(text))),
             Type::Bytes => parse_hex(text).map(|hex| Some(self.code(&hex))),
         };
@@ -58,8 +64,24 @@ impl ColumnBuilder {
         })
     }
 
+    fn decimal_code(&mut self, number: &BigDecimal) -> i64 {
+        let (fewest, most) = self.written_scales;
+        self.written_scales = match decimal::written_scale(number) {
+            Some(scale) => (fewest.min(scale), most.max(scale)),
+            None => (0, u8::MAX),
+        };
+        self.code(&decimal::canonical(number))
+    }
+
+    /// Decimals that were all written with the same digits after the point keep those as text.
     pub fn finish(self) -> Column {
-        if self.column.field.ty == Type::BigDecimal { with_scaled_decimals(&self.column) } else { self.column }
+        if self.column.field.ty != Type::BigDecimal {
+            return self.column;
+        }
+        let (fewest, most) = self.written_scales;
+        let mut column = with_scaled_decimals(&self.column);
+        column.field.declared_scale = (fewest == most && most > 0).then_some(most);
+        column
     }
 }
 
@@ -87,6 +109,7 @@ fn expected(ty: Type) -> &'static str {
         Type::BigDecimal => "a decimal of at most 1,000 digits",
         Type::Boolean => "true or false",
         Type::Timestamp => "epoch milliseconds or an ISO 8601 time to the millisecond",
+        Type::Date => "an ISO 8601 date, or the epoch milliseconds of a midnight in UTC",
         Type::String => "text",
         Type::Bytes => "pairs of hexadecimal digits",
     }

@@ -53,6 +53,18 @@ pub fn decimals(spelling: &str) -> usize {
     spelling.split_once('.').map_or(0, |(_, fraction)| fraction.len())
 }
 
+/// A canonical spelling with as many trailing zeros as give it `scale` digits after the point.
+pub fn padded(spelling: String, scale: u8) -> String {
+    let missing = usize::from(scale).saturating_sub(decimals(&spelling));
+    let point = if missing > 0 && !spelling.contains('.') { "." } else { "" };
+    spelling + point + &"0".repeat(missing)
+}
+
+/// The digits after the point with which a number was written, trailing zeros too.
+pub fn written_scale(number: &BigDecimal) -> Option<u8> {
+    number.fractional_digit_count().max(0).try_into().ok()
+}
+
 /// The word of a canonical spelling at `scale`, unless it must be spilled.
 pub fn scaled(spelling: &str, scale: u8) -> Option<i64> {
     let missing = usize::from(scale).checked_sub(decimals(spelling))?;

@@ -19,6 +19,8 @@ pub struct Field {
     pub(crate) interner: Rc<RefCell<Interner>>,
     /// Only if its words are [decimals](decimal). A LONG with scale 0 is an integer of any size, as SUM gives.
     pub(crate) scale: Option<u8>,
+    /// The digits after the point that a decimal has as text, if a cast or its spelling has fixed them.
+    pub(crate) declared_scale: Option<u8>,
 }
 
 /// Types whose words are alike. The three numeric classes can be compared with each other by value.
@@ -28,6 +30,7 @@ pub enum Class {
     Float,
     Decimal,
     Boolean,
+    /// Dates too.
     Timestamp,
     Text,
     Bytes,
@@ -53,7 +56,8 @@ fn flip_negative(bits: i64) -> i64 {
 impl Field {
     pub(crate) fn new(name: &str, ty: Type, nullable: bool) -> Self {
         let scale = (ty == Type::BigDecimal).then_some(0);
-        Self { name: name.to_owned(), ty, nullable, dictionary: Rc::default(), interner: Rc::default(), scale }
+        let (dictionary, interner) = (Rc::default(), Rc::default());
+        Self { name: name.to_owned(), ty, nullable, dictionary, interner, scale, declared_scale: None }
     }
 
     /// A field for what an expression computes.
@@ -65,13 +69,22 @@ impl Field {
         Self { scale: Some(scale.min(decimal::MOST_SCALE.into()) as u8), ..Self::computed(Type::BigDecimal) }
     }
 
+    pub(crate) fn with_declared_scale(self, declared_scale: Option<u8>) -> Self {
+        Self { declared_scale, ..self }
+    }
+
+    /// The digits after the point that every value has as text, if that is fixed. An integer has none.
+    pub(crate) fn fixed_decimals(&self) -> Option<u8> {
+        if self.ty == Type::BigDecimal { self.declared_scale } else { Some(0) }
+    }
+
     pub(crate) fn of_wide_integers() -> Self {
         Self { scale: Some(0), ..Self::computed(Type::Long) }
     }
 
     /// A computed field of the same type, with a dictionary of its own.
     pub(crate) fn anew(&self) -> Self {
-        Self { scale: self.scale, ..Self::computed(self.ty) }
+        Self { scale: self.scale, declared_scale: self.declared_scale, ..Self::computed(self.ty) }
     }
 
     pub(crate) fn named(self, name: &str) -> Self {
@@ -106,7 +119,7 @@ impl Field {
             Type::Float | Type::Double => Class::Float,
             Type::BigDecimal => Class::Decimal,
             Type::Boolean => Class::Boolean,
-            Type::Timestamp => Class::Timestamp,
+            Type::Timestamp | Type::Date => Class::Timestamp,
             Type::String => Class::Text,
             Type::Bytes => Class::Bytes,
         }
@@ -163,10 +176,29 @@ impl Field {
         }
     }
 
+    /// About the bytes of a cell in a report, and no fewer than its word takes. It does not write the cell to find out.
+    pub(crate) fn written_bytes(&self, cell: Option<i64>) -> u64 {
+        let escaped = |byte: u8| match byte {
+            ..b' ' => 6,
+            b'"' | b'\\' => 2,
+            _ => 1,
+        };
+        let bytes = match (cell, self.class()) {
+            (None, _) => 0,
+            (Some(word), Class::Text | Class::Bytes) => self.dictionary().get(word).bytes().map(escaped).sum(),
+            (Some(word), Class::Decimal) if !decimal::is_scaled(word) => self.spelling(word).len() as u64,
+            (Some(_), Class::Float) => 20,
+            (Some(word), _) => 1 + u64::from(word.unsigned_abs().max(1).ilog10()),
+        };
+        (bytes + 3).max(8)
+    }
+
     /// A cell as people read it.
     pub fn text(&self, cell: Option<i64>) -> String {
         match cell {
             Some(word) if self.ty == Type::Timestamp => time::format(word),
+            Some(word) if self.ty == Type::Date => time::format_date(word),
+            Some(word) if let Some(scale) = self.declared_scale => decimal::padded(self.spelling(word), scale),
             _ => self.value(cell).to_string(),
         }
     }

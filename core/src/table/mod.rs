@@ -15,6 +15,7 @@ mod dictionary;
 mod field;
 mod generate;
 pub mod time;
+pub mod time_text;
 use core::cell::OnceCell;
 use core::ops::Range;
 

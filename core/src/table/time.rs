@@ -9,6 +9,8 @@ use jiff::tz::Offset;
 
 use crate::prelude::*;
 
+/// In milliseconds.
+pub const DAY: i64 = 86_400_000;
 const EPOCH: DateTime = date(1970, 1, 1).at(0, 0, 0, 0);
 const NANOSECONDS_PER_MILLISECOND: i32 = 1_000_000;
 
@@ -50,10 +52,20 @@ pub fn civil(milliseconds: i64) -> Option<DateTime> {
     EPOCH.checked_add(SignedDuration::from_millis(milliseconds)).ok()
 }
 
+/// The midnight at which the day of a time starts.
+pub fn start_of_day(milliseconds: i64) -> i64 {
+    milliseconds.saturating_sub(milliseconds.rem_euclid(DAY))
+}
+
+/// `2013-01-31` in UTC. Past the year 9999, the number.
+pub fn format_date(milliseconds: i64) -> String {
+    let Some(at) = civil(milliseconds) else { return milliseconds.to_string() };
+    format!("{:04}-{:02}-{:02}", at.year(), at.month(), at.day())
+}
+
 /// `2013-01-31 23:59:00` in UTC, with milliseconds if there are any. Past the year 9999, the number.
 pub fn format(milliseconds: i64) -> String {
     let Some(at) = civil(milliseconds) else { return milliseconds.to_string() };
-    let (year, month, day) = (at.year(), at.month(), at.day());
-    let text = format!("{year:04}-{month:02}-{day:02} {:02}:{:02}:{:02}", at.hour(), at.minute(), at.second());
+    let text = format!("{} {:02}:{:02}:{:02}", format_date(milliseconds), at.hour(), at.minute(), at.second());
     if at.millisecond() == 0 { text } else { format!("{text}.{:03}", at.millisecond()) }
 }

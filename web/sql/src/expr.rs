@@ -1,6 +1,7 @@
 //! Expressions.
 
 use cutoff_core::query::{Case, Cast, ColumnRef, Comparison, Expr, Operator, Target};
+use cutoff_core::table::time_text::is_outside_utc;
 use cutoff_core::text::joined;
 use sqlparser::ast::{self, BinaryOperator, CastKind, DataType, ExactNumberInfo, InTarget, UnaryOperator, Value};
 
@@ -149,7 +150,9 @@ impl Reader<'_> {
                 Ok(Expr::Cast(Box::new(Cast { value: self.expr(expr)?, to: target(data_type)?, is_try })))
             }
             ast::Expr::TypedString(typed) => match (target(&typed.data_type)?, literal(&typed.value.value)?) {
-                (Target::Date | Target::Timestamp, Expr::Text(text)) => Ok(Expr::Timestamp(text)),
+                (Target::Date, Expr::Text(text)) => Ok(Expr::Date(text)),
+                (Target::Timestamptz, Expr::Text(text)) => Ok(Expr::Timestamp(text)),
+                (Target::Timestamp, Expr::Text(text)) if !is_outside_utc(&text) => Ok(Expr::Timestamp(text)),
                 (to, value) => Ok(Expr::Cast(Box::new(Cast { value, to, is_try: false }))),
             },
             ast::Expr::Interval(ast::Interval {
@@ -218,18 +221,16 @@ fn target(written: &DataType) -> Result<Target> {
     }
     let spelling = written.to_string().to_uppercase();
     Ok(match spelling.as_str() {
-        "INT" | "INTEGER" | "INT4" | "SMALLINT" | "TINYINT" => Target::Integer,
+        "TINYINT" => Target::Tinyint,
+        "SMALLINT" | "INT2" => Target::Smallint,
+        "INT" | "INTEGER" | "INT4" => Target::Integer,
         "BIGINT" | "LONG" | "INT8" => Target::Bigint,
         "FLOAT" | "REAL" | "FLOAT4" => Target::Float,
         "DOUBLE" | "DOUBLE PRECISION" | "FLOAT8" => Target::Double,
         "BOOLEAN" | "BOOL" => Target::Boolean,
         "DATE" => Target::Date,
-        "TIMESTAMP"
-        | "DATETIME"
-        | "TIMESTAMP(3)"
-        | "TIMESTAMPTZ"
-        | "TIMESTAMP WITH TIME ZONE"
-        | "TIMESTAMP WITHOUT TIME ZONE" => Target::Timestamp,
+        "TIMESTAMP" | "DATETIME" | "TIMESTAMP(3)" | "TIMESTAMP WITHOUT TIME ZONE" => Target::Timestamp,
+        "TIMESTAMPTZ" | "TIMESTAMP WITH TIME ZONE" => Target::Timestamptz,
         // As in DuckDB, a length cuts nothing off.
         _ if matches!(spelling.split('(').next(), Some("VARCHAR" | "TEXT" | "STRING" | "CHAR")) => Target::Varchar,
         _ => return Err(refusal()),

@@ -2,6 +2,7 @@
 
 mod boundary;
 mod call;
+mod dialect;
 mod expr;
 mod from;
 mod select;
@@ -14,8 +15,8 @@ use cutoff_core::query::{self, Name};
 use cutoff_core::scenario::Statements;
 use cutoff_core::text::excerpt;
 use cutoff_core::{Error, ErrorKind, Value, limits};
+use dialect::Duck;
 use sqlparser::ast::{Expr, Ident, NamedWindowDefinition};
-use sqlparser::dialect::GenericDialect;
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
 use sqlparser::tokenizer::{Location, Token, TokenWithSpan, Tokenizer};
@@ -52,10 +53,11 @@ pub fn parse(text: &str) -> Result<Statements> {
 
 fn parser_of(text: &str) -> Result<Parser<'static>> {
     limits::SQL_BYTES.check(text.len() as u64, "sql")?;
-    let tokens = Tokenizer::new(&GenericDialect, text).tokenize_with_location();
+    let tokens = Tokenizer::new(&Duck, text).tokenize_with_location();
     let tokens = tokens.map_err(|error| at(syntax(&error), error.location))?;
+    let tokens = dialect::respelt(tokens)?;
     check_shape(&tokens)?;
-    Ok(Parser::new(&GenericDialect).with_recursion_limit(RECURSION).with_tokens_with_locations(tokens))
+    Ok(Parser::new(&Duck).with_recursion_limit(RECURSION).with_tokens_with_locations(tokens))
 }
 
 fn expression(text: &str) -> Result<query::Expr> {
@@ -137,6 +139,7 @@ const CHAINING: &[Keyword] = &[
     Keyword::XOR,
     Keyword::NOT,
     Keyword::IS,
+    Keyword::NOTNULL,
     Keyword::IN,
     Keyword::LIKE,
     Keyword::ILIKE,

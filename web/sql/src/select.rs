@@ -3,11 +3,13 @@
 use cutoff_core::query::{
     ColumnRef, Combination, Expr, Item, Key, Name, NamedQuery, OrderKey, Query, SetOperation, TableRef,
 };
+use cutoff_core::text::excerpt;
 use sqlparser::ast::{
     self, Distinct, GroupByExpr, LimitClause, OrderByKind, OrderBySort, SelectItem, SetExpr, SetOperator, SetQuantifier,
 };
+use sqlparser::tokenizer::Location;
 
-use super::{Reader, Result, from, name, refuse_any, syntax, unsupported, window};
+use super::{Reader, Result, at, from, name, refuse_any, syntax, unsupported, window};
 
 impl Reader<'_> {
     pub fn query(self, written: &ast::Query) -> Result<Query> {
@@ -169,9 +171,20 @@ impl Reader<'_> {
             {
                 Key::All
             }
+            (_, literal @ (Expr::Text(_) | Expr::Boolean(_) | Expr::Null)) if clause == "ORDER BY" => {
+                let advice =
+                    "A column's name takes double quotes or none, and its place in the select list is a number";
+                let cause = format!("ORDER BY {} would sort by a constant. {advice}", excerpt(&literal.to_string()));
+                return Err(at(syntax(&cause), start_of(written)));
+            }
             (_, expr) => expr.into(),
         })
     }
+}
+
+/// Of a literal. The library finds the start of any expression, with more code than the download can spare.
+fn start_of(literal: &ast::Expr) -> Location {
+    if let ast::Expr::Value(value) = literal { value.span.start } else { Location::empty() }
 }
 
 /// `SELECT * FROM (query)`, which keeps the query's own clauses apart from those around it.

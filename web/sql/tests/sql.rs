@@ -26,6 +26,26 @@ fn a_query_survives_printing_as_sql_and_as_json() {
 }
 
 #[test]
+fn sql_is_read_as_duckdb_reads_it() {
+    for (typed, meant) in [
+        ("1_000 + 1_0.5", "1000 + 10.5"),
+        ("a || b + 1 || c", "a || (b + 1) || c"),
+        ("a ISNULL, b + 1 NOTNULL, a = b isnull", "a IS NULL, b + 1 IS NOT NULL, (a = b) IS NULL"),
+        ("a = b LIKE c, a LIKE b = c, a = b IN (1)", "a = (b LIKE c), (a LIKE b) = c, a = (b IN (1))"),
+        ("top, user, trim, interval - 2, view, sort", "top, user, trim, interval - 2, view, sort"),
+        ("date \"Day\", interval - 2 AS day", "date AS \"Day\", interval - 2 AS day"),
+        ("t + INTERVAL n DAY, t + INTERVAL -2 DAY", "t + INTERVAL (n) DAY, t + INTERVAL (-2) DAY"),
+        ("1 /*! + 5 */", "1"),
+        (
+            "DATE '2024-01-31', TIMESTAMPTZ '2024-01-31 10:00+02'",
+            "DATE '2024-01-31', TIMESTAMPTZ '2024-01-31 10:00+02'",
+        ),
+    ] {
+        assert_eq!(parse(&format!("SELECT {typed}")).unwrap().query.to_string(), format!("SELECT {meant}"));
+    }
+}
+
+#[test]
 fn set_is_read_in_each_systems_spelling() {
     let sql = "SET a = 1; set 'table.exec.x-y' = '2'; SET table.exec.x-y=true; SET r = rowCounter; SET n = -3; -- why\nSELECT v FROM t;";
     let expected = [("a", "1"), ("table.exec.x-y", "2"), ("table.exec.x-y", "TRUE"), ("r", "rowCounter"), ("n", "-3")];
@@ -53,6 +73,12 @@ fn everything_else_is_refused_by_name() {
         ("SELECT v FROM t QUALIFY v > 1", "QUALIFY"),
         ("SELECT v FROM t; SELECT v FROM t", "one SELECT"),
         ("SET a = 1;", "no SELECT"),
+        ("SELECT v FROM t ORDER BY 'v'", "ORDER BY 'v'"),
+        ("SELECT v FROM t ORDER BY v, NULL", "ORDER BY NULL"),
+        ("SELECT v / 10k FROM t", "10k"),
+        ("SELECT 0x1F", "0x1F"),
+        ("SELECT TOP 3 v FROM t", "TOP"),
+        ("SELECT 'a' 'b'", "'b'"),
     ] {
         let error = parse(sql).unwrap_err();
         assert!(error.message.contains(named) && error.field == "sql", "{sql}: {error}");

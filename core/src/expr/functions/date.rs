@@ -10,11 +10,11 @@ use super::{Call, Function, function};
 use crate::batch::Vector;
 use crate::expr::{Expr, wrong_type, wrong_value};
 use crate::prelude::*;
-use crate::table::Type::{Double, Long, String as Varchar, Timestamp};
-use crate::table::{float_cell, time};
+use crate::query::{Operator, Target};
+use crate::table::Type::{self, Double, Long, String as Varchar, Timestamp};
+use crate::table::float_cell;
+use crate::table::time::{self, DAY};
 use crate::text::{excerpt, joined};
-
-const DAY: i64 = 86_400_000;
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function("DATE_PART DATEPART", &[Takes::Unit, Time], Long, |call| {
@@ -29,8 +29,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function("INTERVAL", &[Takes::Unit, Time, Whole], Timestamp, |call| {
         call.cells(|row| unit(call).added(call.word(1, row), call.word(2, row)).map(Some))
     }),
-    function("MAKE_DATE", &[Whole, Whole, Whole], Timestamp, make_date),
-    function("LAST_DAY", &[Time], Timestamp, |call| {
+    function("MAKE_DATE", &[Whole, Whole, Whole], Type::Date, make_date),
+    function("LAST_DAY", &[Time], Type::Date, |call| {
         call.cells(|row| Ok(Some(midnight(civil(call.word(0, row))?.date().last_of_month()))))
     }),
     function("EPOCH", &[Time], Double, |call| call.cells(|row| Ok(float_cell(call.word(0, row) as f64 / 1_000.0)))),
@@ -62,6 +62,35 @@ pub(super) fn own_name<'a>(name: &'a str, args: &mut Vec<Expr>) -> &'a str {
             "DATE_PART"
         }
         _ => name,
+    }
+}
+
+impl Expr {
+    /// A time plus an interval, which is some amounts with their units. Its years and months go first, and as one step,
+    /// since a step that lands past a month's end stops there.
+    pub fn shifted(self, interval: Vec<(Self, String)>) -> Result<Self> {
+        let mut months: Option<Self> = None;
+        let mut steps = Vec::new();
+        for (amount, unit) in interval {
+            match Unit::named(&Self::text(&unit))?.length() {
+                Length::Months(each) => {
+                    let own = Self::arithmetic(amount, Operator::Multiply, Self::integer(each))?;
+                    months = Some(Self::arithmetic(months.unwrap_or(Self::integer(0)), Operator::Add, own)?);
+                }
+                Length::Milliseconds(_) => steps.push((amount, unit)),
+            }
+        }
+        let mut steps = months.map(|months| (months, Unit::Month.name().to_owned())).into_iter().chain(steps);
+        steps.try_fold(self, |time, (amount, unit)| Self::call("INTERVAL", vec![Self::text(&unit), time, amount]))
+    }
+
+    /// Of a date.
+    pub(in crate::expr) fn days_later(self, days: Self) -> Result<Self> {
+        self.shifted(vec![(days, Unit::Day.name().into())])?.cast(Target::Date, false)
+    }
+
+    pub(in crate::expr) fn days_between(from: Self, to: Self) -> Result<Self> {
+        Self::call("DATE_DIFF", vec![Self::text(Unit::Day.name()), from, to])
     }
 }
 
@@ -111,6 +140,10 @@ impl Unit {
 
     /// The unit that a text names, as a constant that holds its number.
     pub(super) fn constant(name: &Expr) -> Result<Expr> {
+        Self::named(name).map(|unit| Expr::integer(unit as i64))
+    }
+
+    fn named(name: &Expr) -> Result<Self> {
         let text = if name.is_text_literal() {
             name.field.text(name.as_constant().flatten()).to_lowercase()
         } else {
@@ -119,15 +152,13 @@ impl Unit {
         let is_named = |names: &str| {
             names.split(' ').any(|own| text == own || own.len() > 1 && text.strip_suffix('s') == Some(own))
         };
-        UNITS.iter().position(|(_, names)| is_named(names)).map(|number| Expr::integer(number as i64)).ok_or_else(
-            || {
-                let given = if text.is_empty() { name.description() } else { excerpt(&text) };
-                wrong_type(format!(
-                    "The unit {given} is not one of {}, in quotes.",
-                    joined(UNITS.map(|(unit, _)| unit.name()), ", ")
-                ))
-            },
-        )
+        UNITS.iter().find(|(_, names)| is_named(names)).map(|(unit, _)| *unit).ok_or_else(|| {
+            let given = if text.is_empty() { name.description() } else { excerpt(&text) };
+            wrong_type(format!(
+                "The unit {given} is not one of {}, in quotes.",
+                joined(UNITS.map(|(unit, _)| unit.name()), ", ")
+            ))
+        })
     }
 
     fn length(self) -> Length {

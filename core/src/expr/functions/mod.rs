@@ -8,7 +8,7 @@ mod text;
 use alloc::borrow::Cow;
 use core::cell::Ref;
 
-pub use date::Unit;
+use date::Unit;
 
 use super::evaluate::{Rows, fill};
 use super::typing::unified;
@@ -57,6 +57,8 @@ enum Gives {
     Type(Type),
     /// The type of its first argument.
     Same,
+    /// The same, with as many decimals as its second argument says, or with none.
+    Rounded,
 }
 
 const fn function(
@@ -75,6 +77,10 @@ impl Function {
 
     const fn of_the_same_type(self) -> Self {
         Self { gives: Gives::Same, ..self }
+    }
+
+    const fn rounding(self) -> Self {
+        Self { gives: Gives::Rounded, ..self }
     }
 
     /// `is_kept` says whether a text must be interned.
@@ -130,6 +136,7 @@ impl Expr {
         let field = match function.gives {
             Gives::Type(ty) => Field::computed(ty),
             Gives::Same => args[0].field.anew(),
+            Gives::Rounded => number::rounded_field(&args),
         };
         Ok(Self::new(Op::Call(function), args, field))
     }
@@ -151,7 +158,7 @@ impl Takes {
             Self::Whole => (matches!(field.ty, Type::Int | Type::Long), "a whole number", Type::Long),
             Self::Double => (field.is_numeric(), "a number", Type::Double),
             Self::Number => (field.is_numeric(), "a number", Type::Int),
-            Self::Time => (field.ty == Type::Timestamp || arg.is_text_literal(), "a time", Type::Timestamp),
+            Self::Time => (field.class() == Class::Timestamp || arg.is_text_literal(), "a time", Type::Timestamp),
         };
         if !fits && arg.op != Op::Null {
             return Err(wrong_type(format!("{function} needs {wanted}, and {} is {}.", arg.description(), field.ty)));

@@ -7,24 +7,23 @@ use bigdecimal::{BigDecimal, RoundingMode};
 use super::Takes::{Alike, Double, Number, Whole};
 use super::{Call, Function, function};
 use crate::batch::Vector;
-use crate::expr::wrong_value;
+use crate::expr::{Expr, wrong_value};
 use crate::limits::DECIMAL_DIGITS;
 use crate::prelude::*;
-use crate::table::{Class, Type, decimal, float_cell};
+use crate::table::{Class, Field, Type, decimal, float_cell};
 
 pub(super) static FUNCTIONS: &[Function] = &[
     function("ABS", &[Number], Type::Double, |call| changed(call, |number, _| number.abs(), |number, _| number.abs()))
         .of_the_same_type(),
     function("ROUND", &[Number, Whole], Type::Double, |call| rounded(call, libm::round, RoundingMode::HalfUp))
         .with_optional_last()
-        .of_the_same_type(),
+        .rounding(),
     function("TRUNC", &[Number, Whole], Type::Double, |call| rounded(call, libm::trunc, RoundingMode::Down))
         .with_optional_last()
-        .of_the_same_type(),
-    function("FLOOR", &[Number], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor))
-        .of_the_same_type(),
+        .rounding(),
+    function("FLOOR", &[Number], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor)).rounding(),
     function("CEIL CEILING", &[Number], Type::Double, |call| rounded(call, libm::ceil, RoundingMode::Ceiling))
-        .of_the_same_type(),
+        .rounding(),
     function("SIGN", &[Double], Type::Int, |call| call.words(|row| call.word(0, row).signum())),
     function("SQRT", &[Double], Type::Double, |call| of_double(call, libm::sqrt)),
     function("EXP", &[Double], Type::Double, |call| of_double(call, libm::exp)),
@@ -63,6 +62,13 @@ fn changed(
                 .ok_or_else(|| wrong_value(format!("Integer overflow: {} does not fit in {}.", exactly(row), to.ty)))
         }),
     }
+}
+
+/// Rounding a decimal lowers its declared scale, and never raises it.
+pub(super) fn rounded_field(args: &[Expr]) -> Field {
+    let kept = args.get(1).map_or(Some(0), |decimals| decimals.as_constant().flatten());
+    let lowered = |declared: u8| kept.map_or(declared, |kept| kept.clamp(0, declared.into()) as u8);
+    args[0].field.anew().with_declared_scale(args[0].field.declared_scale.map(lowered))
 }
 
 /// To as many decimals as the second argument says, or to none.

@@ -11,8 +11,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function("LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH", &[Text], Long, |call| {
         call.words(|row| length(call.text(0, row)))
     }),
-    function("UPPER UCASE", &[Text], Varchar, |call| in_case(call, char::to_uppercase)),
-    function("LOWER LCASE", &[Text], Varchar, |call| in_case(call, char::to_lowercase)),
+    function("UPPER UCASE", &[Text], Varchar, |call| in_case(call, upper)),
+    function("LOWER LCASE", &[Text], Varchar, |call| in_case(call, lower)),
     function("SUBSTRING SUBSTR", &[Text, Whole, Whole], Varchar, substring).with_optional_last(),
     function("LEFT", &[Text, Whole], Varchar, |call| {
         call.slices(|text, row| between(text, 0, kept(text, call.word(1, row))))
@@ -77,11 +77,24 @@ fn kept(text: &str, count: i64) -> i64 {
     if count < 0 { (length(text) + count).max(0) } else { count }
 }
 
-/// A character whose other case is several, such as ß, stays as it is.
-fn in_case<Other: ExactSizeIterator<Item = char>>(call: &Call, other_case: fn(char) -> Other) -> Result<Vector> {
-    let changed = |sign| {
-        Some(other_case(sign)).filter(|other| other.len() == 1).and_then(|mut other| other.next()).unwrap_or(sign)
-    };
+/// Unicode's simple mapping, which makes one character of one, and DuckDB's capital ß.
+fn upper(sign: char) -> char {
+    let moved = |places| char::from_u32(sign as u32 + places).unwrap_or(sign);
+    match sign {
+        'ß' => 'ẞ',
+        'ᾀ'..='ᾇ' | 'ᾐ'..='ᾗ' | 'ᾠ'..='ᾧ' => moved(8),
+        'ᾳ' | 'ῃ' | 'ῳ' => moved(9),
+        _ if sign.to_uppercase().len() > 1 => sign,
+        _ => sign.to_uppercase().next().unwrap_or(sign),
+    }
+}
+
+/// Only İ has a lower case of two characters, and the first is its simple mapping.
+fn lower(sign: char) -> char {
+    sign.to_lowercase().next().unwrap_or(sign)
+}
+
+fn in_case(call: &Call, changed: fn(char) -> char) -> Result<Vector> {
     call.texts(|row, out| {
         out.extend(call.text(0, row).chars().map(changed));
         Ok(())
@@ -101,8 +114,13 @@ fn substring(call: &Call) -> Result<Vector> {
 }
 
 fn trimmed(call: &Call, row: usize) -> impl Fn(char) -> bool {
-    let signs = if call.has(1) { call.text(1, row) } else { " " };
-    move |sign| signs.contains(sign)
+    let signs = call.has(1).then(|| call.text(1, row));
+    move |sign| signs.map_or(is_space(sign), |signs| signs.contains(sign))
+}
+
+/// Unicode's space separators. A tab or a line break is not one.
+fn is_space(sign: char) -> bool {
+    sign.is_whitespace() && !sign.is_control() && !matches!(sign, '\u{2028}' | '\u{2029}')
 }
 
 fn split_part(call: &Call) -> Result<Vector> {

@@ -2,6 +2,7 @@
 
 use super::call::Aggregated;
 use super::scope::Scope;
+use super::time::is_interval;
 use super::window::Windows;
 use crate::batch::Slot;
 use crate::expr::Expr;
@@ -13,11 +14,6 @@ use crate::prelude::*;
 use crate::query::{self, ColumnRef, Comparison, Item, Operator, Query};
 use crate::table::{Field, Type};
 use crate::text::excerpt;
-
-const YEAR_LIKE: f64 = 1_800.0;
-const DATE_LIKE: f64 = 1e8;
-const TIME_AND_NUMBER: &str =
-    "A time is compared with a number, which counts milliseconds since 1970. For a date, write DATE '2013-01-31'.";
 
 pub struct Binder<'b, 'p> {
     pub planner: &'b mut Planner<'p>,
@@ -73,20 +69,8 @@ impl<'b, 'p> Binder<'b, 'p> {
     }
 
     fn compare(&mut self, left: Expr, comparison: Comparison, right: Expr) -> Result<Expr> {
-        let is_early = |time: &Expr, number: &Expr| {
-            let size = number
-                .as_constant()
-                .flatten()
-                .filter(|_| number.field.is_numeric())
-                .and_then(|word| number.field.magnitude(word));
-            time.field.ty == Type::Timestamp && size.is_some_and(|size| (YEAR_LIKE..DATE_LIKE).contains(&size))
-        };
-        // Most likely it is a year, or a date that lacks its quotes.
-        if (is_early(&left, &right) || is_early(&right, &left))
-            && !self.planner.notes.iter().any(|note| note == TIME_AND_NUMBER)
-        {
-            self.planner.notes.push(TIME_AND_NUMBER.into());
-        }
+        self.check_milliseconds(&left, &right)?;
+        self.check_milliseconds(&right, &left)?;
         Expr::compare(left, comparison, right)
     }
 
@@ -111,6 +95,7 @@ impl<'b, 'p> Binder<'b, 'p> {
             Written::Number(_)
             | Written::Text(_)
             | Written::Timestamp(_)
+            | Written::Date(_)
             | Written::Bytes(_)
             | Written::Boolean(_)
             | Written::Null => literal(written),
@@ -175,7 +160,8 @@ impl<'b, 'p> Binder<'b, 'p> {
         let copy = self.planner.copy(&value)?;
         let low = self.bind(low)?;
         let above = self.compare(copy, Comparison::AtLeast, low)?;
-        Ok(Expr::all(vec![above, Expr::compare(value, Comparison::AtMost, self.bind(high)?)?]))
+        let high = self.bind(high)?;
+        Ok(Expr::all(vec![above, self.compare(value, Comparison::AtMost, high)?]))
     }
 
     /// The constants of the list become one lookup. Its nulls and its other entries are compared one by one.
@@ -183,6 +169,7 @@ impl<'b, 'p> Binder<'b, 'p> {
         let value = self.bind(value)?;
         let is_looked_up = |item: &Expr| value.as_constant().is_none() && item.as_constant().flatten().is_some();
         let (constants, others): (Vec<Expr>, Vec<Expr>) = self.bind_all(list)?.into_iter().partition(is_looked_up);
+        constants.iter().try_for_each(|constant| self.check_milliseconds(&value, constant))?;
         let mut parts = Vec::new();
         for other in others {
             parts.push(Expr::compare(self.planner.copy(&value)?, Comparison::Equal, other)?);
@@ -212,33 +199,7 @@ impl<'b, 'p> Binder<'b, 'p> {
 
     /// A time plus or minus an interval.
     fn bind_shift(&mut self, time: &query::Expr, operator: Operator, interval: &query::Expr) -> Result<Expr> {
-        let mut time = self.bind(time)?;
-        for (amount, unit) in self.bind_interval(interval)? {
-            let amount = Expr::arithmetic(Expr::integer(0), operator, amount)?;
-            time = Expr::call("INTERVAL", vec![Expr::text(&unit), time, amount])?;
-        }
-        Ok(time)
-    }
-
-    /// Each of an interval's amounts, with its unit.
-    fn bind_interval(&mut self, interval: &query::Expr) -> Result<Vec<(Expr, String)>> {
-        use query::Expr as Written;
-        match interval {
-            Written::Interval(amount, Some(unit)) => match &**amount {
-                Written::Text(digits) => Ok(vec![(Expr::number(digits.trim())?.named(digits), unit.clone())]),
-                amount => Ok(vec![(self.bind(amount)?, unit.clone())]),
-            },
-            Written::Interval(amount, None) if let Written::Text(text) = &**amount => interval_parts(text),
-            Written::Operate(one, Operator::Multiply, other) => {
-                let (interval, factor) = if is_interval(one) { (one, other) } else { (other, one) };
-                let mut parts = Vec::new();
-                for (amount, unit) in self.bind_interval(interval)? {
-                    parts.push((Expr::arithmetic(amount, Operator::Multiply, self.bind(factor)?)?, unit));
-                }
-                Ok(parts)
-            }
-            _ => Err(unsupported("An INTERVAL needs a unit, as in INTERVAL 3 DAY.").about(&"INTERVAL")),
-        }
+        self.bind(time)?.shifted(self.bind_signed_interval(operator, interval)?)
     }
 
     fn bind_case(&mut self, case: &query::Case) -> Result<Expr> {
@@ -305,29 +266,6 @@ fn located(error: Error, written: &query::Expr) -> Error {
     }
 }
 
-fn is_interval(written: &query::Expr) -> bool {
-    match written {
-        query::Expr::Interval(..) => true,
-        query::Expr::Operate(one, Operator::Multiply, other) => {
-            [one, other].iter().any(|side| matches!(***side, query::Expr::Interval(..)))
-        }
-        _ => false,
-    }
-}
-
-/// Reads `1 day 2 hours`.
-fn interval_parts(text: &str) -> Result<Vec<(Expr, String)>> {
-    let words = Vec::from_iter(text.split_whitespace());
-    let (pairs @ [_, ..], []) = words.as_chunks() else {
-        return Err(unsupported(format!(
-            "The INTERVAL '{}' is not whole numbers with units, as '1 day 2 hours' is.",
-            excerpt(text)
-        )));
-    };
-    crate::limits::SQL_DEPTH.check(pairs.len() as u64, "query")?;
-    pairs.iter().map(|[amount, unit]| Ok((Expr::number(amount)?.named(amount), unit.to_string()))).collect()
-}
-
 fn literal(written: &query::Expr) -> Result<Expr> {
     let spelt = |text: &str, ty| {
         let refusal =
@@ -338,6 +276,7 @@ fn literal(written: &query::Expr) -> Result<Expr> {
         query::Expr::Number(text) => Expr::number(text)?,
         query::Expr::Text(text) => Expr::text(text),
         query::Expr::Timestamp(text) => spelt(text, Type::Timestamp)?,
+        query::Expr::Date(text) => spelt(text, Type::Date)?,
         query::Expr::Bytes(hex) => spelt(hex, Type::Bytes)?,
         query::Expr::Boolean(flag) => Expr::boolean(*flag),
         _ => Expr::null(),

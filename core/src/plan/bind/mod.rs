@@ -7,6 +7,7 @@ mod from;
 mod scope;
 mod select;
 mod set;
+mod time;
 mod window;
 
 pub use formula::bind_formula;

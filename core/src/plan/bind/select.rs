@@ -45,7 +45,7 @@ impl Planner<'_> {
         let mut selected = binder.bind_entries(&entries)?;
         if is_last {
             let has_aggregates = binder.aggregated.as_ref().is_some_and(|aggregated| !aggregated.calls.is_empty());
-            binder.grouped_columns = (has_aggregates || !query.group_by.is_empty()).then(|| grouping.columns_read());
+            binder.grouped_columns = (has_aggregates || !grouping.is_total()).then(|| grouping.columns_read());
             binder.bind_order(query, &entries, &mut selected)?;
         }
         let Binder { aggregated, windows, mut subqueries, .. } = binder;
@@ -53,7 +53,7 @@ impl Planner<'_> {
             unreachable!("the binder puts both back")
         };
 
-        let is_grouped = !query.group_by.is_empty() || !aggregated.calls.is_empty() || query.having.is_some();
+        let is_grouped = !grouping.is_total() || !aggregated.calls.is_empty() || query.having.is_some();
         let is_one_row = is_grouped && grouping.is_total();
         let mut relation = relation;
         if is_grouped {

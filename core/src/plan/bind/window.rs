@@ -118,7 +118,7 @@ impl Binder<'_, '_> {
         let (function, arguments, result) = match call.aggregate() {
             Some(function) => {
                 let argument = self.bind_argument(call, function)?;
-                let (function, result) = aggregate(&title, function, argument.as_ref(), streams)?;
+                let (function, result) = self.planner.window_aggregate(&title, function, argument.as_ref(), streams)?;
                 (function, Vec::from_iter(argument), result)
             }
             None => {
@@ -169,24 +169,23 @@ impl Binder<'_, '_> {
     }
 }
 
-/// A stream has Flink's arithmetic, and sorted partitions have DuckDB's.
-fn aggregate(
-    title: &str,
-    function: query::Function,
-    argument: Option<&Expr>,
-    streams: bool,
-) -> Result<(Function, Field)> {
-    if streams {
-        let aggregate = over::Aggregate::new(title, function, argument.map(|argument| argument.field.clone()))?;
-        let result = aggregate.result.clone();
-        return Ok((Function::Streaming(aggregate), result));
-    }
-    let aggregate = Aggregate::new(title, function, field_of(argument))?;
-    let result = aggregate.result.clone();
-    Ok((Function::Sorted(partition::Function::Aggregate(aggregate)), result))
-}
-
 impl Planner<'_> {
+    fn window_aggregate(
+        &self,
+        title: &str,
+        function: query::Function,
+        argument: Option<&Expr>,
+        streams: bool,
+    ) -> Result<(Function, Field)> {
+        let aggregate = Aggregate::new(title, function, field_of(argument))?;
+        if streams {
+            let aggregate = over::Aggregate::new(aggregate, self.has_watermarks);
+            let result = aggregate.result.clone();
+            return Ok((Function::Streaming(aggregate), result));
+        }
+        let result = aggregate.result.clone();
+        Ok((Function::Sorted(partition::Function::Aggregate(aggregate)), result))
+    }
     /// A typed query can have a window and no call over it. That still puts the rows in order, and drops the late ones.
     pub(super) fn stack_idle_window(
         &mut self,

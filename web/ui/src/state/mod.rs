@@ -77,6 +77,7 @@ pub enum Action {
     Open(usize),
     Sample(usize),
     Set(&'static Setting, Option<i64>),
+    RemoveWatermarks,
     /// Changes the scenario in place.
     Load(Rc<Scenario>, Landing),
     /// Puts another scenario on the page, as a new entry in the browser's history.
@@ -217,6 +218,10 @@ impl State {
             }
             Action::Set(setting, value) => {
                 setting.set(Rc::make_mut(&mut lab.scenario), value);
+                self.rerun(Landing::Verdict);
+            }
+            Action::RemoveWatermarks => {
+                Rc::make_mut(&mut lab.scenario).watermarks = None;
                 self.rerun(Landing::Verdict);
             }
             Action::Load(scenario, landing) => self.load(Rc::unwrap_or_clone(scenario), landing),

@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use cutoff_core::query::Query;
-use cutoff_core::scenario::Statements;
+use cutoff_core::scenario::{PageName, Statements};
 use cutoff_core::{Error, Scenario, json};
 
 use super::sql_edit::{set_limit, set_line, set_option};
+use super::topics::Sample;
 use super::{Lab, Landing, State};
 
 /// What the user has written in the editor.
@@ -27,6 +28,10 @@ impl Typed {
     pub fn refusal(&self) -> Option<&Error> {
         self.reading.as_ref()?.as_ref().err()
     }
+}
+
+fn without_limit(scenario: &Scenario) -> Option<Query> {
+    scenario.query.clone().map(|query| Query { limit: None, ..query })
 }
 
 fn set_lines(scenario: &Scenario) -> String {
@@ -66,7 +71,6 @@ impl Lab {
     pub(super) fn follow_scenario(&mut self) {
         let Some(Typed { text, meant, reading }) = self.typed.take() else { return };
         let now = &self.scenario;
-        let without_limit = |scenario: &Scenario| scenario.query.clone().map(|query| Query { limit: None, ..query });
         if without_limit(&meant) != without_limit(now) {
             return;
         }
@@ -89,12 +93,13 @@ impl Lab {
     }
 
     /// Watermarks suit one stream only. Those of a stream that the query leaves are kept for when it returns.
-    fn change_stream(&mut self, scenario: &mut Scenario) {
+    /// If they are `borrowed` from an example, they belong to its query alone.
+    fn change_stream(&mut self, scenario: &mut Scenario, are_borrowed: bool) {
         let (left, entered) = (stream_of(&self.scenario), stream_of(scenario));
-        if left == entered {
+        if left == entered && !(are_borrowed && without_limit(&self.scenario) != without_limit(scenario)) {
             return;
         }
-        if let Some(left) = left {
+        if let Some(left) = left.filter(|_| !are_borrowed) {
             self.keep(&left, &json::print(&self.scenario.watermarks));
         }
         let kept = entered.and_then(|entered| self.kept(&entered));
@@ -120,7 +125,12 @@ impl State {
         scenario.apply(statements)?;
         self.drop_unnamed_tables(&mut scenario);
         self.add_named_tables(&mut scenario);
-        self.lab_mut().change_stream(&mut scenario);
+        // Watermarks bring Flink's arithmetic, which someone who types on the Query page has not asked for.
+        let has_them = |sample: &Sample| sample.scenario().watermarks == scenario.watermarks;
+        let topic = self.topic();
+        let are_borrowed =
+            topic.name == PageName::Query && scenario.watermarks.is_some() && topic.samples.iter().any(has_them);
+        self.lab_mut().change_stream(&mut scenario, are_borrowed);
         if scenario != *self.lab().scenario {
             self.load(scenario, Landing::Verdict);
         }

@@ -38,11 +38,10 @@ impl Grouping {
                 Key::Position(position) => {
                     vec![bind_entry(binder, query, &entries[super::list::place(*position, entries, "GROUP BY")?])?]
                 }
-                Key::All => entries
-                    .iter()
-                    .filter(is_key)
-                    .map(|entry| bind_entry(binder, query, entry))
-                    .collect::<Result<_>>()?,
+                Key::All => {
+                    let keys = entries.iter().filter(is_key).map(|entry| bind_unless_constant(binder, query, entry));
+                    keys.filter_map(Result::transpose).collect::<Result<_>>()?
+                }
             };
             for (expr, written) in bound {
                 let expr = if expr.field.name.is_empty() { expr.named(&key.to_string()) } else { expr };
@@ -112,6 +111,26 @@ impl Grouping {
 
 fn bind_entry<'q>(binder: &mut Binder, query: &'q Query, entry: &Entry) -> Result<(Expr, Option<&'q query::Expr>)> {
     Ok((binder.bind_entry(entry)?, entry.written(query)))
+}
+
+/// GROUP BY ALL leaves out an entry that reads no column, so that a label beside a total does not make it a group.
+fn bind_unless_constant<'q>(
+    binder: &mut Binder,
+    query: &'q Query,
+    entry: &Entry,
+) -> Result<Option<(Expr, Option<&'q query::Expr>)>> {
+    let earlier = binder.subqueries.len();
+    let (expr, written) = bind_entry(binder, query, entry)?;
+    let mut read = expr.slots();
+    for subquery in &binder.subqueries[earlier..] {
+        read.extend(subquery.relation.reads());
+        read.extend(subquery.mark.iter().flat_map(|(_, test)| test).flat_map(Expr::slots));
+    }
+    if binder.scope.columns.iter().any(|column| read.contains(&column.slot)) {
+        return Ok(Some((expr, written)));
+    }
+    binder.subqueries.truncate(earlier);
+    Ok(None)
 }
 
 impl Grouped {

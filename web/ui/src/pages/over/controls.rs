@@ -15,13 +15,12 @@ pub fn view(cx: &Cx) -> Html {
         cx.with(|unit| if unit == 0 { Action::Set(&EVERY_ROWS, Some(1)) } else { Action::Set(&EVERY_MS, Some(200)) });
     let watermarks = match DELAY.get(scenario) {
         Some(_) => sliders(cx, &[&DELAY, &EVERY_ROWS, &EVERY_MS]),
+        None if scenario.watermarks.is_some() => {
+            vec![badge(Tone::Plain, "No bounded delay", "The watermarks are scripted."), watermark_buttons(cx)]
+        }
         None => vec![
-            badge(
-                Tone::Plain,
-                "No bounded delay",
-                "The watermarks are scripted, or only the end of input releases rows.",
-            ),
-            offer_delay(cx),
+            badge(Tone::Plain, "No watermarks", "Only the end of input releases rows, and the arithmetic is exact."),
+            watermark_buttons(cx),
         ],
     };
     let sender = cx.clone();
@@ -45,6 +44,7 @@ pub fn view(cx: &Cx) -> Html {
             }
             {fold("Clock, instances and budget", vec![
                 choices("Watermarks by", &["rows", "the clock"], DELAY.get(scenario).map(|_| usize::from(EVERY_MS.get(scenario).is_some())), unit),
+                DELAY.get(scenario).map(|_| watermark_buttons(cx)).unwrap_or_default(),
                 slider(cx, &settings::SERVERS),
                 slider(cx, &settings::STATE_BUDGET),
                 text_field("Follow the key that arrived as number", &(cx.lab().key + 1).to_string(), follow),
@@ -54,6 +54,15 @@ pub fn view(cx: &Cx) -> Html {
     }
 }
 
-pub fn offer_delay(cx: &Cx) -> Html {
-    group("buttons", vec![button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000))))])
+/// Buttons that give the window a bounded delay if it has none, and take its watermarks away if it has any.
+pub fn watermark_buttons(cx: &Cx) -> Html {
+    let scenario = &cx.lab().scenario;
+    let mut buttons = Vec::new();
+    if DELAY.get(scenario).is_none() {
+        buttons.push(button("", "Use a bounded delay", cx.on(Action::Set(&DELAY, Some(1_000)))));
+    }
+    if scenario.watermarks.is_some() {
+        buttons.push(button("", "Remove watermarks", cx.on(Action::RemoveWatermarks)));
+    }
+    group("buttons", buttons)
 }

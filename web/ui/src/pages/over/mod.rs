@@ -9,7 +9,7 @@ mod ruling;
 mod sentence;
 mod values;
 
-pub(super) use controls::offer_delay;
+pub(super) use controls::watermark_buttons;
 use cutoff_core::over::{Counters, Summary};
 use cutoff_core::run::Kind;
 use cutoff_core::scenario::{PageName, settings};

@@ -171,8 +171,7 @@ fn controls(cx: &Cx) -> Html {
         Some(_) => &[&LIMIT],
         None => &[&JOIN_REORDER],
     };
-    let lacks_delay = own.contains(&&DELAY) && DELAY.get(&lab.scenario).is_none();
-    let delay = lacks_delay.then(|| over::offer_delay(cx));
+    let delay = (own.contains(&&DELAY) || lab.scenario.watermarks.is_some()).then(|| over::watermark_buttons(cx));
     let has_limit = !own.contains(&&LIMIT) && LIMIT.get(&lab.scenario).is_some();
     own.iter()
         .chain(has_limit.then_some(&&LIMIT))

@@ -70,22 +70,23 @@ fn warnings(scenario: &Scenario, query: &Query) -> Vec<&'static str> {
     warnings
 }
 
-/// The column that Flink takes watermarks from. It must be a timestamp, so a number of milliseconds gets a computed one.
+/// The column that Flink takes watermarks from. It must be a timestamp, so a date or a number gets a computed one.
 struct Rowtime {
     name: String,
-    computed_from: Option<String>,
+    computed_from: Option<(String, Type)>,
 }
 
 impl Rowtime {
     fn of(table: &TableOutline, column: &str) -> Self {
-        if table.columns.contains(&(column.to_owned(), Type::Timestamp)) {
+        let ty = table.columns.iter().find(|(name, _)| name == column).map_or(Type::Long, |(_, ty)| *ty);
+        if ty == Type::Timestamp {
             return Self { name: column.into(), computed_from: None };
         }
         let mut name = format!("{column}_time");
         while table.columns.iter().any(|(taken, _)| *taken == name) {
             name.push('_');
         }
-        Self { name, computed_from: Some(column.into()) }
+        Self { name, computed_from: Some((column.into(), ty)) }
     }
 }
 
@@ -93,12 +94,13 @@ fn create_table(table: &TableOutline, rowtime: &Rowtime, delay_ms: u64) -> Strin
     let time = quoted(&rowtime.name);
     let mut parts =
         Vec::from_iter(table.columns.iter().map(|(name, ty)| format!("{} {}", quoted(name), type_name(*ty))));
-    parts.extend(
-        rowtime.computed_from.iter().map(|number| format!("{time} AS TO_TIMESTAMP_LTZ({}, 3)", quoted(number))),
-    );
+    parts.extend(rowtime.computed_from.iter().map(|(column, ty)| match ty {
+        Type::Date => format!("{time} AS CAST({} AS TIMESTAMP(3))", quoted(column)),
+        _ => format!("{time} AS TO_TIMESTAMP_LTZ({}, 3)", quoted(column)),
+    }));
     parts.push(format!("WATERMARK FOR {time} AS {time} - {}", interval(delay_ms)));
     let mut options = CONNECTOR.to_owned();
-    if let Some(number) = &rowtime.computed_from {
+    if let Some((number, Type::Int | Type::Long)) = &rowtime.computed_from {
         // Random numbers would be no times at all.
         let field = format!("'fields.{}", number.replace('\'', "''"));
         options += &format!(",\n  {field}.kind' = 'sequence',\n  {field}.start' = '1',\n  {field}.end' = '1000'");
@@ -115,6 +117,7 @@ fn type_name(ty: Type) -> &'static str {
         Type::BigDecimal => "DECIMAL(38, 10)",
         Type::Boolean => "BOOLEAN",
         Type::Timestamp => "TIMESTAMP(3)",
+        Type::Date => "DATE",
         Type::String => "STRING",
         Type::Bytes => "BYTES",
     }
