@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-const PORT = 8417;
+const PORT = Number(process.env.CUTOFF_PORT ?? 8417);
 const SUB_PATH = "/docs/v1/cutoff/";
 const url = `http://127.0.0.1:${PORT}${SUB_PATH}`;
 

@@ -26,7 +26,9 @@ async function createTables(duck, generator) {
 function spelt(rows, kinds) {
   const cell = (value, place) => {
     if (value === null || kinds[place] === "text" || kinds[place] === "flag") return value;
-    return ["time", "date"].includes(kinds[place]) && typeof value === "string" ? Date.parse(`${value}Z`) : Number(value);
+    return ["time", "date"].includes(kinds[place]) && typeof value === "string"
+      ? Date.parse(`${value}Z`)
+      : Number(value);
   };
   return rows.map((row) => JSON.stringify(row.map(cell)));
 }

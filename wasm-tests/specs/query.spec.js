@@ -258,3 +258,19 @@ test("a reading can be cancelled and started again", async ({ page, lab }) => {
   await lab.press("Read again");
   await expect(lab.dialog).toContainText("1 row in 1 segment");
 });
+
+test("a running total is exact, unless the person sets watermarks", async ({ page, lab }) => {
+  const total = "SUM(distance * seats) OVER (ORDER BY scheduled)";
+  await lab.press("Query");
+  await lab.pick("Example", "Delayed planes: all four");
+  await lab.type("SQL", `SELECT ${total} AS total FROM departures JOIN planes USING (tailnum)`);
+  await expect(page.getByRole("button", { name: "Remove watermarks" })).toHaveCount(0);
+  await lab.type("SQL", `SELECT ${total} AS total FROM flights JOIN planes USING (tailnum) ORDER BY 1 DESC LIMIT 1`);
+  expect(await shownRows(page)).toEqual([["3768697831"]]);
+  await lab.node("Window").click();
+  await lab.press("Use a bounded delay");
+  await lab.type("Delay, ms", "100000000");
+  await expect(page.getByText("has a sum that wrapped around")).toBeVisible();
+  await lab.press("Remove watermarks");
+  expect(await shownRows(page)).toEqual([["3768697831"]]);
+});

@@ -118,6 +118,7 @@ export class Generator {
       () => `(${of()} * 2)`,
       () => `(FLOOR(${of(this.pick(NUMBERS))} / NULLIF(${of(this.pick(NUMBERS))}, 0) * 4) / 4)`,
       () => `${this.pick(["ABS", "ROUND", "FLOOR", "CEIL"])}(${of()})`,
+      () => `(${this.pick(["FLOOR", "CEIL"])}(${of("int")}) // 2)`,
       () => `FLOOR(SQRT(ABS(${of()})))`,
       () => `CAST(${of(this.pick(NUMBERS))} AS DOUBLE)`,
     );
@@ -247,7 +248,12 @@ export class Generator {
     return this.oneOf(
       () => this.aggregate(kind, own, ` OVER (${partition})`),
       () => this.aggregate(kind, own, tied),
-      () => this.aggregate(kind, own, ` OVER (${partition} ORDER BY ${this.column(this.pick(["int", "time", "date"]), own)})`),
+      () =>
+        this.aggregate(
+          kind,
+          own,
+          ` OVER (${partition} ORDER BY ${this.column(this.pick(["int", "time", "date"]), own)})`,
+        ),
       kind === "int" && (() => `${this.pick(["RANK", "DENSE_RANK"])}()${tied}`),
       id && kind === "int" && (() => `ROW_NUMBER()${strict()}`),
       id && (() => `${this.pick(["LAG", "LEAD"])}(${value()}${this.pick(["", ", 2", ", 1, NULL"])})${strict()}`),
@@ -331,7 +337,8 @@ export class Generator {
     if (this.chance(68)) return `${list((kind) => this.expr(kind, scope))} ${sql}`;
 
     if (this.chance(10)) {
-      const entry = (kind) => (this.chance(50) ? this.aggregate(kind, scope) : this.expr(kind, { ...scope, outer: [], depth: 0 }, 0));
+      const entry = (kind) =>
+        this.chance(50) ? this.aggregate(kind, scope) : this.expr(kind, { ...scope, outer: [], depth: 0 }, 0);
       return `${list(entry)} ${sql} GROUP BY ALL`;
     }
     const key = (kind) => ({ sql: this.expr(kind, { ...scope, outer: [], depth: 0 }, 1), kind });

@@ -63,9 +63,10 @@ impl Operation<'_> {
         format!("{} {} {}", self.fields[0].text(Some(left)), self.operator, self.fields[1].text(Some(right)))
     }
 
-    /// `/` gives an infinity. Zero's word is 0 in every type.
+    /// `/` gives an infinity, and a float's remainder is NaN. Zero's word is 0 in every type.
     fn refuse_zero_divisor(&self) -> Result<()> {
-        if !matches!(self.operator, Operator::DivideWhole | Operator::Remainder) {
+        let is_exact_remainder = self.operator == Operator::Remainder && self.result.class() != Class::Float;
+        if self.operator != Operator::DivideWhole && !is_exact_remainder {
             return Ok(());
         }
         match self.left.cells().zip(self.right.cells()).find_map(|(left, right)| left.filter(|_| right == Some(0))) {

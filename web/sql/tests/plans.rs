@@ -164,16 +164,27 @@ fn sums_widen_and_decimals_stay_exact() {
 }
 
 #[test]
-fn a_streaming_average_says_when_it_was_truncated() {
-    assert!(run("SELECT AVG(k) OVER (ORDER BY k) FROM mid").unwrap().notes[0].contains("truncated"));
-    let sorted = run("SELECT AVG(k) OVER (ORDER BY k), ROW_NUMBER() OVER (ORDER BY k) FROM mid").unwrap();
-    assert_eq!((sorted.notes.len(), &sorted.rows[1][0], sorted.over), (0, &Value::Float(0.5), None));
+fn a_window_has_one_value_whichever_operator_runs_it() {
+    let calls = "AVG(k) OVER w, SUM(CAST(j * 200000000 AS INTEGER)) OVER w, COUNT(*) OVER w";
+    for frame in ["", "ROWS UNBOUNDED PRECEDING"] {
+        let from =
+            format!("FROM (SELECT k, j, NULLIF(k // 2, 2) AS t FROM mid) WINDOW w AS (ORDER BY t {frame}) ORDER BY k");
+        let streamed = run(&format!("SELECT {calls} {from}")).unwrap();
+        let mut sorted = run(&format!("SELECT {calls}, RANK() OVER w {from}")).unwrap();
+        sorted.rows.iter_mut().for_each(|row| row.truncate(3));
+        assert!(streamed.over.is_some() && sorted.over.is_none() && streamed.notes.is_empty());
+        assert_eq!(streamed.rows, sorted.rows);
+        assert_eq!(streamed.rows[5], [Value::Float(4.5), Value::Integer(9_000_000_000), Value::Integer(10)]);
+    }
 }
 
 #[test]
-fn a_date_without_its_quotes_gets_a_note() {
-    let notes = |bound| run(&format!("SELECT k FROM mid WHERE EPOCH_MS(k) > {bound}")).unwrap().notes.len();
-    assert_eq!(["2021-01-01", "20210101", "DATE '2021-01-01'", "1609459200000"].map(notes), [1, 1, 0, 0]);
+fn a_time_is_not_compared_with_a_year_or_a_date_without_its_quotes() {
+    let is_run = |test| run(&format!("SELECT k FROM mid WHERE EPOCH_MS(k) {test}")).is_ok();
+    for test in ["> 2021-01-01", "> 20210101", "IN (2021)", "BETWEEN 0 AND 1609459200"] {
+        assert!(!is_run(test), "{test}");
+    }
+    assert!(["> DATE '2021-01-01'", "> 1609459200000", "> EPOCH_MS(5)"].into_iter().all(is_run));
 }
 
 #[test]
@@ -185,8 +196,8 @@ fn a_refusal_has_its_cause_its_position_and_the_nearest_name() {
         ("SELECT big.k, big.kk FROM big", "Did you mean k?", 15),
         ("SELECT j, COUNT(*) FROM big GROUP BY k", "GROUP BY", 8),
         ("SELECT k FROM big WHERE SUM(k) > 1", "Use HAVING", 25),
-        ("SELECT 0, DATE '2020-01-01'+1", "INTERVAL", 11),
-        ("SELECT 0, DATE '2020-01-02' - DATE '2020-01-01'", "DATE_DIFF", 11),
+        ("SELECT 0, TIMESTAMP '2020-01-01'+1", "INTERVAL", 11),
+        ("SELECT 0, TIMESTAMP '2020-01-02' - DATE '2020-01-01'", "DATE_DIFF", 11),
         ("SELECT 0, INTERVAL 1 DAY", "can only be added", 11),
     ] {
         let error = run(sql).unwrap_err();

@@ -44,6 +44,8 @@ enum Takes {
     Double,
     /// Any number, as it is.
     Number,
+    /// Any number. An integer is converted to a DOUBLE.
+    Fraction,
     Time,
     /// A constant such as `'month'`.
     Unit,
@@ -156,7 +158,8 @@ impl Takes {
             Self::Texts | Self::Alike => return arg.cast(Target::Varchar, false),
             Self::Text => (field.ty == Type::String, "text", Type::String),
             Self::Whole => (matches!(field.ty, Type::Int | Type::Long), "a whole number", Type::Long),
-            Self::Double => (field.is_numeric(), "a number", Type::Double),
+            Self::Fraction if field.is_numeric() && !matches!(field.ty, Type::Int | Type::Long) => return Ok(arg),
+            Self::Double | Self::Fraction => (field.is_numeric(), "a number", Type::Double),
             Self::Number => (field.is_numeric(), "a number", Type::Int),
             Self::Time => (field.class() == Class::Timestamp || arg.is_text_literal(), "a time", Type::Timestamp),
         };

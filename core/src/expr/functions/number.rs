@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use bigdecimal::{BigDecimal, RoundingMode};
 
-use super::Takes::{Alike, Double, Number, Whole};
+use super::Takes::{Alike, Double, Fraction, Number, Whole};
 use super::{Call, Function, function};
 use crate::batch::Vector;
 use crate::expr::{Expr, wrong_value};
@@ -21,8 +21,8 @@ pub(super) static FUNCTIONS: &[Function] = &[
     function("TRUNC", &[Number, Whole], Type::Double, |call| rounded(call, libm::trunc, RoundingMode::Down))
         .with_optional_last()
         .rounding(),
-    function("FLOOR", &[Number], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor)).rounding(),
-    function("CEIL CEILING", &[Number], Type::Double, |call| rounded(call, libm::ceil, RoundingMode::Ceiling))
+    function("FLOOR", &[Fraction], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor)).rounding(),
+    function("CEIL CEILING", &[Fraction], Type::Double, |call| rounded(call, libm::ceil, RoundingMode::Ceiling))
         .rounding(),
     function("SIGN", &[Double], Type::Int, |call| call.words(|row| call.word(0, row).signum())),
     function("SQRT", &[Double], Type::Double, |call| of_double(call, libm::sqrt)),
