@@ -25,7 +25,7 @@ fn window(table: Value, functions: &[&str], frame: &str, watermarks: Value, vers
 fn of_type(ty: &str, values: Value, functions: &[&str]) -> Value {
     let rows: Vec<Value> =
         values.as_array().unwrap().iter().zip(0..).map(|(value, time)| json!([1, time, value])).collect();
-    window(table(&format!("b LONG, rowtime LONG, c {ty}"), [rows]), functions, "ROWS", Value::Null, 2)
+    window(table(&format!("b LONG, rowtime LONG, c {ty}"), [rows]), functions, "ROWS", json!([]), 2)
 }
 
 fn over(report: Report) -> OverReport {
@@ -145,7 +145,16 @@ fn decimals_are_exact_and_floats_divide() {
 fn a_sum_that_wraps_is_reported() {
     let report = run(of_type("INT", json!([i32::MAX, 1]), &["SUM", "AVG"]));
     assert_eq!(rows::<[i64; 4]>(&report)[1], [1, 1, i32::MIN.into(), 1 << 30]);
+    assert!(report.notes[0].starts_with("SUM(c) has a sum that wrapped"), "{:?}", report.notes);
     assert_eq!(over(report).wrapped_sums, ["SUM(c)"]);
+}
+
+#[test]
+fn an_average_that_lost_digits_has_a_note() {
+    let notes = |ty, values| run(of_type(ty, values, &["AVG"])).notes.concat();
+    assert!(notes("LONG", json!([1, 2])).contains("truncated"));
+    assert!(notes("BIG_DECIMAL", json!([1, 0, 0])).contains("rounded to 6 decimals"));
+    assert_eq!(notes("LONG", json!([1, 3])) + &notes("BIG_DECIMAL", json!([1, 0])), "");
 }
 
 #[test]
@@ -154,7 +163,7 @@ fn bad_windows_are_refused_with_their_cause() {
         table("b LONG, rowtime LONG, c LONG", json!([[[1, 1, 1]], [[1, null, 1]]])),
         &[],
         "ROWS",
-        Value::Null,
+        json!([]),
         2,
     );
     let text_time = window(table("b LONG, rowtime STRING", json!([])), &[], "ROWS", Value::Null, 2);
