@@ -29,9 +29,11 @@ pub fn cause_of<'a>(run: &'a Summary, capped: &Scenario) -> Option<&'a Cause> {
 pub struct Unguarded {
     pub original: u64,
     pub joined: u64,
+    /// The rows of its largest join, which is what the rows limit tests.
+    pub largest_join: u64,
     /// The least ratio at which it passes, in millionths. `None` if it never goes above the floor.
     pub least_ratio: Option<u64>,
-    /// If it was stopped at [`CAP`], it may need more than that ratio.
+    /// If it was stopped at [`CAP`] or its profile is incomplete, it may need more than that ratio.
     pub is_capped: bool,
 }
 
@@ -42,11 +44,13 @@ impl Unguarded {
                 original: join.counts.original,
                 joined: join.joined,
                 least_ratio: join.least_ratio,
-                is_capped: join.cancellation.is_some(),
+                largest_join: join.counts.largest(),
+                is_capped: join.cancellation.is_some()
+                    || run.profile.as_ref().is_some_and(|profile| profile.is_incomplete),
             },
             None => {
                 let original = run.scans.iter().map(|scan| scan.rows_returned).sum();
-                Self { original, joined: 0, least_ratio: None, is_capped: false }
+                Self { original, joined: 0, largest_join: 0, least_ratio: None, is_capped: false }
             }
         }
     }
@@ -59,7 +63,7 @@ pub struct Separation {
     pub least: Option<u64>,
     /// `None` if there is no runaway.
     pub below: Option<u64>,
-    /// Whether a sane query was stopped at [`CAP`], so that no ratio is known to let it pass.
+    /// Whether a sane query was stopped before its end, so that no ratio is known to let it pass.
     pub is_unknown: bool,
 }
 
@@ -80,4 +84,12 @@ impl Separation {
         (least <= greatest && !self.is_unknown)
             .then(|| (Ratio::from_millionths(least), Ratio::from_millionths(greatest)))
     }
+}
+
+/// The least and the greatest rows limit that pass every sane query and cancel every runaway. A limit of 0 is none.
+pub fn rows_limits(queries: &[(Label, Unguarded)]) -> Option<(u64, u64)> {
+    let marked = |wanted| queries.iter().filter(move |(label, _)| *label == wanted).map(|(_, query)| query);
+    let least = marked(Label::Sane).map(|query| query.largest_join).max()?.max(1);
+    let greatest = marked(Label::Runaway).map(|query| query.largest_join).min()?.checked_sub(1)?;
+    (least <= greatest && marked(Label::Sane).all(|query| !query.is_capped)).then_some((least, greatest))
 }

@@ -170,9 +170,9 @@ pub use error::{Error, ErrorKind, Position};
 pub use over::StreamLoad;
 pub use profile::System;
 pub use report::{
-    ChallengeReport, DescribedStreamReport, DesignReport, DistinctReport, JoinReport, OverReport, PlanReport,
-    ProfileReport, Report, RiskReport, ScanReport, StatisticsReport, WorkloadQueryReport, WorkloadReport, run,
-    run_with_estimator,
+    ChallengeReport, DescribedStreamReport, DesignReport, DistinctReport, Finding, Findings, JoinReport, OverReport,
+    PlanReport, ProfileReport, Report, RiskReport, ScanReport, StatisticsReport, WorkloadQueryReport, WorkloadReport,
+    run, run_with_estimator,
 };
 pub use run::Status;
 pub use scenario::Scenario;

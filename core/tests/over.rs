@@ -159,13 +159,8 @@ fn an_average_that_lost_digits_has_a_note() {
 
 #[test]
 fn bad_windows_are_refused_with_their_cause() {
-    let null_time = window(
-        table("b LONG, rowtime LONG, c LONG", json!([[[1, 1, 1]], [[1, null, 1]]])),
-        &[],
-        "ROWS",
-        json!([]),
-        2,
-    );
+    let null_time =
+        window(table("b LONG, rowtime LONG, c LONG", json!([[[1, 1, 1]], [[1, null, 1]]])), &[], "ROWS", json!([]), 2);
     let text_time = window(table("b LONG, rowtime STRING", json!([])), &[], "ROWS", Value::Null, 2);
     let with_watermarks = |watermarks| window(table("b LONG, rowtime LONG", json!([])), &[], "ROWS", watermarks, 2);
     for (scenario, cause) in [

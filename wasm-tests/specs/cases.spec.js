@@ -56,6 +56,8 @@ for (const file of readdirSync(folder).filter((name) => name.endsWith(".json")))
       if (known.orTold && lacking(stderr + notes, known.orTold).length === 0) return;
       expect(status, stderr).toBe(0);
       expect(lacking(notes, known.noted), notes).toEqual([]);
+      expect(lacking(notes, known.neverNoted), notes).toEqual(known.neverNoted ?? []);
+      expect(lacking(report.message ?? "", known.told), report.message).toEqual([]);
       Object.entries(known.expect ?? {}).forEach(([path, wanted]) => expectField(report, path, wanted));
       const arrange = ARRANGE[known.rowOrder ?? "any"];
       const compared = known.approx ? rounded : (rows) => rows;

@@ -20,7 +20,7 @@ test("a pasted profile is judged at the page's ratio, and by one's own rule", as
   await lab.type("Floor", "0");
   await expect(lab.sentence).toContainText("would have cancelled");
   await expect(lab.sentence).toContainText(
-    "The rows multiplied in join 1 (Merge Join with weather): 363 out for each row in",
+    "The rows multiplied in join 1 (Merge Join with weather), which made 9,806,816 from a larger input of 27,004",
   );
   await expect(lab.node("Merge Join")).toBeVisible();
   await lab.expectAccessible();
@@ -44,7 +44,7 @@ test("a dropped profile is recognised on any page, and is in a link only with th
   expect(inLink(bare)).not.toMatch(/orders|2500000/);
   await expect((await visit(bare)).page.getByRole("alert")).toContainText("The link does not carry this profile");
 
-  await page.getByLabel("Include my rows and profiles").check();
+  await page.getByLabel("Include my rows, profiles and file names").check();
   await expect.poll(async () => inLink(await lab.field("the link").inputValue())).toContain("shop.orders");
   const whole = await lab.field("the link").inputValue();
   expect(inLink(whole)).not.toContain("worker1");
@@ -84,6 +84,62 @@ test("dropped profiles and statements become a workload that a ratio separates",
   await expect(tool.getByRole("row")).toHaveCount(4);
 });
 
+const summaryOf = (rows) => `Operator #Hosts #Inst Avg Time Max Time #Rows Est. #Rows Detail
+02:HASH JOIN 1 1 1ms 1ms ${rows} 1 INNER JOIN
+|--01:SCAN HDFS 1 1 1ms 1ms 400 1 shop.days
+00:SCAN HDFS 1 1 1ms 1ms 20.00K 1 shop.sales`;
+const ORDINARY = { "payroll-secret.txt": summaryOf("20.00K"), "weekly-secret.txt": summaryOf("25.00K") };
+
+test("the manual's way to a limit for Impala ends in one that cancels the runaway", async ({ page, lab }) => {
+  await paste(lab, summaryOf("1.50M"));
+  await expect(lab.sentence).toContainText("The rows multiplied in join 1");
+  await lab.drop(ORDINARY);
+  const tool = lab.card("Calibrate");
+  await expect(tool.getByRole("row", { name: "The Impala profile that you opened" })).toContainText("runaway");
+  await expect(tool).toContainText("catches 0 of 1 runaway");
+  await expect(tool).toContainText("JOIN_ROWS_PRODUCED_LIMIT from 25,000 to 1,499,999");
+  await lab.press("Use rows limit 100,000");
+  await expect(tool).toContainText("catches 1 of 1 runaway It cancels 0 of the 2");
+  await lab.press("Copy settings");
+  await expect(page.locator("main")).toContainText(/JOIN_ROWS_PRODUCED_LIMIT ?= ?100000/);
+});
+
+test("there is no advice without both kinds of query, and none on the ratio under a rule", async ({ lab }) => {
+  await lab.drop(ORDINARY);
+  const tool = lab.card("Calibrate");
+  await expect(tool).toContainText("No query is marked as a runaway");
+  await expect(tool.getByRole("button", { name: /^Use / })).toHaveCount(0);
+  await tool.getByRole("button", { name: "sane", exact: true }).last().click();
+  await lab.press("Your rule");
+  await lab.type("Cancel when", "joined > 1000000");
+  await lab.press("Calibrate");
+  await expect(tool).toContainText("Your rule catches 0 of 1 runaway");
+  await expect(tool.getByRole("button", { name: /^Use ratio/ })).toHaveCount(0);
+});
+
+test("a link has no file names, and its recipient can drop all its files at once", async ({ lab, visit }) => {
+  const runaway = { "slow.txt": summaryOf("1.50M") };
+  const rest = { ...ORDINARY, "nightly-secret.sql": "SELECT COUNT(*) FROM flights JOIN planes USING (tailnum)" };
+  await lab.drop(runaway);
+  await expect(lab.sentence).toContainText("Impala");
+  await lab.drop(rest);
+  await expect(lab.card("Calibrate").getByRole("row")).toHaveCount(5);
+  const link = await lab.share();
+  expect(inLink(link)).not.toContain("secret");
+  const other = await visit(link);
+  await other.drop({ ...runaway, ...rest });
+  await expect(other.sentence).toContainText("1,500,000 joined rows");
+  await expect(other.card("Calibrate")).toContainText("of 1 runaway It cancels 0 of the 3");
+});
+
+test("what is no profile and no table is told what it is", async ({ lab }) => {
+  await paste(lab, '- Plan: \n    Node Type: "Seq Scan"\n    Actual Rows: 3');
+  await expect(lab.dialog).toContainText("a plan of PostgreSQL's in YAML");
+  await lab.field("What you have").fill('{"OFFLINE": {"tableName": "t", "segmentsConfig": {"replication": "1"}}}');
+  await lab.dialog.getByRole("button", { name: "Open it" }).click();
+  await expect(lab.dialog).toContainText("the config of a Pinot table");
+});
+
 test("the flights workload says what the command line does", async ({ lab }) => {
   test.slow();
   const scenario = JSON.parse(readFileSync(join(root, "www/workloads/flights.json"), "utf8"));
@@ -96,6 +152,8 @@ test("the flights workload says what the command line does", async ({ lab }) => 
   await expect(lab.card("Calibrate")).toContainText(`${score} It cancels ${cancelled("sane").length} of the 12`, {
     timeout: 60_000,
   });
+  const manual = readFileSync(join(root, "docs/production.md"), "utf8");
+  expect(manual).toContain(`catches ${cancelled("runaway").length} of the 12 mistakes`);
   await expect(lab.card("Calibrate")).toContainText(separable ? "can be separated" : "No ratio separates");
 });
 

@@ -11,6 +11,7 @@ use crate::formula::Formulas;
 use crate::prelude::*;
 
 /// A join's node, and those of its two inputs.
+#[derive(Clone)]
 pub struct JoinNodes {
     pub join: NodeId,
     pub probe: NodeId,
@@ -18,7 +19,7 @@ pub struct JoinNodes {
 }
 
 /// The nodes of a plan whose rows count.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Watched {
     pub scans: Vec<(NodeId, Role)>,
     pub joins: Vec<JoinNodes>,

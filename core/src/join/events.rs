@@ -47,24 +47,31 @@ impl Outline {
         let test = guard.test(counts);
         let join = self.name(cancellation.join);
         let counted = &counts.joins[cancellation.join];
+        let blame = format!(
+            "{} {join}, which made {} from {} and a build side of {}.",
+            if counts.multiplying() == Some(cancellation.join) {
+                "The rows multiplied in"
+            } else {
+                "The most came from"
+            },
+            text::counted(counted.out, "row"),
+            grouped(counted.probed),
+            grouped(counted.built)
+        );
         match &cancellation.cause {
             Cause::Ratio => format!(
-                "Cancelled: {} {} more than max({} × {}, floor {}) = {}. The cause is {join}, which made {} from {}.",
+                "Cancelled: {} {} more than max({} × {}, floor {}) = {}. {blame}",
                 text::counted(test.joined, "joined row"),
                 if test.joined == 1 { "is" } else { "are" },
                 super::settings::RATIO.written(guard.ratio.millionths() as i64),
                 text::counted(test.original, "original row"),
                 grouped(guard.floor),
-                grouped(test.allowed),
-                text::counted(counted.out, "row"),
-                grouped(counted.probed)
+                grouped(test.allowed)
             ),
             Cause::Rule => format!(
-                "Cancelled by the rule {}: {}. The join that multiplied most is {join}, which made {} from {}.",
+                "Cancelled by the rule {}: {}. {blame}",
                 CANCEL.name,
-                self.settings.rule_with(counts).unwrap_or_default(),
-                text::counted(counted.out, "row"),
-                grouped(counted.probed)
+                self.settings.rule_with(counts).unwrap_or_default()
             ),
             Cause::RowsLimit => {
                 format!(

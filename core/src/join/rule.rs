@@ -96,12 +96,31 @@ impl Counts {
         self.joins.last().map_or(0, |join| join.out)
     }
 
-    /// A later join may make more rows, but the one that makes most for each row in is the mistake.
+    /// The join that has added the most rows to its larger input, if any has multiplied them.
     #[doc(hidden)]
-    pub fn most_multiplying(&self) -> Option<usize> {
-        let fan_out = |join: usize| Fraction(self.joins[join].out, self.joins[join].probed);
-        (0..self.joins.len()).reduce(|worst, next| if fan_out(next).exceeds(fan_out(worst)) { next } else { worst })
+    pub fn multiplying(&self) -> Option<usize> {
+        let added = |(join, counts): (usize, &JoinCounts)| Some((rows_added(counts.out, counts.larger_input())?, join));
+        self.joins.iter().enumerate().rev().filter_map(added).max_by_key(|(added, _)| *added).map(|(_, join)| join)
     }
+
+    /// The join that a cancellation names: that one, or else the one that has returned most.
+    pub(super) fn to_blame(&self) -> Option<usize> {
+        self.multiplying().or_else(|| (0..self.joins.len()).rev().max_by_key(|&join| self.joins[join].out))
+    }
+}
+
+impl JoinCounts {
+    #[doc(hidden)]
+    pub fn larger_input(&self) -> u64 {
+        self.probed.max(self.built)
+    }
+}
+
+/// The rows that a join returned beyond its larger input, if those are over half of that input.
+///
+/// Measuring against the probe side would blame a lookup that starts from a small table: one airline has many flights.
+pub(crate) fn rows_added(out: u64, larger_input: u64) -> Option<u64> {
+    out.checked_sub(larger_input).filter(|&added| added > larger_input / 2)
 }
 
 /// A numerator and a denominator, compared without dividing.
@@ -238,7 +257,7 @@ impl JoinGuard for RatioGuard {
         if !test.is_over() {
             return None;
         }
-        let join = test.join.or_else(|| counts.most_multiplying())?;
+        let join = test.join.or_else(|| counts.to_blame())?;
         Some(Cancellation { cause: Cause::Ratio, join })
     }
 }

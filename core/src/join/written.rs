@@ -47,7 +47,7 @@ pub(super) struct WrittenGuard {
 }
 
 fn blame(counts: &Counts) -> Option<Cancellation> {
-    Some(Cancellation { cause: Cause::Rule, join: counts.most_multiplying()? })
+    Some(Cancellation { cause: Cause::Rule, join: counts.to_blame()? })
 }
 
 impl JoinGuard for WrittenGuard {

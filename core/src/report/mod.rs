@@ -7,7 +7,7 @@ mod sections;
 use alloc::collections::BTreeMap;
 
 pub use experiments::{ChallengeReport, DesignReport, RiskReport};
-pub use production::{DescribedStreamReport, ProfileReport, WorkloadQueryReport, WorkloadReport};
+pub use production::{DescribedStreamReport, Finding, Findings, ProfileReport, WorkloadQueryReport, WorkloadReport};
 pub use sections::{DistinctReport, JoinReport, OverReport, PlanReport, ScanReport, StatisticsReport};
 
 use crate::distinct::{self, NewEstimator};

@@ -5,7 +5,7 @@ use crate::distinct::NewEstimator;
 use crate::over::{DescribedStream, StreamLoad};
 use crate::prelude::*;
 use crate::profile::System;
-use crate::run::{Run, Summary, Wanted};
+use crate::run::{ProfileSummary, Run, Summary, Wanted};
 use crate::scenario::{Domain, Marked, Scenario, TableCache};
 
 /// What the guard makes of a profile's final counts.
@@ -14,22 +14,52 @@ use crate::scenario::{Domain, Marked, Scenario, TableCache};
 #[non_exhaustive]
 pub struct ProfileReport {
     pub system: System,
-    /// Rows that all scans of stored tables returned.
+    /// Rows that all scans returned.
     pub original: u64,
     /// Rows that all joins returned.
     pub joined: u64,
-    /// Whether those counts break the rule.
-    pub cancelled: bool,
+    /// Whether the query failed or was cut short. Its counts are then lower bounds.
+    pub incomplete: bool,
+    /// Whether those counts break the rule. It is null if they do not and are incomplete.
+    pub cancelled: Option<bool>,
+    pub findings: Findings,
+}
+
+/// What stands out in a profile.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Findings {
+    /// The join that adds the most rows to its larger input, if that is over half of that input.
+    pub multiplied: Option<Finding>,
+}
+
+/// An operator of a profile.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub struct Finding {
+    /// The system's own name for it.
+    pub operator: String,
+    /// Over all loops and workers.
+    pub rows: u64,
 }
 
 impl ProfileReport {
     pub(super) fn of(run: &Run) -> Option<Self> {
         let join = run.summary().join.as_ref()?;
+        let ProfileSummary { is_incomplete, multiplied } = *run.summary().profile.as_ref()?;
+        let finding = |(place, _): (usize, u64)| {
+            let node = run.outline().join.as_ref()?.joins[place].node;
+            Some(Finding { operator: run.outline().nodes[node].title.clone(), rows: join.counts.joins[place].out })
+        };
         Some(Self {
             system: run.scenario().profile.as_ref()?.system?,
             original: join.counts.original,
             joined: join.counts.sum(),
-            cancelled: join.cancellation.is_some(),
+            incomplete: is_incomplete,
+            cancelled: Some(join.cancellation.is_some()).filter(|&is_cancelled| is_cancelled || !is_incomplete),
+            findings: Findings { multiplied: multiplied.and_then(finding) },
         })
     }
 }
@@ -58,7 +88,7 @@ pub struct WorkloadQueryReport {
     pub joined: u64,
     /// At the scenario's settings.
     pub cancelled: bool,
-    /// Whether it was stopped when one join passed two billion rows.
+    /// Whether it was stopped when one join passed two billion rows, or is the profile of a query that was cut short.
     pub capped: bool,
 }
 

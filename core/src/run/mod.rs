@@ -20,7 +20,7 @@ use execution::Execution;
 use operators::Operators;
 use settings::Settings;
 pub use settings::check_rules;
-pub use summary::{NodeOutline, Outline, Stage, Status, Summary, TableOutline};
+pub use summary::{NodeOutline, Outline, ProfileSummary, Stage, Status, Summary, TableOutline};
 
 pub use tiny::Tiny;
 

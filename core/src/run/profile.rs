@@ -1,17 +1,20 @@
 //! A profile as a run that has already ended: its operators become the plan, and the guard is asked once.
 
-use super::{NodeOutline, Run, Settings, Stage, Status};
-use crate::exec::{NodeId, ROOT};
+use super::{NodeOutline, ProfileSummary, Run, Settings, Stage, Status};
+use crate::exec::{NodeId, ROOT, Trace};
 use crate::join::{self, CANCEL, Coordinator, JoinNodes, JoinOutline, Watched};
 use crate::prelude::*;
-use crate::profile::{Operator, Profile, Role};
-use crate::text::excerpt;
+use crate::profile::{Multiplied, Operator, Profile, Role};
+use crate::text::{counted, excerpt, grouped, joined};
+
+const MOST_LEAVES_NAMED: usize = 5;
 
 const FINAL_COUNTS: &str = "A profile has only final counts, so a live guard might have cancelled sooner, or cancelled a \
     query whose final counts pass.";
 const ROUNDED: &str = "Impala's summary rounds its counts. Its JSON profile has exact ones.";
-const NESTED_LOOP: &str = "On the inner side of a nested loop, a scan returns about as many rows as the join, so the ratio \
-    stays near 1 however wrong the key is. Judge such a join by its rows out for each outer row.";
+const NESTED_LOOP: &str = "The marked join is a nested loop that scans its inner side for each outer row. Those rows count as \
+    original too, so the ratio stays near 1 however wrong its key is.";
+const LOWER_BOUNDS: &str = "Its counts are only what it had reached by then.";
 const UNIQUE_KEYS: &str =
     "A profile does not say whether a row matched twice, so joinRequireUniqueKeys was not applied.";
 
@@ -22,9 +25,56 @@ struct Tree<'a> {
     returned: Vec<u64>,
     watched: Watched,
     joins: Vec<JoinOutline>,
+    /// For each node but the root.
+    operators: Vec<&'a Operator>,
 }
 
-impl Tree<'_> {
+impl<'a> Tree<'a> {
+    fn of(profile: &'a Profile) -> Self {
+        let (nodes, returned, joins, operators) = Default::default();
+        let mut tree = Self { profile, nodes, returned, watched: Watched::default(), joins, operators };
+        tree.add_node("result", "Result".into(), 0);
+        tree.nodes[ROOT].inputs = vec![tree.add(&profile.plan, false)];
+        tree
+    }
+
+    /// Asks the guard once, as if each node had returned so many rows.
+    fn judged(&self, returned: Vec<u64>, settings: &Settings, trace: &mut Trace) -> join::Summary {
+        let mut coordinator = Coordinator::new(settings.join.clone(), &settings.formulas, self.watched.clone(), 1);
+        for (place, join) in self.watched.joins.iter().enumerate() {
+            coordinator.note_probed(place, returned[join.probe]);
+        }
+        trace.add_nodes(self.nodes.len(), None);
+        trace.counters.returned = returned;
+        coordinator.finish(trace);
+        coordinator.summary(Vec::new())
+    }
+
+    /// Says so if the verdict would be the other one had each row been made by only one parallel worker.
+    fn note_on_copies(&self, verdict: &join::Summary, settings: &Settings) -> Option<String> {
+        let rows = self.operators.iter().map(|operator| operator.rows_without_copies());
+        let without = self.judged([0].into_iter().chain(rows).collect(), settings, &mut Trace::new(false));
+        (without.cancellation.is_some() != verdict.cancellation.is_some()).then(|| {
+            format!(
+                "Each parallel worker read its own copy of a build side, and the copies change the verdict. Counted once, \
+                 there are {} joined rows from {} original, and the query would have {}.",
+                grouped(without.counts.sum()),
+                grouped(without.counts.original),
+                if without.cancellation.is_some() { "been cancelled" } else { "passed" }
+            )
+        })
+    }
+
+    fn note_on_unknown_leaves(&self) -> Option<String> {
+        let mut leaves =
+            self.operators.iter().filter(|operator| self.profile.system.is_unknown_leaf(operator)).peekable();
+        let is_any = leaves.peek().is_some();
+        let named = leaves.map(|leaf| format!("{} ({})", leaf.kind, counted(leaf.rows, "row")));
+        is_any.then(|| {
+            let named = joined(named.take(MOST_LEAVES_NAMED).map(|name| excerpt(&name)), ", ");
+            format!("Some rows come from operators that Cutoff does not know as scans, and are not counted as original: {named}.")
+        })
+    }
     fn add_node(&mut self, kind: &str, title: String, rows: u64) -> NodeId {
         self.returned.push(rows);
         self.nodes.push(NodeOutline {
@@ -40,8 +90,10 @@ impl Tree<'_> {
         self.nodes.len() - 1
     }
 
-    fn add(&mut self, operator: &Operator) -> NodeId {
+    /// If it `feeds_scan`, a scan above it counts in the place of any here.
+    fn add(&mut self, operator: &'a Operator, feeds_scan: bool) -> NodeId {
         let role = self.profile.system.role_of(&operator.kind);
+        self.operators.push(operator);
         let kind = match role {
             Role::Scan => "scan",
             Role::Join => "join",
@@ -49,8 +101,11 @@ impl Tree<'_> {
         };
         let title = operator.table.as_ref().map_or_else(|| operator.kind.clone(), |table| format!("Scan {table}"));
         let id = self.add_node(kind, excerpt(&title), operator.rows);
-        self.nodes[id].inputs = operator.children.iter().map(|child| self.add(child)).collect();
+        let covers = feeds_scan || self.profile.system.counts_in_place_of_inputs(operator);
+        self.nodes[id].inputs =
+            operator.children.iter().map(|child| self.add(child, covers && !child.is_subquery)).collect();
         match role {
+            Role::Scan if feeds_scan => {}
             Role::Scan => self.watched.scans.push((id, join::Role::Driver)),
             Role::Join => self.watch_join(id, operator),
             Role::Other => {}
@@ -80,32 +135,35 @@ impl Run {
                 Error::new(ErrorKind::Unsupported, "", "A profile has no max_fan_out, only each operator's rows.");
             return Err(error.about(&"max_fan_out").in_rule(CANCEL.name, rule.sql()));
         }
-        let mut tree =
-            Tree { profile, nodes: Vec::new(), returned: Vec::new(), watched: Watched::default(), joins: Vec::new() };
-        tree.add_node("result", "Result".into(), 0);
-        tree.nodes[ROOT].inputs = vec![tree.add(&profile.plan)];
-        let Tree { nodes, returned, watched, joins, .. } = tree;
-
-        let probed = Vec::from_iter(watched.joins.iter().map(|join| returned[join.probe]));
-        let mut coordinator = Coordinator::new(settings.join.clone(), &settings.formulas, watched, 1);
-        probed.into_iter().enumerate().for_each(|(join, rows)| coordinator.note_probed(join, rows));
-        self.cx.trace.add_nodes(nodes.len(), None);
-        self.cx.trace.counters.returned = returned;
-        coordinator.finish(&mut self.cx.trace);
+        let tree = Tree::of(profile);
+        let summary = tree.judged(tree.returned.clone(), &settings, &mut self.cx.trace);
+        let copies = tree.note_on_copies(&summary, &settings);
         settings.formulas.check()?;
         self.cx.trace.counters.returned[ROOT] = profile.plan.rows;
 
-        let summary = coordinator.summary(Vec::new());
+        let multiplied = profile.multiplied();
+        let is_it = |join: &JoinOutline, found: &Multiplied| core::ptr::eq(tree.operators[join.node - 1], found.join);
+        let place_of = |found: &Multiplied| tree.joins.iter().position(|join| is_it(join, found));
+        self.summary.profile = Some(ProfileSummary {
+            is_incomplete: profile.incomplete,
+            multiplied: multiplied.as_ref().and_then(|found| Some((place_of(found)?, found.larger_input))),
+        });
+        let is_hidden =
+            summary.cancellation.is_none() && multiplied.is_some_and(|found| profile.hides_in_its_scans(found.join));
         self.summary.status = if summary.cancellation.is_some() { Status::Aborted } else { Status::Complete };
         self.summary.returned.clone_from(&self.cx.trace.counters.returned);
         self.summary.join = Some(summary);
         let notes = [
+            (profile.incomplete, LOWER_BOUNDS),
             (true, FINAL_COUNTS),
             (profile.rounded, ROUNDED),
-            (profile.has_nested_loop(), NESTED_LOOP),
+            (is_hidden, NESTED_LOOP),
             (settings.join.unique_keys, UNIQUE_KEYS),
         ];
+        self.outline.notes.extend(profile.notes.iter().cloned());
         self.outline.notes.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()));
+        self.outline.notes.extend(copies.into_iter().chain(tree.note_on_unknown_leaves()));
+        let Tree { nodes, joins, .. } = tree;
         self.outline.nodes = nodes;
         self.outline.join = Some(join::Outline {
             settings: settings.join,

@@ -103,6 +103,15 @@ pub struct Summary {
     pub over: Option<over::Summary>,
     pub stats: Option<stats::Summary>,
     pub order: Option<stats::Order>,
+    pub profile: Option<ProfileSummary>,
+}
+
+/// What a profile shows besides the guard's counts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProfileSummary {
+    pub is_incomplete: bool,
+    /// The join that multiplied the rows, by its place among the joins, and the rows of its larger input.
+    pub multiplied: Option<(usize, u64)>,
 }
 
 impl Outline {

@@ -20,6 +20,12 @@ pub struct ProfileSource {
     /// Whether the system rounded its counts.
     #[serde(skip_serializing_if = "is_default")]
     pub rounded: bool,
+    /// Whether the query failed or was cut short.
+    #[serde(skip_serializing_if = "is_default")]
+    pub incomplete: bool,
+    /// What the reader of its text had to say.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     /// In a link that leaves the plan out, it stands for that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
@@ -30,7 +36,8 @@ impl ProfileSource {
         let refuse = |message| Err(Error::new(ErrorKind::Syntax, "profile", message));
         match (&self.file, &self.text, self.system, &self.plan) {
             (None, None, Some(system), Some(plan)) => {
-                let profile = Profile { system, plan: plan.clone(), rounded: self.rounded };
+                let Self { rounded, incomplete, .. } = *self;
+                let profile = Profile { system, plan: plan.clone(), rounded, incomplete, notes: self.notes.clone() };
                 profile.check().map(|()| profile)
             }
             _ if self.is_withheld() => refuse("The link does not carry this profile. Drop its file on the page."),
@@ -43,10 +50,12 @@ impl ProfileSource {
 
     /// The same as a link carries it, unless the user asks for more.
     pub fn withheld(&self) -> Self {
-        match self.is_withheld() {
-            true => self.clone(),
-            false => Self { fingerprint: Some(json::fingerprint(self)), ..Self::default() },
+        if self.is_withheld() {
+            return self.clone();
         }
+        let plan = self.plan.as_ref().map(Operator::skeleton);
+        let counts = Self { plan, incomplete: false, notes: Vec::new(), ..self.clone() };
+        Self { fingerprint: Some(json::fingerprint(&counts)), ..Self::default() }
     }
 
     pub fn is_withheld(&self) -> bool {

@@ -24,6 +24,9 @@ pub enum Label {
 #[serde(deny_unknown_fields)]
 pub struct Marked {
     pub name: String,
+    /// Whether the name is made of a file's. A link carries such a name only if the person asks.
+    #[serde(rename = "namedAfterFile", default, skip_serializing_if = "crate::json::is_default")]
+    pub is_named_after_file: bool,
     pub label: Label,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sql: Option<String>,

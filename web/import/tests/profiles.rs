@@ -156,6 +156,16 @@ fn what_has_no_actual_rows_is_told_how_to_get_them() {
         (&format!("{POSTGRES}\n{POSTGRES}"), "more than one plan"),
         (&format!("QUERY PLAN\n---\n{POSTGRES}\n(10 rows)\n").repeat(2), "more than one plan"),
         (POSTGRES.lines().next().unwrap(), "cut off"),
+        (&Vec::from_iter(POSTGRES.lines().take(7)).join("\n"), "cut off"),
+        (&each_line(POSTGRES, |line| line.trim().into()), "indentation"),
+        (&POSTGRES.replace("rows=30 loops=2", "rows=many loops=2"), "Line 5"),
+        (&Vec::from_iter(SUMMARY.lines().take(9)).join("\n"), "cut off"),
+        ("- Plan: \n    Node Type: \"Seq Scan\"", "YAML"),
+        ("<explain><Query><Plan><Node-Type>Seq Scan</Node-Type>", "XML"),
+        (r#"{"OFFLINE": {"tableName": "t", "segmentsConfig": {}}}"#, "config of a Pinot table"),
+        (r#"{"query_block": {"select_id": 1}}"#, "MySQL"),
+        ("-> Table scan on t  (cost=0.35 rows=1)", "MySQL's has no actual rows"),
+        (r#"{"exceptions": [{"errorCode": 150}]}"#, "failed"),
     ] {
         let message = profiles::read("plan", text).unwrap_err().message;
         assert!(message.starts_with("plan: ") && message.contains(advice), "{message}");
@@ -164,13 +174,79 @@ fn what_has_no_actual_rows_is_told_how_to_get_them() {
 
 #[test]
 fn a_profile_past_a_limit_is_refused() {
-    let line = |indent: usize| format!("{:indent$}->  Sort (actual rows=1 loops=1)\n", "");
+    let line = |indent: usize| format!("{:indent$}->  Append (actual rows=1 loops=1)\n", "");
     let deep = |depth: usize| String::from_iter((1..=depth).map(line));
     let wide = |operators: usize| line(1) + &line(2).repeat(operators - 1);
     for within in [deep(200), wide(2_000)] {
         read(&within);
     }
-    for past in [deep(201), wide(2_001), "Sort (actual rows=1e9 loops=1e9)".into(), " ".repeat((64 << 20) + 1)] {
+    for past in [deep(201), wide(2_001), "Append (actual rows=1e9 loops=1e9)".into(), " ".repeat((64 << 20) + 1)] {
         assert_eq!(profiles::read("plan", &past).unwrap_err().kind, ErrorKind::Limit);
     }
+}
+
+#[test]
+fn a_plan_reads_the_same_at_any_width_of_a_terminal() {
+    for width in 40..110 {
+        for is_trimmed in [false, true] {
+            let wrapped = each_line(POSTGRES, |line| {
+                let pieces = line.as_bytes().chunks(width).map(|piece| std::str::from_utf8(piece).unwrap());
+                Vec::from_iter(pieces.map(|piece| if is_trimmed { piece.trim_end() } else { piece })).join("\n")
+            });
+            assert_eq!(read(&wrapped).plan, read(POSTGRES).plan, "{wrapped}");
+        }
+    }
+}
+
+/// `psql.txt` has what psql 15 printed for one stored plan, as text and as JSON, under each of many settings.
+#[test]
+fn every_frame_of_psqls_gives_the_same_plan() {
+    let copies = Vec::from_iter(include_str!("plans/psql.txt").split("\n#### ").skip(1));
+    assert!(copies.len() > 20);
+    for copy in copies {
+        let (settings, text) = copy.split_once('\n').unwrap();
+        let profile = profiles::read("plan", text).unwrap_or_else(|error| panic!("{settings}: {error}"));
+        assert_eq!(outline(&profile.plan), "Hash Join 1000 (shops 100, Hash 100 (shops 100))", "{settings}");
+        assert_eq!(profile.notes, [""; 0], "{settings}");
+    }
+}
+
+#[test]
+fn a_stray_line_is_named() {
+    let profile = read(&POSTGRES.replace("  ->  Hash  (", "Sent from my phone\n  ->  Hash  ("));
+    assert_eq!((profile.plan, &profile.notes[0][..7]), (read(POSTGRES).plan, "Line 7 "));
+}
+
+const MYSQL: &str = "\
+-> Inner hash join (secret.day = d.day)  (cost=9 rows=5) (actual time=0.1..9 rows=1.2e+6 loops=1)
+    -> Filter: (secret.owner = 'secret on secret')  (cost=2 rows=9) (actual time=0..0.1 rows=30 loops=1)
+        -> Index range scan on orders using by_day over (3 < secret)  (cost=2 rows=9) (actual time=0..0.1 rows=60 loops=1)
+    -> Hash
+        -> Table scan on secret  (cost=1 rows=9) (actual time=0..0.1 rows=4 loops=1)
+            -> Materialize CTE secret if needed  (cost=1 rows=9) (actual time=0..0.1 rows=4 loops=1)
+                -> Single-row index lookup on days using PRIMARY (id='secret')  (cost=1 rows=1) (actual time=0..0.1 rows=2 loops=2)";
+
+#[test]
+fn mysqls_plan_keeps_no_condition_however_it_was_copied() {
+    for copied in [
+        MYSQL.to_owned(),
+        format!(
+            "mysql> EXPLAIN ANALYZE\n    -> SELECT 1;\n+---+\n| EXPLAIN |\n+---+\n| {MYSQL}\n |\n+---+\n1 row in set (0.1 sec)"
+        ),
+        format!("****** 1. row ******\nEXPLAIN: {MYSQL}\n\n1 row in set"),
+        format!("EXPLAIN\n{}\\n", MYSQL.replace('\n', "\\n")),
+    ] {
+        let profile = read(&copied);
+        let plan =
+            "Inner hash join 1200000 (Filter 30 (orders 60), Hash 4 (Temporary table 4 (Materialize 4 (days 4))))";
+        assert_eq!((profile.system, outline(&profile.plan).as_str()), (System::Mysql, plan), "{copied}");
+        assert!(!json!(profile).to_string().contains("secret"));
+    }
+}
+
+#[test]
+fn a_query_of_impalas_that_did_not_finish_is_incomplete() {
+    let is_incomplete = |ending| read(&format!("Query (id=1:2):\n  {ending}\n  ExecSummary: \n{SUMMARY}")).incomplete;
+    let endings = ["Query State: FINISHED\nQuery Status: OK", "Query State: RUNNING", "Query Status: Cancelled"];
+    assert_eq!(endings.map(is_incomplete), [false, true, true]);
 }

@@ -116,7 +116,7 @@ pub fn respelt(tokens: Vec<TokenWithSpan>) -> Result<Vec<TokenWithSpan>> {
         let spellings = match token {
             Token::Number(digits, is_long) => vec![Token::Number(digits.replace('_', ""), *is_long)],
             Token::Word(word) if is_null_test(word, before, after) => ["IS", "NULL"].map(Token::make_keyword).into(),
-            Token::Word(word) if is_name(word.keyword, after) => {
+            Token::Word(word) if is_name(word.keyword, before, after) => {
                 vec![Token::Word(Word { keyword: Keyword::NoKeyword, ..word.clone() })]
             }
             other => vec![other.clone()],
@@ -149,16 +149,16 @@ fn is_null_test(word: &Word, before: Option<&Token>, after: &[&Token]) -> bool {
     word.quote_style.is_none() && word.value.eq_ignore_ascii_case("isnull") && !is_named && !is_called
 }
 
-/// Whether a word that only the library reserves is a name here, judged by the tokens after it.
-fn is_name(keyword: Keyword, after: &[&Token]) -> bool {
+/// Whether a word that only the library reserves is a name here, judged by the tokens around it.
+fn is_name(keyword: Keyword, before: Option<&Token>, after: &[&Token]) -> bool {
     use Keyword::*;
     let next = after.first().copied().unwrap_or(&Token::EOF);
     match keyword {
         CURRENT_CATALOG | CURRENT_USER | EXPLAIN | FORMAT | GLOBAL | OPEN | OUTPUT | PREWHERE | SETTINGS | START
         | VIEW => true,
         CLUSTER | CONNECT | DISTRIBUTE | PARTITION | SORT => !is_keyword(next, &[BY]),
-        EXISTS | SAMPLE | STRUCT | TRIM | VALUES => *next != Token::LParen,
-        EXCLUDE => !matches!(next, Token::LParen | Token::Word(Word { keyword: NoKeyword, .. })),
+        CUBE | EXISTS | ROLLUP | SAMPLE | STRUCT | TRIM | VALUES => *next != Token::LParen,
+        EXCLUDE => before != Some(&Token::Mul),
         MINUS => *next != Token::LParen && !is_keyword(next, &[SELECT, ALL]),
         TOP => !matches!(next, Token::Number(..) | Token::LParen),
         INTERVAL => !is_amount(after),

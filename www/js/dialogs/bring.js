@@ -7,6 +7,7 @@ const SOURCES = [
   ["Impala", "the query's profile, as JSON or text, or its ExecSummary"],
   ["Pinot", "the broker's reply to a multi-stage query, or a table's segment metadata"],
   ["PostgreSQL", "the output of EXPLAIN ANALYZE, as text or JSON"],
+  ["MySQL", "the output of EXPLAIN ANALYZE"],
   ["DuckDB", "the output of EXPLAIN (ANALYZE, FORMAT JSON)"],
 ];
 

@@ -36,16 +36,22 @@ async function isScenario(file) {
 
 /**
  * @param {Lab} lab
- * @param {File[]} files
+ * @param {File[]} given
  * @param {boolean} asTables Whether the user has said that they hold rows.
  */
-export async function take(lab, files, asTables) {
-  const kinds = await Promise.all(files.map(isScenario));
-  const [scenario, second] = files.filter((_, index) => kinds[index]);
+export async function take(lab, given, asTables) {
+  const kinds = await Promise.all(given.map(isScenario));
+  const [scenario, second] = given.filter((_, index) => kinds[index]);
   if (second) throw refusal("data", "file", `${scenario?.name} and ${second.name} are both scenarios. Open one.`);
-  if (scenario) return openScenario(lab, scenario, files);
+  if (scenario) return openScenario(lab, scenario, given);
   const wanted = wantedNames(lab);
-  if (files.every((file) => wanted.includes(file.name))) return supply(lab, files, []);
+  const files = given.filter((file) => !wanted.includes(file.name));
+  if (files.length < given.length)
+    supply(
+      lab,
+      given.filter((file) => !files.includes(file)),
+      [],
+    );
   const others = asTables ? [] : await Promise.all(files.map(kindOf));
   const tables = files.filter((_, index) => !others[index]);
   if (tables.length > 0) {

@@ -13,12 +13,17 @@ const MOST_SCRIPT_BYTES = 2 ** 22;
 const TABLE_NAME = /\.(csv|tsv|parquet|jsonl|ndjson)(\.gz)?$/i;
 
 /**
- * Plans with no actual rows are among the profiles, so that the importer can say how to get the right thing.
+ * Plans that Cutoff does not read are among the profiles, so that the importer can say what they are and what to give.
  * @type {[Kind, RegExp][]}
  */
 const SIGNS = [
-  ["profile", /"(profile_name|stageStats|Node Type|operator_type|intermediate_rows|extra_info|emittedRows)"\s*:/],
-  ["profile", /Operator[\s|]+#Hosts|^Query \(id=|PLAN-ROOT SINK|\(cost=[\d.]+\.\.|\(actual (time|rows)=|┌─{9}/m],
+  ["profile", /"(profile_name|stageStats|Node Type|operator_type|intermediate_rows|extra_info|emittedRows)"+\s*:/],
+  ["profile", /"(query_block|segmentsConfig|dimensionFieldSpecs)"\s*:|"access_type"\s*:|"exceptions"\s*:\s*\[\s*\{/],
+  [
+    "profile",
+    /<Node-Type>|Node Type: |select_type\W+table\W|<ShowPlanXML|Plan hash value|== Physical Plan ==|Output layout: /,
+  ],
+  ["profile", /Operator[\s|]+#Hosts|^Query \(id=|PLAN-ROOT SINK|\(cost=[\d.]+|\(actual (time|rows)=|╭─|┌─{9}[^]*SCAN/m],
   ["profile", /^│+\s*(Query Profiling Information|Total Time: )/m],
   ["metadata", /"(segment\.total\.docs|segment\.realtime\.status)"\s*:|"segmentName"\s*:[^]*"totalDocs"\s*:/],
   ["sql", /^(\s|--.*\n|\/\*[^]*?\*\/)*(SELECT\s|WITH\s+\S+\s+AS\b|SET\s+\S+\s*=)/i],
@@ -44,7 +49,9 @@ async function glimpse(file) {
  */
 export async function kindOf(file) {
   if (/\.sql$/i.test(file.name)) return "sql";
-  if (TABLE_NAME.test(file.name)) return undefined;
+  // A client saves a plan as CSV too.
+  if (TABLE_NAME.test(file.name))
+    return /^\W*QUERY PLAN\W*\n/.test(await file.slice(0, 99).text()) ? "profile" : undefined;
   const text = await glimpse(file);
   return SIGNS.find(([, sign]) => sign.test(text))?.[0];
 }
@@ -82,8 +89,10 @@ async function addToWorkload(lab, files) {
   const refused = [];
   for (const file of files) {
     const stem = file.name.replace(/(\.(sql|json|txt|gz))+$/i, "");
+    const isNamedAfterFile = file.name !== "pasted";
     if ((await kindOf(file)) !== "sql") {
-      const added = (/** @type {string} */ json) => workload.push({ name: stem, isProfile: true, json });
+      const added = (/** @type {string} */ json) =>
+        workload.push({ name: stem, isNamedAfterFile, isProfile: true, json });
       await lab.host.reader.profile(file.name, file).then(added, (thrown) => refused.push(messageOf(thrown)));
       continue;
     }
@@ -91,7 +100,8 @@ async function addToWorkload(lab, files) {
     for (const [index, statement] of statements.entries()) {
       const name = statement.name ?? (statements.length > 1 ? `${stem}, query ${index + 1}` : stem);
       await lab.host.reader.parse(JSON.stringify({ statements: statement.sql })).then(
-        (json) => workload.push({ name, isProfile: false, json }),
+        (json) =>
+          workload.push({ name, isNamedAfterFile: isNamedAfterFile && !statement.name, isProfile: false, json }),
         (thrown) => refused.push(`${name}: ${messageOf(thrown)}`),
       );
     }

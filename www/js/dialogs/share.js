@@ -97,7 +97,7 @@ export async function showShare(lab) {
       `The note has ${note.length.toLocaleString("en")} characters, and a comment takes 65,536. Attach the file instead.`,
     );
 
-  const own = () => (about.hasProfile ? "rows and profiles" : "rows");
+  const own = () => (about.hasProfile ? "rows, profiles and file names" : "rows");
 
   const view = () => html`
     ${about.isOutdated ? outdated() : nothing}

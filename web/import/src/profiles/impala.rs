@@ -54,13 +54,20 @@ pub fn read(document: &Value) -> Option<Result<Profile>> {
         let instances = list(fragment, "child_profiles").iter().filter(|child| name_of(child).starts_with("Instance"));
         instances.for_each(|instance| plan.add_instance(instance));
     }
+    let mut listing = Listing::default();
+    let summary = |key| parts.iter().find_map(|part| info(part, key));
+    impala_summary::heed_ending(&mut listing, summary("Query State"), summary("Query Status"));
     // An aggregated profile lists no instances, but still has its summary.
     let Some(root) = plan.root else {
-        let summary = parts.iter().find_map(|part| info(part, "ExecSummary")).and_then(impala_summary::read);
-        return summary.or_else(|| Some(Err(refusal(impala_summary::NOT_RUN))));
+        let profile = summary("ExecSummary").and_then(|text| impala_summary::read_into(listing, text));
+        return profile.or_else(|| Some(Err(refusal(impala_summary::NOT_RUN))));
     };
-    let mut listing = Listing::default();
-    Some(plan.list(root, None, &mut listing).and_then(|()| listing.into_profile(System::Impala)))
+    Some(plan.list(root, None, &mut listing).and_then(|()| {
+        if !plan.nodes.is_empty() {
+            listing.cut_short("Some of its fragments are missing, so that others could not be put in the plan.");
+        }
+        listing.into_profile(System::Impala)
+    }))
 }
 
 impl<'a> Plan<'a> {

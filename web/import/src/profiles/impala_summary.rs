@@ -16,7 +16,23 @@ use super::{Listing, Result, operator, refusal};
 pub const NOT_RUN: &str = "This profile of Impala's has no ExecSummary with actual rows. Take it once the query has ended, with \
     PROFILE or SUMMARY in impala-shell. EXPLAIN has only estimates.";
 
+/// Takes what a profile says of how its query ended.
+pub fn heed_ending(listing: &mut Listing, state: Option<&str>, status: Option<&str>) {
+    if state == Some("EXCEPTION") || status.is_some_and(|status| status != "OK") {
+        listing.cut_short("The query failed or was cancelled.");
+    } else if state.is_some_and(|state| state != "FINISHED") {
+        listing.cut_short("The query was still running.");
+    }
+}
+
 pub fn read(text: &str) -> Option<Result<Profile>> {
+    let value = |label: &str| text.lines().find_map(|line| line.trim().strip_prefix(label)).map(str::trim);
+    let mut listing = Listing::default();
+    heed_ending(&mut listing, value("Query State:"), value("Query Status:"));
+    read_into(listing, text)
+}
+
+pub fn read_into(listing: Listing, text: &str) -> Option<Result<Profile>> {
     let is_heading = |line: &&str| line.contains("Operator") && line.contains("#Hosts") && line.contains("#Rows");
     let mut lines = text.lines().skip_while(|line| !is_heading(line));
     let Some(heading) = lines.next() else {
@@ -27,30 +43,37 @@ pub fn read(text: &str) -> Option<Result<Profile>> {
     let is_framed = heading.trim_start().starts_with('|');
     let lines = lines.map(|line| line.trim().strip_prefix('|').filter(|_| is_framed).unwrap_or(line).trim());
     let lines = lines.filter(|line| !line.chars().all(|sign| "-+| ".contains(sign)));
-    let profile = listed(lines, rows_column).and_then(|listing| listing.into_profile(System::Impala));
+    let profile = listed(listing, lines, rows_column).and_then(|listing| listing.into_profile(System::Impala));
     Some(profile.map(|profile| Profile { rounded: true, ..profile }))
 }
 
-fn listed<'a>(lines: impl Iterator<Item = &'a str>, rows_column: usize) -> Result<Listing> {
-    let mut listing = Listing::default();
+/// An operator's or a fragment's id and what follows it, as in `|--01:SCAN HDFS …`.
+fn id_and_cells(line: &str) -> Option<(&str, &str)> {
+    let parts = line.trim_start_matches(['|', '-', ' ']).split_once(':');
+    parts.filter(|(id, cells)| {
+        id.trim_start_matches('F').parse::<u32>().is_ok() && cells.starts_with(char::is_uppercase)
+    })
+}
+
+fn listed<'a>(mut listing: Listing, lines: impl Iterator<Item = &'a str>, rows_column: usize) -> Result<Listing> {
+    let mut lines = lines.peekable();
     // For each number of bars, the operator that the next line with as many is an input of.
     let mut consumers: Vec<Option<usize>> = vec![None];
-    for line in lines {
-        let body = line.trim_start_matches(['|', '-', ' ']);
-        let Some((id, cells)) =
-            body.split_once(':').filter(|(id, _)| id.trim_start_matches('F').parse::<u32>().is_ok())
-        else {
-            // A detail may go on for several lines, which are drawn with bars. Anything else ends the summary.
-            if line.starts_with('|') { continue } else { break }
+    while let Some(line) = lines.next() {
+        let Some((id, cells)) = id_and_cells(line) else {
+            // A detail may go on for several lines, which are drawn with bars, and a terminal may have wrapped a line.
+            let goes_on = line.starts_with('|') || lines.peek().is_some_and(|next| id_and_cells(next).is_some());
+            if goes_on { continue } else { break }
         };
-        let prefix = &line[..line.len() - body.len()];
+        let prefix = &line[..line.len() - line.trim_start_matches(['|', '-', ' ']).len()];
         let bars = prefix.matches('|').count();
         consumers.truncate(if prefix.ends_with("--") { bars.max(1) } else { bars + 1 });
         consumers.resize(bars + 1, consumers.last().copied().flatten());
         // A fragment's own line is its sink, which returns no rows.
         if !id.starts_with('F') {
-            let own =
-                operator_in(cells, rows_column).ok_or_else(|| refusal(&format!("Operator {id} has no #Rows.")))?;
+            let own = operator_in(cells, rows_column).ok_or_else(|| {
+                refusal(&format!("Operator {id} has no #Rows. Copy the summary with its lines whole."))
+            })?;
             let rank = u8::from(consumers.len() > 1 && consumers[bars] == consumers[bars - 1]);
             consumers[bars] = Some(listing.add(own, consumers[bars], rank)?);
         }
@@ -65,7 +88,9 @@ fn operator_in(cells: &str, rows_column: usize) -> Option<Operator> {
     let is_table =
         |word: &&str| word.contains('.') && !word.starts_with(|sign: char| sign.is_ascii_digit() || sign == '-');
     let table = columns.iter().copied().find(is_table).filter(|_| System::Impala.role_of(&kind) == Role::Scan);
-    Some(operator(&kind, table, count(columns.get(rows_column)?)?))
+    // A line that ends at its rows may have been cut within them.
+    columns.get(rows_column + 1)?;
+    Some(operator(&kind, table, count(columns[rows_column])?))
 }
 
 /// Reads `366` or `55.82K`.

@@ -1,27 +1,32 @@
-//! Reads what Impala, Pinot, PostgreSQL or DuckDB says of a query that it has run.
+//! Reads what Impala, Pinot, PostgreSQL, MySQL or DuckDB says of a query that it has run.
 //!
-//! Each reader lists the operators with their parents, and takes nothing but their kinds, tables and rows.
+//! Each reader lists the operators with their parents, and takes nothing but their kinds, tables and rows. It accounts for
+//! all of its input: what it does not understand is refused or named, and never counted as zero.
 
 mod duckdb;
+mod frame;
 mod impala;
 mod impala_summary;
+mod indented;
+mod listing;
+mod mysql;
+mod others;
 mod pinot;
 mod postgres;
 
 use std::io::Read;
 
-use cutoff_core::limits::{PROFILE_BYTES, PROFILE_DEPTH, PROFILE_OPERATORS};
-use cutoff_core::profile::{Operator, Profile, System};
+use cutoff_core::limits::PROFILE_BYTES;
+use cutoff_core::profile::{Operator, Profile};
+use cutoff_core::text::{excerpt, joined};
 use cutoff_core::{Error, ErrorKind, json};
+use frame::Line;
+use listing::Listing;
 use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Error>;
 /// It gives `None` for what is not its system's.
-type Reader<Input> = fn(&Input) -> Option<Result<Profile>>;
-
-const HOW_TO_GET_ONE: &str = "It is not a profile that Cutoff reads. From Impala, give the query's JSON or text profile, or its \
-    ExecSummary. From Pinot, give the broker's reply to a multi-stage query. From PostgreSQL, give the output of EXPLAIN \
-    ANALYZE. From DuckDB, give that of EXPLAIN (ANALYZE, FORMAT JSON).";
+type JsonReader = fn(&Value) -> Option<Result<Profile>>;
 
 const SEVERAL_PLANS: &str = "It has more than one plan. Give each query's in a file of its own.";
 
@@ -49,71 +54,70 @@ fn refusal(message: &str) -> Error {
     Error::new(ErrorKind::Data, "profile", message)
 }
 
+fn cut_off(kind: &str) -> Error {
+    let cause = "so the plan is cut off or has lost its indentation. Copy the whole of it, as it was printed.";
+    refusal(&format!("Its {} lacks an input, {cause}", excerpt(kind)))
+}
+
+fn unreadable(line: usize) -> Error {
+    refusal(&format!(
+        "Line {line} looks like an operator, but its rows and loops cannot be read. Copy the plan as it was printed."
+    ))
+}
+
 fn recognise(text: &str) -> Result<Profile> {
-    let text = text.trim_start_matches('\u{feff}').trim();
-    let text = crate::files::fenced(text).unwrap_or(text);
-    if text.lines().filter(|line| postgres::is_heading(line)).count() > 1 {
-        return Err(refusal(SEVERAL_PLANS));
+    let text = text.trim_start_matches('\u{feff}');
+    let text = crate::files::fenced(text.trim()).unwrap_or(text);
+    let explained = || others::explanation(text).map(|explanation| Err(refusal(&explanation)));
+    // Most JSON is bare, and may be large, so it is tried before any frame is looked for.
+    let profile = match starts_json(text).then(|| json::parse(text, "profile")) {
+        Some(Ok(document)) => read_json(&document),
+        _ => impala_summary::read(text).or_else(|| read_framed(frame::unframed(text))),
+    };
+    profile.or_else(explained).unwrap_or_else(|| Err(refusal(&others::unknown())))
+}
+
+/// The prompt of impala-shell starts with a bracket too.
+fn starts_json(text: &str) -> bool {
+    let text = text.trim_start();
+    let object = text.strip_prefix('[').map_or(text, str::trim_start);
+    object.starts_with('{') || text.trim_end() == "["
+}
+
+fn read_framed(lines: Vec<Line>) -> Option<Result<Profile>> {
+    if mysql::is_mysql(&lines) {
+        return Some(mysql::read(lines));
     }
-    let text = postgres::unframed(text);
-    if !text.trim_start().starts_with(['{', '[']) {
-        let readers: [Reader<str>; 2] = [impala_summary::read, postgres::read_text];
-        return readers.iter().find_map(|reader| reader(&text)).unwrap_or_else(|| Err(refusal(HOW_TO_GET_ONE)));
+    let has_text_plan = |line: &Line| indented::counted(&line.text).is_some();
+    let Some(start) = lines.iter().position(|line| starts_json(&line.text) || has_text_plan(line)) else {
+        return postgres::read_text(lines);
+    };
+    if has_text_plan(&lines[start]) {
+        return postgres::read_text(lines);
     }
-    let document: Value = json::parse(&text, "profile")?;
-    let document = document.as_array().and_then(|documents| documents.first()).unwrap_or(&document);
-    let readers: [Reader<Value>; 4] = [impala::read, pinot::read, postgres::read_json, duckdb::read];
-    readers.iter().find_map(|reader| reader(document)).unwrap_or_else(|| Err(refusal(HOW_TO_GET_ONE)))
+    // A prompt or a log's next line may follow the JSON.
+    let end = lines.iter().rposition(|line| line.text.trim_end().ends_with(['}', ']'])).filter(|&end| end >= start);
+    let text = joined(lines[start..=end.unwrap_or(lines.len() - 1)].iter().map(|line| &line.text), "\n");
+    match json::parse(&text, "profile") {
+        Ok(document) => read_json(&document),
+        Err(_) if text.matches("\"Plan\":").count() > 1 => Some(Err(refusal(SEVERAL_PLANS))),
+        Err(error) => Some(Err(error)),
+    }
+}
+
+fn read_json(document: &Value) -> Option<Result<Profile>> {
+    let documents = document.as_array().map_or(std::slice::from_ref(document), Vec::as_slice);
+    let readers: [JsonReader; 4] = [impala::read, pinot::read, postgres::read_json, duckdb::read];
+    let profile = readers.iter().find_map(|reader| reader(documents.first()?))?;
+    Some(if documents.len() > 1 { Err(refusal(SEVERAL_PLANS)) } else { profile })
 }
 
 fn operator(kind: &str, table: Option<&str>, rows: f64) -> Operator {
     let table = table.filter(|table| !table.is_empty()).map(str::to_owned);
-    Operator { kind: kind.trim().to_owned(), table, rows: rows.round() as u64, children: Vec::new() }
+    Operator { kind: kind.trim().to_owned(), table, rows: rows.round() as u64, ..Operator::default() }
 }
 
 /// The entries of a list in a JSON object, or none.
 fn list<'a>(object: &'a Value, key: &str) -> &'a [Value] {
     object[key].as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Operators that have been read, each after its parent.
-#[derive(Default)]
-struct Listing {
-    entries: Vec<Entry>,
-}
-
-struct Entry {
-    operator: Operator,
-    parent: Option<usize>,
-    depth: u64,
-    /// Inputs are put in this order, and otherwise stay in that in which they came.
-    rank: u8,
-}
-
-impl Listing {
-    /// Returns the operator's place. Only the first may have no parent.
-    fn add(&mut self, operator: Operator, parent: Option<usize>, rank: u8) -> Result<usize> {
-        if parent.is_none() && !self.entries.is_empty() {
-            return Err(refusal(SEVERAL_PLANS));
-        }
-        let depth = parent.map_or(1, |parent| self.entries[parent].depth + 1);
-        PROFILE_DEPTH.check(depth, "profile")?;
-        PROFILE_OPERATORS.check(self.entries.len() as u64 + 1, "profile")?;
-        self.entries.push(Entry { operator, parent, depth, rank });
-        Ok(self.entries.len() - 1)
-    }
-
-    fn into_profile(mut self, system: System) -> Result<Profile> {
-        let mut inputs: Vec<Vec<(u8, Operator)>> = self.entries.iter().map(|_| Vec::new()).collect();
-        while let Some((Entry { mut operator, parent, rank, .. }, mut own)) = self.entries.pop().zip(inputs.pop()) {
-            own.reverse();
-            own.sort_by_key(|(rank, _)| *rank);
-            operator.children = own.into_iter().map(|(_, input)| input).collect();
-            match parent {
-                Some(parent) => inputs[parent].push((rank, operator)),
-                None => return Ok(Profile { system, plan: operator, rounded: false }),
-            }
-        }
-        Err(refusal("It has no operator. Take the profile once the query has run."))
-    }
 }

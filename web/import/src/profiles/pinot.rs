@@ -1,29 +1,80 @@
 //! A Pinot broker's reply to a multi-stage query, or its `stageStats` alone.
 
-use cutoff_core::profile::{Profile, System};
+use std::collections::BTreeSet;
+
+use cutoff_core::profile::{Profile, SPOOL, System};
 use serde_json::Value;
 
 use super::{Listing, Result, list, operator, refusal};
 
 const NO_STAGES: &str = "This reply of Pinot's has no stageStats. Run the query with SET useMultistageEngine=true, and give the \
     whole reply.";
+const FAILED: &str =
+    "This reply of Pinot's is of a query that failed, and it has no counts. Give the reply to one that ran.";
+const NO_STATISTICS: &str = "Pinot failed to collect this reply's stageStats. Run the query again.";
+/// Each says that Pinot stopped before the end, in the reply or in one of its operators.
+const CUT_SHORT: [&str; 4] =
+    ["partialResult", "maxRowsInJoinReached", "maxRowsInWindowReached", "numGroupsLimitReached"];
+/// Pinot's codes for a query that ran out of time.
+const TIMEOUTS: [u64; 4] = [240, 250, 400, 427];
+
+#[derive(Default)]
+struct Stages {
+    listing: Listing,
+    seen: BTreeSet<u64>,
+}
 
 pub fn read(document: &Value) -> Option<Result<Profile>> {
     let root = document.get("stageStats").unwrap_or(document);
-    let is_stage =
-        root["type"].is_string() && ["emittedRows", "executionTimeMs"].iter().any(|key| root.get(key).is_some());
+    let exceptions = list(document, "exceptions");
+    let is_stage = root["type"].is_string()
+        && ["emittedRows", "executionTimeMs", "children"].iter().any(|key| root.get(key).is_some());
     if !is_stage {
-        let is_reply = ["resultTable", "numDocsScanned", "stageStats"].iter().any(|key| document.get(key).is_some());
-        return is_reply.then(|| Err(refusal(NO_STAGES)));
+        let is_reply =
+            ["resultTable", "numDocsScanned", "stageStats", "exceptions"].iter().any(|key| document.get(key).is_some());
+        let cause = match exceptions {
+            [_, ..] => FAILED,
+            [] if root["error"].is_string() => NO_STATISTICS,
+            [] => NO_STAGES,
+        };
+        return is_reply.then(|| Err(refusal(cause)));
     }
-    let mut listing = Listing::default();
-    Some(add(&mut listing, root, None).and_then(|()| listing.into_profile(System::Pinot)))
+    let mut stages = Stages::default();
+    if let Some(first) = exceptions.first() {
+        // The exception's own message may quote the query, so it is not kept.
+        let has_timed_out = first["errorCode"].as_u64().is_some_and(|code| TIMEOUTS.contains(&code));
+        stages.listing.cut_short(if has_timed_out { "The query timed out." } else { "The query failed." });
+    }
+    stages.heed_flags(document);
+    Some(stages.add(root, None).and_then(|()| stages.listing.into_profile(System::Pinot)))
 }
 
-fn add(listing: &mut Listing, stage: &Value, parent: Option<usize>) -> Result<()> {
-    // Pinot leaves out a count that is 0.
-    let rows = stage["emittedRows"].as_f64().unwrap_or_default();
-    let place =
-        listing.add(operator(stage["type"].as_str().unwrap_or("?"), stage["table"].as_str(), rows), parent, 0)?;
-    list(stage, "children").iter().try_for_each(|child| add(listing, child, Some(place)))
+impl Stages {
+    fn heed_flags(&mut self, object: &Value) {
+        if let Some(flag) = CUT_SHORT.iter().find(|&&flag| object[flag] == true) {
+            self.listing.cut_short(&format!("Pinot cut the query short, and set {flag}."));
+        }
+    }
+
+    fn add(&mut self, stage: &Value, mut parent: Option<usize>) -> Result<()> {
+        let kind = stage["type"].as_str().ok_or_else(|| refusal("An operator in its stageStats has no type."))?;
+        // Pinot leaves out a count that is 0.
+        let count = |key: &str| stage[key].as_f64().unwrap_or_default();
+        let mut rows = count("emittedRows");
+        self.heed_flags(stage);
+        if kind == "EMPTY_MAILBOX_SEND" {
+            self.listing.cut_short("A stage sent no statistics.");
+        }
+        // A spooled stage runs once, and is listed beneath each stage that reads it.
+        if kind == "MAILBOX_SEND" && stage["stage"].as_u64().is_some_and(|number| !self.seen.insert(number)) {
+            return self.listing.add(operator(SPOOL, None, rows), parent, 0).map(drop);
+        }
+        // A leaf that groups or sorts returns fewer rows than its scan gave it.
+        if kind == "LEAF" && count("numDocsScanned") > rows {
+            parent = Some(self.listing.add(operator("AGGREGATE OR SORT IN THE LEAF", None, rows), parent, 0)?);
+            rows = count("numDocsScanned");
+        }
+        let place = self.listing.add(operator(kind, stage["table"].as_str(), rows), parent, 0)?;
+        list(stage, "children").iter().try_for_each(|child| self.add(child, Some(place)))
+    }
 }

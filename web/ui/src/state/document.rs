@@ -31,7 +31,16 @@ fn private_profiles(scenario: &mut Scenario) -> impl Iterator<Item = &mut Profil
     scenario.profile.iter_mut().chain(marked).filter(|profile| is_private_profile(profile))
 }
 
-fn is_private_profile(profile: &ProfileSource) -> bool {
+/// Gives a plain name to each entry of the workload that has a file's, or a private profile's.
+fn withhold_names(scenario: &mut Scenario) {
+    for (marked, number) in scenario.workload.iter_mut().zip(1..) {
+        if std::mem::take(&mut marked.is_named_after_file) || marked.profile.as_ref().is_some_and(is_private_profile) {
+            marked.name = format!("{} {number}", if marked.profile.is_some() { "Profile" } else { "Query" });
+        }
+    }
+}
+
+pub(super) fn is_private_profile(profile: &ProfileSource) -> bool {
     !profile.is_withheld() && PUBLIC_PROFILES.with(|public| !public.contains(profile))
 }
 
@@ -133,6 +142,7 @@ impl State {
         document.lesson = course.map(|course| (*course.lesson).clone());
         if !with_rows {
             each_scenario(&mut document, &mut |scenario| {
+                withhold_names(scenario);
                 private_profiles(scenario).for_each(|profile| *profile = profile.withheld());
             });
             each_table(&mut document, &mut |table| {
@@ -155,10 +165,12 @@ impl State {
         self.scenarios().flat_map(|scenario| &scenario.tables)
     }
 
+    /// Whether there are profiles of the user's, or names of their files in the workload.
     pub fn has_private_profile(&self) -> bool {
         self.scenarios().any(|scenario| {
             let marked = scenario.workload.iter().filter_map(|marked| marked.profile.as_ref());
-            scenario.profile.iter().chain(marked).any(is_private_profile)
+            let has_file_names = scenario.workload.iter().any(|marked| marked.is_named_after_file);
+            has_file_names || scenario.profile.iter().chain(marked).any(is_private_profile)
         })
     }
 

@@ -10,6 +10,7 @@ use cutoff_core::{Error, Scenario, json};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+use super::workload::fill_in;
 use super::{Action, CALIBRATE, DESCRIBE_STREAM, Lab, Landing, State, TOOL, topics};
 
 /// A profile or a query has been read by the importer, and is its JSON.
@@ -29,6 +30,7 @@ pub enum Brought {
 #[serde(rename_all = "camelCase")]
 pub struct BroughtQuery {
     name: String,
+    is_named_after_file: bool,
     is_profile: bool,
     json: String,
 }
@@ -67,7 +69,8 @@ pub fn statements_of(script: &str) -> Vec<Statement> {
 impl BroughtQuery {
     fn marked(self) -> Result<Marked, Error> {
         let label = if self.name.to_lowercase().contains("runaway") { Label::Runaway } else { Label::Sane };
-        let marked = Marked { name: self.name, label, ..Marked::default() };
+        let marked =
+            Marked { name: self.name, is_named_after_file: self.is_named_after_file, label, ..Marked::default() };
         if self.is_profile {
             return Ok(Marked { profile: Some(json::parse(&self.json, "profile")?), ..marked });
         }
@@ -105,9 +108,18 @@ impl State {
         match brought {
             Brought::Profile(profile) => self.bring_profile(json::parse(&profile, "profile")?),
             Brought::Workload(queries) => {
-                let queries = queries.into_iter().map(BroughtQuery::marked).collect::<Result<_, _>>()?;
+                let queries: Vec<Marked> = queries.into_iter().map(BroughtQuery::marked).collect::<Result<_, _>>()?;
                 self.turn_to(PageName::Join);
-                self.mark(queries);
+                // People open the query that ran away, and then bring the others to set beside it.
+                let is_brought = |opened: &Marked| queries.iter().any(|own| own.profile == opened.profile);
+                let opened = self.unlisted_profile();
+                if let Some(opened) = &opened
+                    && !is_brought(opened)
+                {
+                    self.notice = Some(format!("{} is in the list too, marked as a runaway.", opened.name));
+                }
+                let opened = opened.filter(|opened| !is_brought(opened));
+                self.mark(opened.into_iter().chain(queries).collect());
                 self.show_tool(CALIBRATE);
             }
             Brought::Sql(text) => {
@@ -135,12 +147,19 @@ impl State {
     fn bring_profile(&mut self, profile: ProfileSource) {
         self.turn_to(PageName::Join);
         self.lab_mut().node = None;
-        let mut scenario = self.lab().staging(&Marked { profile: Some(profile.clone()), ..Marked::default() });
-        // A link may have left this very profile out of its workload.
-        let withheld = Some(profile.withheld());
-        for marked in scenario.workload.iter_mut().filter(|marked| marked.profile == withheld) {
-            marked.profile = Some(profile.clone());
+        let brought = Marked { profile: Some(profile), ..Marked::default() };
+        // A runaway that is being replaced is what the next profiles are to be compared with, so it stays in the list.
+        let has_multiplied = |opened: &Marked| {
+            let profile = opened.profile.as_ref().and_then(|profile| profile.read().ok());
+            opened.profile != brought.profile && profile.is_some_and(|profile| profile.multiplied().is_some())
+        };
+        if let Some(opened) = self.unlisted_profile().filter(has_multiplied) {
+            self.notice =
+                Some("The profile that you opened before is now in Calibrate's list, marked as a runaway.".into());
+            self.mark(vec![opened]);
         }
+        let mut scenario = self.lab().staging(&brought);
+        fill_in(&mut scenario, &brought);
         self.drop_unnamed_tables(&mut scenario);
         self.load(scenario, Landing::Verdict);
     }

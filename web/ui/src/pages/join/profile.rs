@@ -42,10 +42,9 @@ fn counts(run: &Run) -> Option<&Counts> {
     Some(&of(run.summary()?)?.counts)
 }
 
-/// The join that made most rows for each row in, if that is more than one.
+/// The join that multiplied the rows, if one did.
 pub fn multiplying(run: &Run) -> Option<usize> {
-    let counts = counts(run)?;
-    counts.most_multiplying().filter(|&join| counts.joins[join].out > counts.joins[join].probed)
+    run.summary()?.profile.as_ref()?.multiplied.map(|(join, _)| join)
 }
 
 /// A join's rows out for each row of its first input.
@@ -63,30 +62,33 @@ fn tell(run: &Run) -> Option<Sentence> {
         _ if outline.settings.rule.is_some() => "Your rule",
         _ => "The guard",
     };
-    let verdict = if cause.is_some() { "cancelled" } else { "passed" };
-    let lead = format!(
-        "{judge} would have {verdict} this {system} query: {} from {} original.",
-        counted(counts.sum(), "joined row"),
-        grouped(counts.original)
-    );
-    let blame = match multiplying(run) {
-        _ if counts.joins.is_empty() => "It has no join.".into(),
-        Some(join) => {
-            format!("The rows multiplied in {}: {} out for each row in.", outline.name(join), fan_out(run, join)?)
-        }
-        None => "No join made more rows than it was given.".into(),
+    let found = run.summary()?.profile.as_ref()?;
+    let rows = format!("{} from {} original", counted(counts.sum(), "joined row"), grouped(counts.original));
+    let verdict = match cause {
+        Some(_) => format!("{judge} would have cancelled this {system} query"),
+        None if found.is_incomplete => format!("This {system} query did not finish, so there is no verdict"),
+        None => format!("{judge} would have passed this {system} query"),
+    };
+    let lead = format!("{verdict}: {}{rows}.", if found.is_incomplete { "it had reached " } else { "" });
+    let blame = match found.multiplied {
+        Some((join, larger_input)) => sentence::multiplied(&outline.name(join), counts.joins[join].out, larger_input),
+        None if found.is_incomplete => String::new(),
+        None if counts.joins.is_empty() => "It has no join.".into(),
+        None => "No join made many more rows than its larger input has.".into(),
     };
     let floor = grouped(outline.settings.guard.floor);
     let ratios = match summary.least_ratio {
         _ if counts.joins.is_empty() || outline.settings.rule.is_some() => String::new(),
+        None if found.is_incomplete => String::new(),
         None => format!("It is within the floor of {floor}, so no ratio cancels it."),
         Some(least) if least > settings::MOST_RATIO => "Every ratio cancels it.".into(),
         Some(least) => format!("Any ratio below {} cancels it.", format::ratio(least)),
     };
-    let rule = sentence::tell(run, run.last()).rule;
+    let has_verdict = cause.is_some() || !found.is_incomplete;
+    let rule = if has_verdict { sentence::tell(run, run.last()).rule } else { String::new() };
     Some(
         Sentence::new(lead, format!("{blame} {ratios}"), rule)
-            .or_discreetly(format!("{judge} would have {verdict} this query.")),
+            .or_discreetly(verdict.replace(&format!("{system} "), "") + "."),
     )
 }
 

@@ -123,13 +123,23 @@ fn cancelled(frame: &Frame, cancellation: &Cancellation) -> Sentence {
 
 fn blame(frame: &Frame, join: usize) -> String {
     let (name, each) = (frame.outline.name(join), fan_out(frame, join));
-    match frame.counts.joins.as_slice() {
+    let counts = &frame.counts;
+    match counts.joins.as_slice() {
         joins if joins.iter().all(|join| join.probed == 0) => "No join had begun.".into(),
-        [only] if only.out <= only.probed => "The join multiplies no rows.".into(),
-        [_] => format!("The cause is {name}, with {each}."),
-        joins if joins[join].out <= joins[join].probed => "No join multiplies rows, but each one's are counted.".into(),
-        _ => format!("The widest fan-out is in {name}, with {each}."),
+        _ if counts.multiplying() == Some(join) => format!("The rows multiplied in {name}, with {each}."),
+        joins if joins.iter().any(|join| join.out > join.probed) => format!("The most came from {name}, with {each}."),
+        [_] => "The join multiplies no rows.".into(),
+        _ => "No join multiplies rows, but each one's are counted.".into(),
     }
+}
+
+/// Many matches for a row may be just what was wanted, so it does not say that the key is wrong.
+pub fn multiplied(name: &str, out: u64, larger_input: u64) -> String {
+    format!(
+        "The rows multiplied in {name}, which made {} from a larger input of {}. If that is not meant, check its key.",
+        grouped(out),
+        grouped(larger_input)
+    )
 }
 
 fn fan_out(frame: &Frame, join: usize) -> String {

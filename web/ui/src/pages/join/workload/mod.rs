@@ -57,7 +57,9 @@ pub fn Workload(view: &View) -> Html {
     let batch = if is_measured { guarded_batch } else { unguarded_batch };
     let (starter, jobs) = (batch.clone(), batch.answers().jobs.clone());
     let again = Callback::from(move |_| starter.start((*jobs).clone()));
-    let headings = ["Query", "Marked", "Joined, no guard", "Passes from ratio", "At these settings", "Remove"];
+    let has_rule = scenario.join_settings().rule.is_some();
+    let ratio = if has_rule { "Built-in guard passes from" } else { "Passes from ratio" };
+    let headings = ["Query", "Marked", "Joined, no guard", ratio, "At these settings", "Remove"];
     let rows = results.queries.iter().enumerate().map(|(place, tested)| row(cx, place, tested)).collect();
     html! {
         <div class="stack" aria-busy={(!is_measured || !is_judged).to_string()}>
@@ -65,7 +67,7 @@ pub fn Workload(view: &View) -> Html {
             {group("buttons", actions)}
             if !scenario.workload.is_empty() {
                 if is_measured && is_judged { {advice::view(cx, &results)} } else { {group("awaited", vec![batch.controls("Run them again", again)])} }
-                {axis::view(scenario, &results)}
+                if !has_rule { {axis::view(scenario, &results)} }
                 {table("workload", "Workload", &headings, rows)}
             }
         </div>

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cutoff_core::calibration::{Separation, Unguarded, capped, cause_of};
+use cutoff_core::calibration::{Separation, Unguarded, capped, cause_of, rows_limits};
 use cutoff_core::job::Task;
 use cutoff_core::join::{CANCEL, Cause};
 use cutoff_core::scenario::settings::RATIO;
@@ -41,6 +41,8 @@ enum Ending {
     Cancelled(Cause),
     /// Nothing had cancelled it when it was stopped at the cap.
     Stopped,
+    /// It is the profile of a query that did not finish, and nothing had cancelled it by then.
+    CutShort,
 }
 
 pub struct Tested {
@@ -59,7 +61,7 @@ impl Tested {
 
     /// Whether the settings do to it what its mark asks, if that is known.
     pub fn is_right(&self) -> Option<bool> {
-        let is_known = !matches!(self.ending.as_ref()?, Ending::Stopped);
+        let is_known = !matches!(self.ending.as_ref()?, Ending::Stopped | Ending::CutShort);
         is_known.then(|| self.is_cancelled() == (self.marked.label == Label::Runaway))
     }
 
@@ -68,6 +70,7 @@ impl Tested {
             None => "…",
             Some(Ending::Completes) => "passes",
             Some(Ending::Stopped) => "not cancelled by 2 billion rows",
+            Some(Ending::CutShort) => "not cancelled by the time it ended early",
             Some(Ending::Cancelled(Cause::RowsLimit)) => "cancelled by the rows limit",
             Some(Ending::Cancelled(Cause::Duplicate { .. })) => "cancelled for a duplicate",
             Some(Ending::Cancelled(_)) => "cancelled",
@@ -87,6 +90,7 @@ impl Results {
             Some(match cause_of(summary, &guarded?.jobs[job].0) {
                 Some(cause) => Ending::Cancelled(cause.clone()),
                 None if summary.status == Status::Aborted => Ending::Stopped,
+                None if summary.profile.as_ref().is_some_and(|profile| profile.is_incomplete) => Ending::CutShort,
                 None => Ending::Completes,
             })
         };
@@ -107,9 +111,16 @@ impl Results {
     /// A runaway that another limit cancels asks nothing of the ratio.
     pub fn separation(&self) -> Separation {
         let runaways = self.marked(Label::Runaway).filter(|query| !query.breaks_other_limit);
-        let queries = self.marked(Label::Sane).chain(runaways);
-        Separation::of(&Vec::from_iter(queries.filter_map(|query| Some((query.marked.label, query.unguarded?)))))
+        Separation::of(&labelled(self.marked(Label::Sane).chain(runaways)))
     }
+
+    pub fn rows_limits(&self) -> Option<(u64, u64)> {
+        rows_limits(&labelled(self.queries.iter()))
+    }
+}
+
+fn labelled<'a>(queries: impl Iterator<Item = &'a Tested>) -> Vec<(Label, Unguarded)> {
+    queries.filter_map(|query| Some((query.marked.label, query.unguarded?))).collect()
 }
 
 #[cfg(test)]
