@@ -36,6 +36,11 @@ test("the first and last years are times, and NaN is null with a note", async ()
   expect(notes.join()).toMatch(/NaN/);
 });
 
+test("a date has no time, also within a list", async () => {
+  const { bytes } = await written("SELECT DATE '2024-01-31' AS day, [DATE '2024-01-31'] AS days");
+  expect(readFile("t.parquet", bytes).rows).toEqual([[Date.UTC(2024, 0, 31), '["2024-01-31"]']]);
+});
+
 test("a column of an unusual type is text, with a note and every digit", async () => {
   const { bytes } = await written(`SELECT 1 AS n, INTERVAL 3 DAY AS span, TIME '12:34:56.789012' AS clock,
     DATE 'infinity' AS never, [12345678901234567890.123456789::DECIMAL(38, 9)] AS nested`);

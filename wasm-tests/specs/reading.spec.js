@@ -38,6 +38,15 @@ test("the preview shows each choice, and lets it be changed", async ({ lab }) =>
   await expect(rates.getByRole("cell", { name: "12", exact: true })).toBeVisible();
 });
 
+test("a column of dates is a DATE, and a spreadsheet's days can be made one", async ({ lab }) => {
+  await lab.drop({ "t.csv": "due,sold\n2024-01-31,45383\n" });
+  const table = lab.card("Table t");
+  await expect(table.getByLabel("Type of due")).toHaveValue("DATE");
+  await expect(table.getByRole("cell", { name: "2024-01-31", exact: true })).toBeVisible();
+  await table.getByLabel("Type of sold").selectOption("DATE");
+  await expect(table.getByRole("cell", { name: "2024-04-01", exact: true })).toBeVisible();
+});
+
 test("gzip of several members is read whole", async ({ lab }) => {
   await lab.drop({ "t.csv.gz": Buffer.concat(["n\n1\n", "2\n3\n", ""].map((text) => gzipSync(text))) });
   await expect(lab.card("Table t")).toContainText("3 rows");

@@ -13,7 +13,7 @@ import { bareSelect, field, select } from "./dialog.js";
  * @property {(name: string) => void} rename
  */
 
-const TYPES = ["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL", "BOOLEAN", "TIMESTAMP", "STRING", "BYTES"];
+const TYPES = ["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL", "BOOLEAN", "DATE", "TIMESTAMP", "STRING", "BYTES"];
 const ENCODINGS = ["windows-1252", "iso-8859-2", "windows-1251", "macintosh", "utf-16le", "shift_jis", "gbk"];
 const SEPARATORS = [
   [",", "Comma"],

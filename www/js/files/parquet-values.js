@@ -25,7 +25,7 @@ export class Moment {
     const per = 10n ** BigInt(DIGITS[unit] - 3);
     const rest = ((ticks % per) + per) % per;
     const ms = (ticks - rest) / per;
-    /** Whether a TIMESTAMP can hold it. */
+    /** Whether a DATE or a TIMESTAMP can hold it. */
     this.fits = !isInfinite && ms >= FIRST_MS && ms <= LAST_MS;
     const iso = new Date(Number(ms)).toJSON()?.replace("Z", `${rest ? String(rest + per).slice(1) : ""}Z`);
     this.text = isInfinite ? `${ticks < 0 ? "-" : ""}infinity` : (iso ?? `${ms} ms`);
@@ -36,14 +36,22 @@ export class Moment {
   }
 }
 
+/** A date as ISO text, with no time. */
+class Day extends Moment {
+  /** @param {number} days Since 1970. */
+  constructor(days) {
+    super(BigInt(days) * 86_400_000n, "MILLIS", Math.abs(days) >= INFINITE_DAYS);
+    this.text = this.text.replace("T00:00:00.000Z", "");
+  }
+}
+
 export const parsers = {
   timestampFromMilliseconds: (/** @type {bigint} */ ticks) => new Moment(ticks, "MILLIS"),
   timestampFromMicroseconds: (/** @type {bigint} */ ticks) => new Moment(ticks, "MICROS"),
   timestampFromNanoseconds: (/** @type {bigint} */ ticks) =>
     // INT96 gives more nanoseconds than 64 bits hold for the years 1 and 9999.
     new Moment(ticks, "NANOS", ticks === INFINITE_TICKS || ticks === -INFINITE_TICKS),
-  dateFromDays: (/** @type {number} */ days) =>
-    new Moment(BigInt(days) * 86_400_000n, "MILLIS", Math.abs(days) >= INFINITE_DAYS),
+  dateFromDays: (/** @type {number} */ days) => new Day(days),
 };
 
 /** @param {SchemaElement} element */
@@ -72,7 +80,8 @@ export function typeOf(column) {
   const [{ type, logical_type }, annotation] = [element, annotationOf(element)];
   if (children.length > 0 || element.repetition_type === "REPEATED" || reasonForText(column)) return "STRING";
   if (annotation === "DECIMAL") return "BIG_DECIMAL";
-  if (type === "INT96" || /^(DATE|TIMESTAMP)/.test(annotation)) return "TIMESTAMP";
+  if (annotation === "DATE") return "DATE";
+  if (type === "INT96" || annotation.startsWith("TIMESTAMP")) return "TIMESTAMP";
   if (annotation === "FLOAT16") return "FLOAT";
   const unsigned = annotation.startsWith("UINT") || (logical_type?.type === "INTEGER" && !logical_type.isSigned);
   if (unsigned) return type === "INT64" ? "BIG_DECIMAL" : "LONG";

@@ -16,6 +16,15 @@ function keyOf(table) {
   return repeating.find(({ ty }) => ty === "STRING") ?? repeating[0] ?? columns.at(-1);
 }
 
+/**
+ * The first column of times, or else of dates, that has no nulls.
+ * @param {OwnTable} table
+ */
+function timeOf(table) {
+  const whole = columnsOf(table).filter(({ nulls }) => nulls === 0);
+  return whole.find(({ ty }) => ty === "TIMESTAMP") ?? whole.find(({ ty }) => ty === "DATE");
+}
+
 /** @typedef {(table: OwnTable, others: OwnTable[]) => ({sql: string, other?: OwnTable} & Record<string, unknown>) | undefined} Starter */
 
 /** @type {Record<string, Starter>} */
@@ -38,8 +47,7 @@ const STARTERS = {
     return sql ? { sql, other, options: { min_rows_to_enforce_joined_original_ratio: 0 } } : undefined;
   },
   windows(table) {
-    const whole = columnsOf(table).filter(({ nulls }) => nulls === 0);
-    const time = whole.find(({ ty }) => ty === "TIMESTAMP") ?? whole.find(({ ty }) => ["INT", "LONG"].includes(ty));
+    const time = timeOf(table) ?? columnsOf(table).find(({ ty, nulls }) => ["INT", "LONG"].includes(ty) && nulls === 0);
     const key = keyOf(table);
     if (!time || !key) return undefined;
     const [by, order] = [sqlName(key.name), sqlName(time.name)];
@@ -48,7 +56,7 @@ const STARTERS = {
     return { sql, watermarks: { delay: 0, everyRows: 1 } };
   },
   statistics(table) {
-    const time = columnsOf(table).find(({ ty, nulls }) => ty === "TIMESTAMP" && nulls === 0);
+    const time = timeOf(table);
     if (!time) return undefined;
     const config = { OFFLINE: { segmentsConfig: { timeColumnName: time.name } } };
     const catalog = { [table.name]: { config, layout: { offline: table.segments() } } };

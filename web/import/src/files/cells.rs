@@ -11,9 +11,23 @@ const WAITING_CELLS: usize = 256;
 /// Once a column has this many spellings, and most cells bring a new one, looking each up costs more than it saves.
 const MANY_SPELLINGS: usize = 1 << 18;
 
-/// Null in a column of anything but text. Hive and MySQL write `\N`.
+/// What R, pandas, Python, spreadsheets and databases' clients write for a missing value. Hive and MySQL write `\N`.
+const MISSING: &[&str] =
+    &["", "NA", "N/A", "#N/A", "<NA>", "NaN", "-NaN", "NaT", "None", "NULL", "(null)", "[NULL]", "<null>", "\\N"];
+/// `#N/A` in other languages.
+const NOT_AVAILABLE: &[&str] = &["#NV", "#N/D", "#N/B"];
+
+/// Null in a column of anything but text.
+#[inline]
 pub fn is_missing(text: &str) -> bool {
-    text.len() <= 4 && ["", "NA", "N/A", "NULL", "NaN", "\\N"].iter().any(|marker| marker.eq_ignore_ascii_case(text))
+    !text.starts_with(|sign: char| sign.is_ascii_digit())
+        && (MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(text)) || is_formula_error(text))
+}
+
+/// What a spreadsheet writes where a formula failed, such as `#DIV/0!` or `#NAME?`, in any language.
+pub fn is_formula_error(text: &str) -> bool {
+    let is_shouted = text.starts_with('#') && text.ends_with(['!', '?']) && !text.contains(char::is_lowercase);
+    is_shouted || NOT_AVAILABLE.contains(&text)
 }
 
 #[derive(Default)]

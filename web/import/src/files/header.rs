@@ -1,36 +1,12 @@
-//! Which of the first rows of a delimited text names its columns, if any does.
+//! Whether the first row of a table names its columns. It is taken for a row only on strong evidence.
 
 use super::cells::is_missing;
 use super::rows::Row;
 use super::{dates, numbers};
 
-const MOST_TITLE_ROWS: usize = 20;
 const YEARS: std::ops::RangeInclusive<i64> = 1800..=2200;
-
-fn numbers_in(row: &Row) -> usize {
-    row.cells.iter().filter(|cell| numbers::looks_numeric(cell)).count()
-}
-
-/// The commonest width in the later half of the sample, where there are no titles.
-fn usual_width(sample: &[Row]) -> usize {
-    let widths = Vec::from_iter(sample[sample.len() / 2..].iter().map(Row::width));
-    let count = |width: &usize| (widths.iter().filter(|&other| other == width).count(), *width);
-    widths.iter().copied().max_by_key(count).unwrap_or(0)
-}
-
-/// The first row, unless it and perhaps others are titles: too narrow for the table, above a row that reads as names.
-pub fn first_of_table(sample: &[Row]) -> Option<usize> {
-    let usual = usual_width(sample);
-    let is_header = |&index: &usize| {
-        let (row, titles) = (&sample[index], &sample[..index]);
-        let set_apart = titles.last().is_none_or(|title| title.last_line + 1 < row.line);
-        let above_data = sample.get(index + 1).is_some_and(|next| numbers_in(next) > numbers_in(row));
-        let under_captions = titles.iter().all(|title| title.width() == 1);
-        set_apart || (above_data || under_captions) && numbers_in(row) == 0
-    };
-    let wide = sample.iter().take(MOST_TITLE_ROWS + 1).position(|row| row.width() >= usual);
-    wide.filter(is_header).or((!sample.is_empty()).then_some(0))
-}
+/// A name such as `sku1` or `pm25` has fewer digits than this.
+const CODE_DIGITS: usize = 3;
 
 /// What the rows below say of a table's first row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,59 +35,113 @@ fn kind(cell: &str) -> Kind {
     }
 }
 
-fn is_year(cell: &str) -> bool {
-    cell.parse().is_ok_and(|year| YEARS.contains(&year))
+fn most<T>(items: &[T], test: impl Fn(&T) -> bool) -> bool {
+    2 * items.iter().filter(|item| test(item)).count() > items.len()
 }
 
-/// Whether two texts are written alike, as codes and addresses are.
+fn digits_in(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
+}
+
+/// Whether two texts are written alike, as addresses and codes are.
 fn are_alike(one: &str, other: &str) -> bool {
-    let has_digit = |text: &str| text.contains(|sign: char| sign.is_ascii_digit());
-    one.contains('@') && other.contains('@') || has_digit(one) && has_digit(other) && one.len() == other.len()
+    if one.contains('@') && other.contains('@') {
+        return true;
+    }
+    if digits_in(one) == 0 || digits_in(other) == 0 {
+        return false;
+    }
+    let stem = |text: &str| text.replace(|sign: char| sign.is_ascii_digit(), "");
+    let has_small_letters = |text: &str| text.contains(char::is_lowercase);
+    let has_same_form = one.len() == other.len() && has_small_letters(one) == has_small_letters(other);
+    let is_short_code = !has_small_letters(one) && digits_in(one) == digits_in(other);
+    stem(one) == stem(other) || has_same_form && (digits_in(one) >= CODE_DIGITS || is_short_code)
 }
 
-fn evidence_of_column(first: &str, below: &[&str], has_other_columns: bool) -> Evidence {
-    let own = kind(first);
-    let most_are = |test: &dyn Fn(&str) -> bool| 2 * below.iter().filter(|cell| test(cell)).count() > below.len();
-    match own {
-        _ if is_missing(first) => Evidence::None,
-        Kind::Text if most_are(&|cell| kind(cell) != Kind::Text) => Evidence::IsHeader,
-        Kind::Text if has_other_columns && below.contains(&first) => Evidence::IsRow,
-        Kind::Text if most_are(&|cell| are_alike(first, cell)) => Evidence::IsRow,
-        Kind::Text => Evidence::None,
-        _ if below.is_empty() => Evidence::IsRow,
-        _ if is_year(first) && !below.iter().any(|cell| cell.len() == 4 && cell.parse::<u16>().is_ok()) => {
-            Evidence::IsHeader
+/// A cell of a table's first row, and the values below it.
+struct Column<'a> {
+    first: &'a str,
+    below: Vec<&'a str>,
+}
+
+impl<'a> Column<'a> {
+    fn all_of(table: &'a [Row]) -> Vec<Self> {
+        let Some((first, rest)) = table.split_first() else { return Vec::new() };
+        // A copy of the whole row may be a repeated header, and tells nothing.
+        let rest = Vec::from_iter(rest.iter().filter(|row| row.cells != first.cells));
+        let column = |(place, cell): (usize, &'a str)| {
+            let below = rest.iter().filter_map(|row| row.cells.get(place)).map(str::trim);
+            Self { first: cell.trim(), below: below.filter(|cell| !is_missing(cell)).collect() }
+        };
+        first.cells.iter().enumerate().map(column).collect()
+    }
+
+    fn is_name_above_values(&self) -> bool {
+        !is_missing(self.first) && kind(self.first) == Kind::Text && most(&self.below, |cell| kind(cell) != Kind::Text)
+    }
+
+    fn evidence(&self, has_other_columns: bool) -> Evidence {
+        let Self { first, below } = self;
+        let lacks_digits = digits_in(first) == 0 && !below.is_empty() && below.iter().all(|cell| digits_in(cell) > 0);
+        match kind(first) {
+            _ if is_missing(first) => Evidence::None,
+            _ if self.is_name_above_values() => Evidence::IsHeader,
+            Kind::Text if most(below, |cell| are_alike(first, cell)) => Evidence::IsRow,
+            Kind::Text if lacks_digits => Evidence::IsHeader,
+            Kind::Text if has_other_columns && below.contains(first) => Evidence::IsRow,
+            Kind::Text => Evidence::None,
+            own if below.is_empty() || below.iter().any(|cell| kind(cell) == own) => Evidence::IsRow,
+            _ => Evidence::IsHeader,
         }
-        _ if below.iter().any(|cell| kind(cell) == own) => Evidence::IsRow,
-        _ => Evidence::IsHeader,
     }
 }
 
-/// Whether a row's numbers count up as column names do: 2019, 2020, or pandas' 0, 1, 2.
-fn counts_up(row: &Row) -> bool {
-    let numbers = Vec::from_iter(row.cells.iter().filter_map(|cell| cell.trim().parse::<i64>().ok()));
-    let starts_as_names =
-        matches!(numbers[..], [0, _, _, ..]) || matches!(numbers[..], [year, _, ..] if YEARS.contains(&year));
-    starts_as_names
-        && numbers.len() == numbers_in(row)
-        && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+/// A row's numbers, if all are whole.
+fn whole_numbers(row: &Row) -> Option<Vec<i64>> {
+    row.cells.iter().filter(|cell| numbers::looks_numeric(cell)).map(|cell| cell.trim().parse().ok()).collect()
+}
+
+fn has_years_in_order(row: &Row) -> bool {
+    whole_numbers(row).is_some_and(|numbers| {
+        let is_in_order = numbers.is_sorted_by(|one, next| one < next) || numbers.is_sorted_by(|one, next| one > next);
+        !numbers.is_empty() && numbers.iter().all(|number| YEARS.contains(number)) && is_in_order
+    })
+}
+
+/// Whether the first row's numbers are names: pandas' 0, 1, 2, or years in order above rows that have other numbers.
+fn has_numbers_as_names(table: &[Row]) -> bool {
+    let Some((first, rest)) = table.split_first().filter(|(_, rest)| !rest.is_empty()) else { return false };
+    let counts_up =
+        |numbers: Vec<i64>| numbers.len() > 2 && numbers.into_iter().zip(0..).all(|(one, place)| one == place);
+    whole_numbers(first).is_some_and(counts_up)
+        || first.width() > 1 && has_years_in_order(first) && !most(rest, has_years_in_order)
+}
+
+/// Whether no cell of a row is a number, a date or a mark for a missing value.
+pub fn has_only_names(row: &Row) -> bool {
+    row.cells.iter().map(str::trim).all(|cell| cell.is_empty() || !is_missing(cell) && kind(cell) == Kind::Text)
+}
+
+/// Whether the first row names a column of numbers, dates or flags, which is the surest sign of a header.
+pub fn is_above_values(table: &[Row]) -> bool {
+    Column::all_of(table).iter().any(Column::is_name_above_values)
+        || has_numbers_as_names(table) && evidence(table) == Evidence::IsHeader
 }
 
 /// `table` starts with the row in question.
 pub fn evidence(table: &[Row]) -> Evidence {
     let Some((first, rest)) = table.split_first() else { return Evidence::None };
-    if counts_up(first) && !rest.is_empty() {
+    let columns = Column::all_of(table);
+    if rest.iter().all(|row| row.cells == first.cells) && columns.iter().any(|column| kind(column.first) == Kind::Text)
+    {
         return Evidence::IsHeader;
     }
-    // A copy of the whole row may be a repeated header, and tells nothing.
-    let rest = Vec::from_iter(rest.iter().filter(|row| row.cells != first.cells));
-    let of_column = |(place, cell): (usize, &str)| {
-        let below = rest.iter().filter_map(|row| row.cells.get(place)).map(str::trim).filter(|cell| !is_missing(cell));
-        evidence_of_column(cell.trim(), &Vec::from_iter(below), first.width() > 1)
-    };
-    let has_names_only = rest.is_empty() && first.cells.iter().any(|cell| kind(cell.trim()) == Kind::Text);
-    let found = first.cells.iter().enumerate().map(of_column).max().unwrap_or(Evidence::None);
-    if has_names_only { Evidence::IsHeader } else { found }
+    let of_column = |column: &Column| column.evidence(first.width() > 1);
+    let is_value = |column: &Column| !numbers::looks_numeric(column.first) && of_column(column) == Evidence::IsRow;
+    if has_numbers_as_names(table) && !columns.iter().any(is_value) {
+        return Evidence::IsHeader;
+    }
+    columns.iter().map(of_column).max().unwrap_or(Evidence::None)
 }
 
 /// Whether the header lacks a cell for the first column, as R's `write.table` leaves it. With commas, rows that are all

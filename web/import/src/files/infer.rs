@@ -103,7 +103,7 @@ impl<'a> Inference<'a> {
         } else {
             match self.fitting_orders()[..] {
                 [] => self.text(),
-                ref orders => self.timestamp(orders),
+                ref orders => self.date_or_timestamp(orders),
             }
         }
     }
@@ -213,7 +213,7 @@ impl<'a> Inference<'a> {
         orders
     }
 
-    fn timestamp(&mut self, orders: &[DateOrder]) -> Option<Remark> {
+    fn date_or_timestamp(&mut self, orders: &[DateOrder]) -> Option<Remark> {
         const SETTING: &str = "Say which comes first (read.dates: dayFirst or monthFirst).";
         let given = self.reading.dates.filter(|order| orders.contains(order));
         self.rule.order = given.unwrap_or(orders[0]);
@@ -238,9 +238,19 @@ impl<'a> Inference<'a> {
         };
         self.undecided = doubt.is_some();
         if !self.undecided {
-            self.rule.ty = Type::Timestamp;
+            let are_days = self.all(|text| dates::parse(text, self.rule.order).is_some_and(|read| !read.has_time));
+            self.rule.ty = if are_days { Type::Date } else { Type::Timestamp };
         }
         doubt.map(Remark::Ask)
+    }
+
+    /// There is no type for times of day, and as text they are in order only if written as 09:05 and 14:00 are.
+    fn times_of_day(&self) -> Option<Remark> {
+        let is_out_of_order = |text: &str| text.find(':') != Some(2) || text.ends_with(['M', 'm']);
+        let example = self.all(dates::is_time_of_day).then(|| self.example(is_out_of_order))??;
+        Some(Remark::Tell(format!(
+            "Times of day are text, so {example} does not sort or compare by the clock. Times written as 09:05 and 14:00 do."
+        )))
     }
 
     fn text(&mut self) -> Option<Remark> {
@@ -249,6 +259,9 @@ impl<'a> Inference<'a> {
             return Some(Remark::Tell(
                 "Every cell starts with a space, which is taken as part of the separator.".into(),
             ));
+        }
+        if let Some(remark) = self.times_of_day() {
+            return Some(remark);
         }
         let is_amount = |text: &str| numbers::looks_numeric(text) || numbers::amount(text).is_some();
         type Test = fn(&str) -> bool;

@@ -3,19 +3,25 @@
 //! The readers collect every cell as text in a [`Sheet`]. Types are then inferred from each column's distinct
 //! spellings, so every row has its say and each spelling is parsed once.
 
+mod body;
 mod cells;
+mod comments;
 mod dates;
 mod delimited;
 mod header;
 mod infer;
 mod json;
+mod layout;
 mod lines;
 mod numbers;
+mod printed;
 mod quotes;
 mod records;
 mod rows;
+mod separator;
 mod shapes;
 mod sheet;
+mod titles;
 mod typed;
 
 use std::borrow::Cow;

@@ -7,6 +7,8 @@ use cutoff_core::table::Type;
 
 /// A double tells apart no more digits than this.
 const DOUBLE_DIGITS: usize = 17;
+/// No double has more digits than this, even when it is written out exactly.
+const PRINTED_DIGITS: usize = 767;
 const DOUBLE_INTEGERS: u64 = 1 << 53;
 /// After a plus sign, this many digits are a telephone number.
 const TELEPHONE_DIGITS: usize = 7;
@@ -87,6 +89,19 @@ pub fn is_infinity(text: &str) -> bool {
     ["inf", "infinity"].iter().any(|word| text.trim_start_matches(['-', '+']).eq_ignore_ascii_case(word))
 }
 
+/// Whether a number is a double printed with more digits than it needs, as NumPy writes 0.3: 2.999999999999999889e-01.
+/// `digits` are the number's from the first that is not 0. A large amount with a few decimals is one only by chance.
+fn is_printed_double(text: &str, digits: &str) -> bool {
+    let has_long_fraction = text.split_once('.').is_some_and(|(_, fraction)| fraction.len() >= DOUBLE_DIGITS);
+    let prints_the_same = |double: f64| {
+        let printed = format!("{:.*e}", digits.len().saturating_sub(1), double.abs());
+        printed.replace('.', "").split('e').next() == Some(digits)
+    };
+    (text.contains(['e', 'E']) || has_long_fraction)
+        && digits.len() <= PRINTED_DIGITS
+        && text.parse().is_ok_and(prints_the_same)
+}
+
 /// The first of LONG, DOUBLE and BIG_DECIMAL that holds all these plain spellings as they are.
 pub fn narrowest<'a>(mut spellings: impl Iterator<Item = Cow<'a, str>> + Clone) -> Type {
     let fits_double = |text: Cow<str>| {
@@ -98,7 +113,8 @@ pub fn narrowest<'a>(mut spellings: impl Iterator<Item = Cow<'a, str>> + Clone) 
         }
         let digits = text.split(['e', 'E']).next().unwrap_or_default().replace(['-', '+', '.'], "");
         let significant = digits.trim_matches('0').len();
-        is_infinity(&text) || significant == 0 || significant <= DOUBLE_DIGITS && text.parse().is_ok_and(f64::is_normal)
+        let is_short = significant == 0 || significant <= DOUBLE_DIGITS && text.parse().is_ok_and(f64::is_normal);
+        is_short || is_infinity(&text) || is_printed_double(&text, digits.trim_start_matches('0'))
     };
     if spellings.clone().all(|text| text.parse::<i64>().is_ok()) {
         Type::Long

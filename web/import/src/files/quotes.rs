@@ -60,7 +60,7 @@ fn closing_quote(bytes: &[u8], mut from: usize, quoting: Quoting) -> Option<usiz
     }
 }
 
-/// Whether the lines from that of `open` to that of `close` are several, and all have as many separators.
+/// Whether the lines from that of `open` to that of `close` are several, and each is as wide as a whole row above them.
 fn spans_rows(bytes: &[u8], open: usize, close: usize, separator: u8) -> bool {
     if memchr::memchr(b'\n', &bytes[open..close]).is_none() {
         return false;
@@ -69,7 +69,10 @@ fn spans_rows(bytes: &[u8], open: usize, close: usize, separator: u8) -> bool {
     let end = memchr::memchr(b'\n', &bytes[close..]).map_or(bytes.len(), |end| close + end);
     let mut counts =
         bytes[start..end].split(|&byte| byte == b'\n').map(|line| memchr::memchr_iter(separator, line).count());
-    counts.next().is_some_and(|first| first > 0 && counts.all(|count| count == first))
+    let mut above = bytes[..start].split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
+    let samples = [above.next(), above.next_back()].into_iter().flatten();
+    let least = samples.map(|line| memchr::memchr_iter(separator, line).count()).max().unwrap_or(0).max(1);
+    counts.next().is_some_and(|first| first >= least && counts.all(|count| count == first))
 }
 
 /// Whether every line that holds anything has as many separators as the first.

@@ -4,6 +4,7 @@ use csv::StringRecord;
 use cutoff_core::scenario::Quoting;
 
 use super::lines::Lines;
+use super::{comments, printed};
 
 /// The separator and the header are found from this many rows at the start.
 pub const SAMPLE_ROWS: usize = 200;
@@ -19,6 +20,12 @@ pub struct Row {
     pub cells: StringRecord,
     pub line: u32,
     pub last_line: u32,
+    /// Whether an empty line lies above it.
+    pub is_set_apart: bool,
+    /// Whether it holds nothing but quotes, as pandas writes a null in a single column.
+    pub is_blank: bool,
+    /// Whether its line starts with `#`, outside any quotes.
+    pub starts_with_hash: bool,
 }
 
 impl Row {
@@ -26,19 +33,14 @@ impl Row {
     pub fn width(&self) -> usize {
         self.cells.len() - self.cells.iter().rev().take_while(|cell| cell.trim().is_empty()).count()
     }
+}
 
-    /// Whether it is part of how psql or Markdown draws a table: the rule under the header, or `(2 rows)` at the end.
-    pub fn is_frame(&self, columns: usize) -> bool {
-        let line = self.cells.as_slice().trim();
-        let is_rule = columns > 1 && line.contains("---") && line.chars().all(|sign| "-+: ".contains(sign));
-        let count = line.strip_prefix('(').and_then(|rest| rest.strip_suffix(" rows)").or(rest.strip_suffix(" row)")));
-        is_rule || self.cells.len() == 1 && count.is_some_and(|count| count.parse::<u64>().is_ok())
-    }
-
-    pub fn is_total(&self) -> bool {
-        let first = self.cells.get(0).unwrap_or_default();
-        ["total", "subtotal", "grand total"].iter().any(|label| first.eq_ignore_ascii_case(label))
-    }
+/// The commonest of the later half of some rows' widths, where there are no titles.
+pub fn usual_width(widths: impl Iterator<Item = usize>) -> usize {
+    let widths = Vec::from_iter(widths);
+    let later = &widths[widths.len() / 2..];
+    let count = |width: &usize| (later.iter().filter(|&other| other == width).count(), *width);
+    later.iter().copied().max_by_key(count).unwrap_or(0)
 }
 
 pub struct Rows<'a> {
@@ -46,6 +48,8 @@ pub struct Rows<'a> {
     start: usize,
     reader: csv::Reader<&'a [u8]>,
     lines: Lines<'a>,
+    /// The last line of the row that was returned last.
+    previous_line: Option<u32>,
 }
 
 impl<'a> Rows<'a> {
@@ -55,14 +59,14 @@ impl<'a> Rows<'a> {
         builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16);
         builder.quoting(quoting != Quoting::None).escape((quoting == Quoting::Backslash).then_some(b'\\'));
         let reader = builder.from_reader(&text.as_bytes()[start..]);
-        Self { text: text.as_bytes(), start, reader, lines: Lines::of(text) }
+        Self { text: text.as_bytes(), start, reader, lines: Lines::of(text), previous_line: None }
     }
 
     pub fn offset(&self) -> usize {
         self.start + self.reader.position().byte() as usize
     }
 
-    /// Reads the next row that is not empty. Valid text in memory gives the reader no cause to fail.
+    /// Reads the next row that has more than separators and spaces. Valid text in memory gives the reader no cause to fail.
     pub fn next(&mut self, row: &mut Row) -> bool {
         loop {
             let from = self.offset();
@@ -71,16 +75,40 @@ impl<'a> Rows<'a> {
             }
             let raw = &self.text[from..self.offset()];
             let is_text = |byte: &u8| !b"\r\n".contains(byte);
-            row.line = self.lines.at(from + raw.iter().position(is_text).unwrap_or(0));
+            let first = raw.iter().position(is_text).unwrap_or(0);
+            row.line = self.lines.at(from + first);
             row.last_line = self.lines.at(from + raw.iter().rposition(is_text).unwrap_or(0));
-            if !row.cells.as_slice().trim_start().is_empty() {
+            row.starts_with_hash = raw.get(first) == Some(&b'#');
+            row.is_blank = row.cells.as_slice().trim_start().is_empty();
+            if !row.is_blank || raw.contains(&b'"') {
+                row.is_set_apart = self.previous_line.replace(row.last_line).is_some_and(|line| line + 1 < row.line);
                 return true;
             }
         }
     }
 
-    pub fn sample(mut self) -> Vec<Row> {
-        let mut row = Row::default();
-        std::iter::from_fn(|| self.next(&mut row).then(|| row.clone())).take(SAMPLE_ROWS).collect()
+    /// The remaining rows. Each is a new allocation, so a whole table is read with [`Self::next`].
+    pub fn all(&mut self) -> impl Iterator<Item = Row> {
+        std::iter::from_fn(|| {
+            let mut row = Row::default();
+            self.next(&mut row).then_some(row)
+        })
+    }
+
+    /// The first rows, from the header line on if that is given. Blank rows, rules and comments say nothing of the
+    /// table's shape, and are left out.
+    pub fn sample(mut self, header_line: Option<u32>) -> Vec<Row> {
+        let mut rows = self.all().filter(|row| row.line >= header_line.unwrap_or(0));
+        // A first row of nulls is a row, but a line of empty quotes cannot name the columns.
+        let can_start = |row: &Row| header_line == Some(0) || !row.is_blank && !printed::is_top_border(row);
+        let Some(first) = rows.find(can_start) else { return Vec::new() };
+        let rest = Vec::from_iter(rows.filter(|row| !row.is_blank && !printed::is_drawn(row)).take(SAMPLE_ROWS - 1));
+        let unmarked = [&first].into_iter().chain(&rest).filter(|row| !row.starts_with_hash);
+        let usual = usual_width(unmarked.map(|row| row.cells.len()));
+        // Where only a title is unmarked, the marked lines may be the table itself.
+        let is_comment = |row: &Row| {
+            row.starts_with_hash && row.cells.len() != usual && (usual > 1 || comments::reads_as_comment(row))
+        };
+        [first].into_iter().chain(rest.into_iter().filter(|row| !is_comment(row))).collect()
     }
 }

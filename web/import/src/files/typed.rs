@@ -6,10 +6,13 @@ use cutoff_core::table::{Column, ColumnBuilder, Type};
 use cutoff_core::text::excerpt;
 use cutoff_core::{Error, ErrorKind};
 
-use super::cells::{Cells, NULL, is_missing};
+use super::cells::{Cells, NULL, is_formula_error, is_missing};
 use super::infer::{self, Inference, Remark, Rule};
 use super::sheet::Sheet;
 use super::{Result, column_named, dates, numbers};
+
+/// Epoch seconds have this many digits from 1973 to 2286.
+const SECONDS_DIGITS: std::ops::RangeInclusive<usize> = 9..=10;
 
 pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, ColumnPreview)>> {
     let mut chosen = vec![None; sheet.columns.len()];
@@ -36,7 +39,8 @@ pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, Colu
         let mut converter = Converter::new(cells, rule);
         let words = converter.words(sheet, cells)?;
         let (name, change) = (cells.name.clone(), converter.change.take());
-        for remark in remark.filter(|_| chosen.is_none()).into_iter().chain(change) {
+        let failed = (rule.ty != Type::String).then(|| failed_formula(sheet, cells)).flatten();
+        for remark in remark.filter(|_| chosen.is_none()).into_iter().chain(change).chain(failed) {
             let (Remark::Tell(text) | Remark::Ask(text)) = &remark;
             sheet.notes.push(format!("Column {name}: {text}"));
             sheet.asks |= matches!(remark, Remark::Ask(_));
@@ -45,6 +49,13 @@ pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, Colu
         built.push(converter.finish(name, &codes, words));
     }
     Ok(built)
+}
+
+/// A failed formula is null, but unlike NA it was not meant to be, so the user is told.
+fn failed_formula(sheet: &Sheet, cells: &Cells) -> Option<Remark> {
+    let (code, text) = cells.spellings.entries().enumerate().find(|(_, text)| is_formula_error(text.trim()))?;
+    let (text, place) = (excerpt(text.trim()), sheet.place(cells, code));
+    Some(Remark::Tell(format!("A spreadsheet's errors, such as {text} ({place}), are read as null.")))
 }
 
 /// The word of each spelling, and whether it is null instead.
@@ -98,6 +109,7 @@ impl Converter {
                 Ok(None)
             }
             Type::Timestamp => self.timestamp(text),
+            Type::Date => self.date(text),
             Type::Boolean | Type::Bytes => self.builder.parse(text),
             _ => {
                 let number = rule.number(text);
@@ -106,21 +118,47 @@ impl Converter {
         }
     }
 
+    fn date(&mut self, text: &str) -> Result<Option<i64>> {
+        if let Some(midnight) = dates::parse_serial(text) {
+            self.change.get_or_insert_with(|| {
+                let day = time::format_date(midnight);
+                Remark::Tell(format!("Numbers are read as a spreadsheet's days, so {text} is {day}."))
+            });
+            return Ok(Some(midnight));
+        }
+        let Some(instant) = self.instant(text)? else { return self.builder.parse(text) };
+        // An offset can put the instant on another day in UTC than the one that is written.
+        let written = dates::parse_day(text, self.rule.order);
+        let midnight = written.unwrap_or(time::start_of_day(instant.milliseconds));
+        if midnight != instant.milliseconds {
+            self.change.get_or_insert_with(|| {
+                let example = excerpt(text);
+                Remark::Ask(format!(
+                    "Times such as \"{example}\" keep only their day. As a TIMESTAMP (read.types) they keep the rest."
+                ))
+            });
+        }
+        Ok(Some(midnight))
+    }
+
+    /// The time that a text spells out, unless it is a count of milliseconds or no time at all.
+    fn instant(&self, text: &str) -> Result<Option<Instant>> {
+        if !numbers::is_digits(text) {
+            return Ok(dates::parse(text, self.rule.order).map(|read| read.instant).or_else(|| Instant::parse(text)));
+        }
+        match dates::parse_digits(text) {
+            None if text.len() == 8 => {
+                let message = format!("Eight digits are a date, as in 20240131, and {text} is none.");
+                Err(Error::new(ErrorKind::Data, "", message))
+            }
+            instant => Ok(instant),
+        }
+    }
+
     fn timestamp(&mut self, text: &str) -> Result<Option<i64>> {
-        let is_digits = numbers::is_digits(text);
-        let written = match is_digits {
-            true => dates::parse_digits(text),
-            false => dates::parse(text, self.rule.order).map(|read| read.instant).or_else(|| Instant::parse(text)),
-        };
+        let written = self.instant(text)?;
         let cell = match written {
             Some(instant) => Some(instant.milliseconds),
-            None if is_digits && text.len() == 8 => {
-                return Err(Error::new(
-                    ErrorKind::Data,
-                    "",
-                    format!("Eight digits are a date, as in 20240131, and {text} is none."),
-                ));
-            }
             None => self.builder.parse(text)?,
         };
         if self.change.is_none() {
@@ -129,7 +167,10 @@ impl Converter {
                     "Times such as \"{}\" are cut to the millisecond. As a STRING (read.types) they keep every digit.",
                     excerpt(text)
                 ))),
-                (None, Some(milliseconds)) if text.len() == 10 => Some(Remark::Tell(format!(
+                (None, Some(_)) if dates::parse_serial(text).is_some() => Some(Remark::Ask(format!(
+                    "Numbers are read as epoch milliseconds, so {text} is in 1970. If they are a spreadsheet's days, make the column a DATE (read.types)."
+                ))),
+                (None, Some(milliseconds)) if SECONDS_DIGITS.contains(&text.len()) => Some(Remark::Tell(format!(
                     "Numbers are read as epoch milliseconds, not seconds, so {text} is {}.",
                     time::format(milliseconds)
                 ))),

@@ -1,0 +1,87 @@
+//! Which character separates the cells of a delimited text, if any does.
+
+use cutoff_core::scenario::Reading;
+use cutoff_core::{Error, ErrorKind};
+
+use super::rows::{Dialect, Row, Rows, SAMPLE_ROWS};
+use super::{Result, comments, header, quotes, titles};
+
+pub const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The separator is found from this many bytes at the start.
+const SAMPLE_BYTES: usize = 64 << 10;
+/// ASCII's unit separator, which stands in for none.
+const NO_SEPARATOR: u8 = 0x1f;
+
+pub enum Separator {
+    Between(u8),
+    /// The text is one column. It is read with this separator, which splits none of its rows.
+    Unused(u8),
+}
+
+pub fn find(text: &str, reading: &Reading) -> Result<Separator> {
+    if let Some(given) = reading.separator {
+        let usable = u8::try_from(given).ok().filter(|byte| byte.is_ascii() && !b"\"\r\n".contains(byte));
+        let message = format!("{given:?} cannot separate cells. Give one ASCII character, such as a comma.");
+        return usable.map(Separator::Between).ok_or_else(|| Error::new(ErrorKind::Setting, "read.separator", message));
+    }
+    let start = start_of(text);
+    let lines = Vec::from_iter(start.split(['\r', '\n']).filter(|line| !line.is_empty()).take(SAMPLE_ROWS));
+    let sniffed = csv_nose::Sniffer::new().sniff_bytes(lines.join("\n").as_bytes());
+    let sniffed = sniffed.map(|found| found.dialect.delimiter).ok();
+    // The library also weighs spaces and colons, and can favour a decimal comma, so its answer only breaks a tie.
+    let fit = |separator: u8| {
+        let table = table_with(start, separator, reading)?;
+        let header = table.first()?;
+        let fitting = table.iter().filter(|row| row.cells.len() > 1 && row.width() <= header.cells.len());
+        let full = fitting.clone().filter(|row| row.cells.len() >= header.width());
+        Some(((fitting.count(), full.count(), Some(separator) == sniffed, header.cells.len()), separator))
+    };
+    Ok(match SEPARATORS.into_iter().rev().filter_map(fit).max_by_key(|(fit, _)| *fit) {
+        Some((_, separator)) => Separator::Between(separator),
+        None => Separator::Unused(unused(text, reading)),
+    })
+}
+
+/// Whether some separator would split one of the first rows of a text that is read as one column.
+pub fn could_split(text: &str, reading: &Reading) -> bool {
+    SEPARATORS.into_iter().any(|separator| splits(start_of(text), separator, reading))
+}
+
+fn start_of(text: &str) -> &str {
+    &text[..text.floor_char_boundary(SAMPLE_BYTES)]
+}
+
+fn rows_with<'a>(text: &'a str, separator: u8, reading: &Reading) -> Rows<'a> {
+    let quoting = reading.quoting.unwrap_or_else(|| quotes::choose(text, separator).0);
+    Rows::new(text, 0, Dialect { separator, quoting })
+}
+
+/// The table's first rows, header and all, if this separator gives it several columns.
+fn table_with(text: &str, separator: u8, reading: &Reading) -> Option<Vec<Row>> {
+    let mut above = rows_with(text, separator, reading).sample(reading.header_line);
+    let table = above.split_off(if reading.header_line.is_some() { 0 } else { titles::count(&above) });
+    let has_columns = match table.first()?.cells.len() {
+        1 => text.starts_with('"') && header::has_row_names(&table, separator, true),
+        _ => !titles::may_be_one_column(&above, &table, separator),
+    };
+    has_columns.then_some(table)
+}
+
+fn splits(text: &str, separator: u8, reading: &Reading) -> bool {
+    if !text.as_bytes().contains(&separator) {
+        return false;
+    }
+    let (mut rows, mut row) = (rows_with(text, separator, reading), Row::default());
+    while rows.next(&mut row) {
+        let is_in_table = reading.header_line.is_none_or(|line| row.line >= line);
+        if is_in_table && row.width() > 1 && !comments::reads_as_comment(&row) {
+            return true;
+        }
+    }
+    false
+}
+
+/// A comma where that splits nothing, since the comma of a quoted `"1,5"` is then no more a decimal mark than in any CSV.
+fn unused(text: &str, reading: &Reading) -> u8 {
+    if splits(text, b',', reading) { NO_SEPARATOR } else { b',' }
+}
