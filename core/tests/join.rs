@@ -146,7 +146,7 @@ fn a_join_of_ten_billion_rows_is_cancelled_within_a_batch_and_says_why() {
     assert_eq!(
         report.message.unwrap(),
         "Cancelled: 10,102,784 joined rows are more than max(100 × 101,024 original rows, floor 0) = 10,102,400. \
-         The cause is join 1 (b on k), which made 10,102,784 rows from 102."
+         The rows multiplied in join 1 (b on k), which made 10,102,784 rows from 102 and a build side of 100,000."
     );
 }
 

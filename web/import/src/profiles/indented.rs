@@ -27,9 +27,11 @@ pub fn counted(line: &str) -> Option<(&str, Counts)> {
     let (before, counts) = match line.strip_suffix("(never executed)") {
         Some(before) => (before, Counts::default()),
         None => {
-            let (before, counts) = line.strip_suffix(')')?.rsplit_once("(actual ")?;
-            let number = |name: &str| counts.split(' ').find_map(|word| word.strip_prefix(name)?.parse::<f64>().ok());
-            let number = |name| number(name).filter(|number| number.is_finite() && *number >= 0.0);
+            let (before, counts) = line.strip_suffix(')')?.rsplit_once("(actual")?;
+            // A space may have been lost where the line was wrapped, so a number ends at the first sign that it cannot have.
+            let is_in_number = |sign: char| sign.is_ascii_digit() || ".e+-".contains(sign);
+            let digits = |name: &str| counts.split_once(name)?.1.split(|sign| !is_in_number(sign)).next();
+            let number = |name| digits(name)?.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
             (before, Counts { rows: number("rows=")?, loops: number("loops=")? })
         }
     };
