@@ -24,12 +24,13 @@ fn plain(schema: &mut Schema) {
     schema.remove("format");
 }
 
-/// A scenario may write a whole number as a string.
+/// A scenario may write a number as a string.
 fn lenient(schema: &mut Schema) {
     plain(schema);
     schema.remove("default");
     let kinds = match schema.get("type") {
         Some(kind) if *kind == json!("integer") => json!(["integer", "string"]),
+        Some(kind) if *kind == json!("number") => json!(["number", "string"]),
         Some(kind) if *kind == json!(["integer", "null"]) => json!(["integer", "string", "null"]),
         _ => return,
     };

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use cutoff_core::{Report, StreamLoad};
 use serde_json::{Value, json};
-use support::{run, table};
+use support::{run, table, try_run};
 
 const SEGMENTS: u64 = 24;
 
@@ -53,7 +53,7 @@ fn a_described_table_stops_within_a_segment_of_a_real_one_and_counts_within_two_
     ];
     let mut same_stops = 0;
     for (cardinality, per_segment, limit, servers) in
-        [(20_000, 2_000, 12_000, 1), (1_000_000, 1_700, 9_000, 2), (6_000, 2_500, 10_000, 3)]
+        [(20_000, 2_000, 12_000, 1), (40_000, 1_700, 9_000, 2), (6_000, 2_500, 10_000, 3)]
     {
         let real_table = real_table(cardinality, per_segment);
         let counts = json!({"rows": SEGMENTS * per_segment * 2, "segments": SEGMENTS, "cardinality": cardinality, "perSegment": per_segment});
@@ -77,6 +77,50 @@ fn a_described_table_stops_within_a_segment_of_a_real_one_and_counts_within_two_
         }
     }
     assert!(same_stops >= 15, "only {same_stops} of 18 were compared by their counts");
+}
+
+#[test]
+fn the_ends_of_the_range_are_real_runs_on_segments_that_share_the_least_and_the_most() {
+    // 24 segments of 100 values, with 560 in all.
+    let disjoint = |segment: u64| Vec::from_iter((0..100).map(|place| [(segment * 100 + place) % 560]));
+    let sharing =
+        |segment: u64| Vec::from_iter((0..80).chain(80 + segment * 20..100 + segment * 20).map(|value| [value]));
+    let real_tables = [disjoint, sharing].map(|values| table("v LONG", Vec::from_iter((0..SEGMENTS).map(values))));
+    let described = json!({"described": {"rows": 2_400, "segments": SEGMENTS, "cardinality": 560, "perSegment": 100}});
+    for threshold in [0, 50, 150] {
+        let options = json!({"streamingDistinctFlushThreshold": threshold});
+        for limit in [60, 100, 101, 330, 560, 561] {
+            let real = real_tables.each_ref().map(|t| distinct(t, limit, 1, &options).distinct.unwrap());
+            assert_eq!(real[0].segments_range, None);
+            let range = distinct(&described, limit, 1, &options).distinct.unwrap().segments_range;
+            assert_eq!(range, Some(real.map(|real| real.segments_consumed)), "LIMIT {limit} with {options}");
+        }
+    }
+}
+
+#[test]
+fn estimated_counts_are_rounded_or_moved_by_up_to_five_percent() {
+    let counted = |cardinality: f64, per_segment: f64| {
+        let counts = json!({"rows": 10_005, "segments": 10, "cardinality": cardinality, "perSegment": per_segment});
+        let mut scenario = support::distinct(json!({"described": counts}), None, json!({}));
+        scenario["query"]["select"] = json!([{"column": "v"}]);
+        try_run(scenario).map(|report| report.notes.join(" ")).map_err(|error| error.message)
+    };
+    assert!(!counted(10_005.0, 1_000.5).unwrap().contains("estimate of"));
+    assert!(counted(1_050.0, 99.6).unwrap().contains("1,050 is taken to be an estimate of 1,000"));
+    assert!(counted(95.0, 100.4).unwrap().contains("95 is taken to be an estimate of 100"));
+    assert!(counted(1_051.0, 100.0).unwrap_err().contains("at most 1,000"));
+    assert!(counted(94.0, 100.0).unwrap_err().contains("perSegment"));
+}
+
+#[test]
+fn dictionaries_take_the_same_segments_and_no_docs() {
+    let [scanned, read] = [false, true].map(|from_dictionary| {
+        let counts = json!({"rows": 9_000, "segments": 9, "cardinality": 500, "perSegment": 100, "fromDictionary": from_dictionary});
+        distinct(&json!({"described": counts}), 300, 1, &json!({})).distinct.unwrap()
+    });
+    assert_eq!((read.num_docs_scanned, scanned.num_docs_scanned), (0, 9_000));
+    assert_eq!((read.segments_range, read.peak_bytes), (scanned.segments_range, scanned.peak_bytes));
 }
 
 /// The timers fired, the state operations, and the most rows and timers held, on a real stream of that length.

@@ -133,7 +133,7 @@ fn a_poll_earns_an_upsert_table_a_usable_count_until_a_commit() {
         })
         .collect();
     let (low, estimated) = (Confidence::Low, Confidence::Estimated);
-    assert_eq!(seen, [(40, low, 27), (27, estimated, 27), (27, estimated, 30), (27, estimated, 30), (47, low, 30)]);
+    assert_eq!(seen, [(40, low, 27), (27, estimated, 27), (27, estimated, 30), (27, estimated, 30), (60, low, 30)]);
     assert_eq!(all[1].scanned, 40);
 }
 
@@ -179,4 +179,61 @@ fn a_catalog_that_cannot_be_read_is_refused_by_field() {
     for (entry, field) in refusals {
         assert_eq!(try_run(json!({"catalog": {"t": entry}})).unwrap_err().field, field);
     }
+}
+
+fn pasted(segments: Value) -> Result<cutoff_core::Report, String> {
+    let sides = segments.as_object().unwrap().keys().map(|side| (side.clone(), json!({})));
+    let entry = json!({"config": serde_json::Map::from_iter(sides), "segments": segments});
+    try_run(json!({"catalog": {"t": entry}})).map_err(|error| error.message)
+}
+
+#[test]
+fn metadata_that_leaves_rows_open_is_not_exact() {
+    for (segments, noted) in [
+        (json!({"REALTIME": {"a": {"totalDocs": 5}}}), "which segments are consuming"),
+        (json!({"OFFLINE": {"t__0__7__20240101T0000Z": {"totalDocs": 5}}}), "may be the REALTIME side's"),
+        (json!({"OFFLINE": {"a": {"totalDocs": 5}, "b": {"totalDocs": -1}}}), "no count of docs: b."),
+    ] {
+        let report = pasted(segments).unwrap();
+        assert_eq!(report.statistics["t"].confidence, Confidence::Estimated, "{noted}");
+        assert!(report.notes.join(" ").contains(noted), "{:?}", report.notes);
+    }
+    assert_eq!(
+        pasted(json!({"OFFLINE": {"a": {"totalDocs": 5}}})).unwrap().statistics["t"].confidence,
+        Confidence::Exact
+    );
+}
+
+#[test]
+fn metadata_with_no_counts_or_on_the_wrong_side_is_refused() {
+    let (streamed, pushed) = (json!({"t__0__7__20240101T0000Z": {"totalDocs": 5}}), json!({"t_0": {"totalDocs": 5}}));
+    for (segments, cause) in [
+        (json!({"OFFLINE": {"a": {"totalDocs": -1}, "b": {"segment.total.docs": "-1"}}}), "no segment has a count"),
+        (json!({"OFFLINE": {"a": {"totalDocs": 5, "segment.realtime.status": "DONE"}}}), "the REALTIME side's"),
+        (json!({"OFFLINE": streamed, "REALTIME": pushed}), "the REALTIME side's"),
+    ] {
+        assert!(pasted(segments).unwrap_err().contains(cause), "{cause}");
+    }
+    assert!(pasted(json!({"OFFLINE": pushed, "REALTIME": streamed})).is_ok());
+}
+
+fn last_counts(section: &str, events: &[Value]) -> cutoff_core::stats::Counts {
+    let config = json!({"REALTIME": {"segmentsConfig": {"timeColumnName": "at"}, section: {}}});
+    let layout = json!({"realtime": 5, "consuming": 1, "primaryKey": ["k"]});
+    snapshots(scenario(config, layout, events)).pop().unwrap().counts
+}
+
+#[test]
+fn a_poll_that_a_commit_has_outdated_is_not_mixed_with_docs() {
+    assert_eq!(last_counts("upsertConfig", &[json!("poll")]).answer.rows.known(), Some(30));
+    let counts = last_counts("upsertConfig", &[json!("poll"), json!("commit")]);
+    assert_eq!((counts.answer.rows.known(), counts.naive), (Some(120), 120));
+    assert_eq!(counts.answer.confidence, Confidence::Low);
+}
+
+#[test]
+fn a_dedup_table_stores_no_duplicate_and_is_still_low() {
+    let counts = last_counts("dedupConfig", &[json!("commit")]);
+    assert_eq!((counts.answer.rows.known(), counts.truth), (Some(30), Some((30, None))));
+    assert_eq!(counts.answer.confidence, Confidence::Low);
 }

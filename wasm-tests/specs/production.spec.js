@@ -172,6 +172,37 @@ test("a described table takes its size from metadata, and is advised on", async 
   await expect(page.getByRole("alert")).toContainText("cannot have more values than its rows, 3,000,000");
 });
 
+test("the manual's steps for a Pinot table end in advice for the cautious end", async ({ page, lab }) => {
+  await lab.press("Bring your query");
+  await lab.press("Describe a Pinot table");
+  const counts = { Rows: "336776", Segments: "365", "Distinct values": "3844", "Values in a segment": "833.27" };
+  for (const [name, count] of Object.entries({ ...counts, LIMIT: "3460" })) await lab.type(name, count);
+  await lab.unfold("Servers, workers and queue");
+  await lab.type("Servers", "1");
+  await expect(lab.sentence).toContainText("ends after 5 to 319 of 365 segments");
+  await lab.press("Advice");
+  await lab.type("Memory budget, KiB", "100000");
+  await lab.press("Search the settings");
+  await expect(lab.card("Advice")).toContainText(/Fewest docs within your limits.* to 336,776 docs scanned/);
+  await lab.choose("Is the column raw, or the query filtered?", "no");
+  await expect(lab.card("What is happening")).toContainText("reads each segment's dictionary and scans no docs");
+  await lab.press("Search the settings");
+  await expect(lab.card("Advice")).toContainText(/Fewest segments within your limits.* to 365 segments read/);
+  await lab.press("Use these settings");
+  await lab.press("Copy settings");
+  await expect(page.getByRole("group", { name: "Pinot: broker properties" })).toContainText("flush.threshold=");
+});
+
+test("the manual's steps for a Flink stream show that the ticket's job is behind", async ({ lab }) => {
+  await lab.press("Bring your query");
+  await lab.press("Describe a Flink stream");
+  await lab.type("Rows a second", "277.8");
+  await lab.type("One subtask's numRecordsInPerSecond", "2");
+  const tool = lab.card("Your stream's size");
+  await expect(tool).toContainText("Your job is falling behind Each subtask must take 5.56 rows a second");
+  await expect(tool).toContainText("SET 'table.exec.unbounded-over.version' = '2';");
+});
+
 test("a described stream is calculated as it is typed, and is shared", async ({ lab, visit }) => {
   await lab.press("Bring your query");
   await lab.press("Describe a Flink stream");
@@ -185,5 +216,5 @@ test("a described stream is calculated as it is typed, and is shared", async ({ 
 
 test("the manual's described table gives the manual's counts", () => {
   const { modelled, distinct } = runScenario(example("production.md", "json")).report;
-  expect([modelled, distinct.numDocsScanned]).toEqual([true, 175_000_000]);
+  expect([modelled, distinct.numDocsScanned, distinct.segmentsRange]).toEqual([true, 175_000_000, [100, 840]]);
 });

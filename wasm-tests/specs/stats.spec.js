@@ -62,6 +62,34 @@ test("the controller's other replies are read, and its error is shown as one", a
   await expect(lab.card("What is happening")).toContainText("leaves out 2 segments");
 });
 
+test("a password is not saved, and one that an earlier release saved goes", async ({ page, lab }) => {
+  const config = JSON.stringify({ REALTIME: { tableName: "t_REALTIME", streamConfigs: { password: "hunter2" } } });
+  const stored = () => page.evaluate(() => sessionStorage.getItem("cutoff-work"));
+  await lab.press("Statistics");
+  await page.getByRole("button", { name: "Paste your own table" }).first().click();
+  await lab.type("table config", config);
+  await lab.type("REALTIME metadata", JSON.stringify({ a: { totalDocs: 100 } }));
+  await lab.press("Load this table");
+  await expect(lab.sentence).toContainText("t is 100 rows, ESTIMATED");
+  await expect(lab.stage).toContainText("Consuming? Maybe");
+  await page.reload();
+  await expect(lab.field("table config")).toHaveValue(/t_REALTIME/);
+  expect(await stored()).not.toContain("hunter2");
+
+  const earlier = JSON.parse(await stored());
+  const work = JSON.parse(earlier.work);
+  work.pages.at(-1).kept["table config"] = config;
+  const address = page.url();
+  await page.goto("index.html");
+  const saved = JSON.stringify({ ...earlier, work: JSON.stringify(work) });
+  await page.evaluate((saved) => sessionStorage.setItem("cutoff-work", saved), saved);
+  await page.goto(address);
+  await expect(lab.field("table config")).toHaveValue(config);
+  await page.reload();
+  await expect(lab.field("table config")).toHaveValue(/t_REALTIME/);
+  expect(await stored()).not.toContain("hunter2");
+});
+
 test("10,000 pasted segments load, and the range moves over them", async ({ page, lab }) => {
   const segment = (day) => ({
     "segment.total.docs": "7",

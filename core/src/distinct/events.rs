@@ -167,9 +167,20 @@ pub struct Summary {
     pub peak: Memory,
     /// Leaves that took the exit with fewer distinct values than the limit. The union may hide them.
     pub leaves_below_limit: u32,
+    /// On a described table, the same run where the scan stops soonest, and where it stops latest.
+    pub range: Option<[RangeEnd; 2]>,
     /// For each server, its true distinct count at each test of its tracker. It stays in the worker.
     #[serde(skip)]
     pub(crate) tested_at: Vec<Vec<u64>>,
+}
+
+/// What a run on a described table comes to if its segments share the least, or the most, that their counts allow.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RangeEnd {
+    pub totals: Totals,
+    pub peak_bytes: u64,
+    /// How many rows its result lacks.
+    pub missing: u64,
 }
 
 impl Summary {

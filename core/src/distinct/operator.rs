@@ -199,6 +199,7 @@ impl Operator for Distinct {
             largest_table: self.leaves.iter().map(|leaf| leaf.largest_table).max().unwrap_or_default(),
             peak: self.leaves.iter().map(|leaf| leaf.peak).fold(Memory::default(), Memory::larger),
             leaves_below_limit: below_limit.count() as u32,
+            range: None,
             tested_at: self.leaves.iter().map(|leaf| leaf.tested_at.clone()).collect(),
             leaves,
         }))

@@ -71,6 +71,9 @@ impl Reader {
         let Scanned { segment, table, docs } = &mut self.scanned;
         let cap = shared.config.cap();
         table.add_share(Share::of(cap.min(described.per_segment as u64), described), cap);
+        if described.from_dictionary {
+            return;
+        }
         *docs = docs_to_show(cap, described).map_or(segment.rows, batch_end).min(segment.rows);
         cx.trace.counters.count_read(shared.source.node, *docs);
         cx.trace.counters.returned[shared.source.node] += *docs;

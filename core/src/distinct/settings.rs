@@ -15,6 +15,7 @@ pub const FLUSH_THRESHOLD: QueryOption = QueryOption {
     origin: Origin::Pinot,
     domain: Domain::Whole(0, INT),
     usual: (0, 1_000_000),
+    place: InOptions { property: Some("pinot.broker.mse.streaming.distinct.flush.threshold") },
     ..OPTION
 };
 

@@ -7,7 +7,6 @@ use crate::prelude::*;
 use crate::table::Described;
 
 /// What stands for the values of a described table.
-#[derive(Clone, Copy)]
 struct Modelled {
     held: Share,
     /// The part of that which no tracker has been fed.
@@ -18,7 +17,7 @@ struct Modelled {
 pub(super) struct DistinctTable {
     /// Empty if the table is modelled.
     pub values: RowSet,
-    modelled: Option<Modelled>,
+    modelled: Option<Box<Modelled>>,
     /// By the model in [`memory`].
     pub bytes: u64,
     /// With ORDER BY, the last value that is kept once the table is full. Later ones need no look.
@@ -29,7 +28,7 @@ impl DistinctTable {
     pub fn new(spec: &Spec, described: Option<&Described>) -> Self {
         let modelled = described.map(|table| {
             let empty = Share::of(0, table);
-            Modelled { held: empty, unheard: empty, bytes_each: memory::of_described_value(table) }
+            Box::new(Modelled { held: empty, unheard: empty, bytes_each: memory::of_described_value(table) })
         });
         Self { values: RowSet::new(spec.layout.width), modelled, bytes: 0, cutoff: None }
     }
@@ -39,7 +38,7 @@ impl DistinctTable {
     }
 
     pub fn share(&self) -> Option<Share> {
-        self.modelled.map(|modelled| modelled.held)
+        self.modelled.as_ref().map(|modelled| modelled.held)
     }
 
     /// Whether no further row can change the table. An ordered one must see them all.

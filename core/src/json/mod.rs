@@ -67,6 +67,15 @@ pub(crate) fn optional_number<'de, D: Deserializer<'de>, T: TryFrom<i64>>(from: 
     read_whole(from, true)
 }
 
+/// Reads a count that is a mean or an estimate, and so may have a fraction. It is rounded.
+pub(crate) fn rounded<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
+    let read = |value: Value| match value.to_string().parse::<f64>() {
+        Ok(number) if number.abs() < Value::SAFE as f64 => Ok(libm::round(number) as i64),
+        _ => whole(&value, |_| true, false).map(Option::unwrap_or_default),
+    };
+    from.deserialize_any(Scalar(&read))
+}
+
 pub(crate) fn optional_pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<[i64; 2]>, D::Error> {
     #[derive(Deserialize)]
     struct Whole(#[serde(deserialize_with = "number")] i64);

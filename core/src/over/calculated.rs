@@ -3,7 +3,7 @@
 //! Rows are taken to arrive evenly and in order, each with a key that is drawn evenly. A row then waits for the delay,
 //! and on average for half an interval more. The state operations are those that [`super::state`] counts.
 
-use crate::json::number;
+use crate::json::{number, rounded};
 use crate::prelude::*;
 
 const MS: f64 = 1_000.0;
@@ -16,7 +16,9 @@ const READ_AND_WRITE: f64 = 2.0;
 pub struct DescribedStream {
     #[serde(deserialize_with = "number")]
     pub keys: i64,
-    #[serde(deserialize_with = "number")]
+    /// The rate at which rows arrive at the source, whether or not the job keeps up with it.
+    #[serde(deserialize_with = "rounded")]
+    #[cfg_attr(test, schemars(with = "f64"))]
     pub rows_per_second: i64,
     #[serde(deserialize_with = "number")]
     pub delay_ms: i64,

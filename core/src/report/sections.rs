@@ -62,6 +62,9 @@ impl PlanReport {
 pub struct DistinctReport {
     pub mode: Mode,
     pub segments_consumed: u64,
+    /// For a described table, the least and the most segments that it is likely to consume. It is not a bound.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub segments_range: Option<[u64; 2]>,
     /// The last one counts, also when it is the only one.
     pub flushes: u64,
     pub rows_emitted: u64,
@@ -84,6 +87,7 @@ impl From<&distinct::Summary> for DistinctReport {
         Self {
             mode: summary.mode,
             segments_consumed: summary.totals.segments_merged.into(),
+            segments_range: summary.range.map(|range| range.map(|end| end.totals.segments_merged.into())),
             flushes: summary.totals.flushes.into(),
             rows_emitted: summary.totals.emitted,
             num_docs_scanned: summary.totals.docs_scanned,

@@ -1,23 +1,55 @@
-//! Which queries a described table can answer.
+//! Which queries a described table can answer, and the range of its answers.
 
+use super::{Inputs, Run, Wanted};
+use crate::distinct::RangeEnd;
+use crate::exec::Trace;
 use crate::prelude::*;
 use crate::query::{ColumnRef, Query, TableRef};
 use crate::scenario::Scenario;
-use crate::table::Described;
+use crate::stats::Statistics;
+use crate::table::{Described, Overlap};
 use crate::text::grouped;
 
-const NOTE: &str = "The table is described by its counts, so every figure is modelled: it is what such a \
-    table gives on average, with its values spread evenly.";
+const MODELLED: &str = "The table is described by its counts, so every figure is modelled. The range runs from \
+    segments that share no values to segments that share all they can. Other figures are for values spread evenly.";
+const SCANNED: &str = "The column is taken to be raw, or the query to have a filter. Otherwise Pinot reads the \
+    column's dictionaries and scans no docs.";
+const FROM_DICTIONARY: &str =
+    "With a dictionary and no filter, Pinot reads each segment's dictionary and scans no docs.";
 
 pub(super) fn notes(scenario: &Scenario) -> Vec<String> {
-    let counts = scenario.described_table().and_then(|name| scenario.tables.get(name)?.described);
-    let unreachable = counts.and_then(|counts| {
-        let room = counts.segments.saturating_mul(counts.per_segment);
-        let [room_text, cardinality] = [room, counts.cardinality].map(|count| grouped(count as u64));
-        (room < counts.cardinality)
-            .then(|| format!("The segments hold at most {room_text} values between them, and not all {cardinality}."))
-    });
-    [NOTE.into()].into_iter().chain(unreachable).collect()
+    let Some(counts) = scenario.described_table().and_then(|name| scenario.tables.get(name)?.described) else {
+        return Vec::new();
+    };
+    let mut notes = vec![MODELLED.into(), if counts.from_dictionary { FROM_DICTIONARY } else { SCANNED }.into()];
+    let [given, possible] = [counts.cardinality, counts.possible_cardinality()].map(|count| grouped(count as u64));
+    if given != possible {
+        notes.push(format!(
+            "The cardinality of {given} is taken to be an estimate of {possible}, the nearest that the segments allow."
+        ));
+    }
+    notes
+}
+
+impl Run {
+    /// Runs a described table's query under the two extreme models, and gives the one that stops sooner first.
+    /// `None` for any other run, and for those two themselves.
+    pub(super) fn described_range(&self) -> Result<Option<[RangeEnd; 2]>> {
+        let Some(name) = self.scenario.described_table() else { return Ok(None) };
+        let table = self.inputs.tables.iter().find(|(own, _)| own == name).and_then(|(_, table)| table.described);
+        let Some(table) = table.filter(|table| table.overlap == Overlap::Even) else { return Ok(None) };
+        let end = |overlap| -> Result<Option<RangeEnd>> {
+            let tables = vec![(name.clone(), Rc::new(Described { overlap, ..table }.table()?))];
+            let inputs = Rc::new(Inputs { tables, statistics: Statistics::default() });
+            let run = Self::on(inputs, self.scenario.clone(), Wanted::COUNTERS, Trace::new(false))?.complete()?;
+            let missing = run.summary.missing;
+            Ok(run.summary.distinct.map(|own| RangeEnd { totals: own.totals, peak_bytes: own.peak.together, missing }))
+        };
+        Ok(end(Overlap::Least)?.zip(end(Overlap::Most)?).map(|(least, most)| {
+            let is_in_order = least.totals.segments_merged <= most.totals.segments_merged;
+            if is_in_order { [least, most] } else { [most, least] }
+        }))
+    }
 }
 
 /// Whether the scenario's query reads a described table. Any but the one that the model knows is refused.

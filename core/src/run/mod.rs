@@ -269,6 +269,8 @@ impl Run {
     fn conclude(&mut self) -> Result<()> {
         let Phase::Running(mut execution) = core::mem::replace(&mut self.phase, Phase::Finished) else { return Ok(()) };
         self.summarise(&mut execution);
+        let range = self.described_range()?;
+        self.summary.distinct.iter_mut().for_each(|distinct| distinct.range = range);
         if let Some(plan) = self.plan.as_ref().filter(|_| self.wanted.trace) {
             let settings = &Settings::of(&self.scenario, &self.wanted)?;
             let operators = Operators { settings, coordinator: &execution.coordinator, batch: Batch::new(plan.slots) };

@@ -120,8 +120,8 @@ impl Around<'_> {
         let Some(servers) = &self.cluster.servers else { return Ok(()) };
         for (side, segments) in Side::BOTH.into_iter().zip(&self.cluster.sides) {
             for (segment, live) in segments.iter().zip(servers.live(side, segments)) {
-                let SegmentRow { start, end, .. } = servers.describe(segment.rows.clone());
-                self.outcome.scanned += segment.rows.len() as u64;
+                let SegmentRow { start, end, docs, .. } = servers.describe(side, segment.rows.clone());
+                self.outcome.scanned += docs.unwrap_or_default();
                 self.put(
                     side,
                     &segment.name,

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::metadata::Segments;
 use super::servers::Servers;
 use super::{Entry, Event, Lineage, ParsedSegments, SegmentRow, Side};
 use crate::hash::mix;
@@ -21,6 +22,8 @@ pub struct Cluster {
     pub servers: Option<Servers>,
     /// Segments that are online and that queries skip, because of their lineage. They are in neither side.
     pub skipped: Vec<SegmentRow>,
+    /// The side, if any, whose segments come from a stream and whose metadata does not say which are consuming.
+    pub lacks_status: Option<Side>,
     has: [bool; 2],
     /// The number of the segment that each side gets next.
     next: [usize; 2],
@@ -29,7 +32,8 @@ pub struct Cluster {
 impl Cluster {
     pub fn new(entry: &Entry, servers: Option<Servers>, parsed: &mut ParsedSegments) -> Result<Self> {
         let has = Side::BOTH.map(|side| entry.config.get(side).is_some());
-        let mut cluster = Self { sides: Default::default(), servers, skipped: Vec::new(), has, next: [0; 2] };
+        let mut cluster =
+            Self { sides: Default::default(), servers, skipped: Vec::new(), lacks_status: None, has, next: [0; 2] };
         if let Some(layout) = &entry.layout {
             cluster.next[1] = layout.realtime_from as usize;
             let counts = [
@@ -41,21 +45,29 @@ impl Cluster {
                 (0..count).try_for_each(|_| cluster.add(side, consuming).map(drop));
             }
         }
+        let mut replies = [None, None];
         for side in Side::BOTH {
             let (Some(raw), field) = (entry.segments.get(side), format!("segments.{}", side.name())) else { continue };
-            let named = parsed.of(raw).map_err(|error| error.in_field(&field))?;
-            if !has[side as usize] && !named.is_empty() {
+            let reply = parsed.of(raw).map_err(|error| error.in_field(&field))?;
+            if !has[side as usize] && !reply.rows.is_empty() {
                 let message = format!("There are {0} segments, and the config has no {0} table.", side.name());
                 return Err(Error::new(ErrorKind::Data, &field, message));
             }
+            if reply.hides_consuming(side) {
+                cluster.lacks_status = Some(side);
+            }
             let skipped = entry.lineage.get(side).map(Lineage::skipped).unwrap_or_default();
-            for (name, row) in named.iter() {
+            for (name, row) in &reply.rows {
                 if skipped.contains(&**name) {
                     cluster.skipped.push(*row);
                 } else {
                     cluster.sides[side as usize].push(Segment { name: name.clone(), row: *row, rows: 0..0 });
                 }
             }
+            replies[side as usize] = Some(reply);
+        }
+        if let [Some(offline), realtime] = &replies {
+            Segments::check_sides(offline, realtime.as_deref())?;
         }
         Ok(cluster)
     }
@@ -88,7 +100,7 @@ impl Cluster {
                 };
                 *row = SegmentRow {
                     crc: next_crc(row),
-                    ..self.servers.as_ref().map_or(smaller, |servers| servers.describe(rows.clone()))
+                    ..self.servers.as_ref().map_or(smaller, |servers| servers.describe(side, rows.clone()))
                 };
                 (side, index)
             }
@@ -116,7 +128,7 @@ impl Cluster {
     /// The metadata of some rows. Where there are no rows, the side's newest committed segment is repeated, later.
     fn committed(&self, side: Side, rows: Range<usize>) -> SegmentRow {
         if let Some(servers) = &self.servers {
-            return servers.describe(rows);
+            return servers.describe(side, rows);
         }
         let mut committed =
             self.sides[side as usize].iter().rev().map(|segment| segment.row).filter(|row| !row.consuming);
@@ -129,6 +141,11 @@ impl Cluster {
     /// The end of the newest offline segment that is not known to be empty.
     pub fn offline_end(&self) -> Option<i64> {
         self.sides[0].iter().filter(|segment| segment.row.docs != Some(0)).filter_map(|segment| segment.row.end).max()
+    }
+
+    /// The names of the finished segments that have no count of their docs.
+    pub fn uncounted(&self) -> impl Iterator<Item = &str> {
+        self.sides.iter().flatten().filter(|segment| segment.row.lacks_count()).map(|segment| &*segment.name)
     }
 
     /// Every segment's docs added up, with no regard for what they mean.

@@ -31,6 +31,8 @@ pub struct Snapshot {
     pub segment: Option<String>,
     pub failed: Vec<String>,
     pub health: Health,
+    /// Whether the table has dedup and no upserts, so that no stored row is ever replaced.
+    pub only_dedups: bool,
     /// How many segments are online, how many the pruner knows of, and how many the store holds.
     pub online: u64,
     pub routed: u64,

@@ -4,9 +4,9 @@ use alloc::collections::BTreeMap;
 
 use serde_json::value::RawValue;
 
-use super::SegmentRow;
 use super::replies::Failure;
 use super::time_format::unit_nanoseconds;
+use super::{SegmentRow, Side};
 use crate::json::{self, optional_number};
 use crate::limits;
 use crate::prelude::*;
@@ -44,7 +44,44 @@ struct Metadata {
     status: Option<String>,
 }
 
-pub(crate) type Named = Rc<[(Rc<str>, SegmentRow)]>;
+/// A reply that has been read.
+pub(super) struct Segments {
+    /// From the oldest to the newest.
+    pub rows: Vec<(Rc<str>, SegmentRow)>,
+    /// How many have a `segment.realtime.status`. Only the `zkmetadata` of a REALTIME table gives one.
+    with_status: usize,
+}
+
+impl Segments {
+    /// Whether a segment has the name that a stream gives: `table__partition__sequence__time`.
+    fn has_stream_name(&self) -> bool {
+        let is_number = |part: &str| part.parse::<u32>().is_ok();
+        self.rows.iter().any(|(name, _)| {
+            let parts: Vec<&str> = name.split("__").collect();
+            matches!(parts[..], [_, .., partition, sequence, _] if is_number(partition) && is_number(sequence))
+        })
+    }
+
+    /// Whether some of these, given as `side`, could be consuming without the reply showing it.
+    pub fn hides_consuming(&self, side: Side) -> bool {
+        self.with_status < self.rows.len() && (side == Side::Realtime || self.has_stream_name())
+    }
+
+    /// Refuses OFFLINE segments that are plainly the REALTIME ones. Names alone settle that only beside the other
+    /// side's, since a stream's segments may be uploaded to an offline table.
+    pub fn check_sides(offline: &Self, realtime: Option<&Self>) -> Result<()> {
+        let seems_offline = |other: &Self| !other.rows.is_empty() && other.with_status == 0 && !other.has_stream_name();
+        let sign = if offline.with_status > 0 {
+            "have a segment.realtime.status"
+        } else if offline.has_stream_name() && realtime.is_some_and(seems_offline) {
+            "are named after a stream's partitions and the REALTIME ones are not"
+        } else {
+            return Ok(());
+        };
+        let message = format!("The OFFLINE segments {sign}, so they are the REALTIME side's. Give them as that side.");
+        Err(Error::new(ErrorKind::Data, "segments.OFFLINE", message))
+    }
+}
 
 impl RawSegments {
     /// Reads a pasted reply, and keeps only the keys that are used.
@@ -52,20 +89,39 @@ impl RawSegments {
         json::parse(&json::print(&segments_in(text, what)?), what)
     }
 
+    /// The same for the reply that was asked for one side. Only its own text shows that it is a `zkmetadata` reply,
+    /// which has a status for every realtime segment.
+    pub fn read_side(text: &str, what: &str, side: Side) -> Result<Self> {
+        let segments = Self::read(text, what)?;
+        if side == Side::Realtime && text.contains("segment.total.docs") && !text.contains("segment.realtime.status") {
+            let message = format!(
+                "The {what} has no segment.realtime.status, so it is the OFFLINE side's. Give it as that side."
+            );
+            return Err(Error::new(ErrorKind::Data, what, message));
+        }
+        Ok(segments)
+    }
+
+    /// The side that these segments seem to be from, by their statuses and names.
+    pub fn likely_side(&self) -> Result<Side> {
+        let segments = self.parse()?;
+        Ok(if segments.with_status > 0 || segments.has_stream_name() { Side::Realtime } else { Side::Offline })
+    }
+
     /// How many segments have a count of their docs, and the sum of those counts.
     pub fn totals(&self) -> Result<(u64, u64)> {
         let segments = self.parse()?;
-        let counts = || segments.iter().filter_map(|(_, row)| row.docs);
+        let counts = || segments.rows.iter().filter_map(|(_, row)| row.docs);
         Ok((counts().count() as u64, counts().fold(0, u64::saturating_add)))
     }
 
-    /// The segments from the oldest to the newest.
-    fn parse(&self) -> Result<Named> {
+    fn parse(&self) -> Result<Segments> {
         let segments = segments_in(self.0.get(), "segment metadata")?;
+        let with_status = segments.values().filter(|segment| segment.status.is_some()).count();
         let row = |(name, metadata): (String, Metadata)| Ok((name.as_str().into(), metadata.row(&name)?));
         let mut rows: Vec<(Rc<str>, SegmentRow)> = segments.into_iter().map(row).collect::<Result<_>>()?;
         rows.sort_by_key(|(_, row)| (row.consuming, row.end));
-        Ok(rows.into())
+        Ok(Segments { rows, with_status })
     }
 }
 
@@ -77,16 +133,24 @@ fn segments_in(text: &str, what: &str) -> Result<BTreeMap<String, Metadata>> {
     })?;
     limits::SEGMENTS.check(segments.len() as u64, what)?;
     let mut committed = segments.values().filter(|segment| !segment.is_consuming()).peekable();
-    if committed.peek().is_some() && committed.all(|segment| segment.docs.is_none()) {
+    if committed.peek().is_some() && committed.all(|segment| segment.count().is_none()) {
         return Err(refuse("no segment has a count of its docs, under segment.total.docs or totalDocs".into()));
     }
     Ok(segments)
 }
 
 impl Metadata {
+    /// A segment that is being committed has stopped consuming, but has no count yet either.
     fn is_consuming(&self) -> bool {
-        self.status.as_deref().is_some_and(|status| status.eq_ignore_ascii_case("IN_PROGRESS"))
+        let is = |name: &str| self.status.as_deref().is_some_and(|status| status.eq_ignore_ascii_case(name));
+        is("IN_PROGRESS") || is("COMMITTING")
     }
+
+    /// Pinot writes -1 where it has no count.
+    fn count(&self) -> Option<u64> {
+        self.docs.and_then(|docs| u64::try_from(docs).ok())
+    }
+
     fn row(&self, name: &str) -> Result<SegmentRow> {
         let refuse = |cause: String| Error::new(ErrorKind::Data, "", format!("Segment {}: {cause}", excerpt(name)));
         let unit = self.unit.as_deref().filter(|unit| *unit != "null").unwrap_or("MILLISECONDS");
@@ -105,7 +169,7 @@ impl Metadata {
         };
         Ok(SegmentRow {
             crc: self.crc.as_ref().map(crc).transpose()?.filter(|&crc| crc != -1),
-            docs: self.docs.and_then(|docs| u64::try_from(docs).ok()),
+            docs: self.count(),
             bytes: self.bytes.unwrap_or_default().max(0) as u64,
             start: time(self.start)?,
             end: time(self.end)?,
@@ -117,16 +181,16 @@ impl Metadata {
 
 /// The replies that were read last, so that moving a control does not read them again.
 #[derive(Default)]
-pub(crate) struct ParsedSegments(Vec<(RawSegments, Named)>);
+pub(crate) struct ParsedSegments(Vec<(RawSegments, Rc<Segments>)>);
 
 impl ParsedSegments {
     const KEPT: usize = 4;
 
-    pub(super) fn of(&mut self, raw: &RawSegments) -> Result<Named> {
+    pub(super) fn of(&mut self, raw: &RawSegments) -> Result<Rc<Segments>> {
         if let Some((_, named)) = self.0.iter().find(|(known, _)| known == raw) {
             return Ok(named.clone());
         }
-        let named = raw.parse()?;
+        let named = Rc::new(raw.parse()?);
         self.0.truncate(Self::KEPT - 1);
         self.0.insert(0, (raw.clone(), named.clone()));
         Ok(named)

@@ -36,4 +36,5 @@ pub use resolver::{Answer, Confidence, Count, Resolver};
 pub(crate) use settings::{Mistakes, Settings};
 pub use store::SegmentRow;
 pub(crate) use time_format::TimeFormat;
+pub use time_format::is_time_format;
 pub(crate) use timeline::Statistics;

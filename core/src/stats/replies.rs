@@ -5,6 +5,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use serde::de::IgnoredAny;
 
 use super::{Side, Sides, TableConfig};
+use crate::json;
 use crate::prelude::*;
 use crate::table::Value;
 use crate::text::{excerpt, joined};
@@ -163,6 +164,22 @@ impl TryFrom<LineageReply> for Lineage {
 }
 
 impl Lineage {
+    /// Reads the reply that was asked for one side, and refuses one that names the other.
+    pub fn read_side(text: &str, what: &str, side: Side) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Named {
+            #[serde(rename = "tableNameWithType")]
+            table: Option<String>,
+        }
+        let lineage = json::parse(text, what)?;
+        let table = json::parse::<Named>(text, what)?.table.unwrap_or_default();
+        if Side::BOTH.into_iter().any(|other| other != side && table.ends_with(&format!("_{}", other.name()))) {
+            let message = format!("The {what} is that of {}. Give it as the other side's.", excerpt(&table));
+            return Err(Error::new(ErrorKind::Data, what, message));
+        }
+        Ok(lineage)
+    }
+
     /// The segments that queries skip: the old ones once a replacement is complete, and until then the new ones.
     pub(super) fn skipped(&self) -> BTreeSet<&str> {
         let lists = self.lineage_entries.values().map(|replacement| {

@@ -3,8 +3,8 @@
 //! The pull request's decision tree, in which the weakest finding wins:
 //!
 //! 1. A side that must answer has no committed segment: UNKNOWN.
-//! 2. Rows replace each other, so the docs include dead ones: LOW, or ESTIMATED once the servers have been polled.
-//! 3. The table is hybrid, or a segment is still consuming: ESTIMATED.
+//! 2. The table has upserts, whose docs include replaced rows, or dedup: LOW, or ESTIMATED once the servers have been polled.
+//! 3. The table is hybrid, or a segment is or may be consuming, or has no count: ESTIMATED.
 //! 4. Otherwise: EXACT.
 
 use core::ops::Range;
@@ -76,6 +76,10 @@ pub struct Answer {
     /// Whether every committed segment has a count of live rows.
     pub polled: bool,
     pub consuming: bool,
+    /// Whether the metadata does not say which segments are consuming.
+    pub lacks_status: bool,
+    /// Whether a finished segment has no count, so that its rows are missed.
+    pub lacks_count: bool,
     pub confidence: Confidence,
 }
 
@@ -85,6 +89,7 @@ pub struct Resolver {
     /// The stored rows of each side that the table has. They are none if the store could not be used.
     pub(super) sides: [Option<Vec<SegmentRow>>; 2],
     pub(super) upserts: bool,
+    pub(super) lacks_status: bool,
     pub(super) boundary: Option<i64>,
     /// A mistake that can be switched on.
     pub(super) unknown_is_zero: bool,
@@ -122,16 +127,16 @@ impl Resolver {
 
     /// The table's count and its confidence and, if a range of epoch milliseconds is given, the rows within that.
     pub fn answer(&self, range: Option<&Range<i64>>) -> Answer {
-        let stored = || self.sides.iter().flatten().flatten();
         let rows = self.within(&ALL_TIME);
         let is_hybrid = self.sides.iter().all(Option::is_some);
-        let consuming = stored().any(|row| row.consuming);
-        let polled = stored().any(|row| row.live.is_some()) && stored().all(|row| row.consuming || row.live.is_some());
+        let consuming = self.stored().any(|row| row.consuming);
+        let lacks_count = self.stored().any(SegmentRow::lacks_count);
+        let polled = self.is_polled();
         let confidence = if rows == Count::Unknown {
             Confidence::Unknown
         } else if self.upserts && !polled {
             Confidence::Low
-        } else if self.upserts || is_hybrid || consuming {
+        } else if self.upserts || is_hybrid || consuming || self.lacks_status || lacks_count {
             Confidence::Estimated
         } else {
             Confidence::Exact
@@ -144,8 +149,19 @@ impl Resolver {
             upserts: self.upserts,
             polled,
             consuming,
+            lacks_status: self.lacks_status,
+            lacks_count,
             confidence,
         }
+    }
+
+    fn stored(&self) -> impl Iterator<Item = &SegmentRow> {
+        self.sides.iter().flatten().flatten()
+    }
+
+    /// Live rows and docs cannot be added to each other, so a poll counts only while it covers every committed segment.
+    fn is_polled(&self) -> bool {
+        self.stored().any(|row| row.live.is_some()) && self.stored().all(|row| row.consuming || row.live.is_some())
     }
 
     pub(crate) fn within(&self, range: &Interval) -> Count {
@@ -154,7 +170,9 @@ impl Resolver {
 
     /// Offline serves the times up to the boundary and at it, and realtime those after it.
     fn side(&self, side: Side, range: &Interval) -> Option<Count> {
-        let mut rows = self.sides[side as usize].as_ref()?.iter().filter(|row| row.counts()).peekable();
+        let is_polled = self.is_polled();
+        let segments = self.sides[side as usize].as_ref()?.iter();
+        let mut rows = segments.filter_map(|row| Some((row, row.count(is_polled)?))).peekable();
         let range = match (side, self.boundary.map(|boundary| boundary.saturating_add(1))) {
             (Side::Offline, Some(after)) => range.start..range.end.min(after),
             (Side::Realtime, Some(after)) => range.start.max(after)..range.end,
@@ -164,14 +182,15 @@ impl Resolver {
             // No row falls in an empty interval, whatever the store knows.
             _ if range.is_empty() => Count::Known(0),
             None if !self.unknown_is_zero => Count::Unknown,
-            _ => Count::Known(rows.map(|row| row.within(&range)).fold(0, u64::saturating_add)),
+            _ => Count::Known(rows.map(|(row, count)| row.share_within(count, &range)).fold(0, u64::saturating_add)),
         })
     }
 }
 
 impl SegmentRow {
-    fn counts(&self) -> bool {
-        !self.consuming || self.live.is_some()
+    /// What the segment adds to its table. One that is consuming adds nothing unless it was polled.
+    fn count(&self, is_polled: bool) -> Option<u64> {
+        if is_polled { self.live } else { (!self.consuming).then(|| self.docs.unwrap_or(0)) }
     }
 
     /// The times that the segment covers, if they are known.
@@ -180,8 +199,7 @@ impl SegmentRow {
     }
 
     /// Its docs are taken to be spread evenly over its times. The share is rounded half up.
-    fn within(&self, range: &Interval) -> u64 {
-        let docs = self.live.or(self.docs).unwrap_or(0);
+    fn share_within(&self, docs: u64, range: &Interval) -> u64 {
         let Some(span) = self.span() else { return docs };
         let from = span.start.max(range.start);
         let to = span.end.min(range.end);

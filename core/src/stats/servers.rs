@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::cluster::Segment;
-use super::{Entry, Interval, SegmentRow, Side};
+use super::{Entry, Interval, Layout, SegmentRow, Side};
 use crate::exec::RowSet;
 use crate::hash::mix;
 use crate::prelude::*;
@@ -23,10 +23,13 @@ pub struct Servers {
     time: usize,
     key: Vec<usize>,
     keeps: [Keeps; 2],
+    /// For a dedup side, whether each row was stored. A duplicate is dropped as it arrives, so it is never a doc.
+    stored: [Option<Vec<bool>>; 2],
 }
 
 impl Servers {
-    pub fn new(entry: &Entry, key: &[String], table: Rc<Table>) -> Result<Self> {
+    pub fn new(entry: &Entry, layout: &Layout, table: Rc<Table>) -> Result<Self> {
+        let key = &layout.primary_key;
         let refuse = |message: String| Error::new(ErrorKind::Name, "layout", message);
         let column = |name: &String| {
             let found =
@@ -49,7 +52,15 @@ impl Servers {
         if key.is_empty() && keeps != [Keeps::All; 2] {
             return Err(refuse("The layout of an upsert or dedup table needs a primaryKey.".into()));
         }
-        Ok(Self { key: key.iter().map(column).collect::<Result<_>>()?, table, time, keeps })
+        let key = key.iter().map(column).collect::<Result<_>>()?;
+        let mut servers = Self { key, table, time, keeps, stored: [None, None] };
+        for (side, first_segment) in [(Side::Offline, 0), (Side::Realtime, layout.realtime_from as usize)] {
+            if let Some(first) = servers.segment(first_segment).filter(|_| keeps[side as usize] == Keeps::First) {
+                let arriving = first.start as u32..servers.table.rows() as u32;
+                servers.stored[side as usize] = Some(servers.one_for_each_key(arriving, Keeps::First));
+            }
+        }
+        Ok(servers)
     }
 
     pub fn segment(&self, number: usize) -> Option<Range<usize>> {
@@ -61,9 +72,10 @@ impl Servers {
     }
 
     /// The metadata of a committed segment. Its size is modelled as its values' widths, with four bytes for a code.
-    pub fn describe(&self, rows: Range<usize>) -> SegmentRow {
+    pub fn describe(&self, side: Side, rows: Range<usize>) -> SegmentRow {
         let width: u64 = self.table.columns().iter().map(|column| column.field.ty.width().unwrap_or(4)).sum();
-        let (docs, crc) = (rows.len() as u64, mix((rows.start as u64) << 32 | rows.end as u64) >> 32);
+        let docs = self.docs(side, rows.clone()).count() as u64;
+        let crc = mix((rows.start as u64) << 32 | rows.end as u64) >> 32;
         let times = self.table.columns()[self.time].extent(rows);
         let (start, end) = times.unzip();
         SegmentRow {
@@ -77,15 +89,26 @@ impl Servers {
         }
     }
 
-    /// For each segment, the rows that no other row of their key has replaced.
+    /// Those of some rows that a side has stored.
+    fn docs(&self, side: Side, rows: Range<usize>) -> impl Iterator<Item = u32> {
+        let stored = self.stored[side as usize].as_ref();
+        rows.filter(move |&row| stored.is_none_or(|stored| stored[row])).map(|row| row as u32)
+    }
+
+    /// For each segment, the docs that no other row of their key has replaced.
     pub fn live(&self, side: Side, segments: &[Segment]) -> Vec<Vec<u32>> {
-        let rows = |segment: &Segment| segment.rows.start as u32..segment.rows.end as u32;
-        let keeps = self.keeps[side as usize];
-        if keeps == Keeps::All {
-            return segments.iter().map(|segment| rows(segment).collect()).collect();
+        let docs = |segment: &Segment| self.docs(side, segment.rows.clone());
+        if self.keeps[side as usize] != Keeps::Latest {
+            return segments.iter().map(|segment| docs(segment).collect()).collect();
         }
+        let is_kept = self.one_for_each_key(segments.iter().flat_map(docs), Keeps::Latest);
+        segments.iter().map(|segment| docs(segment).filter(|&row| is_kept[row as usize]).collect()).collect()
+    }
+
+    /// For each row of the table, whether it is the one of `rows` that stays for its key.
+    fn one_for_each_key(&self, rows: impl Iterator<Item = u32>, keeps: Keeps) -> Vec<bool> {
         let (mut keys, mut key, mut kept) = (RowSet::new(2 * self.key.len()), Vec::new(), Vec::new());
-        for row in segments.iter().flat_map(rows) {
+        for row in rows {
             let cells = self.key.iter().map(|&column| self.table.columns()[column].cell(row as usize));
             key.clear();
             key.extend(cells.flat_map(|cell| [cell.unwrap_or(0), cell.is_none().into()]));
@@ -97,7 +120,7 @@ impl Servers {
         }
         let mut is_kept = vec![false; self.table.rows()];
         kept.into_iter().for_each(|row| is_kept[row as usize] = true);
-        segments.iter().map(|segment| rows(segment).filter(|&row| is_kept[row as usize]).collect()).collect()
+        is_kept
     }
 
     /// For each segment of both sides, the live rows that a query gets from it.

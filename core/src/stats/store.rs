@@ -11,7 +11,7 @@ use crate::prelude::*;
 pub struct SegmentRow {
     /// Changes whenever the segment's contents do.
     pub crc: Option<i64>,
-    /// A segment with no count adds 0.
+    /// A segment with no count adds 0, and the table is then at best ESTIMATED.
     pub docs: Option<u64>,
     pub bytes: u64,
     /// Epoch milliseconds, both included.
@@ -31,6 +31,11 @@ impl SegmentRow {
     /// A realtime segment that is still being written, and has no count yet.
     pub fn consuming() -> Self {
         Self { consuming: true, ..Self::default() }
+    }
+
+    /// Whether the segment is finished, and its metadata still does not say how many docs it has.
+    pub(super) fn lacks_count(&self) -> bool {
+        !self.consuming && self.docs.is_none()
     }
 }
 

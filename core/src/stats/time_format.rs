@@ -63,6 +63,11 @@ pub fn unit_nanoseconds(unit: &str) -> Result<i128> {
         .ok_or_else(|| refuse(format!("The time unit {} is not one of NANOSECONDS to DAYS.", excerpt(unit))))
 }
 
+/// Whether a text is one of Pinot's formats for a time column.
+pub fn is_time_format(text: &str) -> bool {
+    TimeFormat::parse(text).is_ok()
+}
+
 impl TimeFormat {
     pub fn parse(text: &str) -> Result<Self> {
         let text = text.trim();

@@ -16,6 +16,8 @@ const HOUR: i64 = 3_600_000;
 /// The most spans of a side, and the most rows of the store, that a snapshot holds.
 const SPANS: usize = 200;
 const LISTED: usize = 100;
+/// The most segments that a note names.
+const NAMED: usize = 10;
 
 /// What the broker knows of one table of the catalog once its events have happened.
 pub(crate) struct Known {
@@ -51,6 +53,7 @@ impl Statistics {
             };
             let timeline = Timeline::new(name, entry, settings.mistakes, table.as_deref(), parsed).map_err(in_entry)?;
             statistics.notes.extend(timeline.lineage_notes());
+            statistics.notes.extend(timeline.metadata_notes());
             statistics.tables.push(timeline.play(table, trace).map_err(in_entry)?);
         }
         Ok(statistics)
@@ -119,11 +122,8 @@ impl<'a> Timeline<'a> {
         };
         let given_boundary =
             entry.boundary_value.as_ref().map(|value| instant(value.to_string())).transpose()?.or(entry.boundary_ms);
-        let servers = entry
-            .layout
-            .as_ref()
-            .zip(table)
-            .map(|(layout, table)| Servers::new(entry, &layout.primary_key, table.clone()));
+        let servers =
+            entry.layout.as_ref().zip(table).map(|(layout, table)| Servers::new(entry, layout, table.clone()));
         let range = entry.range.map(|[from, to]| from..to);
         let cluster = Cluster::new(entry, servers.transpose()?, parsed)?;
         Ok(Self { name, entry, mistakes, format, given_boundary, range, cluster, broker: Broker::default() })
@@ -141,6 +141,29 @@ impl<'a> Timeline<'a> {
         if !cluster.skipped.is_empty() {
             let segments = counted(cluster.skipped.len() as u64, "segment");
             notes.push(format!("The count of {name} leaves out {segments} that its lineage hides from queries."));
+        }
+        notes
+    }
+
+    /// What the metadata leaves open.
+    fn metadata_notes(&self) -> Vec<String> {
+        let Self { name, cluster, .. } = self;
+        let mut notes = Vec::from_iter(cluster.lacks_status.map(|side| match side {
+            Side::Realtime => format!(
+                "The REALTIME metadata of {name} does not say which segments are consuming. The reply to zkmetadata does."
+            ),
+            Side::Offline => format!(
+                "The OFFLINE segments of {name} are named after a stream's partitions, so they may be the REALTIME side's."
+            ),
+        }));
+        let uncounted = cluster.uncounted().count();
+        if uncounted > 0 {
+            let mut names = joined(cluster.uncounted().take(NAMED), ", ");
+            if uncounted > NAMED {
+                names += &format!(" and {} more", uncounted - NAMED);
+            }
+            let segments = counted(uncounted as u64, "finished segment");
+            notes.push(format!("The count of {name} misses {segments} with no count of docs: {names}."));
         }
         notes
     }
@@ -189,6 +212,7 @@ impl<'a> Timeline<'a> {
         Resolver {
             sides: Side::BOTH.map(|side| self.entry.config.get(side).map(|_| stored(side))),
             upserts: self.entry.configs().any(|config| config.upserts() || config.dedups()),
+            lacks_status: self.cluster.lacks_status.is_some(),
             boundary: misread.or(self.boundary()),
             unknown_is_zero: mistakes.unknown_is_zero,
         }
@@ -235,6 +259,8 @@ impl<'a> Timeline<'a> {
             segment: outcome.segment.as_ref().map(|(_, name)| name.to_string()),
             failed: outcome.failed.iter().map(ToString::to_string).collect(),
             health: self.broker.health(),
+            only_dedups: self.entry.configs().any(TableConfig::dedups)
+                && !self.entry.configs().any(TableConfig::upserts),
             online: self.cluster.sides.iter().map(|side| side.len() as u64).sum(),
             routed: self.broker.routed() as u64,
             stored: self.broker.store.sides.iter().map(|side| side.len() as u64).sum(),
@@ -250,7 +276,7 @@ impl<'a> Timeline<'a> {
         let segments = &self.cluster.sides[side as usize];
         // A consuming segment has no times yet. Where its rows are at hand, it is drawn where they are.
         let times = |segment: &Segment| {
-            segment.row.span().or_else(|| self.cluster.servers.as_ref()?.describe(segment.rows.clone()).span())
+            segment.row.span().or_else(|| self.cluster.servers.as_ref()?.describe(side, segment.rows.clone()).span())
         };
         let span = |merged: &[Segment]| Span {
             times: merged

@@ -24,6 +24,7 @@ pub(crate) use builder::{float_cell, parse_hex};
 pub use column::Column;
 pub(crate) use compare::compare_across;
 pub use described::Described;
+pub(crate) use described::Overlap;
 pub use dictionary::{Dictionary, Interner};
 pub use field::Field;
 pub(crate) use field::{Class, float_word, word_float};

@@ -13,6 +13,11 @@ pub fn count(rows: Option<u64>) -> String {
     rows.map_or("unknown".into(), grouped)
 }
 
+/// `5 to 319`, or one number if the two are the same.
+pub fn from_to([least, most]: [u64; 2]) -> String {
+    if least == most { grouped(least) } else { format!("{} to {}", grouped(least), grouped(most)) }
+}
+
 /// At least `digits` significant digits, with no trailing zeros.
 pub fn significant(number: f64, digits: i32) -> String {
     if number == 0.0 || number.abs() >= 10f64.powi(digits - 1) {

@@ -68,14 +68,7 @@ macro_rules! stream_count {
 
 pub static DESCRIBED_STREAM: &[&Setting] = &[
     &stream_count!(keys, "describedStream.keys", "Keys in all", "The keys that rows draw from evenly.", 1, ROWS),
-    &stream_count!(
-        rows_per_second,
-        "describedStream.rowsPerSecond",
-        "Rows a second",
-        "Over all instances.",
-        1,
-        1_000_000_000
-    ),
+    &DESCRIBED_RATE,
     &stream_count!(
         delay_ms,
         "describedStream.delayMs",
@@ -94,3 +87,11 @@ pub static DESCRIBED_STREAM: &[&Setting] = &[
     ),
     &stream_count!(parallelism, "describedStream.parallelism", "Parallelism", "The window's instances.", 1, 32_768),
 ];
+pub static DESCRIBED_RATE: Setting = stream_count!(
+    rows_per_second,
+    "describedStream.rowsPerSecond",
+    "Rows a second",
+    "The rate at which rows arrive at the source, over all instances.",
+    1,
+    1_000_000_000
+);

@@ -1,5 +1,6 @@
 //! The control for a numeric setting: a slider, a typed field, the upstream name, and what is wrong with it.
 
+use cutoff_core::scenario::settings::{DESCRIBED_PER_SEGMENT, DESCRIBED_RATE};
 use cutoff_core::scenario::{Domain, Setting};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -28,11 +29,21 @@ pub fn stops(setting: &Setting) -> Vec<i64> {
     stops
 }
 
+/// A mean or a rate is copied from another system, which gives it with a fraction. `8.000` is still not taken for 8.
+fn rounded_mean(setting: &Setting, text: &str) -> Option<f64> {
+    let is_mean = [&DESCRIBED_PER_SEGMENT, &DESCRIBED_RATE].contains(&setting);
+    let is_ambiguous = text.strip_suffix(".000").is_some_and(|whole| whole.len() <= 3);
+    format::read_number(text).filter(|_| is_mean && !is_ambiguous).map(f64::round)
+}
+
 /// Reads a typed number, with thousands grouped as the page groups them. An empty field may mean no value.
 pub fn read(setting: &Setting, text: &str) -> Result<Option<i64>, String> {
     let text = text.trim();
     if text.is_empty() && setting.name == cutoff_core::scenario::settings::LIMIT.name {
         return Ok(None);
+    }
+    if let Some(rounded) = rounded_mean(setting, text) {
+        return setting.parse_as(setting.label, &rounded.to_string()).map(Some).map_err(|error| error.message);
     }
     // To some people 8.000 is eight thousand, so it must not pass as 8.
     let is_ambiguous = matches!(setting.domain, Domain::Whole(..)) && text.contains('.') && !text.contains(['e', 'E']);
@@ -147,6 +158,10 @@ mod tests {
             assert!(read(&FLUSH_THRESHOLD, text).is_err(), "{text}");
         }
         assert_eq!(read(&LIMIT, ""), Ok(None));
+        for text in ["19876.43", "19,875.5", "1.987643E4"] {
+            assert_eq!(read(&DESCRIBED_PER_SEGMENT, text), Ok(Some(19_876)), "{text}");
+        }
+        assert!(read(&DESCRIBED_PER_SEGMENT, "8.000").is_err());
     }
 
     #[test]

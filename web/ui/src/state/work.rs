@@ -33,7 +33,7 @@ impl State {
             typed: self.labs[page].typed.as_ref().map(|typed| typed.text.clone()),
             drafts: self.labs[page].drafts.iter().map(|(name, draft)| (name.clone(), draft.text.clone())).collect(),
             broken: self.labs[page].broken.clone(),
-            kept: self.labs[page].kept.clone(),
+            kept: self.labs[page].kept_without_secrets(),
         };
         json::print(&Work { dark: self.dark, pages: others.chain([self.page]).map(work_on).collect() })
     }

@@ -7,6 +7,7 @@ mod rule;
 mod sweep;
 
 pub use compare::data_of;
+pub use export::flink::for_stream;
 pub use rule::{rule_button, rule_editor};
 use web_sys::Element;
 use yew::prelude::*;

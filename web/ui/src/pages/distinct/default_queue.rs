@@ -4,7 +4,7 @@ use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::QUEUE_SLOTS;
 use yew::prelude::*;
 
-use crate::format::counted;
+use crate::format::{counted, from_to};
 use crate::view::View;
 use crate::view::batch::{use_settled, varied};
 use crate::widgets::note;
@@ -22,7 +22,13 @@ pub fn DefaultQueue(view: &View) -> Html {
         return Html::default();
     }
     let totals = answers.summary(0).filter(|_| is_current).and_then(|summary| summary.distinct.as_ref());
-    let docs = totals.map_or("… docs".into(), |distinct| counted(distinct.totals.docs_scanned, "doc"));
+    let docs = totals.map_or("… docs".into(), |distinct| match distinct.range {
+        Some(range) if distinct.totals.docs_scanned == 0 => {
+            format!("the dictionaries of {} segments", from_to(range.map(|end| end.totals.segments_scanned.into())))
+        }
+        Some(range) => format!("{} docs", from_to(range.map(|end| end.totals.docs_scanned))),
+        None => counted(distinct.totals.docs_scanned, "doc"),
+    });
     let whose = if slots == 1 { "Like the samples, this run" } else { "This run" };
     let slots = counted(slots, "queue slot");
     note(&format!("{whose} has {slots}. With Pinot's default of {default}, it would scan {docs} by the end."))

@@ -1,6 +1,7 @@
 //! The form in which a table is described by its counts.
 
 use cutoff_core::scenario::settings;
+use cutoff_core::table::Described as Counts;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
@@ -23,15 +24,18 @@ pub fn Described(cx: &Cx) -> Html {
     let Some(table) = cx.lab().scenario.tables.values().find_map(|source| source.described) else {
         return Html::default();
     };
-    let sender = cx.clone();
-    let retype = Callback::from(move |choice| {
-        sender.edit(&|scenario| {
-            let tables = scenario.tables.values_mut().filter_map(|source| source.described.as_mut());
-            tables
-                .take(1)
-                .for_each(|table| table.value_bytes = (choice == 1).then(|| table.value_bytes.unwrap_or(TEXT_BYTES)));
-        });
-    });
+    let chooser = |change: fn(&mut Counts, usize)| {
+        let cx = cx.clone();
+        Callback::from(move |choice| {
+            cx.edit(&|scenario| {
+                let tables = scenario.tables.values_mut().filter_map(|source| source.described.as_mut());
+                tables.take(1).for_each(|table| change(table, choice));
+            });
+        })
+    };
+    let retype =
+        chooser(|table, choice| table.value_bytes = (choice == 1).then(|| table.value_bytes.unwrap_or(TEXT_BYTES)));
+    let reread = chooser(|table, choice| table.from_dictionary = choice == 1);
     let (dispatcher, complain) = (cx.dispatcher.clone(), unreadable.setter());
     let oninput = move |event: InputEvent| {
         let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
@@ -40,7 +44,9 @@ pub fn Described(cx: &Cx) -> Html {
         complain.set(outcome.and_then(Result::err).map(|error| error.message));
     };
     let from_pinot = vec![
-        note("Run this on the single-stage engine, with your own table and column."),
+        note(
+            "Run this on the single-stage engine, with your own table and column, and your query's WHERE if it has one.",
+        ),
         html! { <pre class="sql">{PINOT_SQL}</pre> },
         note("Or take the rows and segments from the controller's /segments/myTable/zkmetadata."),
         html! { <textarea aria-label="Segment metadata" placeholder="Paste segment metadata" rows="2" spellcheck="false" {oninput} /> },
@@ -52,6 +58,8 @@ pub fn Described(cx: &Cx) -> Html {
             <div class="stack">
                 {sliders(cx, settings::DESCRIBED)}
                 {choices("Values are", &["LONG", "text"], Some(table.value_bytes.is_some().into()), retype)}
+                {choices("Is the column raw, or the query filtered?", &["yes", "no"], Some(table.from_dictionary.into()), reread)}
+                {note("If not, Pinot answers from the column's dictionaries and scans no docs.")}
                 {fold("How to get these from Pinot", from_pinot)}
             </div>
         </details>

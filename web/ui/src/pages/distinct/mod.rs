@@ -55,6 +55,7 @@ pub static PAGE: Page = Page {
     sweep: |_| (&settings::LIMIT, Some(&settings::EXIT_RULE)),
     counters: counters::COUNTERS,
     curves: counters::CURVES,
-    export_note: "Streaming DISTINCT runs only in the multi-stage engine. Its options come from pull requests, so your Pinot release may not have them. One worker and a short queue \
+    export_note: "Streaming DISTINCT runs only in the multi-stage engine. Pinot 1.6.0 has the flush threshold but not the early exit, whose bound and std. deviations come from a pull request. \
+        Without those, a query that flushes reads every segment. One worker and a short queue \
         make the exit easy to see here, and slow a real server; Pinot's default queue is 100.",
 };

@@ -1,11 +1,13 @@
 //! What the page says about each step of a DISTINCT, and about its mode.
 
-use cutoff_core::distinct::{Action, Cause, Config, EXIT, End, FLUSH, Family, Flush, Gate, Mode, Step, exact_capacity};
+use cutoff_core::distinct::{
+    Action, Cause, Config, EXIT, End, FLUSH, Family, Flush, Gate, Mode, RangeEnd, Step, exact_capacity,
+};
 use cutoff_core::formula::Question;
 use cutoff_core::run::Summary;
 
 use super::frame::Frame;
-use crate::format::{counted, grouped};
+use crate::format::{counted, from_to, grouped};
 use crate::state::Run;
 use crate::view::{Sentence, answered};
 use crate::widgets::Tone;
@@ -52,12 +54,12 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
     let (config, leaf) = (frame.config, &step.leaf);
     match &step.action {
         Action::Scan { segment, docs, values } => Sentence::new(
-            format!(
-                "A worker scans segment {} and finds {} in {}.",
-                segment + 1,
-                counted(*values, "distinct value"),
-                counted(*docs, "doc")
-            ),
+            match (*docs, counted(*values, "distinct value")) {
+                (0, found) if *values > 0 => format!("A worker finds {found} in segment {}'s dictionary.", segment + 1),
+                (_, found) => {
+                    format!("A worker scans segment {} and finds {found} in {}.", segment + 1, counted(*docs, "doc"))
+                }
+            },
             match leaf.blocked_workers {
                 0 => "The queue has room, so scanning runs ahead of the merge.".into(),
                 _ => "The queue is now full, so that worker waits.".into(),
@@ -238,6 +240,8 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         let read = if frame.outline.segments == 1 { "the only segment".into() } else { format!("all {segments}") };
         (format!("The scan read {read} and returns {rows}."), why_all(frame))
     };
+    let range = summary.distinct.as_ref().and_then(|distinct| distinct.range).filter(|_| config.limit != Some(0));
+    let (lead, rest) = range.and_then(|range| range_ending(frame, summary, range)).unwrap_or((lead, rest));
     let rule = match (frame.leaves.len(), frame.last_flush(0)) {
         (1, Some((step, flush))) if step.leaf.end.is_some() => flush_sentence(frame, step, flush).rule,
         _ => format!(
@@ -247,6 +251,24 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         ),
     };
     Sentence::new(lead, rest, rule)
+}
+
+/// The ending on a described table, unless all its models agree. The drawing is of the even one, so that is told too.
+fn range_ending(frame: &Frame, summary: &Summary, range: [RangeEnd; 2]) -> Option<(String, String)> {
+    let drawn = (frame.totals.segments_merged, summary.missing);
+    if range.iter().all(|end| (end.totals.segments_merged, end.missing) == drawn) {
+        return None;
+    }
+    let merged = from_to(range.map(|end| end.totals.segments_merged.into()));
+    let outcome = match range.iter().map(|end| end.missing).fold(summary.missing, u64::max) {
+        0 => String::new(),
+        missing => format!(", and may be {} short", counted(missing, "row")),
+    };
+    let lead =
+        format!("The scan ends after {merged} of {}{outcome}.", counted(frame.outline.segments.into(), "segment"));
+    let read = from_to(range.map(|end| end.totals.segments_scanned.into()));
+    let ahead = if read == merged { String::new() } else { format!("With those read ahead, it reads {read}. ") };
+    Some((lead, format!("{ahead}The drawing spreads the values evenly, and ends after {}.", grouped(drawn.0.into()))))
 }
 
 fn why_all(frame: &Frame) -> String {
@@ -350,10 +372,19 @@ pub fn mode(config: &Config) -> (Tone, &'static str, String) {
 
 #[cfg(test)]
 mod tests {
-    use cutoff_core::scenario::settings::{EXIT_RULE, QUEUE_SLOTS, SERVERS};
+    use cutoff_core::scenario::settings::{EXIT_RULE, QUEUE_SLOTS, SERVERS, TRACKED_BOUND};
 
     use crate::state::Action;
     use crate::testing::{ending, opened, settle};
+
+    #[test]
+    fn a_described_table_ends_with_its_range() {
+        let mut state = opened("Distinct", "A table described");
+        assert!(ending(&state).contains("The scan read all 4,000 segments"));
+        settle(&mut state, Action::Set(&TRACKED_BOUND, Some(131_072)));
+        let said = ending(&state);
+        assert!(said.contains("ends after 100 to 840 of 4,000 segments") && said.contains("ends after 120."), "{said}");
+    }
 
     #[test]
     fn the_ending_says_what_was_saved_and_what_was_lost() {

@@ -78,7 +78,7 @@ pub static PAGE: Page = Page {
         Curve { label: "rows buffered", read: |kind| Some(counters(kind)?.buffered) },
         Curve { label: "rows emitted", read: |kind| Some(counters(kind)?.emitted) },
     ],
-    export_note: "Version 2 is the default in Flink 2.2.1. ",
+    export_note: "Flink 2.1.0 is the first release with this option, and version 2 is its default. Earlier releases have only version 1.",
 };
 
 fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {

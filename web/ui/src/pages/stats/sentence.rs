@@ -125,9 +125,17 @@ fn asked(question: Question, frame: &Frame) -> Sentence {
             "No offline segment has an end time, so the sides are added.",
             &sum(counts),
         ),
+        (Question::Sides, None) if answer.polled => {
+            say("The table has one side.", "The live rows that the poll found are added up.", &sum(counts))
+        }
         (Question::Sides, None) => {
             say("The table has one side.", "The docs of its committed segments are added up.", &sum(counts))
         }
+        (Question::Upserts, _) if frame.snapshot.only_dedups => say(
+            "The table has dedup.",
+            "A duplicate is dropped as it arrives, so it is not among the docs. Pinot still ranks such a table with upserts.",
+            if answer.polled { "dedup, polled → at most ESTIMATED" } else { "upsert or dedup → LOW" },
+        ),
         (Question::Upserts, _) if answer.upserts && answer.polled => say(
             "Rows replace each other, but the servers were polled.",
             "Each segment's live rows are counted in place of its docs.",
@@ -145,6 +153,16 @@ fn asked(question: Question, frame: &Frame) -> Sentence {
             "A segment is still consuming.",
             "Its metadata has no count until it is committed, so fresh rows are missed.",
             "consuming → at most ESTIMATED",
+        ),
+        (Question::Consuming, _) if answer.lacks_status => say(
+            "A segment may be consuming.",
+            "This metadata has no statuses, so it cannot tell, and fresh rows may be missed.",
+            "perhaps consuming → at most ESTIMATED",
+        ),
+        (Question::Consuming, _) if answer.lacks_count => say(
+            "Nothing is consuming, but a finished segment has no count.",
+            "It adds 0, so its rows are missed.",
+            "a count is missing → at most ESTIMATED",
         ),
         (Question::Consuming, _) => {
             say("Nothing is consuming.", "Every segment in the store is committed.", "nothing consuming → no cap")

@@ -27,19 +27,29 @@ pub fn tone(confidence: Confidence) -> Tone {
 }
 
 /// Each question with its answer, and the tier that this caps the count at.
-fn branches(answer: &Answer, is_hybrid: bool) -> [(Question, &'static str, bool, &'static str); 4] {
+fn branches(answer: &Answer, is_hybrid: bool) -> [(Question, &'static str, &'static str, &'static str); 4] {
     let is_known = answer.rows.known().is_some();
     let cap = |applies: bool, tier| if applies { tier } else { "" };
+    let said = |is_so: bool| if is_so { "Yes" } else { "No" };
+    let missed_rows = if answer.consuming {
+        (Question::Consuming, "Consuming?", "Yes", "ESTIMATED")
+    } else if answer.lacks_status {
+        (Question::Consuming, "Consuming?", "Maybe", "ESTIMATED")
+    } else if answer.lacks_count {
+        (Question::Consuming, "All counted?", "No", "ESTIMATED")
+    } else {
+        (Question::Consuming, "Consuming?", "No", "")
+    };
     [
-        (Question::Sides, "Every side known?", is_known, cap(!is_known, "UNKNOWN")),
-        (Question::Sides, "Hybrid?", is_hybrid, cap(is_hybrid, "ESTIMATED")),
+        (Question::Sides, "Every side known?", said(is_known), cap(!is_known, "UNKNOWN")),
+        (Question::Sides, "Hybrid?", said(is_hybrid), cap(is_hybrid, "ESTIMATED")),
         (
             Question::Upserts,
             if answer.polled { "Upsert, polled?" } else { "Upsert or dedup?" },
-            answer.upserts,
+            said(answer.upserts),
             cap(answer.upserts, if answer.polled { "ESTIMATED" } else { "LOW" }),
         ),
-        (Question::Consuming, "Consuming?", answer.consuming, cap(answer.consuming, "ESTIMATED")),
+        missed_rows,
     ]
 }
 
@@ -48,21 +58,12 @@ pub fn draw(run: &Run, cursor: usize, width: f64) -> Drawing {
     let Some(frame) = Frame::at(run, cursor) else { return drawing };
     let answer = &frame.snapshot.counts.answer;
     let node = |index: usize| area(0.5, 2.0 + PITCH * index as f64, width - 1.0, 29.0);
-    for (index, (question, text, is_so, cap)) in branches(answer, frame.is_hybrid()).into_iter().enumerate() {
+    for (index, (question, text, reply, cap)) in branches(answer, frame.is_hybrid()).into_iter().enumerate() {
         let (at, is_lit) = (node(index), frame.asked >= Some(question));
         let tone = if cap.is_empty() { "accent" } else { "warn" };
         drawing.arrow(if is_lit { "accent" } else { "" }, (24.0, at.bottom()), (24.0, at.y + PITCH - 1.0));
         drawing.rect(&if is_lit { format!("outlined glide {tone}") } else { "node glide".into() }, at, 6.0);
-        let said = format!(
-            "{text} {}",
-            if !is_lit {
-                ""
-            } else if is_so {
-                "Yes"
-            } else {
-                "No"
-            }
-        );
+        let said = format!("{text} {}", if is_lit { reply } else { "" });
         drawing.text(
             if is_lit { "strong" } else { "" },
             (10.0, at.y + 19.0),

@@ -43,6 +43,7 @@ pub fn script(run: &Run) -> Option<String> {
 pub fn for_stream(stream: DescribedStream) -> String {
     let [first, second] = stream.loads().map(|load| load.state_operations_per_second);
     let lines = [
+        "-- The first option needs Flink 2.1.0 or later. Earlier releases have only version 1.".into(),
         format!("SET '{}' = '{}';", OVER_VERSION.name, if first < second { 1 } else { 2 }),
         format!("SET 'parallelism.default' = '{}';", stream.parallelism),
         format!("SET 'pipeline.auto-watermark-interval' = '{} ms';", stream.interval_ms),

@@ -1,6 +1,6 @@
 //! The settings in the syntax of the real system. Cutoff's own options and proposed ones are never included.
 
-mod flink;
+pub mod flink;
 
 use cutoff_core::Scenario;
 use cutoff_core::scenario::settings::{MULTISTAGE, RATIO, unmodelled};
@@ -134,7 +134,8 @@ mod tests {
             [
                 "SET useMultistageEngine = true;\nSET streamingDistinctFlushThreshold = 1000;\nSET streamingDistinctMaxTrackedCardinality = 16384;\n\
                  SET streamingDistinctEstimatedExitStdDev = 0;\nSET maxExecutionThreads = 1;\nSET maxStreamingPendingBlocks = 1;",
-                "pinot.broker.mse.streaming.distinct.max.tracked.cardinality=16384\npinot.broker.mse.streaming.distinct.estimated.exit.std.dev=0",
+                "pinot.broker.mse.streaming.distinct.flush.threshold=1000\n\
+                 pinot.broker.mse.streaming.distinct.max.tracked.cardinality=16384\npinot.broker.mse.streaming.distinct.estimated.exit.std.dev=0",
             ]
         );
     }

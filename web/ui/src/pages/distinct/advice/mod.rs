@@ -29,12 +29,10 @@ impl Candidate {
             }
             _ => format!("{threshold} with no exit"),
         };
-        format!(
-            "{settings}: {} scanned, {} at the peak, risk ceiling {}.",
-            format::counted(self.docs, "doc"),
-            bytes(self.bytes),
-            chance(self.risk)
-        )
+        let (unit, done) = self.unit();
+        let cost =
+            format!("{} {} {done}", format::from_to([self.least_cost, self.cost]), format::plural(self.cost, unit));
+        format!("{settings}: {cost}, {} at the peak, risk ceiling {}.", bytes(self.bytes), chance(self.risk))
     }
 
     fn load<Input>(&self, cx: &Cx) -> Callback<Input> {
@@ -76,7 +74,8 @@ pub fn Advice(view: &View) -> Html {
             if is_ordered { {note("With ORDER BY the operator always blocks and reads everything, so no setting changes this.")} }
             if queue > 2 { {note("The queue is left as you set it. Fewer slots would scan fewer docs and hold less, at a cost in time that Cutoff does not model.")} }
             if view.run.outline.is_modelled {
-                {note("This advice is modelled. It holds as far as your values are spread evenly over the segments.")}
+                {note("This advice is modelled, and is made for the cautious end of the range, where the segments share all the values that they can. \
+                    Memory is the most that any of the models needs.")}
             } else {
                 {note("A larger table has more values in each segment, and repeats them at another rate. For advice at your real size, \
                     choose \"A table described by its counts\" under Data.")}
@@ -87,13 +86,14 @@ pub fn Advice(view: &View) -> Html {
 
 fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_complete: bool) -> Html {
     let mut allowed: Vec<&Candidate> = candidates.iter().filter(|one| one.risk <= tolerated).collect();
-    allowed.sort_by_key(|one| (one.bytes, one.docs, one.danger()));
-    let point = |one: &Candidate| (one.bytes as f64, one.docs as f64);
+    allowed.sort_by_key(|one| (one.bytes, one.cost, one.danger()));
+    let (unit, done) = candidates.first().map_or(("doc", "scanned"), Candidate::unit);
+    let point = |one: &Candidate| (one.bytes as f64, one.cost as f64);
     let best = best(candidates, budget, tolerated).filter(|_| is_complete);
     let advice = match (best, allowed.first()) {
         _ if !is_complete => note("There is no advice until the search has finished. These are its runs so far."),
         (Some(best), _) => {
-            html! { <>{badge(Tone::Good, "Fewest docs within your limits", &best.describe())}{group("buttons", vec![button("", "Use these settings", best.load(cx))])}</> }
+            html! { <>{badge(Tone::Good, &format!("Fewest {unit}s within your limits"), &best.describe())}{group("buttons", vec![button("", "Use these settings", best.load(cx))])}</> }
         }
         (None, Some(least)) => {
             badge(Tone::Bad, "Nothing fits this budget", &format!("The least memory is this. {}", least.describe()))
@@ -109,11 +109,14 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
     frontier.extend(frontier.last().map(|last| (x.to, last.1)));
     let mut chart = Chart::new(
         x,
-        Axis::linear("docs scanned", candidates.iter().map(|one| one.docs as f64).fold(0.0, f64::max) * 1.12),
+        Axis::linear(
+            &format!("{unit}s {done}"),
+            candidates.iter().map(|one| one.cost as f64).fold(0.0, f64::max) * 1.12,
+        ),
     );
     chart.height = 290.0;
     chart.series.push(
-        Series::new("fewest docs for the memory, within your risk".into(), Tone::Accent, Dash::Solid, frontier)
+        Series::new(format!("fewest {unit}s for the memory, within your risk"), Tone::Accent, Dash::Solid, frontier)
             .stepped(),
     );
     chart.marks.extend(
@@ -123,8 +126,8 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
     );
     // Of the runs with the same memory and docs, only the safest is worth a point.
     let mut drawn: Vec<&Candidate> = candidates.iter().collect();
-    drawn.sort_by_key(|one| (one.bytes, one.docs, one.danger()));
-    drawn.dedup_by_key(|one| (one.bytes, one.docs));
+    drawn.sort_by_key(|one| (one.bytes, one.cost, one.danger()));
+    drawn.dedup_by_key(|one| (one.bytes, one.cost));
     chart.picks.extend(drawn.into_iter().map(|one| {
         let (crossed, chosen) = (one.risk > tolerated, one.scenario == cx.lab().scenario);
         Pick {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use cutoff_core::Scenario;
 use cutoff_core::challenge::Mechanism;
-use cutoff_core::distinct::{Config, Mode};
+use cutoff_core::distinct::{Config, Mode, Totals};
 use cutoff_core::job::Task;
 use cutoff_core::scenario::Setting;
 use cutoff_core::scenario::settings::{EXIT_RULE, FLUSH_THRESHOLD, STD_DEV, TRACKED_BOUND};
@@ -61,13 +61,29 @@ pub fn search(scenario: &Scenario) -> Jobs {
 pub struct Candidate {
     pub scenario: Rc<Scenario>,
     pub config: Config,
-    pub docs: u64,
+    /// The docs scanned, or the segments where only their dictionaries are read. On a described table it is the
+    /// cautious end of the range.
+    pub cost: u64,
+    /// The same at the hopeful end.
+    pub least_cost: u64,
+    /// On a described table, the most under any of its models.
     pub bytes: u64,
     /// The ceiling. What this run's own flushes or hashes made of it plays no part.
     pub risk: f64,
 }
 
+/// Whether Pinot would read only the dictionaries of the scenario's table, so that no setting changes the docs scanned.
+fn reads_dictionaries(scenario: &Scenario) -> bool {
+    let table = scenario.described_table().and_then(|name| scenario.tables.get(name)?.described);
+    table.is_some_and(|table| table.from_dictionary)
+}
+
 impl Candidate {
+    /// What its cost counts, and what is done to those.
+    pub fn unit(&self) -> (&'static str, &'static str) {
+        if reads_dictionaries(&self.scenario) { ("segment", "read") } else { ("doc", "scanned") }
+    }
+
     /// Lower is safer. Where the risk on this data is the same, more deviations are safer on any other.
     pub fn danger(&self) -> impl Ord + use<> {
         let deviations = self.config.std_dev.map_or(u8::MAX, |std_dev| std_dev as u8);
@@ -89,21 +105,42 @@ pub fn candidates(answers: &Answers) -> Vec<Candidate> {
                     [std_dev as usize - 1]
             }
         };
-        Some(Candidate { scenario, config, docs: distinct.totals.docs_scanned, bytes: distinct.peak.together, risk })
+        let cost_of = |totals: Totals| match reads_dictionaries(&scenario) {
+            true => totals.segments_scanned.into(),
+            false => totals.docs_scanned,
+        };
+        let [least_cost, cost] =
+            distinct.range.map_or([distinct.totals; 2], |range| range.map(|end| end.totals)).map(cost_of);
+        let bytes = distinct.range.iter().flatten().map(|end| end.peak_bytes).fold(distinct.peak.together, u64::max);
+        Some(Candidate { scenario, config, cost, least_cost, bytes, risk })
     };
     (0..first_ceiling).filter_map(candidate).collect()
 }
 
-/// The fewest docs within both limits. Ties go to the safest, then less memory.
+/// The least cost within both limits. Ties go to the safest, then to the better hopeful end, then less memory.
 pub fn best(candidates: &[Candidate], budget: f64, tolerated: f64) -> Option<&Candidate> {
     let allowed = candidates.iter().filter(|one| one.bytes as f64 <= budget && one.risk <= tolerated);
-    allowed.min_by_key(|one| (one.docs, one.danger(), one.bytes))
+    allowed.min_by_key(|one| (one.cost, one.danger(), one.least_cost, one.bytes))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::testing::{answered, opened};
+
+    #[test]
+    fn a_described_table_is_advised_for_the_cautious_end_of_its_range() {
+        let mut scenario = (*opened("Distinct", "A table described").lab().scenario).clone();
+        cutoff_core::scenario::settings::QUEUE_SLOTS.set(&mut scenario, Some(1));
+        let advised = |scenario: &Scenario| {
+            let found = candidates(&answered(search(scenario)));
+            best(&found, 1e9, 0.0).map(|best| (best.least_cost, best.cost, best.unit().0))
+        };
+        // Each of 20 servers consumes 5 to 42 segments of 1,250,000 docs, and reads one more ahead.
+        assert_eq!(advised(&scenario), Some((150_000_000, 1_075_000_000, "doc")));
+        scenario.tables.values_mut().flat_map(|table| &mut table.described).for_each(|it| it.from_dictionary = true);
+        assert_eq!(advised(&scenario), Some((120, 860, "segment")));
+    }
 
     #[test]
     fn of_sketches_that_count_exactly_the_most_cautious_is_advised() {
