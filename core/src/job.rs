@@ -16,6 +16,9 @@ use crate::text::{csv_file, csv_text};
 
 pub const CSV_ROWS: u64 = 1_000_000;
 const REPORT_ROWS: u64 = 10;
+/// The slices that a job for a learner's answer may take: some seconds. They are counted and not timed, so that an
+/// answer gets the same mark on every machine.
+const ANSWER_SLICES: u32 = 5_000;
 
 /// What to do with a scenario.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +43,10 @@ pub enum Task {
     CalculateAtFlushes,
     /// Make these tries at an input on which its rules for one mechanism go wrong.
     Challenge(Mechanism, Range<u32>),
+    /// [`Self::Report`] for a learner's answer, within a budget.
+    Attempt,
+    /// So many tries of [`Self::Challenge`] for a learner's answer, within a budget and with no shrinking.
+    Survive(Mechanism, u32),
 }
 
 impl Task {
@@ -48,8 +55,8 @@ impl Task {
         match self {
             Self::Calculate => 3,
             Self::Watch { .. } | Self::List(_) => 2,
-            Self::CalculateAtFlushes | Self::Report | Self::Csv => 1,
-            Self::Measure | Self::Trials(_) | Self::Seeds(_) | Self::Challenge(..) => 0,
+            Self::CalculateAtFlushes | Self::Report | Self::Attempt | Self::Csv => 1,
+            Self::Measure | Self::Trials(_) | Self::Seeds(_) | Self::Challenge(..) | Self::Survive(..) => 0,
         }
     }
 }
@@ -124,6 +131,8 @@ impl Work for Watch {
 pub struct Job {
     work: Box<dyn Work>,
     finished: bool,
+    /// Only if it has a budget.
+    slices_left: Option<u32>,
 }
 
 impl Job {
@@ -132,16 +141,17 @@ impl Job {
         let risk =
             scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
         let mut listing = |rows| Run::new(scenario, cache, Wanted { rows, ..Wanted::COUNTERS });
-        Ok(match task {
+        let slices_left = matches!(task, Task::Attempt | Task::Survive(..)).then_some(ANSWER_SLICES);
+        let work = match task {
             Task::Watch { rows, viewing } => {
                 let wanted = Wanted { trace: true, rows: 0..rows, viewing, ..Wanted::COUNTERS };
-                Self { work: Box::new(Watch(Run::new(scenario, cache, wanted)?)), finished: false }
+                Box::new(Watch(Run::new(scenario, cache, wanted)?))
             }
             Task::Measure => {
                 Self::quiet(listing(0..0)?, Run::advance, |run| Reply::Measured(Box::new(run.summary().clone())))
             }
             Task::List(rows) => Self::quiet(listing(rows)?, Run::advance, |run| Reply::Listed(text_rows(run))),
-            Task::Report => {
+            Task::Report | Task::Attempt => {
                 Self::quiet(listing(0..REPORT_ROWS)?, Run::advance, |run| Reply::Text(Report::of_run(run).to_json()))
             }
             Task::Csv => Self::quiet(listing(0..CSV_ROWS)?, Run::advance, |run| Reply::Text(csv(run))),
@@ -157,6 +167,10 @@ impl Job {
                 let search = Search::new(&listing(0..0)?, vec![mechanism], tries);
                 Self::quiet(search, |search| Ok(search.advance()), |search| Reply::Searched(search.findings()))
             }
+            Task::Survive(mechanism, tries) => {
+                let search = Search::new(&listing(0..0)?, vec![mechanism], 0..tries).without_shrinking();
+                Self::quiet(search, |search| Ok(search.advance()), |search| Reply::Searched(search.findings()))
+            }
             Task::CalculateAtFlushes => {
                 let flushes = OwnFlushes::new(scenario, cache)?;
                 Self::quiet(flushes, OwnFlushes::advance, |flushes| Reply::Calculated(flushes.chances))
@@ -166,15 +180,20 @@ impl Job {
                 let chances = risk?.calculated().ok_or_else(|| Error::new(ErrorKind::Unsupported, "risk", message))?;
                 Self::quiet(chances, |_| Ok(true), |&chances| Reply::Calculated(chances))
             }
-        })
+        };
+        Ok(Self { work, finished: false, slices_left })
     }
 
-    fn quiet<T: 'static>(state: T, advance: fn(&mut T) -> Result<bool>, reply: fn(&T) -> Reply) -> Self {
-        Self { work: Box::new(Quiet { state, advance, reply }), finished: false }
+    fn quiet<T: 'static>(state: T, advance: fn(&mut T) -> Result<bool>, reply: fn(&T) -> Reply) -> Box<dyn Work> {
+        Box::new(Quiet { state, advance, reply })
     }
 
     /// Does one slice of work, and says whether the job has finished.
     pub fn advance(&mut self) -> Result<bool> {
+        if let Some(slices) = &mut self.slices_left {
+            let message = "It takes more work than an answer is allowed, so it was stopped.";
+            *slices = slices.checked_sub(1).ok_or_else(|| Error::new(ErrorKind::Limit, "answer", message))?;
+        }
         self.finished = self.work.advance()?;
         Ok(self.finished)
     }

@@ -1,10 +1,10 @@
 // Exercises, answered on the page and marked by the command line.
 import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { command, inFolder, root } from "./cli.js";
 import { expect, labIn, test } from "./lab.js";
 
-const exercise = (name) => join(root, "www/exercises", name);
+const exercise = (name) => resolve(root, "www/exercises", name);
 const solution = (name) => JSON.parse(readFileSync(exercise(`solutions/${name}`), "utf8"));
 
 /** The CSV's rows for some answer files, without its heading. */
@@ -50,6 +50,66 @@ test("only what a goal allows is taken from a learner's file, and a bad file hol
     /another edition/,
   ];
   expect(rows).toEqual(expected.map((pattern) => expect.stringMatching(pattern)));
+});
+
+/** The rows for a lesson of one's own, with a file for each of some answers to its first step. */
+function marksFor(scenario, step, answers) {
+  const lesson = JSON.stringify({ version: 1, ...scenario, lesson: { title: "Mine", steps: [step] } });
+  const files = answers.map((answer, place) => [
+    `${place}.json`,
+    { version: 1, lesson: "Mine", answers: { 1: answer } },
+  ]);
+  return inFolder({ "lesson.json": lesson }, (folder) => marks(join(folder, "lesson.json"), Object.fromEntries(files)));
+}
+
+const scores = (rows) => rows.map((row) => Number(row.split(",")[2]));
+const FLIGHTS = { tables: { flights: { sample: "flights-january" } } };
+
+test("the join exercise gives its point only to a guard that spares honest queries of any length and size", () => {
+  const verdicts = {
+    "joined > joins * original": /"",1,3/,
+    "max_fan_out > 1": /"",1,3/,
+    "joined > original": /"",0,3.*breaks the rule/,
+    "joined > 5 * original": /"",0,3.*breaks the rule/,
+    "joined > 10*10": /"",0,3.*breaks the rule/,
+    "joined > 500000": /"",0,3.*none reaches 500,000/,
+    "joined > 700 * 700": /"",0,3.*none reaches 490,000/,
+    "joined / 700 > 700": /"",0,3.*none reaches 490,000/,
+    "LOG10(joined + 1) > 5.7": /"",0,3.*none reaches/,
+  };
+  const file = (joinCancel) => ({ ...solution("join.json"), name: "", answers: { 4: { rules: { joinCancel } } } });
+  const files = Object.keys(verdicts).map((rule, place) => [`${place}.json`, file(rule)]);
+  expect(marks("join.json", Object.fromEntries(files))).toEqual(
+    Object.values(verdicts).map((pattern) => expect.stringMatching(pattern)),
+  );
+});
+
+test("a rule that is left as it was, respelled or removed earns nothing", () => {
+  const scenario = { ...FLIGHTS, sql: "SELECT DISTINCT dest FROM flights LIMIT 9", rules: { distinctExit: "FALSE" } };
+  const step = { say: "Write one.", goal: { change: ["distinctExit"], survive: 100 } };
+  const rules = ["false -- mine", null, "tracked >= target"].map((distinctExit) => ({ rules: { distinctExit } }));
+  expect(scores(marksFor(scenario, step, [{}, ...rules]))).toEqual([0, 0, 0, 1]);
+});
+
+test("an answer at the edge of within is right", () => {
+  const answers = [0.19, 0.2, 0.4, 0.41].map((number) => ({ number }));
+  const rows = marksFor({ ...FLIGHTS, sql: "SELECT 1" }, { say: "Guess.", number: 0.3, within: 0.1 }, answers);
+  expect(scores(rows)).toEqual([0, 1, 1, 0]);
+});
+
+test("an answer that would run for hours is stopped, and the next one is marked", () => {
+  const sql = "SELECT SUM(a.day + b.day + c.day) FROM flights a CROSS JOIN flights b CROSS JOIN flights c";
+  const step = { say: "Stop it.", goal: { change: ["joinCancel"], claims: ["{status} = aborted"] } };
+  const answers = ["FALSE", "joined > 9"].map((joinCancel) => ({ rules: { joinCancel } }));
+  expect(marksFor({ ...FLIGHTS, sql, rules: { joinCancel: "TRUE" } }, step, answers)).toEqual([
+    expect.stringMatching(/,0,1,0,.*more work than an answer is allowed/),
+    expect.stringContaining(",1,1,1,"),
+  ]);
+});
+
+test("a goal says in words that a figure is not known", () => {
+  const idle = { ...solution("statistics.json"), answers: { 3: {} } };
+  expect(marks("statistics.json", { "a.json": idle })[0]).toContain("Rows = 15: it is not known");
 });
 
 test("a learner goes from an essay through its exercise, and the saved file gets the score on the page", async ({

@@ -23,6 +23,8 @@ for (const { view, lesson } of readdirSync(join(root, "www/lessons")).map(read))
         await expect(part).toBeInViewport({ ratio: 0.99 });
       }
       expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(720);
+      const zoom = () => page.locator(".stages").evaluate((stages) => Number(stages.style.zoom));
+      await expect.poll(zoom).toBeGreaterThanOrEqual(0.75);
       if (step.choices) {
         await lab.press(step.choices[step.answer - 1], card);
         await expect(card).toContainText("You were right");
@@ -35,6 +37,12 @@ for (const { view, lesson } of readdirSync(join(root, "www/lessons")).map(read))
     await expect(card).toHaveCount(0);
   });
 }
+
+test("a reload does not leave Present", async ({ page, lab }) => {
+  await lab.press("Present");
+  await page.reload();
+  await expect(page.getByRole("button", { name: "Stop presenting" })).toBeVisible();
+});
 
 test("a learner can leave the script, reload, and return to it", async ({ page, lab }) => {
   await lab.press("take the lesson");

@@ -73,6 +73,25 @@ test("a pinned run is compared with the next", async ({ lab }) => {
   await expect(lab.field("Flush threshold")).toHaveValue("1,000");
 });
 
+test("advice takes the amount that it asks for as a budget, and its memory axis has numbers", async ({ page, lab }) => {
+  await lab.pick("Data", "A table described by its counts");
+  await lab.press("Advice");
+  await lab.type("Memory budget, KiB", "1 B");
+  await lab.press("Search the settings");
+  const [least] = (await page.getByText("The least memory is this").textContent()).match(/[\d.,]+\s\wiB/);
+  await lab.type("Memory budget, KiB", least);
+  await expect(page.getByRole("button", { name: "Use these settings" })).toBeVisible();
+  const chart = page.getByRole("group", { name: /^Chart of .* against peak \wiB/ });
+  expect(await chart.locator("text.mid").count()).toBeGreaterThanOrEqual(2);
+});
+
+test("a form's objection stands at its field, with no path of the scenario's JSON", async ({ page, lab }) => {
+  await lab.pick("Data", "A table described by its counts");
+  await lab.type("Values in a segment", "9,000,000,000");
+  await expect(lab.card("Settings").getByRole("alert")).toContainText("A segment cannot have more values");
+  await expect(page.locator("main")).not.toContainText("perSegment");
+});
+
 test("advice fits the budget, and its settings are copied under Pinot's names", async ({ page, lab }) => {
   await lab.press("Advice");
   await lab.type("Memory budget, KiB", "250");

@@ -1,5 +1,6 @@
 /** A stage is not enlarged past the point where it would be narrower than this in its own pixels. */
 const LEAST_WIDTH = 720;
+const LEAST_ZOOM = 0.5;
 const MARGIN = 12;
 
 /**
@@ -17,10 +18,11 @@ export function fitToWindow(stage) {
     const zoom = Number(stage.style.zoom || 1);
     tallest = Math.max(tallest, height / zoom);
     const fitting = Math.min((innerHeight - top - scrollY - MARGIN) / tallest, Math.max(1, width / LEAST_WIDTH), most);
-    // An enlarged stage is narrower in its own pixels. Where that made it wrap into more rows, a little less is tried.
-    const hasWrapped = zoom > 1 && fitting < 0.85 * zoom;
-    if (hasWrapped) [most, tallest] = [Math.max(1, zoom - 0.06), 1];
-    stage.style.zoom = String(Math.max(0.5, Math.floor((hasWrapped ? most : fitting) * 50) / 50));
+    // A stage that has wrapped into more rows is wider in its own pixels at a smaller scale, and may then need fewer.
+    // So a little less is tried, and measured afresh.
+    const hasWrapped = zoom > LEAST_ZOOM && fitting < 0.85 * zoom;
+    if (hasWrapped) [most, tallest] = [zoom - 0.06, 1];
+    stage.style.zoom = String(Math.max(LEAST_ZOOM, Math.floor((hasWrapped ? most : fitting) * 50) / 50));
   }
   const later = () => {
     cancelAnimationFrame(frame);

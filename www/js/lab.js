@@ -1,5 +1,6 @@
 import init, { Draft, Instance } from "#wasm/cutoff-main.js";
 import { Crew } from "./crew.js";
+import { ignoreSecondClicks } from "./double-click.js";
 import { asRefusal } from "./errors.js";
 import { Shelf } from "./files/shelf.js";
 import { keepFocus } from "./focus.js";
@@ -52,6 +53,7 @@ export class Lab extends EventTarget {
     crew ??= new Crew(assets, engine);
     this.host = new Host(assets, engine, crew, { told() {}, asked, ...listener, changed });
     keepFocus(this.root);
+    ignoreSecondClicks(this.root);
     this.app = new Instance(this.root, this.host, matchMedia("(prefers-reduced-motion: reduce)").matches);
   }
 
@@ -97,14 +99,32 @@ export class Lab extends EventTarget {
    * @param {number} [step] In place of the one on screen.
    */
   async scenario(withData, step) {
-    if (!withData || this.about().files.length === 0) return this.app.scenario(withData, {}, step);
+    return this.app.scenario(withData, await this.#data(withData), step);
+  }
+
+  /** @param {boolean} withData */
+  async #data(withData) {
+    if (!withData || this.about().files.length === 0) return {};
     const { encodedFiles } = await import("./files/encode.js");
-    return this.app.scenario(true, await encodedFiles(this.host.files, this.about().files), step);
+    return encodedFiles(this.host.files, this.about().files);
   }
 
   /** @param {boolean} withData */
   async link(withData) {
-    return `${this.assets.source.site || this.hosted}#${await encodeLink(await this.scenario(withData))}`;
+    return this.#linkTo(await this.scenario(withData));
+  }
+
+  /**
+   * A link to the start of the open lesson.
+   * @param {boolean} withData
+   */
+  async lessonLink(withData) {
+    return this.#linkTo(this.app.lessonStart(withData, await this.#data(withData)));
+  }
+
+  /** @param {string} scenario */
+  async #linkTo(scenario) {
+    return `${this.assets.source.site || this.hosted}#${await encodeLink(scenario)}`;
   }
 
   /**

@@ -44,6 +44,8 @@ fn key_column(name: &'static str) -> Column {
 pub(super) struct Input {
     pub rows: Vec<Row>,
     pub servers: u64,
+    /// Only a join has these: how many lookup tables follow the table in FROM.
+    pub lookups: usize,
     /// Only DISTINCT has these. The threshold is below the limit, so that the leaf streams.
     pub limit: u64,
     pub threshold: u64,
@@ -84,7 +86,9 @@ impl Input {
 /// What is challenged: a scenario's rules and options, under the plainest query that asks them.
 pub(super) struct Subject {
     pub mechanism: Mechanism,
-    /// It lacks only an input.
+    /// The number of joins in the user's own query.
+    pub own_lookups: usize,
+    /// It lacks only an input. For a join, its query has as many lookups as any input may need.
     base: Scenario,
 }
 
@@ -98,11 +102,8 @@ impl Subject {
         };
         // A lookup is clean only in the order in which it is written.
         settings::JOIN_REORDER.set(&mut base, None);
-        Self { mechanism, base }
-    }
-
-    pub fn lookups(&self) -> usize {
-        self.base.query.as_ref().map_or(0, |query| query.joins.len())
+        let own_lookups = planned.outline().join.as_ref().map_or(0, |outline| outline.joins.len());
+        Self { mechanism, own_lookups, base }
     }
 
     pub fn scenario(&self, input: &Input) -> Scenario {
@@ -116,7 +117,8 @@ impl Subject {
             }
             Mechanism::Join => {
                 let table = |table| (table_name(table), input.table(table, &[key_column("k")]));
-                scenario.tables = (0..=self.lookups()).map(table).collect();
+                scenario.tables = (0..=input.lookups).map(table).collect();
+                scenario.query.iter_mut().for_each(|query| query.joins.truncate(input.lookups));
             }
             Mechanism::Window => {
                 let table = input.table(0, &[key_column("k"), ROWTIME]);
@@ -138,13 +140,14 @@ fn query_for(planned: &Run, mechanism: Mechanism) -> Query {
         Mechanism::Distinct => Query { distinct: true, ..Query::select(ColumnRef::of("v").into(), table("t")) },
         Mechanism::Join => {
             let written = planned.outline().join.iter().flat_map(|outline| &outline.joins);
-            let lookup = |(join, number): (&crate::join::JoinOutline, usize)| Join {
-                left: join.kind == crate::join::Kind::Left,
+            let are_left = written.map(|join| join.kind == crate::join::Kind::Left).chain(core::iter::repeat(false));
+            let lookup = |(left, number): (bool, usize)| Join {
+                left,
                 with: table(&table_name(number)),
                 using: vec![Name::of("k")],
                 ..Join::default()
             };
-            let joins = written.zip(1..=crate::limits::JOINS.most as usize).map(lookup).collect();
+            let joins = are_left.zip(1..=crate::limits::JOINS.most as usize).map(lookup).collect();
             Query { joins, ..Query::select(ColumnRef::of("k").into(), table(&table_name(0))) }
         }
         Mechanism::Window => {

@@ -1,9 +1,10 @@
 //! Makes up inputs that are hard on a rule.
 
 use super::input::{Input, Row, Subject, WATERMARKS};
+use super::sizes::LARGEST;
 use super::{Mechanism, Sizes};
 use crate::hash::Random;
-use crate::limits::SEGMENTS;
+use crate::limits::{JOINS, SEGMENTS};
 use crate::prelude::*;
 
 /// An input of more rows than this is seldom the worst case by chance.
@@ -13,14 +14,15 @@ impl Subject {
     /// The input of one try. Tries count from 0.
     pub fn make_up(&self, sizes: &Sizes, number: u32, random: &mut Random) -> Input {
         let size = sizes.rows(number, random);
+        let lookups = if self.mechanism == Mechanism::Join { self.lookups(random) } else { 0 };
         let rows = match self.mechanism {
             Mechanism::Distinct if size > LONG && random.chance(25) => one_value_and_then_another(size),
             Mechanism::Distinct => overlapping_segments(size, random),
-            Mechanism::Join => clean_lookups(size, self.lookups(), random),
+            Mechanism::Join => clean_lookups(size, lookups, random),
             Mechanism::Window => stream(size, sizes, random),
         };
         let servers = if random.chance(50) { 1 } else { sizes.servers(random) };
-        let input = Input { rows, servers, limit: 2, threshold: 1 };
+        let input = Input { rows, servers, lookups, limit: 2, threshold: 1 };
         if self.mechanism != Mechanism::Distinct {
             return input;
         }
@@ -32,6 +34,17 @@ impl Subject {
             None => random.up_to(limit),
         };
         Input { threshold, ..input }.with_limit(limit)
+    }
+
+    /// A guard must spare honest queries of any length, and `joined > original` spares every one that has a single join.
+    fn lookups(&self, random: &mut Random) -> usize {
+        let lookups = match random.up_to(10) {
+            1..=4 => self.own_lookups as u64,
+            5..=7 => random.up_to(3),
+            8 => random.up_to(JOINS.most),
+            _ => JOINS.most,
+        };
+        lookups.clamp(1, JOINS.most) as usize
     }
 }
 
@@ -56,7 +69,7 @@ fn one_value_and_then_another(size: u64) -> Vec<Row> {
 
 /// Facts, and lookup tables that have each key at most once.
 fn clean_lookups(size: u64, lookups: usize, random: &mut Random) -> Vec<Row> {
-    let keys = if random.chance(40) { 1 } else { random.up_to(size) };
+    let keys = if random.chance(40) { 1 } else { random.up_to(size.min(LARGEST / lookups as u64)) };
     let facts = if random.chance(80) { size } else { random.up_to(size) };
     let width = if random.chance(60) { facts } else { random.up_to(facts).max(facts.div_ceil(SEGMENTS.most)) };
     let fact = |place: u64| Row { segment: place / width, key: random.up_to(keys), ..Row::default() };

@@ -29,7 +29,7 @@ const RUN: u64 = 100;
 const SKETCH: &str = "Small inputs cannot break a sketch, so DISTINCT's rule was not searched. \
     The risk experiment measures how often a sketch stops short.";
 
-const UNFINISHED: &str = "The counterexample is so large that shrinking it was stopped, and a smaller one may exist.";
+const UNFINISHED: &str = "Shrinking the counterexample was stopped at its budget, and a smaller one may exist.";
 
 /// What a search has come to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,8 @@ pub struct Findings {
     pub counterexample: Option<String>,
     /// What the search could not try.
     pub notes: Vec<String>,
+    /// Whether a rule has a constant that no input reaches, so that finding nothing says little.
+    pub falls_short: bool,
 }
 
 pub(crate) struct Search {
@@ -49,6 +51,7 @@ pub(crate) struct Search {
     tried: u32,
     notes: Vec<String>,
     has_noted_failure: bool,
+    shrinks: bool,
     /// The first input that went wrong, and the place of its subject.
     found: Option<(usize, Shrinking)>,
 }
@@ -64,11 +67,16 @@ impl Search {
                 continue;
             }
             let sizes = Sizes::of(planned.scenario(), mechanism);
-            notes.extend(sizes.note());
+            notes.extend(sizes.shortfall.clone());
             subjects.push((Subject::of(planned, mechanism), sizes));
         }
         let seed = planned.scenario().seed as u64;
-        Self { subjects, seed, tries, tried: 0, notes, has_noted_failure: false, found: None }
+        Self { subjects, seed, tries, tried: 0, notes, has_noted_failure: false, shrinks: true, found: None }
+    }
+
+    /// The same search, ending at the first input that goes wrong.
+    pub fn without_shrinking(self) -> Self {
+        Self { shrinks: false, ..self }
     }
 
     /// Does one slice of work, and says whether the search has ended.
@@ -104,7 +112,7 @@ impl Search {
     }
 
     fn shrink_once(&mut self) -> Option<usize> {
-        let (place, shrinking) = self.found.as_mut()?;
+        let (place, shrinking) = self.found.as_mut().filter(|_| self.shrinks)?;
         let (subject, _) = &self.subjects[*place];
         shrinking.step(subject.mechanism, |smaller| goes_wrong(subject, smaller) == Ok(true))
     }
@@ -117,7 +125,8 @@ impl Search {
         let counterexample = self.counterexample().map(|scenario| scenario.to_json());
         let is_unfinished = self.found.as_ref().is_some_and(|(_, shrinking)| shrinking.has_given_up());
         let notes = self.notes.iter().cloned().chain(is_unfinished.then(|| UNFINISHED.into())).collect();
-        Findings { tried: self.tried, counterexample, notes }
+        let falls_short = self.subjects.iter().any(|(_, sizes)| sizes.shortfall.is_some());
+        Findings { tried: self.tried, counterexample, notes, falls_short }
     }
 }
 

@@ -11,6 +11,8 @@ use crate::prelude::*;
 
 /// The most rows that shrinking may run. Only an input that needs thousands of rows uses them up.
 const BUDGET: usize = 6_000_000;
+/// The most runs that it may take, however small they are.
+const MOST_RUNS: usize = 10_000;
 /// An input of up to this many rows is tried with each of its cells changed.
 const READABLE: usize = 64;
 
@@ -27,6 +29,8 @@ enum Move {
     LowerLimit(u64),
     LowerThreshold(u64),
     LowerServers(u64),
+    /// Removes a lookup table, and its join.
+    RemoveLookup(usize),
     /// Numbers the keys 1, 2, 3 in the order in which they come.
     Renumber,
     /// Gives `count` rows of the first table the key 1.
@@ -38,6 +42,8 @@ enum Move {
     JoinSegment(usize),
     /// Lowers the time of a row, and of all the others that have that time.
     LowerTime(usize, u64),
+    /// Lowers the time of a row and all later times, which keeps the distances between them.
+    LowerTimesFrom(usize, u64),
 }
 
 pub(super) struct Shrinking {
@@ -46,16 +52,17 @@ pub(super) struct Shrinking {
     moves: Vec<Move>,
     has_shrunk: bool,
     rows_run: usize,
+    runs: usize,
 }
 
 impl Shrinking {
     pub fn new(input: Input) -> Self {
-        Self { smallest: input, moves: Vec::new(), has_shrunk: true, rows_run: 0 }
+        Self { smallest: input, moves: Vec::new(), has_shrunk: true, rows_run: 0, runs: 0 }
     }
 
     /// Whether it has stopped for its budget, and not because nothing more can go.
     pub fn has_given_up(&self) -> bool {
-        self.rows_run >= BUDGET
+        self.rows_run >= BUDGET || self.runs >= MOST_RUNS
     }
 
     /// Tries the next move, and returns the rows that it ran. `None` means that nothing more can go.
@@ -64,12 +71,13 @@ impl Shrinking {
             self.moves = moves(&self.smallest, mechanism);
             self.moves.reverse();
         }
-        let next = self.moves.pop().filter(|_| self.rows_run < BUDGET)?;
+        let next = self.moves.pop().filter(|_| !self.has_given_up())?;
         let Some(smaller) = next.apply(&self.smallest).filter(|smaller| *smaller != self.smallest) else {
             return Some(0);
         };
         let rows = smaller.rows.len();
         self.rows_run += rows;
+        self.runs += 1;
         if goes_wrong(&smaller) {
             self.smallest = smaller;
             self.has_shrunk = true;
@@ -94,6 +102,7 @@ fn moves(input: &Input, mechanism: Mechanism) -> Vec<Move> {
     let mut moves = Vec::from_iter(halvings(input.servers).map(Move::LowerServers));
     if mechanism == Mechanism::Join {
         moves.extend([Move::Renumber, Move::FirstKey { from: 0, count: rows }]);
+        moves.extend((1..=input.lookups).rev().map(Move::RemoveLookup));
     }
     // Rows are mostly alike, so cutting at a few places finds how many are needed in a few runs.
     moves.extend(counts.clone().flat_map(|count| removals(0, count).chain(removals(rows / 8, count))));
@@ -106,7 +115,8 @@ fn moves(input: &Input, mechanism: Mechanism) -> Vec<Move> {
     }
     for row in (0..rows).filter(|_| rows <= READABLE) {
         moves.extend([Move::FirstKey { from: row, count: 1 }, Move::JoinSegment(row)]);
-        moves.extend(halvings(input.rows[row].time).map(|step| Move::LowerTime(row, step)));
+        let steps = halvings(input.rows[row].time);
+        moves.extend(steps.flat_map(|step| [Move::LowerTimesFrom(row, step), Move::LowerTime(row, step)]));
     }
     moves
 }
@@ -128,6 +138,15 @@ impl Move {
             Self::LowerLimit(step) => return Some(smaller.with_limit(lowered(input.limit, step)?)),
             Self::LowerThreshold(step) => smaller.threshold = lowered(input.threshold, step)?,
             Self::LowerServers(step) => smaller.servers = lowered(input.servers, step)?,
+            Self::RemoveLookup(table) => {
+                smaller.lookups = lowered(input.lookups as u64, 1).filter(|_| table <= input.lookups)? as usize;
+                smaller.rows.retain(|row| row.table != table);
+                smaller.rows.iter_mut().filter(|row| row.table > table).for_each(|row| row.table -= 1);
+            }
+            Self::LowerTimesFrom(row, step) => {
+                let time = Some(input.rows.get(row)?.time).filter(|&time| time >= step)?;
+                smaller.rows.iter_mut().filter(|row| row.time >= time).for_each(|row| row.time -= step);
+            }
             Self::Renumber => renumber(&mut smaller.rows),
             Self::Truncate(count) => smaller.rows.truncate(input.rows.len().checked_sub(count)?),
             Self::FirstKey { from, count } => {

@@ -1,16 +1,18 @@
 //! How large the made-up inputs are. A rule such as `flushes > 500` is right on every input that is too small for it.
 
 use super::Mechanism;
+use crate::formula::Number;
 use crate::hash::Random;
+use crate::limits::{JOINS, SEGMENTS};
+use crate::plan::bind_formula;
 use crate::prelude::*;
-use crate::query::Expr;
 use crate::scenario::Scenario;
 use crate::text::grouped;
 
 /// Most inputs have at most this many rows.
 const SMALL: u64 = 40;
 /// No input has more rows in its first table than this.
-const LARGEST: u64 = 30_000;
+pub(super) const LARGEST: u64 = 30_000;
 /// An input is made up to this many times as large as a constant.
 const BEYOND: u64 = 4;
 /// About the year 2970, in milliseconds.
@@ -21,32 +23,34 @@ pub(super) struct Sizes {
     constants: Vec<u64>,
     /// Whether they are times and not counts of rows.
     are_times: bool,
+    /// Says so if no input can reach one of the rule's constants.
+    pub shortfall: Option<String>,
 }
 
 impl Sizes {
     pub fn of(scenario: &Scenario, mechanism: Mechanism) -> Self {
+        let guard = scenario.join_settings().guard;
+        let settings =
+            [("ratio", Number::Millionths(guard.ratio.millionths() as i64)), ("min_rows", Number::count(guard.floor))];
         let mut numbers: Vec<f64> = Vec::new();
-        let rules = mechanism.questions().iter().filter_map(|question| scenario.rules.get(question.name));
-        for mut expr in rules.filter_map(|rule| rule.expr().cloned()) {
-            expr.each(&mut |part| {
-                if let Expr::Number(digits) = part {
-                    numbers.extend(digits.parse::<f64>());
-                }
-            });
+        for question in mechanism.questions() {
+            let formula = scenario.rules.get(question.name).and_then(|rule| bind_formula(question, rule).ok());
+            numbers.extend(formula.iter().flat_map(|formula| formula.constants(&settings)));
         }
         if mechanism == Mechanism::Join {
-            numbers.extend(join_constants(scenario));
+            numbers.extend(guard_constants(scenario));
         }
         let mut constants = Vec::from_iter(numbers.into_iter().flat_map(scales_of).filter(|&scale| scale > 2));
+        let shortfall = shortfall(scenario, mechanism, &constants);
+        if mechanism == Mechanism::Join {
+            // Each lookup adds a row to those that are read, so a ratio near the number of joins takes more facts to pass.
+            let ratios = constants.iter().filter(|&&constant| constant < JOINS.most);
+            constants.extend(Vec::from_iter(ratios.map(|ratio| ratio * JOINS.most)));
+            constants.extend(Some(scenario.join_settings().rows_limit).filter(|&limit| limit > 2));
+        }
         constants.sort_unstable();
         constants.dedup();
-        Self { constants, are_times: mechanism == Mechanism::Window }
-    }
-
-    /// Says so if no input can reach one of the constants.
-    pub fn note(&self) -> Option<String> {
-        let beyond = self.constants.iter().find(|&&constant| constant >= LARGEST && !self.are_times)?;
-        Some(format!("No input has more than {} rows, so none reaches {}.", grouped(LARGEST), grouped(*beyond)))
+        Self { constants, are_times: mechanism == Mechanism::Window, shortfall }
     }
 
     pub fn any_constant(&self, below: u64, random: &mut Random) -> Option<u64> {
@@ -84,17 +88,27 @@ impl Sizes {
     }
 }
 
+fn shortfall(scenario: &Scenario, mechanism: Mechanism, constants: &[u64]) -> Option<String> {
+    let beyond = |most: u64, what: &str| {
+        let constant = constants.iter().filter(|&&constant| constant >= most).min()?;
+        Some(format!("No input has more than {} {what}, so none reaches {}.", grouped(most), grouped(*constant)))
+    };
+    let is_read = |name: &&str| scenario.rules.values().any(|rule| rule.names(name));
+    let counts_segments = ["flushes", "segments_consumed", "segments_total"].iter().any(is_read);
+    match mechanism {
+        Mechanism::Window => beyond(LATEST, "as a time"),
+        Mechanism::Distinct if counts_segments => beyond(SEGMENTS.most, "segments"),
+        _ => beyond(LARGEST, "rows"),
+    }
+}
+
 /// The options that the guard compares counts with.
-fn join_constants(scenario: &Scenario) -> Vec<f64> {
+fn guard_constants(scenario: &Scenario) -> Vec<f64> {
     let settings = scenario.join_settings();
     let rule = scenario.rules.get(crate::join::CANCEL.name);
     let is_read = |name: &str| rule.map_or(settings.guard.is_on(), |rule| rule.names(name));
     let ratio = settings.guard.ratio.millionths() as f64 / crate::setting::Domain::ONE as f64;
-    let constants = [
-        is_read("ratio").then_some(ratio),
-        is_read("min_rows").then_some(settings.guard.floor as f64),
-        Some(settings.rows_limit as f64),
-    ];
+    let constants = [is_read("ratio").then_some(ratio), is_read("min_rows").then_some(settings.guard.floor as f64)];
     constants.into_iter().flatten().collect()
 }
 

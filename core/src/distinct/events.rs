@@ -9,6 +9,8 @@ pub struct Outline {
     pub servers: u32,
     pub segments: u32,
     pub docs: u64,
+    /// The segments that the scan's filter rules out, in order. They reach a leaf empty, and are never read.
+    pub skipped: Vec<u32>,
 }
 
 /// One step of one leaf, with the state that it left.
@@ -122,6 +124,11 @@ pub struct Sketch {
 pub struct LeafState {
     pub scanned: u32,
     pub merged: u32,
+    /// Its share of those in [`Totals`].
+    pub docs_scanned: u64,
+    pub position: u64,
+    /// The rows that were read for its segments, whether or not they passed the filter.
+    pub rows_read: u64,
     pub slots_used: u32,
     pub blocked_workers: u32,
     pub accumulated: u64,

@@ -66,7 +66,9 @@ impl Leaf {
             self.reader = Some(Reader::open(&mut self.input, shared));
         }
         if let Some(reader) = &mut self.reader {
+            let read_before = cx.trace.counters.rows_read;
             let is_finished = reader.step(&mut self.input, shared, cx)?;
+            self.state.rows_read = self.state.rows_read + cx.trace.counters.rows_read - read_before;
             if let Some(reader) = self.reader.take_if(|_| is_finished) {
                 self.enqueue(reader.scanned, shared, cx);
             }
@@ -97,6 +99,7 @@ impl Leaf {
         let action = Action::Scan { segment, docs: scanned.docs, values: scanned.table.len() };
         let details = details(shared, &scanned.table.values, |_| false);
         self.state.scanned += 1;
+        self.state.docs_scanned += scanned.docs;
         shared.totals.segments_scanned += 1;
         shared.totals.docs_scanned += scanned.docs;
         // Pinot's blocking operator needs no segment after one that holds the limit by itself.
@@ -124,6 +127,7 @@ impl Leaf {
         let added = self.accumulator.len() - held_before;
         self.accumulator.trim(&shared.spec, shared.config.cap());
         self.state.merged += 1;
+        self.state.position += scanned.segment.rows;
         shared.totals.segments_merged += 1;
         shared.totals.position += scanned.segment.rows;
         self.note_memory(shared);

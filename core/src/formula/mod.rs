@@ -4,6 +4,7 @@
 //! over those names. Once the planner has typed it, it is a [`Formula`], which runs on the engine's own evaluator as if
 //! the numbers were a table of one row. An expression has no loops, so a rule cannot hang a run.
 
+mod constants;
 mod question;
 mod rule;
 
@@ -45,7 +46,7 @@ impl Formula {
 
     /// What [`Self::holds`] would say, at a moment when the rule is not really asked.
     pub fn would_hold(&self, values: &[Number]) -> bool {
-        self.evaluate(values) == Ok(Some(1))
+        self.evaluate(&self.expr, values) == Ok(Some(1))
     }
 
     /// Asks for a time. It is `None` once the rule has failed.
@@ -61,16 +62,17 @@ impl Formula {
             return None;
         }
         self.times_asked.update(|times| times + 1);
-        let answer = self.evaluate(values).map_err(|error| error.message).and_then(read);
+        let answer = self.evaluate(&self.expr, values).map_err(|error| error.message).and_then(read);
         answer.inspect_err(|cause| self.fail(cause, values)).ok()
     }
 
-    fn evaluate(&self, values: &[Number]) -> Result<Option<i64>> {
+    /// `part` is the rule's expression, or one within it.
+    fn evaluate(&self, part: &Expr, values: &[Number]) -> Result<Option<i64>> {
         let mut row = self.row.borrow_mut();
         for (vector, value) in row.vectors.iter_mut().zip(values) {
             vector.set(0, value.cell());
         }
-        Ok(self.expr.evaluate(&row)?.cell(0))
+        Ok(part.evaluate(&row)?.cell(0))
     }
 
     fn whole_number(&self, word: i64) -> Option<i64> {

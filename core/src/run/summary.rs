@@ -150,12 +150,13 @@ impl Outline {
             }
             Kind::Distinct(spec) if self.distinct.is_none() => {
                 // Above any other source, the size of the input is not known until the run has ended.
-                let table = if let Kind::Scan(scan) = &node.inputs[0].source().kind { Some(&scan.table) } else { None };
+                let scan = if let Kind::Scan(scan) = &node.inputs[0].source().kind { Some(scan) } else { None };
                 self.distinct = Some(distinct::Outline {
                     config: distinct::Config::new(&settings.distinct, spec.clauses),
                     servers: node.inputs[0].servers as u32,
-                    segments: table.map_or(0, |table| table.segments() as u32),
-                    docs: table.map_or(0, |table| table.docs()),
+                    segments: scan.map_or(0, |scan| scan.table.segments() as u32),
+                    docs: scan.map_or(0, |scan| scan.table.docs()),
+                    skipped: scan.map(|scan| scan.skipped_segments()).unwrap_or_default(),
                 });
                 Stage::Distinct
             }

@@ -32,6 +32,10 @@ pub struct Spec {
 }
 
 impl Spec {
+    pub fn skipped_segments(&self) -> Vec<u32> {
+        (0..self.table.segments()).filter(|&segment| self.skips(segment)).map(|segment| segment as u32).collect()
+    }
+
     pub(super) fn skips(&self, segment: usize) -> bool {
         !self.table.segment(segment).is_empty() && self.skip_rule.as_ref().is_some_and(|rule| rule.skips(segment))
     }

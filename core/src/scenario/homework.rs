@@ -9,6 +9,7 @@ use super::{QUESTIONS, RuleChanges, Scenario, VERSION, settings};
 use crate::formula::{Question, Rule};
 use crate::json::{self, is_default};
 use crate::prelude::*;
+use crate::query::tokens;
 use crate::table::Value;
 use crate::text::{excerpt, joined};
 
@@ -89,6 +90,32 @@ impl Goal {
             answer.rules.insert(rule.name.into(), own.rules.get(rule.name).cloned());
         }
         answer
+    }
+
+    /// Whether an attempt has anything of the learner's own. Spacing, comments and case do not make a rule another,
+    /// and where a rule must survive, removing it is not writing one.
+    pub fn is_tried(&self, given: &Scenario, attempt: &Scenario) -> bool {
+        let words = |scenario: &Scenario, question: &Question| {
+            let sql = scenario.rules.get(question.name).map_or(scenario.built_in_rule(question), Rule::sql);
+            Vec::from_iter(tokens(sql).iter().filter(|token| token.text != ";").map(|token| token.text.to_lowercase()))
+        };
+        let is_written = |rule: &Question| self.survive == 0 || attempt.rules.contains_key(rule.name);
+        self.settings().any(|setting| setting.get(attempt) != setting.get(given))
+            || self.rules().any(|rule| is_written(rule) && words(attempt, rule) != words(given, rule))
+    }
+
+    /// Gives `scenario` whatever `from` has for the things that may change. Settings belong to their tables, so a
+    /// counterexample keeps its own.
+    pub fn copy_choices(&self, from: &Scenario, scenario: &mut Scenario) {
+        for setting in self.settings() {
+            if scenario.tables.keys().eq(from.tables.keys()) && setting.get(scenario) != setting.get(from) {
+                setting.set(scenario, setting.get(from));
+            }
+        }
+        for rule in self.rules() {
+            scenario.rules.remove(rule.name);
+            scenario.rules.extend(from.rules.get(rule.name).map(|own| (rule.name.into(), own.clone())));
+        }
     }
 
     /// The step's scenario with an answer's changes, unless the goal does not allow one of them.

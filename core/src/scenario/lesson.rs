@@ -120,6 +120,13 @@ impl LessonStep {
     pub fn is_marked(&self) -> bool {
         self.answer.is_some() || self.number.is_some() || self.goal.is_some()
     }
+    /// Whether a number is near enough to the right one. Binary fractions put 0.4 a hair more than 0.1 from 0.3, so
+    /// their rounding is allowed for.
+    pub fn accepts(&self, given: f64, right: f64) -> bool {
+        let rounding = if self.within > 0.0 { 2.0 * f64::EPSILON * (given.abs() + right.abs()) } else { 0.0 };
+        (given - right).abs() <= self.within + rounding
+    }
+
     /// Whether an answer is of the kind that the step asks for. An empty one fits any question.
     pub fn takes(&self, answer: &Answer) -> bool {
         let has_changes = !answer.set.is_empty() || !answer.rules.is_empty();
@@ -170,5 +177,23 @@ impl Lesson {
             })
         };
         self.steps.iter().enumerate().map(next).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_at_the_edge_of_within_is_right_and_one_past_it_is_not() {
+        let tenths = |count: i32| f64::from(count) / 10.0;
+        for (right, within) in (-300..300).flat_map(|right| (0..30).map(move |within| (right, within))) {
+            let step = LessonStep { within: tenths(within), ..LessonStep::default() };
+            for side in [-1, 1] {
+                let edge = tenths(right + side * within);
+                assert!(step.accepts(edge, tenths(right)), "{right} {within}");
+                assert!(!step.accepts(edge + f64::from(side) * 1e-9, tenths(right)), "{right} {within}");
+            }
+        }
     }
 }

@@ -64,8 +64,7 @@ impl Described {
         let refuse = |field: &str, message| Err(Error::new(ErrorKind::Setting, field, message));
         let too_many = |than: &str, most: i64| {
             let (own, most) = (text(self.per_segment), text(most));
-            let message =
-                format!("A segment cannot have more values than {than}, {most}, but perSegment gives it {own}.");
+            let message = format!("A segment cannot have more values than {than}, {most}, but it is given {own}.");
             refuse("tables.described.perSegment", message)
         };
         let possible = self.possible_cardinality();
@@ -78,7 +77,7 @@ impl Described {
         }
         if is_far {
             let message = format!(
-                "With {} values in each (perSegment), the segments hold at most {} between them, but cardinality is {}.",
+                "With {} values in each, the segments hold at most {} between them, but the table's cardinality is {}.",
                 text(self.per_segment),
                 text(possible),
                 text(self.cardinality)

@@ -270,6 +270,10 @@ fn a_counterexample_goes_wrong_by_itself_and_has_no_row_to_spare() {
         ("distinctExit", "target > 5000", 2),
         ("joinCancel", "joined > original", 3),
         ("joinCancel", "largest_join > 1000", 1_002),
+        ("joinCancel", "largest_join > 10 * 10", 102),
+        ("joinCancel", "largest_join / 20 > 20", 402),
+        ("joinCancel", "SQRT(largest_scan) > 15 AND joined > 0", 227),
+        ("timerAt", "rowtime + rowtime // 3600000", 1),
         ("timerAt", "rowtime + 1", 1),
         ("timerAt", "rowtime - rowtime % 1000 + 999", 1),
         ("timerAt", "CASE WHEN rowtime > 1000000000 THEN rowtime + 5 ELSE rowtime END", 1),
@@ -279,6 +283,17 @@ fn a_counterexample_goes_wrong_by_itself_and_has_no_row_to_spare() {
         assert_eq!(segments.map(Vec::len).sum::<usize>(), rows, "{sql}");
         let report = cutoff_core::run(&counterexample).unwrap();
         assert!(report.status != Status::Complete || report.over.unwrap().rows_held_back > 0, "{sql}");
+    }
+}
+
+#[test]
+fn a_guard_that_suits_only_so_many_joins_is_broken_by_a_query_with_more() {
+    for ratio in [1, 2, 5, 11] {
+        let mut scenario = joins(&[vec![1]], vec![1], vec![1]);
+        scenario["sql"] = json!("SELECT k FROM f JOIN a USING (k)");
+        scenario["challenge"] = json!({"tries": 2_000});
+        let found = run(with_rule(scenario, "joinCancel", &format!("joined > {ratio} * original"))).challenge.unwrap();
+        assert!(found.counterexample.unwrap().query.unwrap().joins.len() > ratio);
     }
 }
 

@@ -98,6 +98,47 @@ pub fn bytes(bytes: u64) -> String {
     format!("{}\u{a0}{}", significant(bytes as f64 / (1u64 << (10 * power)) as f64, 3), units[power as usize])
 }
 
+/// The same rounded up, so that a budget of what it says is enough.
+pub fn bytes_needed(needed: u64) -> String {
+    let unit = (1u64 << (10 * (needed.max(1).ilog2() / 10).min(4))) as f64;
+    let amount = needed as f64 / unit;
+    let step = if amount < 10.0 {
+        0.01
+    } else if amount < 100.0 {
+        0.1
+    } else {
+        1.0
+    };
+    bytes(((amount / step).ceil() * step * unit).ceil() as u64)
+}
+
+/// A typed amount of memory, such as `80 MiB`. A number alone is in KiB.
+pub fn read_bytes(text: &str) -> Option<f64> {
+    let (number, unit) = text.trim().split_at(text.trim().trim_end_matches(char::is_alphabetic).len());
+    let unit = unit.to_lowercase();
+    let power = |prefix: &str| ["k", "m", "g", "t"].iter().position(|own| *own == prefix).map(|place| place as i32 + 1);
+    let size = match unit.as_str() {
+        "" => 1024.0,
+        "b" | "byte" | "bytes" => 1.0,
+        _ => match unit.strip_suffix("ib").unwrap_or(&unit) {
+            decimal if let Some(prefix) = decimal.strip_suffix('b') => 1000f64.powi(power(prefix)?),
+            binary => 1024f64.powi(power(binary)?),
+        },
+    };
+    Some(read_number(number)? * size).filter(|bytes| *bytes >= 0.0)
+}
+
+/// An error for someone who has filled in a form, and has never seen the scenario's JSON that its path refers to. A path
+/// into a table's rows stays, since only someone who wrote that JSON meets it.
+pub fn objection(error: &cutoff_core::Error) -> String {
+    let is_in_rows = error.field.starts_with("tables.") && error.field.contains('[');
+    let cause = error.message.strip_prefix(&format!("{}: ", error.field)).filter(|_| !is_in_rows);
+    match cause.zip(error.field.split('.').nth(1)) {
+        Some((cause, table)) => format!("Table {table}: {cause}"),
+        None => error.message.clone(),
+    }
+}
+
 pub fn duration(milliseconds: u64) -> String {
     let units =
         [(172_800_000, 86_400_000, "days"), (7_200_000, 3_600_000, "h"), (120_000, 60_000, "min"), (1_000, 1_000, "s")];
@@ -129,6 +170,16 @@ pub fn setting(setting: &Setting, value: Option<i64>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_memory_that_is_asked_for_is_enough_when_it_is_typed_back() {
+        for needed in (0..30_000).map(|step| 1.001f64.powi(step) as u64) {
+            let budget = read_bytes(&bytes_needed(needed)).unwrap();
+            assert!((needed as f64..=needed as f64 * 1.011).contains(&budget), "{needed}: {budget}");
+        }
+        let read = ["80 MiB", "80mb", "2g", "1,000", "80 furlongs", "-1", "MiB"].map(read_bytes);
+        assert_eq!(read, [Some(83_886_080.0), Some(8e7), Some(2_147_483_648.0), Some(1_024_000.0), None, None, None]);
+    }
 
     #[test]
     fn rounding_keeps_the_digits_that_matter() {

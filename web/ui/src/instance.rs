@@ -10,7 +10,7 @@ use yew::{AppHandle, Renderer};
 
 use crate::host::{Host, thrown};
 use crate::shell::{App, Props, figure};
-use crate::state::{Action, Attributes, Brought, Dispatcher, Mark, OwnTable, State, Statement, Status};
+use crate::state::{Action, Attributes, Brought, Dispatcher, OwnTable, State, Statement, Status};
 use crate::state::{setting_in, statements_of};
 use crate::{controls, format, pages};
 
@@ -80,6 +80,7 @@ pub struct About {
     has_figure: bool,
     /// Whether the page has changed since the run on screen, and no new run is coming.
     is_outdated: bool,
+    has_lesson: bool,
     /// Whether a run is awaited.
     is_busy: bool,
     /// The names and labels of those that an embed can expose.
@@ -178,6 +179,11 @@ impl Instance {
         Ok(())
     }
 
+    #[wasm_bindgen(js_name = pauseAt)]
+    pub fn pause_at(&self, cursor: usize) {
+        self.dispatcher.dispatch(Action::Seek(cursor));
+    }
+
     pub fn pause(&self) {
         self.dispatcher.dispatch(Action::Step(0));
     }
@@ -205,6 +211,14 @@ impl Instance {
         Ok(document.to_json())
     }
 
+    /// The open lesson as its teacher handed it out.
+    #[wasm_bindgen(js_name = lessonStart)]
+    pub fn lesson_start(&self, with_rows: bool, data: Ts<Data>) -> Result<String, JsError> {
+        let mut start = self.dispatcher.state().lesson_start(with_rows).ok_or(JsError::new("No lesson is open."))?;
+        start.data = data.to_rust()?.0;
+        Ok(start.to_json())
+    }
+
     pub fn about(&self) -> Result<Ts<About>, JsError> {
         let state = self.dispatcher.state();
         let settings = pages::face(&state, &state.lab().scenario).settings_of(&state.lab().scenario);
@@ -216,6 +230,7 @@ impl Instance {
             steps: state.lab().shown().map(|run| run.steps().collect()).unwrap_or_default(),
             has_figure: state.lab().shown().is_some_and(|run| figure::page_of(&state, run).is_some()),
             is_outdated: state.lab().is_outdated(),
+            has_lesson: state.course().is_some(),
             is_busy: matches!(state.lab().status, Status::Running(_)),
             settings: settings.iter().map(|setting| (setting.name, setting.label)).collect(),
             files: with_files().filter_map(|(_, source)| source.file_request()).collect(),
@@ -228,11 +243,9 @@ impl Instance {
         Ok(about.into_ts()?)
     }
 
-    /// One sentence about a step, or else the cursor's event, for text that leaves the page.
-    pub fn describe(&self, step: Option<u32>, with_rows: bool) -> String {
-        let state = self.dispatcher.state();
-        let at_step = step.zip(state.lab().shown()).map(|(step, run)| run.find(Mark::Step(step as usize)));
-        pages::shared_sentence(&state, at_step.unwrap_or(state.lab().cursor), with_rows).lead
+    /// One sentence about the event at a cursor, for text that leaves the page.
+    pub fn describe(&self, cursor: usize, with_rows: bool) -> String {
+        pages::shared_sentence(&self.dispatcher.state(), cursor, with_rows).lead
     }
 
     pub fn note(&self, link: &str, with_rows: bool) -> String {

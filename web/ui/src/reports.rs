@@ -7,7 +7,7 @@ use wasm_bindgen::JsValue;
 
 use crate::format::readable;
 
-const NULL: &str = "null";
+pub const NULL: &str = "null";
 
 /// The reports of a lesson's steps so far, of which the last is this step's. A figure has just one.
 #[derive(Clone, Default)]

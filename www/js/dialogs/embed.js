@@ -61,15 +61,19 @@ export async function showEmbed(lab, withData) {
       change(value);
       if (options().parts === "") throw new Error("A compact figure needs at least one part.");
       preview.app.embed(readAttributes((name) => options()[name]));
-      const start = choices.step;
+      const [start, cursor] = [choices.step, choices.startingCursor()];
       const scenario = await lab.scenario(withData, stepNumber(start));
       const fragment = await encodeLink(scenario);
-      if (start !== choices.step) return;
-      [code, alt] = [fragment, lab.app.describe(stepNumber(start), withData)];
+      if (start !== choices.step || cursor !== choices.startingCursor()) return;
+      [code, alt] = [fragment, lab.app.describe(cursor, withData)];
       await preview.open(scenario);
     });
 
-  const savePicture = dialog.act(() => {
+  const savePicture = dialog.act(async () => {
+    // The preview may have played on, and the picture must show the step that its text describes.
+    preview.app.pauseAt(choices.startingCursor());
+    await new Promise(requestAnimationFrame);
+    shadow.getAnimations().forEach((animation) => animation.cancel());
     const drawn = options().parts ? "section.rule, .stages, p.caption" : ".story, .stages";
     const parts = [...preview.root.querySelectorAll(drawn)];
     if (parts.length === 0) throw new Error("The picture shows the sentence and the stage. Tick one of them.");

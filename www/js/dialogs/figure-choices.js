@@ -60,6 +60,14 @@ export class FigureChoices {
     return step < 0 ? "" : String(step);
   }
 
+  /** Where the figure's cursor stands when it opens, which is never outside From and To. */
+  startingCursor() {
+    const { steps, cursor } = this.#about;
+    const cursorAt = (/** @type {string} */ step) =>
+      step ? steps.at({ start: 0, end: -1 }[step] ?? Number(step)) : undefined;
+    return Math.min(Math.max(cursorAt(this.step) ?? cursor, cursorAt(this.from) ?? 0), cursorAt(this.to) ?? Infinity);
+  }
+
   /** @returns {Record<string, string>} */
   attributes() {
     const { step, from, to, theme, autoplay, loop } = this;

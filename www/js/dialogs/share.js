@@ -13,7 +13,7 @@ const GITHUB_COMMENT_CHARACTERS = 65_536;
 export async function showShare(lab) {
   lab.app.pause();
   let about = lab.about();
-  let [withData, link, note] = [false, "", ""];
+  let [withData, link, lessonLink, note] = [false, "", "", ""];
   /** What the link and the note are made from. */
   let basis = "";
 
@@ -28,12 +28,12 @@ export async function showShare(lab) {
       lab.app.note("", withData),
     ]);
     if (wanted === basis) return;
-    [basis, link, note] = [wanted, "", ""];
+    [basis, link, lessonLink, note] = [wanted, "", "", ""];
     await dialog.act(async () => {
       dialog.draw();
-      const made = await lab.link(withData);
+      const [made, toStart] = await Promise.all([lab.link(withData), about.hasLesson ? lab.lessonLink(withData) : ""]);
       // A link with rows must never come to stand under a box that has been unticked meanwhile.
-      if (wanted === basis) [link, note] = [made, lab.app.note(made, withData)];
+      if (wanted === basis) [link, lessonLink, note] = [made, toStart, lab.app.note(made, withData)];
     })();
   }
   lab.addEventListener("change", renew);
@@ -97,10 +97,17 @@ export async function showShare(lab) {
       `The note has ${note.length.toLocaleString("en")} characters, and a comment takes 65,536. Attach the file instead.`,
     );
 
+  const lessonStart = () =>
+    html`<section class="card">
+      <h3>A link to the start of the lesson</h3>
+      ${dialog.copyable("the lesson's link", lessonLink, 1)}
+      <p class="note">This is the one to hand out. Neither link holds your answers, or your solution of a goal.</p>
+    </section>`;
+
   const own = () => (about.hasProfile ? "rows, profiles and file names" : "rows");
 
   const view = () => html`
-    ${about.isOutdated ? outdated() : nothing}
+    ${about.isOutdated ? outdated() : nothing} ${about.hasLesson ? lessonStart() : nothing}
     <section class="card">
       <h3>A link to this step</h3>
       ${dialog.copyable("the link", link, 1)} ${lab.assets.source.site ? nothing : hosting()}

@@ -8,6 +8,7 @@ const lab = /** @type {HTMLElement & {scenario: string | object, seek(step: numb
 for (const [name, value] of new URLSearchParams(location.search)) {
   if (ATTRIBUTES.includes(name)) lab.setAttribute(name, value);
 }
+lab.classList.add("framed");
 const follow = () => location.hash && (lab.scenario = location.hash);
 follow();
 addEventListener("hashchange", follow);

@@ -1,10 +1,10 @@
 // `cutoff check`: runs the lessons and the figures in an author's files, and finds what they say that is false.
 import { dirname, resolve } from "node:path";
-import markdownIt from "markdown-it";
 import { parse } from "node-html-parser";
 import { ATTRIBUTES } from "../embed/attributes.js";
 import { messageOf, refusal } from "../errors.js";
 import { withLab } from "./headless.js";
+import { renderMarkdown } from "./markdown.js";
 import { readText } from "./run.js";
 
 /** @typedef {import("node-html-parser").HTMLElement} Element */
@@ -107,8 +107,7 @@ async function checkFile(file) {
   if (/\.json$/i.test(file)) {
     return { runs: 1, faults: await withLab({ text, folder, attributes: {} }, (lab) => lab.faults([])) };
   }
-  // Rendering the Markdown leaves out the elements that it only quotes as code.
-  const page = parse(/\.(mdx?|markdown)$/i.test(file) ? markdownIt({ html: true }).render(text) : text);
+  const page = parse(/\.(mdx?|markdown)$/i.test(file) ? renderMarkdown(text, /\.mdx$/i.test(file)) : text);
   const figures = page.querySelectorAll("cutoff-lab");
   const faults = straysOf(page);
   for (const [index, figure] of figures.entries()) {

@@ -10,7 +10,11 @@ use crate::widgets::{choices, group, note, refusal, select, text_field};
 
 /// What goes under a setting's control: its name, the engine's objection to it, and its help.
 pub(super) fn control_footer(cx: &Cx, setting: &Setting) -> Html {
-    let refused = cx.lab().refusal().filter(|error| error.field.eq_ignore_ascii_case(&setting.path()));
+    // The path of an error in a table begins with that table's own.
+    let (path, within_table) = (setting.path(), format!(".{}", setting.path()));
+    let refused = cx.lab().refusal();
+    let refused =
+        refused.filter(|error| error.field.eq_ignore_ascii_case(&path) || error.field.ends_with(&within_table));
     let whose = match setting.origin {
         Origin::Cutoff => " (Cutoff's own)",
         Origin::ImpalaProposal => " (proposed)",

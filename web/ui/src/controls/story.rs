@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::format::counted;
 use crate::state::{Action, Status};
 use crate::view::{Cx, Sentence};
-use crate::widgets::{button, group, note, problem, progress};
+use crate::widgets::{button, group, note, problem, progress, refusal};
 
 /// `sentence` is what the page says at the cursor, and `beside_rule` goes at the end of its rule's line.
 pub fn story(cx: &Cx, sentence: Sentence, beside_rule: Html) -> Html {
@@ -73,9 +73,9 @@ pub fn run_status(cx: &Cx) -> Html {
             group("running", vec![progress("Running", share, cx.on(Action::Cancel))])
         }
         Status::Refused(error) if can_choose => {
-            group("halted", vec![problem(&error.message), note(&(files_needed(cx) + kept)), choose()])
+            group("halted", vec![refusal(Some(error)), note(&(files_needed(cx) + kept)), choose()])
         }
-        Status::Refused(error) => group("halted", vec![problem(&error.message), note(kept), retry()]),
+        Status::Refused(error) => group("halted", vec![refusal(Some(error)), note(kept), retry()]),
         Status::Cancelled => group("halted", vec![note(&format!("You cancelled the run. {kept}")), retry()]),
     }
 }

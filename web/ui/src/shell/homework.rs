@@ -3,6 +3,8 @@
 use cutoff_core::json;
 use cutoff_core::scenario::homework::{Answer, AnswerFile, Goal};
 use cutoff_core::text::joined;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use crate::controls::kept_field;
@@ -19,16 +21,35 @@ fn remarked(remark: &Remark) -> Html {
 /// How the prediction of the step before turned out.
 pub fn outcome(cx: &Cx, course: &Course, marks: &[Marked]) -> Option<Html> {
     let asked = course.step.checked_sub(1).filter(|&asked| course.lesson.steps[asked].is_prediction())?;
+    let is_open = cx.lab().answer(asked).is_none() && course.lesson.steps[asked].is_marked();
+    if is_open { Some(note("You have not answered the question. Back returns to it.")) } else { told(cx, asked, marks) }
+}
+
+/// No step follows the last, so it tells how its own prediction turned out.
+pub fn last_outcome(cx: &Cx, course: &Course, marks: &[Marked]) -> Option<Html> {
+    told(cx, course.step, marks).filter(|_| course.is_last() && course.lesson.steps[course.step].is_prediction())
+}
+
+fn told(cx: &Cx, asked: usize, marks: &[Marked]) -> Option<Html> {
     let remark = marks.iter().find(|marked| marked.step == asked)?.remarks.first()?;
-    let was_answered = cx.lab().answer(asked).is_some_and(|answer| answer != Answer::default());
-    Some(if was_answered { remarked(remark) } else { note(&remark.text) })
+    Some(if cx.lab().answer(asked)? == Answer::default() { note(&remark.text) } else { remarked(remark) })
+}
+
+/// The focus goes to the lesson's card first. Left where it was, a second Enter would answer the next question.
+fn give(cx: &Cx, event: &Event, answer: Answer) {
+    let card = event.target_dyn_into::<Element>().and_then(|target| target.closest(".lesson").ok()?);
+    if let Some(card) = card.as_ref().and_then(|card| card.dyn_ref::<HtmlElement>()) {
+        let _ = card.focus();
+    }
+    cx.send(Action::Answer(answer));
 }
 
 pub fn question(cx: &Cx, course: &Course, marks: Option<&[Marked]>) -> Html {
     let (step, given) = (&course.lesson.steps[course.step], cx.lab().answer(course.step).unwrap_or_default());
     let choice = |(number, text): (u32, &String)| {
-        let answer = Answer { choice: Some(number), ..Answer::default() };
-        toggle("", text, given.choice == Some(number), cx.on(Action::Answer(answer)))
+        let (cx, answer) = (cx.clone(), Answer { choice: Some(number), ..Answer::default() });
+        let choose = Callback::from(move |event: MouseEvent| give(&cx, &event, answer.clone()));
+        toggle("", text, given.choice == Some(number), choose)
     };
     let question = match &step.goal {
         Some(goal) => {
@@ -48,7 +69,7 @@ fn number(cx: &Cx, course: &Course) -> Html {
     let sender = cx.clone();
     let onsubmit = move |event: SubmitEvent| {
         event.prevent_default();
-        number.inspect(|_| sender.send(Action::Answer(Answer { number, ..Answer::default() })));
+        number.inspect(|_| give(&sender, &event, Answer { number, ..Answer::default() }));
     };
     let is_unreadable = number.is_none() && !text.trim().is_empty();
     html! {

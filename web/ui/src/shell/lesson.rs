@@ -11,7 +11,7 @@ use crate::state::{Action, Course};
 use crate::view::Cx;
 use crate::view::batch::use_settled;
 use crate::view::marks::Paper;
-use crate::widgets::{button, note, problem};
+use crate::widgets::{button, note, problem, refusal};
 
 #[component]
 pub fn Lesson(cx: &Cx) -> Html {
@@ -36,18 +36,19 @@ pub fn Lesson(cx: &Cx) -> Html {
 
     let reports = so_far.iter().map(report).collect::<Option<_>>().map(Reports);
     let marks = reports.as_ref().filter(|_| is_marked).map(|reports| paper.marks(reports, &attempts));
-    let refusal = answers.error().filter(|_| is_current).map(|error| problem(&error.message));
+    let error = answers.error().filter(|_| is_current);
     let (number, count) = (course.step + 1, course.scenarios.len());
-    let is_busy = marks.is_none() && refusal.is_none() && !awaits_files;
+    let is_busy = marks.is_none() && error.is_none() && !awaits_files;
     html! {
-        <section class="card guide lesson accent" aria-label="Lesson" aria-busy={is_busy.to_string()}>
+        <section class="card guide lesson accent" aria-label="Lesson" tabindex="-1" aria-busy={is_busy.to_string()}>
             <div class="heading"><h2>{&course.lesson.title}</h2><p class="note">{format!("{number} of {count}")}</p></div>
             <div class="stack" aria-live="polite">
                 {marks.as_ref().and_then(|marks| homework::outcome(cx, course, marks)).unwrap_or_default()}
                 {reports.as_ref().map(|reports| told(course, reports)).unwrap_or_default()}
                 {if reports.is_some() { homework::question(cx, course, marks.as_deref()) } else { Html::default() }}
+                {marks.as_ref().and_then(|marks| homework::last_outcome(cx, course, marks)).unwrap_or_default()}
                 {marks.as_ref().filter(|_| number == count).map(|marks| homework::score(cx, course, marks))}
-                {refusal}
+                {refusal(error)}
             </div>
             if !cx.state.is_on_script() {
                 <p class="note">
@@ -60,20 +61,23 @@ pub fn Lesson(cx: &Cx) -> Html {
     }
 }
 
-/// Back and Next. An embed has no other way into its lesson, so there it starts again instead of ending.
+/// Back, Next and the ways out. An embed has no other way into its lesson, so there it cannot be ended.
 fn way_on(cx: &Cx, course: &Course) -> Html {
-    let (is_last, is_embed) = (course.step + 1 == course.scenarios.len(), cx.state.embed.is_some());
-    let (label, next) = match (is_last, is_embed) {
-        (false, _) => ("Next", Action::Lesson(Some(course.step + 1))),
-        (true, false) => ("Finish", Action::Lesson(None)),
-        (true, true) => ("Start again", Action::RestartLesson),
-    };
+    let (is_last, is_embed, lab) = (course.is_last(), cx.state.embed.is_some(), cx.lab());
+    let (label, next) = if is_last { ("Finish", None) } else { ("Next", Some(course.step + 1)) };
     let back = Action::Lesson(Some(course.step.saturating_sub(1)));
+    let (again, restart) = match course.step == 0 && !lab.has_answers() {
+        true => (lab.has_earlier_answers().then_some("Undo Start again"), Action::RestoreAnswers),
+        false => (Some("Start again"), Action::RestartLesson),
+    };
     html! {
         <div class="buttons">
             <button title="Page Up" disabled={course.step == 0} onclick={cx.on(back)}>{"Back"}</button>
-            <button class="primary" title="Page Down" onclick={cx.on(next)}>{label}</button>
-            <button class="link" hidden={is_last || is_embed} onclick={cx.on(Action::Lesson(None))}>{"End the lesson"}</button>
+            <button class="primary" title="Page Down" hidden={is_last && is_embed} onclick={cx.on(Action::Lesson(next))}>{label}</button>
+            <span class="ways-out">
+                <button class="link" hidden={again.is_none()} onclick={cx.on(restart)}>{again}</button>
+                <button class="link" hidden={is_last || is_embed} onclick={cx.on(Action::Lesson(None))}>{"End the lesson"}</button>
+            </span>
         </div>
     }
 }

@@ -40,12 +40,35 @@ impl Course {
     fn answer_name(&self, step: usize) -> String {
         format!("answer {step} in {}", self.lesson.title)
     }
+
+    /// The names of all that the learner has answered or typed, each with the name that Start again moves it to.
+    fn names(&self) -> Vec<(String, String)> {
+        let of_step = |step| [self.answer_name(step), Self { step, ..self.clone() }.typed_name()];
+        (0..self.scenarios.len()).flat_map(of_step).map(|name| (name.clone(), format!("earlier {name}"))).collect()
+    }
+
+    pub fn is_last(&self) -> bool {
+        self.step + 1 == self.scenarios.len()
+    }
 }
 
 impl Lab {
-    /// What the learner answered at a step of the lesson.
+    /// What the learner answered at a step of the lesson. An earlier edition of it may have asked something else there.
     pub fn answer(&self, step: usize) -> Option<Answer> {
-        json::parse(self.kept(&self.course.as_ref()?.answer_name(step))?, "answer").ok()
+        let course = self.course.as_ref()?;
+        let answer = json::parse(self.kept(&course.answer_name(step))?, "answer").ok();
+        answer.filter(|answer| course.lesson.steps[step].takes(answer))
+    }
+
+    /// Whether the learner has answered or changed anything in the lesson.
+    pub fn has_answers(&self) -> bool {
+        let steps = self.course.as_ref().map_or(0, |course| course.scenarios.len());
+        (0..steps).filter_map(|step| self.answer(step)).any(|answer| answer != Answer::default())
+    }
+
+    /// Whether Start again has set answers aside.
+    pub fn has_earlier_answers(&self) -> bool {
+        self.course.iter().flat_map(Course::names).any(|(_, earlier)| self.kept.contains_key(&earlier))
     }
 
     fn keep_answer(&mut self, answer: &Answer) {
@@ -58,7 +81,7 @@ impl Lab {
         read_number(self.kept(&self.course.as_ref()?.typed_name())?).filter(|number| number.is_finite())
     }
 
-    /// The next step tells what was right, so only the first answer to a prediction counts, even if it is none.
+    /// The next step tells what was right, so only the first answer to a prediction counts.
     fn settle_prediction(&mut self, answer: &Answer) {
         let asking = self.course.as_ref().filter(|course| course.lesson.steps[course.step].is_prediction());
         if asking.is_some_and(|course| self.answer(course.step).is_none()) {
@@ -83,11 +106,41 @@ impl Lab {
         Some(attempt.unwrap_or_else(|| (**given).clone()))
     }
 
-    pub(super) fn forget_answers(&mut self) {
-        let Some(course) = &self.course else { return };
-        for step in 0..course.scenarios.len() {
-            self.kept.remove(&course.answer_name(step));
-            self.kept.remove(&Course { step, ..course.clone() }.typed_name());
+    /// Takes the learner's solution of the step's goal out of a scenario that is to leave the page.
+    pub(super) fn withhold_solution(&self, scenario: &mut Scenario) {
+        let Some((course, goal)) = self.course.as_ref().and_then(|course| Some((course, course.goal()?))) else {
+            return;
+        };
+        goal.copy_choices(&course.scenarios[course.step], scenario);
+    }
+
+    /// Puts it into one that is being opened, so that an earlier entry of the browser's history does not undo it.
+    pub(super) fn with_solution(&self, mut scenario: Scenario) -> Scenario {
+        let Some(course) = &self.course else { return scenario };
+        let is_begun = self.answer(course.step).is_some_and(|answer| answer != Answer::default());
+        if let Some((goal, own)) = course.goal().filter(|_| is_begun).zip(self.scripted()) {
+            goal.copy_choices(&own, &mut scenario);
+        }
+        scenario
+    }
+
+    /// Sets the answers aside, from where [`Self::restore_answers`] brings them back.
+    pub(super) fn set_answers_aside(&mut self) {
+        if self.has_answers() {
+            self.move_kept(self.course.iter().flat_map(Course::names).collect());
+        }
+    }
+
+    pub(super) fn restore_answers(&mut self) {
+        self.move_kept(self.course.iter().flat_map(Course::names).map(|(name, earlier)| (earlier, name)).collect());
+    }
+
+    fn move_kept(&mut self, moves: Vec<(String, String)>) {
+        for (from, to) in moves {
+            match self.kept.remove(&from) {
+                Some(text) => self.kept.insert(to, text),
+                None => self.kept.remove(&to),
+            };
         }
     }
 }
@@ -115,13 +168,27 @@ impl State {
 
     /// Whether the lesson is asking what will happen. Whatever would give that away is then hidden.
     pub fn is_predicting(&self) -> bool {
-        self.course().is_some_and(|course| course.lesson.steps[course.step].is_prediction()) && self.is_on_script()
+        // No step follows the last, so that one shows its own answer.
+        let is_revealed = |course: &Course| course.is_last() && self.lab().answer(course.step).is_some();
+        let is_asking = |course: &Course| course.lesson.steps[course.step].is_prediction() && !is_revealed(course);
+        self.course().is_some_and(is_asking) && self.is_on_script()
+    }
+
+    /// The lesson as its teacher handed it out.
+    pub fn lesson_start(&self, with_rows: bool) -> Option<Scenario> {
+        let Scenario { lesson, view, .. } = self.document(with_rows);
+        let mut lesson = lesson?;
+        let mut start = *lesson.start.take()?;
+        start.lesson = Some(lesson);
+        start.view.page = view.page;
+        Some(start)
     }
 
     /// Each step is an entry in the browser's history, so Back returns to the step before.
     pub(super) fn teach(&mut self, step: usize) {
-        if self.course().is_some_and(|course| course.step < step) {
-            let number = self.lab().typed_number();
+        // A number that has been typed is an answer. A question that has none stays open.
+        let number = self.lab().typed_number();
+        if number.is_some() && self.course().is_some_and(|course| course.step < step) {
             self.lab_mut().settle_prediction(&Answer { number, ..Answer::default() });
         }
         let Some(course) = self.lab_mut().course.as_mut().filter(|course| step < course.scenarios.len()) else {

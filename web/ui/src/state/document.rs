@@ -104,18 +104,17 @@ impl State {
         // A lesson that names its start was saved by a learner, who may have left the script.
         let is_new_lesson = document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none());
         match lab.course.as_ref().map(|course| course.step).filter(|_| is_new_lesson) {
-            Some(step) => {
-                lab.forget_answers();
-                self.teach(step);
-            }
-            None => self.load(with_stage(document.bare()), self.opening(mark)),
+            Some(step) => self.teach(step),
+            None => self.load(self.lab().with_solution(with_stage(document.bare())), self.opening(mark)),
         }
         Ok(())
     }
 
     /// With `with_rows`, tables that the user wrote into the scenario keep their rows.
     pub fn document(&self, with_rows: bool) -> Scenario {
-        self.document_of(self.page, with_rows)
+        let mut document = self.document_of(self.page, with_rows);
+        self.lab().withhold_solution(&mut document);
+        document
     }
 
     pub(super) fn document_of(&self, page: usize, with_rows: bool) -> Scenario {

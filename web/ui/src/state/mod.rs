@@ -123,6 +123,8 @@ pub enum Action {
     /// Goes to a step of the lesson, or with `None` ends it.
     Lesson(Option<usize>),
     RestartLesson,
+    /// Brings back the answers from before the lesson was started again.
+    RestoreAnswers,
     /// Answers the lesson's question, and goes on.
     Answer(Answer),
 }
@@ -293,7 +295,11 @@ impl State {
             Action::Lesson(Some(step)) => self.teach(step),
             Action::Lesson(None) => lab.course = None,
             Action::RestartLesson => {
-                lab.forget_answers();
+                lab.set_answers_aside();
+                self.teach(0);
+            }
+            Action::RestoreAnswers => {
+                lab.restore_answers();
                 self.teach(0);
             }
             Action::Answer(answer) => self.answer(&answer),

@@ -11,6 +11,8 @@ use super::{Broken, Lab, State, Status};
 #[derive(Serialize, Deserialize)]
 struct Work {
     dark: Option<bool>,
+    #[serde(default)]
+    presenting: bool,
     /// The pages that have been visited, with the open one last.
     pages: Vec<PageWork>,
 }
@@ -35,12 +37,17 @@ impl State {
             broken: self.labs[page].broken.clone(),
             kept: self.labs[page].kept_without_secrets(),
         };
-        json::print(&Work { dark: self.dark, pages: others.chain([self.page]).map(work_on).collect() })
+        json::print(&Work {
+            dark: self.dark,
+            presenting: self.presenting,
+            pages: others.chain([self.page]).map(work_on).collect(),
+        })
     }
 
     /// Takes up what [`Self::work`] gave. Each page runs again when it is next opened.
     pub fn resume(&mut self, work: &str) -> Result<(), Error> {
-        let Work { dark, pages } = json::parse(work, "saved work")?;
+        let Work { dark, presenting, pages } = json::parse(work, "saved work")?;
+        self.presenting = presenting;
         self.dark = dark;
         for PageWork { document, typed, drafts, broken, kept } in pages {
             self.open(&document)?;

@@ -8,8 +8,8 @@ use cutoff_core::scenario::homework::{Answer, Goal};
 use cutoff_core::scenario::lesson::{LessonStep, claim};
 
 use super::batch::{Answers, Jobs};
-use crate::format::{counted, readable};
-use crate::reports::Reports;
+use crate::format::{counted, readable, significant};
+use crate::reports::{NULL, Reports};
 use crate::state::Course;
 
 /// One thing that was asked for, and whether the answer has it.
@@ -50,11 +50,11 @@ impl<'a> Paper<'a> {
         for (step, answer) in answers.iter().enumerate() {
             let Some((goal, answer)) = course.lesson.steps[step].goal.as_ref().zip(answer.as_ref()) else { continue };
             let Ok(attempt) = goal.attempt(&course.scenarios[step], answer).map(Rc::new) else { continue };
-            jobs.push((step, (attempt.clone(), Task::Report)));
+            jobs.push((step, (attempt.clone(), Task::Attempt)));
             let is_searched =
                 |own: &Mechanism| goal.survive > 0 && goal.rules().any(|rule| own.questions().contains(&rule));
             for mechanism in [Mechanism::Distinct, Mechanism::Join, Mechanism::Window].into_iter().filter(is_searched) {
-                jobs.push((step, (attempt.clone(), Task::Challenge(mechanism, 0..goal.survive))));
+                jobs.push((step, (attempt.clone(), Task::Survive(mechanism, goal.survive))));
             }
         }
         Self { course, answers, jobs }
@@ -80,9 +80,11 @@ impl<'a> Paper<'a> {
     }
 
     fn goal(&self, step: usize, goal: &Goal, answer: &Answer, so_far: Reports, runs: &Answers) -> Vec<Remark> {
-        if let Err(why) = goal.attempt(&self.course.scenarios[step], answer) {
-            return vec![unmet(why)];
-        }
+        let given = &self.course.scenarios[step];
+        let attempt = match goal.attempt(given, answer) {
+            Ok(attempt) => attempt,
+            Err(why) => return vec![unmet(why)],
+        };
         let mut remarks = Vec::new();
         for job in (0..self.jobs.len()).filter(|&job| self.jobs[job].0 == step) {
             match runs.reply(job) {
@@ -93,6 +95,9 @@ impl<'a> Paper<'a> {
                 Some(Reply::Searched(found)) => remarks.push(match (&found.counterexample, found.tried) {
                     (Some(_), _) => unmet("An input breaks the rule. \"Try to break it\" shows one.".into()),
                     (None, 0) => unmet(format!("The rule could not be searched. {}", found.notes.join(" "))),
+                    (None, _) if found.falls_short => {
+                        unmet(format!("The search cannot vouch for this rule. {}", found.notes.join(" ")))
+                    }
                     (None, tried) => {
                         Remark { is_met: true, text: format!("It survived {}.", counted(tried.into(), "input")) }
                     }
@@ -103,6 +108,9 @@ impl<'a> Paper<'a> {
                     )];
                 }
             }
+        }
+        if remarks.iter().all(|remark| remark.is_met) && !goal.is_tried(given, &attempt) {
+            remarks.push(unmet("It needs a change of your own.".into()));
         }
         remarks
     }
@@ -130,10 +138,16 @@ fn claimed(text: &str, reports: &Reports) -> Result<Remark, String> {
     let sign = &text[left.len()..text.len() - right.len()];
 
     let wanted = reports.exactly(right)?;
-    let wanted = wanted.parse().map_or(wanted.clone(), readable);
-    let found = Some(reports.fill(left.trim())?).filter(|found| *found != wanted || !is_met);
+    let known = |text: String| if text == NULL { "not known".into() } else { text };
+    let wanted = wanted.parse().map_or(known(wanted), in_full);
+    let found = Some(known(reports.fill(left.trim())?)).filter(|found| *found != wanted || !is_met);
     let found = found.map(|found| format!(": it is {found}")).unwrap_or_default();
     Ok(Remark { is_met, text: format!("{}{sign}{wanted}{found}", in_words(left)) })
+}
+
+/// A number that a mark turns on. Rounded, a wrong answer could read the same as the right one.
+fn in_full(number: f64) -> String {
+    if number.fract() == 0.0 { readable(number) } else { significant(number, 12) }
 }
 
 fn prediction(asked: &LessonStep, answer: Option<&Answer>, reports: &Reports) -> Result<Remark, String> {
@@ -142,7 +156,7 @@ fn prediction(asked: &LessonStep, answer: Option<&Answer>, reports: &Reports) ->
             let right: f64 =
                 reports.exactly(&number.to_string())?.parse().map_err(|_| format!("{number} is not a number."))?;
             let given = answer.and_then(|answer| answer.number);
-            (given.map(|given| (given - right).abs() <= asked.within), readable(right))
+            (given.map(|given| asked.accepts(given, right)), in_full(right))
         }
         None => {
             let given = answer.and_then(|answer| answer.choice);
@@ -150,7 +164,7 @@ fn prediction(asked: &LessonStep, answer: Option<&Answer>, reports: &Reports) ->
             (given.map(|given| Some(given) == asked.answer), right.cloned().unwrap_or_default())
         }
     };
-    let given = answer.and_then(|answer| answer.number).map(|given| format!(" ({})", readable(given)));
+    let given = answer.and_then(|answer| answer.number).map(|given| format!(" ({})", in_full(given)));
     let lead = match is_met {
         Some(true) => "You were right:".into(),
         Some(false) => format!("Not what you predicted{}. The answer:", given.unwrap_or_default()),

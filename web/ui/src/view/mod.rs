@@ -116,6 +116,11 @@ impl View {
         self.cx.lab().cursor
     }
 
+    /// The last step that a chart's axes may make room for. The end of the run would give a prediction away.
+    pub fn horizon(&self) -> usize {
+        if self.cx.state.is_predicting() { self.cursor() } else { self.run.last() }
+    }
+
     /// The decision on the stage, if a rule can take it over.
     pub fn ruling(&self) -> Option<&'static Ruling> {
         (self.page.ruling)(self.cx.lab(), &self.run)

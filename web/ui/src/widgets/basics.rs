@@ -94,7 +94,7 @@ pub fn note(text: &str) -> Html {
 /// Takes a child's place even with no error. Yew pairs children from the last, so one that came and went would have it
 /// rebuild those before it, and lose their focus and contents.
 pub fn refusal(error: Option<&cutoff_core::Error>) -> Html {
-    error.map(|error| problem(&error.message)).unwrap_or_default()
+    error.map(|error| problem(&crate::format::objection(error))).unwrap_or_default()
 }
 
 pub fn problem(text: &str) -> Html {

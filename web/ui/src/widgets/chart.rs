@@ -2,7 +2,8 @@
 
 use yew::prelude::*;
 
-use super::{Area, Axis, Drawing, Path, Point, Swatch, Tone, area, figure, group, picks, text_width};
+use super::labels::Labels;
+use super::{Axis, Drawing, Path, Point, Swatch, Tone, area, figure, group, picks, text_width};
 
 /// Lines differ by dash as well as by tone.
 #[derive(Clone, Copy, PartialEq)]
@@ -149,7 +150,11 @@ impl Chart {
 
         let (beneath, above): (Vec<_>, Vec<_>) =
             self.marks.iter().partition(|mark| matches!(mark, Mark::Region(..) | Mark::Level(..) | Mark::Upright(..)));
-        let mut labels = Labels { plot, taken: Vec::new() };
+        let point_of = |mark: &Mark| match mark {
+            Mark::Dot(_, point, label) | Mark::Cross(point, label) => Some((at(*point), !label.is_empty())),
+            _ => None,
+        };
+        let mut labels = Labels::new(plot, self.marks.iter().filter_map(point_of).collect());
         beneath.into_iter().for_each(|mark| mark.draw(&mut drawing, &at, &mut labels));
         for series in &self.series {
             let mut points: Vec<Point> = series.points.iter().copied().map(at).collect();
@@ -203,47 +208,12 @@ impl Mark {
             }
             Self::Dot(tone, point, label) => {
                 drawing.circle(&format!("fill ringed untouchable {}", tone.class()), at(*point), 5.0);
-                labels.place(drawing, tone.class(), at(*point), label);
+                labels.name_point(drawing, tone.class(), at(*point), label);
             }
             Self::Cross(point, label) => {
                 drawing.cross("line bad", at(*point), 4.5);
-                labels.place(drawing, "bad", at(*point), label);
+                labels.name_point(drawing, "bad", at(*point), label);
             }
-        }
-    }
-}
-
-/// Puts each label beside its point, inside the plot and clear of the labels before it.
-struct Labels {
-    plot: Area,
-    taken: Vec<Area>,
-}
-
-impl Labels {
-    fn place(&mut self, drawing: &mut Drawing, class: &str, (x, y): Point, text: &str) {
-        if text.is_empty() {
-            return;
-        }
-        let width = text_width(text);
-        let rows = [y - 20.0, y + 5.0, y - 36.0, y + 21.0];
-        let corners =
-            rows.into_iter().flat_map(|top| [x - width - 7.0, x + 8.0, self.plot.x + 4.0].map(|left| (left, top)));
-        let inside = |at: &Area| {
-            at.x >= self.plot.x
-                && at.right() <= self.plot.right()
-                && at.y >= self.plot.y - 6.0
-                && at.bottom() <= self.plot.bottom()
-        };
-        let apart = |one: &Area, other: &Area| {
-            one.right() < other.x || other.right() < one.x || one.bottom() <= other.y || other.bottom() <= one.y
-        };
-        let mut places = corners
-            .map(|(left, top)| area(left, top, width, 15.0))
-            .filter(|at| at.x <= x + 8.0 && at.right() >= x - 8.0);
-        if let Some(at) = places.find(|at| inside(at) && self.taken.iter().all(|other| apart(at, other))) {
-            let (anchor, x) = if at.right() < x { ("end", at.right()) } else { ("", at.x) };
-            drawing.text(&format!("halo untouchable {class} {anchor}"), (x, at.y + 12.0), text);
-            self.taken.push(at);
         }
     }
 }

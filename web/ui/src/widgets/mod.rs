@@ -6,6 +6,7 @@ mod chart;
 mod drawing;
 mod fields;
 mod figure;
+mod labels;
 mod markup;
 mod picks;
 mod pill;

@@ -67,10 +67,15 @@ impl Axis {
             let decades = (self.to / self.from).log10();
             let multiples: &[f64] = if decades * 3.0 <= most { &[1.0, 2.0, 5.0] } else { &[1.0] };
             let powers = (low..=high).step_by((decades / most).ceil().max(1.0) as usize);
-            return powers
-                .flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)))
-                .filter(within)
-                .collect();
+            let round = powers.flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
+            let ticks = Vec::from_iter(round.filter(within));
+            // A narrow axis may lie between two of those, and is then nearly linear.
+            if ticks.len() >= 2 {
+                return ticks;
+            }
+            if decades >= 1.0 {
+                return self.ticks(most + 1.0);
+            }
         }
         let rough = ((self.to - self.from) / most).max(if self.whole { 1.0 } else { f64::MIN_POSITIVE });
         let unit = 10f64.powf(rough.log10().floor());
@@ -80,7 +85,9 @@ impl Axis {
             .find(|&step| step >= rough)
             .unwrap_or(10.0 * unit);
         let first = (self.from / step).ceil();
-        (0..=most as u32 + 1).map(|index| (first + f64::from(index)) * step).filter(within).collect()
+        let ticks = Vec::from_iter((0..=most as u32 + 1).map(|index| (first + f64::from(index)) * step).filter(within));
+        let has_finer = self.to > self.from && (!self.whole || step > 1.0);
+        if self.log && ticks.len() < 2 && has_finer { self.ticks(most + 1.0) } else { ticks }
     }
 }
 
@@ -119,6 +126,18 @@ mod tests {
         assert_eq!(Axis::linear("", 2.0).ticks(8.0), [0.0, 1.0, 2.0]);
         let log = Axis::log("", 30.0, 2e5);
         assert_eq!(log.ticks(5.0), [100.0, 1e3, 1e4, 1e5]);
+    }
+
+    #[test]
+    fn a_log_axis_has_two_numbers_wherever_it_lies() {
+        for (from, times) in
+            (3..400).flat_map(|from| [1.44, 2.0, 4.0, 9.0, 30.0, 1e3].map(|times| (f64::from(from), times)))
+        {
+            for most in [2.0, 4.0, 12.0] {
+                let axis = Axis { whole: false, ..Axis::log("", from, from * times) };
+                assert!(axis.ticks(most).len() >= 2, "{from} {times} {most}");
+            }
+        }
     }
 
     #[test]

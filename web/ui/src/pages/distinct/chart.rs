@@ -3,7 +3,7 @@
 use cutoff_core::distinct::Totals;
 use yew::prelude::*;
 
-use super::frame::{Frame, steps};
+use super::frame::{Frame, steps, totals_told};
 use super::sentence::target;
 use crate::format::grouped;
 use crate::state::Run;
@@ -30,8 +30,8 @@ pub fn of(run: &Run, cursor: usize, row_counter: Option<Totals>) -> Option<Chart
     let mut chart = Chart::new(Axis::linear("docs in merged segments", docs), Axis::linear("rows", top));
 
     let line = |name: &str, tone, dash, read: fn(&Totals) -> u64| {
-        let mut points =
-            steps(&run.events[..=cursor]).map(|step| (step.totals.position as f64, read(&step.totals) as f64));
+        let told = totals_told(&run.events[..=cursor], frame.outline.servers);
+        let mut points = told.map(|totals| (totals.position as f64, read(&totals) as f64));
         Series::total(format!("{name} {}", grouped(read(&totals))), tone, dash, &mut points).stepped()
     };
     chart.series = vec![

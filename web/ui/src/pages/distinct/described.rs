@@ -41,7 +41,7 @@ pub fn Described(cx: &Cx) -> Html {
         let text = event.target_unchecked_into::<HtmlTextAreaElement>().value();
         let outcome =
             (!text.trim().is_empty()).then(|| dispatcher.change(|state| state.bring(Brought::Metadata(text))));
-        complain.set(outcome.and_then(Result::err).map(|error| error.message));
+        complain.set(outcome.and_then(Result::err).map(|error| crate::format::objection(&error)));
     };
     let from_pinot = vec![
         note(

@@ -6,7 +6,7 @@ use cutoff_core::distinct::{
 use cutoff_core::formula::Question;
 use cutoff_core::run::Summary;
 
-use super::frame::Frame;
+use super::frame::{Fates, Frame};
 use crate::format::{counted, from_to, grouped};
 use crate::state::Run;
 use crate::view::{Sentence, answered};
@@ -55,6 +55,9 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
     match &step.action {
         Action::Scan { segment, docs, values } => Sentence::new(
             match (*docs, counted(*values, "distinct value")) {
+                _ if frame.skips(*segment) => {
+                    format!("A worker skips segment {}, in which no row can pass WHERE.", segment + 1)
+                }
                 (0, found) if *values > 0 => format!("A worker finds {found} in segment {}'s dictionary.", segment + 1),
                 (_, found) => {
                     format!("A worker scans segment {} and finds {found} in {}.", segment + 1, counted(*docs, "doc"))
@@ -67,20 +70,16 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
             format!("queue {} of {}", grouped(leaf.slots_used.into()), counted(config.slots, "slot")),
         ),
         Action::Merge { segment, values, added, read_ahead, then } => {
-            let ahead = match read_ahead {
-                0 => String::new(),
-                1 => format!(
-                    " Meanwhile a worker reads ahead to segment {}.",
-                    frame.segment_number(step.server as usize, leaf.scanned - 1)
+            let ahead = meanwhile(frame, step, *read_ahead);
+            let lead = match frame.skips(*segment) && *values == 0 {
+                true => format!("Segment {} was skipped, so it brings no values to the accumulator.", segment + 1),
+                false => format!(
+                    "Segment {} is merged: the accumulator takes {} of its {}.",
+                    segment + 1,
+                    grouped(*added),
+                    counted(*values, "value")
                 ),
-                _ => format!(" Meanwhile workers read {read_ahead} more segments ahead."),
             };
-            let lead = format!(
-                "Segment {} is merged: the accumulator takes {} of its {}.",
-                segment + 1,
-                grouped(*added),
-                counted(*values, "value")
-            );
             let held = grouped(leaf.accumulated);
             match exit_test(config, step, *then == Some(Cause::Stopped)) {
                 Some(test) => {
@@ -95,6 +94,22 @@ fn step_sentence(frame: &Frame, step: &Step) -> Sentence {
             "Nothing is left to flush.".into(),
             "no segments left → end".into(),
         ),
+    }
+}
+
+/// What the workers did with the slots that a merge freed, which was to take `count` segments.
+fn meanwhile(frame: &Frame, step: &Step, count: u32) -> String {
+    let places = step.leaf.scanned - count..step.leaf.scanned;
+    let numbers = places.map(|place| frame.segment_number(step.server as usize, place));
+    let (skipped, read): (Vec<u32>, Vec<u32>) = numbers.partition(|number| frame.skips(number - 1));
+    let segments = |numbers: &[u32]| counted(numbers.len() as u64, "segment");
+    match (read.as_slice(), skipped.as_slice()) {
+        ([], []) => String::new(),
+        ([number], []) => format!(" Meanwhile a worker reads ahead to segment {number}."),
+        ([], [number]) => format!(" Meanwhile a worker skips segment {number}."),
+        (_, []) => format!(" Meanwhile workers read {count} more segments ahead."),
+        ([], _) => format!(" Meanwhile workers skip {count} more segments."),
+        _ => format!(" Meanwhile workers read {} ahead, and skip {}.", segments(&read), segments(&skipped)),
     }
 }
 
@@ -143,7 +158,7 @@ fn test(name: &str, value: u64, bar_name: &str, bar: u64, then: &str) -> String 
 fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
     let (config, leaf) = (frame.config, &step.leaf);
     let (number, rows, target) = (leaf.flushes, counted(flush.rows, "row"), target(config));
-    let unread = unread(frame.dealt(step.server as usize), leaf.scanned, leaf.merged);
+    let unread = unread(frame.fates(step.server as usize..step.server as usize + 1));
     let rule = match (config.mode, flush.cause) {
         (_, Cause::Limit) => test("accumulator", flush.rows, target, config.limit.unwrap_or_default(), "send and stop"),
         (Mode::Blocking, _) => "no segments left → send".into(),
@@ -205,8 +220,8 @@ fn flush_sentence(frame: &Frame, step: &Step, flush: &Flush) -> Sentence {
 fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     let (config, totals) = (frame.config, &frame.totals);
     let (rows, target) = (counted(summary.row_count, "row"), target(config));
-    let (merged, segments) =
-        (grouped(totals.segments_merged.into()), counted(frame.outline.segments.into(), "segment"));
+    let fates = frame.all_fates();
+    let (merged, segments) = (grouped(fates.merged.into()), counted(frame.outline.segments.into(), "segment"));
     let ended = |end| frame.leaves.iter().filter(|leaf| leaf.end == Some(end)).count();
     let hidden = summary.distinct.as_ref().map_or(0, |distinct| distinct.leaves_below_limit);
     let stopper = match config.mode {
@@ -229,13 +244,16 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         )
     } else if totals.segments_merged < frame.outline.segments {
         let rest = match hidden {
-            0 => unread(frame.outline.segments, totals.segments_scanned, totals.segments_merged),
+            0 => unread(fates),
             _ => format!(
                 "That is luck: {} stopped below {target}, and the union or the data hid it.",
                 counted(hidden.into(), "server")
             ),
         };
         (format!("{stopper} stopped the scan after {merged} of {segments}, with the full {rows}."), rest)
+    } else if fates.skipped > 0 {
+        let skipped = grouped(fates.skipped.into());
+        (format!("The scan skipped {skipped} of {segments}, read {merged} and returns {rows}."), why_all(frame))
     } else {
         let read = if frame.outline.segments == 1 { "the only segment".into() } else { format!("all {segments}") };
         (format!("The scan read {read} and returns {rows}."), why_all(frame))
@@ -291,14 +309,15 @@ fn why_all(frame: &Frame) -> String {
     }
 }
 
-fn unread(segments: u32, scanned: u32, merged: u32) -> String {
+fn unread(fates: Fates) -> String {
     let were = |count: u32| format!("{} {}", grouped(count.into()), if count == 1 { "was" } else { "were" });
-    match (segments - scanned, scanned - merged) {
+    let saved = match (fates.unread, fates.read_ahead) {
         (0, 0) => "No segment was left to skip.".into(),
         (0, ahead) => format!("But nothing was saved: the other {} already read ahead.", were(ahead)),
         (never, 0) => format!("{} never read.", were(never)),
         (never, ahead) => format!("Of the other segments, {} read ahead and {} never read.", were(ahead), were(never)),
-    }
+    };
+    if fates.skipped == 0 { saved } else { format!("{} skipped for WHERE. {saved}", were(fates.skipped)) }
 }
 
 /// What the exit rule compares with LIMIT.

@@ -50,7 +50,8 @@ pub fn tell(step: &Step) -> Sentence {
 pub fn stage(view: &View, node: NodeId) -> Html {
     let (run, cursor) = (view.run.clone(), view.cursor());
     let heading = plain::heading(&run, node);
-    let picture = figure("The table of groups", move |width| draw(&run, cursor, node, width));
+    let horizon = view.horizon();
+    let picture = figure("The table of groups", move |width| draw(&run, cursor, horizon, node, width));
     stage_card(vec![heading, picture], &[("Bucket", "a place in the hash table, which is kept at most half full.")])
 }
 
@@ -60,10 +61,10 @@ fn steps(run: &Run, node: NodeId, cursor: usize) -> Vec<&Step> {
         .collect()
 }
 
-fn draw(run: &Run, cursor: usize, node: NodeId, width: f64) -> Drawing {
+fn draw(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let past = steps(run, node, cursor);
-    let all = steps(run, node, run.last());
+    let all = steps(run, node, horizon);
     let [groups, buckets] = past.last().map_or([0; 2], |step| [step.groups, step.buckets]);
     let rows = past.last().map_or(0, |step| step.rows);
     let figures =
@@ -82,7 +83,7 @@ fn draw(run: &Run, cursor: usize, node: NodeId, width: f64) -> Drawing {
     drawing
 }
 
-/// The axes span the whole run, whose `last` step is given.
+/// The axes reach as far as the `last` step.
 fn growth(drawing: &mut Drawing, at: Area, past: &[&Step], last: &Step) {
     drawing.text("strong", (at.x, at.y + 10.0), "Groups as the rows come in");
     let margin = text_width(&grouped(last.groups)) + 8.0;

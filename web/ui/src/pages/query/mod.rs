@@ -17,7 +17,7 @@ use crate::controls::control;
 use crate::state::{Lab, Run};
 use crate::tools::COMPARE_DESIGNS;
 use crate::view::{Counter, Curve, Cx, Page, Reading, Ruling, View, has_control};
-use crate::widgets::{card, text_rows};
+use crate::widgets::{card, note, text_rows};
 
 pub static PAGE: Page = Page {
     name: PageName::Query,
@@ -128,12 +128,16 @@ fn stage(view: &View) -> Html {
         Selected::Statistics => (stats::PAGE.stage)(view),
         Selected::Node(node) => stage_of(view, node),
     };
-    html! { <div class="planned"><div class="selected">{own}</div>{tree::view(view, selected)}</div> }
+    let is_long = matches!(selected, Selected::Node(node) if view.run.outline.nodes[node].stage == Stage::Distinct);
+    html! { <div class={classes!("planned", is_long.then_some("long-stage"))}><div class="selected">{own}</div>{tree::view(view, selected)}</div> }
 }
 
 fn stage_of(view: &View, node: NodeId) -> Html {
     let outline = &view.run.outline;
     match &outline.nodes[node].stage {
+        _ if node == 0 && view.cx.state.is_predicting() => {
+            card("stage", "The first rows of the result", vec![note("They are shown once you have answered.")])
+        }
         _ if node == 0 => {
             let rows = view.run.finished.as_ref().map_or(&[][..], |(_, rows)| &rows[..rows.len().min(10)]);
             card("stage", "The first rows of the result", vec![text_rows("First rows", &outline.columns, rows)])

@@ -64,7 +64,8 @@ pub fn tell(stage: &Stage, step: &Step) -> Sentence {
 pub fn stage(view: &View, node: NodeId) -> Html {
     let (run, cursor) = (view.run.clone(), view.cursor());
     let heading = plain::heading(&run, node);
-    let picture = figure("The top rows and their threshold", move |width| draw(&run, cursor, node, width));
+    let horizon = view.horizon();
+    let picture = figure("The top rows and their threshold", move |width| draw(&run, cursor, horizon, node, width));
     stage_card(vec![heading, picture], &[("Threshold", "the last of the top rows so far, which a new row must beat.")])
 }
 
@@ -74,7 +75,7 @@ fn steps(run: &Run, node: NodeId, cursor: usize) -> Vec<&Step> {
         .collect()
 }
 
-fn draw(run: &Run, cursor: usize, node: NodeId, width: f64) -> Drawing {
+fn draw(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let past = steps(run, node, cursor);
     let [seen, admitted] = past.last().map_or([0; 2], |step| [step.seen, step.admitted]);
@@ -88,7 +89,7 @@ fn draw(run: &Run, cursor: usize, node: NodeId, width: f64) -> Drawing {
         true => (area(0.0, top, width * 0.58, HEIGHT), area(width * 0.64, top, width * 0.36, HEIGHT)),
         false => (area(0.0, top, width, HEIGHT), area(0.0, top + HEIGHT + 12.0, width, HEIGHT)),
     };
-    drawing.group("", &|drawing| rise(drawing, chart, &past, &steps(run, node, run.last())));
+    drawing.group("", &|drawing| rise(drawing, chart, &past, &steps(run, node, horizon)));
     drawing.group("", &|drawing| past.last().into_iter().for_each(|step| top_rows(drawing, list, step)));
     drawing.height = list.bottom();
     drawing

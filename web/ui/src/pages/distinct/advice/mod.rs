@@ -11,7 +11,7 @@ use yew::prelude::*;
 
 use super::risk::chance;
 use crate::controls::kept_field;
-use crate::format::{self, bytes, grouped};
+use crate::format::{self, bytes_needed, grouped};
 use crate::state::Landing;
 use crate::view::batch::{Origin, use_kept_batch};
 use crate::view::{Cx, View};
@@ -32,7 +32,7 @@ impl Candidate {
         let (unit, done) = self.unit();
         let cost =
             format!("{} {} {done}", format::from_to([self.least_cost, self.cost]), format::plural(self.cost, unit));
-        format!("{settings}: {cost}, {} at the peak, risk ceiling {}.", bytes(self.bytes), chance(self.risk))
+        format!("{settings}: {cost}, {} at the peak, risk ceiling {}.", bytes_needed(self.bytes), chance(self.risk))
     }
 
     fn load<Input>(&self, cx: &Cx) -> Callback<Input> {
@@ -45,12 +45,12 @@ pub fn Advice(view: &View) -> Html {
     let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "advice"));
     let (budget, budget_field) = kept_field(cx, "Memory budget, KiB", "300");
     let (tolerated, tolerated_field) = kept_field(cx, "Tolerated risk, %", "0.2");
-    let limits = match (format::read_number(&budget), format::read_number(tolerated.trim().trim_end_matches('%'))) {
-        (Some(budget @ 0.0..), Some(tolerated @ 0.0..=100.0)) => Ok((budget * 1024.0, tolerated / 100.0)),
-        (Some(0.0..), _) => {
+    let limits = match (format::read_bytes(&budget), format::read_number(tolerated.trim().trim_end_matches('%'))) {
+        (Some(budget), Some(tolerated @ 0.0..=100.0)) => Ok((budget, tolerated / 100.0)),
+        (Some(_), _) => {
             Err(format!("The risk must be a percentage from 0 to 100, with a decimal point, not \"{tolerated}\"."))
         }
-        _ => Err(format!("The budget must be a number of KiB, not \"{budget}\".")),
+        _ => Err(format!("The budget must be a number of KiB, or an amount such as 80 MiB, not \"{budget}\".")),
     };
     let (scenario, starter, answers) = (cx.lab().scenario.clone(), batch.clone(), batch.answers());
     let found = use_memo((Rc::as_ptr(&answers.jobs), answers.done()), |_| candidates(&answers));
@@ -102,9 +102,12 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
     };
     let sizes = || candidates.iter().map(|one| one.bytes as f64);
     let (least, most) = (sizes().fold(f64::MAX, f64::min).max(1.0), sizes().fold(2.0, f64::max));
-    let x = Axis::log("peak KiB", least / 1024.0 / 1.2, most / 1024.0 * 1.2);
-    let in_kib = |(bytes, docs): (f64, f64)| (bytes / 1024.0, docs);
-    let mut frontier: Vec<(f64, f64)> = allowed.iter().map(|one| in_kib(point(one))).collect();
+    let units = [("GiB", 1 << 30), ("MiB", 1 << 20)].map(|(name, size)| (name, f64::from(size)));
+    let (unit_name, unit_size) = units.into_iter().find(|&(_, size)| least >= size).unwrap_or(("KiB", 1024.0));
+    let x = Axis::log(&format!("peak {unit_name}"), least / unit_size / 1.2, most / unit_size * 1.2);
+    let x = Axis { whole: false, ..x };
+    let in_unit = |(bytes, docs): (f64, f64)| (bytes / unit_size, docs);
+    let mut frontier: Vec<(f64, f64)> = allowed.iter().map(|one| in_unit(point(one))).collect();
     frontier.dedup_by(|next, last| next.1 >= last.1);
     frontier.extend(frontier.last().map(|last| (x.to, last.1)));
     let mut chart = Chart::new(
@@ -121,8 +124,8 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
     );
     chart.marks.extend(
         (chart.x.from..=chart.x.to)
-            .contains(&(budget / 1024.0))
-            .then(|| Mark::Upright(budget / 1024.0, "budget".into())),
+            .contains(&(budget / unit_size))
+            .then(|| Mark::Upright(budget / unit_size, "budget".into())),
     );
     // Of the runs with the same memory and docs, only the safest is worth a point.
     let mut drawn: Vec<&Candidate> = candidates.iter().collect();
@@ -132,13 +135,13 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
         let (crossed, chosen) = (one.risk > tolerated, one.scenario == cx.lab().scenario);
         Pick {
             tone: if crossed { Tone::Plain } else { Tone::Accent },
-            at: in_kib(point(one)),
+            at: in_unit(point(one)),
             label: one.describe(),
             crossed,
             chosen,
             act: one.load(cx),
         }
     }));
-    chart.marks.extend(best.map(|best| Mark::Dot(Tone::Good, in_kib(point(best)), "advised".into())));
+    chart.marks.extend(best.map(|best| Mark::Dot(Tone::Good, in_unit(point(best)), "advised".into())));
     html! { <>{advice}{chart.view()}{note("Each point is a run; select one to load it. A cross is over your risk.")}</> }
 }

@@ -82,7 +82,7 @@ fn draw(run: &Run, cursor: usize, server: usize, width: f64) -> Drawing {
     let Some(frame) = Frame::at(run, cursor) else { return drawing };
     let layout = Layout::new(width);
     drawing.height = layout.result.bottom();
-    drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run, cursor));
+    drawing.group("", &|drawing| segments::draw(drawing, layout.segments, &frame, run));
     drawing.group("", &|drawing| leaf::queue(drawing, layout.queue, &frame, server));
     drawing.group("", &|drawing| leaf::accumulator(drawing, layout.accumulator, &frame, server, run));
     drawing.group("", &|drawing| leaf::tracker(drawing, layout.tracker, &frame, server));
@@ -104,7 +104,7 @@ pub fn draw_pieces(scene: Scene) -> Option<Drawing> {
     for (piece, least) in least {
         let at = area(corner.0, corner.1, if stretch >= 0.85 { least * stretch } else { width }, HEIGHT);
         drawing.group("", &|drawing| match piece {
-            Piece::Input => segments::draw(drawing, at, &frame, run, cursor),
+            Piece::Input => segments::draw(drawing, at, &frame, run),
             Piece::State => leaf::accumulator(drawing, at, &frame, server, run),
             Piece::Sent => leaf::tracker(drawing, at, &frame, server),
             _ => result(drawing, at, &frame, run),
@@ -157,18 +157,30 @@ fn motion(drawing: &mut Drawing, layout: &Layout, frame: &Frame, server: usize, 
     });
 }
 
+/// Where the count leaves no room for the verdict beside it, that moves up to the title's line.
+fn result_heading(drawing: &mut Drawing, at: Area, rows: u64, has_offset: bool, status: Option<Status>) {
+    let (count, noun) = (grouped(rows), plural(rows, "row"));
+    let (class, verdict) = match status {
+        Some(Status::Complete) => ("good", "full"),
+        Some(Status::Short) => ("bad", "short"),
+        Some(_) => ("bad", "cancelled"),
+        None => ("", "so far"),
+    };
+    let title = if has_offset { "After OFFSET" } else { "Result" };
+    let fits = |unit: &str| 1.9 * text_width(&count) + text_width(unit) <= at.width + 4.0;
+    let unit = if status.is_some() { format!("{noun}, {verdict}") } else { verdict.into() };
+    if fits(&unit) {
+        return drawing.heading(at, title, class, &count, &unit);
+    }
+    drawing.heading(at, title, class, &count, if fits(&noun) { &noun } else { "" });
+    drawing.text("end", (at.right(), at.y + 12.0), verdict);
+}
+
 fn result(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
     let (offset, summary) = (frame.config.offset, run.summary().filter(|_| frame.is_end()));
     let so_far = frame.totals.distinct.min(frame.config.limit.unwrap_or(u64::MAX)).saturating_sub(offset);
     let arrived = summary.map_or(so_far, |summary| summary.row_count);
-    let rows = plural(arrived, "row");
-    let (class, unit) = match summary.map(|summary| summary.status) {
-        Some(Status::Complete) => ("good", format!("{rows}, full")),
-        Some(Status::Short) => ("bad", format!("{rows}, short")),
-        Some(_) => ("bad", format!("{rows}: cancelled")),
-        None => ("", "so far".into()),
-    };
-    drawing.heading(at, if offset > 0 { "Result, after OFFSET" } else { "Result" }, class, &grouped(arrived), &unit);
+    result_heading(drawing, at, arrived, offset > 0, summary.map(|summary| summary.status));
     // Unordered rows are listed as they arrived. Ordered ones are not known until the end.
     let is_known = frame.is_end() || run.scenario.query.as_ref().is_some_and(|query| query.order_by.is_empty());
     let rows = run.finished.as_ref().map_or(&[][..], |(_, rows)| rows);

@@ -1,5 +1,6 @@
-//! The table's segments: merged, read ahead, or unread.
+//! The table's segments: merged, read ahead, skipped or unread.
 
+use super::super::frame::Fate;
 use super::{BODY, Frame};
 use crate::format::{compact, counted, grouped, plural};
 use crate::state::Run;
@@ -53,7 +54,7 @@ pub fn place(panel: Area, frame: &Frame, segment: u32) -> Point {
 }
 
 /// Pinot counts the docs that pass the filter. The rows read are another number, and are named wherever they may differ.
-fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: usize) {
+fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
     let (scanned, docs) = (frame.totals.docs_scanned, frame.outline.docs);
     let query = run.scenario.query.as_ref();
     let is_plain_scan = query.is_some_and(|query| {
@@ -61,9 +62,7 @@ fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: us
     });
     let (unit, read) = match is_plain_scan {
         true => (format!("of {} scanned", counted(docs, "doc")), String::new()),
-        false => {
-            (format!("{} scanned", plural(scanned, "doc")), format!("{} read", counted(run.rows_read(cursor), "row")))
-        }
+        false => (format!("{} scanned", plural(scanned, "doc")), format!("{} read", counted(frame.rows_read, "row"))),
     };
     let is_crowded = 1.9 * text_width(&grouped(docs)) + text_width(&unit) > at.width + 40.0;
     let unit = if is_crowded && is_plain_scan { format!("of {} docs", compact(docs as f64)) } else { unit };
@@ -71,11 +70,18 @@ fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: us
     drawing.text("end", (at.right() - 4.0, at.y + 12.0), &read);
 }
 
-pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: usize) {
-    let (totals, outline) = (&frame.totals, frame.outline);
-    heading(drawing, at, frame, run, cursor);
-    let classes = ["fill accent", "outlined warn", "unread"];
-    for (server, leaf) in frame.leaves.iter().enumerate() {
+fn class_of(fate: Fate) -> &'static str {
+    match fate {
+        Fate::Merged => "fill accent",
+        Fate::ReadAhead => "outlined warn",
+        Fate::Skipped => "soft plain",
+        Fate::Unread => "unread",
+    }
+}
+
+pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
+    heading(drawing, at, frame, run);
+    for server in 0..frame.leaves.len() {
         let grid = Grid::new(at, frame, server);
         if grid.at.x > at.x {
             drawing.text(
@@ -84,26 +90,27 @@ pub fn draw(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run, cursor: u
                 &format!("S{}", server + 1),
             );
         }
-        let ends = [0, leaf.merged, leaf.scanned, frame.dealt(server)];
-        for (class, span) in classes.into_iter().zip(ends.windows(2)) {
+        let places = Vec::from_iter((0..frame.dealt(server)).map(|place| (place, frame.fate(server, place))));
+        for alike in places.chunk_by(|one, next| one.1 == next.1) {
+            let (first, fate) = alike[0];
+            let (class, span) = (class_of(fate), first..first + alike.len() as u32);
             if grid.cell.0.min(grid.cell.1) >= SMALLEST_CELL {
-                (span[0]..span[1])
-                    .for_each(|place| cell(drawing, &grid, class, place, frame.segment_number(server, place), run));
+                span.for_each(|place| cell(drawing, &grid, class, place, frame.segment_number(server, place), run));
             } else {
-                runs(drawing, &grid, if class == "unread" { "track" } else { class }, span[0], span[1]);
+                runs(drawing, &grid, if fate == Fate::Unread { "track" } else { class }, span.start, span.end);
             }
         }
     }
-    let has_ended = frame.leaves.iter().all(|leaf| leaf.end.is_some());
-    let names =
-        if has_ended { ["merged", "read ahead", "never read"] } else { ["merged", "read ahead", "not read yet"] };
-    let counts = [
-        totals.segments_merged,
-        totals.segments_scanned - totals.segments_merged,
-        outline.segments - totals.segments_scanned,
+    let (fates, has_ended) = (frame.all_fates(), frame.leaves.iter().all(|leaf| leaf.end.is_some()));
+    let mut counts = vec![
+        (Fate::Merged, fates.merged, "merged"),
+        (Fate::ReadAhead, fates.read_ahead, "read ahead"),
+        (Fate::Unread, fates.unread, if has_ended { "never read" } else { "not read yet" }),
     ];
-    let labels = [0, 1, 2].map(|kind| format!("{} {}", grouped(counts[kind].into()), names[kind]));
-    let entries = [0, 1, 2].map(|kind| (Swatch::Box(classes[kind]), labels[kind].as_str()));
+    counts.extend((!frame.outline.skipped.is_empty()).then_some((Fate::Skipped, fates.skipped, "skipped")));
+    let labels =
+        Vec::from_iter(counts.iter().map(|&(fate, count, name)| (fate, format!("{} {name}", grouped(count.into())))));
+    let entries = Vec::from_iter(labels.iter().map(|(fate, label)| (Swatch::Box(class_of(*fate)), label.as_str())));
     drawing.legend(at.strip(at.height - LEGEND + 3.0, LEGEND), &entries);
 }
 

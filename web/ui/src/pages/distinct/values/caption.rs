@@ -32,7 +32,7 @@ pub fn caption(run: &Run, cursor: usize) -> Option<String> {
     };
     let (fresh, repeats) = split(step);
     Some(match step.action {
-        Action::Scan { segment, .. } => format!("Segment {} is read from the table.", segment + 1),
+        Action::Scan { segment, .. } => scanned(&frame, segment),
         Action::Merge { segment, added, .. } => {
             let brought =
                 if added == 0 { "nothing new".into() } else { named(&fresh[..fresh.len().min(added as usize)]) };
@@ -55,11 +55,16 @@ fn of_sketch(frame: &Frame) -> Option<String> {
     }
     let Some(step) = frame.now() else { return Some(opening(frame)) };
     Some(match step.action {
-        Action::Scan { segment, .. } => format!("Segment {} is read from the table.", segment + 1),
+        Action::Scan { segment, .. } => scanned(frame, segment),
         Action::Merge { segment, added, .. } => format!("Segment {} brings {}.", segment + 1, counted(added, "value")),
         Action::Flush(_) => format!("They are sent on, and hashed. {}", verdict(frame, step)),
         Action::Drain => "The table has run out.".into(),
     })
+}
+
+fn scanned(frame: &Frame, segment: u32) -> String {
+    let fate = if frame.skips(segment) { "skipped, since none of its rows can match" } else { "read from the table" };
+    format!("Segment {} is {fate}.", segment + 1)
 }
 
 fn opening(frame: &Frame) -> String {
@@ -89,6 +94,7 @@ fn ending(run: &Run, frame: &Frame, journeys: &Journeys) -> Option<String> {
         0 if used < frame.outline.segments => {
             format!("The scan stopped after {used} of {segments}, with the full {rows}.")
         }
+        0 if !frame.outline.skipped.is_empty() => format!("The scan read all that could match, and returns {rows}."),
         0 => format!("The scan used the whole table, and returns {rows}."),
         _ if repeats.is_empty() => {
             format!("The scan stopped too soon, so the result is {} short.", grouped(summary.missing))

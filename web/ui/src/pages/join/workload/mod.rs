@@ -13,7 +13,7 @@ use crate::format::{self, grouped};
 use crate::state::{Action, Landing, Run};
 use crate::view::batch::use_settled_batch;
 use crate::view::{Cx, View};
-use crate::widgets::{Icon, Row, Tone, button, group, icon_button, note, problem, table, toggle, verdict};
+use crate::widgets::{Icon, Row, Tone, button, group, icon_button, note, refusal, table, toggle, verdict};
 
 /// The query on the stage as one of the workload, named after its joins.
 fn marked(run: &Run, label: Label) -> Marked {
@@ -93,7 +93,7 @@ fn row(cx: &Cx, place: usize, tested: &Tested) -> Row {
     let ratio = unguarded
         .map(|query| query.least_ratio.map_or("any".into(), |least| format!("{at_least}{}", format::ratio(least))));
     let outcome = match (&tested.refusal, tested.is_right()) {
-        (Some(error), _) => problem(&error.message),
+        (error @ Some(_), _) => refusal(error.as_ref()),
         (None, Some(is_right)) => verdict(is_right, tested.outcome()),
         (None, None) => html! { <span class={classes!("verdict", Tone::Warn.class())}>{tested.outcome()}</span> },
     };
