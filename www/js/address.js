@@ -32,7 +32,9 @@ export class Address {
     this.#place = undefined;
     this.#isWaiting = false;
     const { scenario = isLink(location.hash) && location.hash } = history.state ?? {};
-    if (scenario) await this.#lab.attempt(() => this.#lab.open(scenario));
+    // Only an entry that this page has written has a state.
+    const arrival = history.state ? "history" : "link";
+    if (scenario) await this.#lab.attempt(() => this.#lab.open(scenario, arrival));
     this.#followed = Math.max(this.#followed, move);
   }
 

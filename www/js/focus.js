@@ -21,6 +21,24 @@ export function keepFocus(root) {
 }
 
 /**
+ * For a control that is asked for now and comes later. By then the person may be at work somewhere else.
+ * @param {HTMLElement} place Where it will be.
+ * @returns {() => boolean} Whether it may still take the focus. Call it once.
+ */
+export function claimFocus(place) {
+  const waiting = new AbortController();
+  const options = { signal: waiting.signal, capture: true };
+  addEventListener("pointerdown", () => waiting.abort(), options);
+  addEventListener("keydown", ({ key }) => key === "Tab" && waiting.abort(), options);
+  return () => {
+    const hasMovedOn = waiting.signal.aborted;
+    waiting.abort();
+    const { activeElement } = /** @type {ShadowRoot} */ (place.getRootNode());
+    return !hasMovedOn && !activeElement?.matches("input, textarea, select, [contenteditable]");
+  };
+}
+
+/**
  * The main button of the nearest part of the page that is left. Where a whole page went, it is the instance itself.
  * @param {Element[]} around From the nearest outwards.
  */

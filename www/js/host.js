@@ -3,6 +3,7 @@ import { asRefusal } from "./errors.js";
 import { Files } from "./files/store.js";
 import { profileFileOf } from "./files/texts.js";
 import { fitToWindow } from "./fit.js";
+import { claimFocus } from "./focus.js";
 import { Pool } from "./pool.js";
 /** @import {Editor, Host as Declared, News, Refusal} from "#wasm/cutoff-main.js" */
 
@@ -112,7 +113,8 @@ export class Host {
    * @returns {Editor}
    */
   editor(parent, label, focus, typed) {
-    const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, label, focus, typed));
+    const mayFocus = focus ? claimFocus(parent) : () => false;
+    const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, label, mayFocus(), typed));
     editor.catch((thrown) => parent.replaceChildren(asRefusal(thrown, "", "The editor could not be loaded").message));
     /** @param {(editor: import("./editor.js").Editor) => void} action */
     const later = (action) => void editor.then(action, () => {});

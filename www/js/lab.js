@@ -69,13 +69,14 @@ export class Lab extends EventTarget {
   /**
    * Opens a scenario, unless another is opened first. A refused one leaves the instance as it was.
    * @param {string | Promise<string>} source JSON, a link or a link's fragment.
+   * @param {import("#wasm/cutoff-main.js").Arrival} [arrival] It decides what of the person's work gives way.
    */
-  async open(source) {
+  async open(source, arrival = "link") {
     const opening = ++this.#openings;
     const text = await source;
     const draft = new Draft(isLink(text) ? await decodeLink(text) : text);
     const parsed = await Promise.all(draft.sql().map((text) => this.host.resolve(text)));
-    if (opening === this.#openings && !this.#isClosed) this.app.open(draft, parsed);
+    if (opening === this.#openings && !this.#isClosed) this.app.open(draft, parsed, arrival);
   }
 
   /**

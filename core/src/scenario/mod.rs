@@ -231,7 +231,7 @@ impl Scenario {
         }
         settings::validate(self)?;
         workload::validate(self)?;
-        self.rules.keys().try_for_each(|name| question(name).map(drop))?;
+        self.rules.keys().chain(self.view.resting_rules.keys()).try_for_each(|name| question(name).map(drop))?;
         self.challenge
             .iter()
             .try_for_each(|challenge| limits::TRIES.check(challenge.tries.into(), "challenge.tries"))?;

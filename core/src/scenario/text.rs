@@ -62,7 +62,8 @@ impl Scenario {
         if let Some(statements) = visit_sql(self.sql.as_ref(), visit)? {
             self.apply(statements)?;
         }
-        self.rules.iter_mut().try_for_each(|(name, rule)| visit_rule(name, rule, visit))?;
+        let mut rules = self.rules.iter_mut().chain(&mut self.view.resting_rules);
+        rules.try_for_each(|(name, rule)| visit_rule(name, rule, visit))?;
         self.designs.iter_mut().try_for_each(|design| visit_changes(&mut design.rules, visit))?;
         self.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
         for marked in &mut self.workload {

@@ -1,6 +1,7 @@
 //! Where a link or a saved file opens the playground. None of it changes a result.
 
 use super::Scenario;
+use crate::formula::Rules;
 use crate::json::is_default;
 use crate::prelude::*;
 
@@ -56,6 +57,12 @@ pub struct View {
     /// Run A of a comparison.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pin: Option<Box<Scenario>>,
+    /// The curve on which runs A and B are compared, by its place among the page's, from 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub timeline: u32,
+    /// Rules that the editor and the comparison of designs show, and that this run does not use.
+    #[serde(skip_serializing_if = "Rules::is_empty")]
+    pub resting_rules: Rules,
     /// The step of the lesson, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lesson_step: Option<u32>,

@@ -44,7 +44,7 @@ impl Headless {
         own.state.embed(attributes.to_rust().map_err(JsError::from)?).map_err(thrown)?;
         let mut document = draft.resolved(parsed)?;
         document.data.clear();
-        own.state.open(&document).map_err(thrown)?;
+        own.state.open(&document, crate::state::Arrival::Link).map_err(thrown)?;
         if let Status::Running(run) = own.state.lab().status {
             let scenario = &own.state.lab().scenario;
             let reply = own.run(scenario, &own.state.task(scenario)).map_err(thrown)?;

@@ -10,7 +10,7 @@ use yew::{AppHandle, Renderer};
 
 use crate::host::{Host, thrown};
 use crate::shell::{App, Props, figure};
-use crate::state::{Action, Attributes, Brought, Dispatcher, OwnTable, State, Statement, Status};
+use crate::state::{Action, Arrival, Attributes, Brought, Dispatcher, OwnTable, State, Statement, Status};
 use crate::state::{setting_in, statements_of};
 use crate::{controls, format, pages};
 
@@ -121,10 +121,11 @@ impl Instance {
         self.dispatcher.change(|state| state.resume(work)).map_err(thrown)
     }
 
-    pub fn open(&self, draft: Draft, parsed: Vec<String>) -> Result<(), JsValue> {
+    pub fn open(&self, draft: Draft, parsed: Vec<String>, arrival: Ts<Arrival>) -> Result<(), JsValue> {
+        let arrival = arrival.to_rust().map_err(JsError::from)?;
         let mut document = draft.resolved(parsed)?;
         std::mem::take(&mut document.data).iter().try_for_each(|(path, base64)| self.host.keep(path, base64))?;
-        self.dispatcher.change(|state| state.open(&document)).map_err(thrown)
+        self.dispatcher.change(|state| state.open(&document, arrival)).map_err(thrown)
     }
 
     #[wasm_bindgen(js_name = supplyRows)]

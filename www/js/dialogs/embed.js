@@ -61,10 +61,10 @@ export async function showEmbed(lab, withData) {
       change(value);
       if (options().parts === "") throw new Error("A compact figure needs at least one part.");
       preview.app.embed(readAttributes((name) => options()[name]));
-      const [start, cursor] = [choices.step, choices.startingCursor()];
+      const [start, cursor, hadData] = [choices.step, choices.startingCursor(), withData];
       const scenario = await lab.scenario(withData, stepNumber(start));
       const fragment = await encodeLink(scenario);
-      if (start !== choices.step || cursor !== choices.startingCursor()) return;
+      if (start !== choices.step || cursor !== choices.startingCursor() || hadData !== withData) return;
       [code, alt] = [fragment, lab.app.describe(cursor, withData)];
       await preview.open(scenario);
     });
@@ -80,13 +80,10 @@ export async function showEmbed(lab, withData) {
     lab.host.download(picture(), svgOf({ title: alt, parts }));
   });
 
-  const lacksRows = !withData && about.isPrivate;
-  const includeRows = () => {
-    dialog.element.close();
-    return lab.attempt(() => showEmbed(lab, true));
-  };
+  const includeRows = () => choose(() => (withData = true))(undefined);
 
   function view() {
+    const lacksRows = !withData && about.isPrivate;
     const embed = { site, code, options: options(), picture: picture(), alt, height: frame.offsetHeight };
     const setSite = dialog.act((/** @type {string} */ text) => void (site = text.replace(/([^/])$/, "$1/")));
     const formButton = (/** @type {string} */ name) =>

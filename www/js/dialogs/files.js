@@ -18,6 +18,7 @@ export class FilesDialog {
     this.#shelf = lab.shelf;
     this.#dialog = new Dialog(lab, "Your files", () => this.#view());
     this.#shelf.changed = () => this.#dialog.draw();
+    this.#dialog.element.addEventListener("close", () => (this.#shelf.removed = []));
   }
 
   show() {
@@ -39,7 +40,9 @@ export class FilesDialog {
       const files = await pickFiles(this.#dialog.element);
       if (files.length > 0) await this.#lab.take(files, true);
     };
-    const { tables } = this.#shelf;
+    const { tables, removed } = this.#shelf;
+    const undo = this.#dialog.act(() => this.#shelf.undo());
+    const gone = removed.length === 1 ? removed[0]?.name : counted(removed.length, "table");
     const forget = this.#dialog.act(() => this.#shelf.remove(tables));
     return html`
       <div class="dropzone">
@@ -51,6 +54,14 @@ export class FilesDialog {
         ${tables.length > 0 ? button("Forget all files", forget) : nothing}
       </div>
       ${problem(this.#shelf.problem)}
+      ${
+        removed.length > 0
+          ? html`<div class="buttons">
+              <p>You removed ${gone}.</p>
+              ${button("Undo", undo)}
+            </div>`
+          : nothing
+      }
       ${repeat(
         tables,
         (table) => table,
@@ -67,7 +78,7 @@ export class FilesDialog {
     const preview = table.good?.preview;
     const alike = this.#alike(table);
     const use = async () => {
-      await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, shelf.tables)));
+      await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, shelf.tables)), "data");
       this.#dialog.element.close();
     };
     const editing = {
@@ -76,7 +87,7 @@ export class FilesDialog {
       publish: () => shelf.publish(),
       rename: (/** @type {string} */ name) => shelf.rename(table, name),
     };
-    const split = () => shelf.add(files, [table]);
+    const split = () => shelf.separate(table);
     const replace = async () => {
       const picked = await pickFiles(this.#dialog.element);
       if (picked.length > 0) await shelf.replace(table, picked);

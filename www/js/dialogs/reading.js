@@ -30,7 +30,7 @@ const ROW_NAMES = [
   ["true", "The first"],
   ["false", "The last"],
 ];
-/** Other columns may come of changing these, so what was set for the columns no longer applies. */
+/** Other columns may come of changing these. */
 const RESHAPING = ["separator", "headerLine", "encoding", "quoting", "rowNames", "jsonRows"];
 
 /** @param {number} count */
@@ -95,6 +95,25 @@ export function previewView(table, { columns, firstRows }, { reload }) {
 }
 
 /**
+ * Reads a table whose columns may have changed. What was set for a column holds whenever the table has that column.
+ * @param {OwnTable} table
+ * @param {Editing["reload"]} reload
+ */
+async function reshape(table, reload) {
+  const { read } = table;
+  const { segmentBy } = read;
+  table.idleTypes = { ...table.idleTypes, ...read.types };
+  read.types = read.segmentBy = undefined;
+  await reload();
+  const has = (/** @type {string} */ column) =>
+    !table.problem && table.good?.preview.columns.some(({ name }) => name === column);
+  const types = Object.entries(table.idleTypes).filter(([column]) => has(column));
+  if (types.length > 0) read.types = Object.fromEntries(types);
+  if (has(segmentBy)) read.segmentBy = segmentBy;
+  if (read.types || read.segmentBy) await reload();
+}
+
+/**
  * @param {OwnTable} table
  * @param {Editing} editing
  */
@@ -108,9 +127,7 @@ export function settingsView(table, { dialog, reload, publish, rename }) {
     dialog.act((/** @type {string} */ text) => {
       read[key] = parse(text);
       if (key === "segmentBy") table.rowsPerSegment = undefined;
-      // Other columns may come of it, so what was set for these no longer applies.
-      if (RESHAPING.includes(key)) read.types = read.segmentBy = undefined;
-      return reload();
+      return RESHAPING.includes(key) ? reshape(table, reload) : reload();
     });
   const choice = (/** @type {string} */ label, /** @type {string} */ key, /** @type {string[][]} */ options) =>
     select(label, options, read[key] ?? "", set(key));

@@ -9,6 +9,8 @@ export class OwnTable {
   id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   /** @type {Record<string, any>} The scenario's `read`, as the user has set it. */
   read = {};
+  /** @type {Record<string, string>} The types that were set for columns which the present settings do not give. */
+  idleTypes = {};
   /** @type {number | undefined} */
   rowsPerSegment;
   /** @type {{read: object, preview: import("./import.js").Preview} | undefined} It stays when a later reading fails. */

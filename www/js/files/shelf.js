@@ -1,11 +1,14 @@
 import { createStore, del, set, values } from "idb-keyval";
 import { messageOf } from "../errors.js";
+import { changeBetween, correctionsOf, mergedCorrections } from "./combine.js";
 import { OwnTable, namedApart, tableName } from "./own-table.js";
 
 /** The user's tables. The page is told of every change, and the browser's storage keeps them for the next visit. */
 export class Shelf {
   /** @type {OwnTable[]} The newest first. */
   tables = [];
+  /** @type {OwnTable[]} Those that the person has removed, for as long as they can be brought back. */
+  removed = [];
   /** @type {string | undefined} Why the browser does not keep them. */
   problem;
   /** Called whenever there is something new to show. */
@@ -36,25 +39,46 @@ export class Shelf {
   }
 
   /**
-   * Makes a table of each file.
+   * Makes a table of each file. They are read one after another, to bound the memory.
    * @param {File[]} files
-   * @param {OwnTable[]} [replaced] These go once the new ones have been read, so that queries can follow.
    */
-  add(files, replaced = []) {
-    const staying = this.tables.filter((table) => !replaced.includes(table));
-    for (const file of files) {
-      const taken = staying.flatMap((table) => table.files.map(({ name }) => name));
-      const names = staying.map(({ name }) => name);
-      staying.push(new OwnTable(tableName(file.name, names), [namedApart(file, taken)]));
+  async add(files) {
+    const added = tablesOf(files, this.tables);
+    this.tables = [...added, ...this.tables];
+    for (const table of added) {
+      if (this.tables.includes(table)) await this.load(table);
     }
-    return this.#exchange(replaced, staying.slice(-files.length));
   }
 
-  /** @param {OwnTable[]} tables */
-  combine(tables) {
-    const [{ name, read }] = /** @type {[OwnTable]} */ (tables);
-    const files = tables.flatMap((table) => table.files);
-    return this.#exchange(tables, [Object.assign(new OwnTable(name, files), { read })]);
+  /**
+   * Makes one table of several, with the corrections of each. If that would change or lose a value, they stay apart.
+   * @param {OwnTable[]} tables
+   */
+  async combine(tables) {
+    const [first] = /** @type {[OwnTable]} */ (tables);
+    try {
+      const read = mergedCorrections(tables);
+      const reading = (/** @type {File[]} */ files) => Object.assign(new OwnTable(first.name, files), { read });
+      for (const table of tables) {
+        if (!table.good || JSON.stringify(table.good.read) === JSON.stringify(read)) continue;
+        const after = await this.#readFor(table, reading(table.files));
+        const change = changeBetween(table.good.preview, after, Object.keys(read.types ?? {}));
+        if (change) throw new Error(`What is set for the others would change ${change} in ${table.name}.`);
+      }
+      await this.#exchange(tables, [reading(tables.flatMap((table) => table.files))]);
+    } catch (thrown) {
+      throw new Error(`The tables stay apart. ${messageOf(thrown)}`, { cause: thrown });
+    }
+  }
+
+  /**
+   * Makes a table of each of a table's files, with its corrections.
+   * @param {OwnTable} table
+   */
+  separate(table) {
+    const others = this.tables.filter((other) => other !== table);
+    const parts = tablesOf(table.files, others).map((part) => Object.assign(part, { read: correctionsOf(table) }));
+    return this.#exchange([table], parts);
   }
 
   /**
@@ -66,15 +90,7 @@ export class Shelf {
     const taken = this.tables.flatMap((other) => (other === table ? [] : other.files.map(({ name }) => name)));
     const { name, read, rowsPerSegment } = table;
     const apart = files.map((file) => namedApart(file, taken));
-    const next = Object.assign(new OwnTable(name, apart), { read, rowsPerSegment });
-    await next.load(this.#lab.host.files, () => {
-      table.reading = next.reading;
-      this.changed();
-    });
-    table.reading = undefined;
-    if (!next.good) throw new Error(next.problem);
-    this.tables = this.tables.map((other) => (other === table ? next : other));
-    this.remove([table]);
+    await this.#exchange([table], [Object.assign(new OwnTable(name, apart), { read, rowsPerSegment })]);
   }
 
   /** @param {OwnTable} table */
@@ -85,6 +101,23 @@ export class Shelf {
 
   /** @param {OwnTable[]} tables */
   remove(tables) {
+    this.removed = [...tables, ...this.removed];
+    this.#release(tables);
+  }
+
+  /** Brings back the tables that were removed. */
+  undo() {
+    for (const table of this.removed.splice(0).reverse()) {
+      const taken = this.tables.flatMap(({ files }) => files.map(({ name }) => name));
+      table.files = table.files.map((file) => namedApart(file, taken));
+      if (this.#names().includes(table.name)) table.name = tableName(table.name, this.#names());
+      this.tables.unshift(table);
+    }
+    this.publish();
+  }
+
+  /** @param {OwnTable[]} tables */
+  #release(tables) {
     tables.forEach((table) => table.cancel());
     this.tables = this.tables.filter((table) => !tables.includes(table));
     const held = this.tables.flatMap((table) => table.files);
@@ -180,20 +213,50 @@ export class Shelf {
   }
 
   /**
-   * New tables are read one after another, to bound the memory.
+   * Reads a table that is not on the shelf, and throws if that fails.
+   * @param {OwnTable} shown The table whose card shows the progress, and can cancel it.
+   * @param {OwnTable} table
+   */
+  async #readFor(shown, table) {
+    await table.load(this.#lab.host.files, () => {
+      shown.reading = table.reading;
+      this.changed();
+    });
+    shown.reading = undefined;
+    if (!table.good) throw new Error(table.problem);
+    return table.good.preview;
+  }
+
+  /**
+   * Puts tables in the place of others, once all of them have been read. So a failure changes nothing.
    * @param {OwnTable[]} replaced
    * @param {OwnTable[]} added
    */
   async #exchange(replaced, added) {
-    this.tables = [...added, ...this.tables.filter((table) => !replaced.includes(table))];
-    for (const table of added) {
-      if (this.tables.includes(table)) await table.load(this.#lab.host.files, this.changed);
-      if (replaced.length === 0) this.publish();
-    }
-    this.remove(replaced);
+    const [first] = /** @type {[OwnTable]} */ (replaced);
+    for (const table of added) await this.#readFor(first, table);
+    // They may have been removed or exchanged meanwhile.
+    if (!replaced.every((table) => this.tables.includes(table))) return;
+    this.tables = this.tables.flatMap((table) => (table === first ? added : [table]));
+    this.#release(replaced);
   }
 
   #names() {
     return this.tables.map((table) => table.name);
   }
+}
+
+/**
+ * A table for each file, named apart from the others and from each other.
+ * @param {File[]} files
+ * @param {OwnTable[]} others
+ */
+function tablesOf(files, others) {
+  const all = [...others];
+  for (const file of files) {
+    const taken = all.flatMap((table) => table.files.map(({ name }) => name));
+    const names = all.map(({ name }) => name);
+    all.push(new OwnTable(tableName(file.name, names), [namedApart(file, taken)]));
+  }
+  return all.slice(others.length);
 }

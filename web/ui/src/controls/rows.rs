@@ -23,9 +23,12 @@ pub fn result_rows(view: &View) -> Html {
 fn ResultRows(view: &View) -> Html {
     let run = &view.run;
     let count = run.summary().map_or(0, |summary| summary.row_count);
-    let asked = use_state_eq(|| 0);
+    // A page is one of the result that it was asked of. Another result opens on its first.
+    let asked = use_state_eq(|| (run.scenario.clone(), 0));
     let last_page = count.saturating_sub(1) / FIRST_ROWS * FIRST_ROWS;
-    let start = last_page.min(*asked);
+    let start = if asked.0 == run.scenario { last_page.min(asked.1) } else { 0 };
+    let forget = asked.setter();
+    use_effect_with(run.scenario.clone(), move |scenario| forget.set((scenario.clone(), 0)));
     // The engine is deterministic, so running the scenario again gives any later page of the same result.
     let jobs = Vec::from_iter((start > 0).then(|| (run.scenario.clone(), Task::List(start..start + FIRST_ROWS))));
     let (answers, current) = use_settled(&view.cx, jobs);
@@ -36,8 +39,8 @@ fn ResultRows(view: &View) -> Html {
     };
 
     let go = |label, start: u64| {
-        let asked = asked.clone();
-        button("", label, Callback::from(move |_| asked.set(start.min(last_page))))
+        let (asked, scenario) = (asked.clone(), run.scenario.clone());
+        button("", label, Callback::from(move |_| asked.set((scenario.clone(), start.min(last_page)))))
     };
     let range =
         format!("Rows {} to {} of {}", grouped(start + 1), grouped((start + FIRST_ROWS).min(count)), grouped(count));

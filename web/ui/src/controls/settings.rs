@@ -73,9 +73,9 @@ pub fn kept_field(cx: &Cx, label: &'static str, at_first: &str) -> (String, Html
 pub fn sample_picker(cx: &Cx) -> Html {
     let (samples, lab) = (cx.state.topic().samples, cx.lab());
     // A title makes claims about the query and the settings too, so it stands alone only for the sample as it ships.
-    let other = match lab.sample.map(|sample| &samples[sample]) {
+    let other = match lab.sample {
         None => Some("Your own scenario".to_owned()),
-        Some(sample) if sample.scenario() != *lab.scenario => Some(format!("Edited: {}", sample.title)),
+        Some(sample) if cx.state.sample(sample) != *lab.scenario => Some(format!("Edited: {}", samples[sample].title)),
         Some(_) => None,
     };
     let chosen = lab.sample.filter(|_| other.is_none()).unwrap_or(samples.len());

@@ -75,6 +75,7 @@ pub fn run_status(cx: &Cx) -> Html {
         Status::Refused(error) if can_choose => {
             group("halted", vec![refusal(Some(error)), note(&(files_needed(cx) + kept)), choose()])
         }
+        Status::Refused(_) if lab.is_refusal_outdated() => note(kept),
         Status::Refused(error) => group("halted", vec![refusal(Some(error)), note(kept), retry()]),
         Status::Cancelled => group("halted", vec![note(&format!("You cancelled the run. {kept}")), retry()]),
     }

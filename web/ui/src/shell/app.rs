@@ -92,6 +92,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                     </div>
                 }
             </@>
+            {surroundings::undo(&cx).unwrap_or_default()}
             {Html::VRef(host.outside())}
         </div>
     }

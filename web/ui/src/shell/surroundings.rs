@@ -42,6 +42,21 @@ pub fn notice(cx: &Cx) -> Option<Html> {
     cx.state.notice.as_ref().map(|notice| group("notice bad", vec![problem(notice), dismiss]))
 }
 
+/// Offers to bring back what was removed last. It stays in view, since the action may have been far down the page.
+pub fn undo(cx: &Cx) -> Option<Html> {
+    let removed = &cx.lab().removed;
+    let last = removed.last().filter(|_| cx.state.embed.is_none() && !cx.state.presenting)?;
+    let earlier = (removed.len() > 1).then(|| note(&format!("{} more before that", removed.len() - 1)));
+    Some(html! {
+        <section class="undo" aria-label="Removed work">
+            <p aria-live="polite">{last.sentence()}</p>
+            {earlier}
+            {button("primary", "Undo", cx.on(Action::Undo))}
+            {icon_button("plain", Icon::Cross, "Forget what was removed", cx.on(Action::ForgetRemoved))}
+        </section>
+    })
+}
+
 /// The lesson, or else what the page is about and how to begin.
 pub fn guide(cx: &Cx) -> Option<Html> {
     if cx.state.course().is_some() {

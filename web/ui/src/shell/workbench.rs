@@ -37,7 +37,7 @@ pub fn shelf(cx: &Cx) -> Html {
     tables.sort_by(|(one, _), (other, _)| one.cmp(other));
     let entry = |(name, source): (String, TableSource)| html! { <TableEntry key={name.clone()} cx={cx.clone()} name={name.clone()} {source} /> };
     let samples = cx.state.topic().samples;
-    let open = lab.sample.filter(|&sample| samples[sample].scenario() == *lab.scenario);
+    let open = lab.sample.filter(|&sample| cx.state.sample(sample) == *lab.scenario);
     let example =
         |place: usize| toggle("example", samples[place].title, open == Some(place), cx.on(Action::Sample(place)));
     html! {

@@ -6,7 +6,8 @@ use cutoff_core::scenario::{PageName, ProfileSource, TableSource, View};
 use cutoff_core::{Error, Scenario};
 
 use super::topics::{self, TOPICS};
-use super::{CALIBRATE, COMPARE, Course, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Mark, Selection, State, Status, TOOL};
+use super::{Arrival, Course, Lab, Landing, Mark, Selection, State, Status};
+use super::{CALIBRATE, COMPARE, DESCRIBE_STREAM, DESIGNS, TIMELINE, TOOL};
 
 /// Calls `visit` on a document, and then on the scenarios within it.
 fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
@@ -46,7 +47,7 @@ pub(super) fn is_private_profile(profile: &ProfileSource) -> bool {
 
 impl Lab {
     /// Whether a table holds rows of the user's. Those of a counterexample are made up.
-    fn is_private(&self, table: &TableSource) -> bool {
+    pub(super) fn is_private(&self, table: &TableSource) -> bool {
         let mut made_up = self.broken.iter().flat_map(|broken| broken.counterexample.tables.values());
         table.segments.is_some() && PUBLIC.with(|public| !public.contains(table)) && made_up.all(|own| own != table)
     }
@@ -62,7 +63,7 @@ impl State {
     }
 
     /// Opens a document that has no SQL text left.
-    pub fn open(&mut self, document: &Scenario) -> Result<(), Error> {
+    pub fn open(&mut self, document: &Scenario, arrival: Arrival) -> Result<(), Error> {
         let mut document = document.clone();
         for (setting, value) in self.embed.iter().flat_map(|embed| &embed.changes) {
             setting.set(&mut document, *value);
@@ -78,7 +79,12 @@ impl State {
             self.notice = None;
         }
         // On the site, run A is the user's own and stays until another takes its place.
-        let replaces_pin = view.pin.is_some() || self.embed.is_some();
+        let pin = view.pin.as_ref().filter(|_| arrival != Arrival::History || self.lab().pin().is_none());
+        let replaces_pin = pin.is_some() || self.embed.is_some();
+        // The comparison is what such a link was sent for.
+        if pin.is_some() && arrival == Arrival::Link && course.is_none() {
+            self.tool_brought_at = Some(self.visits);
+        }
         let lab = self.lab_mut();
         lab.course = course;
         lab.key = view.key;
@@ -97,7 +103,8 @@ impl State {
         } else if view.designs || view.page.is_none() && !document.designs.is_empty() {
             lab.keep(TOOL, DESIGNS);
         }
-        if let Some(pin) = &view.pin {
+        if let Some(pin) = pin {
+            lab.keep(TIMELINE, &view.timeline.to_string());
             lab.pinning = Some((Rc::new(pin.bare()), None));
             lab.keep(TOOL, COMPARE);
         }
@@ -105,7 +112,10 @@ impl State {
         let is_new_lesson = document.lesson.as_ref().is_some_and(|lesson| lesson.start.is_none());
         match lab.course.as_ref().map(|course| course.step).filter(|_| is_new_lesson) {
             Some(step) => self.teach(step),
-            None => self.load(self.lab().with_solution(with_stage(document.bare())), self.opening(mark)),
+            None => {
+                let scenario = self.lab().with_solution(with_stage(document.bare()));
+                self.take_in(scenario, document, arrival, self.opening(mark));
+            }
         }
         Ok(())
     }
@@ -136,6 +146,8 @@ impl State {
             node: lab.selected_node().map(|node| node as u32),
             designs: lab.kept(TOOL) == Some(DESIGNS),
             pin: lab.pin().map(|pin| Box::new((**pin).clone())),
+            timeline: lab.pin().and(lab.kept(TIMELINE)).and_then(|place| place.parse().ok()).unwrap_or_default(),
+            resting_rules: lab.resting_rules(),
             lesson_step: course.map(|course| course.step as u32),
         };
         document.lesson = course.map(|course| (*course.lesson).clone());
@@ -203,7 +215,7 @@ impl State {
             }
         });
         if found {
-            self.open(&document)?;
+            self.open(&document, Arrival::Link)?;
         }
         Ok(found)
     }

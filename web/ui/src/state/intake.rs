@@ -79,14 +79,20 @@ impl BroughtQuery {
     }
 }
 
+/// The name under which a lab keeps the counts of a described table.
+const COUNTS: &str = "described table";
+
 impl Lab {
-    /// Keeps the counts of the described table that is being left, and gives them to the next one.
-    pub(super) fn carry_counts(&mut self, next: &mut Scenario) {
-        const KEPT_AS: &str = "described table";
+    /// Keeps the counts of the described table that is being left.
+    pub(super) fn keep_counts(&mut self) {
         if let Some(counts) = self.scenario.tables.values().find_map(|table| table.described) {
-            self.keep(KEPT_AS, &json::print(&counts));
+            self.keep(COUNTS, &json::print(&counts));
         }
-        let kept = self.kept(KEPT_AS).and_then(|counts| json::parse(counts, KEPT_AS).ok());
+    }
+
+    /// Gives the counts that were kept to a sample's described table.
+    pub(super) fn give_counts(&self, next: &mut Scenario) {
+        let kept = self.kept(COUNTS).and_then(|counts| json::parse(counts, COUNTS).ok());
         for counts in next.tables.values_mut().filter_map(|table| table.described.as_mut()) {
             *counts = kept.unwrap_or(*counts);
         }
@@ -188,7 +194,7 @@ impl State {
         scenario.catalog.insert("table".into(), Entry { config, segments, ..Entry::default() });
         self.turn_to(PageName::Statistics);
         self.lab_mut().kept.insert(format!("{side} metadata"), Rc::from(text));
-        self.load(scenario, Landing::Verdict);
+        self.stage_data(scenario, Landing::Verdict);
         self.notice = Some(
             "Without its config, the table is taken to have no upserts. Add that under \"Paste your own table\"."
                 .into(),

@@ -3,18 +3,22 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use cutoff_core::formula::Rules;
 use cutoff_core::job::Reply;
 use cutoff_core::run::{NodeId, NodeOutline};
 use cutoff_core::scenario::PageName;
 use cutoff_core::{Error, Scenario};
 
-use super::{Broken, Course, Draft, Mark, Run, Typed};
+use super::{Broken, Course, Draft, Mark, Removed, Run, Typed};
 use crate::engine::Answer;
 
 /// The name under which a lab keeps the title of its open tool.
 pub const TOOL: &str = "tool";
 /// The title of the tool that pinning a run opens.
 pub const COMPARE: &str = "Compare A/B";
+
+/// The name under which a lab keeps the place of the curve that runs A and B are compared on.
+pub const TIMELINE: &str = "timeline of";
 
 /// The title of the tool that compares designs.
 pub const DESIGNS: &str = "Compare designs";
@@ -87,6 +91,10 @@ pub struct Lab {
     pub typed: Option<Typed>,
     /// What the user has written for each rule, by its name.
     pub drafts: BTreeMap<String, Draft>,
+    /// The person's rules. They stay while the stage shows a run that was made without them.
+    pub(super) own_rules: Rules,
+    /// Work that can be brought back, with the latest last.
+    pub removed: Vec<Removed>,
     /// Only while the scenario has a counterexample's tables.
     pub broken: Option<Rc<Broken>>,
     pub compared: Option<Rc<Compared>>,
@@ -119,6 +127,8 @@ impl Lab {
             course: None,
             typed: None,
             drafts: BTreeMap::new(),
+            own_rules: Rules::new(),
+            removed: Vec::new(),
             broken: None,
             compared: None,
             kept: BTreeMap::new(),
@@ -145,6 +155,15 @@ impl Lab {
 
     pub fn refusal(&self) -> Option<&Error> {
         if let Status::Refused(error) = &self.status { Some(error) } else { None }
+    }
+
+    /// Whether the run was refused for a text that has been written over since, by one that has an error of its own.
+    pub fn is_refusal_outdated(&self) -> bool {
+        let rule = self.refusal().and_then(|error| error.field.strip_prefix("rules."));
+        match rule {
+            Some(name) => self.drafts.get(name).is_some_and(|draft| draft.refusal().is_some()),
+            None => self.typed.as_ref().is_some_and(|typed| typed.refusal().is_some()),
+        }
     }
 
     /// Whether the page has moved on from the run on screen, and no new run is coming.

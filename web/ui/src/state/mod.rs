@@ -1,5 +1,6 @@
 //! Everything that an instance remembers, and the one reducer that changes it.
 
+mod belongings;
 mod course;
 mod document;
 mod embed;
@@ -15,24 +16,28 @@ mod sql_part;
 mod store;
 mod tables;
 pub mod topics;
+mod undo;
 mod work;
 mod workload;
 
 use std::rc::Rc;
 
+pub use belongings::{Arrival, is_same_run, unused};
 pub use course::Course;
 use cutoff_core::formula::Question;
 use cutoff_core::job::Task;
 use cutoff_core::query::Expr;
 use cutoff_core::run::Viewing;
 use cutoff_core::scenario::homework::Answer;
-use cutoff_core::scenario::{Marked, PageName, Setting, Statements};
+use cutoff_core::scenario::{Design, Marked, PageName, Setting, Statements};
 use cutoff_core::{Error, Scenario};
 pub use embed::{Attributes, Embed, PIECES, Panel, Piece, setting_in};
 pub use intake::{Brought, Statement, statements_of};
-pub use lab::{CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Selection, Status, TOOL};
+pub use lab::{
+    CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Selection, Status, TIMELINE, TOOL,
+};
 pub use replies::ReplyBox;
-pub use rule::{Broken, Draft};
+pub use rule::{Broken, Draft, tables_read};
 pub use run::{Mark, Run};
 pub use sql::Typed;
 pub use sql_edit::{option_name, set_line};
@@ -40,6 +45,7 @@ pub use sql_part::range_of;
 pub use store::Dispatcher;
 pub use tables::OwnTable;
 use topics::{TOPICS, Topic};
+use undo::Removed;
 
 use crate::engine;
 
@@ -82,8 +88,15 @@ pub enum Action {
     RemoveWatermarks,
     /// Changes the scenario in place.
     Load(Rc<Scenario>, Landing),
-    /// Puts another scenario on the page, as a new entry in the browser's history.
+    /// Puts another run on the stage, as a new entry in the browser's history. The person's work stays.
     Visit(Rc<Scenario>, Landing),
+    /// The same for other data, on which the rules go on running.
+    UseData(Rc<Scenario>),
+    /// Plays a design's run, and writes out the list of designs.
+    ChooseDesign(Rc<Scenario>, Vec<Design>),
+    /// Brings back the work that was removed last.
+    Undo,
+    ForgetRemoved,
     Type(Rc<str>),
     /// What the parser made of a typed text.
     HeardSql(Rc<str>, Box<Result<Statements, Error>>),
@@ -91,7 +104,10 @@ pub enum Action {
     HeardRule(&'static Question, Rc<str>, Box<Result<Expr, Error>>),
     /// Goes back to the built-in rule.
     DropRule(&'static Question),
+    /// Runs the person's rule again, after a run that was made without it.
+    WakeRule(&'static Question),
     Break(Rc<Broken>),
+    LeaveCounterexample,
     /// Adds queries to the workload.
     Mark(Vec<Marked>),
     Compared(Rc<Compared>),
@@ -159,15 +175,38 @@ impl State {
         Task::Watch { rows: FIRST_ROWS, viewing: Viewing { key: self.lab().key, ..self.face(scenario).viewing } }
     }
 
-    /// Puts a scenario on the page, and runs it.
-    fn load(&mut self, scenario: Scenario, landing: Landing) {
-        let samples = self.topic().samples;
+    /// Makes a scenario the page's, and runs it. Any work that it lacks can be brought back.
+    fn load(&mut self, mut scenario: Scenario, landing: Landing) {
+        self.name_samples_apart(&mut scenario);
+        let samples = (0..self.topic().samples.len()).rev().map(|place| (place, self.sample(place)));
+        let with_its_data = samples.filter(|(_, sample)| topics::has_same_data(sample, &scenario));
+        let likeness = |(place, sample): &(usize, Scenario)| (*sample == scenario, self.lab().sample == Some(*place));
+        let sample = with_its_data.max_by_key(likeness).map(|(place, _)| place);
         let lab = self.lab_mut();
-        let with_its_data = (0..samples.len()).rev().filter(|&sample| samples[sample].has_data_of(&scenario));
-        let likeness = |&sample: &usize| (samples[sample].scenario() == scenario, lab.sample == Some(sample));
-        lab.sample = with_its_data.max_by_key(likeness);
-        lab.scenario = Rc::new(scenario);
+        lab.sample = sample;
+        lab.note_missing(&scenario);
+        let text = lab.typed.as_ref().map(|typed| typed.text.clone());
+        let earlier = std::mem::replace(&mut lab.scenario, Rc::new(scenario));
+        lab.follow_scenario();
+        lab.note_left(&earlier, text);
         self.rerun(landing);
+    }
+
+    fn open_sample(&mut self, sample: usize) {
+        let mut scenario = self.sample(sample);
+        let lab = self.lab_mut();
+        lab.keep_counts();
+        lab.give_counts(&mut scenario);
+        lab.key = 0;
+        lab.operator = None;
+        lab.node = None;
+        // The sample's own text is shown, also if the person's has the same query.
+        let (earlier, text) = (lab.scenario.clone(), lab.typed.take().map(|typed| typed.text));
+        self.visits += 1;
+        self.stage_data(scenario, Landing::Verdict);
+        let lab = self.lab_mut();
+        lab.sample = Some(sample);
+        lab.note_left(&earlier, text);
     }
 
     fn lab_mut(&mut self) -> &mut Lab {
@@ -190,7 +229,6 @@ impl State {
     }
 
     pub fn apply(&mut self, action: Action) {
-        let topic = self.topic();
         let still = self.still;
         let repeats = self.embed.as_ref().is_some_and(|embed| embed.repeats);
         let lab = self.lab_mut();
@@ -203,23 +241,7 @@ impl State {
                     self.rerun(self.lab().landing);
                 }
             }
-            Action::Sample(sample) => {
-                lab.sample = Some(sample);
-                // What the user has made is there to be tried on other data.
-                let mut scenario = topic.samples[sample].scenario();
-                scenario.rules.clone_from(&lab.scenario.rules);
-                scenario.designs.clone_from(&lab.home().designs);
-                scenario.described_stream = lab.home().described_stream;
-                workload::carry_workload(&lab.home(), &mut scenario);
-                lab.carry_counts(&mut scenario);
-                lab.scenario = Rc::new(scenario);
-                lab.key = 0;
-                lab.operator = None;
-                lab.node = None;
-                lab.typed = None;
-                self.visits += 1;
-                self.rerun(Landing::Verdict);
-            }
+            Action::Sample(sample) => self.open_sample(sample),
             Action::Set(setting, value) => {
                 setting.set(Rc::make_mut(&mut lab.scenario), value);
                 self.rerun(Landing::Verdict);
@@ -231,20 +253,34 @@ impl State {
             Action::Load(scenario, landing) => self.load(Rc::unwrap_or_clone(scenario), landing),
             Action::Visit(scenario, landing) => {
                 self.visits += 1;
-                self.load(Rc::unwrap_or_clone(scenario), landing);
+                self.stage(Rc::unwrap_or_clone(scenario), landing);
             }
+            Action::UseData(data) => {
+                self.visits += 1;
+                self.stage_data(Rc::unwrap_or_clone(data), Landing::Play);
+            }
+            Action::ChooseDesign(run, designs) => {
+                self.visits += 1;
+                self.choose_design(Rc::unwrap_or_clone(run), designs);
+            }
+            Action::Undo => self.undo(),
+            Action::ForgetRemoved => lab.removed.clear(),
             Action::Type(text) => lab.type_sql(text),
             Action::HeardSql(text, parsed) => self.hear_sql(text, *parsed),
             Action::TypeRule(question, text) => lab.type_rule(question.name, text),
             Action::HeardRule(question, text, parsed) => self.hear_rule(question, text, *parsed),
             Action::DropRule(question) => self.drop_rule(question),
+            Action::WakeRule(question) => self.wake_rule(question),
+            Action::LeaveCounterexample => self.leave_counterexample(),
             Action::Mark(queries) => self.mark(queries),
             Action::Break(broken) => self.show_broken(broken),
             Action::Compared(compared) => lab.compared = Some(compared),
             Action::Keep(name, text) => drop(lab.kept.insert(name, text)),
             Action::Heard(run, answer) if lab.status == Status::Running(run) => {
                 let plays = matches!(lab.landing, Landing::Play | Landing::PlayFrom(_));
-                lab.hear(*answer, if still && plays { Landing::Verdict } else { lab.landing });
+                let landing = if still && plays { Landing::Verdict } else { lab.landing };
+                let answer = answer.map_err(|error| self.with_tables_at_hand(&self.lab().scenario, error));
+                self.lab_mut().hear(answer, landing);
             }
             Action::Heard(..) => {}
             Action::Follow(key) => {
@@ -305,12 +341,14 @@ impl State {
             Action::Answer(answer) => self.answer(&answer),
             Action::Swap => {
                 if let Some(pinned) = std::mem::replace(&mut lab.pinned, lab.good.clone()) {
-                    self.load((*pinned.scenario).clone(), Landing::Verdict);
+                    self.return_to((*pinned.scenario).clone(), Landing::Verdict);
                 }
             }
         }
     }
 }
 
+#[cfg(test)]
+mod random_actions;
 #[cfg(test)]
 mod tests;

@@ -113,6 +113,8 @@ impl State {
         if self.lab().typed.as_ref().is_none_or(|typed| typed.text != text) {
             return;
         }
+        // The text is what changes the query here, so it is not work that the change removes.
+        self.lab_mut().typed = None;
         let reading = Some(parsed.and_then(|statements| self.run_statements(statements)));
         let lab = self.lab_mut();
         lab.typed = Some(Typed { text, meant: lab.scenario.clone(), reading });

@@ -1,17 +1,20 @@
 //! The tables that SQL may name: the user's own, and the samples. Scenarios follow what becomes of the user's.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cutoff_core::Scenario;
 use cutoff_core::query::{Name, Piece};
 use cutoff_core::scenario::TableSource;
+use cutoff_core::text::{joined, suggestion};
+use cutoff_core::{Error, ErrorKind, Scenario};
 use serde::Deserialize;
 
-use super::{Landing, State};
+use super::{Landing, State, unused};
 
 /// The samples that SQL may name without a scenario that lists them.
-const SAMPLES: [(&str, &str); 5] = [
+const SAMPLES: [(&str, &str); 6] = [
     ("flights", "flights-january"),
+    ("flights_2013", "flights"),
     ("departures", "departures-january"),
     ("weather", "weather"),
     ("planes", "planes"),
@@ -94,23 +97,69 @@ fn follow(scenario: &mut Scenario, name: &str, old: &OwnTable, new: &OwnTable) {
 }
 
 impl State {
+    fn own_table(&self, name: &str) -> Option<&OwnTable> {
+        self.own.iter().find(|table| table.name.eq_ignore_ascii_case(name))
+    }
+
+    /// What a sample is called. A name means one table, so a sample gives way to a file of the user's.
+    fn name_of_sample(&self, name: &str) -> String {
+        match self.own_table(name) {
+            Some(_) => unused(&format!("{name}_sample"), "_", |name| self.own_table(name).is_some()),
+            None => name.to_owned(),
+        }
+    }
+
+    fn rename_samples(&self, scenario: &mut Scenario) {
+        let samples =
+            scenario.tables.iter().filter(|(name, table)| table.sample.is_some() && self.own_table(name).is_some());
+        for (name, source) in Vec::from_iter(samples.map(|(name, source)| (name.clone(), source.clone()))) {
+            let is_other_table = |new: &str| scenario.tables.get(new).is_some_and(|held| *held != source);
+            let new = unused(&self.name_of_sample(&name), "_", is_other_table);
+            rename(scenario, &name, &new);
+        }
+    }
+
+    /// Renames the samples whose names the user's tables have. A lesson's text speaks of its own tables, so those stay.
+    pub(super) fn name_samples_apart(&self, scenario: &mut Scenario) {
+        if self.course().is_none() {
+            self.rename_samples(scenario);
+        }
+    }
+
+    /// One of the open page's samples, as it would stand on the stage.
+    pub fn sample(&self, place: usize) -> Scenario {
+        let mut scenario = self.topic().samples[place].scenario();
+        self.rename_samples(&mut scenario);
+        scenario
+    }
+
+    /// The engine knows only a scenario's tables. Where it misses one, this suggests and lists all that are at hand.
+    pub fn with_tables_at_hand(&self, scenario: &Scenario, mut error: Error) -> Error {
+        let (name, lead) = (error.subject.trim_matches('"'), format!("There is no table {}.", error.subject));
+        let is_about_table = error.kind == ErrorKind::Name && error.message.starts_with(&lead) && names(scenario, name);
+        if !is_about_table || error.message.contains("Did you mean") {
+            return error;
+        }
+        let known: BTreeSet<String> =
+            self.at_hand().map(|(name, _)| name).chain(scenario.tables.keys().cloned()).collect();
+        let near = suggestion(name, known.iter().map(String::as_str));
+        let message = format!("{lead}{near} The tables are {}.", joined(known.iter().map(|name| Name::of(name)), ", "));
+        error.message = message;
+        error
+    }
+
     /// The user's tables, and then the samples.
     pub fn at_hand(&self) -> impl Iterator<Item = (String, TableSource)> {
         let sample = |(name, sample): (&str, &str)| {
-            (name.to_owned(), TableSource { sample: Some(sample.into()), ..TableSource::default() })
+            (self.name_of_sample(name), TableSource { sample: Some(sample.into()), ..TableSource::default() })
         };
         self.own.iter().map(|table| (table.name.clone(), table.source.clone())).chain(SAMPLES.map(sample))
     }
 
-    /// Adds the tables at hand that the query names. One of the user's takes the place of a sample of its name.
+    /// Adds the tables at hand that the query names.
     pub(super) fn add_named_tables(&self, scenario: &mut Scenario) {
         for (name, source) in self.at_hand() {
-            let held = scenario.tables.iter().find(|(other, _)| other.eq_ignore_ascii_case(&name));
-            let replaces_sample = source.file.is_some() && held.is_some_and(|(_, held)| held.sample.is_some());
-            if replaces_sample && names(scenario, &name) {
-                scenario.catalog.remove(&name);
-                scenario.tables.insert(name, source);
-            } else if held.is_none() && names(scenario, &name) {
+            if !scenario.tables.keys().any(|held| held.eq_ignore_ascii_case(&name)) && names(scenario, &name) {
                 scenario.tables.insert(name, source);
             }
         }
@@ -158,9 +207,15 @@ impl State {
     fn follow_tables(&mut self, changed: &[&OwnTable]) {
         let before = self.lab().scenario.clone();
         let mut scenario = (*before).clone();
-        let was_refused = self.lab().refusal().is_some();
-        if was_refused {
-            self.add_named_tables(&mut scenario);
+        // A name in the person's own SQL means their file from now on. An example goes on reading its sample.
+        let is_own_sql = self.lab().typed.is_some() || !scenario.workload.is_empty();
+        if is_own_sql && self.course().is_none() {
+            for (name, _) in
+                before.tables.iter().filter(|(name, table)| table.sample.is_some() && self.own_table(name).is_some())
+            {
+                scenario.tables.remove(name);
+                scenario.catalog.remove(name);
+            }
         }
         for (name, source) in &before.tables {
             let Some(old) = changed.iter().find(|old| old.has_files_of(source)) else { continue };
@@ -172,6 +227,8 @@ impl State {
                 }
             }
         }
+        self.add_named_tables(&mut scenario);
+        self.name_samples_apart(&mut scenario);
         if scenario != *before {
             self.load(scenario, Landing::Verdict);
         }

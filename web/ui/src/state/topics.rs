@@ -30,24 +30,24 @@ impl Sample {
         // A test runs every sample, so the fallback is never taken.
         Scenario::from_json(self.json).unwrap_or_default()
     }
+}
 
-    /// Whether a scenario runs on this sample's tables, whatever their generators' parameters.
-    pub fn has_data_of(&self, scenario: &Scenario) -> bool {
-        let data = |scenario: &Scenario| {
-            let mut tables = scenario.tables.clone();
-            let without_parameters = |source: &mut TableSource| {
-                (source.generate.take().as_ref().map(discriminant), source.described.take().is_some())
-            };
-            let generators = tables.values_mut().map(without_parameters);
-            (
-                Vec::from_iter(generators),
-                tables,
-                scenario.profile.clone(),
-                Vec::from_iter(scenario.catalog.values().map(|entry| entry.config.clone())),
-            )
+/// Whether two scenarios run on the same tables, whatever their generators' parameters.
+pub fn has_same_data(one: &Scenario, other: &Scenario) -> bool {
+    let data = |scenario: &Scenario| {
+        let mut tables = scenario.tables.clone();
+        let without_parameters = |source: &mut TableSource| {
+            (source.generate.take().as_ref().map(discriminant), source.described.take().is_some())
         };
-        data(&self.scenario()) == data(scenario)
-    }
+        let generators = tables.values_mut().map(without_parameters);
+        (
+            Vec::from_iter(generators),
+            tables,
+            scenario.profile.clone(),
+            Vec::from_iter(scenario.catalog.values().map(|entry| entry.config.clone())),
+        )
+    };
+    data(one) == data(other)
 }
 
 /// The place of a page in [`TOPICS`].

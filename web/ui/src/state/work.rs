@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use cutoff_core::formula::Rules;
 use cutoff_core::{Error, Scenario, json};
 use serde::{Deserialize, Serialize};
 
-use super::{Broken, Lab, State, Status};
+use super::{Arrival, Broken, Lab, Removed, State, Status};
 
 #[derive(Serialize, Deserialize)]
 struct Work {
@@ -24,6 +25,10 @@ struct PageWork {
     drafts: BTreeMap<String, Rc<str>>,
     broken: Option<Rc<Broken>>,
     kept: BTreeMap<String, Rc<str>>,
+    #[serde(default)]
+    own_rules: Rules,
+    #[serde(default)]
+    removed: Vec<Removed>,
 }
 
 impl State {
@@ -34,6 +39,8 @@ impl State {
             document: self.document_of(page, true),
             typed: self.labs[page].typed.as_ref().map(|typed| typed.text.clone()),
             drafts: self.labs[page].drafts.iter().map(|(name, draft)| (name.clone(), draft.text.clone())).collect(),
+            own_rules: self.labs[page].own_rules.clone(),
+            removed: self.labs[page].removed.clone(),
             broken: self.labs[page].broken.clone(),
             kept: self.labs[page].kept_without_secrets(),
         };
@@ -49,8 +56,12 @@ impl State {
         let Work { dark, presenting, pages } = json::parse(work, "saved work")?;
         self.presenting = presenting;
         self.dark = dark;
-        for PageWork { document, typed, drafts, broken, kept } in pages {
-            self.open(&document)?;
+        for PageWork { document, typed, drafts, broken, kept, own_rules, removed } in pages {
+            self.open(&document, Arrival::History)?;
+            if !own_rules.is_empty() {
+                self.lab_mut().own_rules = own_rules;
+            }
+            self.lab_mut().removed = removed;
             self.lab_mut().kept = kept;
             self.lab_mut().broken = broken;
             for (name, text) in drafts {

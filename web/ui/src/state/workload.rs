@@ -4,8 +4,8 @@ use cutoff_core::Scenario;
 use cutoff_core::limits::WORKLOAD;
 use cutoff_core::scenario::{Label, Marked, ProfileSource};
 
+use super::belongings::unused;
 use super::document::is_private_profile;
-
 use super::tables::{names, rename};
 use super::{Lab, State};
 
@@ -17,12 +17,6 @@ impl Lab {
         scenario.profile.clone_from(&marked.profile);
         scenario
     }
-}
-
-/// `name`, or with the first number after it that makes it new.
-fn unused(name: &str, separator: &str, is_used: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name}{separator}{number}"));
-    [name.to_owned()].into_iter().chain(numbered).find(|name| !is_used(name)).unwrap_or_default()
 }
 
 /// Gives a scenario the workload of another, with the tables that it reads. Where a name is taken, they get a new one.

@@ -8,14 +8,14 @@ use cutoff_core::{Status, json};
 use yew::prelude::*;
 
 use crate::format;
-use crate::state::{Action, Run};
+use crate::state::{Action, Run, TIMELINE};
 use crate::view::{Counter, Curve, View};
 use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, badge, button, group, note, select, table};
 
 #[component]
 pub fn Compare(view: &View) -> Html {
     let (cx, page) = (&view.cx, view.page);
-    let curve = cx.kept("timeline of").filter(|&curve| curve < page.curves.len()).unwrap_or(0);
+    let curve = cx.kept(TIMELINE).filter(|&curve| curve < page.curves.len()).unwrap_or(0);
     let Some(a) = &cx.lab().pinned else {
         let text = "Pin this run as A, then change anything. The new run is B.";
         return html! { <>{note(text)}{group("buttons", vec![button("primary", "Pin this run as A", cx.on(Action::Pin))])}</> };
@@ -39,7 +39,7 @@ pub fn Compare(view: &View) -> Html {
         rows => table("wrap", "Settings that differ", &["Setting", "A", "B"], rows),
     };
     let left = vec![
-        select("Timeline of", names, curve, cx.keeper("timeline of")),
+        select("Timeline of", names, curve, cx.keeper(TIMELINE)),
         timeline(a, b, &page.curves[curve], position),
         told("A, pinned", Tone::Warn, a, a_cursor),
         told("B, on the stage", Tone::Accent, b, view.cursor()),

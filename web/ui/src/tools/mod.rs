@@ -34,14 +34,17 @@ pub fn Tools(view: &View) -> Html {
     let tools = || kept.clone().chain(view.page.tools).chain(&SHARED);
     let open = tools().find(|tool| cx.lab().kept(TOOL) == Some(tool.title));
     let (node, has_mounted) = (use_node_ref(), use_mut_ref(|| false));
-    // A page that opens with a tool, or a link with a pin, shows its step first.
+    // A page that merely opens with a tool shows its step first. A comparison has its full size once run A has come.
     let (element, may_scroll) = (node.clone(), cx.state.embed.is_none() && cx.lab().pinning.is_none());
     let was_asked_for = cx.state.tool_brought_at == Some(cx.state.visits);
-    use_effect_with((open.map(|tool| tool.title), cx.state.tool_brought_at), move |(open, _)| {
-        if (has_mounted.replace(true) || was_asked_for) && may_scroll && open.is_some() {
-            element.cast::<Element>().inspect(reveal);
-        }
-    });
+    use_effect_with(
+        (open.map(|tool| tool.title), cx.state.tool_brought_at.filter(|_| may_scroll)),
+        move |(open, _)| {
+            if (has_mounted.replace(true) || was_asked_for) && may_scroll && open.is_some() {
+                element.cast::<Element>().inspect(reveal);
+            }
+        },
+    );
     let tab = |tool: &Tool| {
         let is_open = open.is_some_and(|open| open.title == tool.title);
         let chosen = if is_open { "" } else { tool.title };

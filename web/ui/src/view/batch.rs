@@ -13,6 +13,7 @@ use yew::prelude::*;
 
 use crate::engine::{Answer, Engine, Ticket};
 use crate::format::share;
+use crate::state::is_same_run;
 use crate::view::Cx;
 use crate::widgets::{button, group, outdated, progress, refusal};
 
@@ -154,7 +155,7 @@ impl Batch {
 
     /// What has been made of the answers. If `now` is no longer what they came from, it says so and cannot be used.
     pub fn results(&self, now: &Scenario, again: Callback<MouseEvent>, results: Html) -> Html {
-        let is_own_run = self.answers().jobs.iter().any(|(scenario, _)| **scenario == *now);
+        let is_own_run = self.answers().jobs.iter().any(|(scenario, _)| is_same_run(scenario, now));
         let is_outdated = !is_own_run && self.origin().is_some_and(|origin| !origin.fits(now));
         let why = "The data, the query or a setting has changed since this was run.";
         outdated(is_outdated.then_some(why), Some(again), results)

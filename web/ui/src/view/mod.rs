@@ -61,7 +61,7 @@ impl Cx {
         Callback::from(move |input| dispatcher.dispatch(action(input)))
     }
 
-    /// A handler that puts a scenario on the page.
+    /// A handler that puts a run on the stage. The person's work stays as it is.
     pub fn load<Input>(&self, scenario: Rc<Scenario>, landing: Landing) -> Callback<Input> {
         self.on(Action::Visit(scenario, landing))
     }

@@ -5,7 +5,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlTextAreaElement;
 use yew::prelude::*;
 
-use crate::state::{Action, Landing, ReplyBox};
+use crate::state::{Action, ReplyBox};
 use crate::view::Cx;
 use crate::view::batch::use_batch;
 use crate::widgets::{button, group, note, refusal};
@@ -47,7 +47,7 @@ pub fn Paste(cx: &Cx) -> Html {
     use_effect_with(accepted.is_some(), move |_| {
         if let Some(scenario) = accepted {
             trial.start(Vec::new());
-            sender.send(Action::Visit(scenario, Landing::Play));
+            sender.send(Action::UseData(scenario));
         }
     });
     let field = |&source: &ReplyBox| html! { <Reply cx={cx.clone()} {source} /> };

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
+use cutoff_core::formula::Rules;
 use cutoff_core::job::Task;
+use cutoff_core::scenario::Design;
 
 use super::list::designs_of;
 use crate::format::share;
@@ -18,13 +20,17 @@ const NARROW: f64 = 520.0;
 
 /// A run of each design.
 pub fn jobs(scenario: &Scenario, ruling: &Ruling) -> Jobs {
+    runs_of(&designs_of(scenario, &Rules::new(), ruling), scenario)
+}
+
+pub fn runs_of(designs: &[Design], scenario: &Scenario) -> Jobs {
     // A scenario's designs have been checked, and so the fallback is never taken.
-    let job = |design: cutoff_core::scenario::Design| (Rc::new(design.on(scenario).unwrap_or_default()), Task::Measure);
-    designs_of(scenario, ruling).into_iter().map(job).collect()
+    let job = |design: &Design| (Rc::new(design.on(scenario).unwrap_or_default()), Task::Measure);
+    designs.iter().map(job).collect()
 }
 
 pub fn draw(scenario: &Scenario, ruling: &Ruling, answers: &Answers, width: f64) -> Drawing {
-    let designs = designs_of(scenario, ruling);
+    let designs = designs_of(scenario, &Rules::new(), ruling);
     let (names, pitch) = if width < NARROW { (0.0, ROW + 18.0) } else { (0.48 * width, ROW) };
     let column = (width - names - 20.0) / 2.0;
     let costs = [ruling.costs.first(), ruling.costs.last()];

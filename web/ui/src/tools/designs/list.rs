@@ -1,30 +1,62 @@
 //! Which designs are compared, and how choosing or adding one changes the scenario.
 
 use cutoff_core::challenge::Mechanism;
-use cutoff_core::formula::Rule;
+use cutoff_core::formula::{Rule, Rules};
 use cutoff_core::limits::DESIGNS;
 use cutoff_core::scenario::{Design, Setting};
 use cutoff_core::text::{excerpt, joined};
 use cutoff_core::{Error, Scenario, Value};
 
 use crate::format;
+use crate::state::unused;
 use crate::view::Ruling;
 
 pub const MOST: usize = DESIGNS.most as usize;
 
 /// The name of the design that follows the rule in the editor.
 const FOLLOWING: &str = "Your rule";
+/// It comes right after upstream's.
+pub const FOLLOWING_PLACE: usize = 1;
 
-/// The scenario's own designs or, if it has none, upstream's and its variants. The user's rule is among them if there is room.
-pub fn designs_of(scenario: &Scenario, ruling: &Ruling) -> Vec<Design> {
-    let mechanism = ruling.mechanism;
-    let mut designs = if scenario.designs.is_empty() { (ruling.designs)(scenario) } else { scenario.designs.clone() };
-    let has_rule = mechanism.questions().iter().any(|question| scenario.rules.contains_key(question.name));
-    let staged = captured("", scenario, mechanism);
-    let is_staged = |design: &Design| design.on(scenario).is_ok_and(|run| captured("", &run, mechanism) == staged);
-    if has_rule && designs.len() < MOST && !designs.iter().any(is_staged) {
-        designs.insert(1, Design { name: FOLLOWING.into(), ..Design::default() });
+/// The scenario's own designs or, if it has none, upstream's and its variants.
+pub fn listed(scenario: &Scenario, ruling: &Ruling) -> Vec<Design> {
+    if scenario.designs.is_empty() { (ruling.designs)(scenario) } else { scenario.designs.clone() }
+}
+
+/// The design that stands for the person's rule, unless one of the list does. It is not stored, so it always has room.
+pub fn following(scenario: &Scenario, resting: &Rules, ruling: &Ruling) -> Option<Design> {
+    let (mechanism, listed) = (ruling.mechanism, listed(scenario, ruling));
+    let mut design = Design { name: FOLLOWING.into(), ..Design::default() };
+    let of_mechanism = |rules: &Rules| {
+        let named = mechanism.questions().iter().filter_map(|question| rules.get_key_value(question.name));
+        Vec::from_iter(named.map(|(name, rule)| (name.clone(), Some(rule.clone()))))
+    };
+    design.rules.extend(of_mechanism(resting));
+    if !design.rules.is_empty() {
+        // The stage has another design's options, so the rule is tried with those that the others start from.
+        design.options.clone_from(&listed.first()?.options);
+    } else if of_mechanism(&scenario.rules).is_empty() {
+        return None;
     }
+    let effect = |design: &Design| design.on(scenario).map(|run| captured("", &run, mechanism));
+    let own = effect(&design);
+    listed.iter().all(|other| effect(other) != own).then_some(design)
+}
+
+/// The designs that are compared. `resting` are the person's rules that the scenario does not run.
+pub fn designs_of(scenario: &Scenario, resting: &Rules, ruling: &Ruling) -> Vec<Design> {
+    let mut designs = listed(scenario, ruling);
+    if let Some(following) = following(scenario, resting, ruling) {
+        designs.insert(FOLLOWING_PLACE, following);
+    }
+    designs
+}
+
+/// The list with the design on the stage at its end, under a name that no other has.
+pub fn adding(name: &str, scenario: &Scenario, ruling: &Ruling) -> Vec<Design> {
+    let mut designs = listed(scenario, ruling);
+    let name = unused(name, " ", |name| name == FOLLOWING || designs.iter().any(|design| design.name == name));
+    designs.push(captured(&name, scenario, ruling.mechanism));
     designs
 }
 
@@ -48,11 +80,11 @@ fn given(setting: &Setting, scenario: &Scenario) -> Value {
 pub fn choosing(chosen: &Design, scenario: &Scenario, ruling: &Ruling) -> Result<Scenario, Error> {
     let mut staged = chosen.on(scenario)?;
     staged.designs.clone_from(&scenario.designs);
-    let (mut designs, mechanism) = (designs_of(scenario, ruling), ruling.mechanism);
+    let (mut designs, mechanism) = (listed(scenario, ruling), ruling.mechanism);
     let effects = |designs: &[Design], base: &Scenario| {
         Vec::from_iter(designs.iter().map(|design| design.on(base).map(|run| captured(&design.name, &run, mechanism))))
     };
-    if effects(&designs, scenario) == effects(&designs_of(&staged, ruling), &staged) {
+    if effects(&designs, scenario) == effects(&listed(&staged, ruling), &staged) {
         return Ok(staged);
     }
     // What the chosen design changes is written into the designs that left it to the scenario.
@@ -66,9 +98,6 @@ pub fn choosing(chosen: &Design, scenario: &Scenario, ruling: &Ruling) -> Result
         for (name, rule) in before.rules.iter().filter(|&(name, rule)| after.rules[name] != *rule) {
             design.rules.entry(name.clone()).or_insert_with(|| rule.clone());
         }
-    }
-    for design in designs.iter_mut().filter(|design| design.name == FOLLOWING && !design.rules.is_empty()) {
-        design.name = "An earlier rule of yours".into();
     }
     staged.designs = designs;
     Ok(staged)
@@ -103,9 +132,9 @@ mod tests {
             let ruling = ruling(lab, lab.shown().unwrap()).unwrap();
             let runs = |scenario: &Scenario| {
                 let run = |design: Design| captured(&design.name, &design.on(scenario).unwrap(), ruling.mechanism);
-                Vec::from_iter(designs_of(scenario, ruling).into_iter().map(run))
+                Vec::from_iter(listed(scenario, ruling).into_iter().map(run))
             };
-            for design in designs_of(&lab.scenario, ruling) {
+            for design in listed(&lab.scenario, ruling) {
                 let staged = choosing(&design, &lab.scenario, ruling).unwrap();
                 assert_eq!(runs(&staged), runs(&lab.scenario), "{}", design.name);
                 assert!(runs(&staged).contains(&captured(&design.name, &staged, ruling.mechanism)));

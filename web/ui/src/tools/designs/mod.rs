@@ -14,7 +14,7 @@ use cutoff_core::text::{csv_file, csv_text};
 use yew::prelude::*;
 
 use crate::controls::kept_field;
-use crate::state::{Action, Compared, Landing};
+use crate::state::{Action, Compared};
 use crate::view::batch::{Answers, Batch, use_settled_batch};
 use crate::view::{Counter, Outcome, Ruling, View};
 use crate::widgets::{Icon, button, group, icon_button, note, problem, toggle, verdict};
@@ -26,6 +26,8 @@ struct Entry {
     /// What it changes.
     about: String,
     is_on_stage: bool,
+    /// Its place in the scenario's list. The design that follows the person's rule has none.
+    listed_at: Option<usize>,
 }
 
 pub struct Comparison {
@@ -41,14 +43,19 @@ pub struct Comparison {
 #[hook]
 pub fn use_comparison(view: &View, ruling: &'static Ruling) -> Comparison {
     let (scenario, mechanism) = (&view.run.scenario, ruling.mechanism);
-    let designs = list::designs_of(scenario, ruling);
-    let jobs = jobs(scenario, ruling);
+    let designs = list::designs_of(scenario, &view.cx.lab().resting_rules(), ruling);
+    let has_following = designs.len() > list::listed(scenario, ruling).len();
+    let jobs = bars::runs_of(&designs, scenario);
     let runs = Vec::from_iter(jobs.iter().map(|(run, _)| run.clone()));
     let (batch, answers, is_current) =
         use_settled_batch(&view.cx, if view.run.finished.is_some() { jobs } else { Vec::new() });
     let entry = |(place, design): (usize, Design)| Entry {
         about: list::differences(&runs[place], if place == 0 { scenario } else { &runs[0] }, mechanism),
         is_on_stage: list::captured("", &runs[place], mechanism) == list::captured("", scenario, mechanism),
+        listed_at: match place {
+            list::FOLLOWING_PLACE if has_following => None,
+            _ => Some(place - usize::from(has_following && place > list::FOLLOWING_PLACE)),
+        },
         design,
     };
     let entries = designs.into_iter().enumerate().map(entry).collect();
@@ -107,16 +114,13 @@ impl Comparison {
         Callback::from(move |_| cx.edit(&|scenario| scenario.designs.clone_from(&designs)))
     }
 
-    fn designs(&self) -> Vec<Design> {
-        self.entries.iter().map(|entry| entry.design.clone()).collect()
-    }
-
     fn row(&self, place: usize, entry: &Entry) -> Html {
         let (cx, ruling, design) = (self.view.cx.clone(), self.ruling, entry.design.clone());
         let scenario = self.view.run.scenario.clone();
         let choose = Callback::from(move |_| {
             if let Ok(staged) = list::choosing(&design, &scenario, ruling) {
-                cx.send(Action::Visit(staged.into(), Landing::Play));
+                let designs = staged.designs.clone();
+                cx.send(Action::ChooseDesign(staged.into(), designs));
             }
         });
         let refusal = self.answers.refusal(place);
@@ -131,9 +135,11 @@ impl Comparison {
             let is_best = self.is_best(place, counter);
             html! { <td data-label={counter.label}>if is_best { <mark>{"best "}</mark> }{text}</td> }
         };
-        let mut others = self.designs();
-        others.remove(place);
-        let remove = (!others.is_empty()).then(|| icon_button("plain", Icon::Cross, "Remove", self.listing(others)));
+        let mut others = list::listed(&self.view.run.scenario, ruling);
+        let remove = entry.listed_at.filter(|_| others.len() > 1).map(|place| {
+            others.remove(place);
+            icon_button("plain", Icon::Cross, "Remove", self.listing(others))
+        });
         html! {
             <tr class={entry.is_on_stage.then_some("selected")}>
                 <td>
@@ -171,10 +177,7 @@ impl Comparison {
         let (cx, scenario) = (&self.view.cx, &self.view.run.scenario);
         let (name, field) = kept_field(cx, NAME_FIELD, "My design");
         let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("My design");
-        let mut designs = self.designs();
-        // A design of the same name is replaced. Without designs of its own, "Your rule" follows the stage.
-        designs.retain(|design| design.name != name && !(design.options.is_empty() && design.rules.is_empty()));
-        designs.push(list::captured(name, scenario, self.ruling.mechanism));
+        let designs = list::adding(name, scenario, self.ruling);
         let add = match designs.len() <= list::MOST {
             true => button("", "Add it", self.listing(designs)),
             false => note(&format!("At most {} are compared. Remove one to add another.", list::MOST)),

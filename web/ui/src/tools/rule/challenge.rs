@@ -10,7 +10,7 @@ use cutoff_core::text::joined;
 use yew::prelude::*;
 
 use crate::format::{counted, grouped};
-use crate::state::{Action, Broken, Landing, Status, TOOL};
+use crate::state::{Action, Broken, Status, TOOL, tables_read};
 use crate::view::batch::{Answers, Jobs, Origin, use_kept_batch};
 use crate::view::{Ruling, View};
 use crate::widgets::{Tone, button};
@@ -59,7 +59,7 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
     let ruling = view.ruling();
     let mechanism = ruling.map_or(Mechanism::Distinct, |ruling| ruling.mechanism);
     let batch = use_kept_batch(cx, &format!("challenge of {}", mechanism.questions()[0].name));
-    let home = lab.home();
+    let home = lab.home_as_written();
     let is_current = batch.origin().is_some_and(|origin| origin.fits(&home));
     let answers = batch.answers();
     let found = findings(&answers);
@@ -144,15 +144,15 @@ fn broken(view: &View, ruling: &Ruling) -> Html {
     let Some(how) = (ruling.broken)(&view.run) else {
         return told(Tone::Plain, "Your change gets this input right.", "Try to break it again.");
     };
-    let tables = &lab.scenario.tables;
-    let rows: usize = tables.values().flat_map(|table| table.segments.iter().flatten()).map(Vec::len).sum();
+    let tables = Vec::from_iter(tables_read(&lab.scenario));
+    let rows: usize = tables.iter().flat_map(|(_, table)| table.segments.iter().flatten()).map(Vec::len).sum();
     let listed = joined(tables.iter().map(|(name, table)| format!("{name}: {}", written_out(table))), "; ");
     let input = if rows <= LISTED_ROWS { format!(" The input is {listed}.") } else { String::new() };
     // A compact figure draws the input, and has no room to tell of the search.
     let is_compact = !view.cx.state.pieces().is_empty();
     let input = if is_compact { String::new() } else { input };
     let how_found = if is_compact { "" } else { &broken.how_found };
-    match broken.counterexample == lab.scenario {
+    match lab.is_as_found() {
         true => told(
             Tone::Bad,
             &format!("Broken by {}.", counted(rows as u64, "row")),
@@ -171,5 +171,5 @@ fn written_out(table: &TableSource) -> String {
 
 fn way_back(view: &View) -> Option<Html> {
     let lab = view.cx.lab();
-    lab.broken.as_ref().map(|_| button("", "Back to your data", view.cx.load(lab.home(), Landing::Verdict)))
+    lab.broken.as_ref().map(|_| button("", "Back to your data", view.cx.on(Action::LeaveCounterexample)))
 }

@@ -11,7 +11,7 @@ use crate::controls::{Editor, placed, use_parser};
 use crate::host::{Word, Words};
 use crate::state::{Action, Panel};
 use crate::view::{Cx, Ruling, View};
-use crate::widgets::{button, fold, group, note, toggle};
+use crate::widgets::{Tone, badge, button, fold, group, note, toggle};
 
 /// The names under which a lab keeps whether the editor is open, and which of the mechanism's rules it shows.
 const IS_OPEN: &str = "rule is open";
@@ -25,7 +25,7 @@ fn is_open(cx: &Cx, ruling: &Ruling) -> bool {
     if cx.state.embed.is_some() {
         return cx.state.shows(Panel::Rule);
     }
-    let has_rule = ruling.mechanism.questions().iter().any(|own| cx.lab().scenario.rules.contains_key(own.name));
+    let has_rule = ruling.mechanism.questions().iter().any(|own| cx.lab().written_rule(own.name).is_some());
     !cx.state.is_predicting() && cx.kept(IS_OPEN).unwrap_or(has_rule)
 }
 
@@ -58,7 +58,7 @@ pub fn rule_editor(view: &View) -> Option<Html> {
     let questions = ruling.mechanism.questions();
     let is_chosen = |question: &&&Question| match view.cx.lab().kept(CHOSEN) {
         Some(name) => name == question.name,
-        None => view.cx.lab().scenario.rules.contains_key(question.name),
+        None => view.cx.lab().written_rule(question.name).is_some(),
     };
     let question = *questions.iter().find(is_chosen).unwrap_or(&questions[0]);
     Some(html! { <RuleEditor view={view.clone()} {question} /> })
@@ -128,21 +128,26 @@ fn names(question: &Question, values: &[Number]) -> Html {
 
 fn about(cx: &Cx, question: &'static Question) -> Html {
     let lab = cx.lab();
-    let is_own = lab.scenario.rules.contains_key(question.name);
-    let whose = if is_own {
-        "Your rule runs in place of the built-in one."
-    } else {
-        "The built-in rule runs until you change this."
+    let is_replaced = lab.scenario.rules.contains_key(question.name);
+    let is_resting = lab.resting_rules().contains_key(question.name);
+    let whose = match (is_resting, is_replaced) {
+        (true, true) => "This run uses the rule above, and your own is kept.",
+        (true, false) => "This run uses the built-in rule, and yours is kept.",
+        (false, true) => "Your rule runs in place of the built-in one.",
+        (false, false) => "The built-in rule runs until you change this.",
     };
-    let has_changed = is_own || lab.drafts.contains_key(question.name);
-    let reset = has_changed.then(|| button("link", "Back to the built-in rule", cx.on(Action::DropRule(question))));
+    let wake = is_resting.then(|| button("", "Run your rule", cx.on(Action::WakeRule(question))));
+    let has_changed = is_replaced || is_resting || lab.drafts.contains_key(question.name);
+    let label = if is_resting && !is_replaced { "Remove your rule" } else { "Back to the built-in rule" };
+    let reset = has_changed.then(|| button("link", label, cx.on(Action::DropRule(question))));
     let meaning = |name: &Name| html! { <div><dt>{name.name}</dt><dd>{name.help}</dd></div> };
     let meanings = html! { <dl class="meanings">{question.names.iter().map(meaning).collect::<Html>()}</dl> };
     let language = "A rule is a SQL expression, with arithmetic, comparisons, AND, OR, CASE and functions such as GREATEST. \
         A dash is null, or a count that is kept only once a rule names it.";
     html! {
         <div class="about">
-            <p class="note">{whose}{" "}{question.help}{" "}{reset}</p>
+            if is_resting { <div class="buttons resting">{badge(Tone::Warn, "Not running", whose)}{wake}</div> }
+            <p class="note">if !is_resting { {whose}{" "} }{question.help}{" "}{reset}</p>
             {fold("What the names mean", vec![meanings, note(language)])}
         </div>
     }

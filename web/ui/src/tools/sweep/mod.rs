@@ -8,7 +8,7 @@ use grid::{Form, Grid};
 use yew::prelude::*;
 
 use crate::format;
-use crate::state::Landing;
+use crate::state::{Landing, is_same_run};
 use crate::view::batch::{Answers, Origin, use_kept_batch};
 use crate::view::{Counter, Cx, View};
 use crate::widgets::{Axis, Chart, Pick, STYLES, Series, button, group, note, problem, select, text_field};
@@ -48,7 +48,7 @@ impl Grid {
                     at,
                     label,
                     crossed: summary.status != Status::Complete,
-                    chosen: *scenario == now,
+                    chosen: is_same_run(scenario, &now),
                     act: load,
                 });
                 line.push(at);

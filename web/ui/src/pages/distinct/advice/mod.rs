@@ -12,7 +12,7 @@ use yew::prelude::*;
 use super::risk::chance;
 use crate::controls::kept_field;
 use crate::format::{self, bytes_needed, grouped};
-use crate::state::Landing;
+use crate::state::{Landing, is_same_run};
 use crate::view::batch::{Origin, use_kept_batch};
 use crate::view::{Cx, View};
 use crate::widgets::{Axis, Chart, Dash, Mark, Pick, Series, Tone, badge, button, group, note, problem};
@@ -132,7 +132,7 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
     drawn.sort_by_key(|one| (one.bytes, one.cost, one.danger()));
     drawn.dedup_by_key(|one| (one.bytes, one.cost));
     chart.picks.extend(drawn.into_iter().map(|one| {
-        let (crossed, chosen) = (one.risk > tolerated, one.scenario == cx.lab().scenario);
+        let (crossed, chosen) = (one.risk > tolerated, is_same_run(&one.scenario, &cx.lab().scenario));
         Pick {
             tone: if crossed { Tone::Plain } else { Tone::Accent },
             at: in_unit(point(one)),
