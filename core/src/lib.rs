@@ -9,7 +9,7 @@
 //! let scenario = cutoff_core::Scenario::from_json(r#"{
 //!     "version": 1,
 //!     "tables": {"t": {"columns": [{"name": "v", "type": "LONG"}], "segments": [[[1], [2]], [[2], [3]], [[4]]]}},
-//!     "query": {"distinct": true, "select": [{"column": "v"}], "from": {"table": "t"}, "limit": 3},
+//!     "sql": "SELECT DISTINCT v FROM t LIMIT 3",
 //!     "options": {"streamingDistinctFlushThreshold": 2}
 //! }"#)?;
 //! let report = cutoff_core::run(&scenario)?;
@@ -26,11 +26,7 @@
 //! let scenario = cutoff_core::Scenario::from_json(r#"{
 //!     "version": 1,
 //!     "tables": {"t": {"columns": [{"name": "k", "type": "LONG"}], "segments": [[[7], [7], [7]]]}},
-//!     "query": {
-//!         "select": [{"column": "k"}],
-//!         "from": {"table": "t"},
-//!         "joins": [{"with": {"table": "t", "as": "again"}, "using": ["k"]}]
-//!     },
+//!     "sql": "SELECT k FROM t JOIN t AS again USING (k)",
 //!     "options": {"max_joined_original_ratio": 1, "min_rows_to_enforce_joined_original_ratio": 0}
 //! }"#)?;
 //! let report = cutoff_core::run(&scenario)?;
@@ -47,11 +43,7 @@
 //! let scenario = cutoff_core::Scenario::from_json(r#"{
 //!     "version": 1,
 //!     "tables": {"t": {"columns": [{"name": "at", "type": "LONG"}], "segments": [[[5], [10], [3]]]}},
-//!     "query": {
-//!         "select": [{"function": "COUNT", "column": "*"}],
-//!         "from": {"table": "t"},
-//!         "window": {"partitionBy": [], "orderBy": "at", "frame": "ROWS"}
-//!     },
+//!     "sql": "SELECT COUNT(*) OVER (ORDER BY at ROWS UNBOUNDED PRECEDING) FROM t",
 //!     "watermarks": {"delay": 2, "everyRows": 1}
 //! }"#)?;
 //! let report = cutoff_core::run(&scenario)?;
@@ -90,32 +82,19 @@ extern crate alloc;
 
 // The modules are listed from the lowest layer up. Each uses only those of earlier layers, or earlier ones of its own.
 
-// Basics.
-mod error;
-mod hash;
+// Values, tables and the syntax tree.
+use cutoff_base::{batch, error, hash, lanes, value};
 #[doc(hidden)]
-pub mod text;
+pub use cutoff_base::{json, limits, profile, query, table, text};
 
-#[doc(hidden)]
-pub mod limits;
-mod value;
-
-#[doc(hidden)]
-pub mod json;
 mod setting;
-
-// Data.
-mod batch;
-mod lanes;
-#[doc(hidden)]
-pub mod query;
-#[doc(hidden)]
-pub mod table;
 
 mod expr;
 
 // Execution.
 mod exec;
+
+mod aggregate;
 #[doc(hidden)]
 pub mod formula;
 
@@ -139,12 +118,11 @@ pub mod scan;
 pub mod sort;
 #[doc(hidden)]
 pub mod stats;
+mod store;
 mod union;
 
 // The plan.
 mod plan;
-#[doc(hidden)]
-pub mod profile;
 pub mod rules;
 
 // Runs.
@@ -179,19 +157,7 @@ pub use scenario::Scenario;
 pub use stats::Confidence;
 pub use value::Value;
 
-/// What nearly every module of a `no_std` crate imports.
-mod prelude {
-    pub(crate) use alloc::borrow::ToOwned;
-    pub(crate) use alloc::boxed::Box;
-    pub(crate) use alloc::rc::Rc;
-    pub(crate) use alloc::string::{String, ToString};
-    pub(crate) use alloc::vec::Vec;
-    pub(crate) use alloc::{format, vec};
-
-    pub(crate) use serde::{Deserialize, Serialize};
-
-    pub(crate) use crate::error::{Error, ErrorKind, Result};
-}
+use cutoff_base::prelude;
 
 #[cfg(test)]
 mod schema_tests;

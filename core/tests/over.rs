@@ -161,11 +161,11 @@ fn an_average_that_lost_digits_has_a_note() {
 fn bad_windows_are_refused_with_their_cause() {
     let null_time =
         window(table("b LONG, rowtime LONG, c LONG", json!([[[1, 1, 1]], [[1, null, 1]]])), &[], "ROWS", json!([]), 2);
-    let text_time = window(table("b LONG, rowtime STRING", json!([])), &[], "ROWS", Value::Null, 2);
+    let text_time = window(table("b LONG, rowtime STRING", json!([])), &[], "ROWS", json!([]), 2);
     let with_watermarks = |watermarks| window(table("b LONG, rowtime LONG", json!([])), &[], "ROWS", watermarks, 2);
     for (scenario, cause) in [
         (null_time, "Row 2 of the window's input has no rowtime"),
-        (text_time, "rowtime is STRING"),
+        (text_time, "in the order of one time or integer"),
         (of_type("STRING", json!([]), &["SUM"]), "SUM(c) needs numbers"),
         (with_watermarks(json!({"delay": 1, "everyRows": 0})), "watermarks.everyRows must be"),
         (with_watermarks(json!({"delay": 1, "everyRows": 1, "everyMs": 1})), "not both"),

@@ -25,7 +25,7 @@ test.beforeAll(async () => {
   const files = [
     [assets, "cutoff-main_bg.wasm"],
     [assets, "cutoff-import_bg.wasm"],
-    [assets, "cutoff-sql_bg.wasm"],
+    [assets, "cutoff-parser_bg.wasm"],
     ...Object.keys(DECIMALS).map((name) => [TPCH, `${name}.csv`]),
     [DUCKDB, "duckdb-eh.wasm"],
     [DUCKDB, "duckdb-browser-eh.worker.js"],

@@ -2,7 +2,7 @@
 import { createDuckDB, VoidLogger, BROWSER_RUNTIME } from "duckdb-blocking";
 import initEngine, { Engine } from "#wasm/cutoff-main.js";
 import initImport from "#wasm/cutoff-import.js";
-import initParser, { parseSql } from "#wasm/cutoff-sql.js";
+import initParser, { parseSql } from "#wasm/cutoff-parser.js";
 import { importFiles } from "../../www/js/files/import.js";
 import { prepare } from "../../www/js/prepare.js";
 import { median } from "./figures.js";
@@ -13,7 +13,7 @@ const WATCH = new Uint8Array([0, 20, 0, 0, 0, 0]);
 
 const { memory } = await initEngine({ module_or_path: "cutoff-main_bg.wasm" });
 const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });
-await initParser({ module_or_path: "cutoff-sql_bg.wasm" });
+await initParser({ module_or_path: "cutoff-parser_bg.wasm" });
 const bundle = { mainModule: "duckdb-eh.wasm" };
 const database = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), BROWSER_RUNTIME);
 await database.instantiate();

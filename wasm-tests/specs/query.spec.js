@@ -250,7 +250,7 @@ test("picked files combine as segments, and pasted text is a table", async ({ pa
 test("a reading can be cancelled and started again", async ({ page, lab }) => {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/cutoff-sql_bg.wasm", (route) => released.then(() => route.continue()));
+  await page.route("**/cutoff-parser_bg.wasm", (route) => released.then(() => route.continue()));
   await lab.drop({ "t.csv": "v\n1\n" });
   await lab.press("Cancel", lab.dialog);
   await expect(lab.dialog).toContainText("You cancelled the reading");

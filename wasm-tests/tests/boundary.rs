@@ -20,7 +20,10 @@ fn opened(sql: &str) -> Result<Engine, JsValue> {
     let mut engine = Engine::new();
     let needs = engine.open(7, &json!({"version": 1, "tables": {"t": table}, "sql": sql}).to_string())?;
     let texts = Reflect::get(&needs.js_value(), &"texts".into())?;
-    engine.supply_sql(7, vec![cutoff_sql::parse_sql(&text(&texts, "0"))?])?;
+    engine.supply_sql(
+        7,
+        vec![cutoff_sql::parse_text(&cutoff_core::json::parse(&text(&texts, "0"), "sql").unwrap()).unwrap()],
+    )?;
     Ok(engine)
 }
 

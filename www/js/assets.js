@@ -32,7 +32,7 @@ export class Assets {
     return /** @type {Promise<T>} */ (loaded);
   }
 
-  /** @param {"main" | "import" | "sql"} name */
+  /** @param {"main" | "import" | "parser"} name */
   module(name) {
     // The type is set here because not every static host knows it.
     const headers = { "Content-Type": "application/wasm" };

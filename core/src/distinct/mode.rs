@@ -123,8 +123,7 @@ impl Config {
         let rule_names = |names: &[&str]| mode == Mode::Custom && settings.rule_names(names);
         let has_sketch = mode == Mode::Estimated || rule_names(&["estimate", "lower_bound"]);
         let has_exit = !matches!(mode, Mode::Blocking | Mode::FullScan);
-        let asked =
-            |rule: &Option<Rule>| rule.as_ref().filter(|_| mode != Mode::Blocking).map(|rule| rule.sql().into());
+        let asked = |rule: &Option<Rule>| rule.as_ref().filter(|_| mode != Mode::Blocking).map(|rule| rule.printed());
         Self {
             mode,
             gate,

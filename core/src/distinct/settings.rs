@@ -160,6 +160,8 @@ impl Settings {
             return Ok(());
         };
         let message = format!("lower_bound needs a stdDev. Set {} to 1, 2 or 3.", STD_DEV.name);
-        Err(Error::new(ErrorKind::Setting, "", message).about(&"lower_bound").in_rule(EXIT.name, rule.sql()))
+        Err(Error::new(ErrorKind::Setting, "", message)
+            .about(rule.span_of("lower_bound"))
+            .in_rule(EXIT.name, rule.sql()))
     }
 }

@@ -4,7 +4,6 @@
 //! whatever is constant. [`evaluate`] then picks a loop once for each operator and batch, and never for a cell.
 //! Before an expression runs, [`prepare`] has whatever depends on one text column worked out once for each text.
 
-mod aggregate;
 mod arithmetic;
 mod cast;
 mod compare;
@@ -14,14 +13,13 @@ mod prepare;
 mod select;
 mod typing;
 
-pub use aggregate::{Accumulator, Aggregate};
 pub use cast::Conversion;
 pub use functions::function_names;
 pub use typing::common_field;
 
 use crate::batch::Slot;
 use crate::prelude::*;
-use crate::query::{Comparison, Operator};
+use crate::query::{Comparison, Operator, Span};
 use crate::table::{Field, Type};
 
 #[derive(Clone)]
@@ -30,6 +28,8 @@ pub struct Expr {
     pub args: Vec<Expr>,
     /// What the words of its result mean.
     pub field: Field,
+    /// Where it is written, for errors.
+    pub span: Span,
 }
 
 #[derive(Clone, PartialEq)]
@@ -60,16 +60,20 @@ pub enum Op {
 }
 
 impl Expr {
+    fn of(op: Op, args: Vec<Self>, field: Field) -> Self {
+        Self { op, args, field, span: Span::default() }
+    }
+
     pub fn column(slot: Slot, field: Field) -> Self {
-        Self { op: Op::Column(slot), args: Vec::new(), field }
+        Self::of(Op::Column(slot), Vec::new(), field)
     }
 
     pub fn constant(cell: Option<i64>, field: Field) -> Self {
-        Self { op: Op::Constant(cell), args: Vec::new(), field }
+        Self::of(Op::Constant(cell), Vec::new(), field)
     }
 
     pub fn null() -> Self {
-        Self { op: Op::Null, args: Vec::new(), field: Field::computed(Type::Int).named("NULL") }
+        Self::of(Op::Null, Vec::new(), Field::computed(Type::Int).named("NULL"))
     }
 
     pub fn boolean(flag: bool) -> Self {
@@ -154,6 +158,10 @@ impl Expr {
 
 fn wrong_type(message: String) -> Error {
     Error::new(ErrorKind::Type, "query", message)
+}
+
+pub fn wrong_count(function: &str, count: usize) -> Error {
+    wrong_type(format!("{function} cannot take {}.", crate::text::counted(count as u64, "argument")))
 }
 
 /// A value that an expression cannot work with.

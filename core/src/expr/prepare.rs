@@ -31,6 +31,7 @@ impl Expr {
             let field = self.field.clone();
             self.let_texts_pass();
             return Self {
+                span: self.span,
                 op: Op::Remembered(Rc::new(Memory { slot, results: RefCell::default() })),
                 args: vec![self],
                 field,

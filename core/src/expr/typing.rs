@@ -11,7 +11,7 @@ use crate::text::excerpt;
 impl Expr {
     /// An operator on constants becomes a constant. If that fails, it is left to fail for the first row that needs it.
     pub(super) fn new(op: Op, args: Vec<Self>, field: Field) -> Self {
-        let expr = Self { op, args, field };
+        let expr = Self::of(op, args, field);
         if expr.args.iter().all(|arg| arg.as_constant().is_some())
             && let Ok(cell) = expr.value()
         {
@@ -21,7 +21,7 @@ impl Expr {
     }
 
     /// The value of an expression that reads no column.
-    fn value(&self) -> Result<Option<i64>> {
+    pub fn value(&self) -> Result<Option<i64>> {
         Ok(self.evaluate(&Batch { len: 1, vectors: Vec::new() })?.cell(0))
     }
 
@@ -66,7 +66,7 @@ impl Expr {
             return Ok(self);
         }
         let field = Field { nullable: true, ..to.clone() }.named(&self.field.name);
-        let cast = Self { op: Op::Cast(Conversion::IMPLICIT), args: vec![self], field };
+        let cast = Self::of(Op::Cast(Conversion::IMPLICIT), vec![self], field);
         match cast.args[0].as_constant() {
             Some(None) => Ok(Self::constant(None, cast.field)),
             Some(Some(_)) => Ok(Self::constant(cast.value()?, cast.field)),
@@ -225,7 +225,8 @@ fn mismatch(one: &Expr, other: &Expr, verb: &str) -> Error {
 fn comparable(left: Expr, right: Expr) -> Result<[Expr; 2]> {
     let adapts = |literal: &Expr, to: &Field| match to.class() {
         _ if literal.op == Op::Null => true,
-        Class::Timestamp | Class::Bytes => literal.is_text_literal(),
+        Class::Text => false,
+        _ if literal.is_text_literal() => true,
         // It is rounded as the column's values were, so that FLOAT 0.1 equals 0.1.
         Class::Float => {
             literal.as_constant().is_some() && literal.field.is_numeric() && literal.field.class() != Class::Float
@@ -242,8 +243,8 @@ fn comparable(left: Expr, right: Expr) -> Result<[Expr; 2]> {
             other.field.ty,
             literal.description()
         ));
-        let subject = literal.field.name.clone();
-        literal.converted(&other.field.anew()).map_err(|_| refusal.about(&subject))
+        let span = literal.span;
+        literal.converted(&other.field.anew()).map_err(|_| refusal.about(span))
     };
     if adapts(&right, &left.field) {
         let right = adapted(right, &left)?;
@@ -256,5 +257,5 @@ fn comparable(left: Expr, right: Expr) -> Result<[Expr; 2]> {
     if are_numbers || left.field.class() == right.field.class() || is_milliseconds(&right, &left) {
         return Ok([left, right]);
     }
-    Err(mismatch(&left, &right, "be compared").about(&right.field.name))
+    Err(mismatch(&left, &right, "be compared").about(right.span))
 }

@@ -3,7 +3,6 @@
 use core::fmt;
 
 use crate::prelude::*;
-use crate::query::{Token, tokens};
 use crate::setting::Domain;
 use crate::table::{Field, Type, float_word};
 use crate::text::grouped;
@@ -109,24 +108,16 @@ impl Question {
         format!("rules.{}", self.name)
     }
 
-    /// A rule's text on one line, with each name followed by its value.
-    pub fn filled_in(&self, sql: &str, values: &[Number]) -> String {
-        let mut text = String::new();
-        let mut last: Option<Token> = None;
-        let is_operator = |token: Token| token.is("+ - * / % < > = !");
-        for token in tokens(sql).into_iter().filter(|token| token.text != ";") {
-            // A value that touched an operator would read as part of a sum.
-            let is_beside_operator = |last| is_operator(last) != is_operator(token) && !last.is("(");
-            if last.is_some_and(|last| last.end() < token.start || is_beside_operator(last)) {
-                text.push(' ');
+    /// A rule as it is [printed](super::Rule::printed), with each name followed by its value.
+    pub fn filled_in(&self, rule: &str, values: &[Number]) -> String {
+        let ends_word = |letter: char| !letter.is_alphanumeric() && letter != '_';
+        let filled = |piece: &str| {
+            let word = piece.trim_end_matches(ends_word);
+            match self.names.iter().zip(values).find(|(name, _)| name.name.eq_ignore_ascii_case(word)) {
+                Some((_, value)) => format!("{word} {value}{}", &piece[word.len()..]),
+                None => piece.to_owned(),
             }
-            text += token.text;
-            let is_token = |name: &Name| name.name.eq_ignore_ascii_case(token.text.trim_matches('"'));
-            if let Some(value) = self.names.iter().position(is_token).and_then(|place| values.get(place)) {
-                text += &format!(" {value}");
-            }
-            last = Some(token);
-        }
-        text
+        };
+        rule.replace('"', "").split_inclusive(ends_word).map(filled).collect()
     }
 }

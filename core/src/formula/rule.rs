@@ -7,7 +7,7 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
 use crate::prelude::*;
-use crate::query::Expr;
+use crate::query::{Expr, Span, Spanned};
 
 /// By the names of their questions.
 pub type Rules = BTreeMap<String, Rule>;
@@ -29,16 +29,32 @@ impl Rule {
         }
     }
 
+    /// On one line, without its comments.
+    pub fn printed(&self) -> String {
+        self.expr().map_or_else(|| self.sql().into(), ToString::to_string)
+    }
+
     pub fn expr(&self) -> Option<&Expr> {
         if let Self::Typed { expr, .. } = self { Some(expr) } else { None }
     }
 
+    /// Where it first reads one of its question's names.
+    pub fn span_of(&self, name: &str) -> Span {
+        let mut spans = Vec::new();
+        if let Some(expr) = self.expr() {
+            expr.numbered().each(&mut |part| spans.extend(is_name(part, name).then_some(part.span)));
+        }
+        spans.first().copied().unwrap_or_default()
+    }
+
     /// Whether it reads one of its question's names.
     pub fn names(&self, name: &str) -> bool {
-        let is_name =
-            |expr: &Expr| matches!(expr, Expr::Column(column) if column.name.iter().any(|own| own.matches(name)));
-        self.expr().is_some_and(|expr| expr.has(&is_name))
+        self.expr().is_some_and(|expr| expr.has(&|part| is_name(part, name)))
     }
+}
+
+fn is_name(expr: &Expr, name: &str) -> bool {
+    expr.column().is_some_and(|column| column.name.iter().any(|own| own.matches(name)))
 }
 
 impl From<Expr> for Rule {

@@ -4,11 +4,11 @@
 //! group's accumulators. So memory follows the number of groups, and not the number of rows. The table is kept at most
 //! half full, and grows when the groups pass that. With no keys there is one group, even if there are no rows.
 
+use crate::aggregate::{Aggregate, States};
 use crate::batch::{Batch, Slot, Vector};
 use crate::exec::{
     Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight,
 };
-use crate::expr::{Accumulator, Aggregate};
 use crate::prelude::*;
 
 /// The page lists this many of the first groups.
@@ -22,9 +22,8 @@ pub struct Spec {
 #[derive(Clone)]
 pub struct Call {
     pub aggregate: Aggregate,
-    /// `COUNT(*)` has none.
-    pub argument: Option<Slot>,
-    pub is_distinct: bool,
+    /// The columns that hold its inputs.
+    pub inputs: Vec<Slot>,
     /// The slot that it fills.
     pub slot: Slot,
 }
@@ -45,13 +44,6 @@ pub struct Step {
     pub is_finished: bool,
 }
 
-/// One call's state for all groups.
-struct Column {
-    accumulators: Vec<Accumulator>,
-    /// With DISTINCT, the pairs of group and value that have been added.
-    seen: RowSet,
-}
-
 pub struct Group {
     node: NodeId,
     input: Gather,
@@ -61,7 +53,8 @@ pub struct Group {
     keys: RowSet,
     /// The group of each row of the batch.
     groups: Vec<u32>,
-    columns: Vec<Column>,
+    /// For each call, with a state for each group.
+    states: Vec<Box<dyn States>>,
     rows: u64,
     listed_rows: [u64; LISTED],
     output: HeldRows,
@@ -73,12 +66,13 @@ impl Group {
         if spec.keys.slots.is_empty() {
             keys.insert(&[0]);
         }
-        let column = |_| Column { accumulators: vec![Accumulator::default(); keys.len()], seen: RowSet::new(2) };
+        let mut states = Vec::from_iter(spec.calls.iter().map(|call| call.aggregate.states()));
+        states.iter_mut().for_each(|states| states.grow(keys.len()));
         Self {
             input: Gather::new(inputs),
             packed: Vec::new(),
             groups: Vec::new(),
-            columns: spec.calls.iter().map(column).collect(),
+            states,
             rows: 0,
             listed_rows: [0; LISTED],
             output: HeldRows::default(),
@@ -90,33 +84,35 @@ impl Group {
     }
 
     fn add_batch(&mut self) {
-        let Self { spec, batch, keys, groups, packed, columns, .. } = self;
+        let Self { spec, batch, keys, groups, packed, states, .. } = self;
         self.rows = self.rows.saturating_add(batch.len as u64);
-        if spec.keys.slots.is_empty() {
-            for (call, column) in spec.calls.iter().zip(columns) {
-                match call.argument {
-                    None => column.accumulators[0].count = self.rows.try_into().unwrap_or(i64::MAX),
-                    Some(_) => column.add(call, batch, |_| 0),
-                }
+        let has_keys = !spec.keys.slots.is_empty();
+        if has_keys {
+            keys.intern_all(spec.keys.pack(batch, packed), groups);
+        }
+        for (call, states) in spec.calls.iter().zip(states) {
+            let inputs = Vec::from_iter(call.inputs.iter().map(|&slot| &batch.vectors[slot]));
+            states.grow(keys.len());
+            if has_keys { states.add(groups, &inputs) } else { states.add_to_first(batch.len, &inputs) }
+        }
+    }
+
+    /// The place of `COUNT(*)`, if the query has one. The listed groups' rows then need no counting of their own.
+    fn row_counts(&self) -> Option<usize> {
+        self.spec.calls.iter().position(|call| call.inputs.is_empty())
+    }
+
+    fn count_listed_rows(&mut self) -> Result<()> {
+        let Some(place) = self.row_counts() else {
+            for &group in self.groups.iter().filter(|&&group| (group as usize) < LISTED) {
+                self.listed_rows[group as usize] += 1;
             }
-            return;
+            return Ok(());
+        };
+        for group in 0..self.keys.len().min(LISTED) {
+            self.listed_rows[group] = self.states[place].value(group)?.unwrap_or_default() as u64;
         }
-        keys.intern_all(spec.keys.pack(batch, packed), groups);
-        for (call, column) in spec.calls.iter().zip(columns) {
-            column.accumulators.resize(keys.len(), Accumulator::default());
-            let groups = groups.as_slice();
-            column.add(call, batch, move |row| groups[row] as usize);
-        }
-    }
-
-    /// The column of `COUNT(*)`, if the query has one. The listed groups' rows then need no counting of their own.
-    fn row_counts(&self) -> Option<&Column> {
-        self.spec.calls.iter().position(|call| call.argument.is_none()).map(|place| &self.columns[place])
-    }
-
-    /// Those of a listed group.
-    fn rows_of(&self, group: usize) -> u64 {
-        self.row_counts().map_or(self.listed_rows[group], |counts| counts.accumulators[group].count as u64)
+        Ok(())
     }
 
     fn step(&self, new_groups: usize, grown_from: Option<usize>, is_finished: bool) -> Step {
@@ -129,7 +125,7 @@ impl Group {
             batch_rows: self.batch.len as u64,
             new_groups: new_groups as u64,
             grown_from: grown_from.map(|buckets| buckets as u64),
-            listed: listed.map(|group| (self.spec.keys.text(self.keys.row(group)), self.rows_of(group))).collect(),
+            listed: listed.map(|group| (self.spec.keys.text(self.keys.row(group)), self.listed_rows[group])).collect(),
             is_finished,
         }
     }
@@ -139,26 +135,6 @@ impl Group {
         let keys = core::mem::replace(&mut self.keys, RowSet::new(1));
         let groups = keys.len() as u64;
         self.output = HeldRows::new(&self.spec.keys, keys.into_words(), groups);
-    }
-}
-
-impl Column {
-    fn add(&mut self, call: &Call, batch: &Batch, group_of: impl Fn(usize) -> usize) {
-        let rows = 0..batch.len;
-        match call.argument.map(|slot| &batch.vectors[slot]) {
-            None => {
-                let accumulators = self.accumulators.as_mut_slice();
-                for row in rows {
-                    accumulators[group_of(row)].count += 1;
-                }
-            }
-            Some(cells) if call.is_distinct => {
-                let mut if_new = |row| cells.cell(row).filter(|&word| self.seen.insert(&[group_of(row) as i64, word]));
-                let new_cells = Vector::from_iter(rows.clone().map(&mut if_new));
-                call.aggregate.add(&mut self.accumulators, group_of, &new_cells, rows);
-            }
-            Some(cells) => call.aggregate.add(&mut self.accumulators, group_of, cells, rows),
-        }
     }
 }
 
@@ -178,13 +154,9 @@ impl Operator for Group {
         let groups_before = self.keys.len();
         let buckets_before = self.keys.buckets();
         self.add_batch();
-        cx.work += (self.groups.len() * (1 + self.columns.len())) as u64;
+        cx.work += (self.groups.len() * (1 + self.states.len())) as u64;
         if cx.trace.has_details() && !self.spec.keys.slots.is_empty() {
-            if self.row_counts().is_none() {
-                for &group in self.groups.iter().filter(|&&group| (group as usize) < LISTED) {
-                    self.listed_rows[group as usize] += 1;
-                }
-            }
+            self.count_listed_rows()?;
             let grown_from = (self.keys.buckets() > buckets_before).then_some(buckets_before);
             let weight = if grown_from.is_some() || groups_before == 0 { Weight::Decision } else { Weight::Routine };
             cx.trace.record_detail(self.node, weight, || self.step(self.keys.len() - groups_before, grown_from, false));
@@ -203,9 +175,8 @@ impl Operator for Group {
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
         let groups = self.output.coming();
         let flow = self.output.pull(&self.spec.keys, out);
-        for (call, column) in self.spec.calls.iter().zip(&self.columns) {
-            out.vectors[call.slot] =
-                column.accumulators[groups.clone()].iter().map(|held| call.aggregate.value(held)).collect();
+        for (call, states) in self.spec.calls.iter().zip(&mut self.states) {
+            out.vectors[call.slot] = groups.clone().map(|group| states.value(group)).collect::<Result<Vector>>()?;
         }
         cx.work += out.len as u64;
         Ok(flow)
@@ -214,10 +185,9 @@ impl Operator for Group {
     fn measure(&self, meter: &mut Meter) {
         self.keys.measure(meter);
         self.output.measure(meter);
-        for (call, column) in self.spec.calls.iter().zip(&self.columns) {
-            meter.add(&column.accumulators);
+        for (call, states) in self.spec.calls.iter().zip(&self.states) {
+            states.measure(meter);
             meter.add_growing(call.aggregate.result.computed_bytes());
-            column.seen.measure(meter);
         }
     }
 }

@@ -31,7 +31,6 @@ pub(crate) use coordinator::{Coordinator, JoinNodes, Watched};
 pub use events::*;
 pub(crate) use operator::{Join, Keys};
 pub use pairing::{Pairing, ProbeRow};
-pub(crate) use rule::rows_added;
 pub use rule::{Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test};
 pub use settings::Settings;
 pub use spec::Kind;

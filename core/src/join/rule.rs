@@ -11,6 +11,7 @@
 //! What Impala ships is [`RowsLimit`].
 
 use crate::prelude::*;
+use crate::profile::rows_added;
 use crate::setting::Domain;
 
 /// Decides, from the rows that have been counted so far, whether a query must be cancelled.
@@ -114,13 +115,6 @@ impl JoinCounts {
     pub fn larger_input(&self) -> u64 {
         self.probed.max(self.built)
     }
-}
-
-/// The rows that a join returned beyond its larger input, if those are over half of that input.
-///
-/// Measuring against the probe side would blame a lookup that starts from a small table: one airline has many flights.
-pub(crate) fn rows_added(out: u64, larger_input: u64) -> Option<u64> {
-    out.checked_sub(larger_input).filter(|&added| added > larger_input / 2)
 }
 
 /// A numerator and a denominator, compared without dividing.

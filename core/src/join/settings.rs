@@ -81,7 +81,7 @@ impl Settings {
         let counting = options.choice(&COUNTING, &[Counting::Sum, Counting::Largest, Counting::PerJoin]);
         Self {
             guard: RatioGuard::new(Ratio::from_millionths(options.number(&RATIO)), options.number(&FLOOR), counting),
-            rule: rules.get(CANCEL.name).map(|rule| rule.sql().into()),
+            rule: rules.get(CANCEL.name).map(|rule| rule.printed()),
             interval: options.number(&REPORT_BATCHES),
             rows_limit: options.number(&JOIN_ROWS_LIMIT),
             unique_keys: options.flag(&UNIQUE_KEYS),

@@ -1,10 +1,9 @@
 //! Folds the rows that are due into their key's accumulators, and sends them on.
 
 use super::spec::BufferedRow;
-use super::state::Rows;
+use super::state::{Accumulators, Rows};
 use super::{DETAILED_ROWS, Side, Spec};
 use crate::batch::Batch;
-use crate::expr::Accumulator;
 use crate::hash::mix;
 use crate::query::Frame;
 
@@ -22,7 +21,8 @@ pub(super) struct Emitter<'a> {
 
 impl Emitter<'_> {
     /// Emits the rows of one key and rowtime.
-    pub fn emit(&mut self, accumulators: &mut [Accumulator], rows: Rows) {
+    pub fn emit(&mut self, mut accumulators: Accumulators, rows: Rows) {
+        let accumulators = &mut accumulators;
         match self.spec.frame {
             // Each row sees itself and the rows before it.
             Frame::Rows => {
@@ -40,20 +40,21 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn add(&self, accumulators: &mut [Accumulator], row: BufferedRow) {
-        for (call, accumulator) in self.spec.aggregates.iter().zip(accumulators) {
+    fn add(&self, accumulators: &mut Accumulators, row: BufferedRow) {
+        for (call, states) in self.spec.aggregates.iter().zip(&mut *accumulators.states) {
             // COUNT(*) counts a cell that is never null.
             let cell = call.argument.map_or(Some(0), |place| self.spec.row.cell(row.0, place));
-            call.aggregate.exact.add_cell(accumulator, cell);
+            states.add_cell(accumulators.key, cell);
         }
     }
 
     #[inline]
-    fn send(&mut self, accumulators: &[Accumulator], row: BufferedRow) {
+    fn send(&mut self, accumulators: &mut Accumulators, row: BufferedRow) {
         let Spec { aggregates, row: layout, carried, .. } = self.spec;
         let mut digest = mix(row.number() + 1);
-        for (call, accumulator) in aggregates.iter().zip(accumulators) {
-            let cell = call.aggregate.value(accumulator);
+        for (call, states) in aggregates.iter().zip(&mut *accumulators.states) {
+            // None of the aggregates that stream can fail.
+            let cell = states.value(accumulators.key).unwrap_or_default();
             digest = mix(digest ^ cell.map_or(NULL_IN_DIGEST, |word| word as u64));
             if let Some(out) = &mut self.out {
                 out.vectors[call.slot].push(cell);

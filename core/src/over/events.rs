@@ -167,8 +167,6 @@ pub struct Summary {
     pub counters: Counters,
     /// The aggregates whose integer sum wrapped.
     pub wrapped: Vec<String>,
-    /// Says of each value that Flink's arithmetic changed how it did.
-    pub notes: Vec<String>,
     /// The first few keys and the followed one, by number.
     pub key_names: Vec<(u32, String)>,
     /// The heap that state and timers held at their largest.

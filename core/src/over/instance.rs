@@ -2,11 +2,10 @@
 
 use alloc::collections::BTreeMap;
 
-use super::state::{KeyedState, Rows};
+use super::state::{Accumulators, KeyedState, Rows};
 use super::timers::{Timer, Timers};
 use super::{Lookup, TimerStrategy};
 use crate::exec::Meter;
-use crate::expr::Accumulator;
 use crate::prelude::*;
 
 /// The heap that a stored timer or an ordered entry takes, with its share of the tree.
@@ -62,7 +61,7 @@ impl Instance {
     }
 
     /// `emit` gets the key's accumulators and the rows of each rowtime that is due, in order.
-    pub fn on_timer(&mut self, timer: Timer, watermark: i64, mut emit: impl FnMut(&mut [Accumulator], Rows)) {
+    pub fn on_timer(&mut self, timer: Timer, watermark: i64, mut emit: impl FnMut(Accumulators, Rows)) {
         self.state.touch_accumulators();
         if let Some(entry) = timer.entry {
             return self.state.take(entry, emit);

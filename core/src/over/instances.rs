@@ -24,7 +24,7 @@ pub(super) struct Instances {
 
 impl Instances {
     pub fn new(spec: Rc<Spec>, strategy: &Rc<dyn TimerStrategy>, instances: usize, budget: u64) -> Self {
-        let state = || KeyedState::new(spec.buffered_width(), spec.aggregates.len());
+        let state = || KeyedState::new(spec.buffered_width(), &spec.aggregates);
         Self {
             instances: (0..instances).map(|_| Instance::new(strategy.clone(), state())).collect(),
             clock: i64::MIN,

@@ -14,10 +14,10 @@
 //!
 //! The [`operator`] puts rows and watermarks in order, and hands them to the parallel [`instances`].
 
-mod aggregate;
 mod calculated;
 mod emitter;
 mod events;
+mod flink;
 mod generator;
 mod instance;
 mod instances;
@@ -32,9 +32,9 @@ mod timers;
 mod watermark;
 mod written;
 
-pub(crate) use aggregate::Aggregate;
 pub use calculated::{DescribedStream, StreamLoad};
 pub use events::*;
+pub(crate) use flink::narrowed;
 pub(crate) use operator::{Config, Window};
 pub use rule::{Lookup, TimerPerKey, TimerPerRowtime, TimerStrategy, Version};
 pub(crate) use settings::Settings;

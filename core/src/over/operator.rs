@@ -8,7 +8,7 @@ use super::instances::Instances;
 use super::spec::BufferedRow;
 use super::state::copy_row;
 use super::written::WrittenTimers;
-use super::{Action, Aggregate, DETAILED_ROWS, LANES, Outline, Settings, SourceTimes, Spec, Step, Summary};
+use super::{Action, DETAILED_ROWS, LANES, Outline, Settings, SourceTimes, Spec, Step, Summary};
 use super::{TimerPerKey, TimerPerRowtime, TimerStrategy, Version};
 use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::{Context, Flow, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight};
@@ -389,14 +389,12 @@ impl Operator for Window {
         self.versions[0].measure(&mut meter);
         let is_named = |key: &u32| (*key as usize) < LANES || *key == self.followed;
         let name = |key: u32| (key, self.spec.keys.text(self.keys.row(key as usize)));
-        let aggregates = || self.spec.aggregates.iter().map(|call| &call.aggregate);
-        let wrapped = aggregates().filter(|aggregate| aggregate.wrapped.get());
+        let wrapped = self.spec.aggregates.iter().filter(|call| call.has_wrapped.get());
         let last = self.picture(Action::End);
         Some(Box::new(Summary {
             stream: last.stream,
             counters: self.versions[0].counters(),
-            wrapped: wrapped.map(|aggregate| aggregate.result.name.clone()).collect(),
-            notes: aggregates().flat_map(Aggregate::notes).collect(),
+            wrapped: wrapped.map(|call| call.aggregate.result.name.clone()).collect(),
             key_names: (0..self.keys.len() as u32).filter(is_named).map(name).collect(),
             bytes: meter.held(),
             last: Some(last),

@@ -54,9 +54,8 @@ impl Instances {
         let mut entries = state.entries_of(key).map(|entry| (entry.time, entry.rows));
         let mut buffer = Vec::from_iter(entries.by_ref().take(FOLLOWED_ENTRIES));
         buffer.sort_unstable();
-        let aggregates = self.spec.aggregates.iter().zip(state.accumulators_of(key));
-        let accumulators =
-            aggregates.map(|(call, held)| call.aggregate.result.text(call.aggregate.value(held))).collect();
+        let aggregates = self.spec.aggregates.iter().zip(state.values_of(key));
+        let accumulators = aggregates.map(|(call, cell)| call.aggregate.result.text(cell)).collect();
         Followed { buffer, has_more: entries.next().is_some(), accumulators }
     }
 }

@@ -40,7 +40,7 @@ pub struct Settings {
 impl Settings {
     pub(crate) fn read(options: Options, rules: &Rules, instances: usize, watermarks: Option<Watermarks>) -> Self {
         let version = if options.number(&VERSION) == 1 { Version::One } else { Version::Two };
-        let rule = rules.get(TIMER.name).map(|rule| rule.sql().into());
+        let rule = rules.get(TIMER.name).map(|rule| rule.printed());
         Self { version, rule, budget: options.number(&STATE_BUDGET), instances, watermarks }
     }
 }

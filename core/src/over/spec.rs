@@ -1,6 +1,9 @@
 //! What the planner tells a window, and the form in which the window buffers a row.
 
-use super::{Aggregate, SourceTimes};
+use core::cell::Cell;
+
+use super::SourceTimes;
+use crate::aggregate::Aggregate;
 use crate::batch::Slot;
 use crate::exec::Layout;
 use crate::prelude::*;
@@ -11,6 +14,7 @@ use crate::table::Field;
 #[derive(Clone)]
 pub struct Call {
     pub aggregate: Aggregate,
+    pub has_wrapped: Rc<Cell<bool>>,
     /// The slot that it fills.
     pub slot: Slot,
     /// Its argument's place in [`Spec::row`]. `COUNT(*)` has none.

@@ -1,10 +1,12 @@
 //! Flink's keyed state: for each key, an accumulator and a map from rowtime to rows. Every access is counted.
 
+use core::cell::RefCell;
+
 use hashbrown::HashMap;
 
-use super::spec::BufferedRow;
+use super::spec::{BufferedRow, Call};
+use crate::aggregate::States;
 use crate::exec::Meter;
-use crate::expr::Accumulator;
 use crate::prelude::*;
 
 /// Ends a linked list.
@@ -27,10 +29,10 @@ pub(super) struct Entry {
 /// What emitted rows held is used again, so memory follows the keys and the rows that are buffered.
 #[derive(Default)]
 pub(super) struct KeyedState {
-    /// Words in a row, and accumulators for a key.
+    /// Words in a row.
     width: usize,
-    aggregates: usize,
-    accumulators: Vec<Accumulator>,
+    /// For each aggregate, with a state for each key. The page reads them too, and reading one may rearrange it.
+    accumulators: RefCell<Vec<Box<dyn States>>>,
     /// Each key's newest entry.
     heads: Vec<u32>,
     /// Every entry that has had a newer one. A key with one buffered rowtime, the usual case, needs no hashing.
@@ -49,8 +51,9 @@ pub(super) struct KeyedState {
 }
 
 impl KeyedState {
-    pub fn new(width: usize, aggregates: usize) -> Self {
-        Self { width, aggregates, ..Self::default() }
+    pub fn new(width: usize, calls: &[Call]) -> Self {
+        let accumulators = RefCell::new(calls.iter().map(|call| call.aggregate.states()).collect());
+        Self { width, accumulators, ..Self::default() }
     }
 
     /// Reads a rowtime's list, adds a row and writes the list back. If the row is its first, returns the new entry.
@@ -59,7 +62,7 @@ impl KeyedState {
         self.writes += 1;
         if key as usize >= self.heads.len() {
             self.heads.resize(key as usize + 1, NONE);
-            self.accumulators.resize(self.heads.len() * self.aggregates, Accumulator::default());
+            self.accumulators.get_mut().iter_mut().for_each(|states| states.grow(self.heads.len()));
         }
         let stored = self.store(row);
         let Some(place) = self.find(key, time) else { return Some(self.add_entry(key, time, stored)) };
@@ -131,7 +134,7 @@ impl KeyedState {
     }
 
     /// Reads one entry and removes it. `emit` gets the key's accumulators and the entry's rows.
-    pub fn take(&mut self, place: u32, emit: impl FnOnce(&mut [Accumulator], Rows)) {
+    pub fn take(&mut self, place: u32, emit: impl FnOnce(Accumulators, Rows)) {
         self.reads += 1;
         self.writes += 1;
         let Entry { key, time, rows, first, previous, next, is_indexed, .. } = self.entries[place as usize];
@@ -142,7 +145,7 @@ impl KeyedState {
             self.index.remove(&(key, time));
         }
         let rows = Rows { words: &self.words, next_rows: &self.next_rows, width: self.width, at: first };
-        emit(&mut self.accumulators[key as usize * self.aggregates..][..self.aggregates], rows);
+        emit(Accumulators { states: self.accumulators.get_mut(), key: key as usize }, rows);
 
         let mut row = first;
         while row != NONE {
@@ -169,12 +172,7 @@ impl KeyedState {
     /// Loads a key's state into the processor's cache. Done for a whole batch, the misses overlap.
     #[inline(always)]
     pub fn prefetch(&self, key: u32) -> i64 {
-        let head = self.heads.get(key as usize).map_or(0, |&head| i64::from(head));
-        match self.accumulators_of(key) {
-            [first, .., last] => head ^ first.count ^ last.count,
-            [only] => head ^ only.count,
-            [] => head,
-        }
+        self.heads.get(key as usize).map_or(0, |&head| i64::from(head))
     }
 
     /// For the page, and so not counted: a key's entries, the newest first.
@@ -183,12 +181,10 @@ impl KeyedState {
         core::iter::successors(first, |entry| self.entries.get(entry.next as usize))
     }
 
-    #[inline(always)]
-    pub fn accumulators_of(&self, key: u32) -> &[Accumulator] {
-        self.accumulators
-            .get(key as usize * self.aggregates..)
-            .and_then(|rest| rest.get(..self.aggregates))
-            .unwrap_or(&[])
+    /// For the page: each aggregate's value so far, if the key has had a row.
+    pub fn values_of(&self, key: u32) -> Vec<Option<i64>> {
+        let value = |states: &mut Box<dyn States>| states.value(key as usize).unwrap_or_default();
+        self.accumulators.borrow_mut().iter_mut().filter(|_| (key as usize) < self.heads.len()).map(value).collect()
     }
 
     /// Every entry, free ones too.
@@ -197,7 +193,7 @@ impl KeyedState {
     }
 
     pub fn measure(&self, meter: &mut Meter) {
-        meter.add(&self.accumulators);
+        self.accumulators.borrow().iter().for_each(|states| states.measure(meter));
         meter.add(&self.entries);
         meter.add(&self.words);
         [&self.heads, &self.free_entries, &self.next_rows, &self.free_rows]
@@ -219,6 +215,12 @@ pub(super) fn copy_row(to: &mut [i64], from: &[i64]) {
         (to @ [_, _, _, _], from) => to.copy_from_slice(&from[..4]),
         (to, from) => to.copy_from_slice(&from[..to.len()]),
     }
+}
+
+/// One key's state of each aggregate.
+pub(super) struct Accumulators<'a> {
+    pub states: &'a mut [Box<dyn States>],
+    pub key: usize,
 }
 
 /// The rows of one entry, in order of arrival.

@@ -3,13 +3,16 @@
 //! All rows are sorted by their partition and then by the window's order. One pass then gives each row its values. Rows
 //! of a partition that tie in that order are *peers*: they share a rank, and a RANGE frame takes all of them or none.
 
+mod call;
+
 use core::ops::Range;
 
-use crate::batch::{BATCH_ROWS, Batch, Slot, Vector};
+pub use call::{Call, Edge, Function};
+use call::{Column, Position, Sorted};
+
+use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::{Context, Flow, Gather, HeldRows, Layout, Meter, Operator, Segment, SortKey, Stream, Unread};
-use crate::expr::{Accumulator, Aggregate};
 use crate::prelude::*;
-use crate::query::{Bound, Frame, Span};
 
 pub struct Spec {
     /// What is held of each row.
@@ -17,46 +20,6 @@ pub struct Spec {
     pub partition: Vec<SortKey>,
     pub order: Vec<SortKey>,
     pub calls: Vec<Call>,
-}
-
-#[derive(Clone)]
-pub struct Call {
-    pub function: Function,
-    pub arguments: Vec<Slot>,
-    pub span: Span,
-    /// The slot that it fills.
-    pub slot: Slot,
-}
-
-#[derive(Clone)]
-pub enum Function {
-    RowNumber,
-    Rank,
-    DenseRank,
-    /// LEAD or, if negative, LAG. Its arguments are the value, and what stands for one outside the partition.
-    Shift(i64),
-    FirstValue,
-    LastValue,
-    /// `COUNT(*)` has no argument.
-    Aggregate(Aggregate),
-}
-
-/// Where a row stands among the sorted ones.
-#[derive(Default)]
-struct Position {
-    row: usize,
-    partition: Range<usize>,
-    peers: Range<usize>,
-    dense_rank: i64,
-}
-
-/// One call's values so far.
-#[derive(Default)]
-struct Column {
-    values: Vector,
-    /// The rows that the accumulator holds. A frame that only grows is not added up again.
-    added: Range<usize>,
-    accumulator: [Accumulator; 1],
 }
 
 pub struct Partition {
@@ -80,7 +43,7 @@ impl Partition {
             rows: Vec::new(),
             is_sorted: false,
             position: Position::default(),
-            columns: spec.calls.iter().map(|_| Column::default()).collect(),
+            columns: Vec::new(),
             output: HeldRows::default(),
             spec,
             batch,
@@ -92,81 +55,43 @@ impl Partition {
         self.rows = row.top(&[partition.as_slice(), order].concat(), &self.rows, usize::MAX);
         row.unpack(&self.rows, &mut self.batch);
         self.batch.len = self.rows.len() / row.width;
+        self.columns = self.spec.calls.iter().map(|call| Column::new(call, self.batch.len)).collect();
         self.is_sorted = true;
     }
 
-    /// The rows from `first` on that tie with it, up to `end`.
-    fn tied_with(&self, first: usize, keys: &[SortKey], end: usize) -> Range<usize> {
-        let layout = &self.spec.row;
-        let row = |number: usize| &self.rows[number * layout.width..][..layout.width];
-        first..(first + 1..end).find(|&other| layout.compare(keys, row(first), row(other)).is_ne()).unwrap_or(end)
-    }
-
-    /// Gives the next row its values, and returns the work that that took.
-    fn compute_row(&mut self) -> usize {
-        let row = self.position.row;
-        if row == self.position.partition.end {
-            self.position.partition = self.tied_with(row, &self.spec.partition, self.batch.len);
-            self.position.dense_rank = 0;
-        }
-        if row == self.position.peers.end {
-            self.position.peers = self.tied_with(row, &self.spec.order, self.position.partition.end);
-            self.position.dense_rank += 1;
-        }
-        let calls = self.spec.calls.iter().zip(&mut self.columns);
-        let work: usize = calls.map(|(call, column)| column.push(call, &self.position, &self.batch)).sum();
-        self.position.row += 1;
-        1 + work
-    }
-}
-
-impl Position {
-    /// The rows that the current row's frame covers.
-    fn frame(&self, span: Span) -> Range<usize> {
-        let current = if span.frame == Frame::Range { self.peers.clone() } else { self.row..self.row + 1 };
-        let edge = |bound, current: usize, unbounded| match bound {
-            Bound::Unbounded => unbounded,
-            Bound::Offset(rows) => {
-                current.saturating_add_signed(rows as isize).clamp(self.partition.start, self.partition.end)
-            }
+    /// Gives the next rows their values, and returns the work that that took.
+    fn compute_rows(&mut self) -> Result<usize> {
+        let Self { spec, batch, rows, position, columns, .. } = self;
+        let layout = &spec.row;
+        let packed = |number: usize| &rows[number * layout.width..][..layout.width];
+        // The rows from `first` on that tie with it, up to `end`.
+        let tied_with = |first: usize, keys: &[SortKey], end: usize| -> Range<usize> {
+            first
+                ..(first + 1..end)
+                    .find(|&other| layout.compare(keys, packed(first), packed(other)).is_ne())
+                    .unwrap_or(end)
         };
-        let start = edge(span.from, current.start, self.partition.start);
-        start..edge(span.to, current.end, self.partition.end).max(start)
-    }
-}
-
-impl Column {
-    /// Appends one row's value, and returns how many rows were read for it.
-    fn push(&mut self, call: &Call, at: &Position, rows: &Batch) -> usize {
-        let argument = |place: usize| &rows.vectors[call.arguments[place]];
-        let mut frame = at.frame(call.span);
-        let mut read = 1;
-        let value = match &call.function {
-            Function::RowNumber => Some((at.row - at.partition.start) as i64 + 1),
-            Function::Rank => Some((at.peers.start - at.partition.start) as i64 + 1),
-            Function::DenseRank => Some(at.dense_rank),
-            Function::Shift(offset) => {
-                let other = usize::try_from((at.row as i64).saturating_add(*offset))
-                    .ok()
-                    .filter(|row| at.partition.contains(row));
-                other.map_or(argument(1).cell(at.row), |other| argument(0).cell(other))
+        let key = spec.order.first().map(|key| (layout.slots[key.place], &layout.fields[key.place], *key));
+        let sorted = Sorted { rows: batch, key };
+        let arguments_of = |call: &Call| Vec::from_iter(call.arguments.iter().map(|&slot| &batch.vectors[slot]));
+        let arguments = Vec::from_iter(spec.calls.iter().map(arguments_of));
+        let mut work = 0;
+        while position.row < batch.len && work < BATCH_ROWS {
+            if position.row == position.partition.end {
+                position.partition = tied_with(position.row, &spec.partition, batch.len);
+                position.dense_rank = 0;
             }
-            Function::FirstValue => frame.next().and_then(|row| argument(0).cell(row)),
-            Function::LastValue => frame.next_back().and_then(|row| argument(0).cell(row)),
-            Function::Aggregate(_) if call.arguments.is_empty() => Some(frame.len() as i64),
-            Function::Aggregate(aggregate) => {
-                if frame.start != self.added.start || frame.end < self.added.end {
-                    self.accumulator = Default::default();
-                    self.added = frame.start..frame.start;
-                }
-                read = frame.end - self.added.end;
-                aggregate.add(&mut self.accumulator, |_| 0, argument(0), self.added.end..frame.end);
-                self.added = frame;
-                aggregate.value(&self.accumulator[0])
+            if position.row == position.peers.end {
+                position.peers = tied_with(position.row, &spec.order, position.partition.end);
+                position.dense_rank += 1;
             }
-        };
-        self.values.push(value);
-        read
+            for ((call, arguments), column) in spec.calls.iter().zip(&arguments).zip(columns.iter_mut()) {
+                work += column.push(call, arguments, position, &sorted)?;
+            }
+            position.row += 1;
+            work += 1;
+        }
+        Ok(work)
     }
 }
 
@@ -183,16 +108,13 @@ impl Operator for Partition {
             }
             return Ok(false);
         }
-        let mut work = 0;
-        while self.position.row < self.batch.len && work < BATCH_ROWS {
-            work += self.compute_row();
-        }
-        cx.work += work as u64;
+        cx.work += self.compute_rows()? as u64;
         if self.position.row < self.batch.len {
             return Ok(false);
         }
         self.output = HeldRows::new(&self.spec.row, core::mem::take(&mut self.rows), self.batch.len as u64);
         self.batch = Batch::new(0);
+        self.columns.iter_mut().for_each(|column| column.frames = None);
         Ok(true)
     }
 
@@ -218,6 +140,7 @@ impl Operator for Partition {
         meter.add(&self.rows);
         meter.add_fixed(2 * size_of_val(self.rows.as_slice()) as u64);
         self.columns.iter().for_each(|column| meter.add_vector(&column.values));
+        self.columns.iter().flat_map(|column| &column.frames).for_each(|frames| meter.add_fixed(frames.bytes()));
         self.output.measure(meter);
     }
 }

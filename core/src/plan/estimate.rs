@@ -23,6 +23,8 @@ impl Planner<'_> {
         match &relation.step {
             Step::Scan(source) => source.table.docs() as f64 * self.passing_share(source),
             Step::OneRow => 1.0,
+            Step::Values(columns) => columns[0].1.words.len() as f64,
+            Step::Recall { place, .. } => self.estimate(&self.stored[*place].relation),
             Step::Filter(_) => inputs[0] * UNKNOWN_SHARE,
             Step::Join(join) if matches!(join.kind, Kind::Semi | Kind::Anti) => inputs[0] * UNKNOWN_SHARE,
             Step::Join(join) if matches!(join.kind, Kind::Single | Kind::Mark) => inputs[0],

@@ -4,7 +4,6 @@
 //! smaller of the two is the build side.
 
 use super::Planner;
-use super::push::{required_within, with_common_parts};
 use super::relation::{Condition, Relation, Slots, Step};
 use crate::join::Kind;
 use crate::prelude::*;
@@ -26,28 +25,25 @@ enum Link {
     None,
 }
 
-/// The relations that a product multiplies, those of products within it too.
-fn factors(relation: Relation, conditions: &mut Vec<Condition>) -> Vec<Relation> {
-    let mut relation = relation;
-    match &mut relation.step {
-        Step::Product { .. } => {}
-        Step::Filter(own) if matches!(relation.inputs[0].step, Step::Product { .. }) => conditions.append(own),
-        _ => return vec![relation],
-    }
-    relation.inputs.into_iter().flat_map(|input| factors(input, conditions)).collect()
-}
-
 impl Planner<'_> {
-    pub(super) fn order_product(&mut self, product: Relation, mut conditions: Vec<Condition>) -> Relation {
+    /// The conditions that are left above a product become those of its joins.
+    pub(super) fn order_products(&mut self, mut relation: Relation) -> Relation {
+        let is_product = |relation: &Relation| matches!(relation.step, Step::Product { .. });
+        match &mut relation.step {
+            Step::Product { .. } => self.order_product(relation, Vec::new()),
+            Step::Filter(conditions) if is_product(&relation.inputs[0]) => {
+                self.order_product(relation.inputs.remove(0), core::mem::take(conditions))
+            }
+            _ => relation.with_inputs(|input| self.order_products(input)),
+        }
+    }
+
+    fn order_product(&mut self, product: Relation, mut conditions: Vec<Condition>) -> Relation {
         let keeps_driver = matches!(product.step, Step::Product { keeps_driver: true });
-        let factors = factors(product, &mut conditions);
-        let mut conditions = with_common_parts(conditions);
         let mut members = Vec::new();
-        for (place, factor) in factors.into_iter().enumerate() {
+        for (place, factor) in product.inputs.into_iter().enumerate() {
             let outputs = factor.outputs();
-            let mut own = Vec::from_iter(conditions.extract_if(.., |condition| condition.is_within(&outputs)));
-            own.extend(conditions.iter().filter_map(|condition| required_within(condition, &outputs)));
-            let mut relation = self.push(factor, own);
+            let mut relation = self.order_products(factor);
             let rows = self.estimate(&relation);
             relation.estimate = Some(libm::round(rows) as u64);
             members.push(Member { relation, outputs, rows, places: vec![place] });

@@ -2,7 +2,7 @@
 
 use super::relation::{Condition, Join, Ordered, Relation, Slots, Source, Step, equated};
 use super::{Kind, Node, Planner};
-use crate::batch::Slot;
+use crate::batch::{Batch, Slot, Vector};
 use crate::exec::{Layout, SortKey};
 use crate::expr::{Conversion, Expr, Op, common_field};
 use crate::prelude::*;
@@ -10,7 +10,7 @@ use crate::query::Frame;
 use crate::scan::{Origin, SkipRule};
 use crate::table::{Class, Field, Type};
 use crate::text::{excerpt, grouped, joined};
-use crate::{distinct, group, join, over, partition, scan, sort};
+use crate::{distinct, group, join, over, partition, scan, sort, store};
 
 /// A node without its inputs.
 struct Lowered {
@@ -89,6 +89,12 @@ impl Planner<'_> {
         Ok(Some(match step {
             Step::Scan(source) => lower_scan(source, needed),
             Step::OneRow => Lowered::new(Kind::OneRow, "One row", []),
+            Step::Values(columns) => Lowered::new(Kind::Values(self.values_spec(columns)), "Values", []),
+            Step::Recall { place, slots } => {
+                let mut spec = self.store_spec(place);
+                spec.layout.slots = slots;
+                Lowered::new(Kind::Recall(spec), format!("Read stored {}", self.stored[place].name), [])
+            }
             Step::Filter(conditions) => {
                 let Some(filter) = all_of(&conditions) else { return Ok(None) };
                 let needs = [passing(), filter.slots()].concat();
@@ -96,7 +102,7 @@ impl Planner<'_> {
             }
             Step::Project { computed, .. } => return Ok(self.lower_project(computed, needed)),
             Step::Join(join) => self.lower_join(join, inputs, needed)?,
-            Step::Product { .. } => unreachable!("pushing conditions down has turned every product into joins"),
+            Step::Product { .. } => unreachable!("the pass that orders joins has turned every product into joins"),
             Step::Union(_) => Lowered::new(Kind::Union, "Union all", passing()),
             Step::Stream { keys, rowtime, frame, calls } => {
                 self.lower_stream(keys, rowtime, frame, calls, &mut inputs[0], needed)?
@@ -107,7 +113,7 @@ impl Planner<'_> {
             Step::Group { keys, calls } => {
                 let title =
                     if keys.is_empty() { "Aggregate".into() } else { format!("Group by {}", self.names(&keys)) };
-                let needs = [keys.clone(), calls.iter().filter_map(|call| call.argument).collect()].concat();
+                let needs = [keys.clone(), calls.iter().flat_map(|call| call.inputs.clone()).collect()].concat();
                 let details = calls.iter().map(|call| call.aggregate.result.name.clone()).collect();
                 let spec = group::Spec { keys: Layout::new(keys, &self.fields), calls };
                 Lowered { details, ..Lowered::new(Kind::Group(Rc::new(spec)), title, needs) }
@@ -143,7 +149,24 @@ impl Planner<'_> {
         }))
     }
 
-    fn names(&self, slots: &[Slot]) -> String {
+    pub(super) fn store_spec(&self, place: usize) -> store::Spec {
+        let stored = &self.stored[place];
+        let slots = stored.columns.iter().map(|column| column.slot).collect();
+        store::Spec { layout: Layout::new(slots, &self.fields), rows: stored.rows.clone() }
+    }
+
+    fn values_spec(&self, columns: Vec<(Slot, Vector)>) -> store::Spec {
+        let layout = Layout::new(columns.iter().map(|(slot, _)| *slot).collect(), &self.fields);
+        let mut batch = Batch::new(self.fields.len());
+        for (slot, cells) in columns {
+            batch.len = cells.words.len();
+            batch.vectors[slot] = cells;
+        }
+        let rows = layout.pack(&batch, &mut Vec::new()).to_vec();
+        store::Spec { layout, rows: Rc::new(rows.into()) }
+    }
+
+    pub(super) fn names(&self, slots: &[Slot]) -> String {
         joined(slots.iter().map(|&slot| &self.fields[slot].name), ", ")
     }
 
@@ -285,7 +308,7 @@ impl Planner<'_> {
     ) -> Lowered {
         let title =
             if keys.is_empty() { "Window, sorted".into() } else { format!("Window for each {}", self.names(keys)) };
-        let mut row = Vec::from_iter(carried | &calls.iter().flat_map(|call| call.arguments.clone()).collect());
+        let mut row = Vec::from_iter(carried | &calls.iter().flat_map(partition::Call::slots).collect());
         let partition =
             Vec::from_iter(keys.iter().map(|&slot| Ordered { slot, descending: false, nulls_first: false }));
         let partition = sort_keys(&partition, &mut row);

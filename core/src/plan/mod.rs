@@ -2,7 +2,7 @@
 //!
 //! 1. [`bind`] gives every column a *slot*, types the expressions, and stacks the clauses as SQL defines them. The
 //!    result is a [`relation`]. On the way, [`subquery`] turns each subquery into a join.
-//! 2. [`push`] moves each condition as far down as it can go, and [`greedy`] puts comma joins in order.
+//! 2. The [`passes`] rearrange it. They move each condition as far down as it can go, and put comma joins in order.
 //! 3. [`lower`] works out which columns each step must carry, and gives the [`tree`] that runs.
 //!
 //! ```text
@@ -14,23 +14,26 @@ mod estimate;
 mod greedy;
 mod lower;
 mod order;
-mod part;
+mod passes;
 mod push;
 mod relation;
 mod semi;
 mod subquery;
+#[cfg(all(test, feature = "sql"))]
+mod tests;
 mod tree;
 
 pub use bind::bind_formula;
-pub use part::{Clause, Part};
+use relation::{Relation, Stored};
 pub use tree::{Kind, Node};
 
+use crate::aggregate::Aggregate;
 use crate::batch::Slot;
 use crate::exec::{Layout, ROOT};
 use crate::expr::Expr;
 use crate::limits;
 use crate::prelude::*;
-use crate::query::Query;
+use crate::query::{Query, Spanned};
 use crate::stats::{Order, Statistics};
 use crate::table::{Field, Table};
 
@@ -47,6 +50,8 @@ pub struct Plan {
     pub is_reordered: bool,
     /// Whether the query has a window that cannot stream.
     pub has_sorted_window: bool,
+    /// All that the query calls. They have notes once it has run.
+    pub aggregates: Vec<Aggregate>,
 }
 
 impl Plan {
@@ -63,9 +68,11 @@ impl Plan {
         let bound = planner.bind(&query.numbered())?;
         let (names, slots): (Vec<String>, Vec<Slot>) =
             bound.columns.into_iter().map(|column| (column.name, column.slot)).unzip();
-        let relation = planner.push(bound.relation, Vec::new());
+        let stores = (0..planner.stored.len()).map(|place| planner.plan_store(place)).collect::<Result<Vec<_>>>()?;
+        let relation = planner.optimise(bound.relation, &mut |_, _, _| {});
         let lowered = planner.lower(relation, &slots.iter().copied().collect(), listed)?;
-        let mut root = Node::new(Kind::Result, "Result".into(), vec![lowered]);
+        let mut root = Node::new(Kind::Result, "Result".into(), [lowered].into_iter().chain(stores).collect());
+        limits::PLAN_NODES.check(root.all().len() as u64 - 1, "query")?;
         root.deal(servers);
         Ok(Self {
             nodes: root.number_from(ROOT),
@@ -74,6 +81,7 @@ impl Plan {
             order: planner.order,
             is_reordered: planner.is_reordered,
             has_sorted_window: planner.has_sorted_window,
+            aggregates: planner.aggregates,
             root,
             names,
         })
@@ -90,6 +98,9 @@ struct Planner<'a> {
     homes: Vec<Option<(Rc<Table>, usize)>>,
     /// The tables that have been read so far, by name.
     read: Vec<String>,
+    /// Each reads only those before it.
+    stored: Vec<Stored>,
+    aggregates: Vec<Aggregate>,
     order: Option<Order>,
     is_reordered: bool,
     has_sorted_window: bool,
@@ -109,6 +120,8 @@ impl<'a> Planner<'a> {
             fields: Vec::new(),
             homes: Vec::new(),
             read: Vec::new(),
+            stored: Vec::new(),
+            aggregates: Vec::new(),
             order: None,
             is_reordered: false,
             has_sorted_window: false,
@@ -117,6 +130,16 @@ impl<'a> Planner<'a> {
             selects: 0,
             depth: 0,
         }
+    }
+
+    fn plan_store(&mut self, place: usize) -> Result<Node> {
+        let relation: Relation = self.optimise(self.stored[place].relation.clone(), &mut |_, _, _| {});
+        // Its readers are estimated by it.
+        self.stored[place].relation = relation.clone();
+        let spec = self.store_spec(place);
+        let input = self.lower(relation, &spec.layout.slots.iter().copied().collect(), u64::MAX)?;
+        let Stored { name, written, .. } = &self.stored[place];
+        Ok(Node { parts: vec![*written], ..Node::new(Kind::Store(spec), format!("Store {name}"), vec![input]) })
     }
 
     fn new_slot(&mut self, field: Field) -> Result<Slot> {
@@ -158,6 +181,6 @@ fn unsupported(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Unsupported, "query", message)
 }
 
-fn misnamed(message: String, subject: &dyn core::fmt::Display) -> Error {
-    Error::new(ErrorKind::Name, "query", message).about(subject)
+fn misnamed(message: String) -> Error {
+    Error::new(ErrorKind::Name, "query", message)
 }

@@ -3,50 +3,61 @@
 //! There is one exception. A part of WHERE that reads several tables stays above joins that are written with JOIN, so
 //! that those return the rows that their own conditions make. That is what the guard is there to count.
 
-use super::Planner;
 use super::relation::{Condition, Join, Relation, Slots, Step, is_within};
-use super::semi::into_factor;
 use crate::batch::Slot;
 use crate::expr::{Expr, Op};
 use crate::join::Kind;
 use crate::prelude::*;
 use crate::query::Comparison;
 
-impl Planner<'_> {
-    /// The relation's rows that pass `conditions`.
-    pub(super) fn push(&mut self, mut relation: Relation, mut conditions: Vec<Condition>) -> Relation {
-        while self.suits_one_factor(&relation) {
-            relation = into_factor(relation);
+/// The relation's rows that pass `conditions`.
+pub(super) fn push(mut relation: Relation, mut conditions: Vec<Condition>) -> Relation {
+    let mut for_inputs = vec![Vec::new(); relation.inputs.len()];
+    let mut sink = |within: Slots| Vec::from_iter(conditions.extract_if(.., |condition| condition.is_within(&within)));
+    match &mut relation.step {
+        Step::Filter(own) => {
+            own.append(&mut conditions);
+            return push(relation.inputs.remove(0), core::mem::take(own));
         }
-        let mut for_inputs = vec![Vec::new(); relation.inputs.len()];
-        let mut sink =
-            |within: Slots| Vec::from_iter(conditions.extract_if(.., |condition| condition.is_within(&within)));
-        match &mut relation.step {
-            Step::Filter(own) => {
-                own.append(&mut conditions);
-                return self.push(relation.inputs.remove(0), core::mem::take(own));
-            }
-            Step::Product { .. } => return self.order_product(relation, conditions),
-            Step::Scan(source) => source.conditions.append(&mut conditions),
-            Step::Join(join) => for_inputs = share_out(join, &relation.inputs, &mut conditions).into(),
-            Step::Project { computed, .. } => {
-                for_inputs[0] = sink_through(computed, &relation.inputs[0].outputs(), &mut conditions)
-            }
-            Step::Sort { top: None, .. } => for_inputs[0] = sink(relation.inputs[0].outputs()),
-            Step::Union(_) => for_inputs.fill(core::mem::take(&mut conditions)),
-            // Leaving out whole groups changes no other group. But with no keys there is a group even of no rows.
-            Step::Group { keys, .. } | Step::Partition { keys, .. } if !keys.is_empty() => {
-                for_inputs[0] = sink(keys.iter().copied().collect());
-            }
-            Step::Distinct { clauses, .. } if clauses.limit.is_none() => {
-                for_inputs[0] = core::mem::take(&mut conditions)
-            }
-            _ => {}
+        Step::Product { .. } => {
+            relation.inputs = relation.inputs.into_iter().flat_map(|input| factors(input, &mut conditions)).collect();
+            conditions = with_common_parts(conditions);
+            for_inputs =
+                relation.inputs.iter().map(|factor| take_for_factor(&factor.outputs(), &mut conditions)).collect();
         }
-        let inputs = core::mem::take(&mut relation.inputs).into_iter().zip(for_inputs);
-        relation.inputs = inputs.map(|(input, conditions)| self.push(input, conditions)).collect();
-        relation.filtered(conditions)
+        Step::Scan(source) => source.conditions.append(&mut conditions),
+        Step::Join(join) => for_inputs = share_out(join, &relation.inputs, &mut conditions).into(),
+        Step::Project { computed, .. } => {
+            for_inputs[0] = sink_through(computed, &relation.inputs[0].outputs(), &mut conditions)
+        }
+        Step::Sort { top: None, .. } => for_inputs[0] = sink(relation.inputs[0].outputs()),
+        Step::Union(_) => for_inputs.fill(core::mem::take(&mut conditions)),
+        // Leaving out whole groups changes no other group. But with no keys there is a group even of no rows.
+        Step::Group { keys, .. } | Step::Partition { keys, .. } if !keys.is_empty() => {
+            for_inputs[0] = sink(keys.iter().copied().collect());
+        }
+        Step::Distinct { clauses, .. } if clauses.limit.is_none() => for_inputs[0] = core::mem::take(&mut conditions),
+        _ => {}
     }
+    let inputs = core::mem::take(&mut relation.inputs).into_iter().zip(for_inputs);
+    relation.inputs = inputs.map(|(input, conditions)| push(input, conditions)).collect();
+    relation.filtered(conditions)
+}
+
+/// The relations that a product multiplies, those of products within it too.
+fn factors(mut relation: Relation, conditions: &mut Vec<Condition>) -> Vec<Relation> {
+    match &mut relation.step {
+        Step::Product { .. } => {}
+        Step::Filter(own) if matches!(relation.inputs[0].step, Step::Product { .. }) => conditions.append(own),
+        _ => return vec![relation],
+    }
+    relation.inputs.into_iter().flat_map(|input| factors(input, conditions)).collect()
+}
+
+fn take_for_factor(outputs: &Slots, conditions: &mut Vec<Condition>) -> Vec<Condition> {
+    let mut own = Vec::from_iter(conditions.extract_if(.., |condition| condition.is_within(outputs)));
+    own.extend(conditions.iter().filter_map(|condition| required_within(condition, outputs)));
+    own
 }
 
 /// Takes out the conditions that can be tested before a projection. A column that only copies or converts another, as
@@ -102,7 +113,7 @@ fn share_out(join: &mut Join, inputs: &[Relation], above: &mut Vec<Condition>) -
 }
 
 /// Adds whatever every branch of an OR requires: `(k = j AND a) OR (k = j AND b)` needs `k = j`, which is a join's key.
-pub fn with_common_parts(mut conditions: Vec<Condition>) -> Vec<Condition> {
+fn with_common_parts(mut conditions: Vec<Condition>) -> Vec<Condition> {
     let mut common_parts = Vec::new();
     for condition in conditions.iter().filter(|condition| condition.expr.op == Op::Or) {
         let mut branches = condition.expr.args.iter().map(|branch| branch.clone().conjuncts());
@@ -118,7 +129,7 @@ pub fn with_common_parts(mut conditions: Vec<Condition>) -> Vec<Condition> {
 }
 
 /// What an OR over several tables requires of one: `(a = 1 AND b = 2) OR (a = 2 AND b = 1)` needs `a = 1 OR a = 2`.
-pub fn required_within(condition: &Condition, slots: &Slots) -> Option<Condition> {
+fn required_within(condition: &Condition, slots: &Slots) -> Option<Condition> {
     // A test that could fail must not be tried on rows that the rest of its branch would have kept from it.
     let is_safe = |part: &Expr| {
         matches!(part.op, Op::Compare(_) | Op::Among(_)) && part.args.iter().all(|arg| arg.args.is_empty())

@@ -2,12 +2,14 @@
 
 use alloc::collections::BTreeSet;
 
-use super::Part;
-use crate::batch::Slot;
+use core::cell::RefCell;
+
+use super::bind::Output;
+use crate::batch::{Slot, Vector};
 use crate::expr::{Expr, Op};
 use crate::limits::{PLAN_DEPTH, PLAN_NODES};
 use crate::prelude::*;
-use crate::query::{Comparison, Frame};
+use crate::query::{Comparison, Frame, Span, SpanId};
 use crate::table::Table;
 use crate::{distinct, group, join, limit, over, partition};
 
@@ -17,7 +19,7 @@ pub type Slots = BTreeSet<Slot>;
 pub struct Relation {
     pub step: Step,
     pub inputs: Vec<Relation>,
-    pub part: Option<Part>,
+    pub part: Option<SpanId>,
     pub estimate: Option<u64>,
 }
 
@@ -25,6 +27,13 @@ pub struct Relation {
 pub enum Step {
     Scan(Source),
     OneRow,
+    /// Each column with all its cells.
+    Values(Vec<(Slot, Vector)>),
+    /// The rows of one of the planner's [`Stored`] queries.
+    Recall {
+        place: usize,
+        slots: Vec<Slot>,
+    },
     Filter(Vec<Condition>),
     /// Its input's columns pass through, except the hidden ones.
     Project {
@@ -65,6 +74,16 @@ pub enum Step {
     Limit(limit::Spec),
 }
 
+/// A query of WITH that runs once for all its readers.
+pub struct Stored {
+    pub name: String,
+    pub written: SpanId,
+    pub relation: Relation,
+    pub columns: Vec<Output>,
+    /// The run fills it.
+    pub rows: Rc<RefCell<Vec<i64>>>,
+}
+
 #[derive(Clone)]
 pub struct Source {
     pub name: String,
@@ -100,7 +119,7 @@ pub struct Condition {
     pub expr: Expr,
     /// Its SQL, unless the planner made it up.
     pub text: String,
-    pub part: Option<Part>,
+    pub part: Option<SpanId>,
 }
 
 impl From<Expr> for Condition {
@@ -147,15 +166,20 @@ impl Relation {
     }
 
     /// Says which part of the SQL its top step comes from.
-    pub fn of(self, part: Part) -> Self {
-        Self { part: Some(part), ..self }
+    pub fn of(self, written: Span) -> Self {
+        Self { part: Some(written.id), ..self }
+    }
+
+    /// Changes each of its inputs.
+    pub fn with_inputs(self, change: impl FnMut(Self) -> Self) -> Self {
+        Self { inputs: self.inputs.into_iter().map(change).collect(), ..self }
     }
 
     pub fn filtered(self, conditions: Vec<Condition>) -> Self {
         if conditions.is_empty() { self } else { self.beneath(Step::Filter(conditions)) }
     }
 
-    pub fn with_columns(mut self, more: Vec<(Slot, Expr)>, part: Option<Part>) -> Self {
+    pub fn with_columns(mut self, more: Vec<(Slot, Expr)>, part: Option<SpanId>) -> Self {
         match &mut self.step {
             _ if more.is_empty() => {}
             Step::Project { computed, hidden } if hidden.is_empty() => computed.extend(more),
@@ -199,7 +223,10 @@ impl Relation {
             Step::Join(join) if !join.kind.pairs() => {
                 of_inputs(1).chain(join.mark.iter().map(|(slot, _)| *slot)).collect()
             }
-            Step::Union(slots) | Step::Distinct { columns: slots, .. } => slots.iter().copied().collect(),
+            Step::Values(columns) => columns.iter().map(|(slot, _)| *slot).collect(),
+            Step::Recall { slots, .. } | Step::Union(slots) | Step::Distinct { columns: slots, .. } => {
+                slots.iter().copied().collect()
+            }
             Step::Stream { calls, .. } => of_inputs(1).chain(calls.iter().map(|call| call.slot)).collect(),
             Step::Partition { calls, .. } => of_inputs(1).chain(calls.iter().map(|call| call.slot)).collect(),
             Step::Group { keys, calls } => keys.iter().copied().chain(calls.iter().map(|call| call.slot)).collect(),

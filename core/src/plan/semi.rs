@@ -7,15 +7,22 @@ use crate::join::Kind;
 use crate::query::Comparison;
 
 impl Planner<'_> {
+    pub(super) fn sink_semi_joins(&self, mut relation: Relation) -> Relation {
+        while self.suits_one_factor(&relation) {
+            relation = into_factor(relation);
+        }
+        relation.with_inputs(|input| self.sink_semi_joins(input))
+    }
+
     /// Whether this is such a semi join, with a subquery that is expected to be smaller than one of the joined tables.
-    pub(super) fn suits_one_factor(&self, relation: &Relation) -> bool {
+    fn suits_one_factor(&self, relation: &Relation) -> bool {
         let is_larger = |factor| self.estimate(factor) > self.estimate(&relation.inputs[1]);
         factor_tested(relation).is_some() && beneath_filters(&relation.inputs[0]).inputs.iter().any(is_larger)
     }
 }
 
 /// The semi join's input, with the join moved onto the factor that it tests.
-pub(super) fn into_factor(mut semi_join: Relation) -> Relation {
+fn into_factor(mut semi_join: Relation) -> Relation {
     let Some(place) = factor_tested(&semi_join) else { return semi_join };
     let mut input = semi_join.inputs.remove(0);
     let mut product = &mut input;

@@ -8,12 +8,12 @@
 //!   the outer values, and so is answered for all of them at once. This costs a second reading of the outer tables.
 
 use super::relation::{Condition, Join, Ordered, Relation, Slots, Step};
-use super::{Part, Planner, unsupported};
+use super::{Planner, unsupported};
 use crate::batch::Slot;
 use crate::expr::Expr;
 use crate::join::Kind;
 use crate::prelude::*;
-use crate::query::{Comparison, Function, Span};
+use crate::query::{Comparison, Query, SpanId};
 use crate::table::{Field, Type};
 use crate::{limit, partition};
 
@@ -23,7 +23,22 @@ pub struct Subquery {
     pub kind: Kind,
     /// For EXISTS, IN and ANY: the slot of the answer, and the comparison.
     pub mark: Option<(Slot, Option<Expr>)>,
-    pub part: Part,
+    /// What else a pair of rows must satisfy.
+    pub conditions: Vec<Condition>,
+    pub part: SpanId,
+}
+
+impl Subquery {
+    pub fn new(relation: Relation, kind: Kind, written: &Query) -> Self {
+        Self { relation, kind, mark: None, conditions: Vec::new(), part: written.spans.whole.id }
+    }
+
+    /// The columns that any of its expressions read.
+    pub fn reads(&self) -> Slots {
+        let tests =
+            self.mark.iter().flat_map(|(_, test)| test).chain(self.conditions.iter().map(|condition| &condition.expr));
+        tests.flat_map(Expr::slots).chain(self.relation.reads()).collect()
+    }
 }
 
 /// A relation without the conditions that read outer columns, and those conditions.
@@ -42,7 +57,7 @@ impl Planner<'_> {
 
     /// `base` is `outer` as it was before any subquery was joined to it.
     pub(super) fn attach_one(&mut self, outer: Relation, base: &Relation, subquery: Subquery) -> Result<Relation> {
-        let Subquery { relation, kind, mark, part } = subquery;
+        let Subquery { relation, kind, mark, conditions: own_conditions, part } = subquery;
         let correlated = &relation.reads() & &base.outputs();
         if kind == Kind::Single && !correlated.is_empty() {
             let (projections, core) = peel(relation.clone());
@@ -66,6 +81,7 @@ impl Planner<'_> {
             }
         };
         self.make_nullable(&relation);
+        conditions.extend(own_conditions);
         // A semi or anti join returns no mark, so its comparison is one more condition.
         let mark = match mark {
             Some((_, test)) if kind != Kind::Mark => {
@@ -74,8 +90,8 @@ impl Planner<'_> {
             }
             mark => mark,
         };
-        Ok(Relation::new(Step::Join(Join { kind, conditions, mark, is_written: false }), vec![outer, relation])
-            .of(part))
+        let join = Step::Join(Join { kind, conditions, mark, is_written: false });
+        Ok(Relation { part: Some(part), ..Relation::new(join, vec![outer, relation]) })
     }
 
     /// An outer join can fill any of these columns with null.
@@ -145,15 +161,16 @@ impl Planner<'_> {
         rows: Relation,
         mut groups: Relation,
         conditions: Vec<Condition>,
-        part: Option<Part>,
+        part: Option<SpanId>,
     ) -> Result<Relation> {
         let mut counts = Vec::new();
         let group = if let Step::Project { .. } = groups.step { &mut groups.inputs[0] } else { &mut groups };
         if let Step::Group { calls, .. } = &mut group.step {
-            for call in calls.iter_mut().filter(|call| call.aggregate.function == Function::Count) {
-                let count = call.slot;
+            for call in calls {
+                let (count, Some(word)) = (call.slot, call.aggregate.of_nothing()?) else { continue };
+                let zero = Expr::constant(Some(word), self.fields[count].clone());
                 call.slot = self.slot_for(&self.column(count))?;
-                counts.push((count, Expr::coalesce(vec![self.column(call.slot), Expr::integer(0)])?));
+                counts.push((count, Expr::coalesce(vec![self.column(call.slot), zero])?));
             }
         }
         self.make_nullable(&groups);
@@ -254,7 +271,8 @@ impl Planner<'_> {
         let call = partition::Call {
             function: partition::Function::RowNumber,
             arguments: Vec::new(),
-            span: Span::default(),
+            start: partition::Edge::Partition,
+            end: partition::Edge::Peers,
             slot,
         };
         Ok((input.beneath(Step::Partition { keys, order, calls: vec![call] }), slot))

@@ -1,16 +1,19 @@
 //! The plan: a tree of nodes, each of which becomes an operator on one server or on all.
 
-use super::Part;
 use crate::exec::NodeId;
 use crate::expr::Expr;
 use crate::prelude::*;
-use crate::{distinct, group, join, limit, over, partition, project, scan, sort};
+use crate::query::SpanId;
+use crate::{distinct, group, join, limit, over, partition, project, scan, sort, store};
 
 pub enum Kind {
-    /// The root, which takes the rows of the result.
+    /// The root, which takes the rows of the result. Its other inputs are the stores.
     Result,
     Scan(Rc<scan::Spec>),
     OneRow,
+    Values(store::Spec),
+    Store(store::Spec),
+    Recall(store::Spec),
     Filter(Rc<Expr>),
     Project(Rc<project::Spec>),
     /// Its inputs are the probe side and the build side.
@@ -31,6 +34,9 @@ impl Kind {
             Self::Result => "result",
             Self::Scan(_) => "scan",
             Self::OneRow => "oneRow",
+            Self::Values(_) => "values",
+            Self::Store(_) => "store",
+            Self::Recall(_) => "recall",
             Self::Filter(_) => "filter",
             Self::Project(_) => "project",
             Self::Join(_) => "join",
@@ -46,7 +52,7 @@ impl Kind {
 
     /// Whether it reads all its input before it returns a row.
     pub fn blocks(&self) -> bool {
-        matches!(self, Self::Partition(_) | Self::Group(_) | Self::Distinct(_) | Self::Sort(_))
+        matches!(self, Self::Partition(_) | Self::Group(_) | Self::Distinct(_) | Self::Sort(_) | Self::Store(_))
     }
 
     /// Whether it passes on the segments of its first input.
@@ -83,7 +89,7 @@ pub struct Node {
     /// What the page calls it, and the SQL of what it does.
     pub title: String,
     pub details: Vec<String>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<SpanId>,
     /// The rows that the planner expected, if it chose an order by that.
     pub estimate: Option<u64>,
 }

@@ -163,14 +163,21 @@ impl Report {
     }
 }
 
-/// Runs a scenario whose tables are inline or generated and whose query is typed.
+/// Runs a scenario whose tables are inline or generated.
 ///
-/// Without the `theta` feature, estimated mode is refused.
+/// Without the feature `sql`, its query and its rules must be typed. Without `theta`, estimated mode is refused.
 pub fn run(scenario: &Scenario) -> Result<Report> {
-    Report::of(scenario, &mut TableCache::default(), distinct::DEFAULT_ESTIMATOR)
+    report(scenario, distinct::DEFAULT_ESTIMATOR)
 }
 
 /// Like [`run`], with the caller's estimator in place of the theta sketch.
 pub fn run_with_estimator(scenario: &Scenario, estimator: NewEstimator) -> Result<Report> {
-    Report::of(scenario, &mut TableCache::default(), Some(estimator))
+    report(scenario, Some(estimator))
+}
+
+fn report(scenario: &Scenario, estimator: Option<NewEstimator>) -> Result<Report> {
+    let sql = scenario.sql.as_deref().unwrap_or_default();
+    #[cfg(feature = "sql")]
+    let scenario = &scenario.validate().and_then(|()| scenario.parsed())?;
+    Report::of(scenario, &mut TableCache::default(), estimator).map_err(|error| error.located_in(sql))
 }

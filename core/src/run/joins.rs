@@ -6,7 +6,8 @@ use crate::prelude::*;
 
 /// The joins at and beneath a node, in the order in which their build sides are finished.
 fn joins(node: &Node) -> Vec<(&Node, &join::Spec)> {
-    let mut found = Vec::from_iter(node.inputs.iter().flat_map(joins));
+    let (stores, others): (Vec<&Node>, _) = node.inputs.iter().partition(|input| matches!(input.kind, Kind::Store(_)));
+    let mut found = Vec::from_iter(stores.into_iter().chain(others).flat_map(joins));
     if let Kind::Join(spec) = &node.kind {
         found.push((node, spec));
     }
@@ -29,7 +30,10 @@ pub fn watched(root: &Node) -> Watched {
 
 pub fn outline(root: &Node, settings: join::Settings) -> Option<join::Outline> {
     let joins = Some(joins(root)).filter(|joins| !joins.is_empty())?;
-    let title = |node: &Node| node.driver().map_or("one row".into(), |(_, scan)| scan.title.clone());
+    let title = |node: &Node| match node.spine().last().unwrap_or(node) {
+        Node { kind: Kind::Scan(scan), .. } => scan.title.clone(),
+        source => source.title.to_lowercase().replace("read ", ""),
+    };
     let rows = |node: &Node| node.driver().map_or(1, |(_, scan)| scan.table.rows() as u64);
     let outline = |(join, spec): &(&Node, &join::Spec)| JoinOutline {
         table: title(&join.inputs[1]),

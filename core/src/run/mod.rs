@@ -30,7 +30,6 @@ use crate::exec::{Context, Meter, ROOT, Trace};
 pub use crate::exec::{Counters, NodeId, Weight};
 use crate::formula::Formulas;
 use crate::plan::{self, Plan};
-pub use crate::plan::{Clause, Part};
 use crate::prelude::*;
 use crate::scenario::{self, Scenario, TableCache};
 use crate::stats::{self, Statistics};
@@ -146,9 +145,7 @@ impl Run {
                 Some(Plan::new(query, tables, statistics, servers, scenario.watermarks.is_some(), wanted.rows.end)?)
             }
             (None, Some(_)) => {
-                return refuse(
-                    "SQL text is parsed by the playground and its command line. Here, give the typed query instead.",
-                );
+                return refuse("Without the feature sql, a scenario needs the typed query in place of its sql.");
             }
             (None, None) if scenario.catalog.is_empty() && scenario.profile.is_none() => {
                 return refuse("The scenario has no sql and no query, so there is nothing to run.");
@@ -322,7 +319,9 @@ impl Run {
             || distinct.as_ref().is_some_and(distinct::Summary::has_stopped_early);
         self.summary.distinct = distinct;
         let windows = summaries.take::<over::Summary>();
-        self.outline.notes.extend(windows.iter().flat_map(|(_, summary)| summary.notes.clone()));
+        self.outline
+            .notes
+            .extend(self.plan.iter().flat_map(|plan| &plan.aggregates).flat_map(|aggregate| aggregate.notes()));
         self.summary.over = windows.into_iter().next().map(|(_, summary)| summary);
         if self.outline.join.is_some() {
             let keys = summaries.take::<join::Keys>().into_iter().map(|(_, keys)| keys).collect();

@@ -17,6 +17,7 @@ use crate::prelude::*;
 use crate::project::{OneRow, Project};
 use crate::scan::Scan;
 use crate::sort::Sort;
+use crate::store::{Recall, Store};
 use crate::union::Union;
 
 pub(super) struct Operators<'a> {
@@ -41,7 +42,13 @@ impl Operators<'_> {
         let mut input = || inputs.next().unwrap_or_default();
         let batch = || self.batch.clone();
         Ok(match &node.kind {
-            Kind::Result => input(),
+            // The stores come first, so that they are full before anything reads them.
+            Kind::Result => {
+                let rows = input();
+                inputs.flatten().chain(rows).collect()
+            }
+            Kind::Store(spec) => each(node, [Store::new(input(), spec.clone(), batch())]),
+            Kind::Values(spec) | Kind::Recall(spec) => each(node, [Recall::new(spec.clone())]),
             Kind::Scan(spec) => each(node, Scan::on_servers(id, spec.clone(), node.servers)),
             Kind::OneRow => each(node, [OneRow::default()]),
             Kind::Filter(condition) => {

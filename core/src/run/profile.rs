@@ -133,7 +133,7 @@ impl Run {
         if let Some(rule) = self.scenario.rules.get(CANCEL.name).filter(|rule| rule.names("max_fan_out")) {
             let error =
                 Error::new(ErrorKind::Unsupported, "", "A profile has no max_fan_out, only each operator's rows.");
-            return Err(error.about(&"max_fan_out").in_rule(CANCEL.name, rule.sql()));
+            return Err(error.about(rule.span_of("max_fan_out")).in_rule(CANCEL.name, rule.sql()));
         }
         let tree = Tree::of(profile);
         let summary = tree.judged(tree.returned.clone(), &settings, &mut self.cx.trace);

@@ -2,8 +2,9 @@
 
 use super::{Settings, Tiny, joins};
 use crate::exec::NodeId;
-use crate::plan::{Kind, Node, Part, Plan};
+use crate::plan::{Kind, Node, Plan};
 use crate::prelude::*;
+use crate::query::SpanId;
 use crate::table::{Table, Type};
 use crate::{distinct, join, limit, over, scan, stats};
 
@@ -52,7 +53,7 @@ pub struct NodeOutline {
     pub title: String,
     /// The SQL of what it computes or tests, and where that is written.
     pub details: Vec<String>,
-    pub parts: Vec<Part>,
+    pub parts: Vec<SpanId>,
     pub inputs: Vec<NodeId>,
     pub estimate: Option<u64>,
     pub blocks: bool,

@@ -39,7 +39,8 @@ impl Design {
     /// Makes an error one of the design at `place`.
     pub fn blame(&self, place: usize, error: Error) -> Error {
         let message = format!("In the design \"{}\": {}", excerpt(&self.name), error.message);
-        Error { field: format!("designs[{place}].{}", error.field), message, ..error }
+        let field = format!("designs[{place}].{}", error.field);
+        error.within(&field, message)
     }
 }
 

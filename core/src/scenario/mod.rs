@@ -1,7 +1,6 @@
 //! The scenario: everything that a run depends on, as one JSON document.
 
 mod design;
-mod file;
 pub mod homework;
 pub mod lesson;
 mod profile;
@@ -9,6 +8,7 @@ mod risk;
 mod rules;
 mod setting;
 pub mod settings;
+mod shape;
 mod source;
 mod text;
 mod view;
@@ -16,14 +16,16 @@ mod workload;
 
 use alloc::collections::BTreeMap;
 
+pub use cutoff_base::file::{
+    ColumnPreview, ColumnSpec, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading,
+};
 pub use design::Design;
-pub use file::{ColumnPreview, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading};
 pub use profile::ProfileSource;
 pub use risk::Risk;
 pub use rules::{QUESTIONS, RuleChanges, question};
 pub use setting::Setting;
-pub use source::{ColumnSpec, Need, TableCache, TableSource};
-pub use text::{Statements, Text};
+pub use shape::Shape;
+pub use source::{Need, TableCache, TableSource};
 pub use view::{Moment, PageName, View};
 pub use workload::{Label, Marked};
 

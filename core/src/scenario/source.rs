@@ -4,8 +4,9 @@ use super::{FileRequest, Paths, Reading, Scenario};
 use crate::json::{self, is_default, optional_number};
 use crate::limits;
 use crate::prelude::*;
-use crate::table::{ColumnBuilder, Described, Generator, Table, Type, Value};
+use crate::table::{ColumnBuilder, Described, Generator, Table, Value};
 use crate::text::counted;
+use cutoff_base::file::ColumnSpec;
 
 /// The cache lets go of its least recently used tables when together they hold more than this.
 const CACHE_BYTES: u64 = 256 << 20;
@@ -73,16 +74,6 @@ impl TableSource {
     fn key(&self) -> Option<String> {
         self.file_request().map(|request| json::print(&request)).or_else(|| self.sample.clone())
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct ColumnSpec {
-    pub name: String,
-    #[serde(rename = "type")]
-    pub ty: Type,
 }
 
 /// A table that the host must fetch or import, and [`TableCache::supply`], before a scenario can run.

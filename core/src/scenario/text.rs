@@ -1,7 +1,7 @@
-//! The SQL and the profiles in a scenario, which only the importer can parse.
+//! The SQL and the profiles in a scenario, which must be parsed before it runs.
 //!
-//! The host asks for the [`Scenario::texts`], has the importer parse each, and gives the results to
-//! [`Scenario::resolve`].
+//! In a browser the parser and the importer are downloads of their own. So the host asks for the [`Scenario::texts`], has
+//! each parsed, and gives the results to [`Scenario::resolve`]. With the feature `sql`, [`Scenario::parsed`] does both.
 
 use alloc::collections::BTreeMap;
 
@@ -9,30 +9,8 @@ use super::{ProfileSource, RuleChanges, Scenario, settings};
 use crate::formula::Rule;
 use crate::json;
 use crate::prelude::*;
-use crate::query::Query;
+use crate::query::{Expr, Statements, Text, WithSpans};
 use crate::table::{Value, parse_integer};
-
-/// What the importer is asked to parse.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Text {
-    /// It gives [`Statements`].
-    Statements(String),
-    /// It gives an expression.
-    Rule { name: String, sql: String },
-    /// It gives a profile's system and plan.
-    Profile(String),
-    /// So does this, but the host must fetch the file for the importer, unless the scenario holds it.
-    ProfileFile { path: String, base64: Option<String> },
-}
-
-/// What the importer makes of `SET`s and a query.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Statements {
-    /// The `SET`s, in order.
-    pub options: Vec<(String, Value)>,
-    pub query: Query,
-}
 
 /// Is told of a text. If it returns the JSON that the importer made of it, that takes the text's place.
 type Visit<'v> = &'v mut dyn FnMut(Text) -> Option<String>;
@@ -58,6 +36,16 @@ impl Scenario {
         self.visit_texts(&mut |_| parsed.next())
     }
 
+    /// The same scenario with its SQL parsed.
+    #[cfg(feature = "sql")]
+    #[doc(hidden)]
+    pub fn parsed(&self) -> Result<Self> {
+        let mut scenario = self.clone();
+        let parse = |text: &String| cutoff_sql::parse_text(&json::parse(text, "sql")?);
+        let parsed = scenario.texts().iter().map(parse).collect::<Result<_>>()?;
+        scenario.resolve(parsed).map(|()| scenario)
+    }
+
     fn visit_texts(&mut self, visit: Visit) -> Result<()> {
         if let Some(statements) = visit_sql(self.sql.as_ref(), visit)? {
             self.apply(statements)?;
@@ -67,10 +55,10 @@ impl Scenario {
         self.designs.iter_mut().try_for_each(|design| visit_changes(&mut design.rules, visit))?;
         self.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
         for marked in &mut self.workload {
-            if let Some(Statements { options, query }) = visit_sql(marked.sql.as_ref(), visit)? {
+            if let Some(statements) = visit_sql(marked.sql.as_ref(), visit)? {
+                marked.options.extend(statements.options());
                 marked.sql = None;
-                marked.query = Some(query);
-                marked.options.extend(options);
+                marked.query = Some(statements.query);
             }
             marked.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
         }
@@ -78,10 +66,10 @@ impl Scenario {
         let Some(lesson) = &mut self.lesson else { return Ok(()) };
         lesson.start.iter_mut().try_for_each(|start| start.visit_texts(visit))?;
         for step in &mut lesson.steps {
-            if let Some(Statements { options, query }) = visit_sql(step.sql.as_ref(), visit)? {
+            if let Some(statements) = visit_sql(step.sql.as_ref(), visit)? {
+                step.set.extend(statements.options());
                 step.sql = None;
-                step.query = Some(query);
-                step.set.extend(options);
+                step.query = Some(statements.query);
             }
             visit_changes(&mut step.rules, visit)?;
         }
@@ -91,7 +79,7 @@ impl Scenario {
     /// Replaces `sql` by what it says. A `SET` beats `options`.
     #[doc(hidden)]
     pub fn apply(&mut self, statements: Statements) -> Result<()> {
-        for (name, value) in &statements.options {
+        for crate::query::Set { name, value, .. } in &statements.sets {
             if let Some(name) = settings::unmodelled(name) {
                 self.options.retain(|other, _| !other.eq_ignore_ascii_case(name));
                 self.options.insert(name.into(), typed(value));
@@ -116,7 +104,9 @@ fn visit_rule(name: &str, rule: &mut Rule, visit: Visit) -> Result<()> {
     if let Rule::Text(sql) = rule
         && let Some(parsed) = visit(Text::Rule { name: name.into(), sql: sql.clone() })
     {
-        *rule = Rule::Typed { expr: json::parse(&parsed, "rule")?, sql: core::mem::take(sql) };
+        let expr: Option<WithSpans<Expr>> = json::parse(&parsed, "rule")?;
+        let is_empty = || Error::new(ErrorKind::Syntax, "", "It has no expression.").in_rule(name, sql);
+        *rule = Rule::Typed { expr: expr.ok_or_else(is_empty)?.into_tree(), sql: core::mem::take(sql) };
     }
     Ok(())
 }

@@ -5,8 +5,8 @@
 pub mod files;
 pub mod profiles;
 
-use cutoff_core::scenario::ColumnSpec;
-use cutoff_core::{Error, job, json};
+use cutoff_base::file::ColumnSpec;
+use cutoff_base::{Error, json, text};
 use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -65,7 +65,9 @@ impl Import {
     /// `rows` is JSON: lists of strings and nulls. `share` is how much of the file they bring it to.
     #[wasm_bindgen(js_name = addRows)]
     pub fn add_rows(&mut self, rows: &str, share: f64) -> Result<(), JsValue> {
-        self.table.add_rows(&serde_json::from_str::<job::TextRows>(rows).map_err(JsError::from)?, share).map_err(thrown)
+        self.table
+            .add_rows(&serde_json::from_str::<text::TextRows>(rows).map_err(JsError::from)?, share)
+            .map_err(thrown)
     }
 
     #[wasm_bindgen(js_name = keepAsText)]

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use cutoff_core::ErrorKind;
-use cutoff_core::profile::{Operator, Profile, System};
+use cutoff_base::ErrorKind;
+use cutoff_base::profile::{Operator, Profile, System};
 use cutoff_import::profiles;
 use serde_json::{Value, json};
 

@@ -1,6 +1,6 @@
 // The answering side of a Reader, in a browser's worker or a thread of Node.js.
 import initImporter from "#wasm/cutoff-import.js";
-import initParser, { parseSql } from "#wasm/cutoff-sql.js";
+import initParser, { parseSql } from "#wasm/cutoff-parser.js";
 import { isRefusal, messageOf } from "../errors.js";
 import { importFiles } from "./import.js";
 import { profileOf } from "./profile.js";

@@ -10,7 +10,7 @@ import { asRefusal } from "../errors.js";
  * @property {import("../errors.js").Refusal | string} [failure]
  */
 /** @typedef {Pick<Worker, "onmessage" | "onerror" | "terminate"> & {postMessage(message: unknown): void}} Thread */
-/** @typedef {{module(name: "import" | "sql"): Promise<WebAssembly.Module>, source: {startWorker(name: "reader.js"): Thread}}} Tools */
+/** @typedef {{module(name: "import" | "parser"): Promise<WebAssembly.Module>, source: {startWorker(name: "reader.js"): Thread}}} Tools */
 
 /** Asks the SQL parser and the importer, in a worker. Each is downloaded when it is first asked. */
 export class Reader {
@@ -94,7 +94,7 @@ export class Reader {
         // Anything but a refusal may have left the importer's memory in any state.
         if (typeof failure === "string") this.stop(failure);
       });
-      this.#assets.module("sql" in question ? "sql" : "import").then(
+      this.#assets.module("sql" in question ? "parser" : "import").then(
         (module) => this.#asked.has(id) && (this.#worker ??= this.#hire()).postMessage({ id, module, ...question }),
         (thrown) => this.stop(thrown.message),
       );

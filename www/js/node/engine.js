@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { Engine, initSync } from "#wasm/cutoff-main.js";
-import { initSync as initParser, parseSql } from "#wasm/cutoff-sql.js";
+import { initSync as initParser, parseSql } from "#wasm/cutoff-parser.js";
 import { profileFileOf } from "../files/texts.js";
 import { readProfile, readTable } from "./files.js";
 import { ASSETS } from "./site.js";
@@ -11,7 +11,7 @@ import { ASSETS } from "./site.js";
 /** @param {string} name */
 export const asset = (name) => readFileSync(resolve(ASSETS, name));
 
-/** @param {"main" | "sql"} name */
+/** @param {"main" | "parser"} name */
 const compile = (name) => new WebAssembly.Module(asset(`cutoff-${name}_bg.wasm`));
 
 /** @type {unknown} */
@@ -27,7 +27,7 @@ export function newEngine() {
 
 /** @param {string} text One of a scenario's texts. */
 export function parse(text) {
-  parser ??= initParser({ module: compile("sql") });
+  parser ??= initParser({ module: compile("parser") });
   return parseSql(text);
 }
 

@@ -110,7 +110,7 @@ impl Expr {
     pub fn call(name: &str, mut args: Vec<Self>) -> Result<Self> {
         let name = date::own_name(name, &mut args);
         let Some(function) = all().find(|function| function.names.split(' ').any(|own| own == name)) else {
-            return Err(wrong_type(format!("{name} cannot take {}.", counted(args.len() as u64, "argument"))));
+            return Err(super::wrong_count(name, args.len()));
         };
         let most =
             if matches!(function.takes, [Takes::Texts | Takes::Alike]) { usize::MAX } else { function.takes.len() };

@@ -3,15 +3,15 @@
 use super::call::Aggregated;
 use super::scope::Scope;
 use super::time::is_interval;
+use super::tuple::is_tuple;
 use super::window::Windows;
 use crate::batch::Slot;
 use crate::expr::Expr;
-use crate::join::Kind;
 use crate::plan::relation::Condition;
-use crate::plan::subquery::{Subquery, peel};
-use crate::plan::{Clause, Part, Planner, unsupported};
+use crate::plan::subquery::Subquery;
+use crate::plan::{Planner, unsupported};
 use crate::prelude::*;
-use crate::query::{self, ColumnRef, Comparison, Item, Operator, Query};
+use crate::query::{self, ColumnRef, Comparison, ExprKind, Item, Key, Operator, OrderKey};
 use crate::table::{Field, Type};
 use crate::text::excerpt;
 
@@ -52,10 +52,16 @@ impl<'b, 'p> Binder<'b, 'p> {
     }
 
     /// A condition, as the parts that must all hold.
-    pub fn conditions(&mut self, written: &query::Expr, part: Part) -> Result<Vec<Condition>> {
-        let expr = self.bind(written)?.condition().map_err(|error| located(error, written))?;
-        let text = excerpt(&one_line(written));
-        Ok(expr.conjuncts().into_iter().map(|expr| Condition { expr, text: text.clone(), part: Some(part) }).collect())
+    pub fn conditions(&mut self, written: &query::Expr) -> Result<Vec<Condition>> {
+        let expr = match &written.kind {
+            ExprKind::Any(value, comparison, query) if is_tuple(value) => {
+                self.bind_any(value, *comparison, query, true)
+            }
+            _ => self.bind(written).and_then(Expr::condition),
+        };
+        let (text, part) = (excerpt(&one_line(written)), Some(written.span.id));
+        let parts = expr.map_err(|error| error.about(written.span))?.conjuncts();
+        Ok(parts.into_iter().map(|expr| Condition { expr, text: text.clone(), part }).collect())
     }
 
     pub fn bind(&mut self, written: &query::Expr) -> Result<Expr> {
@@ -63,9 +69,18 @@ impl<'b, 'p> Binder<'b, 'p> {
             return Ok(key.clone());
         }
         self.planner.descend()?;
-        let expr = self.bind_by_kind(written).map_err(|error| located(error, written))?;
+        let located = |error: Error| if error.kind == ErrorKind::Limit { error } else { error.about(written.span) };
+        let expr = self.bind_by_kind(written).map_err(located)?;
         self.planner.ascend();
-        Ok(expr)
+        Ok(Expr { span: written.span, ..expr })
+    }
+
+    /// A key of an aggregate's or a window's ORDER BY.
+    pub fn bind_order_key(&mut self, key: &OrderKey) -> Result<Expr> {
+        match &key.by {
+            Key::Expr(expr) => self.bind_named(expr),
+            other => Err(unsupported(format!("A function's rows cannot be ordered by {other}."))),
+        }
     }
 
     fn compare(&mut self, left: Expr, comparison: Comparison, right: Expr) -> Result<Expr> {
@@ -89,37 +104,36 @@ impl<'b, 'p> Binder<'b, 'p> {
     }
 
     fn bind_by_kind(&mut self, written: &query::Expr) -> Result<Expr> {
-        use query::Expr as Written;
-        match written {
-            Written::Column(column) => self.bind_column(column),
-            Written::Number(_)
-            | Written::Text(_)
-            | Written::Timestamp(_)
-            | Written::Date(_)
-            | Written::Bytes(_)
-            | Written::Boolean(_)
-            | Written::Null => literal(written),
-            Written::Interval(..) => {
-                Err(unsupported("An INTERVAL can only be added to a time, or subtracted from one.").about(&"INTERVAL"))
+        match &written.kind {
+            ExprKind::Column(column) => self.bind_column(column),
+            ExprKind::Number(_)
+            | ExprKind::Text(_)
+            | ExprKind::Timestamp(_)
+            | ExprKind::Date(_)
+            | ExprKind::Bytes(_)
+            | ExprKind::Boolean(_)
+            | ExprKind::Null => literal(written),
+            ExprKind::Interval(..) => {
+                Err(unsupported("An INTERVAL can only be added to a time, or subtracted from one."))
             }
-            Written::And(parts) => self.bind_conditions(parts).map(Expr::all),
-            Written::Or(parts) => self.bind_conditions(parts).map(Expr::any),
-            Written::Not(inner) => Ok(self.bind(inner)?.condition()?.negated()),
-            Written::IsNull(value) => Ok(self.bind(value)?.null_test()),
-            Written::Compare(left, comparison, right) => self.bind_comparison(left, *comparison, right),
-            Written::Between(value, low, high) => self.bind_between(value, low, high),
-            Written::In(value, list) => self.bind_in(value, list),
-            Written::Operate(left, operator, right) => self.bind_operator(left, *operator, right),
-            Written::Negate(value) => Expr::arithmetic(Expr::integer(0), Operator::Subtract, self.bind(value)?),
-            Written::Case(case) => self.bind_case(case),
-            Written::Cast(cast) => self.bind(&cast.value)?.cast(cast.to, cast.is_try),
-            Written::Call(call) => self.bind_call(call),
-            Written::Subquery(query) => self.bind_scalar(query),
-            Written::Exists(query) => self.bind_mark(query, None),
-            Written::Any(value, comparison, query) => {
-                let value = self.bind(value)?;
-                self.bind_mark(query, Some((value, *comparison)))
+            ExprKind::Tuple(_) => {
+                Err(unsupported("Several values in brackets can only be compared. Leave the brackets out."))
             }
+            ExprKind::And(parts) => self.bind_conditions(parts).map(Expr::all),
+            ExprKind::Or(parts) => self.bind_conditions(parts).map(Expr::any),
+            ExprKind::Not(inner) => Ok(self.bind(inner)?.condition()?.negated()),
+            ExprKind::IsNull(value) => Ok(self.bind(value)?.null_test()),
+            ExprKind::Compare(left, comparison, right) => self.bind_comparison(left, *comparison, right),
+            ExprKind::Between(value, low, high) => self.bind_between(value, low, high),
+            ExprKind::In(value, list) => self.bind_in(value, list),
+            ExprKind::Operate(left, operator, right) => self.bind_operator(left, *operator, right),
+            ExprKind::Negate(value) => Expr::arithmetic(Expr::integer(0), Operator::Subtract, self.bind(value)?),
+            ExprKind::Case(case) => self.bind_case(case),
+            ExprKind::Cast(cast) => self.bind(&cast.value)?.cast(cast.to, cast.is_try),
+            ExprKind::Call(call) => self.bind_call(call),
+            ExprKind::Subquery(query) => self.bind_scalar(query),
+            ExprKind::Exists(query) => self.bind_exists(query),
+            ExprKind::Any(value, comparison, query) => self.bind_any(value, *comparison, query, false),
         }
     }
 
@@ -150,12 +164,19 @@ impl<'b, 'p> Binder<'b, 'p> {
     }
 
     fn bind_comparison(&mut self, left: &query::Expr, comparison: Comparison, right: &query::Expr) -> Result<Expr> {
+        if is_tuple(left) || is_tuple(right) {
+            return self.compare_tuples(left, comparison, right);
+        }
         let left = self.bind(left)?;
         let right = self.bind(right)?;
         self.compare(left, comparison, right)
     }
 
     fn bind_between(&mut self, value: &query::Expr, low: &query::Expr, high: &query::Expr) -> Result<Expr> {
+        if is_tuple(value) {
+            let above = self.compare_tuples(value, Comparison::AtLeast, low)?;
+            return Ok(Expr::all(vec![above, self.compare_tuples(value, Comparison::AtMost, high)?]));
+        }
         let value = self.bind(value)?;
         let copy = self.planner.copy(&value)?;
         let low = self.bind(low)?;
@@ -166,6 +187,13 @@ impl<'b, 'p> Binder<'b, 'p> {
 
     /// The constants of the list become one lookup. Its nulls and its other entries are compared one by one.
     fn bind_in(&mut self, value: &query::Expr, list: &[query::Expr]) -> Result<Expr> {
+        if is_tuple(value) {
+            return list
+                .iter()
+                .map(|entry| self.compare_tuples(value, Comparison::Equal, entry))
+                .collect::<Result<_>>()
+                .map(Expr::any);
+        }
         let value = self.bind(value)?;
         let is_looked_up = |item: &Expr| value.as_constant().is_none() && item.as_constant().flatten().is_some();
         let (constants, others): (Vec<Expr>, Vec<Expr>) = self.bind_all(list)?.into_iter().partition(is_looked_up);
@@ -214,56 +242,10 @@ impl<'b, 'p> Binder<'b, 'p> {
         }
         Expr::case(branches, case.otherwise.as_ref().map_or(Ok(Expr::null()), |otherwise| self.bind(otherwise))?)
     }
-
-    fn bind_scalar(&mut self, query: &Query) -> Result<Expr> {
-        let bound = self.planner.bind_query(query, self.scope)?;
-        let value = self.planner.column(only_column(&bound)?);
-        self.subqueries.push(Subquery { relation: bound.relation, kind: Kind::Single, mark: None, part: whole(query) });
-        Ok(value)
-    }
-
-    /// EXISTS or, with a value and a comparison, IN or ANY.
-    fn bind_mark(&mut self, query: &Query, compared: Option<(Expr, Comparison)>) -> Result<Expr> {
-        let bound = self.planner.bind_query(query, self.scope)?;
-        let test = match compared {
-            Some((value, comparison)) => {
-                Some(Expr::compare(value, comparison, self.planner.column(only_column(&bound)?))?)
-            }
-            None => None,
-        };
-        // What EXISTS selects does not matter.
-        let relation = if test.is_none() { peel(bound.relation).1 } else { bound.relation };
-        let slot = self.planner.new_slot(Field::computed(Type::Boolean))?;
-        self.subqueries.push(Subquery { relation, kind: Kind::Mark, mark: Some((slot, test)), part: whole(query) });
-        Ok(self.planner.column(slot))
-    }
-}
-
-fn whole(query: &Query) -> Part {
-    Part { select: query.number, clause: Clause::Whole }
-}
-
-fn only_column(bound: &super::Bound) -> Result<Slot> {
-    match bound.columns.as_slice() {
-        [only] => Ok(only.slot),
-        columns => Err(unsupported(format!(
-            "A subquery that is compared or stands for a value selects one column, not {}.",
-            columns.len()
-        ))),
-    }
 }
 
 pub fn one_line(sql: &dyn ToString) -> String {
     crate::text::joined(sql.to_string().lines().map(str::trim), " ")
-}
-
-/// Makes an error about an expression, unless it is already about a part of that.
-fn located(error: Error, written: &query::Expr) -> Error {
-    match written {
-        _ if !error.subject.is_empty() || error.kind == ErrorKind::Limit => error,
-        query::Expr::Call(call) => error.about(&call.name),
-        other => error.about(other),
-    }
 }
 
 fn literal(written: &query::Expr) -> Result<Expr> {
@@ -272,13 +254,13 @@ fn literal(written: &query::Expr) -> Result<Expr> {
             |_| Error::new(ErrorKind::Type, "query", format!("{} is not a valid {ty}.", excerpt(&written.to_string())));
         Expr::text(text).converted(&Field::computed(ty)).map_err(refusal)
     };
-    let expr = match written {
-        query::Expr::Number(text) => Expr::number(text)?,
-        query::Expr::Text(text) => Expr::text(text),
-        query::Expr::Timestamp(text) => spelt(text, Type::Timestamp)?,
-        query::Expr::Date(text) => spelt(text, Type::Date)?,
-        query::Expr::Bytes(hex) => spelt(hex, Type::Bytes)?,
-        query::Expr::Boolean(flag) => Expr::boolean(*flag),
+    let expr = match &written.kind {
+        ExprKind::Number(text) => Expr::number(text)?,
+        ExprKind::Text(text) => Expr::text(text),
+        ExprKind::Timestamp(text) => spelt(text, Type::Timestamp)?,
+        ExprKind::Date(text) => spelt(text, Type::Date)?,
+        ExprKind::Bytes(hex) => spelt(hex, Type::Bytes)?,
+        ExprKind::Boolean(flag) => Expr::boolean(*flag),
         _ => Expr::null(),
     };
     Ok(expr.named(&written.to_string()))

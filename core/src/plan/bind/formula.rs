@@ -1,5 +1,6 @@
 //! Binds a user's rule: an expression whose only columns are the names of its question.
 
+use super::call::takes_rows;
 use super::expr::Binder;
 use super::scope::{Scope, Visible, missing};
 use crate::expr::Expr;
@@ -7,13 +8,13 @@ use crate::formula::{Formula, Gives, Question, Rule};
 use crate::limits;
 use crate::plan::{Planner, unsupported};
 use crate::prelude::*;
-use crate::query;
+use crate::query::{self, ExprKind, SpanId, Spanned};
 use crate::stats::Statistics;
 use crate::table::{Field, Type};
 
 pub fn bind_formula(question: &'static Question, rule: &Rule) -> Result<Formula> {
-    let unparsed = "Its text is parsed by the playground and its command line. Here, give its expr too.";
-    let expr = rule.expr().ok_or_else(|| unsupported(unparsed)).and_then(|written| bind(question, written));
+    let unparsed = "Without the feature sql, it needs its expr too.";
+    let expr = rule.expr().ok_or_else(|| unsupported(unparsed)).and_then(|written| bind(question, &written.numbered()));
     expr.map(|expr| Formula::new(question, expr)).map_err(|error| error.in_rule(question.name, rule.sql()))
 }
 
@@ -24,7 +25,13 @@ fn bind(question: &Question, written: &query::Expr) -> Result<Expr> {
     let mut columns = Vec::new();
     for name in question.names {
         let slot = planner.new_slot(name.field())?;
-        columns.push(Visible { table: None, origin: 0, name: name.name.into(), slot, is_merged_away: false });
+        columns.push(Visible {
+            table: None,
+            origin: SpanId::default(),
+            name: name.name.into(),
+            slot,
+            is_merged_away: false,
+        });
     }
     let outer = Scope::default();
     let expr = Binder::new(&mut planner, &outer.with_columns(&columns), "a rule").bind(written)?;
@@ -45,23 +52,23 @@ fn bind(question: &Question, written: &query::Expr) -> Result<Expr> {
 /// Refuses unknown names, and whatever needs rows.
 fn check_parts(question: &Question, written: &query::Expr) -> Result<()> {
     let known = Vec::from_iter(question.names.iter().map(|name| name.name));
-    let fault_of = |part: &query::Expr| match part {
-        query::Expr::Column(column) => {
+    let fault_of = |part: &query::Expr| match &part.kind {
+        ExprKind::Column(column) => {
             let name = column.name.as_ref().filter(|_| column.table.is_none());
             let is_known = name.is_some_and(|name| known.iter().any(|known| name.matches(known)));
             (!is_known).then(|| missing("name", column, &column.to_string(), &known))
         }
-        query::Expr::Subquery(_) | query::Expr::Exists(_) | query::Expr::Any(..) => {
-            Some(unsupported("A rule reads no table, so it has no subquery.").about(&"SELECT"))
+        ExprKind::Subquery(_) | ExprKind::Exists(_) | ExprKind::Any(..) => {
+            Some(unsupported("A rule reads no table, so it has no subquery."))
         }
-        query::Expr::Call(call) if call.aggregate().is_some() || call.over.is_some() => {
+        ExprKind::Call(call) if takes_rows(part) => {
             let advice = "For the larger or smaller of two numbers, write GREATEST or LEAST.";
-            Some(unsupported(format!("{} works on rows, and a rule has none. {advice}", call.name)).about(&call.name))
+            Some(unsupported(format!("{} works on rows, and a rule has none. {advice}", call.name)))
         }
         _ => None,
     };
     let mut fault = None;
-    written.clone().each(&mut |part| fault = fault.take().or_else(|| fault_of(part)));
+    written.clone().each(&mut |part| fault = fault.take().or_else(|| Some(fault_of(part)?.about(part.span))));
     fault.map_or(Ok(()), Err)
 }
 

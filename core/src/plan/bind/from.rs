@@ -1,5 +1,6 @@
 //! FROM and its joins.
 
+use super::Bound;
 use super::expr::Binder;
 use super::scope::{self, Scope, Visible};
 use crate::expr::Expr;
@@ -7,7 +8,7 @@ use crate::join::Kind;
 use crate::limits;
 use crate::plan::relation::{self, Condition, Relation, Source, Step};
 use crate::plan::subquery::Subquery;
-use crate::plan::{Clause, Part, Planner, misnamed, unsupported};
+use crate::plan::{Planner, misnamed, unsupported};
 use crate::prelude::*;
 use crate::query::{self, Comparison, Join, Name, Query, TableRef};
 use crate::text::counted;
@@ -31,17 +32,11 @@ impl Planner<'_> {
         limits::JOINS.check(query.joins.len() as u64, "query")?;
         // A comma binds less tightly than JOIN, so each one starts a chain of its own.
         let mut chains = Vec::new();
-        let mut chain = self.bind_table(from, scope, query.number, 0)?;
-        for (join, place) in query.joins.iter().zip(1..) {
-            let table = self.bind_table(&join.with, scope, query.number, place)?;
+        let mut chain = self.bind_table(from, scope)?;
+        for join in &query.joins {
+            let table = self.bind_table(&join.with, scope)?;
             if !join.comma {
-                chain = self.bind_join(
-                    chain,
-                    table,
-                    join,
-                    scope,
-                    Part { select: query.number, clause: Clause::Join(place) },
-                )?;
+                chain = self.bind_join(chain, table, join, scope).map_err(|error| error.about(join.span))?;
             } else if join.is_cross() && !join.left && !join.right {
                 chains.push(core::mem::replace(&mut chain, table));
             } else {
@@ -60,49 +55,42 @@ impl Planner<'_> {
         Ok(product)
     }
 
-    /// `place` is that of its entry in the FROM of a SELECT.
-    fn bind_table(&mut self, table: &TableRef, scope: &Scope, select: u32, place: u32) -> Result<Joined> {
+    /// With the joins that are in brackets with it.
+    fn bind_table(&mut self, table: &TableRef, scope: &Scope) -> Result<Joined> {
         self.descend()?;
-        let mut label = table.label().map(|label| label.text.clone());
-        let (relation, mut columns) = match (&table.table, &table.query) {
-            (Some(name), None) => match scope.query(name) {
-                Some((named, its_scope)) => self.bind_derived(&named.query, &its_scope, &named.columns)?,
-                None => {
-                    let source = self.bind_source(table, name, scope)?;
-                    label = table.alias.as_ref().map(|alias| alias.text.clone()).or(Some(source.name.clone()));
-                    let columns = source.slots.iter().map(|&slot| (self.fields[slot].name.clone(), slot)).collect();
-                    (
-                        Relation::new(Step::Scan(source), Vec::new()).of(Part { select, clause: Clause::Table(place) }),
-                        columns,
-                    )
-                }
-            },
-            (None, Some(query)) => self.bind_derived(query, scope, &[])?,
-            _ => return Err(unsupported("An entry of FROM has either a table or a query.")),
-        };
-        rename(&mut columns, &table.columns)?;
-        let visible =
-            |(name, slot)| Visible { table: label.clone(), origin: table.number, name, slot, is_merged_away: false };
-        let mut joined = Joined { relation, columns: columns.into_iter().map(visible).collect() };
+        let mut joined = self.bind_entry(table, scope).map_err(|error| error.about(table.span))?;
         limits::JOINS.check(table.joins.len() as u64, "query")?;
         for join in &table.joins {
-            let other = self.bind_table(&join.with, scope, select, place)?;
-            joined = self.bind_join(joined, other, join, scope, Part { select, clause: Clause::Table(place) })?;
+            let other = self.bind_table(&join.with, scope)?;
+            joined = self.bind_join(joined, other, join, scope).map_err(|error| error.about(join.span))?;
         }
         self.ascend();
         Ok(joined)
     }
 
-    fn bind_derived(
-        &mut self,
-        query: &Query,
-        scope: &Scope,
-        names: &[Name],
-    ) -> Result<(Relation, Vec<(String, usize)>)> {
-        let bound = self.bind_query(query, scope)?;
-        let mut columns = Vec::from_iter(bound.columns.into_iter().map(|column| (column.name, column.slot)));
-        rename(&mut columns, names)?;
-        Ok((bound.relation, columns))
+    fn bind_entry(&mut self, table: &TableRef, scope: &Scope) -> Result<Joined> {
+        let mut label = table.label().map(|label| label.text.clone());
+        let (relation, mut columns) = match (&table.table, &table.query) {
+            (Some(name), None) => match scope.query(name) {
+                Some((named, its_scope, is_shared)) => {
+                    let Bound { mut relation, columns } = self.bind_named_query(named, &its_scope, is_shared)?;
+                    relation.part.get_or_insert(table.span.id);
+                    derived(Bound { relation, columns }, &named.columns)?
+                }
+                None => {
+                    let source = self.bind_source(table, name, scope)?;
+                    label = table.alias.as_ref().map(|alias| alias.text.clone()).or(Some(source.name.clone()));
+                    let columns = source.slots.iter().map(|&slot| (self.fields[slot].name.clone(), slot)).collect();
+                    (Relation::new(Step::Scan(source), Vec::new()).of(table.span), columns)
+                }
+            },
+            (None, Some(query)) => derived(self.bind_query(query, scope)?, &[])?,
+            _ => return Err(unsupported("An entry of FROM has either a table or a query.")),
+        };
+        rename(&mut columns, &table.columns)?;
+        let visible =
+            |(name, slot)| Visible { table: label.clone(), origin: table.span.id, name, slot, is_merged_away: false };
+        Ok(Joined { relation, columns: columns.into_iter().map(visible).collect() })
     }
 
     fn bind_source(&mut self, reference: &TableRef, name: &Name, scope: &Scope) -> Result<Source> {
@@ -124,7 +112,7 @@ impl Planner<'_> {
             self.homes[slot] = Some((table.clone(), place));
             slots.push(slot);
         }
-        let written = reference.number;
+        let written = reference.span.id.0;
         Ok(Source {
             name: name.clone(),
             title,
@@ -136,14 +124,8 @@ impl Planner<'_> {
         })
     }
 
-    fn bind_join(
-        &mut self,
-        mut left: Joined,
-        mut right: Joined,
-        join: &Join,
-        scope: &Scope,
-        part: Part,
-    ) -> Result<Joined> {
+    fn bind_join(&mut self, mut left: Joined, mut right: Joined, join: &Join, scope: &Scope) -> Result<Joined> {
+        let part = Some(join.span.id);
         let kind = match (join.left, join.right) {
             (false, false) => Kind::Inner,
             _ if join.is_cross() => {
@@ -155,12 +137,12 @@ impl Planner<'_> {
         };
         let mut conditions = Vec::new();
         let mut merged = Vec::new();
-        for name in &join.using {
+        let using = if join.natural { shared_names(&left.columns, &right.columns)? } else { join.using.clone() };
+        for name in &using {
             let [earlier, later] = [place_of(&left.columns, name)?, place_of(&right.columns, name)?];
             let sides = [left.columns[earlier].slot, right.columns[later].slot].map(|slot| self.column(slot));
-            let expr = Expr::compare(sides[0].clone(), Comparison::Equal, sides[1].clone())
-                .map_err(|error| error.about(name))?;
-            conditions.push(Condition { expr, text: format!("USING ({name})"), part: Some(part) });
+            let expr = Expr::compare(sides[0].clone(), Comparison::Equal, sides[1].clone())?;
+            conditions.push(Condition { expr, text: format!("USING ({name})"), part });
             right.columns[later].is_merged_away = true;
             // Where the left side can be missing, the one column is whichever is there.
             if join.right {
@@ -175,17 +157,12 @@ impl Planner<'_> {
         let mut columns = left.columns;
         add_columns(&mut columns, right.columns)?;
 
-        let equal = |(one, other): &(_, _)| {
-            let column = |column: &query::ColumnRef| Box::new(query::Expr::Column(column.clone()));
-            query::Expr::Compare(column(one), Comparison::Equal, column(other))
-        };
-        let pairs = Vec::from_iter(join.on.iter().map(equal));
         let scope = scope.with_columns(&columns);
         let mut with_subqueries = Vec::new();
         let mut subqueries = Vec::new();
-        for written in pairs.iter().chain(join.condition.iter().flat_map(query::Expr::conjuncts)) {
+        for written in join.condition.iter().flat_map(query::Expr::conjuncts) {
             let mut binder = Binder::new(self, &scope, "ON");
-            let own = binder.conditions(written, part)?;
+            let own = binder.conditions(written)?;
             if binder.subqueries.is_empty() { &mut conditions } else { &mut with_subqueries }.extend(own);
             subqueries.append(&mut binder.subqueries);
         }
@@ -201,8 +178,8 @@ impl Planner<'_> {
         }
         let relation =
             Relation::new(Step::Join(relation::Join { kind, conditions, mark: None, is_written: true }), sides.into());
-        let relation = self.attach(relation.of(part), subqueries)?.filtered(with_subqueries);
-        Ok(Joined { relation: relation.with_columns(merged, Some(part)).checked()?, columns })
+        let relation = self.attach(relation.of(join.span), subqueries)?.filtered(with_subqueries);
+        Ok(Joined { relation: relation.with_columns(merged, part).checked()?, columns })
     }
 
     /// An outer join needs the values of its subqueries before it runs, so each goes to the side whose columns it reads.
@@ -212,8 +189,7 @@ impl Planner<'_> {
         subqueries: Vec<Subquery>,
     ) -> Result<[Relation; 2]> {
         for subquery in subqueries {
-            let compared = subquery.mark.iter().flat_map(|(_, test)| test).flat_map(Expr::slots).collect();
-            let reads = &subquery.relation.reads() | &compared;
+            let reads = subquery.reads();
             if reads.is_disjoint(&left.outputs()) {
                 right = self.attach(right, vec![subquery])?;
             } else if reads.is_disjoint(&right.outputs()) {
@@ -228,6 +204,27 @@ impl Planner<'_> {
     }
 }
 
+fn derived(bound: Bound, names: &[Name]) -> Result<(Relation, Vec<(String, usize)>)> {
+    let mut columns = Vec::from_iter(bound.columns.into_iter().map(|column| (column.name, column.slot)));
+    rename(&mut columns, names)?;
+    Ok((bound.relation, columns))
+}
+
+/// What a NATURAL JOIN is on.
+fn shared_names(left: &[Visible], right: &[Visible]) -> Result<Vec<Name>> {
+    let names = |side: &[Visible]| {
+        Vec::from_iter(side.iter().filter(|column| !column.is_merged_away).map(|column| Name::of(&column.name)))
+    };
+    let (mut shared, others) = (names(left), names(right));
+    shared.retain(|name| others.iter().any(|other| name.matches(&other.text)));
+    if shared.is_empty() {
+        return Err(misnamed(
+            "The sides of this NATURAL JOIN have no column's name in common. Use ON, or CROSS JOIN.".into(),
+        ));
+    }
+    Ok(shared)
+}
+
 /// The place of the column that USING names.
 fn place_of(columns: &[Visible], name: &Name) -> Result<usize> {
     let candidates = Vec::from_iter(columns.iter().filter(|column| !column.is_merged_away));
@@ -237,10 +234,10 @@ fn place_of(columns: &[Visible], name: &Name) -> Result<usize> {
 }
 
 fn rename(columns: &mut [(String, usize)], names: &[Name]) -> Result<()> {
-    if let Some(extra) = names.get(columns.len()) {
+    if names.len() > columns.len() {
         let message =
             format!("The list names {}, and the table has {}.", counted(names.len() as u64, "column"), columns.len());
-        return Err(misnamed(message, extra));
+        return Err(misnamed(message));
     }
     columns.iter_mut().zip(names).for_each(|((name, _), new)| name.clone_from(&new.text));
     Ok(())
@@ -253,7 +250,7 @@ fn add_columns(columns: &mut Vec<Visible>, more: Vec<Visible>) -> Result<()> {
         columns.iter().flat_map(|column| &column.table).any(|taken| taken.eq_ignore_ascii_case(label))
     };
     if let Some(label) = labels.into_iter().find(is_taken) {
-        return Err(misnamed(format!("Two tables are called {label}. Give one an alias."), label));
+        return Err(misnamed(format!("Two tables are called {label}. Give one an alias.")));
     }
     columns.extend(more);
     Ok(())

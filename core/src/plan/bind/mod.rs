@@ -4,11 +4,15 @@ mod call;
 mod expr;
 mod formula;
 mod from;
+mod nested;
 mod scope;
 mod select;
 mod set;
 mod time;
+mod tuple;
+mod values;
 mod window;
+mod with;
 
 pub use formula::bind_formula;
 use scope::Scope;
@@ -18,7 +22,7 @@ use super::relation::Relation;
 use crate::batch::Slot;
 use crate::limits;
 use crate::prelude::*;
-use crate::query::Query;
+use crate::query::{Asks, Query};
 
 /// A query as a relation, and the columns of its result.
 pub struct Bound {
@@ -26,6 +30,7 @@ pub struct Bound {
     pub columns: Vec<Output>,
 }
 
+#[derive(Clone)]
 pub struct Output {
     pub name: String,
     pub slot: Slot,
@@ -35,14 +40,19 @@ pub struct Output {
 
 impl Planner<'_> {
     pub(super) fn bind(&mut self, query: &Query) -> Result<Bound> {
-        self.bind_query(query, &Scope::default())
+        let bound = self.bind_query(query, &Scope::default())?;
+        if query.asks != Some(Asks::Describe) {
+            return Ok(bound);
+        }
+        self.stored.clear();
+        self.describe(&bound.columns)
     }
 
     fn bind_query(&mut self, query: &Query, outer: &Scope) -> Result<Bound> {
         self.descend()?;
         self.selects += 1;
         limits::PLAN_NODES.check(self.selects, "query")?;
-        let scope = outer.with_queries(&query.with)?;
+        let scope = outer.with_queries(query)?;
         let bound =
             if query.combine.is_empty() { self.bind_select(query, &scope)? } else { self.bind_set(query, &scope)? };
         self.ascend();

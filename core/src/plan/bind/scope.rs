@@ -5,15 +5,15 @@ use core::fmt::Display;
 use crate::batch::Slot;
 use crate::plan::{misnamed, unsupported};
 use crate::prelude::*;
-use crate::query::{ColumnRef, Name, NamedQuery};
+use crate::query::{ColumnRef, Name, NamedQuery, Piece, Query, SpanId};
 use crate::text::{joined, suggestion};
 
 /// A column of FROM.
 #[derive(Clone)]
 pub struct Visible {
-    /// Its table's alias or name, and that table's number in the query.
+    /// Its table's alias or name, and where that table is written.
     pub table: Option<String>,
-    pub origin: u32,
+    pub origin: SpanId,
     pub name: String,
     pub slot: Slot,
     /// USING leaves one column of the name. The others need their table before them.
@@ -23,22 +23,39 @@ pub struct Visible {
 #[derive(Default)]
 pub struct Scope<'a> {
     pub columns: &'a [Visible],
-    queries: &'a [NamedQuery],
+    /// Each with whether it is named more than once.
+    queries: Vec<(&'a NamedQuery, bool)>,
     outer: Option<&'a Scope<'a>>,
 }
 
 impl<'a> Scope<'a> {
-    pub fn with_queries(&'a self, queries: &'a [NamedQuery]) -> Result<Self> {
-        for (place, named) in queries.iter().enumerate() {
-            if queries[..place].iter().any(|earlier| named.name.matches(&earlier.name.text)) {
-                return Err(misnamed(format!("WITH has two queries called {}.", named.name), &named.name));
+    /// With the entries of a query's WITH.
+    pub fn with_queries(&'a self, query: &'a Query) -> Result<Self> {
+        let mut queries: Vec<(&NamedQuery, bool)> = Vec::new();
+        for named @ NamedQuery { name, .. } in &query.with {
+            let is_taken = |earlier: &Name| earlier == name || !name.is_quoted() && name.matches(&earlier.text);
+            if queries.iter().any(|(earlier, _)| is_taken(&earlier.name)) {
+                return Err(misnamed(format!("WITH has two queries called {name}.")).about(named.query.spans.whole));
             }
+            queries.push((named, false));
         }
+        let mut uses = vec![0; queries.len()];
+        if !queries.is_empty() {
+            query.clone().walk(&mut |piece| {
+                let Piece::Table(table) = piece else { return };
+                query
+                    .with
+                    .iter()
+                    .zip(&mut uses)
+                    .for_each(|(named, uses)| *uses += usize::from(table.is_table(&named.name.text)));
+            });
+        }
+        queries.iter_mut().zip(uses).for_each(|((_, is_shared), uses)| *is_shared = uses > 1);
         Ok(Self { columns: &[], queries, outer: Some(self) })
     }
 
     pub fn with_columns(&'a self, columns: &'a [Visible]) -> Self {
-        Self { columns, queries: &[], outer: Some(self) }
+        Self { columns, queries: Vec::new(), outer: Some(self) }
     }
 
     /// This scope, and then each one around it.
@@ -46,22 +63,27 @@ impl<'a> Scope<'a> {
         core::iter::successors(Some(self), |scope| scope.outer)
     }
 
-    /// An entry of WITH, and what that can see: the entries before it.
-    pub fn query(&self, name: &Name) -> Option<(&'a NamedQuery, Self)> {
+    /// An entry of WITH, what that can see, which is the entries before it, and whether it is named more than once.
+    pub fn query(&self, name: &Name) -> Option<(&'a NamedQuery, Self, bool)> {
         self.outwards().find_map(|scope| {
-            let place = scope.queries.iter().position(|named| name.matches(&named.name.text))?;
-            Some((&scope.queries[place], Self { columns: &[], queries: &scope.queries[..place], outer: scope.outer }))
+            let found = name.select(scope.queries.iter().enumerate(), |(_, (named, _))| &named.name.text);
+            let &(place, &(named, is_shared)) = found.first()?;
+            Some((
+                named,
+                Self { columns: &[], queries: scope.queries[..place].to_vec(), outer: scope.outer },
+                is_shared,
+            ))
         })
     }
 
     pub fn query_names(&self) -> impl Iterator<Item = &str> {
-        self.outwards().flat_map(|scope| scope.queries).map(|named| named.name.text.as_str())
+        self.outwards().flat_map(|scope| &scope.queries).map(|(named, _)| named.name.text.as_str())
     }
 
     /// The column of this scope's own FROM that a reference names, if there is one.
     pub fn own(&self, column: &ColumnRef) -> Result<Option<Slot>> {
         let Some(name) = &column.name else {
-            return Err(unsupported(format!("{column} is not a column.")).about(column));
+            return Err(unsupported(format!("{column} is not a column.")));
         };
         Ok(find(&self.candidates(column.table.as_ref()), name, column)?.map(|found| found.slot))
     }
@@ -109,7 +131,10 @@ impl<'a> Scope<'a> {
 pub fn find<'c>(candidates: &[&'c Visible], name: &Name, spelling: &dyn Display) -> Result<Option<&'c Visible>> {
     // Case decides only within a table: `k` is ambiguous between one table's `k` and another's `K`.
     let tables = candidates.chunk_by(|one, other| one.origin == other.origin);
-    let found = Vec::from_iter(tables.flat_map(|table| name.select(table.iter(), |column| &column.name)));
+    let mut found = Vec::from_iter(tables.flat_map(|table| name.select(table.iter(), |column| &column.name)));
+    if name.is_quoted() {
+        found = name.select(found.into_iter(), |column| &column.name);
+    }
     match found.as_slice() {
         [] => Ok(None),
         [first, others @ ..] if others.iter().all(|other| other.slot == first.slot) => Ok(Some(first)),
@@ -119,7 +144,7 @@ pub fn find<'c>(candidates: &[&'c Visible], name: &Name, spelling: &dyn Display)
                 name: Some(Name::of(&column.name)),
             };
             let choices = joined(found.iter().map(qualified), " or ");
-            Err(misnamed(format!("{spelling} could be more than one column: {choices}."), spelling))
+            Err(misnamed(format!("{spelling} could be more than one column: {choices}.")))
         }
     }
 }
@@ -134,7 +159,7 @@ pub fn no_column(spelling: &dyn Display, name: &str, candidates: &[&Visible]) ->
 }
 
 pub fn ambiguous(what: &str, spelling: &dyn Display) -> Error {
-    misnamed(format!("{spelling} could be more than one {what}. Spell it exactly."), spelling)
+    misnamed(format!("{spelling} could be more than one {what}. Spell it exactly."))
 }
 
 pub fn missing(what: &str, spelling: &dyn Display, name: &str, known: &[&str]) -> Error {
@@ -143,5 +168,5 @@ pub fn missing(what: &str, spelling: &dyn Display, name: &str, known: &[&str]) -
     } else {
         format!(" The {what}s are {}.", joined(known.iter().take(40).map(|name| Name::of(name)), ", "))
     };
-    misnamed(format!("There is no {what} {spelling}.{}{list}", suggestion(name, known.iter().copied())), spelling)
+    misnamed(format!("There is no {what} {spelling}.{}{list}", suggestion(name, known.iter().copied())))
 }

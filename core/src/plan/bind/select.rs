@@ -1,4 +1,4 @@
-//! One SELECT: FROM, WHERE, GROUP BY, HAVING, windows, the select list, DISTINCT, ORDER BY and LIMIT, in that order.
+//! One SELECT: FROM, WHERE, GROUP BY, HAVING, windows, QUALIFY, the select list, DISTINCT, ORDER BY and LIMIT, in that order.
 
 mod group;
 mod list;
@@ -13,19 +13,19 @@ use super::scope::Scope;
 use super::window::Windows;
 use super::{Bound, Output};
 use crate::distinct;
-use crate::expr::Op;
+use crate::expr::{Expr, Op};
 use crate::join::Kind;
 use crate::plan::relation::{Condition, Relation, Step};
 use crate::plan::subquery::Subquery;
-use crate::plan::{Clause, Part, Planner, unsupported};
+use crate::plan::{Planner, unsupported};
 use crate::prelude::*;
-use crate::query::Query;
+use crate::query::{self, Comparison, Query};
 
 impl Planner<'_> {
     /// If the query has set operations, its ORDER BY and LIMIT are theirs, and are left out.
     pub(super) fn bind_select(&mut self, query: &Query, outer: &Scope) -> Result<Bound> {
         let first_slot = self.fields.len();
-        let part = |clause| Part { select: query.number, clause };
+        let list = query.spans.select;
         let is_last = query.combine.is_empty();
         let Joined { relation, columns } = self.bind_from(query, outer)?;
         let scope = outer.with_columns(&columns);
@@ -37,58 +37,75 @@ impl Planner<'_> {
         binder.items = &query.select;
         let entries = binder.entries()?;
         let mut grouping = Grouping::bind(&mut binder, query, &entries, first_slot)?;
-        binder.aggregated = Some(Aggregated { first_slot, calls: Vec::new(), subqueries: Vec::new() });
+        binder.aggregated = Some(Aggregated::new(first_slot));
         let mut having = grouping.bind_having(&mut binder, query)?;
         let mut having_subqueries = core::mem::take(&mut binder.subqueries);
         binder.place = "the select list";
         binder.windows = Some(windows);
         let mut selected = binder.bind_entries(&entries)?;
+        let has_aggregates = binder.aggregated.as_ref().is_some_and(|aggregated| !aggregated.calls.is_empty());
+        binder.grouped_columns = (has_aggregates || !grouping.is_total()).then(|| grouping.columns_read());
+        let mut qualify = Vec::new();
+        for written in query.qualify.iter().flat_map(query::Expr::conjuncts) {
+            qualify.extend(binder.conditions(written)?);
+        }
+        let distinct_on = binder.bind_keys(&query.distinct_on, query, &entries, &mut selected)?;
         if is_last {
-            let has_aggregates = binder.aggregated.as_ref().is_some_and(|aggregated| !aggregated.calls.is_empty());
-            binder.grouped_columns = (has_aggregates || !grouping.is_total()).then(|| grouping.columns_read());
-            binder.bind_order(query, &entries, &mut selected)?;
+            binder.bind_order(query, &entries, &mut selected).map_err(|error| error.about(query.spans.order_by))?;
         }
         let Binder { aggregated, windows, mut subqueries, .. } = binder;
         let (Some(aggregated), Some(mut windows)) = (aggregated, windows) else {
             unreachable!("the binder puts both back")
         };
 
-        let is_grouped = !grouping.is_total() || !aggregated.calls.is_empty() || query.having.is_some();
-        let is_one_row = is_grouped && grouping.is_total();
+        if let Some(condition) = query.qualify.as_ref().filter(|_| windows.calls.is_empty()) {
+            return Err(unsupported("QUALIFY filters by a window function, and this SELECT has none. Use WHERE.")
+                .about(condition.span));
+        }
+        let is_asked = query.having.is_some() || !query.grouping_sets.is_empty() || !aggregated.groupings.is_empty();
+        let is_grouped = !grouping.is_total() || !aggregated.calls.is_empty() || is_asked;
+        let is_one_row = is_grouped && grouping.is_total() && query.grouping_sets.len() < 2;
         let mut relation = relation;
         if is_grouped {
             let grouped;
-            (relation, grouped) =
-                grouping.stack(self, relation, aggregated, part(Clause::GroupBy), part(Clause::Select))?;
-            let window_inputs = windows.calls.iter_mut().flat_map(|call| call.inputs.iter_mut().flatten());
-            let exprs = selected.exprs.iter_mut().chain(having.iter_mut().map(|condition| &mut condition.expr));
-            exprs.chain(window_inputs).try_for_each(|expr| grouped.rewrite(expr))?;
+            (relation, grouped) = grouping.stack(self, relation, aggregated, query)?;
+            let conditions = having.iter_mut().chain(&mut qualify).map(|condition| &mut condition.expr);
+            selected.exprs.iter_mut().chain(conditions).try_for_each(|expr| grouped.rewrite(expr))?;
+            for input in windows.calls.iter_mut().flat_map(|call| call.inputs.iter_mut().flatten()) {
+                // The function has been made for its input's own words.
+                let field = input.field.clone();
+                grouped.rewrite(input)?;
+                *input = input.clone().converted(&field)?;
+            }
             let mut waiting = having_subqueries.iter_mut().chain(&mut windows.subqueries).chain(&mut subqueries);
             waiting.try_for_each(|subquery| grouped.rewrite_subquery(subquery))?;
         }
         relation = self.attach(relation, having_subqueries)?.filtered(having);
-        if let Some(window) = query.window.as_ref().filter(|_| windows.calls.is_empty()) {
-            relation = self.stack_idle_window(relation, window, &scope)?;
-        }
-        relation = self.stack_windows(relation, windows, first_slot, part(Clause::Select))?;
-        relation = self.attach(relation, subqueries)?;
+        relation = self.stack_windows(relation, windows, first_slot, list)?;
+        relation = self.attach(relation, subqueries)?.filtered(qualify);
 
         let are_null = Vec::from_iter(selected.exprs.iter().map(|expr| expr.op == Op::Null));
         let mut computed = Columns::new(first_slot);
         let slots = computed.slots(self, core::mem::take(&mut selected.exprs))?;
-        relation = relation.with_columns(computed.computed, Some(part(Clause::Select)));
+        relation = relation.with_columns(computed.computed, Some(list.id));
         let order = selected.order(&slots);
+        if !distinct_on.is_empty() {
+            let keys = distinct_on.into_iter().map(|place| slots[place]).collect();
+            let (numbered, number) = self.numbered(relation, keys, order.clone())?;
+            let expr = Expr::compare(self.column(number), Comparison::Equal, Expr::integer(1))?;
+            let is_first = Condition { expr, text: "DISTINCT ON: the first row of each".into(), part: Some(list.id) };
+            relation = numbered.of(list).filtered(vec![is_first]);
+        }
         if query.distinct && !is_one_row {
             let columns = slots[..entries.len()].to_vec();
             if let Some(key) = order.iter().find(|key| !columns.contains(&key.slot)) {
                 let name = &self.fields[key.slot].name;
                 return Err(unsupported(format!("With DISTINCT, ORDER BY {name} must be in the select list."))
-                    .about(&"ORDER BY"));
+                    .about(query.spans.order_by));
             }
             let clauses = distinct::Clauses { limit: query.limit, offset: query.offset, is_ordered: !order.is_empty() };
             let clauses = if is_last { clauses } else { distinct::Clauses::default() };
-            relation =
-                relation.beneath(Step::Distinct { columns, order: order.clone(), clauses }).of(part(Clause::Select));
+            relation = relation.beneath(Step::Distinct { columns, order: order.clone(), clauses }).of(list);
         }
         if is_last {
             relation = order_and_limit(relation, order, query);
@@ -106,11 +123,10 @@ impl Planner<'_> {
         let parts = query.filter.as_ref().map(|filter| filter.conjuncts()).unwrap_or_default();
         let mut plain = Vec::new();
         let mut with_subqueries = Vec::new();
-        for (written, place) in parts.iter().zip(0..) {
+        for written in parts {
             let mut binder = Binder::new(self, scope, "WHERE");
             binder.items = &query.select;
-            let part = Part { select: query.number, clause: Clause::Where { part: place, of: parts.len() as u32 } };
-            let conditions = binder.conditions(written, part)?;
+            let conditions = binder.conditions(written)?;
             match binder.subqueries {
                 subqueries if subqueries.is_empty() => plain.extend(conditions),
                 subqueries => with_subqueries.push((conditions, subqueries)),

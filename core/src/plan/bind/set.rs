@@ -7,18 +7,22 @@ use super::expr::Binder;
 use super::scope::{Scope, Visible};
 use super::select::{Columns, Entry, Origin, order_and_limit};
 use super::{Bound, Output};
+use crate::aggregate::{Aggregate, Signature};
 use crate::batch::Slot;
-use crate::expr::{Aggregate, Expr, common_field};
+use crate::expr::{Expr, common_field};
 use crate::group;
 use crate::plan::relation::{Relation, Step};
 use crate::plan::{Planner, unsupported};
 use crate::prelude::*;
-use crate::query::{Combination, Comparison, Function, Key, Query, SetOperation};
+use crate::query::{Combination, Comparison, Key, Query, SetOperation, SpanId};
 use crate::table::{Field, Type};
 
 impl Planner<'_> {
     pub(super) fn bind_set(&mut self, query: &Query, scope: &Scope) -> Result<Bound> {
         let first_slot = self.fields.len();
+        if let Some(bound) = self.bind_values(query, scope)? {
+            return self.order_set(bound, query, scope, first_slot);
+        }
         let mut bound = self.bind_select(query, scope)?;
         // A run of one kind of UNION is one step.
         let is_one_run = |one: &Combination, other: &Combination| {
@@ -29,7 +33,9 @@ impl Planner<'_> {
             for combination in run {
                 operands.push(self.bind_query(&combination.query, scope)?);
             }
-            bound = self.combine(operands, run[0].operation, run[0].all)?;
+            bound = self
+                .combine(operands, run[0].operation, run[0].all)
+                .map_err(|error| error.about(run[0].query.spans.whole))?;
         }
         self.order_set(bound, query, scope, first_slot)
     }
@@ -55,7 +61,7 @@ impl Planner<'_> {
         }
         keys.extend(keeps_duplicates.then_some(copy));
         let all = Relation::new(Step::Union([keys.as_slice(), &[side]].concat()), inputs);
-        let calls = vec![self.extreme_of(side, Function::Min)?, self.extreme_of(side, Function::Max)?];
+        let calls = vec![self.aggregate_call("MIN", Some(side))?, self.aggregate_call("MAX", Some(side))?];
         let [first_side, last_side] = [0, 1].map(|place| self.column(calls[place].slot));
         let (expr, text) = match operation {
             SetOperation::Intersect => {
@@ -67,14 +73,12 @@ impl Planner<'_> {
         Ok(Bound { relation: all.beneath(Step::Group { keys, calls }).filtered(vec![is_kept]).checked()?, columns })
     }
 
-    fn extreme_of(&mut self, side: Slot, function: Function) -> Result<group::Call> {
-        let aggregate = Aggregate::new(&format!("{function}(side)"), function, self.fields[side].clone())?;
-        Ok(group::Call {
-            slot: self.new_slot(aggregate.result.clone())?,
-            aggregate,
-            argument: Some(side),
-            is_distinct: false,
-        })
+    /// An aggregate that the planner makes up, of one column or of none.
+    pub(super) fn aggregate_call(&mut self, name: &str, input: Option<Slot>) -> Result<group::Call> {
+        let title = format!("{name}({})", input.map_or("*", |slot| &self.fields[slot].name));
+        let arguments = Vec::from_iter(input.map(|slot| self.column(slot)));
+        let aggregate = Aggregate::of(name, &Signature { title, arguments, ..Signature::default() })?;
+        Ok(group::Call { slot: self.new_slot(aggregate.result.clone())?, aggregate, inputs: Vec::from_iter(input) })
     }
 
     /// Has all operands put their columns in the same new slots, as words of the same fields. The first names them.
@@ -85,7 +89,7 @@ impl Planner<'_> {
                 "The sides of {operation} must select as many columns, and they select {width} and {}.",
                 other.columns.len()
             );
-            return Err(unsupported(message).about(&operation));
+            return Err(unsupported(message));
         }
         let mut computed = vec![Vec::new(); operands.len()];
         let mut columns = Vec::new();
@@ -95,7 +99,7 @@ impl Planner<'_> {
             };
             let values = Vec::from_iter(operands.iter().map(|operand| value(&operand.columns[place])));
             let name = operands[0].columns[place].name.clone();
-            let field = common_field(&Vec::from_iter(&values)).map_err(|error| error.about(&operation))?.named(&name);
+            let field = common_field(&Vec::from_iter(&values))?.named(&name);
             let slot = self.new_slot(field.clone())?;
             let is_null = operands.iter().all(|operand| operand.columns[place].is_null);
             for (value, computed) in values.into_iter().zip(&mut computed) {
@@ -113,17 +117,17 @@ impl Planner<'_> {
         let Bound { relation, columns } = bound;
         let mut keyed = Query { order_by: query.order_by.clone(), ..Query::default() };
         let has_star = query.select.iter().any(|item| item.column().is_some_and(|column| column.name.is_none()));
-        for key in keyed.order_by.iter_mut().filter(|key| matches!(&key.by, Key::Expr(_) | Key::Column(_)) && !has_star)
-        {
-            let is_name = matches!(&key.by, Key::Column(column) if column.table.is_none() && columns.iter().any(|own| column.name.as_ref().is_some_and(|name| name.matches(&own.name))));
-            if let Some(place) = query.select.iter().position(|item| !is_name && Key::from(item.expr.clone()) == key.by)
+        for key in keyed.order_by.iter_mut().filter(|_| !has_star) {
+            let name = key.by.column().filter(|column| column.table.is_none()).and_then(|column| column.name.as_ref());
+            let is_name = name.is_some_and(|name| columns.iter().any(|own| name.matches(&own.name)));
+            if let Some(place) = query.select.iter().position(|item| !is_name && Key::Expr(item.expr.clone()) == key.by)
             {
                 key.by = Key::Position(place as u32 + 1);
             }
         }
         let visible = |column: &Output| Visible {
             table: None,
-            origin: 0,
+            origin: SpanId::default(),
             name: column.name.clone(),
             slot: column.slot,
             is_merged_away: false,

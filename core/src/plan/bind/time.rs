@@ -4,8 +4,7 @@ use super::expr::Binder;
 use crate::expr::Expr;
 use crate::plan::unsupported;
 use crate::prelude::*;
-use crate::query::Expr as Written;
-use crate::query::Operator;
+use crate::query::{Expr as Written, ExprKind, Operator};
 use crate::table::Class;
 use crate::text::excerpt;
 
@@ -15,14 +14,14 @@ const FEW_MILLISECONDS: f64 = 1e11;
 impl Binder<'_, '_> {
     /// Each of an interval's amounts, with its unit.
     pub(super) fn bind_interval(&mut self, interval: &Written) -> Result<Vec<(Expr, String)>> {
-        match interval {
-            Written::Interval(amount, Some(unit)) => match &**amount {
-                Written::Text(digits) => Ok(vec![(Expr::number(digits.trim())?.named(digits), unit.clone())]),
-                amount => Ok(vec![(self.bind(amount)?, unit.clone())]),
+        match &interval.kind {
+            ExprKind::Interval(amount, Some(unit)) => match &amount.kind {
+                ExprKind::Text(digits) => Ok(vec![(Expr::number(digits.trim())?.named(digits), unit.clone())]),
+                _ => Ok(vec![(self.bind(amount)?, unit.clone())]),
             },
-            Written::Interval(amount, None) if let Written::Text(text) = &**amount => interval_parts(text),
-            Written::Negate(interval) => self.bind_signed_interval(Operator::Subtract, interval),
-            Written::Operate(one, Operator::Multiply, other) => {
+            ExprKind::Interval(amount, None) if let ExprKind::Text(text) = &amount.kind => interval_parts(text),
+            ExprKind::Negate(interval) => self.bind_signed_interval(Operator::Subtract, interval),
+            ExprKind::Operate(one, Operator::Multiply, other) => {
                 let (interval, factor) = if is_interval(one) { (one, other) } else { (other, one) };
                 let mut parts = Vec::new();
                 for (amount, unit) in self.bind_interval(interval)? {
@@ -30,10 +29,10 @@ impl Binder<'_, '_> {
                 }
                 Ok(parts)
             }
-            Written::Operate(one, sign, other) => {
+            ExprKind::Operate(one, sign, other) => {
                 Ok([self.bind_interval(one)?, self.bind_signed_interval(*sign, other)?].concat())
             }
-            _ => Err(unsupported("An INTERVAL needs a unit, as in INTERVAL 3 DAY.").about(&"INTERVAL")),
+            _ => Err(unsupported("An INTERVAL needs a unit, as in INTERVAL 3 DAY.").about(interval.span)),
         }
     }
 
@@ -71,11 +70,11 @@ impl Binder<'_, '_> {
 }
 
 pub fn is_interval(written: &Written) -> bool {
-    match written {
-        Written::Interval(..) => true,
-        Written::Negate(inner) => is_interval(inner),
-        Written::Operate(one, Operator::Multiply, other) => is_interval(one) || is_interval(other),
-        Written::Operate(one, Operator::Add | Operator::Subtract, other) => is_interval(other) && is_interval(one),
+    match &written.kind {
+        ExprKind::Interval(..) => true,
+        ExprKind::Negate(inner) => is_interval(inner),
+        ExprKind::Operate(one, Operator::Multiply, other) => is_interval(one) || is_interval(other),
+        ExprKind::Operate(one, Operator::Add | Operator::Subtract, other) => is_interval(other) && is_interval(one),
         _ => false,
     }
 }

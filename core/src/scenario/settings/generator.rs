@@ -132,7 +132,9 @@ static CHAIN: Setting = Setting {
             query.joins.truncate(count as usize);
             for number in query.joins.len() + 1..=count as usize {
                 let (mut join, alias) = (first.clone(), Name::of(&format!("d{number}")));
-                join.on.iter_mut().for_each(|(_, build)| build.table = Some(alias.clone()));
+                let mut keys = join.keys();
+                keys.iter_mut().for_each(|(_, build)| build.table = Some(alias.clone()));
+                join.set_keys(keys);
                 join.with.alias = Some(alias);
                 query.joins.push(join);
             }

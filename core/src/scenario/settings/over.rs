@@ -14,10 +14,10 @@ pub static FRAME: Setting = Setting {
     default: None,
     place: Place::Field {
         path: "query.window.frame",
-        get: |scenario| Some(scenario.query.as_ref()?.window.as_ref()?.frame as i64),
+        get: |scenario| Some(scenario.query.as_ref()?.stream()?.frame as i64),
         set: |scenario, frame| {
-            let windows = scenario.query.iter_mut().flat_map(|query| &mut query.window);
-            windows.for_each(|window| window.frame = if frame == Some(1) { Frame::Range } else { Frame::Rows });
+            let frame = if frame == Some(1) { Frame::Range } else { Frame::Rows };
+            scenario.query.iter_mut().for_each(|query| query.change_stream(|window| window.frame = frame));
         },
     },
     ..OPTION

@@ -1,7 +1,7 @@
 //! The boundary, the range and the shape of the catalog's first table.
 
 use super::{BOUNDARY_AS_NUMBER, Domain, JOIN_REORDER, OPTION, Place, Scenario, Setting, UNKNOWN_AS_ZERO};
-use crate::query::{Comparison, Expr};
+use crate::query::{Comparison, Expr, ExprKind};
 use crate::stats::{Entry, Layout};
 use crate::table::time;
 
@@ -71,10 +71,13 @@ fn set_range(scenario: &mut Scenario, end: usize, instant: Option<i64>) {
         if end == 0 { [instant, to.max(instant)] } else { [from.min(instant), instant] }
     });
     let (Some(before), Some(now)) = (before, entry.range) else { return };
-    let Some(Expr::And(parts)) = scenario.query.as_mut().and_then(|query| query.filter.as_mut()) else { return };
+    let Some(Expr { kind: ExprKind::And(parts), .. }) = scenario.query.as_mut().and_then(|query| query.filter.as_mut())
+    else {
+        return;
+    };
     for part in parts {
-        if let Expr::Compare(_, comparison @ (Comparison::AtLeast | Comparison::Less), bound) = part
-            && let Expr::Timestamp(text) = &mut **bound
+        if let ExprKind::Compare(_, comparison @ (Comparison::AtLeast | Comparison::Less), bound) = &mut part.kind
+            && let ExprKind::Timestamp(text) = &mut bound.kind
         {
             let end = usize::from(*comparison == Comparison::Less);
             if *text == time::format(before[end]) {

@@ -1,6 +1,6 @@
 //! Which lines below the header are rows. A line is passed over only if it cannot be a row of this table.
 
-use cutoff_core::text::counted;
+use cutoff_base::text::counted;
 
 use super::layout::Layout;
 use super::lines::LineList;

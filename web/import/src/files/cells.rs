@@ -1,6 +1,6 @@
 //! One column's cells as text, before they have a type.
 
-use cutoff_core::table::{Dictionary, Interner, Type};
+use cutoff_base::table::{Dictionary, Interner, Type};
 
 /// The code of a cell that is empty or missing.
 pub const NULL: u32 = u32::MAX;

@@ -1,7 +1,7 @@
 //! Dates and times as people write them.
 
-use cutoff_core::scenario::DateOrder;
-use cutoff_core::table::time::{DAY, Instant};
+use cutoff_base::file::DateOrder;
+use cutoff_base::table::time::{DAY, Instant};
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::BrokenDownTime;
 use jiff::tz::Offset;

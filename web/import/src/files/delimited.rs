@@ -1,7 +1,7 @@
 //! CSV and its kin: reads the rows of a text into the sheet.
 
-use cutoff_core::scenario::Reading;
-use cutoff_core::text::counted;
+use cutoff_base::file::Reading;
+use cutoff_base::text::counted;
 
 use super::body::Body;
 use super::layout::Layout;

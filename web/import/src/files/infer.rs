@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use cutoff_core::scenario::{DateOrder, DecimalMark, Reading};
-use cutoff_core::table::{ColumnBuilder, Type};
-use cutoff_core::text::excerpt;
+use cutoff_base::file::{DateOrder, DecimalMark, Reading};
+use cutoff_base::table::{ColumnBuilder, Type};
+use cutoff_base::text::excerpt;
 
 use super::cells::Cells;
 use super::sheet::Sheet;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cutoff_core::text::excerpt;
+use cutoff_base::text::excerpt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 

@@ -1,7 +1,7 @@
 //! Where a table lies in a delimited text, and how it is written. Each doubtful choice gets a note that names its setting.
 
-use cutoff_core::limits;
-use cutoff_core::scenario::{Quoting, Reading};
+use cutoff_base::file::{Quoting, Reading};
+use cutoff_base::limits;
 
 use super::comments::{self, Preamble};
 use super::header::{self, Evidence};

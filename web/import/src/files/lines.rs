@@ -1,6 +1,6 @@
 //! Line numbers, as an editor shows them.
 
-use cutoff_core::text::grouped;
+use cutoff_base::text::grouped;
 
 /// Finds the lines of offsets that never decrease.
 pub struct Lines<'a> {

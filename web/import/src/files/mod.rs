@@ -28,10 +28,10 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::Read;
 
-use cutoff_core::query::Name;
-use cutoff_core::scenario::{ColumnSpec, FileRequest, Preview};
-use cutoff_core::table::{Table, Type};
-use cutoff_core::{Error, ErrorKind, limits};
+use cutoff_base::file::{ColumnSpec, FileRequest, Preview};
+use cutoff_base::query::Name;
+use cutoff_base::table::{Table, Type};
+use cutoff_base::{Error, ErrorKind, limits};
 use encoding_rs::{Encoding, UTF_8};
 use lines::Lines;
 use sheet::Sheet;

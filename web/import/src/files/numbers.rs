@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use cutoff_core::scenario::DecimalMark;
-use cutoff_core::table::Type;
+use cutoff_base::file::DecimalMark;
+use cutoff_base::table::Type;
 
 /// A double tells apart no more digits than this.
 const DOUBLE_DIGITS: usize = 17;

@@ -3,7 +3,7 @@
 //! The CSV reader takes any text without complaint, and a wrong guess would merge or split rows. So each way is first
 //! tried on the whole text's quotes alone.
 
-use cutoff_core::scenario::Quoting;
+use cutoff_base::file::Quoting;
 
 /// What the quotes of a text come to under one way of quoting. Places are offsets.
 #[derive(Default)]

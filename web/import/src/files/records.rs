@@ -1,8 +1,8 @@
 //! JSON Lines, JSON arrays of objects, and a table within one JSON object.
 
-use cutoff_core::scenario::Reading;
-use cutoff_core::text::{counted, excerpt};
-use cutoff_core::{Error, ErrorKind, limits};
+use cutoff_base::file::Reading;
+use cutoff_base::text::{counted, excerpt};
+use cutoff_base::{Error, ErrorKind, limits};
 use serde_json::value::RawValue;
 
 use super::json::{self, Members};

@@ -1,7 +1,7 @@
 //! The rows of a delimited text, each with its lines.
 
 use csv::StringRecord;
-use cutoff_core::scenario::Quoting;
+use cutoff_base::file::Quoting;
 
 use super::lines::Lines;
 use super::{comments, printed};

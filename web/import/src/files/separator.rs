@@ -1,7 +1,7 @@
 //! Which character separates the cells of a delimited text, if any does.
 
-use cutoff_core::scenario::Reading;
-use cutoff_core::{Error, ErrorKind};
+use cutoff_base::file::Reading;
+use cutoff_base::{Error, ErrorKind};
 
 use super::rows::{Dialect, Row, Rows, SAMPLE_ROWS};
 use super::{Result, comments, header, quotes, titles};

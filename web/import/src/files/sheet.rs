@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use cutoff_core::scenario::Reading;
-use cutoff_core::{Error, ErrorKind, limits};
+use cutoff_base::file::Reading;
+use cutoff_base::{Error, ErrorKind, limits};
 
 use super::cells::Cells;
 use super::lines::LineList;

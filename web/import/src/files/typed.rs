@@ -1,10 +1,10 @@
 //! Turns the sheet's text into typed columns, one at a time, letting go of each one's text as it is done.
 
-use cutoff_core::scenario::{ColumnPreview, Reading};
-use cutoff_core::table::time::{self, Instant};
-use cutoff_core::table::{Column, ColumnBuilder, Type};
-use cutoff_core::text::excerpt;
-use cutoff_core::{Error, ErrorKind};
+use cutoff_base::file::{ColumnPreview, Reading};
+use cutoff_base::table::time::{self, Instant};
+use cutoff_base::table::{Column, ColumnBuilder, Type};
+use cutoff_base::text::excerpt;
+use cutoff_base::{Error, ErrorKind};
 
 use super::cells::{Cells, NULL, is_formula_error, is_missing};
 use super::infer::{self, Inference, Remark, Rule};

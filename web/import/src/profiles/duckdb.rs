@@ -1,6 +1,6 @@
 //! DuckDB's `EXPLAIN (ANALYZE, FORMAT JSON)`, or the JSON of its profiler, from version 1.0 on. The keys differ between versions.
 
-use cutoff_core::profile::{Profile, System};
+use cutoff_base::profile::{Profile, System};
 use serde_json::Value;
 
 use super::{Listing, Result, list, operator, refusal};

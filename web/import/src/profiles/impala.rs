@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use cutoff_core::profile::{Profile, System};
+use cutoff_base::profile::{Profile, System};
 use serde_json::Value;
 
 use super::{Listing, Result, impala_summary, list, operator, refusal};

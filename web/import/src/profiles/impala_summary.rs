@@ -9,7 +9,7 @@
 //!
 //! A line is the first input of the line above it that has as many bars. `|--` starts a further input.
 
-use cutoff_core::profile::{Operator, Profile, Role, System};
+use cutoff_base::profile::{Operator, Profile, Role, System};
 
 use super::{Listing, Result, operator, refusal};
 

@@ -1,8 +1,8 @@
 //! The operators that a reader has found so far, and what it has to say about its input.
 
-use cutoff_core::limits::{PROFILE_DEPTH, PROFILE_OPERATORS};
-use cutoff_core::profile::{Operator, Profile, Role, System};
-use cutoff_core::text::joined;
+use cutoff_base::limits::{PROFILE_DEPTH, PROFILE_OPERATORS};
+use cutoff_base::profile::{Operator, Profile, Role, System};
+use cutoff_base::text::joined;
 
 use super::{Result, SEVERAL_PLANS, cut_off, refusal};
 

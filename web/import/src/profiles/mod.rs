@@ -16,10 +16,10 @@ mod postgres;
 
 use std::io::Read;
 
-use cutoff_core::limits::PROFILE_BYTES;
-use cutoff_core::profile::{Operator, Profile};
-use cutoff_core::text::{excerpt, joined};
-use cutoff_core::{Error, ErrorKind, json};
+use cutoff_base::limits::PROFILE_BYTES;
+use cutoff_base::profile::{Operator, Profile};
+use cutoff_base::text::{excerpt, joined};
+use cutoff_base::{Error, ErrorKind, json};
 use frame::Line;
 use listing::Listing;
 use serde_json::Value;

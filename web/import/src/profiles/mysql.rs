@@ -5,7 +5,7 @@
 //!     -> Table scan on o  (cost=2 rows=20) (actual time=0.01..0.8 rows=20 loops=1)
 //! ```
 
-use cutoff_core::profile::{Operator, Profile, Role, System};
+use cutoff_base::profile::{Operator, Profile, Role, System};
 
 use super::frame::Line;
 use super::indented::{Ancestors, counted, has_arrow, indent_of, unwrapped};

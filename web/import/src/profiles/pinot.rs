@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cutoff_core::profile::{Profile, SPOOL, System};
+use cutoff_base::profile::{Profile, SPOOL, System};
 use serde_json::Value;
 
 use super::{Listing, Result, list, operator, refusal};

@@ -1,6 +1,6 @@
 //! PostgreSQL's `EXPLAIN ANALYZE`, as JSON or as text. A node's rows are given for each loop, and rounded.
 
-use cutoff_core::profile::{Operator, Profile, Role, System};
+use cutoff_base::profile::{Operator, Profile, Role, System};
 use serde_json::Value;
 
 use super::frame::Line;

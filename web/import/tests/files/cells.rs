@@ -1,6 +1,6 @@
 //! The types and values that cells get.
 
-use cutoff_core::table::Type;
+use cutoff_base::table::Type;
 
 use crate::{assert_tables, read, read_with, try_read};
 

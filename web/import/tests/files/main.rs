@@ -4,9 +4,9 @@ mod cells;
 mod lines;
 mod round_trip;
 
-use cutoff_core::scenario::{FileRequest, Preview};
-use cutoff_core::table::{Table, Type};
-use cutoff_core::{Error, json};
+use cutoff_base::file::{FileRequest, Preview};
+use cutoff_base::table::{Table, Type};
+use cutoff_base::{Error, json};
 use cutoff_import::files::Import;
 
 /// A file that has been read.

@@ -3,11 +3,12 @@
 use super::list::{Columns, Entry};
 use crate::batch::Slot;
 use crate::expr::Expr;
-use crate::plan::bind::call::Aggregated;
+use crate::group;
+use crate::plan::bind::call::{Aggregated, takes_rows};
 use crate::plan::bind::expr::Binder;
 use crate::plan::relation::{Condition, Relation, Slots, Step};
 use crate::plan::subquery::Subquery;
-use crate::plan::{Clause, Part, Planner, misnamed};
+use crate::plan::{Planner, misnamed};
 use crate::prelude::*;
 use crate::query::{self, Key, Query};
 
@@ -29,14 +30,14 @@ impl Grouping {
     pub fn bind(binder: &mut Binder, query: &Query, entries: &[Entry], first_slot: Slot) -> Result<Self> {
         let mut grouping = Self { keys: Vec::new(), columns: Columns::new(first_slot), subqueries: Vec::new() };
         let mut written_keys = Vec::new();
-        let is_aggregate = |expr: &query::Expr| matches!(expr, query::Expr::Call(call) if call.aggregate().is_some() || call.over.is_some());
-        let is_key = |entry: &&Entry| entry.written(query).is_none_or(|written| !written.has(&is_aggregate));
+        let is_key = |entry: &&Entry| entry.written(query).is_none_or(|written| !written.has(&takes_rows));
         for key in &query.group_by {
             let bound = match key {
-                Key::Column(column) => vec![(binder.bind(&query::Expr::Column(column.clone()))?, None)],
-                Key::Expr(written) => vec![(binder.bind_named(written)?, Some(written))],
+                Key::Expr(written) => vec![(binder.bind_named(written)?, key.column().is_none().then_some(written))],
                 Key::Position(position) => {
-                    vec![bind_entry(binder, query, &entries[super::list::place(*position, entries, "GROUP BY")?])?]
+                    let place = super::list::place(*position, entries, "GROUP BY")
+                        .map_err(|error| error.about(query.spans.group_by))?;
+                    vec![bind_entry(binder, query, &entries[place])?]
                 }
                 Key::All => {
                     let keys = entries.iter().filter(is_key).map(|entry| bind_unless_constant(binder, query, entry));
@@ -46,14 +47,11 @@ impl Grouping {
             for (expr, written) in bound {
                 let expr = if expr.field.name.is_empty() { expr.named(&key.to_string()) } else { expr };
                 let slot = grouping.columns.slot(binder.planner, expr.clone())?;
+                binder.planner.fields[slot].nullable |= !query.grouping_sets.is_empty();
                 let column = binder.planner.column(slot);
                 // A subquery is bound anew each time, so a key that has one is recognised by how it is written.
-                let alias = match key {
-                    Key::Column(column) => {
-                        entries.iter().find(|entry| column.name.as_ref().is_some_and(|name| name.matches(&entry.name)))
-                    }
-                    _ => None,
-                };
+                let name = key.column().and_then(|column| column.name.as_ref());
+                let alias = name.and_then(|name| entries.iter().find(|entry| name.matches(&entry.name)));
                 let written =
                     written.or(alias.and_then(|entry| entry.written(query))).filter(|_| !binder.subqueries.is_empty());
                 written_keys.extend(written.map(|written| (written.clone(), column.clone())));
@@ -78,35 +76,75 @@ impl Grouping {
         binder.grouped_columns = Some(self.columns_read());
         let mut conditions = Vec::new();
         for written in query.having.iter().flat_map(query::Expr::conjuncts) {
-            conditions.extend(binder.conditions(written, Part { select: query.number, clause: Clause::Having })?);
+            conditions.extend(binder.conditions(written)?);
         }
         binder.grouped_columns = None;
         Ok(conditions)
     }
 
-    /// `part` is that of the keys, and `list` that of the aggregates.
     pub fn stack(
         mut self,
         planner: &mut Planner,
         input: Relation,
         aggregated: Aggregated,
-        part: Part,
-        list: Part,
+        query: &Query,
     ) -> Result<(Relation, Grouped)> {
         let mut calls = Vec::new();
-        for (mut call, argument) in aggregated.calls {
-            call.argument = argument.map(|argument| self.columns.slot(planner, argument)).transpose()?;
-            calls.push(call);
+        for call in aggregated.calls {
+            let inputs = self.columns.slots(planner, call.aggregate.inputs.clone())?;
+            calls.push(group::Call { aggregate: call.aggregate, inputs, slot: call.slot });
         }
         let keys = Vec::from_iter(self.keys.iter().filter_map(|(_, column)| column.as_slot()));
+        let mut groupings = Vec::new();
+        for (arguments, slot) in aggregated.groupings {
+            groupings
+                .push((arguments.iter().map(|argument| self.slot_of(argument)).collect::<Result<Vec<_>>>()?, slot));
+        }
         let lost = input.outputs().into_iter().filter(|slot| !keys.contains(slot));
         let grouped =
             Grouped { lost: lost.map(|slot| (slot, planner.fields[slot].name.clone())).collect(), keys: self.keys };
         self.subqueries.extend(aggregated.subqueries);
-        let input = planner.attach(input, self.subqueries)?.with_columns(self.columns.computed, Some(list));
-        let part = if keys.is_empty() { list } else { part };
-        Ok((input.beneath(Step::Group { keys, calls }).of(part), grouped))
+        let input =
+            planner.attach(input, self.subqueries)?.with_columns(self.columns.computed, Some(query.spans.select.id));
+
+        let mut branches = Vec::new();
+        for set in sets_of(query, &keys)? {
+            // The keys that this set lacks are null, and GROUPING says which those are.
+            let missing = Slots::from_iter(keys.iter().copied().filter(|key| !set.contains(key)));
+            let nulls = missing.iter().map(|&key| (key, Expr::constant(None, planner.fields[key].clone())));
+            let bits =
+                |arguments: &[Slot]| arguments.iter().fold(0, |bits, key| 2 * bits + i64::from(missing.contains(key)));
+            let flags = groupings
+                .iter()
+                .map(|(arguments, slot)| (*slot, Expr::constant(Some(bits(arguments)), planner.fields[*slot].clone())));
+            let written = if query.group_by.is_empty() { query.spans.select } else { query.spans.group_by };
+            let group = input.clone().beneath(Step::Group { keys: set, calls: calls.clone() }).of(written);
+            branches.push(group.with_columns(nulls.chain(flags).collect(), Some(written.id)));
+        }
+        let relation = match branches.len() {
+            1 => branches.remove(0),
+            _ => Relation::new(Step::Union(branches[0].outputs().into_iter().collect()), branches)
+                .of(query.spans.group_by),
+        };
+        Ok((relation.checked()?, grouped))
     }
+
+    /// The slot of the key that GROUPING names.
+    fn slot_of(&self, argument: &Expr) -> Result<Slot> {
+        let key = self.keys.iter().find(|(key, _)| key.is_same_as(argument)).and_then(|(_, column)| column.as_slot());
+        key.ok_or_else(|| misnamed("GROUPING takes only keys of GROUP BY.".into()).about(argument.span))
+    }
+}
+
+/// The keys of each grouping set. A plain GROUP BY has one, of all its keys.
+fn sets_of(query: &Query, keys: &[Slot]) -> Result<Vec<Vec<Slot>>> {
+    crate::limits::GROUPING_SETS.check(query.grouping_sets.len() as u64, "query")?;
+    if query.grouping_sets.is_empty() {
+        return Ok(vec![keys.to_vec()]);
+    }
+    let key =
+        |&place: &usize| keys.get(place).copied().ok_or_else(|| misnamed(format!("GROUP BY has no key {place}.")));
+    query.grouping_sets.iter().map(|set| set.iter().map(key).collect()).collect()
 }
 
 fn bind_entry<'q>(binder: &mut Binder, query: &'q Query, entry: &Entry) -> Result<(Expr, Option<&'q query::Expr>)> {
@@ -122,10 +160,7 @@ fn bind_unless_constant<'q>(
     let earlier = binder.subqueries.len();
     let (expr, written) = bind_entry(binder, query, entry)?;
     let mut read = expr.slots();
-    for subquery in &binder.subqueries[earlier..] {
-        read.extend(subquery.relation.reads());
-        read.extend(subquery.mark.iter().flat_map(|(_, test)| test).flat_map(Expr::slots));
-    }
+    read.extend(binder.subqueries[earlier..].iter().flat_map(Subquery::reads));
     if binder.scope.columns.iter().any(|column| read.contains(&column.slot)) {
         return Ok(Some((expr, written)));
     }
@@ -141,22 +176,27 @@ impl Grouped {
             key.map(|(_, column)| column.clone())
         };
         *expr = core::mem::replace(expr, Expr::null()).reading(&column_of)?;
-        self.check(&expr.slots().into_iter().collect())
+        let mut checked = Ok(());
+        expr.each(&mut |part| {
+            if let (Some(slot), Ok(())) = (part.as_slot(), &checked) {
+                checked = self.check(&[slot].into()).map_err(|error| error.about(part.span));
+            }
+        });
+        checked
     }
 
     pub fn rewrite_subquery(&self, subquery: &mut Subquery) -> Result<()> {
-        subquery.mark.iter_mut().flat_map(|(_, test)| test).try_for_each(|test| self.rewrite(test))?;
+        let tests = subquery.mark.iter_mut().flat_map(|(_, test)| test);
+        let conditions = subquery.conditions.iter_mut().map(|condition| &mut condition.expr);
+        tests.chain(conditions).try_for_each(|test| self.rewrite(test))?;
         self.check(&subquery.relation.reads())
     }
 
     fn check(&self, read: &Slots) -> Result<()> {
         match self.lost.iter().find(|(slot, _)| read.contains(slot)) {
-            Some((_, name)) => Err(misnamed(
-                format!(
-                    "{name} has no one value in a group. Add it to GROUP BY, or put it in an aggregate such as MIN."
-                ),
-                name,
-            )),
+            Some((_, name)) => Err(misnamed(format!(
+                "{name} has no one value in a group. Add it to GROUP BY, or put it in an aggregate such as MIN."
+            ))),
             None => Ok(()),
         }
     }

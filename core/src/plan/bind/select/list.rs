@@ -4,10 +4,11 @@ use crate::batch::Slot;
 use crate::expr::Expr;
 use crate::plan::bind::call::name_of;
 use crate::plan::bind::expr::{Binder, one_line};
+use crate::plan::bind::scope::no_column;
 use crate::plan::relation::{Ordered, Relation, Step};
-use crate::plan::{Clause, Part, Planner, misnamed, unsupported};
+use crate::plan::{Planner, misnamed, unsupported};
 use crate::prelude::*;
-use crate::query::{self, ColumnRef, Key, OrderKey, Query};
+use crate::query::{self, ColumnRef, ExprKind, Item, Key, OrderKey, Query};
 use crate::{limit, limits};
 
 /// A column of the result.
@@ -85,36 +86,49 @@ impl Binder<'_, '_> {
     pub fn entries(&self) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for (place, item) in self.items.iter().enumerate() {
-            match (&item.expr, &item.alias) {
-                (query::Expr::Column(star @ ColumnRef { name: None, .. }), Some(alias)) => {
-                    return Err(unsupported(format!("{star} cannot have the alias {alias}.")));
+            match item.column().filter(|column| column.name.is_none()) {
+                Some(star) => entries.extend(self.spell_out(star, item).map_err(|error| error.about(item.span))?),
+                None => {
+                    let name =
+                        item.alias.as_ref().map_or_else(|| self.name_for(&item.expr), |alias| alias.text.clone());
+                    entries.push(Entry { name, origin: Origin::Item(place) });
                 }
-                (query::Expr::Column(ColumnRef { name: None, table }), None) => {
-                    let columns = self.scope.star(table.as_ref())?;
-                    entries.extend(
-                        columns
-                            .iter()
-                            .map(|column| Entry { name: column.name.clone(), origin: Origin::Slot(column.slot) }),
-                    );
-                }
-                (_, Some(alias)) => entries.push(Entry { name: alias.text.clone(), origin: Origin::Item(place) }),
-                (written, None) => entries.push(Entry { name: self.name_for(written), origin: Origin::Item(place) }),
             }
             limits::COLUMNS.check(entries.len() as u64, "query")?;
         }
         if entries.is_empty() { Err(unsupported("The query selects no column.")) } else { Ok(entries) }
     }
 
+    fn spell_out(&self, star: &ColumnRef, item: &Item) -> Result<Vec<Entry>> {
+        if let Some(alias) = &item.alias {
+            return Err(unsupported(format!("{star} cannot have the alias {alias}.")));
+        }
+        let mut columns = self.scope.star(star.table.as_ref())?;
+        for name in &item.exclude {
+            let excluded = Vec::from_iter(
+                name.select(columns.iter(), |column| &column.name).into_iter().map(|column| column.name.clone()),
+            );
+            if excluded.is_empty() {
+                return Err(no_column(name, &name.text, &columns));
+            }
+            columns.retain(|column| !excluded.contains(&column.name));
+        }
+        Ok(columns
+            .iter()
+            .map(|column| Entry { name: column.name.clone(), origin: Origin::Slot(column.slot) })
+            .collect())
+    }
+
     /// A column keeps its name as its table spells it. Anything else is called by its SQL.
     fn name_for(&self, written: &query::Expr) -> String {
-        match written {
-            query::Expr::Column(column @ ColumnRef { name: Some(name), .. }) => {
+        match &written.kind {
+            ExprKind::Column(column @ ColumnRef { name: Some(name), .. }) => {
                 let slot = self.scope.own(column).ok().flatten();
                 let own = self.scope.columns.iter().find(|own| Some(own.slot) == slot && name.matches(&own.name));
                 own.map_or(&name.text, |own| &own.name).clone()
             }
-            query::Expr::Call(call) => name_of(call),
-            other => one_line(other),
+            ExprKind::Call(call) => name_of(call),
+            _ => one_line(written),
         }
     }
 
@@ -133,41 +147,53 @@ impl Binder<'_, '_> {
 
     pub fn bind_order(&mut self, query: &Query, entries: &[Entry], selected: &mut Selected) -> Result<()> {
         for key in &query.order_by {
-            let places = match &key.by {
-                Key::All => 0..entries.len(),
-                by => self.order_place(by, query, entries, &mut selected.exprs).map(|place| place..place + 1)?,
-            };
-            selected.keys.extend(places.map(|place| (place, key.clone())));
+            let places = self.bind_keys(core::slice::from_ref(&key.by), query, entries, selected)?;
+            selected.keys.extend(places.into_iter().map(|place| (place, key.clone())));
         }
         Ok(())
     }
 
-    /// The place of a key in `exprs`, which gains it if it is not there. A result's name beats a table's.
-    fn order_place(&mut self, key: &Key, query: &Query, entries: &[Entry], exprs: &mut Vec<Expr>) -> Result<usize> {
-        let written = match key {
-            Key::Column(column) => query::Expr::Column(column.clone()),
-            Key::Expr(written) => written.clone(),
-            Key::Position(position) => return place(*position, entries, "ORDER BY"),
-            Key::All => return Ok(0),
-        };
-        if let Key::Column(ColumnRef { table: None, name: Some(name) }) = key
+    /// The places of some keys among what is selected, which gains those that it lacks.
+    pub fn bind_keys(
+        &mut self,
+        keys: &[Key],
+        query: &Query,
+        entries: &[Entry],
+        selected: &mut Selected,
+    ) -> Result<Vec<usize>> {
+        let mut places = Vec::new();
+        for key in keys {
+            match key {
+                Key::All => places.extend(0..entries.len()),
+                Key::Position(position) => places.push(place(*position, entries, "ORDER BY")?),
+                Key::Expr(written) => places.push(self.place_of(written, query, entries, &mut selected.exprs)?),
+            }
+        }
+        Ok(places)
+    }
+
+    /// A result's name beats a table's.
+    fn place_of(
+        &mut self,
+        written: &query::Expr,
+        query: &Query,
+        entries: &[Entry],
+        exprs: &mut Vec<Expr>,
+    ) -> Result<usize> {
+        if let Some(ColumnRef { table: None, name: Some(name) }) = written.column()
             && let [(first, _), others @ ..] =
                 name.select(entries.iter().enumerate(), |(_, entry)| &entry.name).as_slice()
         {
             if others.iter().any(|(other, _)| !exprs[*other].is_same_as(&exprs[*first])) {
-                return Err(misnamed(format!("ORDER BY {name} could be more than one column."), &"ORDER BY"));
+                return Err(misnamed(format!("ORDER BY {name} could be more than one column.")).about(written.span));
             }
             return Ok(*first);
         }
-        // Subqueries are numbered, so the same one is recognised by its text.
-        let sql = written.to_string();
-        let selected_as = |item: &query::Item| item.expr.to_string() == sql;
-        let is_selected =
-            |entry: &Entry| matches!(entry.origin, Origin::Item(item) if selected_as(&query.select[item]));
-        if let Some(place) = entries.iter().position(is_selected) {
+        // A subquery is bound anew each time, so it is recognised by how it is written.
+        if let Some(place) = entries.iter().position(|entry| entry.written(query) == Some(written)) {
             return Ok(place);
         }
-        let expr = self.bind_named(&written)?;
+        let expr = self.bind_named(written)?;
         Ok(exprs.iter().position(|known| known.is_same_as(&expr)).unwrap_or_else(|| {
             exprs.push(expr);
             exprs.len() - 1
@@ -178,20 +204,16 @@ impl Binder<'_, '_> {
 /// The place in the select list, from 0, that a number in a clause names.
 pub fn place(position: u32, entries: &[Entry], clause: &str) -> Result<usize> {
     let place = (position as usize).checked_sub(1).filter(|&place| place < entries.len());
-    place.ok_or_else(|| misnamed(format!("{clause} {position} is not a place in the select list."), &clause))
+    place.ok_or_else(|| misnamed(format!("{clause} {position} is not a place in the select list.")))
 }
 
 pub fn order_and_limit(mut relation: Relation, order: Vec<Ordered>, query: &Query) -> Relation {
     let spec = limit::Spec { limit: query.limit, offset: query.offset };
-    // These clauses are written after the last of the SELECTs that they apply to.
-    let last =
-        core::iter::successors(Some(query), |query| query.combine.last().map(|combination| &combination.query)).last();
-    let part = |clause| Part { select: last.map_or(0, |last| last.number), clause };
     if !order.is_empty() {
-        relation = relation.beneath(Step::Sort { order, top: spec.reach() }).of(part(Clause::OrderBy));
+        relation = relation.beneath(Step::Sort { order, top: spec.reach() }).of(query.spans.order_by);
     }
     if spec.limit.is_some() || spec.offset > 0 {
-        relation = relation.beneath(Step::Limit(spec)).of(part(Clause::Limit));
+        relation = relation.beneath(Step::Limit(spec)).of(query.spans.limit);
     }
     relation
 }

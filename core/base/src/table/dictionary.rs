@@ -1,0 +1,148 @@
+//! The distinct spellings of a text or bytes column, and those of decimals that are too long for a word.
+
+use core::hash::BuildHasher;
+use core::ops::Range;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+use crate::prelude::*;
+
+/// Entries in order of first appearance, stored end to end. An entry's index is its code.
+#[derive(Debug, Default)]
+pub struct Dictionary {
+    pub(super) text: String,
+    pub(super) ends: Vec<u32>,
+}
+
+impl Dictionary {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.ends.is_empty()
+    }
+
+    #[inline]
+    pub fn get(&self, code: i64) -> &str {
+        &self.text[self.span(code)]
+    }
+
+    /// Where an entry lies in the text. Its length is known without touching that.
+    #[inline]
+    pub fn span(&self, code: i64) -> Range<usize> {
+        let start = (code as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        start as usize..self.ends[code as usize] as usize
+    }
+
+    #[inline]
+    pub fn entries(&self) -> impl Iterator<Item = &str> {
+        (0..self.len() as i64).map(|code| self.get(code))
+    }
+
+    /// The bytes of all its entries.
+    pub fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Makes room for this much in all, if there is memory for it. Growing by doubling would leave as much again unused.
+    pub fn make_room(&mut self, entries: usize, text_len: usize) {
+        let _ = self.text.try_reserve_exact(text_len.saturating_sub(self.text.len()));
+        let _ = self.ends.try_reserve_exact(entries.saturating_sub(self.ends.len()));
+    }
+
+    /// Appends an entry without looking for it, and returns its code.
+    #[inline]
+    pub fn push(&mut self, entry: &str) -> i64 {
+        self.text.push_str(entry);
+        self.ends.push(self.text.len() as u32);
+        self.ends.len() as i64 - 1
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.ends.is_sorted() && self.ends.iter().all(|&end| self.text.is_char_boundary(end as usize))
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.text.capacity() as u64 + 4 * self.ends.capacity() as u64
+    }
+}
+
+/// Finds the code of a spelling in the one dictionary that it has filled.
+#[derive(Debug, Default)]
+pub struct Interner {
+    /// Each code with half of its hash, so that growing reads no spelling again.
+    codes: HashTable<(u32, u32)>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Interner {
+    pub fn with_capacity(entries: usize) -> Self {
+        Self { codes: HashTable::with_capacity(entries), ..Self::default() }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.codes.allocation_size() as u64
+    }
+
+    /// The code of each of `entries`, as [`Self::intern`] would give them in turn.
+    ///
+    /// In a large dictionary each lookup waits for memory three times over. Taking one step for all the entries before
+    /// the next lets those waits overlap.
+    #[inline]
+    pub fn intern_all(&mut self, dictionary: &mut Dictionary, entries: &Dictionary) -> Vec<u32> {
+        let halves = Vec::from_iter(entries.entries().map(|entry| self.hasher.hash_one(entry) as u32));
+        let likely = |&half: &u32| self.codes.find(spread(half), |&(_, other)| other == half).map(|&(code, _)| code);
+        let likely = Vec::from_iter(halves.iter().map(likely));
+        let spans = Vec::from_iter(likely.iter().map(|code| code.map_or(0..0, |code| dictionary.span(code.into()))));
+        let texts = Vec::from_iter(spans.into_iter().map(|span| &dictionary.text[span]));
+        let are_right = Vec::from_iter(texts.into_iter().zip(entries.entries()).map(|(text, entry)| text == entry));
+        let code_of = |((likely, is_right), entry): ((Option<u32>, bool), &str)| {
+            likely.filter(|_| is_right).unwrap_or_else(|| self.intern(dictionary, entry) as u32)
+        };
+        likely.into_iter().zip(are_right).zip(entries.entries()).map(code_of).collect()
+    }
+
+    #[inline]
+    pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
+        let half = self.hasher.hash_one(entry) as u32;
+        let is_entry = |&(code, other): &(u32, u32)| other == half && dictionary.get(code.into()) == entry;
+        if let Some(&(code, _)) = self.codes.find(spread(half), is_entry) {
+            return code.into();
+        }
+        let code = dictionary.push(entry);
+        self.codes.insert_unique(spread(half), (code as u32, half), |&(_, half)| spread(half));
+        code
+    }
+}
+
+/// The table reads both ends of a hash, so both are given the half that is kept.
+#[inline]
+fn spread(half: u32) -> u64 {
+    u64::from(half) << 32 | u64::from(half)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::mix;
+
+    #[test]
+    fn entries_get_the_same_codes_together_as_in_turn() {
+        let [(mut together, mut all), (mut in_turn, mut each)] = [(); 2].map(|()| <(Dictionary, Interner)>::default());
+        for round in 0..50 {
+            let mut entries = Dictionary::default();
+            for place in 0..40 {
+                entries.push(&"é".repeat((mix(round << 8 | place) % 300) as usize));
+            }
+            let expected = Vec::from_iter(entries.entries().map(|entry| each.intern(&mut in_turn, entry) as u32));
+            assert_eq!(all.intern_all(&mut together, &entries), expected);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! The aggregates that estimate, in a fixed amount of memory. The sketches are Apache DataSketches'.
+
+use datasketches::hll::{HllSketch, HllType};
+use datasketches::tdigest::TDigestMut;
+use datasketches::theta::{ThetaSketch, ThetaSketchBuilder};
+
+use super::{Aggregate, Function, Row, Signature, Slide};
+use crate::prelude::*;
+use crate::table::{Field, Type, float_cell, word_float};
+
+/// DuckDB's own sketch is coarser. This one's standard error is 1.6%.
+const HLL_BITS: u8 = 12;
+/// Pinot's defaults.
+const PINOT_HLL_BITS: u8 = 8;
+const THETA_ENTRIES: u64 = 4_096;
+const COMPRESSION: u16 = 100;
+
+/// A group's sketch is made when its first row comes.
+type Lazy<Sketch> = Option<Box<Sketch>>;
+
+/// A word may be a code, which depends on the order in which texts came, so a text is hashed by its spelling.
+fn feed(field: &Field, word: i64, mut update: impl FnMut(&dyn AsRef<[u8]>)) {
+    if field.is_coded() { update(&field.dictionary().get(word)) } else { update(&word.to_le_bytes()) }
+}
+
+fn rounded(estimate: Option<f64>) -> Result<Option<i64>> {
+    Ok(Some(libm::round(estimate.unwrap_or_default()) as i64))
+}
+
+struct Hll {
+    field: Field,
+    bits: u8,
+}
+
+impl Function for Hll {
+    type State = Lazy<HllSketch>;
+    const SLIDE: Slide<Self> = Slide::Never;
+
+    fn add(&self, sketch: &mut Self::State, word: i64, _: Row) {
+        let new = || {
+            Box::new(HllSketch::new(self.bits, HllType::Hll8).expect("its size was checked when the call was bound"))
+        };
+        let sketch = sketch.get_or_insert_with(new);
+        feed(&self.field, word, |bytes| sketch.update(bytes.as_ref()));
+    }
+
+    fn value(&self, sketch: &mut Self::State) -> Result<Option<i64>> {
+        rounded(sketch.as_ref().map(|sketch| sketch.estimate()))
+    }
+
+    fn growth(&self) -> (u64, u64) {
+        (160, 160 + (1 << self.bits))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec![format!("is an estimate, from an HLL sketch of {} buckets.", crate::text::grouped(1 << self.bits))]
+    }
+}
+
+struct Theta {
+    field: Field,
+    bits: u8,
+}
+
+impl Function for Theta {
+    type State = Option<Rc<core::cell::RefCell<ThetaSketch>>>;
+    const SLIDE: Slide<Self> = Slide::Never;
+
+    fn add(&self, sketch: &mut Self::State, word: i64, _: Row) {
+        let new = || {
+            ThetaSketchBuilder::default().lg_k(self.bits).build().expect("its size was checked when the call was bound")
+        };
+        let mut sketch = sketch.get_or_insert_with(|| Rc::new(new().into())).borrow_mut();
+        feed(&self.field, word, |bytes| sketch.update(bytes.as_ref()));
+    }
+
+    fn value(&self, sketch: &mut Self::State) -> Result<Option<i64>> {
+        rounded(sketch.as_ref().map(|sketch| sketch.borrow().estimate()))
+    }
+
+    fn growth(&self) -> (u64, u64) {
+        (400, 400 + (16 << self.bits))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec![format!("is an estimate, from a theta sketch of {} entries.", crate::text::grouped(1 << self.bits))]
+    }
+}
+
+struct Digest {
+    compression: u16,
+    share: f64,
+    /// Whether the result is rounded to the integer that its argument was.
+    is_whole: bool,
+}
+
+impl Function for Digest {
+    type State = Lazy<TDigestMut>;
+    const SLIDE: Slide<Self> = Slide::Never;
+
+    fn add(&self, digest: &mut Self::State, word: i64, _: Row) {
+        let new = || Box::new(TDigestMut::new(self.compression).expect("its size was checked when the call was bound"));
+        digest.get_or_insert_with(new).update(word_float(word));
+    }
+
+    fn value(&self, digest: &mut Self::State) -> Result<Option<i64>> {
+        let estimate = digest.as_mut().and_then(|digest| digest.quantile(self.share).ok()?);
+        Ok(estimate.and_then(|number| if self.is_whole { Some(libm::rint(number) as i64) } else { float_cell(number) }))
+    }
+
+    fn growth(&self) -> (u64, u64) {
+        (200, 100 * u64::from(self.compression))
+    }
+
+    fn notes(&self) -> Vec<String> {
+        vec![format!("is an estimate, from a t-digest of compression {}.", self.compression)]
+    }
+}
+
+fn counting(call: &Signature, sketch: impl Function) -> Result<Aggregate> {
+    Ok(Aggregate::new(call, sketch, call.arguments[..1].to_vec(), Field::new("", Type::Long, false)))
+}
+
+pub fn approx_count_distinct(call: &Signature) -> Result<Aggregate> {
+    counting(call, Hll { field: call.field().clone(), bits: HLL_BITS })
+}
+
+pub fn distinct_count_hll(call: &Signature) -> Result<Aggregate> {
+    let bits = if call.arguments.len() > 1 { call.constant(1, 4.0, 21.0)? as u8 } else { PINOT_HLL_BITS };
+    counting(call, Hll { field: call.field().clone(), bits })
+}
+
+pub fn distinct_count_theta(call: &Signature) -> Result<Aggregate> {
+    let entries = call.arguments.get(1).map_or(Some(THETA_ENTRIES), |options| {
+        let options = options.field.text(options.as_constant()?).to_lowercase().replace(' ', "");
+        options.strip_prefix("nominalentries=")?.parse().ok().filter(|entries| (32..=1 << 20).contains(entries))
+    });
+    let entries =
+        entries.ok_or_else(|| call.refusal("takes 'nominalEntries=N' as its options, with N from 32 to 1,048,576"))?;
+    counting(call, Theta { field: call.field().clone(), bits: entries.next_power_of_two().ilog2() as u8 })
+}
+
+pub fn approx_quantile(call: &Signature) -> Result<Aggregate> {
+    let is_whole = matches!(call.field().ty, Type::Int | Type::Long);
+    let digest = Digest { compression: COMPRESSION, share: call.constant(1, 0.0, 1.0)?, is_whole };
+    Ok(Aggregate::new(
+        call,
+        digest,
+        vec![call.double(0)?],
+        Field::computed(if is_whole { Type::Long } else { Type::Double }),
+    ))
+}
+
+pub fn percentile_t_digest(call: &Signature) -> Result<Aggregate> {
+    let compression = if call.arguments.len() > 2 { call.constant(2, 10.0, 10_000.0)? as u16 } else { COMPRESSION };
+    let digest = Digest { compression, share: call.constant(1, 0.0, 100.0)? / 100.0, is_whole: false };
+    Ok(Aggregate::new(call, digest, vec![call.double(0)?], Field::computed(Type::Double)))
+}

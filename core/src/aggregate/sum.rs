@@ -1,0 +1,126 @@
+//! SUM and AVG. A sum of integers or decimals is exact and widens, and an average is a DOUBLE.
+
+use bigdecimal::BigDecimal;
+
+use super::{Aggregate, Function, Row, Signature, Slide};
+use crate::prelude::*;
+use crate::table::decimal::{is_scaled, power_of_ten};
+use crate::table::{Class, Field, Type, float_cell, word_float};
+
+/// An average is a sum and a count until the end.
+#[derive(Clone, Default)]
+pub struct Total {
+    /// At the argument's scale.
+    pub digits: i128,
+    pub count: i64,
+    /// The sum of the decimals that are too long for a word.
+    spilled: Option<Box<BigDecimal>>,
+}
+
+/// Of integers or decimals.
+pub struct ExactSum {
+    pub argument: Field,
+    /// An average has none.
+    result: Option<Field>,
+}
+
+impl ExactSum {
+    pub fn of(argument: &Field) -> Self {
+        Self { argument: argument.clone(), result: None }
+    }
+
+    pub fn with_all_digits(&self, total: &Total) -> BigDecimal {
+        let sum = BigDecimal::new(total.digits.into(), self.argument.scale.unwrap_or(0).into());
+        total.spilled.iter().fold(sum, |sum, spilled| sum + &**spilled)
+    }
+
+    #[cold]
+    fn spill(&self, total: &mut Total, word: i64, sign: i8) {
+        **total.spilled.get_or_insert_default() += self.argument.decimal(word) * sign;
+    }
+
+    #[inline]
+    fn change(&self, total: &mut Total, word: i64, sign: i8) {
+        total.count += i64::from(sign);
+        if is_scaled(word) || self.argument.scale.is_none() {
+            total.digits += i128::from(sign) * i128::from(word);
+        } else {
+            self.spill(total, word, sign);
+        }
+    }
+}
+
+impl Function for ExactSum {
+    type State = Total;
+    const SLIDE: Slide<Self> = Slide::<Self>::Remove(|sum, total, word| sum.change(total, word, -1));
+
+    #[inline]
+    fn add(&self, total: &mut Total, word: i64, _: Row) {
+        self.change(total, word, 1);
+    }
+
+    fn value(&self, total: &mut Total) -> Result<Option<i64>> {
+        let one = power_of_ten(self.argument.scale.unwrap_or(0)) as f64;
+        Ok(match (&self.result, total.spilled.is_some()) {
+            _ if total.count == 0 => None,
+            (Some(result), false) => Some(result.wide_word(total.digits)),
+            (Some(result), true) => Some(result.decimal_word(&self.with_all_digits(total))),
+            (None, false) => float_cell(total.digits as f64 / (total.count as f64 * one)),
+            (None, true) => self
+                .with_all_digits(total)
+                .to_string()
+                .parse()
+                .ok()
+                .and_then(|sum: f64| float_cell(sum / total.count as f64)),
+        })
+    }
+}
+
+struct FloatSum {
+    is_average: bool,
+}
+
+impl Function for FloatSum {
+    /// The sum and the count.
+    type State = (f64, i64);
+    const SLIDE: Slide<Self> =
+        Slide::<Self>::Merge(|_, (sum, count), later| (*sum, *count) = (*sum + later.0, *count + later.1));
+
+    #[inline]
+    fn add(&self, (sum, count): &mut (f64, i64), word: i64, _: Row) {
+        *sum += word_float(word);
+        *count += 1;
+    }
+
+    fn value(&self, &mut (sum, count): &mut (f64, i64)) -> Result<Option<i64>> {
+        Ok(float_cell(if self.is_average { sum / count as f64 } else { sum }).filter(|_| count > 0))
+    }
+}
+
+fn of(call: &Signature, is_average: bool) -> Result<Aggregate> {
+    let input = if call.field().ty == Type::Boolean { call.arguments[0].clone() } else { call.number(0)? };
+    let argument = input.field.clone();
+    let result = match argument.class() {
+        _ if is_average => Field::computed(Type::Double),
+        Class::Float => Field::computed(Type::Double),
+        Class::Decimal => argument.anew(),
+        _ => Field::of_wide_integers(),
+    };
+    Ok(match argument.class() {
+        Class::Float => Aggregate::new(call, FloatSum { is_average }, vec![input], result),
+        _ => Aggregate::new(
+            call,
+            ExactSum { argument, result: (!is_average).then(|| result.clone()) },
+            vec![input],
+            result,
+        ),
+    })
+}
+
+pub fn sum(call: &Signature) -> Result<Aggregate> {
+    of(call, false)
+}
+
+pub fn average(call: &Signature) -> Result<Aggregate> {
+    of(call, true)
+}
