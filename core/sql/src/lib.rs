@@ -109,6 +109,7 @@ fn statements(text: &str) -> Result<Statements> {
     while parser.parse_keyword(Keyword::SET) {
         sets.push(set(&mut parser, reader)?);
     }
+    let start = places.of(parser.peek_token().span).start;
     let asks = asks(&mut parser);
     let first = parser.peek_token();
     let query = match &first.token {
@@ -135,7 +136,7 @@ fn statements(text: &str) -> Result<Statements> {
             .map_err(|error| error.about(places.of(first.span)))?,
     };
     expect_end(&mut parser, "SELECT")?;
-    Ok(Statements { sets, query: Query { asks, ..query } })
+    Ok(Statements { sets, start, query: Query { asks, ..query } })
 }
 
 /// Reads EXPLAIN or DESCRIBE, in the spellings of DuckDB, Pinot and Flink.

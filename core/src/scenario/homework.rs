@@ -9,7 +9,6 @@ use super::{QUESTIONS, RuleChanges, Scenario, VERSION, settings};
 use crate::formula::{Question, Rule};
 use crate::json::{self, is_default};
 use crate::prelude::*;
-use crate::query::tokens;
 use crate::table::Value;
 use crate::text::{excerpt, joined};
 
@@ -96,8 +95,8 @@ impl Goal {
     /// and where a rule must survive, removing it is not writing one.
     pub fn is_tried(&self, given: &Scenario, attempt: &Scenario) -> bool {
         let words = |scenario: &Scenario, question: &Question| {
-            let sql = scenario.rules.get(question.name).map_or(scenario.built_in_rule(question), Rule::sql);
-            Vec::from_iter(tokens(sql).iter().filter(|token| token.text != ";").map(|token| token.text.to_lowercase()))
+            let built_in = || scenario.built_in_rule(question).to_owned();
+            scenario.rules.get(question.name).map_or_else(built_in, Rule::printed).to_lowercase()
         };
         let is_written = |rule: &Question| self.survive == 0 || attempt.rules.contains_key(rule.name);
         self.settings().any(|setting| setting.get(attempt) != setting.get(given))

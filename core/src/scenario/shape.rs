@@ -12,6 +12,14 @@ pub trait Shape {
 
     /// Whether it streams one stored table through a chain of inner and left joins, with no group and no subquery.
     fn is_chain(&self) -> bool;
+
+    /// Whether any SELECT in it has a DISTINCT operator.
+    fn has_distinct(&self) -> bool;
+
+    /// A subquery counts as a join, which it may well become.
+    fn has_join(&self) -> bool;
+
+    fn has_window(&self) -> bool;
 }
 
 impl Shape for Query {
@@ -23,6 +31,20 @@ impl Shape for Query {
 
     fn deduplicates(&self) -> bool {
         self.distinct && !(self.group_by.is_empty() && self.aggregates())
+    }
+
+    fn has_distinct(&self) -> bool {
+        self.count(&|piece| matches!(piece, Piece::Query(query) if query.deduplicates())) > 0
+    }
+
+    fn has_join(&self) -> bool {
+        // It is one of its own pieces.
+        self.count(&|piece| matches!(piece, Piece::Query(_) | Piece::Join(_))) > 1
+    }
+
+    fn has_window(&self) -> bool {
+        self.count(&|piece| matches!(piece, Piece::Expr(expr) if expr.call().is_some_and(|call| call.over.is_some())))
+            > 0
     }
 
     fn is_chain(&self) -> bool {

@@ -10,8 +10,7 @@ use yew::{AppHandle, Renderer};
 
 use crate::host::{Host, thrown};
 use crate::shell::{App, Props, figure};
-use crate::state::{Action, Arrival, Attributes, Brought, Dispatcher, OwnTable, State, Statement, Status};
-use crate::state::{setting_in, statements_of};
+use crate::state::{Action, Arrival, Attributes, Brought, Dispatcher, OwnTable, State, Status, setting_in};
 use crate::{controls, format, pages};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
@@ -36,14 +35,6 @@ impl Draft {
         self.0.resolve(parsed).map_err(thrown)?;
         Ok(self.0)
     }
-}
-
-#[derive(Serialize, Tsify)]
-pub struct Script(Vec<Statement>);
-
-#[wasm_bindgen(js_name = splitScript)]
-pub fn split_script(script: &str) -> Result<Ts<Script>, JsError> {
-    Ok(Script(statements_of(script)).into_ts()?)
 }
 
 /// A table's or a column's name as SQL must write it.

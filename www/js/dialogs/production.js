@@ -1,5 +1,4 @@
 // What comes from a real system and is not a table: profiles, SQL and segment metadata.
-import { splitScript } from "#wasm/cutoff-main.js";
 import { messageOf, refusal } from "../errors.js";
 import { pickFiles } from "./dialog.js";
 
@@ -74,7 +73,17 @@ export async function bring(lab, files) {
   if (kind === "profile") return lab.app.bring({ profile: await lab.host.reader.profile(file.name, file) });
   if (kind === "metadata") return lab.app.bring({ metadata: await file.text() });
   const sql = await scriptOf(file);
-  return splitScript(sql).length > 1 ? addToWorkload(lab, files) : lab.app.bring({ sql });
+  return (await queriesIn(lab, sql)).length > 1 ? addToWorkload(lab, files) : lab.app.bring({ sql });
+}
+
+/**
+ * Each query of a script has the `SET`s before it, and is named by the comment above it.
+ * @param {Lab} lab
+ * @param {string} script
+ * @returns {Promise<{ name: string | null, sql: string }[]>}
+ */
+async function queriesIn(lab, script) {
+  return JSON.parse(await lab.host.reader.parse(JSON.stringify({ script })));
 }
 
 /**
@@ -96,7 +105,7 @@ async function addToWorkload(lab, files) {
       await lab.host.reader.profile(file.name, file).then(added, (thrown) => refused.push(messageOf(thrown)));
       continue;
     }
-    const statements = splitScript(await scriptOf(file));
+    const statements = await queriesIn(lab, await scriptOf(file));
     for (const [index, statement] of statements.entries()) {
       const name = statement.name ?? (statements.length > 1 ? `${stem}, query ${index + 1}` : stem);
       await lab.host.reader.parse(JSON.stringify({ statements: statement.sql })).then(

@@ -26,6 +26,8 @@ pub enum Text {
 pub struct Statements {
     /// In order.
     pub sets: Vec<Set>,
+    /// The byte at which the statement after them starts.
+    pub start: u32,
     pub query: Query,
 }
 
@@ -45,24 +47,24 @@ impl Statements {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Bare(Vec<Set>, Query);
+struct Bare(Vec<Set>, u32, Query);
 
 impl Spanned for Bare {
     fn each_span(&mut self, visit: &mut dyn FnMut(&mut Span)) {
-        self.1.each_span(visit);
+        self.2.each_span(visit);
     }
 }
 
 impl From<WithSpans<Bare>> for Statements {
     fn from(sent: WithSpans<Bare>) -> Self {
-        let Bare(sets, query) = sent.into_tree();
-        Self { sets, query }
+        let Bare(sets, start, query) = sent.into_tree();
+        Self { sets, start, query }
     }
 }
 
 impl From<Statements> for WithSpans<Bare> {
-    fn from(Statements { sets, query }: Statements) -> Self {
-        Self::new(Bare(sets, query))
+    fn from(Statements { sets, start, query }: Statements) -> Self {
+        Self::new(Bare(sets, start, query))
     }
 }
 

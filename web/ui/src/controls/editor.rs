@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::Text;
+use cutoff_core::query::Text;
 use cutoff_core::{Error, json};
 use gloo::timers::callback::Timeout;
 use serde::de::DeserializeOwned;

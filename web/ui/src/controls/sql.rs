@@ -1,12 +1,12 @@
 //! The scenario's SQL: shown as text, or in an editor that stays in step with the controls.
 
-use cutoff_core::query::Name;
-use cutoff_core::scenario::{PageName, Text, settings};
+use cutoff_core::query::{Name, Source, Text};
+use cutoff_core::scenario::{PageName, settings};
 use yew::prelude::*;
 
 use super::{Editor, placed, use_parser};
 use crate::host::{Word, Words};
-use crate::state::{Action, State, Status, range_of};
+use crate::state::{Action, State, Status};
 use crate::view::Cx;
 use crate::widgets::button;
 
@@ -39,10 +39,10 @@ pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
     });
     let own = lab.typed.as_ref().and_then(|typed| typed.refusal());
     let engine = lab.refusal().filter(|error| matches!(error.field.as_str(), "sql" | "query"));
-    // The planner sees no text, so its errors are found by their subject.
-    let error = own.or(engine).filter(|_| !is_waiting).map(|error| error.clone().located_in(&text));
+    let source = lab.source();
+    let error = own.cloned().or(engine.map(|error| source.locate(error.clone()))).filter(|_| !is_waiting);
     let is_current = !is_waiting && own.is_none() && lab.status == Status::Ready;
-    let highlights = if is_current { highlights(cx, &text) } else { Vec::new() };
+    let highlights = if is_current { highlights(cx, &source) } else { Vec::new() };
     let tables = (lab.shown().map(|run| run.scenario.clone()), cx.state.own.clone());
     let words = use_memo(tables, |_| words(&cx.state));
     let typed = cx.with(|text: String| Action::Type(text.into()));
@@ -55,11 +55,11 @@ pub fn SqlEditor(Props { cx, focus }: &Props) -> Html {
 }
 
 /// The start and the end of each part of the text that the page's stage is about, as JavaScript counts places.
-fn highlights(cx: &Cx, text: &str) -> Vec<u32> {
+fn highlights(cx: &Cx, source: &Source) -> Vec<u32> {
     let Some(run) = cx.lab().shown() else { return Vec::new() };
     let parts = ((cx.face)(&cx.state, &run.scenario).parts)(cx.lab(), run);
-    let ranges = parts.into_iter().filter_map(|part| range_of(text, part));
-    ranges.flat_map(|range| [range.start, range.end]).map(|byte| text[..byte].encode_utf16().count() as u32).collect()
+    let ends = parts.into_iter().filter_map(|part| source.span(part)).flat_map(|span| [span.start, span.end]);
+    ends.map(|byte| source.text[..byte as usize].encode_utf16().count() as u32).collect()
 }
 
 /// The tables, columns and options to complete.

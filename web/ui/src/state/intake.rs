@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use cutoff_core::query::tokens;
+use cutoff_core::query::Statements;
 use cutoff_core::scenario::settings::{DESCRIBED_PER_SEGMENT, DESCRIBED_ROWS, DESCRIBED_SEGMENTS};
-use cutoff_core::scenario::{Label, Marked, PageName, ProfileSource, Statements, VERSION};
-use cutoff_core::stats::{Entry, RawSegments, Sides};
+use cutoff_core::scenario::{Label, Marked, PageName, ProfileSource, VERSION};
+use cutoff_core::stats::{Entry, RawSegments, Side, Sides};
 use cutoff_core::{Error, Scenario, json};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tsify::Tsify;
 
 use super::workload::fill_in;
@@ -35,37 +35,6 @@ pub struct BroughtQuery {
     json: String,
 }
 
-/// One query of a script, with the `SET`s before it.
-#[derive(Debug, PartialEq, Serialize, Tsify)]
-pub struct Statement {
-    /// The first line of the comment above it, if it has one.
-    pub name: Option<String>,
-    pub sql: String,
-}
-
-pub fn statements_of(script: &str) -> Vec<Statement> {
-    let mut statements = Vec::new();
-    let mut start = 0;
-    for words in tokens(script).split_inclusive(|token| token.text == ";") {
-        let [first, .., last] = words else {
-            start = words[0].end();
-            continue;
-        };
-        if first.is("SET") {
-            continue;
-        }
-        // A comment on the line of the last semicolon is about the statement before.
-        let above = script[start..first.start].lines().skip(usize::from(start > 0));
-        // What is neither blank nor a `SET` can only be a comment, of either kind.
-        let is_comment = |line: &&str| !tokens(line).first().is_some_and(|word| word.is("SET"));
-        let mut comments = above.filter(is_comment).map(|line| line.trim_matches(['-', '/', '*', ' ', '\t', ';']));
-        let name = comments.find(|text| !text.is_empty()).map(str::to_owned);
-        statements.push(Statement { name, sql: script[start..last.end()].trim().to_owned() });
-        start = last.end();
-    }
-    statements
-}
-
 impl BroughtQuery {
     fn marked(self) -> Result<Marked, Error> {
         let label = if self.name.to_lowercase().contains("runaway") { Label::Runaway } else { Label::Sane };
@@ -74,8 +43,8 @@ impl BroughtQuery {
         if self.is_profile {
             return Ok(Marked { profile: Some(json::parse(&self.json, "profile")?), ..marked });
         }
-        let Statements { options, query } = json::parse(&self.json, "sql")?;
-        Ok(Marked { query: Some(query), options: options.into_iter().collect(), ..marked })
+        let statements: Statements = json::parse(&self.json, "sql")?;
+        Ok(Marked { options: statements.options().collect(), query: Some(statements.query), ..marked })
     }
 }
 
@@ -183,10 +152,9 @@ impl State {
             self.load(scenario, Landing::Verdict);
             return Ok(());
         }
-        let is_realtime = text.contains("segment.realtime.status");
-        let (side, segments) = match is_realtime {
-            true => ("REALTIME", Sides { offline: None, realtime: Some(segments) }),
-            false => ("OFFLINE", Sides { offline: Some(segments), realtime: None }),
+        let (side, segments) = match segments.likely_side()? {
+            Side::Realtime => ("REALTIME", Sides { offline: None, realtime: Some(segments) }),
+            Side::Offline => ("OFFLINE", Sides { offline: Some(segments), realtime: None }),
         };
         let config = json::parse(&format!(r#"{{"{side}": {{}}}}"#), "config")?;
         let mut scenario = Scenario::default();
@@ -195,10 +163,9 @@ impl State {
         self.turn_to(PageName::Statistics);
         self.lab_mut().kept.insert(format!("{side} metadata"), Rc::from(text));
         self.stage_data(scenario, Landing::Verdict);
-        self.notice = Some(
-            "Without its config, the table is taken to have no upserts. Add that under \"Paste your own table\"."
-                .into(),
-        );
+        self.notice = Some(format!(
+            "Without its config, the table is taken to be {side} only, with no upserts. Add the config under \"Paste your own table\"."
+        ));
         Ok(())
     }
 }
@@ -216,17 +183,5 @@ mod tests {
         state.apply(Action::Sample(0));
         state.apply(Action::Sample(described));
         assert_eq!(DESCRIBED_SEGMENTS.get(&state.lab().scenario), Some(77));
-    }
-
-    #[test]
-    fn a_script_is_cut_into_queries_that_keep_their_sets_and_are_named_by_their_comments() {
-        let script = "-- First\nSET a = 1;\nSELECT ';' FROM t; -- about the first\n\n;\n--- Second ---\n-- more\nSELECT 2;SELECT 3;\n/*\n * Fourth\n */ SELECT 4";
-        let statements = statements_of(script);
-        assert_eq!(
-            Vec::from_iter(statements.iter().map(|it| it.name.as_deref())),
-            [Some("First"), Some("Second"), None, Some("Fourth")]
-        );
-        assert_eq!(statements[0].sql, "-- First\nSET a = 1;\nSELECT ';' FROM t;");
-        assert_eq!(statements[2].sql, "SELECT 3;");
     }
 }

@@ -12,7 +12,6 @@ mod rule;
 mod run;
 mod sql;
 mod sql_edit;
-mod sql_part;
 mod store;
 mod tables;
 pub mod topics;
@@ -26,13 +25,13 @@ pub use belongings::{Arrival, is_same_run, unused};
 pub use course::Course;
 use cutoff_core::formula::Question;
 use cutoff_core::job::Task;
-use cutoff_core::query::Expr;
+use cutoff_core::query::{Expr, Statements, WithSpans};
 use cutoff_core::run::Viewing;
 use cutoff_core::scenario::homework::Answer;
-use cutoff_core::scenario::{Design, Marked, PageName, Setting, Statements};
+use cutoff_core::scenario::{Design, Marked, PageName, Setting};
 use cutoff_core::{Error, Scenario};
 pub use embed::{Attributes, Embed, PIECES, Panel, Piece, setting_in};
-pub use intake::{Brought, Statement, statements_of};
+pub use intake::Brought;
 pub use lab::{
     CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Selection, Status, TIMELINE, TOOL,
 };
@@ -41,7 +40,6 @@ pub use rule::{Broken, Draft, tables_read};
 pub use run::{Mark, Run};
 pub use sql::Typed;
 pub use sql_edit::{option_name, set_line};
-pub use sql_part::range_of;
 pub use store::Dispatcher;
 pub use tables::OwnTable;
 use topics::{TOPICS, Topic};
@@ -101,7 +99,7 @@ pub enum Action {
     /// What the parser made of a typed text.
     HeardSql(Rc<str>, Box<Result<Statements, Error>>),
     TypeRule(&'static Question, Rc<str>),
-    HeardRule(&'static Question, Rc<str>, Box<Result<Expr, Error>>),
+    HeardRule(&'static Question, Rc<str>, Box<Result<Option<WithSpans<Expr>>, Error>>),
     /// Goes back to the built-in rule.
     DropRule(&'static Question),
     /// Runs the person's rule again, after a run that was made without it.
@@ -192,6 +190,13 @@ impl State {
         self.rerun(landing);
     }
 
+    /// The same for a change to the page's own scenario, which SQL that the person wrote then follows.
+    fn edit(&mut self, mut scenario: Scenario, landing: Landing) {
+        self.name_samples_apart(&mut scenario);
+        self.lab_mut().follow_edit(&scenario);
+        self.load(scenario, landing);
+    }
+
     fn open_sample(&mut self, sample: usize) {
         let mut scenario = self.sample(sample);
         let lab = self.lab_mut();
@@ -250,7 +255,7 @@ impl State {
                 Rc::make_mut(&mut lab.scenario).watermarks = None;
                 self.rerun(Landing::Verdict);
             }
-            Action::Load(scenario, landing) => self.load(Rc::unwrap_or_clone(scenario), landing),
+            Action::Load(scenario, landing) => self.edit(Rc::unwrap_or_clone(scenario), landing),
             Action::Visit(scenario, landing) => {
                 self.visits += 1;
                 self.stage(Rc::unwrap_or_clone(scenario), landing);

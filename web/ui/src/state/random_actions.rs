@@ -88,7 +88,8 @@ fn act(state: &mut State, dice: &mut Dice, history: &[Scenario]) -> (&'static st
             state.apply(Action::WakeRule(question));
             let text: Rc<str> = format!("NULL -- {number}").into();
             state.apply(Action::TypeRule(question, text.clone()));
-            state.apply(Action::HeardRule(question, text, Box::new(Ok(Expr::Null))));
+            let parsed = cutoff_sql::parse_rule(question.name, &text).map(|expr| expr.map(WithSpans::new));
+            state.apply(Action::HeardRule(question, text, Box::new(parsed)));
             ("write a rule", Licence::Writes(Part::Rules))
         }
         2 => {
@@ -123,7 +124,7 @@ fn act(state: &mut State, dice: &mut Dice, history: &[Scenario]) -> (&'static st
             let query = scenario.query.clone().unwrap();
             let text: Rc<str> = format!("{query} -- {number}").into();
             state.apply(Action::Type(text.clone()));
-            state.apply(Action::HeardSql(text, Box::new(Ok(Statements { options: Vec::new(), query }))));
+            state.apply(Action::HeardSql(text.clone(), Box::new(cutoff_sql::parse(&text))));
             ("write SQL", Licence::Writes(Part::Text))
         }
         10 => {

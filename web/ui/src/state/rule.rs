@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use cutoff_core::challenge::Mechanism;
 use cutoff_core::formula::{Question, Rule};
-use cutoff_core::query::{Expr, tokens};
+use cutoff_core::query::{Expr, WithSpans};
 use cutoff_core::run::check_rules;
 use cutoff_core::scenario::TableSource;
 use cutoff_core::scenario::settings::{FLUSH_THRESHOLD, JOIN_REORDER};
@@ -140,14 +140,16 @@ impl Lab {
 
 impl State {
     /// Takes what the parser made of `text`, unless the user has typed on since. An empty text is no rule.
-    pub(super) fn hear_rule(&mut self, question: &Question, text: Rc<str>, parsed: Result<Expr, Error>) {
+    pub(super) fn hear_rule(
+        &mut self,
+        question: &Question,
+        text: Rc<str>,
+        parsed: Result<Option<WithSpans<Expr>>, Error>,
+    ) {
         if self.lab().drafts.get(question.name).is_none_or(|draft| draft.text != text) {
             return;
         }
-        let rule = match tokens(&text).is_empty() {
-            true => Ok(None),
-            false => parsed.map(|expr| Some(Rule::Typed { sql: text.to_string(), expr })),
-        };
+        let rule = parsed.map(|expr| expr.map(|expr| Rule::Typed { sql: text.to_string(), expr: expr.into_tree() }));
         self.lab_mut().drafts.remove(question.name);
         let reading = Some(rule.and_then(|rule| self.run_rule(question, rule)));
         let lab = self.lab_mut();

@@ -2,25 +2,53 @@
 
 use std::rc::Rc;
 
-use cutoff_core::query::Query;
-use cutoff_core::scenario::{PageName, Statements};
+use cutoff_core::query::{Query, Source, Spanned, Statements};
+use cutoff_core::scenario::PageName;
 use cutoff_core::{Error, Scenario, json};
 
-use super::sql_edit::{set_limit, set_line, set_option};
+use super::sql_edit::{query_edits, rewritten, set_line, without_limit};
 use super::topics::Sample;
 use super::{Lab, Landing, State};
 
 /// What the user has written in the editor.
 #[derive(Clone, Debug)]
 pub struct Typed {
+    /// The original, with whatever controls have changed since.
     pub text: Rc<str>,
-    /// The scenario when the text was last read or changed. What a control changes after that is carried into the text.
+    /// The scenario that `text` goes with.
     meant: Rc<Scenario>,
-    /// `None` until the text has been parsed.
+    /// `None` until `text` has been parsed.
     reading: Option<Result<(), Error>>,
+    original: Original,
+}
+
+/// The text as it was last typed or parsed. Parsing takes time, so changes are made to this, whose spans are known.
+#[derive(Clone, Debug)]
+struct Original {
+    text: Rc<str>,
+    meant: Rc<Scenario>,
+    statements: Option<Rc<Statements>>,
+    /// Whether it is what the scenario's query and options come from.
+    has_run: bool,
 }
 
 impl Typed {
+    fn new(text: Rc<str>, meant: Rc<Scenario>) -> Self {
+        let original = Original { text: text.clone(), meant: meant.clone(), statements: None, has_run: false };
+        Self { text, meant, reading: None, original }
+    }
+
+    /// Makes the text say what has changed in the scenario. One that has not been parsed does so once it has.
+    fn follow(&mut self, now: &Rc<Scenario>) {
+        let Original { text, meant, statements, .. } = &self.original;
+        self.meant = now.clone();
+        let Some(statements) = statements else { return };
+        let text = rewritten(text, statements, meant, now);
+        if *self.text != *text {
+            self.text = text.into();
+            self.reading = None;
+        }
+    }
     pub fn is_unread(&self) -> bool {
         self.reading.is_none()
     }
@@ -30,8 +58,8 @@ impl Typed {
     }
 }
 
-fn without_limit(scenario: &Scenario) -> Option<Query> {
-    scenario.query.clone().map(|query| Query { limit: None, ..query })
+fn body_of(scenario: &Scenario) -> Option<Query> {
+    scenario.query.as_ref().map(without_limit)
 }
 
 fn set_lines(scenario: &Scenario) -> String {
@@ -41,7 +69,7 @@ fn set_lines(scenario: &Scenario) -> String {
 /// The name under which the watermarks of a scenario's stream are kept: that of its table and its rowtime.
 fn stream_of(scenario: &Scenario) -> Option<String> {
     let query = scenario.query.as_ref()?;
-    let rowtime = query.window.as_ref()?.order_by.name.as_ref()?;
+    let rowtime = query.stream()?.order_by.name?;
     let table = query.first_table()?;
     let is_file = scenario.tables.iter().any(|(name, source)| table.matches(name) && source.file.is_some());
     let owner = if is_file { "the user's" } else { "the scenario's" };
@@ -63,40 +91,41 @@ impl Lab {
         }
     }
 
+    /// The editor's text, with the places of the query's pieces if they are known.
+    pub fn source(&self) -> Source {
+        let text = self.editor_text().to_string();
+        let known = match &self.typed {
+            Some(Typed { original, .. }) => (original.statements.as_ref())
+                .map(|statements| Source { text: original.text.to_string(), spans: statements.query.spans() }),
+            None => self.scenario.query.as_ref().map(|query| query.printed().after(&set_lines(&self.scenario))),
+        };
+        known.filter(|known| known.text == text).unwrap_or(Source { text, spans: Vec::new() })
+    }
+
     pub(super) fn type_sql(&mut self, text: Rc<str>) {
-        self.typed = Some(Typed { text, meant: self.scenario.clone(), reading: None });
+        self.typed = Some(Typed::new(text, self.scenario.clone()));
     }
 
     /// Carries new options and a new LIMIT into the typed text. If the query has changed otherwise, lets go of the text.
     pub(super) fn follow_scenario(&mut self) {
-        let Some(Typed { text, meant, reading }) = self.typed.take() else { return };
-        let now = &self.scenario;
-        if without_limit(&meant) != without_limit(now) {
-            return;
+        self.typed.take_if(|typed| body_of(&typed.meant) != body_of(&self.scenario));
+        self.typed.iter_mut().for_each(|typed| typed.follow(&self.scenario));
+    }
+
+    /// Carries an edit of the query into the typed text, where it concerns only parts that can be replaced.
+    pub(super) fn follow_edit(&mut self, edited: &Scenario) {
+        let Some(typed) = &mut self.typed else { return };
+        let queries = typed.original.meant.query.as_ref().zip(edited.query.as_ref());
+        if queries.is_some_and(|(old, new)| query_edits(old, new).is_some()) {
+            typed.follow(&Rc::new(edited.clone()));
         }
-        let mut sql = text.to_string();
-        for name in meant
-            .options
-            .keys()
-            .chain(now.options.keys())
-            .filter(|&name| meant.options.get(name) != now.options.get(name))
-        {
-            set_option(&mut sql, name, now.options.get(name));
-        }
-        let limit_of = |scenario: &Scenario| scenario.query.as_ref()?.limit;
-        if limit_of(&meant) != limit_of(now) {
-            set_limit(&mut sql, limit_of(now));
-        }
-        // An error's position may have moved, so a text that was refused is read again.
-        let reading = reading.filter(|reading| reading.is_ok() || *sql == *text);
-        self.typed = Some(Typed { text: sql.into(), meant: now.clone(), reading });
     }
 
     /// Watermarks suit one stream only. Those of a stream that the query leaves are kept for when it returns.
     /// If they are `borrowed` from an example, they belong to its query alone.
     fn change_stream(&mut self, scenario: &mut Scenario, are_borrowed: bool) {
         let (left, entered) = (stream_of(&self.scenario), stream_of(scenario));
-        if left == entered && !(are_borrowed && without_limit(&self.scenario) != without_limit(scenario)) {
+        if left == entered && !(are_borrowed && body_of(&self.scenario) != body_of(scenario)) {
             return;
         }
         if let Some(left) = left.filter(|_| !are_borrowed) {
@@ -110,14 +139,22 @@ impl Lab {
 impl State {
     /// Takes what the parser made of `text`, unless the user has typed on since.
     pub(super) fn hear_sql(&mut self, text: Rc<str>, parsed: Result<Statements, Error>) {
-        if self.lab().typed.as_ref().is_none_or(|typed| typed.text != text) {
-            return;
-        }
         // The text is what changes the query here, so it is not work that the change removes.
-        self.lab_mut().typed = None;
-        let reading = Some(parsed.and_then(|statements| self.run_statements(statements)));
-        let lab = self.lab_mut();
-        lab.typed = Some(Typed { text, meant: lab.scenario.clone(), reading });
+        let Some(mut typed) = self.lab_mut().typed.take_if(|typed| typed.text == text) else { return };
+        let statements = parsed.as_ref().ok().cloned().map(Rc::new);
+        if typed.original.statements.is_none() {
+            // Controls may have moved while it was being parsed. It runs once it says that too.
+            typed.original.statements = statements.clone();
+            typed.follow(&self.lab().scenario);
+        }
+        if typed.text == text {
+            let has_run = typed.original.has_run;
+            let reading = parsed.and_then(|parsed| if has_run { Ok(()) } else { self.run_statements(parsed) });
+            typed = Typed::new(text, self.lab().scenario.clone());
+            typed.original = Original { statements, has_run: reading.is_ok(), ..typed.original };
+            typed.reading = Some(reading);
+        }
+        self.lab_mut().typed = Some(typed);
     }
 
     fn run_statements(&mut self, statements: Statements) -> Result<(), Error> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use cutoff_core::query::{Name, Piece};
+use cutoff_core::query::{Name, Piece, Spanned};
 use cutoff_core::scenario::TableSource;
 use cutoff_core::text::{joined, suggestion};
-use cutoff_core::{Error, ErrorKind, Scenario};
+use cutoff_core::{Error, Scenario};
 use serde::Deserialize;
 
 use super::{Landing, State, unused};
@@ -135,9 +135,16 @@ impl State {
 
     /// The engine knows only a scenario's tables. Where it misses one, this suggests and lists all that are at hand.
     pub fn with_tables_at_hand(&self, scenario: &Scenario, mut error: Error) -> Error {
-        let (name, lead) = (error.subject.trim_matches('"'), format!("There is no table {}.", error.subject));
-        let is_about_table = error.kind == ErrorKind::Name && error.message.starts_with(&lead) && names(scenario, name);
-        if !is_about_table || error.message.contains("Did you mean") {
+        let mut missed = None;
+        scenario.query.as_ref().map(Spanned::numbered).unwrap_or_default().walk(&mut |piece| match piece {
+            Piece::Table(table) if error.span.is_some_and(|span| span.id == table.span.id) => {
+                missed = table.table.take()
+            }
+            _ => {}
+        });
+        let Some(missed) = missed else { return error };
+        let (name, lead) = (&missed.text, format!("There is no table {missed}."));
+        if !error.message.starts_with(&lead) || error.message.contains("Did you mean") {
             return error;
         }
         let known: BTreeSet<String> =
@@ -230,7 +237,7 @@ impl State {
         self.add_named_tables(&mut scenario);
         self.name_samples_apart(&mut scenario);
         if scenario != *before {
-            self.load(scenario, Landing::Verdict);
+            self.edit(scenario, Landing::Verdict);
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::mem::discriminant;
 
 use cutoff_core::Scenario;
-use cutoff_core::query::{Query, tokens};
+use cutoff_core::query::Query;
 use cutoff_core::run::Viewing;
-use cutoff_core::scenario::{PageName, TableSource, settings};
+use cutoff_core::scenario::{PageName, Shape, TableSource, settings};
 
 pub struct Topic {
     pub name: PageName,
@@ -66,15 +66,7 @@ pub fn suiting(scenario: &Scenario) -> PageName {
 /// Whether the query has a DISTINCT, joins and a window. A subquery counts as a join, which it may well become.
 pub fn uses(scenario: &Scenario) -> [bool; 3] {
     let Some(query) = &scenario.query else { return [false, scenario.profile.is_some(), false] };
-    if query.is_chain() {
-        return [query.deduplicates(), !query.joins.is_empty(), query.window.is_some()];
-    }
-    let sql = query.to_string();
-    let words = tokens(&sql);
-    let has_distinct = words.windows(2).any(|pair| pair[0].is("SELECT") && pair[1].is("DISTINCT"));
-    let has_subquery = words.iter().any(|word| word.is("SELECT") && word.depth > 0);
-    let has = |wanted| words.iter().any(|word| word.is(wanted));
-    [has_distinct, has("JOIN") || has_subquery || !query.joins.is_empty(), has("OVER")]
+    [query.has_distinct(), query.has_join(), query.has_window()]
 }
 
 /// Whether the query uses just these, and is simple enough for the page of one mechanism.

@@ -1,6 +1,7 @@
 //! How a page is drawn. Each folder of `pages` fills in one [`Page`], and the shell and the tools read it.
 
-use cutoff_core::run::{Kind, Part, Summary};
+use cutoff_core::query::SpanId;
+use cutoff_core::run::{Kind, Summary};
 use cutoff_core::scenario::{PageName, Setting, settings};
 use cutoff_core::{Scenario, System};
 use yew::Html;
@@ -23,7 +24,7 @@ pub struct Page {
     /// How a compact figure draws the mechanism, if the page has just one.
     pub pieces: Option<&'static Pieces>,
     /// The parts of the SQL that the stage is about.
-    pub parts: fn(&Lab, &Run) -> Vec<Part>,
+    pub parts: fn(&Lab, &Run) -> Vec<SpanId>,
     /// The decision on the stage, if a rule can take it over.
     pub ruling: fn(&Lab, &Run) -> Option<&'static Ruling>,
     /// What goes beneath the stage.

@@ -251,24 +251,40 @@ impl Printer {
 
     fn join(&mut self, join: &Join) {
         self.piece(join.span, |out| {
-            out.put(if join.natural { "NATURAL " } else { "" });
-            out.put(match (join.left, join.right) {
-                _ if join.comma => ", ",
-                _ if join.is_cross() => "CROSS JOIN ",
-                (true, true) => "FULL JOIN ",
-                (true, false) => "LEFT JOIN ",
-                (false, true) => "RIGHT JOIN ",
-                (false, false) => "JOIN ",
-            });
+            out.put(join.keywords());
             out.table(&join.with);
-            if let Some(condition) = &join.condition {
-                out.put(" ON ");
-                out.expr(condition);
-            }
-            if !join.using.is_empty() {
-                out.put(format_args!(" USING{}", Columns(&join.using)));
-            }
+            out.constraint(join);
         });
+    }
+
+    fn constraint(&mut self, join: &Join) {
+        if let Some(condition) = &join.condition {
+            self.put(" ON ");
+            self.expr(condition);
+        }
+        if !join.using.is_empty() {
+            self.put(format_args!(" USING{}", Columns(&join.using)));
+        }
+    }
+}
+
+impl Join {
+    /// What is written before its table.
+    pub fn keywords(&self) -> String {
+        let kind = match (self.left, self.right) {
+            _ if self.comma => ", ",
+            _ if self.is_cross() => "CROSS JOIN ",
+            (true, true) => "FULL JOIN ",
+            (true, false) => "LEFT JOIN ",
+            (false, true) => "RIGHT JOIN ",
+            (false, false) => "JOIN ",
+        };
+        format!("{}{kind}", if self.natural { "NATURAL " } else { "" })
+    }
+
+    /// What is written after it.
+    pub fn constraint(&self) -> String {
+        printed(|out| out.constraint(self)).text
     }
 }
 

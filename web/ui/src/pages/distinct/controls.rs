@@ -95,7 +95,7 @@ fn direction(query: &Query) -> usize {
 
 /// Orders by every selected column, or by none.
 fn sort(query: &mut Query, direction: usize) {
-    let key = |(item, place): (&Item, u32)| item.column().cloned().map_or(Key::Position(place), Key::Column);
+    let key = |(item, place): (&Item, u32)| item.column().cloned().map_or(Key::Position(place), Key::from);
     let keys =
         query.select.iter().zip(1..).map(key).map(|by| OrderKey { by, descending: direction == 2, nulls_first: false });
     query.order_by = keys.filter(|_| direction > 0).collect();

@@ -48,7 +48,7 @@ fn candidates(query: &Query, run: &Run, join: usize) -> Vec<(Pair, bool)> {
     let qualified =
         |table: &TableRef, name: &str| ColumnRef { table: table.label().cloned(), name: Some(Name::of(name)) };
     let own = &query.joins[join];
-    let mut unlisted = own.on.clone();
+    let mut unlisted = own.keys();
     let mut pairs = Vec::new();
     for name in run.columns_of(&own.with) {
         let joined = qualified(&own.with, &name);
@@ -67,8 +67,8 @@ fn keys(cx: &Cx, written: &Query, run: &Run, join: usize) -> Html {
     let (own, pairs) = (&query.joins[join], candidates(&query, run, join));
     let edit = |on: Vec<Pair>, left: bool| {
         let (cx, mut edited) = (cx.clone(), query.clone());
-        edited.joins[join].left = left && (!on.is_empty() || own.condition.is_some());
-        edited.joins[join].on = on;
+        edited.joins[join].set_keys(on);
+        edited.joins[join].left = left && !edited.joins[join].is_cross();
         Callback::from(move |_| cx.edit(&|scenario| scenario.query = Some(edited.clone())))
     };
     let with_flipped = |flipped: usize| {
@@ -87,7 +87,7 @@ fn keys(cx: &Cx, written: &Query, run: &Run, join: usize) -> Html {
     buttons.push(if is_cross {
         Html::default()
     } else {
-        toggle("aside", "LEFT", own.left, edit(own.on.clone(), !own.left))
+        toggle("aside", "LEFT", own.left, edit(own.keys(), !own.left))
     });
     let label = if query.joins.len() == 1 { "Join on".into() } else { format!("Join {} on", join + 1) };
     group(

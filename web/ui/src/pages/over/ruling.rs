@@ -4,7 +4,7 @@ use cutoff_core::Scenario;
 use cutoff_core::challenge::Mechanism;
 use cutoff_core::formula::{Number, Question};
 use cutoff_core::over::{Action, TIMER};
-use cutoff_core::query::{ColumnRef, Expr, Operator};
+use cutoff_core::query::{ColumnRef, Expr, ExprKind, Operator};
 use cutoff_core::run::Summary;
 use cutoff_core::scenario::Design;
 use cutoff_core::scenario::settings::OVER_VERSION;
@@ -62,9 +62,9 @@ fn broken(run: &Run) -> Option<String> {
 
 /// `rowtime - rowtime % 1000 + 999`, typed so that the page needs no parser for it.
 fn end_of_second() -> Expr {
-    let rowtime = || Expr::Column(ColumnRef::of("rowtime"));
-    let number = |digits: &str| Expr::Number(digits.into());
-    let operate = |left, operator, right| Expr::Operate(Box::new(left), operator, Box::new(right));
+    let rowtime = || Expr::from(ColumnRef::of("rowtime"));
+    let number = |digits: &str| Expr::from(ExprKind::Number(digits.into()));
+    let operate = Expr::operate;
     let into_second = operate(rowtime(), Operator::Remainder, number("1000"));
     operate(operate(rowtime(), Operator::Subtract, into_second), Operator::Add, number("999"))
 }

@@ -8,7 +8,8 @@ mod sentence;
 mod top;
 mod tree;
 
-use cutoff_core::run::{NodeId, Part, Stage};
+use cutoff_core::query::SpanId;
+use cutoff_core::run::{NodeId, Stage};
 use cutoff_core::scenario::{PageName, Setting, settings};
 use yew::prelude::*;
 
@@ -102,7 +103,7 @@ fn selected(lab: &Lab, run: &Run) -> Selected {
     Selected::Node(node.unwrap_or(1))
 }
 
-fn parts(lab: &Lab, run: &Run) -> Vec<Part> {
+fn parts(lab: &Lab, run: &Run) -> Vec<SpanId> {
     if let Selected::Node(node) = selected(lab, run) { run.outline.nodes[node].parts.clone() } else { Vec::new() }
 }
 

@@ -2,8 +2,9 @@
 
 use cutoff_core::Scenario;
 use cutoff_core::over::DescribedStream;
-use cutoff_core::query::{ColumnRef, Expr, Key, Name, Query, TableRef};
+use cutoff_core::query::{ColumnRef, Expr, ExprKind, Key, Name, Query, TableRef};
 use cutoff_core::run::TableOutline;
+use cutoff_core::scenario::Shape;
 use cutoff_core::scenario::settings::{DELAY, EVERY_MS, OVER_VERSION, SERVERS};
 use cutoff_core::table::Type;
 
@@ -58,8 +59,8 @@ fn warnings(scenario: &Scenario, query: &Query) -> Vec<&'static str> {
         warnings.push("Flink's watermarks come on the clock and this run's do not, so other rows may be late.");
     }
     let is_function = |expr: &Expr| {
-        matches!(expr, Expr::Operate(..) | Expr::Cast(_))
-            || matches!(expr, Expr::Call(call) if call.aggregate().is_none())
+        matches!(expr.kind, ExprKind::Operate(..) | ExprKind::Cast(_))
+            || expr.call().is_some_and(|call| !call.is_one_that_streams())
     };
     if query.select.iter().map(|item| &item.expr).chain(&query.filter).any(|expr| expr.has(&is_function)) {
         warnings
@@ -142,7 +143,7 @@ fn in_flinks_spelling(written: &Query, run: &Run, table: &TableOutline, rowtime:
     let mut query = written.clone();
     let own = Name::in_backticks;
     for item in &mut query.select {
-        if let Expr::Column(column) = &mut item.expr {
+        if let ExprKind::Column(column) = &mut item.expr.kind {
             column.table = None;
         }
     }
@@ -150,7 +151,7 @@ fn in_flinks_spelling(written: &Query, run: &Run, table: &TableOutline, rowtime:
     query.select = items.collect();
     // A sort key's place stands for it, whether it was written as an alias or as a column.
     for key in &mut query.order_by {
-        let Key::Column(ColumnRef { name: Some(name), .. }) = &key.by else { continue };
+        let Some(ColumnRef { name: Some(name), .. }) = key.by.column() else { continue };
         let is_named = |alias: &Name| name.matches(&alias.text);
         if let Some(place) = query.select.iter().position(|item| item.alias.as_ref().is_some_and(is_named)) {
             key.by = Key::Position(place as u32 + 1);
@@ -163,9 +164,7 @@ fn in_flinks_spelling(written: &Query, run: &Run, table: &TableOutline, rowtime:
     for alias in query.select.iter_mut().filter_map(|item| item.alias.as_mut()) {
         *alias = own(&alias.text);
     }
-    if let Some(window) = &mut query.window {
-        window.order_by.name = Some(own(&rowtime.name));
-    }
+    query.change_stream(|window| window.order_by.name = Some(own(&rowtime.name)));
     if query.limit.is_none() {
         query.order_by.clear();
         query.offset = 0;

@@ -4,7 +4,8 @@ mod challenge;
 
 use cutoff_core::challenge::Mechanism;
 use cutoff_core::formula::{Name, Number, Question};
-use cutoff_core::scenario::{QUESTIONS, Text};
+use cutoff_core::query::Text;
+use cutoff_core::scenario::QUESTIONS;
 use yew::prelude::*;
 
 use crate::controls::{Editor, placed, use_parser};

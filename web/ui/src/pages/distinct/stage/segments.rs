@@ -1,5 +1,7 @@
 //! The table's segments: merged, read ahead, skipped or unread.
 
+use cutoff_core::scenario::Shape;
+
 use super::super::frame::Fate;
 use super::{BODY, Frame};
 use crate::format::{compact, counted, grouped, plural};
@@ -58,7 +60,7 @@ fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
     let (scanned, docs) = (frame.totals.docs_scanned, frame.outline.docs);
     let query = run.scenario.query.as_ref();
     let is_plain_scan = query.is_some_and(|query| {
-        query.is_chain() && query.filter.is_none() && query.joins.is_empty() && query.window.is_none()
+        query.is_chain() && query.filter.is_none() && query.joins.is_empty() && !query.has_window()
     });
     let (unit, read) = match is_plain_scan {
         true => (format!("of {} scanned", counted(docs, "doc")), String::new()),

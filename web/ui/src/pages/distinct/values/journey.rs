@@ -2,6 +2,7 @@
 
 use cutoff_core::distinct::{Action, Cell, Detail, Gate};
 use cutoff_core::run::Kind;
+use cutoff_core::scenario::Shape;
 
 use super::super::frame::Frame;
 use crate::state::Run;
