@@ -73,91 +73,46 @@
 //! Each of these decisions is made by a small state machine that needs no scenario, no table and no std. They are in
 //! [`rules`], for use in another engine.
 //!
-//! The items on this page and in [`rules`] are the stable interface. The hidden modules serve the playground and may
-//! change in any release.
+//! The items on this page and in [`rules`] are the stable interface. The other modules are for reading, and for the
+//! playground, which runs a scenario in slices and draws its trace. They may change in any release.
 
 #![no_std]
+#![warn(missing_docs)]
 
 extern crate alloc;
 
-// The modules are listed from the lowest layer up. Each uses only those of earlier layers, or earlier ones of its own.
-
 // Values, tables and the syntax tree.
-use cutoff_base::{batch, error, hash, lanes, value};
-#[doc(hidden)]
+use cutoff_base::{batch, error, hash, lanes, prelude, value};
 pub use cutoff_base::{json, limits, profile, query, table, text};
 
-mod setting;
-
-mod expr;
-
-// Execution.
-mod exec;
-
+// What operators are made of.
 mod aggregate;
-#[doc(hidden)]
+mod exec;
+mod expr;
 pub mod formula;
 
-// Mechanisms, which know nothing of each other.
-#[doc(hidden)]
-pub mod distinct;
-mod filter;
-#[doc(hidden)]
-pub mod group;
-#[doc(hidden)]
-pub mod join;
-#[doc(hidden)]
-pub mod limit;
-#[doc(hidden)]
-pub mod over;
-mod partition;
-mod project;
-#[doc(hidden)]
-pub mod scan;
-#[doc(hidden)]
-pub mod sort;
-#[doc(hidden)]
-pub mod stats;
-mod store;
-mod union;
-
-// The plan.
-mod plan;
+// A query's way from its syntax tree to its rows.
+pub mod decisions;
+pub mod operators;
+mod planner;
 pub mod rules;
 
-// Runs.
-#[doc(hidden)]
+// What a caller gives, and gets.
+pub mod challenge;
+mod report;
+pub mod run;
 pub mod scenario;
 
-#[doc(hidden)]
-pub mod run;
-
-#[doc(hidden)]
-pub mod calibration;
-#[doc(hidden)]
-pub mod challenge;
-#[doc(hidden)]
-pub mod experiment;
-mod report;
-
-#[doc(hidden)]
-pub mod job;
-
-pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
+pub use decisions::distinct::{DistinctReport, Estimator, Mode, NewEstimator, StdDev};
+pub use decisions::join::JoinReport;
+pub use decisions::statistics::{Confidence, StatisticsReport};
+pub use decisions::windows::{OverReport, StreamLoad};
 pub use error::{Error, ErrorKind, Position};
-pub use over::StreamLoad;
 pub use profile::System;
 pub use report::{
-    ChallengeReport, DescribedStreamReport, DesignReport, DistinctReport, Finding, Findings, JoinReport, OverReport,
-    PlanReport, ProfileReport, Report, RiskReport, ScanReport, StatisticsReport, WorkloadQueryReport, WorkloadReport,
-    run, run_with_estimator,
+    ChallengeReport, DescribedStreamReport, DesignReport, Finding, Findings, PlanReport, ProfileReport, Report,
+    RiskReport, ScanReport, WorkloadQueryReport, WorkloadReport, run, run_with_estimator,
 };
 pub use run::Status;
 pub use scenario::Scenario;
-pub use stats::Confidence;
 pub use value::Value;
-
-use cutoff_base::prelude;
-
-#[cfg(test)]
-mod schema_tests;

@@ -11,9 +11,11 @@
 //! | When should a window's timer fire? | [`TimerStrategy`] | [`TimerPerKey`], [`TimerPerRowtime`] |
 //! | May a planner trust a row count? | [`Resolver`] | |
 
-pub use crate::distinct::{ExactTracker, ExitDecision, ExitRule, Flushed, NoExit, Progress, RowCounter, SketchTracker};
-pub use crate::join::{
+pub use crate::decisions::distinct::{
+    ExactTracker, ExitDecision, ExitRule, Flushed, NoExit, Progress, RowCounter, SketchTracker,
+};
+pub use crate::decisions::join::{
     Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test,
 };
-pub use crate::over::{Lookup, TimerPerKey, TimerPerRowtime, TimerStrategy};
-pub use crate::stats::{Answer, Count, Resolver, SegmentRow, Side};
+pub use crate::decisions::statistics::{Answer, Count, Resolver, SegmentRow, Side};
+pub use crate::decisions::windows::{Lookup, TimerPerKey, TimerPerRowtime, TimerStrategy};

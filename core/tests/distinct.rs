@@ -159,7 +159,7 @@ fn ten_thousand_segments_leave_a_bounded_trace_with_every_exit() {
     let mut scenario = distinct(sequence(100_000, 10), Some(1_500), json!({"streamingDistinctFlushThreshold": 10}));
     scenario["servers"] = json!(64);
     let mut run = traced(scenario);
-    let events = run.news().events;
+    let events = run.trace_update().events;
     let exits = events.iter().filter(|event| matches!(&event.kind, Kind::Distinct(step) if step.leaf.end.is_some()));
     assert_eq!(exits.count(), 64);
     assert!(events.len() < 2_200 && events.last().unwrap().serial > 19_000, "{} events", events.len());

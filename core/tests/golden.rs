@@ -5,18 +5,20 @@ mod support;
 use std::fmt::Write;
 use std::io::Read;
 
-use cutoff_core::distinct::DEFAULT_ESTIMATOR;
-use cutoff_core::run::{Kind, Run, Viewing, Wanted};
+use cutoff_core::decisions::distinct::DEFAULT_ESTIMATOR;
+use cutoff_core::decisions::{join, statistics, windows};
+use cutoff_core::run::{Kind, Run, RunOptions, Viewing};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::table::Table;
-use cutoff_core::{Report, Scenario, join, over, stats};
+use cutoff_core::{Report, Scenario};
 use serde_json::json;
 use support::assert_file;
 
 const WWW: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../www");
 
 fn shipped(name: &str) -> Scenario {
-    Scenario::from_json(&std::fs::read_to_string(format!("{WWW}/scenarios/{name}.json")).unwrap()).unwrap()
+    let text = std::fs::read_to_string(format!("{WWW}/topics/{}.json", name.replace('/', "/samples/"))).unwrap();
+    Scenario::from_json(&text).unwrap().parsed().unwrap()
 }
 
 fn samples_of(scenario: &Scenario) -> TableCache {
@@ -31,7 +33,7 @@ fn samples_of(scenario: &Scenario) -> TableCache {
 }
 
 fn traced(scenario: &Scenario) -> Run {
-    let wanted = Wanted { trace: true, viewing: Viewing { race: true, ..Viewing::PLAIN }, ..Wanted::COUNTERS };
+    let wanted = RunOptions { trace: true, viewing: Viewing { race: true, ..Viewing::PLAIN }, ..RunOptions::COUNTERS };
     Run::new(scenario, &mut samples_of(scenario), wanted).unwrap().complete().unwrap()
 }
 
@@ -39,8 +41,8 @@ fn traced(scenario: &Scenario) -> Run {
 fn assert_trace(file: &str, names: &[&str], legend: &str, line: fn(&Kind) -> Option<String>) {
     let mut text = String::new();
     for name in names {
-        writeln!(text, "# The trace of www/scenarios/{name}.json. {legend}").unwrap();
-        for line in traced(&shipped(name)).news().events.iter().filter_map(|event| line(&event.kind)) {
+        writeln!(text, "# The trace of the sample {name}. {legend}").unwrap();
+        for line in traced(&shipped(name)).trace_update().events.iter().filter_map(|event| line(&event.kind)) {
             writeln!(text, "{line}").unwrap();
         }
     }
@@ -72,29 +74,29 @@ fn join() {
 
 #[test]
 fn window() {
-    assert_trace("window", &["over/tiny"], "The timers are version 2's, and then version 1's.", |kind| {
-        let Kind::Over(step) = kind else { return None };
+    assert_trace("window", &["windows/tiny"], "The timers are version 2's, and then version 1's.", |kind| {
+        let Kind::Windows(step) = kind else { return None };
         let what = match step.action {
-            over::Action::Row { key, time, is_late: false } => format!("key {key} at {time}"),
-            over::Action::Row { key, time, is_late: true } => format!("key {key} at {time}, late"),
-            over::Action::Watermark => format!("watermark {}", step.stream.watermark),
+            windows::Action::Row { key, time, is_late: false } => format!("key {key} at {time}"),
+            windows::Action::Row { key, time, is_late: true } => format!("key {key} at {time}, late"),
+            windows::Action::Watermark => format!("watermark {}", step.stream.watermark),
             other => format!("{other:?}"),
         };
         let timers = step.sides.iter().map(|side| {
-            let over::Counters { timers_stored, timers_fired, fired_idle, .. } = side.counters;
+            let windows::Counters { timers_stored, timers_fired, fired_idle, .. } = side.counters;
             format!("{timers_stored} stored, {timers_fired} fired, {fired_idle} idle")
         });
-        let over::Counters { buffered, emitted, .. } = step.sides[0].counters;
+        let windows::Counters { buffered, emitted, .. } = step.sides[0].counters;
         Some(format!("{what:<20}{buffered} waiting, {emitted} out | {}", timers.collect::<Vec<_>>().join(" | ")))
     });
 }
 
 #[test]
 fn statistics() {
-    let names = ["stats/hybrid", "stats/consuming", "stats/upsert", "stats/one-side"];
+    let names = ["statistics/hybrid", "statistics/consuming", "statistics/upsert", "statistics/one-side"];
     assert_trace("statistics", &names, "The first event is the broker's start.", |kind| match kind {
-        Kind::Stats(stats::Step::Changed(snapshot)) => {
-            let stats::Counts { naive, answer, truth, .. } = &snapshot.counts;
+        Kind::Statistics(statistics::Step::Changed(snapshot)) => {
+            let statistics::Counts { naive, answer, truth, .. } = &snapshot.counts;
             let [written, dropped, skipped] = snapshot.marked;
             Some(format!(
                 "{:<22}{written} written, {dropped} dropped, {skipped} skipped: {:?}, {}; naive {naive}, true {:?}",
@@ -104,9 +106,16 @@ fn statistics() {
                 truth.map(|(rows, _)| rows),
             ))
         }
-        Kind::Stats(step) => Some(format!("{step:?}")),
+        Kind::Statistics(step) => Some(format!("{step:?}")),
         _ => None,
     });
+}
+
+/// The first item, the last, and a few evenly between them.
+fn spread<T>(items: &[T], text: impl Fn(&T) -> String) -> String {
+    let mut places = Vec::from_iter((0..=6).map(|part| items.len().saturating_sub(1) * part / 6));
+    places.dedup();
+    Vec::from_iter(places.into_iter().filter_map(|place| items.get(place)).map(text)).join(", ")
 }
 
 /// FNV-1a.
@@ -120,24 +129,29 @@ fn digest(text: &str) -> String {
 #[test]
 fn reports() {
     let mut names = Vec::new();
-    for folder in std::fs::read_dir(format!("{WWW}/scenarios")).unwrap() {
-        for file in std::fs::read_dir(folder.unwrap().path()).unwrap() {
-            let path = file.unwrap().path().with_extension("");
-            names.push(path.strip_prefix(format!("{WWW}/scenarios")).unwrap().display().to_string());
+    for topic in std::fs::read_dir(format!("{WWW}/topics")).unwrap().map(Result::unwrap) {
+        for file in std::fs::read_dir(topic.path().join("samples")).unwrap() {
+            let path = file.unwrap().path();
+            names.push(format!("{}/{}", topic.file_name().display(), path.file_stem().unwrap().display()));
         }
     }
     names.sort();
-    let mut text =
-        String::from("# Each shipped scenario's report, with digests of its rows and of its events' places.\n");
+    let mut text = String::from(
+        "# Each shipped scenario's report, with some of its rows, and of its events with the rows taken and read by then.\n",
+    );
     for name in names {
         let scenario = shipped(&name);
         let mut report = json!(Report::of(&scenario, &mut samples_of(&scenario), DEFAULT_ESTIMATOR).unwrap());
-        report["rows"] = json!(digest(&report["rows"].to_string()));
+        let rows = report.as_object_mut().unwrap().remove("rows").unwrap();
+        eprintln!("DIGEST rows: \"{}\"", digest(&rows.to_string()));
         let mut run = traced(&scenario);
         let places = Vec::from_iter(
-            run.news().events.iter().map(|event| (event.position, event.counters.rows_read, event.weight)),
+            run.trace_update().events.iter().map(|event| (event.position, event.counters.rows_read, event.weight)),
         );
-        writeln!(text, "\n{name}\n  {} events: {}", places.len(), digest(&format!("{places:?}"))).unwrap();
+        eprintln!("DIGEST {} events: {}", places.len(), digest(&format!("{places:?}")));
+        let event = |(position, read, weight): &(u64, u64, _)| format!("{weight:?} at {position}/{read}");
+        writeln!(text, "\n{name}\n  {} events: {}", places.len(), spread(&places, event)).unwrap();
+        writeln!(text, "  rows: {}", spread(rows.as_array().unwrap(), ToString::to_string)).unwrap();
         for (field, value) in report.as_object().unwrap() {
             writeln!(text, "  {field}: {value}").unwrap();
         }

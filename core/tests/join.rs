@@ -100,7 +100,7 @@ proptest! {
             _ => (0..made.len()).any(|join| is_over(made[join], sizes[join + 1] + if join == 0 { sizes[0] } else { made[join - 1] })),
         };
         let run = traced(chain(&tables, &joins, options));
-        let (summary, bound) = (run.summary().clone(), run.outline().join.as_ref().unwrap().output_bound.unwrap());
+        let (summary, bound) = (run.summary().clone(), run.outline().decisions.join.as_ref().unwrap().output_bound.unwrap());
         prop_assert_eq!(summary.status == Status::Aborted, expected);
         let most = if expected { 0 } else { bound };
         prop_assert!(summary.row_count <= most);
@@ -113,7 +113,7 @@ proptest! {
             options["joinCounting"] = json!(["sum", "largest", "perJoin"][counting]);
             traced(chain(&tables, &joins, options)).summary().clone()
         };
-        let least = with(0).join.unwrap().least_ratio.unwrap_or(1);
+        let least = with(0).decisions.join.unwrap().least_ratio.unwrap_or(1);
         prop_assert_eq!(with(least).status, Status::Complete);
         prop_assert!(least == 1 || with(least - 1).status == Status::Aborted);
     }
@@ -155,7 +155,7 @@ fn late_reports_overshoot_by_at_most_their_interval() {
     let mut options = guard(10.0, 0);
     let prompt = run(fanned(5_000, 5_000, options.clone())).join.unwrap().joined;
     options["joinReportBatches"] = json!(500);
-    let late = traced(fanned(5_000, 5_000, options)).summary().join.clone().unwrap();
+    let late = traced(fanned(5_000, 5_000, options)).summary().decisions.join.clone().unwrap();
     assert_eq!(late.prompt_sum, Some(prompt));
     assert!((400 * 1_024..500 * 1_024).contains(&(late.joined - prompt)));
 }

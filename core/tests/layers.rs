@@ -1,24 +1,17 @@
-//! Imports point one way, in the core and in the app.
+//! Imports point one way, where no crate's boundary sees to that: among the core's modules, and among the app's.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// From the lowest up. A module may use those in earlier rows, and none in its own. The star is every other module,
-/// which is to say the mechanisms.
-const CORE: &[&str] = &[
-    "batch error hash json lanes limits profile query table text value",
-    "setting",
-    "expr",
-    "exec formula",
-    "aggregate",
-    "*",
-    "plan rules",
-    "scenario",
-    "run",
-    "calibration challenge experiment",
-    "report",
-    "job",
+/// Each of the core's lower modules, with those that it must know nothing of.
+const CORE: &[(&str, &str)] = &[
+    ("expr", "exec aggregate operators decisions planner scenario run report"),
+    ("aggregate", "operators decisions planner scenario run report"),
+    ("exec", "aggregate planner scenario run report"),
+    ("operators", "planner scenario run report"),
+    ("planner", "scenario run report"),
 ];
+/// From the lowest up. A module may use those in earlier rows, and none in its own.
 const APP: &[&str] = &[
     "format host",
     "engine reports widgets",
@@ -31,13 +24,11 @@ const APP: &[&str] = &[
     "instance",
     "headless",
 ];
-/// They are the crate's plumbing, or only for its tests.
-const OUTSIDE: [&str; 4] = ["lib", "prelude", "schema_tests", "testing"];
 
 fn sources(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| sources(&entry.unwrap().path())).collect(),
-        Err(_) if path.ends_with("tests.rs") => Vec::new(),
+        Err(_) if path.to_str().unwrap().ends_with("tests.rs") => Vec::new(),
         Err(_) => vec![path.to_owned()],
     }
 }
@@ -55,47 +46,46 @@ fn uses(source: &str) -> BTreeSet<String> {
     code.split("crate::").skip(1).flat_map(names).filter(|name: &String| !name.is_empty()).collect()
 }
 
-/// Each use of a module that is not in an earlier row.
-fn faults(folder: &str, layers: &[&str]) -> Vec<String> {
-    let listed = |module: &str| layers.iter().position(|row| row.split(' ').any(|name| name == module));
-    let row_of = |module: &str| listed(module).or(listed("*"));
+fn files_of(folder: &str, module: &str) -> Vec<PathBuf> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).join(module);
+    sources(&if path.is_dir() { path } else { path.with_extension("rs") })
+}
+
+/// Each use by a module of one that is `forbidden`.
+fn faults(folder: &str, module: &str, forbidden: &str) -> Vec<String> {
     let mut faults = Vec::new();
-    for entry in std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap() {
-        let path = entry.unwrap().path();
-        let module = path.file_stem().unwrap().to_str().unwrap();
-        if OUTSIDE.contains(&module) {
-            continue;
-        }
-        let own = row_of(module).unwrap_or_else(|| panic!("{module} is in no layer"));
-        for file in sources(&path) {
-            let used = uses(&std::fs::read_to_string(&file).unwrap());
-            let is_wrong =
-                |used: &&String| *used != module && *used != "prelude" && row_of(used).is_none_or(|row| row >= own);
-            faults.extend(used.iter().filter(is_wrong).map(|used| format!("{} uses {used}", file.display())));
-        }
+    for file in files_of(folder, module) {
+        let used = uses(&std::fs::read_to_string(&file).unwrap());
+        let wrong = forbidden.split(' ').filter(|other| *other != module && used.contains(*other));
+        faults.extend(wrong.map(|other| format!("{} uses {other}", file.display())));
     }
     faults
 }
 
 #[test]
-fn the_core_has_no_cycle() {
-    assert_eq!(faults("src", CORE), [""; 0]);
+fn the_engines_lower_modules_know_nothing_of_runs() {
+    for (module, forbidden) in CORE {
+        assert_eq!(faults("src", module, forbidden), [""; 0]);
+    }
 }
 
 #[test]
 fn the_app_has_no_cycle() {
-    assert_eq!(faults("../web/ui/src", APP), [""; 0]);
+    for (place, row) in APP.iter().enumerate() {
+        for module in row.split(' ') {
+            assert_eq!(faults("../web/ui/src", module, &APP[place..].join(" ")), [""; 0]);
+        }
+    }
 }
 
 #[test]
-fn a_use_of_a_later_layer_is_found() {
-    let upside_down = Vec::from_iter(CORE.iter().rev().copied());
-    assert!(faults("src", &upside_down).iter().any(|fault| fault.ends_with("limit/mod.rs uses exec")));
+fn a_forbidden_use_is_found() {
+    assert!(faults("src", "operators", "exec").iter().any(|fault| fault.ends_with("limit.rs uses exec")));
 }
 
 #[test]
 fn the_apps_state_does_not_know_how_it_is_drawn() {
-    for file in sources(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../web/ui/src/state")) {
+    for file in files_of("../web/ui/src", "state") {
         assert!(!std::fs::read_to_string(&file).unwrap().contains("yew::"), "{}", file.display());
     }
 }

@@ -2,7 +2,7 @@
 
 mod support;
 
-use cutoff_core::over::Summary;
+use cutoff_core::decisions::windows::Summary;
 use cutoff_core::{OverReport, Report};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -192,7 +192,7 @@ fn generated(rows: u64, keys: u64, version: u8) -> Summary {
     let mut scenario = window(table, &["MIN", "MAX"], "ROWS", json!({"delay": 1_000}), version);
     scenario["query"]["orderBy"] = json!([{"by": {"position": 1}}]);
     scenario["query"]["limit"] = json!(1);
-    traced(scenario).summary().over.clone().unwrap()
+    traced(scenario).summary().decisions.windows.clone().unwrap()
 }
 
 #[test]

@@ -4,9 +4,10 @@ mod support;
 
 use std::ops::Range;
 
-use cutoff_core::distinct::Family;
-use cutoff_core::experiment::{Checks, LowerBound, Risk, Tally, calculate, wilson};
-use cutoff_core::job::{Job, Reply, Task};
+use cutoff_core::decisions::distinct::DEFAULT_ESTIMATOR;
+use cutoff_core::decisions::distinct::Family;
+use cutoff_core::decisions::distinct::risk::{Checks, LowerBound, Risk, Tally, calculate, wilson};
+use cutoff_core::decisions::distinct::risk::{OwnFlushes, Seeds, Trials};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::{Scenario, Status, StdDev};
 use datasketches::common::NumStdDev;
@@ -18,19 +19,21 @@ fn risk(nominal_entries: i64, limit: i64, flush_threshold: i64) -> Risk {
     Risk { limit, flush_threshold, nominal_entries, std_dev: 2, trials: 1, estimator: Family::Theta }
 }
 
-fn reply(scenario: &Scenario, task: Task) -> Reply {
-    let mut job = Job::new(task, scenario, &mut TableCache::default()).unwrap();
-    while !job.advance().unwrap() {}
-    job.reply().unwrap()
-}
-
-fn tallies(scenario: &Scenario, task: Task) -> Vec<Tally> {
-    let Reply::Tallied(tallies) = reply(scenario, task) else { panic!("not a tally") };
-    tallies
+fn seeded_trials(risk: Risk, seed: i64, trials: Range<u32>) -> Vec<Tally> {
+    let mut trials = Trials::new(risk, seed, trials, DEFAULT_ESTIMATOR).unwrap();
+    while !trials.advance() {}
+    trials.tallies.to_vec()
 }
 
 fn trials(risk: Risk, trials: Range<u32>) -> Vec<Tally> {
-    tallies(&risk.scenario(1), Task::Trials(trials))
+    seeded_trials(risk, 1, trials)
+}
+
+/// Runs a query with so many hash seeds.
+fn seeds(scenario: &Scenario, count: u32) -> Tally {
+    let mut seeds = Seeds::new(scenario, 0..count, &mut TableCache::default()).unwrap();
+    while !seeds.advance().unwrap() {}
+    seeds.tally
 }
 
 /// Holds a count within four standard errors, and 4% for the calculation's own error, of a chance.
@@ -117,7 +120,7 @@ fn the_counts_do_not_depend_on_how_trials_are_dealt() {
     let mut dealt = Tally::default();
     [0..7, 7..400, 400..900].into_iter().for_each(|part| dealt.add(&trials(experiment, part)[1]));
     assert_eq!(dealt, trials(experiment, 0..900)[1]);
-    assert_ne!(dealt, tallies(&experiment.scenario(2), Task::Trials(0..900))[1]);
+    assert_ne!(dealt, seeded_trials(experiment, 2, 0..900)[1]);
 }
 
 #[test]
@@ -141,14 +144,13 @@ fn the_real_operator_is_short_as_often_as_its_own_flushes_predict_and_servers_hi
     });
     let mut query = distinct(table, Some(500), options);
     query["query"]["select"] = json!([{"column": "id"}]);
-    let Reply::Calculated(chances) = reply(&scenario(query.clone()), Task::CalculateAtFlushes) else {
-        panic!("not calculated")
-    };
-    let alone = &tallies(&scenario(query.clone()), Task::Seeds(0..2_000))[0];
+    let mut flushes = OwnFlushes::new(&scenario(query.clone()), &mut TableCache::default()).unwrap();
+    while !flushes.advance().unwrap() {}
+    let (chances, alone) = (flushes.chances, seeds(&scenario(query.clone()), 2_000));
     assert_near(alone.short, 2_000, chances[0], "one server");
     assert!(chances[0] > 0.05 && chances[0] < calculate(64, 500, &Checks::Every(1))[0]);
     query["servers"] = json!(3);
-    let several = &tallies(&scenario(query), Task::Seeds(0..200))[0];
+    let several = seeds(&scenario(query), 200);
     assert!(several.short == 0 && several.short_leaves > 20, "{several:?}");
 }
 
@@ -169,10 +171,7 @@ fn an_endless_experiment_is_refused_at_once() {
 fn hll_is_measured_and_replayed_where_theta_is_exact_and_its_risk_is_never_calculated() {
     let theta = Risk { std_dev: 1, ..risk(256, 401, 100) };
     let hll = Risk { estimator: Family::Hll, ..theta };
-    let tally = |risk: Risk| match reply(&risk.scenario(0), Task::Trials(0..400)) {
-        Reply::Tallied(tallies) => tallies[0].clone(),
-        other => panic!("{other:?}"),
-    };
+    let tally = |risk: Risk| seeded_trials(risk, 0, 0..400).remove(0);
     assert_eq!(tally(theta).short, 0);
     let measured = tally(hll);
     assert!((20..100).contains(&measured.short), "one deviation is about 16%, and {} of 400 is not", measured.short);

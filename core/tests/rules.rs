@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use cutoff_core::scenario::{QUESTIONS, question};
+use cutoff_core::decisions::questions;
+use cutoff_core::scenario::question;
 use cutoff_core::{Error, Mode, Report, Scenario, Status};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -92,7 +93,7 @@ proptest! {
             scenario["options"][name] = value;
         }
         // With no exit there is no tracker to share, while FALSE has one, which changes the order of the rows.
-        if shared && resolved(scenario.clone()).unwrap().distinct_config().unwrap().mode != Mode::FullScan {
+        if shared && cutoff_core::decisions::distinct::Config::of(&resolved(scenario.clone()).unwrap()).unwrap().mode != Mode::FullScan {
             scenario["options"]["distinctTrackerScope"] = json!("shared");
         }
         let (built_in, written) = built_in_and_written(scenario, &["distinctExit", "distinctFlush"]);
@@ -190,7 +191,7 @@ fn a_bad_rule_is_refused_with_its_name_its_cause_and_its_place() {
         ("target > 0 AND traked > 1", "Did you mean tracked?", Some(16)),
         ("tracked >=", "cannot be read", None),
         ("tracked > 1 flushes", "after one expression", Some(13)),
-        ("-- nothing", "it is empty", None),
+        ("-- nothing", "no expression", None),
         ("tracked + 1", "true or false", None),
         ("MAX(tracked) > 1", "GREATEST", Some(1)),
         ("tracked > (SELECT 1)", "no subquery", Some(12)),
@@ -220,13 +221,27 @@ fn a_time_must_be_whole_and_a_null_condition_is_false() {
 #[test]
 fn a_rule_that_nothing_asks_gets_a_note() {
     let mut scenario = distinct(&[vec![1]], 2, 0);
-    for question in QUESTIONS {
+    for question in questions() {
         let sql = resolved(scenario.clone()).unwrap().built_in_rule(question);
         scenario = with_rule(scenario, question.name, sql);
     }
     let report = run(scenario);
     assert_eq!(report.distinct.unwrap().mode, Mode::Blocking);
     assert_eq!(report.notes.iter().filter(|note| note.contains("was not asked")).count(), 4);
+}
+
+/// Homework tells an untouched rule by comparing it with the built-in one's text.
+#[test]
+fn each_built_in_rule_is_written_as_it_prints() {
+    for options in [
+        json!({}),
+        json!({"joinCounting": "largest", "table.exec.unbounded-over.version": 1, "distinctExitRule": "none"}),
+    ] {
+        let scenario = resolved(json!({"sql": "SELECT DISTINCT 1 LIMIT 9", "options": options})).unwrap();
+        for (name, sql) in questions().map(|question| (question.name, scenario.built_in_rule(question))) {
+            assert_eq!(cutoff_sql::parse_rule(name, sql).unwrap().unwrap().to_string(), sql);
+        }
+    }
 }
 
 #[test]

@@ -90,9 +90,10 @@ fn pointers(value: &Value, pointer: String) -> Vec<String> {
 
 #[test]
 fn a_wrong_value_is_refused_at_the_field_that_serde_path_to_error_names() {
-    let files = ["distinct/january", "../lessons/query", "../lessons/statistics", "../lessons/windows"];
-    let read = |file| std::fs::read_to_string(format!("../www/scenarios/{file}.json")).unwrap();
-    let mut scenarios = Vec::from_iter(files.map(|file| serde_json::from_str(&read(file)).unwrap()));
+    let files = ["distinct/samples/january", "distinct/lesson", "query/lesson", "statistics/lesson", "windows/lesson"];
+    let read = |file| std::fs::read_to_string(format!("../www/topics/{file}.json")).unwrap();
+    let typed = |file| Scenario::from_json(&read(file)).unwrap().parsed().unwrap().bare();
+    let mut scenarios = Vec::from_iter(files.map(|file| json!(typed(file))));
     scenarios.push(with("tables", json!({"é \"[{,\\": {"file": ["a"], "read": {"headerLine": 1, "separator": ";"}}})));
     scenarios.push(one("v LONG", json!("]")));
     let wrong = [json!(null), json!(-1.5), json!("x"), json!([]), json!([[{}]]), json!({}), json!({"x": [1]})];
@@ -175,7 +176,7 @@ proptest! {
 #[test]
 fn the_reference_lists_every_setting_as_it_is_declared() {
     let mut text = String::from(
-        "# Settings\n\n<!-- Written from core/src/scenario/settings by `BLESS=1 cargo test`. -->\n\n\
+        "# Settings\n\n<!-- Written from the settings' declarations by `BLESS=1 cargo test`. -->\n\n\
          You can give any of these settings in a scenario, in a lesson's step or in a figure's `set`. For example,\n\
          `SET streamingDistinctFlushThreshold = 1000;` before a query makes its DISTINCT stream.\n\n\
          Option names ignore case. `SET` beats `options`, which beats `clusterProperties`. Every given value is checked,\n\

@@ -3,8 +3,8 @@
 mod support;
 
 use cutoff_core::Confidence;
+use cutoff_core::decisions::statistics::{Mark, Snapshot, Step};
 use cutoff_core::run::Kind;
-use cutoff_core::stats::{Mark, Snapshot, Step};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 use support::{rows, run, seeded, table, traced, try_run};
@@ -48,10 +48,10 @@ fn hybrid(events: &[Value]) -> Value {
 
 fn snapshots(scenario: Value) -> Vec<Snapshot> {
     let snapshot = |event: &cutoff_core::run::Event| match &event.kind {
-        Kind::Stats(Step::Changed(snapshot)) => Some((**snapshot).clone()),
+        Kind::Statistics(Step::Changed(snapshot)) => Some((**snapshot).clone()),
         _ => None,
     };
-    traced(scenario).news().events.iter().filter_map(snapshot).collect()
+    traced(scenario).trace_update().events.iter().filter_map(snapshot).collect()
 }
 
 /// The store's rows, as text.
@@ -157,7 +157,7 @@ fn a_time_filter_narrows_the_estimate_in_the_columns_own_format() {
         let segments = json!({"OFFLINE": {"a": segment(1), "b": segment(2), "c": segment(3), "d": segment(4)}});
         scenario["catalog"]["t"] = json!({"config": {"OFFLINE": {"segmentsConfig": {"timeColumnName": "k"}}}, "timeFormat": format, "segments": segments});
         scenario["query"]["where"] = json!({"between": [{"column": "t.k"}, {"number": low}, {"number": high}]});
-        traced(scenario).outline().order.clone().unwrap().tables[0].filtered
+        traced(scenario).outline().decisions.statistics.clone().unwrap().tables[0].filtered
     };
     assert_eq!(estimate("1:DAYS:EPOCH", "2", "3"), Some(200));
     assert_eq!(estimate("SIMPLE_DATE_FORMAT|yyyyMMdd", "19700102", "19700104"), Some(300));
@@ -217,7 +217,7 @@ fn metadata_with_no_counts_or_on_the_wrong_side_is_refused() {
     assert!(pasted(json!({"OFFLINE": pushed, "REALTIME": streamed})).is_ok());
 }
 
-fn last_counts(section: &str, events: &[Value]) -> cutoff_core::stats::Counts {
+fn last_counts(section: &str, events: &[Value]) -> cutoff_core::decisions::statistics::Counts {
     let config = json!({"REALTIME": {"segmentsConfig": {"timeColumnName": "at"}, section: {}}});
     let layout = json!({"realtime": 5, "consuming": 1, "primaryKey": ["k"]});
     snapshots(scenario(config, layout, events)).pop().unwrap().counts

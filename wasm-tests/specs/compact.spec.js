@@ -1,10 +1,11 @@
 // Compact figures on an author's own page, and the commands that draw and check them.
 import { join } from "node:path";
-import { command, inFolder, root } from "./cli.js";
+import { figurePath } from "../../www/build/topics.js";
+import { command, inFolder } from "./cli.js";
 import { SCRIPT, hosting, site } from "./host.js";
 import { expect, labIn, test } from "./lab.js";
 
-const scenarioAt = (name) => join(root, `www/site/figures/${name}.json`);
+const scenarioAt = (name) => figurePath(`${name}.json`);
 const figure = (name, attributes, still = "") =>
   `<cutoff-lab id="${name}" src="cutoff/figures/${name}.json" ${attributes}>${still}</cutoff-lab>`;
 const MECHANISMS = ["trips", "orders-by-city", "taxis", "sales-hybrid"];

@@ -52,12 +52,12 @@ test("a prediction is asked before anything gives its answer", async ({ page, la
 
 test("an embed with only its stage plays", async ({ page }) => {
   await page.emulateMedia({ reducedMotion: "no-preference" });
-  await page.goto(`embed.html?panels=stage&autoplay${fragmentOf(shipped("scenarios/distinct/january.json"))}`);
+  await page.goto(`embed.html?panels=stage&autoplay${fragmentOf(shipped("topics/distinct/samples/january.json"))}`);
   await expect(page.locator(".stage")).toContainText(/[2-9] merged/);
 });
 
 test("an embedded lesson starts again", async ({ page }) => {
-  const { lesson, ...scenario } = shipped("lessons/distinct.json");
+  const { lesson, ...scenario } = shipped("topics/distinct/lesson.json");
   await page.goto(`embed.html${fragmentOf({ ...scenario, lesson, view: { lessonStep: 6 } })}`);
   await page.getByRole("button", { name: "Start again" }).click();
   await expect(page.getByRole("region", { name: "Lesson" })).toContainText("1 of 7");
@@ -83,7 +83,7 @@ test("a frame's height is the figure's in any window, and a local address is war
 });
 
 test("the resolver's tree keeps its text in its boxes at any width", async ({ page }) => {
-  await page.goto(`embed.html${fragmentOf(shipped("scenarios/stats/one-side.json"))}`);
+  await page.goto(`embed.html${fragmentOf(shipped("topics/statistics/samples/one-side.json"))}`);
   const tree = page.getByRole("group", { name: "The resolver's decision tree" });
   for (const step of ["0", "5"]) {
     await page.getByRole("slider", { name: "Step" }).fill(step);

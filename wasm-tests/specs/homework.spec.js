@@ -1,11 +1,13 @@
 // Exercises, answered on the page and marked by the command line.
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { command, inFolder, root } from "./cli.js";
+import { topicsWith } from "../../www/build/topics.js";
 import { expect, labIn, test } from "./lab.js";
 
-const exercise = (name) => resolve(root, "www/exercises", name);
-const solution = (name) => JSON.parse(readFileSync(exercise(`solutions/${name}`), "utf8"));
+const inTopic = (name, file) => resolve(root, "www/topics", name.replace(".json", ""), file);
+const exercise = (name) => (name.includes("/") ? name : inTopic(name, "exercise.json"));
+const solution = (name) => JSON.parse(readFileSync(inTopic(name, "solution.json"), "utf8"));
 
 /** The CSV's rows for some answer files, without its heading. */
 function marks(name, answers) {
@@ -14,7 +16,7 @@ function marks(name, answers) {
   return stdout.trim().split(/\r?\n/).slice(1);
 }
 
-for (const name of readdirSync(exercise("solutions"))) {
+for (const { topic: name } of topicsWith("solution.json")) {
   test(`the solution of ${name} gets every point, and changing nothing gets none`, () => {
     const idle = {
       ...solution(name),

@@ -3,7 +3,8 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "@playwright/test";
 import sirv from "sirv";
-import { command, root } from "./cli.js";
+import { topicsWith } from "../../www/build/topics.js";
+import { command } from "./cli.js";
 
 export const SCRIPT = '<script type="module" src="cutoff/cutoff.js"></script>';
 
@@ -15,7 +16,7 @@ export function site(files, within = ".") {
     writeFileSync(join(folder, name), text);
   }
   command("copy", join(folder, within, "cutoff"));
-  cpSync(join(root, "www/scenarios"), join(folder, within), { recursive: true });
+  topicsWith("samples").forEach(({ topic, path }) => cpSync(path, join(folder, within, topic), { recursive: true }));
   return folder;
 }
 

@@ -1,13 +1,13 @@
 // Every lesson, played to its end. The page checks each step's claims against its run, and says so.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { example, root } from "./cli.js";
+import { readFileSync } from "node:fs";
+import { example } from "./cli.js";
+import { topicsWith } from "../../www/build/topics.js";
 import { expect, test } from "./lab.js";
 
 const TABS = { distinct: "Distinct", join: "Join guard", windows: "Windows", statistics: "Statistics", query: "Query" };
-const read = (name) => JSON.parse(readFileSync(join(root, "www/lessons", name), "utf8"));
+const read = ({ path }) => JSON.parse(readFileSync(path, "utf8"));
 
-for (const { view, lesson } of readdirSync(join(root, "www/lessons")).map(read)) {
+for (const { view, lesson } of topicsWith("lesson.json").map(read)) {
   test(`the lesson on ${view.page} holds, and fits 1280x720 when presented`, async ({ page, lab }) => {
     await lab.press(TABS[view.page]);
     await lab.press("take the lesson");

@@ -31,7 +31,7 @@ test("the tarball installs in an empty folder, and runs, serves and types with n
   run("npm", "install", "--offline", "--silent", run("npm", "pack", "--silent", source).trim());
 
   const command = join(folder, "node_modules/.bin/cutoff");
-  expect(JSON.parse(run(command, "run", join(root, "www/scenarios/distinct/january.json"))).rowCount).toBe(8_000);
+  expect(JSON.parse(run(command, "run", join(root, "www/topics/distinct/samples/january.json"))).rowCount).toBe(8_000);
   writeFileSync(join(folder, "use.ts"), PROGRAM);
   run(
     join(root, "node_modules/.bin/tsc"),
@@ -64,16 +64,12 @@ test("the JSON Schema accepts every sample, lesson and case, and refuses a missp
   const valid = new Ajv({ validateFormats: false, strictTypes: false }).compile(json("dist/scenario.schema.json"));
   const within = (folder) =>
     readdirSync(join(root, folder), { recursive: true })
-      .filter((name) => name.endsWith(".json"))
+      .filter((name) => /(?<!samples|solution)\.json$/.test(name))
       .map((name) => json(join(folder, name)));
   const cases = within("wasm-tests/cases")
     .flat()
     .filter(({ error }) => !error);
-  for (const scenario of [
-    ...within("www/scenarios"),
-    ...within("www/lessons"),
-    ...cases.map((known) => known.scenario),
-  ]) {
+  for (const scenario of [...within("www/topics"), ...cases.map((known) => known.scenario)]) {
     expect(valid(scenario) || valid.errors).toBe(true);
   }
   expect(valid({ version: 1, tabels: {} })).toBe(false);

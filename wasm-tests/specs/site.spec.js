@@ -3,11 +3,12 @@ import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "node-html-parser";
 import { command, root } from "./cli.js";
+import { topicsWith } from "../../www/build/topics.js";
 import { expect, fragmentOf, labIn, test } from "./lab.js";
 
 const dist = (...path) => join(root, "dist", ...path);
 const pagesIn = (folder) =>
-  readdirSync(join(root, folder === "manual" ? "docs" : `www/site/${folder}`))
+  (folder === "manual" ? readdirSync(join(root, "docs")) : topicsWith("essay.md").map(({ topic }) => `${topic}.md`))
     .filter((name) => name.endsWith(".md"))
     .map((name) => `${folder}/${name.replace("README", "index").replace(".md", ".html")}`);
 const ESSAYS = pagesIn("essays");

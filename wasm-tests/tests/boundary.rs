@@ -1,9 +1,9 @@
 //! The engine and the importer, through what they export to JavaScript.
 #![cfg(target_arch = "wasm32")]
 
-use cutoff_core::job::{self, Reply, Task};
 use cutoff_core::run::Viewing;
 use cutoff_engine::Engine;
+use cutoff_lab::job::{self, Reply, Task};
 use js_sys::Reflect;
 use serde_json::{Value, json};
 use wasm_bindgen::JsValue;

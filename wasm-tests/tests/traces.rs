@@ -1,15 +1,15 @@
-//! One scenario gives one trace. This test runs natively and in Chromium against the same digests.
+//! One scenario gives one trace. This test runs natively and in Chromium against the same text.
 
 use cutoff_core::Scenario;
-use cutoff_core::job::{self, Job, Task};
 use cutoff_core::run::Viewing;
 use cutoff_core::scenario::TableCache;
+use cutoff_lab::job::{Job, Reply, Task, Watched};
 use serde_json::{Value, json};
 use wasm_bindgen_test::wasm_bindgen_test;
 
 fn scenarios() -> Vec<(&'static str, Value)> {
-    let sample = |json: &str| serde_json::from_str::<Value>(json).unwrap();
-    let generated = sample(include_str!("../../www/scenarios/distinct/generator.json"));
+    let sample = |json: &str| json!(Scenario::from_json(json).unwrap().parsed().unwrap());
+    let generated = sample(include_str!("../../www/topics/distinct/samples/generator.json"));
     let mut estimated = generated.clone();
     estimated["servers"] = json!(3);
     estimated["tables"]["events"]["generate"]["values"] =
@@ -19,23 +19,22 @@ fn scenarios() -> Vec<(&'static str, Value)> {
         "streamingDistinctFlushThreshold": 40, "streamingDistinctMaxTrackedCardinality": 64, "streamingDistinctEstimatedExitStdDev": 1,
         "maxExecutionThreads": 3, "maxStreamingPendingBlocks": 5,
     });
-    let mut joined = sample(include_str!("../../www/scenarios/join/generator.json"));
+    let mut joined = sample(include_str!("../../www/topics/join/samples/generator.json"));
     joined["servers"] = json!(3);
     let mut ordered = generated.clone();
     ordered["query"]["orderBy"] = json!([{"by": {"column": "name"}, "descending": true}]);
     ordered["query"]["limit"] = json!(50);
     vec![
-        ("distinct, tiny", sample(include_str!("../../www/scenarios/distinct/tiny.json"))),
+        ("distinct, tiny", sample(include_str!("../../www/topics/distinct/samples/tiny.json"))),
         ("distinct, exact", generated),
         ("distinct, estimated on three servers", estimated),
         ("distinct, ordered", ordered),
         ("join, skewed on three servers", joined),
-        ("window, both versions", sample(include_str!("../../www/scenarios/over/generator.json"))),
+        ("window, both versions", sample(include_str!("../../www/topics/windows/samples/generator.json"))),
     ]
 }
 
-/// FNV-1a of the outline, the trace, the counters and the first rows.
-fn digest(scenario: &Value) -> u64 {
+fn watched(scenario: &Value) -> Box<Watched> {
     let scenario = Scenario::from_json(&scenario.to_string()).unwrap();
     let mut job = Job::new(
         Task::Watch { rows: 500, viewing: Viewing { race: true, key: 1, planning_only: false, whole_plan: true } },
@@ -44,25 +43,41 @@ fn digest(scenario: &Value) -> u64 {
     )
     .unwrap();
     while !job.advance().unwrap() {}
-    let bytes = job::encode(&job.reply().unwrap());
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+    let Some(Reply::Watched(watched)) = job.reply() else { panic!("not a watched run") };
+    watched
+}
+
+/// A dozen events, each of which carries the totals of all before it, and then the report.
+fn text_of(Watched { news, report, .. }: &Watched) -> String {
+    let mut report: Value = serde_json::from_str(report.as_ref().unwrap()).unwrap();
+    let rows = report["rows"].as_array_mut().unwrap();
+    rows.drain(..rows.len().saturating_sub(5));
+    let events = news.events.iter().step_by(news.events.len().div_ceil(12)).map(|event| {
+        let (node, returned) = (event.node, &event.counters.returned);
+        format!(
+            "  event {} of node {node} at {}: {:?}, returned {returned:?}\n",
+            event.serial, event.position, event.weight
+        )
+    });
+    let fields = report.as_object().unwrap().iter().map(|(field, value)| format!("  {field}: {value}\n"));
+    events.chain(fields).collect()
 }
 
 #[wasm_bindgen_test(unsupported = test)]
-fn traces_have_the_digests_that_a_native_run_recorded() {
-    let digests: String =
-        scenarios().iter().map(|(name, scenario)| format!("{:016x} {name}\n", digest(scenario))).collect();
+fn traces_are_those_that_a_native_run_recorded() {
+    let text: String =
+        scenarios().iter().map(|(name, scenario)| format!("{name}\n{}", text_of(&watched(scenario)))).collect();
     if std::env::var_os("BLESS").is_some() {
-        return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces.txt"), digests).unwrap();
+        return std::fs::write(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/traces.txt"), text).unwrap();
     }
-    assert_eq!(digests, include_str!("traces.txt"), "If the trace is meant to change, run natively with BLESS=1.");
+    assert_eq!(text, include_str!("traces.txt"), "If the trace is meant to change, run natively with BLESS=1.");
 }
 
 #[wasm_bindgen_test(unsupported = test)]
 fn every_run_of_a_scenario_gives_one_trace() {
     for (name, scenario) in scenarios() {
-        let digests = [(); 4].map(|()| digest(&scenario));
-        assert_eq!(digests, [digests[0]; 4], "{name}");
+        let runs = [(); 4].map(|()| watched(&scenario));
+        assert!(runs.iter().all(|run| *run == runs[0]), "{name}");
     }
 }
 

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { topicsWith } from "./topics.js";
 
 /** Where the modules and their glue are kept between builds. package.json maps `#wasm/` to it. */
 export const BINDINGS = "target/bindings";
@@ -16,7 +17,8 @@ function copyFiles(assets) {
     cpSync(join(BINDINGS, name), join(assets, name));
   }
   cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !/(make|fetch)$/.test(path) });
-  for (const name of ["lessons", "workloads", "icon.svg"]) {
+  topicsWith("lesson.json").forEach(({ topic, path }) => cpSync(path, join(assets, "lessons", `${topic}.json`)));
+  for (const name of ["workloads", "icon.svg"]) {
     cpSync(join("www", name), join(assets, name), { recursive: true });
   }
 }

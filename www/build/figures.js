@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../js/errors.js";
 import { faultsOf, numbersOf, sourceOf, straysOf, valueOf } from "../js/node/check.js";
 import { stillOf, withLab } from "../js/node/headless.js";
+import { figurePath } from "./topics.js";
 
 /** @typedef {import("node-html-parser").HTMLElement} Element */
 
@@ -56,7 +57,7 @@ export function typed(path) {
 /**
  * @param {Element} page
  * @param {Element} figure
- * @param {string} folder
+ * @param {string} folder The one that its `src` is relative to.
  * @param {string[]} fields Those that the prose has as fixed numbers.
  */
 async function run(page, figure, folder, fields) {
@@ -96,9 +97,9 @@ function addStills(figure, { stills, caption }, stem) {
 /**
  * A figure that is `hidden` is run only for its numbers and its claims.
  * @param {Element} page
- * @param {{source: string, output: string}} places The folder of its Markdown, and the path of its HTML.
+ * @param {{root: string, output: string}} places The way from it to the site's top, and the path of its HTML.
  */
-export async function runFigures(page, { source, output }) {
+export async function runFigures(page, { root, output }) {
   const paragraphs = page.querySelectorAll("main p, main li");
   const fixed = paragraphs.flatMap((block) => [...block.text.matchAll(FIXED_NUMBER)]);
   const faults = straysOf(page);
@@ -108,12 +109,17 @@ export async function runFigures(page, { source, output }) {
     const [name, src] = [figure.id || String(index + 1), figure.getAttribute("src")];
     const fields = fixed.filter(([, id]) => id === figure.id).map(([, , field = ""]) => field);
     try {
-      const result = await run(page, figure, source, fields);
+      const file = src && basename(src);
+      if (file) figure.setAttribute("src", file);
+      const result = await run(page, figure, file ? dirname(figurePath(file)) : ".", fields);
       faults.push(...result.faults.map((fault) => `Figure ${name}: ${fault}`));
       fieldsOf[name] = result.fields;
       numbersOf(page, figure).forEach((number, place) => (number.textContent = result.numbers[place] ?? ""));
       addStills(figure, result, output.replace(/\.html$/, `-${name}`));
-      if (src) write(join(dirname(output), src), await typed(join(source, src)));
+      if (file) {
+        figure.setAttribute("src", `${root}figures/${file}`);
+        write(join(dirname(output), root, "figures", file), await typed(figurePath(file)));
+      }
       if (figure.hasAttribute("hidden")) figure.remove();
     } catch (thrown) {
       faults.push(`Figure ${name}: ${messageOf(thrown)}`);

@@ -1,11 +1,12 @@
-// The front page, the essays and the manual. Eleventy makes them of the Markdown in www/site and docs.
+// The front page, the essays and the manual. Eleventy makes them of the Markdown in www/site, www/topics and docs.
 import { cpSync, existsSync, readFileSync, readdirSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import Eleventy, { IdAttributePlugin } from "@11ty/eleventy";
 import markdownIt from "markdown-it";
 import { parse } from "node-html-parser";
 import { encodeLink } from "../js/link.js";
 import { runFigures, typed } from "./figures.js";
+import { topicsWith } from "./topics.js";
 
 /** @typedef {import("node-html-parser").HTMLElement} Element */
 
@@ -42,12 +43,13 @@ function addManual(config) {
  * Links in the Markdown point at files of the repository, so that they also work there.
  * @param {Element} link
  * @param {string} root The way from the page to the site's top.
+ * @param {string} name The page's. An essay has its topic's.
  */
-async function relink(link, root) {
+async function relink(link, root, name) {
   const href = link.getAttribute("href") ?? "";
-  const [, exercise] = /exercises\/(\w+\.json)$/.exec(href) ?? [];
+  const exercise = href === "exercise.json" && topicsWith(href).find(({ topic }) => topic === name);
   if (exercise) {
-    const scenario = await typed(join("www/exercises", exercise));
+    const scenario = await typed(exercise.path);
     link.setAttribute("href", `${root}playground.html#${await encodeLink(scenario)}`);
   } else if (/^[\w-]+\.md(#|$)/.test(href)) {
     link.setAttribute("href", href.replace("README.md", "index.md").replace(".md", ".html"));
@@ -77,7 +79,7 @@ export async function buildPages(site, finished) {
     recursive: true,
     filter: (path) => !path.endsWith(".js"),
   });
-  cpSync("www/exercises", join(site, "exercises"), { recursive: true, filter: (path) => !path.endsWith("solutions") });
+  topicsWith("exercise.json").forEach(({ topic, path }) => cpSync(path, join(site, "exercises", `${topic}.json`)));
 
   /** @param {import("@11ty/eleventy").Config} config */
   function configure(config) {
@@ -96,11 +98,16 @@ export async function buildPages(site, finished) {
     // A preview picture needs a whole address, which only whoever publishes the site knows.
     config.addGlobalData("origin", process.env.CUTOFF_SITE?.replace(/\/?$/, "/"));
     addManual(config);
+    for (const { topic, path } of topicsWith("essay.md")) {
+      config.addTemplate(`essays/${topic}.md`, readFileSync(path, "utf8"), {});
+    }
     config.addTransform("cutoff", async function (html) {
       const [page, path] = [parse(html), this.page.url.replace(/\/$/, "/index.html")];
       const root = dirname(path) === "/" ? "" : "../";
-      await runFigures(page, { source: join(SOURCE, dirname(path)), output: join(site, path) });
-      await Promise.all(page.querySelectorAll("main a[href]").map((link) => relink(link, root)));
+      await runFigures(page, { root, output: join(site, path) });
+      await Promise.all(
+        page.querySelectorAll("main a[href]").map((link) => relink(link, root, basename(path, ".html"))),
+      );
       restyle(page);
       return finished(page.toString());
     });

@@ -6,11 +6,11 @@ import { createServer } from "node:http";
 import sirv from "sirv";
 
 const PORT = Number(process.argv[2] ?? 8080);
-const WATCHED = ["core/src", "web", "www", "docs", "index.html"];
+const WATCHED = ["core", "web", "www", "docs", "index.html"];
 /** An editor saves a file in several steps. */
 const SETTLE_MS = 50;
 /** The app includes the sample scenarios in its code. */
-const NEEDS_RUST = /\.(rs|toml)$|^scenarios\b/;
+const NEEDS_RUST = /\.(rs|toml)$|^topics\b.*\bsamples\b/;
 /** bundle.js has each page of a draft load this. */
 const RELOAD = 'new EventSource("/changes").onmessage = () => location.reload();';
 

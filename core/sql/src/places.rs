@@ -114,6 +114,13 @@ impl Places {
         }
     }
 
+    /// The first of some keywords from a span's start on that is in no more brackets.
+    pub fn next(&self, span: Span, keywords: &[Keyword]) -> Option<Span> {
+        let (first, _) = self.ends(span)?;
+        let is_wanted = |placed: &&Placed| placed.depth <= self.0[first].depth && is_keyword(&placed.token, keywords);
+        self.0[first..].iter().find(is_wanted).map(|placed| placed.span)
+    }
+
     /// From a span's start to the end of its query, or to one of some keywords that is in no more brackets.
     pub fn to_end(&self, span: Span, ends: &[Keyword]) -> Span {
         let depth = self.ends(span).map_or(0, |(first, _)| self.0[first].depth);

@@ -9,7 +9,9 @@ use sqlparser::ast::{
     self, Distinct, ExcludeSelectItem, LimitClause, OrderByKind, OrderBySort, SelectItem, SetExpr, SetOperator,
     SetQuantifier,
 };
-use sqlparser::keywords::Keyword::{self, ASC, BY, DESC, FETCH, FIRST, LAST, NULLS, ONLY, ORDER, ROW, ROWS};
+use sqlparser::keywords::Keyword::{
+    self, ALL, ASC, BY, DESC, FETCH, FIRST, LAST, LIMIT, NEXT, NULLS, ONLY, ORDER, ROW, ROWS,
+};
 
 use crate::refusal::{refuse_any, syntax, unsupported};
 use crate::{Reader, from, name};
@@ -240,8 +242,13 @@ impl Reader<'_> {
         query.offset = offset.as_ref().map_or(Ok(0), |offset| count("OFFSET", offset))?;
         query.spans.count = limit.map(|limit| limit.span).unwrap_or_default();
         let numbers = query.spans.count.with(offset.map(|offset| offset.span).unwrap_or_default());
-        query.spans.limit =
-            self.places.with_words(self.places.with_tokens(numbers, 1, 0), &[FETCH], &[ROW, ROWS, ONLY]);
+        let with_keyword = self.places.with_tokens(numbers, 1, 0);
+        // Without a number, the clause is the words that follow the rest of the query.
+        let rest = query.combine.iter().fold(query.spans.whole, |rest, next| rest.with(next.query.spans.whole));
+        let start =
+            with_keyword.is_written().then_some(with_keyword).or_else(|| self.places.next(rest, &[FETCH, LIMIT]));
+        let words = [ALL, FETCH, FIRST, NEXT, ROW, ROWS, ONLY];
+        query.spans.limit = self.places.with_words(start.unwrap_or_default(), &[FETCH], &words);
         Ok(())
     }
 }

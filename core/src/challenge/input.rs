@@ -1,22 +1,34 @@
 //! A made-up input, and the scenario that runs it.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeSet;
 
-use super::Mechanism;
-use crate::json;
-use crate::over::{Scripted, Watermarks};
+use super::Sizes;
+use crate::decisions::Rulebook;
+use crate::hash::Random;
 use crate::prelude::*;
-use crate::query::{ColumnRef, Join, Name, Query, TableRef};
-use crate::run::Run;
+use crate::query::Query;
+use crate::run::{Outline, Run};
 use crate::scenario::{ColumnSpec, Scenario, TableSource, VERSION, settings};
 use crate::table::{Type, Value};
 
-/// The table of a row that a window's stream has as a watermark.
-pub(super) const WATERMARKS: usize = 1;
+/// How a decision makes up inputs for its rules.
+pub(crate) struct Inputs {
+    /// Why small inputs cannot break the rule of the user's query.
+    pub objection: fn(&Outline) -> Option<&'static str>,
+    /// The plainest query that asks the rule, given the user's.
+    pub query: fn(&Outline) -> Query,
+    pub sizes: fn(&Scenario) -> Sizes,
+    /// An input of about so many rows.
+    pub make_up: fn(&Subject, u64, &mut Random) -> Input,
+    /// Gives a scenario that has the query an input's tables and settings.
+    pub fill: fn(&Input, &mut Scenario),
+    /// Whether an input's limit matters, and so must shrink with its rows.
+    pub has_limit: bool,
+}
 
 /// One row of one of the query's tables.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Row {
+pub(crate) struct Row {
     /// The table in FROM is 0, and the lookup tables follow.
     pub table: usize,
     /// It never falls from one row of a table to the next.
@@ -27,21 +39,20 @@ pub(super) struct Row {
 }
 
 /// A column's name and type, and how its cell is made of a row.
-type Column = (&'static str, Type, fn(&Row) -> Value);
+pub(crate) type Column = (&'static str, Type, fn(&Row) -> Value);
 
 /// A counterexample's first few values have names, which cannot be taken for its counts.
 const NAMES: [&str; 8] = ["ATL", "BOS", "DEN", "LAX", "MIA", "ORD", "SEA", "SFO"];
-const ROWTIME: Column = ("rowtime", Type::Long, |row| Value::integer(row.time as i64));
 
-fn key_column(name: &'static str) -> Column {
+pub(crate) fn key_column(name: &'static str) -> Column {
     (name, Type::String, |row| {
         Value::Text(NAMES.get(row.key as usize - 1).map_or_else(|| format!("V{}", row.key), |&name| name.into()))
     })
 }
 
-/// All that the search may change. One form serves every mechanism, so that one way of shrinking does too.
+/// All that the search may change. One form serves every decision, so that one way of shrinking does too.
 #[derive(Clone, PartialEq)]
-pub(super) struct Input {
+pub(crate) struct Input {
     pub rows: Vec<Row>,
     pub servers: u64,
     /// Only a join has these: how many lookup tables follow the table in FROM.
@@ -63,7 +74,7 @@ impl Input {
     }
 
     /// One table, with a cell in each of `columns`.
-    fn table(&self, table: usize, columns: &[Column]) -> TableSource {
+    pub fn table(&self, table: usize, columns: &[Column]) -> TableSource {
         let rows = Vec::from_iter(self.rows.iter().filter(|row| row.table == table));
         let cells = |row: &&Row| columns.iter().map(|(.., cell)| cell(row)).collect();
         let segments = rows.chunk_by(|one, next| one.segment == next.segment);
@@ -73,90 +84,46 @@ impl Input {
             ..TableSource::default()
         }
     }
-
-    fn watermarks(&self) -> Watermarks {
-        let mut script = Vec::new();
-        for (place, row) in self.rows.iter().enumerate().filter(|(_, row)| row.table == WATERMARKS) {
-            script.push(Scripted { after_rows: (place - script.len()) as u64, watermark: row.time as i64 });
-        }
-        Watermarks::Scripted(script)
-    }
 }
 
 /// What is challenged: a scenario's rules and options, under the plainest query that asks them.
-pub(super) struct Subject {
-    pub mechanism: Mechanism,
-    /// The number of joins in the user's own query.
-    pub own_lookups: usize,
-    /// It lacks only an input. For a join, its query has as many lookups as any input may need.
+pub(crate) struct Subject {
+    pub rules: &'static Rulebook,
+    /// That of the user's own query.
+    pub own: Outline,
+    pub sizes: Sizes,
+    /// It lacks only an input.
     base: Scenario,
 }
 
 impl Subject {
-    pub fn of(planned: &Run, mechanism: Mechanism) -> Self {
+    pub fn of(planned: &Run, rules: &'static Rulebook) -> Self {
         let mut base = Scenario {
             version: VERSION,
-            query: Some(query_for(planned, mechanism)),
+            query: Some((rules.inputs.query)(planned.outline())),
             rules: planned.scenario().rules.clone(),
             ..planned.scenario().settings_alone()
         };
-        // A lookup is clean only in the order in which it is written.
+        // An input is made for the order in which its tables are written.
         settings::JOIN_REORDER.set(&mut base, None);
-        let own_lookups = planned.outline().join.as_ref().map_or(0, |outline| outline.joins.len());
-        Self { mechanism, own_lookups, base }
+        Self { rules, own: planned.outline().clone(), sizes: (rules.inputs.sizes)(planned.scenario()), base }
+    }
+
+    /// The input of one try. Tries count from 0.
+    pub fn make_up(&self, number: u32, random: &mut Random) -> Input {
+        (self.rules.inputs.make_up)(self, self.sizes.rows(number, random), random)
+    }
+
+    /// Some rows, on one server or on several.
+    pub fn dealt(&self, rows: Vec<Row>, random: &mut Random) -> Input {
+        let servers = if random.chance(50) { 1 } else { self.sizes.servers(random) };
+        Input { rows, servers, lookups: 0, limit: 2, threshold: 1 }
     }
 
     pub fn scenario(&self, input: &Input) -> Scenario {
         let mut scenario = self.base.clone();
         scenario.servers = Some(input.servers as i64).filter(|&servers| servers > 1);
-        match self.mechanism {
-            Mechanism::Distinct => {
-                scenario.tables = BTreeMap::from([("t".into(), input.table(0, &[key_column("v")]))]);
-                settings::LIMIT.set(&mut scenario, Some(input.limit as i64));
-                settings::FLUSH_THRESHOLD.set(&mut scenario, Some(input.threshold as i64));
-            }
-            Mechanism::Join => {
-                let table = |table| (table_name(table), input.table(table, &[key_column("k")]));
-                scenario.tables = (0..=input.lookups).map(table).collect();
-                scenario.query.iter_mut().for_each(|query| query.joins.truncate(input.lookups));
-            }
-            Mechanism::Window => {
-                let table = input.table(0, &[key_column("k"), ROWTIME]);
-                scenario.tables = BTreeMap::from([("t".into(), table)]);
-                scenario.watermarks = Some(input.watermarks());
-            }
-        }
+        (self.rules.inputs.fill)(input, &mut scenario);
         scenario
-    }
-}
-
-fn table_name(table: usize) -> String {
-    if table == 0 { "facts".into() } else { format!("lookup{table}") }
-}
-
-fn query_for(planned: &Run, mechanism: Mechanism) -> Query {
-    let table = |name: &str| TableRef::of(Name::of(name));
-    match mechanism {
-        Mechanism::Distinct => Query { distinct: true, ..Query::select(ColumnRef::of("v").into(), table("t")) },
-        Mechanism::Join => {
-            let written = planned.outline().join.iter().flat_map(|outline| &outline.joins);
-            let are_left = written.map(|join| join.kind == crate::join::Kind::Left).chain(core::iter::repeat(false));
-            let lookup = |(left, number): (bool, usize)| Join {
-                left,
-                with: table(&table_name(number)),
-                using: vec![Name::of("k")],
-                ..Join::default()
-            };
-            let joins = are_left.zip(1..=crate::limits::JOINS.most as usize).map(lookup).collect();
-            Query { joins, ..Query::select(ColumnRef::of("k").into(), table(&table_name(0))) }
-        }
-        Mechanism::Window => {
-            let running_count = r#"{
-                "select": [{"column": "k"}, {"column": "rowtime"}, {"function": "COUNT", "column": "*"}],
-                "from": {"table": "t"},
-                "window": {"partitionBy": ["k"], "orderBy": "rowtime", "frame": "ROWS"}
-            }"#;
-            json::parse(running_count, "query").expect("the query is well formed")
-        }
     }
 }

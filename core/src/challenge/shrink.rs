@@ -5,7 +5,6 @@
 
 use alloc::collections::BTreeMap;
 
-use super::Mechanism;
 use super::input::{Input, Row};
 use crate::prelude::*;
 
@@ -66,9 +65,9 @@ impl Shrinking {
     }
 
     /// Tries the next move, and returns the rows that it ran. `None` means that nothing more can go.
-    pub fn step(&mut self, mechanism: Mechanism, goes_wrong: impl Fn(&Input) -> bool) -> Option<usize> {
+    pub fn step(&mut self, has_limit: bool, goes_wrong: impl Fn(&Input) -> bool) -> Option<usize> {
         if self.moves.is_empty() && core::mem::take(&mut self.has_shrunk) {
-            self.moves = moves(&self.smallest, mechanism);
+            self.moves = moves(&self.smallest, has_limit);
             self.moves.reverse();
         }
         let next = self.moves.pop().filter(|_| !self.has_given_up())?;
@@ -92,15 +91,15 @@ fn halvings(most: u64) -> impl Iterator<Item = u64> + Clone {
     core::iter::successors(Some(most), |step| Some(step / 2)).take_while(|&step| step > 0)
 }
 
-fn moves(input: &Input, mechanism: Mechanism) -> Vec<Move> {
+fn moves(input: &Input, has_limit: bool) -> Vec<Move> {
     let rows = input.rows.len();
     let counts = halvings(rows as u64 / 2).map(|count| count as usize);
     let removals = |from, count| {
-        let ways: &[bool] = if mechanism == Mechanism::Distinct { &[true, false] } else { &[false] };
+        let ways: &[bool] = if has_limit { &[true, false] } else { &[false] };
         ways.iter().map(move |&lowers_limit| Move::Remove { from, count, lowers_limit })
     };
     let mut moves = Vec::from_iter(halvings(input.servers).map(Move::LowerServers));
-    if mechanism == Mechanism::Join {
+    if input.lookups > 0 {
         moves.extend([Move::Renumber, Move::FirstKey { from: 0, count: rows }]);
         moves.extend((1..=input.lookups).rev().map(Move::RemoveLookup));
     }

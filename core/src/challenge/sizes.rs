@@ -1,10 +1,9 @@
 //! How large the made-up inputs are. A rule such as `flushes > 500` is right on every input that is too small for it.
 
-use super::Mechanism;
+use crate::decisions::DecisionId;
 use crate::formula::Number;
 use crate::hash::Random;
-use crate::limits::{JOINS, SEGMENTS};
-use crate::plan::bind_formula;
+use crate::planner::bind_formula;
 use crate::prelude::*;
 use crate::scenario::Scenario;
 use crate::text::grouped;
@@ -12,13 +11,13 @@ use crate::text::grouped;
 /// Most inputs have at most this many rows.
 const SMALL: u64 = 40;
 /// No input has more rows in its first table than this.
-pub(super) const LARGEST: u64 = 30_000;
+pub(crate) const LARGEST: u64 = 30_000;
 /// An input is made up to this many times as large as a constant.
 const BEYOND: u64 = 4;
 /// About the year 2970, in milliseconds.
 const LATEST: u64 = 1 << 45;
 
-pub(super) struct Sizes {
+pub(crate) struct Sizes {
     /// The whole numbers around which a rule may change its mind, in order.
     constants: Vec<u64>,
     /// Whether they are times and not counts of rows.
@@ -28,29 +27,38 @@ pub(super) struct Sizes {
 }
 
 impl Sizes {
-    pub fn of(scenario: &Scenario, mechanism: Mechanism) -> Self {
-        let guard = scenario.join_settings().guard;
-        let settings =
-            [("ratio", Number::Millionths(guard.ratio.millionths() as i64)), ("min_rows", Number::count(guard.floor))];
-        let mut numbers: Vec<f64> = Vec::new();
-        for question in mechanism.questions() {
-            let formula = scenario.rules.get(question.name).and_then(|rule| bind_formula(question, rule).ok());
-            numbers.extend(formula.iter().flat_map(|formula| formula.constants(&settings)));
-        }
-        if mechanism == Mechanism::Join {
-            numbers.extend(guard_constants(scenario));
-        }
-        let mut constants = Vec::from_iter(numbers.into_iter().flat_map(scales_of).filter(|&scale| scale > 2));
-        let shortfall = shortfall(scenario, mechanism, &constants);
-        if mechanism == Mechanism::Join {
-            // Each lookup adds a row to those that are read, so a ratio near the number of joins takes more facts to pass.
-            let ratios = constants.iter().filter(|&&constant| constant < JOINS.most);
-            constants.extend(Vec::from_iter(ratios.map(|ratio| ratio * JOINS.most)));
-            constants.extend(Some(scenario.join_settings().rows_limit).filter(|&limit| limit > 2));
-        }
-        constants.sort_unstable();
-        constants.dedup();
-        Self { constants, are_times: mechanism == Mechanism::Window, shortfall }
+    /// The constants of a decision's written rules, where some of their names have `known` values.
+    pub fn constants_in(scenario: &Scenario, decision: DecisionId, known: &[(&str, Number)]) -> Vec<f64> {
+        let questions = decision.questions().iter();
+        let formulas = questions.filter_map(|question| bind_formula(question, scenario.rules.get(question.name)?).ok());
+        formulas.flat_map(|formula| formula.constants(known)).collect()
+    }
+
+    /// No input has more than the `most` of `what` the numbers count.
+    pub fn of_counts(numbers: Vec<f64>, most: u64, what: &str) -> Self {
+        let none = Self { constants: Vec::new(), are_times: false, shortfall: None };
+        let sizes = none.with(numbers.into_iter().flat_map(scales_of).collect());
+        let beyond = sizes.constants.iter().find(|&&constant| constant >= most);
+        let shortfall = beyond.map(|&constant| {
+            format!("No input has more than {} {what}, so none reaches {}.", grouped(most), grouped(constant))
+        });
+        Self { shortfall, ..sizes }
+    }
+
+    pub fn of_times(numbers: Vec<f64>) -> Self {
+        Self { are_times: true, ..Self::of_counts(numbers, LATEST, "as a time") }
+    }
+
+    /// With more constants, which an input need not reach.
+    pub fn with(mut self, more: Vec<u64>) -> Self {
+        self.constants.extend(more.into_iter().filter(|&constant| constant > 2));
+        self.constants.sort_unstable();
+        self.constants.dedup();
+        self
+    }
+
+    pub fn constants(&self) -> &[u64] {
+        &self.constants
     }
 
     pub fn any_constant(&self, below: u64, random: &mut Random) -> Option<u64> {
@@ -86,30 +94,6 @@ impl Sizes {
         let constant = self.any_constant(LATEST, random).filter(|_| random.chance(20));
         constant.map_or(random.up_to(span) - 1, |constant| constant + random.up_to(3) - 2)
     }
-}
-
-fn shortfall(scenario: &Scenario, mechanism: Mechanism, constants: &[u64]) -> Option<String> {
-    let beyond = |most: u64, what: &str| {
-        let constant = constants.iter().filter(|&&constant| constant >= most).min()?;
-        Some(format!("No input has more than {} {what}, so none reaches {}.", grouped(most), grouped(*constant)))
-    };
-    let is_read = |name: &&str| scenario.rules.values().any(|rule| rule.names(name));
-    let counts_segments = ["flushes", "segments_consumed", "segments_total"].iter().any(is_read);
-    match mechanism {
-        Mechanism::Window => beyond(LATEST, "as a time"),
-        Mechanism::Distinct if counts_segments => beyond(SEGMENTS.most, "segments"),
-        _ => beyond(LARGEST, "rows"),
-    }
-}
-
-/// The options that the guard compares counts with.
-fn guard_constants(scenario: &Scenario) -> Vec<f64> {
-    let settings = scenario.join_settings();
-    let rule = scenario.rules.get(crate::join::CANCEL.name);
-    let is_read = |name: &str| rule.map_or(settings.guard.is_on(), |rule| rule.names(name));
-    let ratio = settings.guard.ratio.millionths() as f64 / crate::setting::Domain::ONE as f64;
-    let constants = [is_read("ratio").then_some(ratio), is_read("min_rows").then_some(settings.guard.floor as f64)];
-    constants.into_iter().flatten().collect()
 }
 
 /// The counts at which a number starts to matter. A share such as 0.99 does when a hundredth is a whole row.

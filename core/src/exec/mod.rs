@@ -23,6 +23,6 @@ pub use gather::Gather;
 pub use held::HeldRows;
 pub use layout::{Layout, SortKey};
 pub use meter::Meter;
-pub use operator::{Flow, Operator, Segment, Stream, Unread};
+pub use operator::{Flow, Operator, Segment, Stream, Tallies, Unread};
 pub use row_set::RowSet;
-pub use trace::{Counters, Entry, NodeId, ROOT, Trace, Weight};
+pub use trace::{Counters, Event, NodeId, ROOT, Trace, Weight};

@@ -1,9 +1,9 @@
 //! The one interface that every operator has.
 
-use core::any::Any;
-
 use super::{Context, Meter, NodeId, Trace};
 use crate::batch::Batch;
+use crate::decisions;
+use crate::operators::scan;
 use crate::prelude::*;
 
 /// Whether an operator has more to give for the open segment.
@@ -54,10 +54,17 @@ pub trait Operator {
     /// Adds the operator's own memory, as far as that can grow with the input.
     fn measure(&self, _meter: &mut Meter) {}
 
-    /// Its mechanism's `Summary`, once the run has ended.
-    fn summary(&self, _cx: &Context) -> Option<Box<dyn Any>> {
-        None
-    }
+    /// Adds what it has counted, once the run has ended.
+    fn tally(&self, _node: NodeId, _cx: &Context, _tallies: &mut Tallies) {}
+}
+
+/// What a run's operators have counted.
+#[derive(Default)]
+pub struct Tallies {
+    pub scans: Vec<scan::Summary>,
+    /// The LIMITs that had their rows before their input ended.
+    pub limits_that_stopped: Vec<NodeId>,
+    pub(crate) decisions: decisions::Tallies,
 }
 
 #[derive(PartialEq)]

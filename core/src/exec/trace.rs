@@ -4,7 +4,7 @@
 //! a cursor is read from the nearest events before it, and nothing is replayed. That also keeps long
 //! runs bounded: dropping a routine event merges it into the next one that is kept.
 
-use core::any::Any;
+use crate::decisions::Kind;
 
 use crate::hash::mix;
 use crate::prelude::*;
@@ -34,6 +34,7 @@ pub struct Counters {
 }
 
 impl Counters {
+    /// Counts rows that a scan has read.
     pub fn count_read(&mut self, scan: NodeId, rows: u64) {
         if self.driver == Some(scan) {
             self.rows_read += rows;
@@ -50,23 +51,33 @@ impl Counters {
     }
 }
 
-/// One event. The trace does not know the mechanisms, so it holds each one's `Step` as it was given.
-pub struct Entry {
+/// One thing that happened in a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
     /// Its number among all events, kept or not. A gap shows how many were merged into it.
     pub serial: u64,
+    /// The node that recorded it.
     pub node: NodeId,
-    /// Its number among its node's events, kept or not.
+    /// Its number among its node's events, kept or not, from 1. With the node, it names a moment in a link.
     pub number: u64,
     /// Docs of the driving table that its operator had taken: the axis on which runs are compared.
     pub position: u64,
+    /// The run's totals by then.
     pub counters: Counters,
+    /// How much it matters.
     pub weight: Weight,
-    pub step: Box<dyn Any>,
+    /// What happened.
+    pub kind: Kind,
+}
+
+struct Entry {
+    event: Event,
     /// The sampler that thins it, and its number among that one's events.
     sampler: usize,
     sample: u64,
 }
 
+/// How much an event matters. The lightest are merged first when a trace grows long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Weight {
     /// Work that led to no choice.
@@ -150,19 +161,25 @@ impl Trace {
 
     /// Records an event of `node`. `step` is only called if the event is kept.
     #[inline]
-    pub fn record<Step: Any>(&mut self, node: NodeId, weight: Weight, position: u64, step: impl FnOnce() -> Step) {
+    pub fn record<Step: Into<Kind>>(
+        &mut self,
+        node: NodeId,
+        weight: Weight,
+        position: u64,
+        step: impl FnOnce() -> Step,
+    ) {
         if self.enabled && !self.muted.contains(&node) && self.counts_and_keeps(node, weight as usize) {
-            self.hold(node, weight, weight as usize, position, Box::new(step()));
+            self.hold(node, weight, weight as usize, position, step().into());
         }
     }
 
     /// Records an event that only the whole plan's page shows. Such events are thinned apart from the others, so that
     /// they move no step of a stored link.
     #[inline]
-    pub fn record_detail<Step: Any>(&mut self, node: NodeId, weight: Weight, step: impl FnOnce() -> Step) {
+    pub fn record_detail<Step: Into<Kind>>(&mut self, node: NodeId, weight: Weight, step: impl FnOnce() -> Step) {
         let sampler = WEIGHTS + weight as usize;
         if self.has_details() && self.counts_and_keeps(node, sampler) {
-            self.hold(node, weight, sampler, self.counters.rows_read, Box::new(step()));
+            self.hold(node, weight, sampler, self.counters.rows_read, step().into());
         }
     }
 
@@ -174,19 +191,11 @@ impl Trace {
         sampler.keeps(sampler.seen)
     }
 
-    fn hold(&mut self, node: NodeId, weight: Weight, sampler: usize, position: u64, step: Box<dyn Any>) {
+    fn hold(&mut self, node: NodeId, weight: Weight, sampler: usize, position: u64, kind: Kind) {
         self.samplers[sampler].held += 1;
-        self.entries.push(Entry {
-            serial: self.serial,
-            node,
-            number: self.numbers[node],
-            position,
-            counters: self.counters.clone(),
-            weight,
-            step,
-            sampler,
-            sample: self.samplers[sampler].seen,
-        });
+        let (serial, number, counters) = (self.serial, self.numbers[node], self.counters.clone());
+        let event = Event { serial, node, number, position, counters, weight, kind };
+        self.entries.push(Entry { event, sampler, sample: self.samplers[sampler].seen });
         if self.samplers[sampler].held > HELD && weight != Weight::Verdict {
             self.thin(sampler);
         }
@@ -201,8 +210,9 @@ impl Trace {
         self.sent = 0;
     }
 
-    pub fn entries(&self) -> &[Entry] {
-        &self.entries
+    /// Those from an index on.
+    pub fn events(&self, from: usize) -> impl Iterator<Item = &Event> {
+        self.entries[from..].iter().map(|entry| &entry.event)
     }
 
     /// The index of the first entry that has changed since the last call.
@@ -219,16 +229,17 @@ mod tests {
     fn a_long_trace_stays_bounded_and_keeps_every_verdict() {
         let mut trace = Trace::new(true);
         let mut copy = Vec::new();
-        let seen = |entry: &Entry| (entry.serial, entry.weight);
+        let seen = |event: &Event| (event.serial, event.weight);
         for step in 1..=300_000 {
-            trace.record(ROOT, if step % 10_000 == 0 { Weight::Verdict } else { Weight::Routine }, step, || ());
+            trace
+                .record(ROOT, if step % 10_000 == 0 { Weight::Verdict } else { Weight::Routine }, step, || Kind::Start);
             if step % 6_000 == 0 {
                 let from = trace.take_first_unsent();
                 copy.truncate(from);
-                copy.extend(trace.entries()[from..].iter().map(seen));
+                copy.extend(trace.events(from).map(seen));
             }
         }
-        assert_eq!(copy, Vec::from_iter(trace.entries().iter().map(seen)));
+        assert_eq!(copy, Vec::from_iter(trace.events(0).map(seen)));
         assert!((HELD / 3..=HELD + 30).contains(&copy.len()));
         assert_eq!(copy.iter().filter(|(_, weight)| *weight == Weight::Verdict).count(), 30);
     }

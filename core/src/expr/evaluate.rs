@@ -48,7 +48,7 @@ impl Expr {
             Op::IsNull => arg(0)?.nulls.iter().map(|&is_null| Some(is_null.into())).collect(),
             Op::Compare(comparison) => compare::by(*comparison, fields(), &*arg(0)?, &*arg(1)?),
             Op::Same => compare::same(fields(), &*arg(0)?, &*arg(1)?),
-            Op::Among(list) => list.test(&self.args[0].field, &*arg(0)?),
+            Op::InList(list) => list.test(&self.args[0].field, &*arg(0)?),
             Op::Arithmetic(operator) => arithmetic::apply(*operator, fields(), &*arg(0)?, &*arg(1)?, &self.field)?,
             Op::Case => self.choose(rows)?,
             Op::Coalesce => self.first_present(rows)?,

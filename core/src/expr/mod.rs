@@ -46,7 +46,7 @@ pub enum Op {
     /// Equality under which null equals null.
     Same,
     /// Whether the value is one of a list of constants.
-    Among(Rc<compare::List>),
+    InList(Rc<compare::List>),
     Arithmetic(Operator),
     /// Conditions and results by turns, and last the result if none holds.
     Case,

@@ -51,7 +51,7 @@ impl Expr {
 
     /// Equal texts need equal words only where they are kept, and not where they are read and dropped.
     fn let_texts_pass(&mut self) {
-        let reads_texts = matches!(self.op, Op::Compare(_) | Op::Same | Op::Among(_) | Op::IsNull | Op::Cast(_))
+        let reads_texts = matches!(self.op, Op::Compare(_) | Op::Same | Op::InList(_) | Op::IsNull | Op::Cast(_))
             || matches!(self.op, Op::Call(_) | Op::PassingCall(_)) && !self.is_extreme();
         for arg in self.args.iter_mut().filter(|arg| !matches!(arg.op, Op::Remembered(_))) {
             if let (true, Op::Call(function), Type::String) = (reads_texts && !arg.is_extreme(), &arg.op, arg.field.ty)

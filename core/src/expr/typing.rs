@@ -120,7 +120,7 @@ impl Expr {
         let like_it = Self::column(0, self.field.clone());
         let constants = list.into_iter().map(|item| comparable(like_it.clone(), item).map(|[_, item]| item));
         let list = List::new(&self.field, constants.collect::<Result<_>>()?);
-        Ok(Self::test(Op::Among(Rc::new(list)), vec![self]))
+        Ok(Self::test(Op::InList(Rc::new(list)), vec![self]))
     }
 
     pub fn arithmetic(left: Self, operator: Operator, right: Self) -> Result<Self> {

@@ -6,7 +6,7 @@
 use super::{Formula, Number, Unit};
 use crate::expr::Op;
 use crate::prelude::*;
-use crate::setting::Domain;
+use crate::scenario::Domain;
 
 /// Values grow up to two to this power.
 const DOUBLINGS: u32 = 62;

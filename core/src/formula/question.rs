@@ -3,7 +3,7 @@
 use core::fmt;
 
 use crate::prelude::*;
-use crate::setting::Domain;
+use crate::scenario::Domain;
 use crate::table::{Field, Type, float_word};
 use crate::text::grouped;
 
@@ -16,29 +16,40 @@ pub struct Question {
     pub label: &'static str,
     /// When it is asked.
     pub help: &'static str,
+    /// The type of its answer.
     pub gives: Gives,
+    /// The numbers that the rule may read.
     pub names: &'static [Name],
 }
 
+/// What a rule must answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gives {
+    /// True or false.
     Condition,
+    /// A rowtime.
     Time,
 }
 
 /// A number that a rule may read.
 #[derive(Debug)]
 pub struct Name {
+    /// As a rule writes it.
     pub name: &'static str,
+    /// Its type there.
     pub unit: Unit,
+    /// What it counts.
     pub help: &'static str,
 }
 
+/// The type of a number that a rule may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
+    /// An integer.
     Whole,
     /// An exact decimal, as the join's ratio is.
     Millionths,
+    /// A float.
     Real,
 }
 
@@ -60,8 +71,11 @@ impl Name {
 /// The value of a [`Name`], in its unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
+    /// An integer.
     Whole(i64),
+    /// An exact decimal, times a million.
     Millionths(i64),
+    /// A float.
     Real(f64),
     /// SQL's null, or a count that nothing keeps.
     Unknown,

@@ -12,17 +12,24 @@ use crate::query::{Expr, Span, Spanned};
 /// By the names of their questions.
 pub type Rules = BTreeMap<String, Rule>;
 
+/// A SQL expression that takes the place of a built-in rule.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Rule {
     /// It cannot run until the importer has parsed it.
     Text(String),
     /// Links carry this form, so that they need no parser.
-    Typed { sql: String, expr: Expr },
+    Typed {
+        /// As it was written.
+        sql: String,
+        /// As it was parsed.
+        expr: Expr,
+    },
 }
 
 impl Rule {
+    /// As it was written.
     pub fn sql(&self) -> &str {
         match self {
             Self::Text(sql) | Self::Typed { sql, .. } => sql,
@@ -34,6 +41,7 @@ impl Rule {
         self.expr().map_or_else(|| self.sql().into(), ToString::to_string)
     }
 
+    /// `None` until it has been parsed.
     pub fn expr(&self) -> Option<&Expr> {
         if let Self::Typed { expr, .. } = self { Some(expr) } else { None }
     }

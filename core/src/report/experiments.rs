@@ -3,9 +3,10 @@
 use alloc::collections::BTreeMap;
 
 use super::{DistinctReport, JoinReport, OverReport, PlanReport, ProfileReport, Report, ScanReport, StatisticsReport};
-use crate::challenge::{Mechanism, Search};
-use crate::distinct::NewEstimator;
-use crate::experiment::{Risk, Trials};
+use crate::challenge::Search;
+use crate::decisions::DecisionId;
+use crate::decisions::distinct::NewEstimator;
+use crate::decisions::distinct::risk::{Risk, Trials};
 use crate::prelude::*;
 use crate::run::{Run, Status};
 use crate::scenario::{Design, Scenario};
@@ -13,11 +14,13 @@ use crate::text::counted;
 
 /// How often the sketch's lower bound reached LIMIT before the true count did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct RiskReport {
+    /// How many were run.
     pub trials: u64,
+    /// Those whose result was short.
     pub short: u64,
     /// The 95% Wilson interval of the share of short trials.
     pub interval: [f64; 2],
@@ -41,32 +44,46 @@ impl RiskReport {
 
 /// The report of one design's run, less its rows.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct DesignReport {
+    /// The design's.
     pub name: String,
+    /// Whether its rows are the query's answer.
     pub status: Status,
+    /// Why an aborted query was cancelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The names of the result's columns.
     pub columns: Vec<String>,
+    /// The rows of the result.
     pub row_count: u64,
+    /// Whether the query read a described table.
     #[serde(skip_serializing_if = "crate::json::is_default")]
     pub modelled: bool,
+    /// What the guard makes of the scenario's profile.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<ProfileReport>,
+    /// In the order in which their tables are written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<ScanReport>,
+    /// The root of the plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<PlanReport>,
+    /// The outermost DISTINCT.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<DistinctReport>,
+    /// The join guard.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub join: Option<JoinReport>,
+    /// The outermost window that streams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub over: Option<OverReport>,
+    /// What the planner was told of each table.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statistics: BTreeMap<String, StatisticsReport>,
+    /// What was passed over, chosen or left open.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -97,20 +114,20 @@ impl DesignReport {
 
 /// What the search for an input that breaks the scenario's rules has found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ChallengeReport {
     /// The inputs that were tried, up to the first that went wrong.
     pub tried: u32,
     /// A scenario that goes wrong, made as small as the search could make it.
-    #[cfg_attr(test, schemars(with = "Option<serde_json::Value>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<serde_json::Value>"))]
     pub counterexample: Option<Scenario>,
 }
 
 impl ChallengeReport {
     /// Adds to `notes` what the search could not try, and what finding nothing means.
     pub(super) fn of(tries: u32, own: &Run, notes: &mut Vec<String>) -> Result<Self> {
-        let mechanisms = Mechanism::all_of(own.outline());
+        let mechanisms = DecisionId::all_of(own.outline());
         if mechanisms.is_empty() {
             let message = "The query has no DISTINCT, join or streaming window, so there is no rule to challenge.";
             return Err(Error::new(ErrorKind::Unsupported, "challenge", message));

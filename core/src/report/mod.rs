@@ -8,12 +8,16 @@ use alloc::collections::BTreeMap;
 
 pub use experiments::{ChallengeReport, DesignReport, RiskReport};
 pub use production::{DescribedStreamReport, Finding, Findings, ProfileReport, WorkloadQueryReport, WorkloadReport};
-pub use sections::{DistinctReport, JoinReport, OverReport, PlanReport, ScanReport, StatisticsReport};
+pub use sections::{PlanReport, ScanReport};
 
-use crate::distinct::{self, NewEstimator};
+use crate::decisions::distinct::{self, DistinctReport, NewEstimator};
+use crate::decisions::join::JoinReport;
+use crate::decisions::statistics::StatisticsReport;
+use crate::decisions::windows::OverReport;
+use crate::decisions::{self, Reports};
 use crate::json;
 use crate::prelude::*;
-use crate::run::{Run, Status, Wanted};
+use crate::run::{Run, RunOptions, Status};
 use crate::scenario::{Scenario, TableCache};
 use crate::table::{Field, Value};
 
@@ -21,14 +25,16 @@ const DEFAULT_MAX_ROWS: u64 = 100_000;
 
 /// A run's result and counters. A mechanism that the scenario does not use has no section.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
+    /// Whether the rows are the query's answer.
     pub status: Status,
     /// Why an aborted query was cancelled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The names of the result's columns.
     pub columns: Vec<String>,
     /// At most the scenario's `maxRows`.
     pub rows: Vec<Vec<Value>>,
@@ -40,27 +46,37 @@ pub struct Report {
     /// In the order in which their tables are written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub scans: Vec<ScanReport>,
+    /// The root of the plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<PlanReport>,
+    /// The outermost DISTINCT.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub distinct: Option<DistinctReport>,
+    /// The join guard.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub join: Option<JoinReport>,
+    /// The outermost window that streams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub over: Option<OverReport>,
     /// For each table, in the catalog or not.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statistics: BTreeMap<String, StatisticsReport>,
+    /// The scenario's risk experiment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<RiskReport>,
+    /// One for each of the scenario's designs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub designs: Vec<DesignReport>,
+    /// The search for a counterexample.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub challenge: Option<ChallengeReport>,
+    /// What the guard makes of the scenario's profile.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub profile: Option<ProfileReport>,
+    /// Which ratios suit the scenario's workload.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub workload: Option<WorkloadReport>,
+    /// The calculated load of the scenario's described stream.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub described_stream: Option<DescribedStreamReport>,
     /// What was passed over, chosen or left open in the scenario and its files.
@@ -70,7 +86,6 @@ pub struct Report {
 
 impl Report {
     /// Runs everything that the scenario asks for.
-    #[doc(hidden)]
     pub fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
         scenario.validate()?;
         let mut report = Self::empty();
@@ -80,7 +95,7 @@ impl Report {
         let needs_run = !scenario.catalog.is_empty() || !scenario.designs.is_empty() || scenario.challenge.is_some();
         if has_query || needs_run || !has_other_work {
             let rows = 0..scenario.max_rows.unwrap_or(DEFAULT_MAX_ROWS);
-            let run = Run::new(scenario, cache, Wanted { rows, estimator, ..Wanted::COUNTERS })?.complete()?;
+            let run = Run::new(scenario, cache, RunOptions { rows, estimator, ..RunOptions::COUNTERS })?.complete()?;
             report.add(&run);
             for (place, design) in scenario.designs.iter().enumerate() {
                 report.designs.push(DesignReport::of(design, &run).map_err(|error| design.blame(place, error))?);
@@ -121,7 +136,8 @@ impl Report {
         }
     }
 
-    pub(crate) fn of_run(run: &Run) -> Self {
+    /// That of one finished run, with none of the experiments that its scenario may ask for.
+    pub fn of_run(run: &Run) -> Self {
         let mut report = Self::empty();
         report.add(run);
         report
@@ -139,21 +155,11 @@ impl Report {
         self.notes.clone_from(&run.outline().notes);
         self.scans = summary.scans.iter().map(Into::into).collect();
         self.plan = PlanReport::of(run, 0);
-        self.distinct = summary.distinct.as_ref().map(Into::into);
-        self.over = summary.over.as_ref().map(Into::into);
-        self.statistics.extend(run.answers().into_iter().map(|(name, answer)| (name, answer.into())));
-        if let Some((join, outline)) = summary.join.as_ref().zip(run.outline().join.as_ref())
-            && !outline.is_profile
-        {
-            let counts = &join.counts;
-            self.message = join.cancellation.as_ref().map(|cancellation| outline.message(cancellation, counts));
-            self.join = Some(JoinReport {
-                original: counts.original,
-                joined: join.joined,
-                max_fan_out: counts.max_fan_out,
-                reordered: run.outline().is_reordered,
-                rows_delivered: counts.delivered(),
-            });
+        Reports { distinct: self.distinct, join: self.join, windows: self.over, statistics: self.statistics } =
+            decisions::report(run);
+        let guard = summary.decisions.join.as_ref().zip(run.outline().decisions.join.as_ref());
+        if let Some((join, outline)) = guard.filter(|(_, outline)| !outline.is_profile) {
+            self.message = join.cancellation.as_ref().map(|cancellation| outline.message(cancellation, &join.counts));
         }
     }
 

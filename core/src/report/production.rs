@@ -1,18 +1,20 @@
 //! The parts of a report about what comes from a real cluster: a profile, a workload and a described stream.
 
-use crate::calibration::{Separation, Unguarded, capped, cause_of};
-use crate::distinct::NewEstimator;
-use crate::over::{DescribedStream, StreamLoad};
+use crate::decisions::distinct::NewEstimator;
+use crate::decisions::join::calibration;
+use crate::decisions::join::calibration::{Separation, Unguarded, capped, cause_of};
+use crate::decisions::windows::{DescribedStream, StreamLoad};
 use crate::prelude::*;
 use crate::profile::System;
-use crate::run::{ProfileSummary, Run, Summary, Wanted};
+use crate::run::{ProfileSummary, Run, RunOptions, Summary};
 use crate::scenario::{Domain, Marked, Scenario, TableCache};
 
 /// What the guard makes of a profile's final counts.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct ProfileReport {
+    /// The system that ran the query.
     pub system: System,
     /// Rows that all scans returned.
     pub original: u64,
@@ -22,12 +24,13 @@ pub struct ProfileReport {
     pub incomplete: bool,
     /// Whether those counts break the rule. It is null if they do not and are incomplete.
     pub cancelled: Option<bool>,
+    /// What stands out.
     pub findings: Findings,
 }
 
 /// What stands out in a profile.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Findings {
     /// The join that adds the most rows to its larger input, if that is over half of that input.
@@ -36,7 +39,7 @@ pub struct Findings {
 
 /// An operator of a profile.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Finding {
     /// The system's own name for it.
@@ -47,10 +50,10 @@ pub struct Finding {
 
 impl ProfileReport {
     pub(super) fn of(run: &Run) -> Option<Self> {
-        let join = run.summary().join.as_ref()?;
+        let join = run.summary().decisions.join.as_ref()?;
         let ProfileSummary { is_incomplete, multiplied } = *run.summary().profile.as_ref()?;
         let finding = |(place, _): (usize, u64)| {
-            let node = run.outline().join.as_ref()?.joins[place].node;
+            let node = run.outline().decisions.join.as_ref()?.joins[place].node;
             Some(Finding { operator: run.outline().nodes[node].title.clone(), rows: join.counts.joins[place].out })
         };
         Some(Self {
@@ -66,10 +69,11 @@ impl ProfileReport {
 
 /// Whether some ratio tells a workload's sane queries from its runaways.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct WorkloadReport {
+    /// In the order of the workload.
     pub queries: Vec<WorkloadQueryReport>,
     /// The least that passes every sane query at the scenario's floor, or null if none goes above that floor.
     pub least_ratio: Option<f64>,
@@ -79,12 +83,14 @@ pub struct WorkloadReport {
 
 /// One query of a workload.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct WorkloadQueryReport {
+    /// As the workload has it.
     pub name: String,
     /// Its final counts with no guard.
     pub original: u64,
+    /// Rows that its joins returned with no guard.
     pub joined: u64,
     /// At the scenario's settings.
     pub cancelled: bool,
@@ -95,12 +101,12 @@ pub struct WorkloadQueryReport {
 impl WorkloadReport {
     pub(super) fn of(scenario: &Scenario, cache: &mut TableCache, estimator: Option<NewEstimator>) -> Result<Self> {
         let mut run = |scenario: &Scenario| -> Result<Summary> {
-            let wanted = Wanted { estimator, ..Wanted::COUNTERS };
+            let wanted = RunOptions { estimator, ..RunOptions::COUNTERS };
             Ok(Run::new(scenario, cache, wanted)?.complete()?.summary().clone())
         };
         let mut measure = |marked: &Marked| -> Result<(Unguarded, bool)> {
             let own = capped(marked.on(scenario)?);
-            let unguarded = Unguarded::of(&run(&capped(own.unguarded()))?);
+            let unguarded = Unguarded::of(&run(&capped(calibration::unguarded(own.clone())))?);
             Ok((unguarded, cause_of(&run(&own)?, &own).is_some()))
         };
         let mut queries = Vec::new();
@@ -119,10 +125,12 @@ impl WorkloadReport {
 
 /// What one instance of each version must do on a described stream.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct DescribedStreamReport {
+    /// With a timer for each key.
     pub version1: StreamLoad,
+    /// With a timer for each key and rowtime.
     pub version2: StreamLoad,
 }
 

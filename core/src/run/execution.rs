@@ -1,21 +1,15 @@
 //! A plan's operators at work. It drives the root, and keeps the rows of the result that were asked for.
 
-use core::any::Any;
-use core::cell::RefCell;
 use core::ops::Range;
 
-use super::Settings;
-use super::joins::watched;
-use super::operators::Operators;
-use crate::batch::{Batch, Vector};
-use crate::exec::{Context, Flow, Gather, Layout, Meter, NodeId, Operator, ROOT};
-use crate::join::Coordinator;
+use super::Operators;
+use crate::batch::Batch;
+use crate::exec::{Context, Flow, Gather, Layout, Meter, NodeId, Operator, ROOT, Tallies};
 use crate::limits::LISTED_BYTES;
-use crate::plan::Plan;
 use crate::prelude::*;
 
 pub(super) struct Execution {
-    pub coordinator: Rc<RefCell<Coordinator>>,
+    pub operators: Operators,
     input: Gather,
     is_prepared: bool,
     batch: Batch,
@@ -28,32 +22,9 @@ pub(super) struct Execution {
     listed_bytes: u64,
 }
 
-/// What the operators have to say of themselves at the end, in the order of their nodes.
-pub(super) struct Summaries(Vec<(NodeId, Box<dyn Any>)>);
-
-impl Summaries {
-    /// Takes those of one mechanism.
-    pub fn take<Summary: Any>(&mut self) -> Vec<(NodeId, Summary)> {
-        let own = self.0.extract_if(.., |(_, summary)| summary.is::<Summary>());
-        own.filter_map(|(node, summary)| Some((node, *summary.downcast().ok()?))).collect()
-    }
-}
-
 impl Execution {
-    pub fn new(plan: &Plan, settings: &Settings, wanted: Range<u64>, cx: &mut Context) -> Result<Self> {
-        // Each operator has a batch, so even an idle plan takes memory.
-        let operators: usize = plan.root.all().iter().map(|node| node.servers).sum();
-        let mut meter = Meter::default();
-        meter.add_fixed(operators as u64 * (plan.slots * size_of::<Vector>()) as u64);
-        meter.check()?;
-        let servers = plan.root.driver().map_or(1, |(scan, _)| scan.servers);
-        let coordinator = Coordinator::new(settings.join.clone(), &settings.formulas, watched(&plan.root), servers);
-        let coordinator = Rc::new(RefCell::new(coordinator));
-        if !coordinator.borrow().watched.joins.is_empty() {
-            cx.monitor = Some(coordinator.clone());
-        }
-        let batch = Batch::new(plan.slots);
-        let operators = Operators { settings, coordinator: &coordinator, batch: batch.clone() };
+    pub fn new(operators: Operators, wanted: Range<u64>) -> Result<Self> {
+        let plan = &operators.plan;
         Ok(Self {
             input: Gather::new(operators.streams(&plan.root)?),
             is_prepared: false,
@@ -61,8 +32,8 @@ impl Execution {
             layout: plan.result.clone(),
             listed: Vec::new(),
             listed_bytes: 0,
-            coordinator,
-            batch,
+            batch: operators.batch.clone(),
+            operators,
             wanted,
         })
     }
@@ -111,10 +82,9 @@ impl Execution {
         self.visit(&mut |_, operator| operator.measure(meter));
     }
 
-    pub fn summaries(&mut self, cx: &Context) -> Summaries {
-        let mut summaries = Vec::new();
-        self.visit(&mut |node, operator| summaries.extend(operator.summary(cx).map(|summary| (node, summary))));
-        summaries.sort_by_key(|(node, _)| *node);
-        Summaries(summaries)
+    pub fn tallies(&mut self, cx: &Context) -> Tallies {
+        let mut tallies = Tallies::default();
+        self.visit(&mut |node, operator| operator.tally(node, cx, &mut tallies));
+        tallies
     }
 }

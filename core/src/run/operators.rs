@@ -1,33 +1,39 @@
-//! Makes the operators of a plan, each with its mechanism's settings.
+//! Makes the operators of a plan. This is where a decision hooks into one.
 
-use core::cell::RefCell;
-
-use super::Settings;
-use crate::batch::Batch;
-use crate::distinct::{self, Distinct};
-use crate::exec::{Operator, Stream};
-use crate::filter::Filter;
-use crate::group::Group;
-use crate::join::{Coordinator, Join};
-use crate::limit::Limit;
-use crate::over::Window;
-use crate::partition::Partition;
-use crate::plan::{Kind, Node};
+use crate::batch::{Batch, Vector};
+use crate::decisions::Shared;
+use crate::decisions::distinct::{self, Distinct};
+use crate::decisions::windows::Window;
+use crate::exec::{Meter, Operator, Stream};
+use crate::operators::filter::Filter;
+use crate::operators::group::Group;
+use crate::operators::hash_join::Join;
+use crate::operators::limit::Limit;
+use crate::operators::project::{OneRow, Project};
+use crate::operators::scan::Scan;
+use crate::operators::sort::Sort;
+use crate::operators::sorted_window::Partition;
+use crate::operators::store::{Recall, Store};
+use crate::operators::union::Union;
+use crate::planner::{Kind, Node, Plan};
 use crate::prelude::*;
-use crate::project::{OneRow, Project};
-use crate::scan::Scan;
-use crate::sort::Sort;
-use crate::store::{Recall, Store};
-use crate::union::Union;
 
-pub(super) struct Operators<'a> {
-    pub settings: &'a Settings,
-    pub coordinator: &'a Rc<RefCell<Coordinator>>,
+pub(crate) struct Operators {
+    pub plan: Rc<Plan>,
+    pub shared: Shared,
     /// An empty batch with a vector for each of the plan's slots.
     pub batch: Batch,
 }
 
-impl Operators<'_> {
+impl Operators {
+    pub fn new(plan: Rc<Plan>, shared: Shared) -> Result<Self> {
+        // Each operator has a batch, so even an idle plan takes memory.
+        let operators: usize = plan.root.all().iter().map(|node| node.servers).sum();
+        let mut meter = Meter::default();
+        meter.add_fixed(operators as u64 * (plan.slots * size_of::<Vector>()) as u64);
+        meter.check().map(|()| Self { batch: Batch::new(plan.slots), plan, shared })
+    }
+
     /// A node's operator on each server that runs it.
     pub fn streams(&self, node: &Node) -> Result<Vec<Stream>> {
         let inputs = node.inputs.iter().map(|input| self.streams(input)).collect::<Result<_>>()?;
@@ -56,7 +62,7 @@ impl Operators<'_> {
             }
             Kind::Project(spec) => each(node, input().into_iter().map(|input| Project::new(input, spec.clone()))),
             Kind::Join(spec) => {
-                each(node, Join::on_servers(id, spec.clone(), input(), input(), self.coordinator.clone(), &self.batch))
+                each(node, Join::on_servers(id, spec.clone(), input(), input(), self.shared.join.clone(), &self.batch))
             }
             Kind::Union => each(node, [Union::new(inputs.flatten().collect())]),
             // A window reads one ordered stream. There the servers are its parallel instances.
@@ -66,19 +72,20 @@ impl Operators<'_> {
                     node,
                     input()
                         .into_iter()
-                        .map(|input| Window::new(id, input, on_scan, spec.clone(), &self.settings.window, batch())),
+                        .map(|input| Window::new(id, input, on_scan, spec.clone(), &self.shared.windows, batch())),
                 )
             }
             Kind::Partition(spec) => each(node, [Partition::new(input(), spec.clone(), batch())]),
             Kind::Group(spec) => each(node, [Group::new(id, input(), spec.clone(), batch())]),
             Kind::Distinct(spec) => {
-                let config = distinct::Config::new(&self.settings.distinct, spec.clauses);
+                let distinct::Shared { settings, estimator, formulas } = &self.shared.distinct;
+                let config = distinct::Config::new(settings, spec.clauses);
                 let source = distinct::Source {
                     node: node.inputs[0].source().id,
                     on_scan: node.inputs[0].is_scan(),
                     described: node.driver().and_then(|(_, scan)| scan.table.described),
                 };
-                let for_trackers = (self.settings.estimator, &self.settings.formulas);
+                let for_trackers = (*estimator, formulas);
                 each(node, [Distinct::new(id, input(), source, spec.clone(), config, for_trackers, batch())?])
             }
             Kind::Sort(spec) => each(node, [Sort::new(id, input(), spec.clone(), batch())]),

@@ -1,8 +1,11 @@
 //! A profile as a run that has already ended: its operators become the plan, and the guard is asked once.
 
-use super::{NodeOutline, ProfileSummary, Run, Settings, Stage, Status};
+use super::{NodeOutline, ProfileSummary, Run, Stage, Status, rules};
+use crate::decisions::DecisionId;
+use crate::decisions::join::{self, CANCEL, Coordinator, JoinNodes, JoinOutline, Watched};
 use crate::exec::{NodeId, ROOT, Trace};
-use crate::join::{self, CANCEL, Coordinator, JoinNodes, JoinOutline, Watched};
+use crate::formula::Formulas;
+use crate::operators::hash_join;
 use crate::prelude::*;
 use crate::profile::{Multiplied, Operator, Profile, Role};
 use crate::text::{counted, excerpt, grouped, joined};
@@ -17,6 +20,12 @@ const NESTED_LOOP: &str = "The marked join is a nested loop that scans its inner
 const LOWER_BOUNDS: &str = "Its counts are only what it had reached by then.";
 const UNIQUE_KEYS: &str =
     "A profile does not say whether a row matched twice, so joinRequireUniqueKeys was not applied.";
+
+/// The guard's settings, and the user's rule for it.
+struct Settings {
+    join: join::Settings,
+    formulas: Formulas,
+}
 
 /// A profile's operators as the nodes of a plan.
 struct Tree<'a> {
@@ -122,14 +131,19 @@ impl<'a> Tree<'a> {
             Some(table) => format!("{} with {table}", operator.kind),
             None => operator.kind.clone(),
         };
-        self.nodes[join].stage = Stage::Join(self.joins.len());
-        self.joins.push(JoinOutline { table: excerpt(&table), node: join, kind: join::Kind::Inner, keys: Vec::new() });
+        self.nodes[join].stage = Stage::Of(DecisionId::Join);
+        self.joins.push(JoinOutline {
+            table: excerpt(&table),
+            node: join,
+            kind: hash_join::Kind::Inner,
+            keys: Vec::new(),
+        });
     }
 }
 
 impl Run {
     pub(super) fn judge(&mut self, profile: &Profile) -> Result<()> {
-        let settings = Settings::of(&self.scenario, &self.wanted)?;
+        let settings = Settings { join: join::Settings::read(&self.scenario), formulas: rules::bind(&self.scenario)? };
         if let Some(rule) = self.scenario.rules.get(CANCEL.name).filter(|rule| rule.names("max_fan_out")) {
             let error =
                 Error::new(ErrorKind::Unsupported, "", "A profile has no max_fan_out, only each operator's rows.");
@@ -152,7 +166,7 @@ impl Run {
             summary.cancellation.is_none() && multiplied.is_some_and(|found| profile.hides_in_its_scans(found.join));
         self.summary.status = if summary.cancellation.is_some() { Status::Aborted } else { Status::Complete };
         self.summary.returned.clone_from(&self.cx.trace.counters.returned);
-        self.summary.join = Some(summary);
+        self.summary.decisions.join = Some(summary);
         let notes = [
             (profile.incomplete, LOWER_BOUNDS),
             (true, FINAL_COUNTS),
@@ -165,7 +179,7 @@ impl Run {
         self.outline.notes.extend(copies.into_iter().chain(tree.note_on_unknown_leaves()));
         let Tree { nodes, joins, .. } = tree;
         self.outline.nodes = nodes;
-        self.outline.join = Some(join::Outline {
+        self.outline.decisions.join = Some(join::Outline {
             settings: settings.join,
             is_chain: false,
             is_profile: true,
@@ -173,6 +187,7 @@ impl Run {
             joins,
             output_bound: None,
             product: 0.0,
+            pairing: None,
         });
         Ok(())
     }

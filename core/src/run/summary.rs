@@ -1,19 +1,20 @@
 //! What a run tells of itself: once it is planned, and once it has finished.
 
-use super::{Settings, Tiny, joins};
+use crate::decisions::{DecisionId, Outlines, Summaries};
 use crate::exec::NodeId;
-use crate::plan::{Kind, Node, Plan};
+use crate::operators::{limit, scan};
+use crate::planner::{Kind, Node, Plan};
 use crate::prelude::*;
 use crate::query::SpanId;
 use crate::table::{Table, Type};
-use crate::{distinct, join, limit, over, scan, stats};
 
 /// Whether the rows are the query's answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Status {
+    /// They are.
     #[default]
     Complete,
     /// An early exit returned fewer rows than the true answer has.
@@ -25,7 +26,9 @@ pub enum Status {
 /// What is known once the query is planned.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
+    /// The scenario's.
     pub tables: Vec<TableOutline>,
+    /// The names of the result's columns.
     pub columns: Vec<String>,
     /// The docs of the driving table, where the position axis ends.
     pub docs: u64,
@@ -35,12 +38,8 @@ pub struct Outline {
     pub is_reordered: bool,
     /// Whether the query reads a described table, so that every count is modelled.
     pub is_modelled: bool,
-    pub distinct: Option<distinct::Outline>,
-    pub join: Option<join::Outline>,
-    pub over: Option<over::Outline>,
-    pub order: Option<stats::Order>,
-    /// Empty until a traced run has ended.
-    pub tiny: Tiny,
+    /// What each decision has to say beforehand.
+    pub decisions: Outlines,
     /// What the user should know about how the scenario was taken.
     pub notes: Vec<String>,
 }
@@ -50,13 +49,19 @@ pub struct Outline {
 pub struct NodeOutline {
     /// As the report has it.
     pub kind: String,
+    /// Its name on a page.
     pub title: String,
     /// The SQL of what it computes or tests, and where that is written.
     pub details: Vec<String>,
+    /// The pieces of the query that it comes from.
     pub parts: Vec<SpanId>,
+    /// A join's probe side is first.
     pub inputs: Vec<NodeId>,
+    /// The rows that the planner expected of it.
     pub estimate: Option<u64>,
+    /// Whether it needs all its input before it returns a row.
     pub blocks: bool,
+    /// What there is to draw of it.
     pub stage: Stage,
 }
 
@@ -65,31 +70,37 @@ pub struct NodeOutline {
 pub enum Stage {
     /// Only its rows in and out.
     Plain,
+    /// A scan's segments and zone maps.
     Scan(Box<scan::Outline>),
-    /// With its place among the guard's joins.
-    Join(usize),
-    /// The DISTINCT and the window that the outline describes.
-    Distinct,
-    Window,
+    /// A decision's page draws it.
+    Of(DecisionId),
     /// A GROUP BY that has keys.
     Group,
     /// A sort that keeps so many rows.
     Top(u64),
+    /// A LIMIT and what it stops.
     Limit(limit::Spec),
 }
 
+/// One of a scenario's tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableOutline {
+    /// As the scenario has it.
     pub name: String,
+    /// In all segments.
     pub rows: u64,
+    /// How many it is stored in.
     pub segments: u32,
+    /// Each with its name and type.
     pub columns: Vec<(String, Type)>,
 }
 
 /// The counters of a finished run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
+    /// Whether the rows are the query's answer.
     pub status: Status,
+    /// The rows of the result, listed or not.
     pub row_count: u64,
     /// How many rows a short result lacks.
     pub missing: u64,
@@ -99,32 +110,29 @@ pub struct Summary {
     pub returned: Vec<u64>,
     /// In the order in which their tables are written.
     pub scans: Vec<scan::Summary>,
-    pub distinct: Option<distinct::Summary>,
-    pub join: Option<join::Summary>,
-    pub over: Option<over::Summary>,
-    pub stats: Option<stats::Summary>,
-    pub order: Option<stats::Order>,
+    /// What each decision came to.
+    pub decisions: Summaries,
+    /// Only if the scenario has a profile in place of a query.
     pub profile: Option<ProfileSummary>,
 }
 
 /// What a profile shows besides the guard's counts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ProfileSummary {
+    /// Whether the query failed or was cut short.
     pub is_incomplete: bool,
     /// The join that multiplied the rows, by its place among the joins, and the rows of its larger input.
     pub multiplied: Option<(usize, u64)>,
 }
 
 impl Outline {
-    /// Of several DISTINCTs or windows, it describes the outermost. Scans are described only `in_detail`.
-    pub(super) fn add_plan(&mut self, plan: &Plan, settings: &Settings, in_detail: bool) {
+    /// Scans are described only `in_detail`.
+    pub(super) fn add_plan(&mut self, plan: &Plan, in_detail: bool) {
         self.columns.clone_from(&plan.names);
         self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.docs());
-        self.join = joins::outline(&plan.root, settings.join.clone());
-        self.order.clone_from(&plan.order);
         self.is_reordered = plan.is_reordered;
         for node in plan.root.all() {
-            let stage = self.add_stage(node, settings, in_detail);
+            let stage = Self::stage_of(node, in_detail);
             self.nodes.push(NodeOutline {
                 kind: node.kind.name().into(),
                 title: node.title.clone(),
@@ -138,29 +146,9 @@ impl Outline {
         }
     }
 
-    fn add_stage(&mut self, node: &Node, settings: &Settings, in_detail: bool) -> Stage {
+    fn stage_of(node: &Node, in_detail: bool) -> Stage {
         match &node.kind {
             Kind::Scan(spec) if in_detail => Stage::Scan(Box::new(spec.outline(node.servers))),
-            Kind::Join(_) => {
-                let mut joins = self.join.iter().flat_map(|outline| &outline.joins);
-                joins.position(|join| join.node == node.id).map_or(Stage::Plain, Stage::Join)
-            }
-            Kind::Window(spec) if self.over.is_none() => {
-                self.over = Some(settings.window.outline(spec));
-                Stage::Window
-            }
-            Kind::Distinct(spec) if self.distinct.is_none() => {
-                // Above any other source, the size of the input is not known until the run has ended.
-                let scan = if let Kind::Scan(scan) = &node.inputs[0].source().kind { Some(scan) } else { None };
-                self.distinct = Some(distinct::Outline {
-                    config: distinct::Config::new(&settings.distinct, spec.clauses),
-                    servers: node.inputs[0].servers as u32,
-                    segments: scan.map_or(0, |scan| scan.table.segments() as u32),
-                    docs: scan.map_or(0, |scan| scan.table.docs()),
-                    skipped: scan.map(|scan| scan.skipped_segments()).unwrap_or_default(),
-                });
-                Stage::Distinct
-            }
             Kind::Group(spec) if !spec.keys.slots.is_empty() => Stage::Group,
             Kind::Sort(spec) => spec.top.map_or(Stage::Plain, Stage::Top),
             Kind::Limit(spec) => Stage::Limit(*spec),

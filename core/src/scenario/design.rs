@@ -8,10 +8,12 @@ use crate::prelude::*;
 use crate::table::Value;
 use crate::text::excerpt;
 
+/// Other options and rules for the same input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Design {
+    /// What the comparison calls it.
     pub name: String,
     /// They beat the scenario's options and its SQL's `SET`s. null removes one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]

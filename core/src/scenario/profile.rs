@@ -6,15 +6,19 @@ use crate::profile::{Operator, Profile, System};
 
 /// Exactly one of `file`, `text` and `system` with `plan` is given. The importer turns the first two into the last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct ProfileSource {
+    /// The path of a file that holds its text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
+    /// As the system printed it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// The system that ran the query.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub system: Option<System>,
+    /// The root operator, once the text has been read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<Operator>,
     /// Whether the system rounded its counts.
@@ -32,6 +36,7 @@ pub struct ProfileSource {
 }
 
 impl ProfileSource {
+    /// Checks it, and refuses one whose text has not been read.
     pub fn read(&self) -> Result<Profile> {
         let refuse = |message| Err(Error::new(ErrorKind::Syntax, "profile", message));
         match (&self.file, &self.text, self.system, &self.plan) {
@@ -58,6 +63,7 @@ impl ProfileSource {
         Self { fingerprint: Some(json::fingerprint(&counts)), ..Self::default() }
     }
 
+    /// Whether a link has left its plan out.
     pub fn is_withheld(&self) -> bool {
         self.plan.is_none() && self.fingerprint.is_some()
     }

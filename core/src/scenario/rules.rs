@@ -2,23 +2,19 @@
 
 use alloc::collections::BTreeMap;
 
-use super::{Scenario, settings};
-use crate::distinct::Mode;
+use super::Scenario;
+use crate::decisions::{DecisionId, questions};
 use crate::formula::{Question, Rule};
-use crate::join::Counting;
 use crate::prelude::*;
 use crate::text::{excerpt, joined, suggestion};
-use crate::{distinct, join, over};
-
-/// Every decision that a rule may take over.
-pub static QUESTIONS: [&Question; 4] = [&distinct::EXIT, &distinct::FLUSH, &join::CANCEL, &over::TIMER];
 
 /// Rules by name. null removes one.
 pub type RuleChanges = BTreeMap<String, Option<Rule>>;
 
+/// The question of this name, or an error that lists them.
 pub fn question(name: &str) -> Result<&'static Question> {
-    QUESTIONS.into_iter().find(|question| question.name == name).ok_or_else(|| {
-        let names = || QUESTIONS.iter().map(|question| question.name);
+    questions().find(|question| question.name == name).ok_or_else(|| {
+        let names = || questions().map(|question| question.name);
         let near = suggestion(name, names());
         let message = format!("There is no rule {}.{near} The rules are {}.", excerpt(name), joined(names(), ", "));
         Error::new(ErrorKind::Name, &format!("rules.{name}"), message)
@@ -26,36 +22,17 @@ pub fn question(name: &str) -> Result<&'static Question> {
 }
 
 impl Scenario {
-    /// The built-in rule that its options choose, written out. A rule cannot test each join alone, so `perJoin` gets the sum.
-    #[doc(hidden)]
+    /// The built-in rule that its options choose, written as Cutoff prints it.
     pub fn built_in_rule(&self, question: &Question) -> &'static str {
-        if *question == distinct::FLUSH {
-            "accumulated >= threshold"
-        } else if *question == distinct::EXIT {
-            let without_rules = Self { query: self.query.clone(), ..self.settings_alone() };
-            match without_rules.distinct_config().map(|config| config.mode) {
-                Some(Mode::Estimated) => "lower_bound >= target",
-                Some(Mode::RowCounter) => "rows_emitted >= target",
-                Some(Mode::FullScan) => "FALSE",
-                _ => "tracked >= target",
-            }
-        } else if *question == join::CANCEL {
-            match self.join_settings().guard.counting {
-                Counting::Largest => "ratio > 0 AND largest_join > GREATEST(ratio * original, min_rows)",
-                _ => "ratio > 0 AND joined > GREATEST(ratio * original, min_rows)",
-            }
-        } else if settings::OVER_VERSION.value(self) == 1 {
-            "CASE WHEN watermark < 0 THEN 0 ELSE watermark + 1 END"
-        } else {
-            "rowtime"
-        }
+        let mut rulebooks = DecisionId::with_rules().filter_map(DecisionId::rulebook);
+        rulebooks.find(|rules| rules.questions.contains(&question)).map_or("", |rules| (rules.built_in)(self, question))
     }
 
     /// Its options, and nothing else.
     pub(crate) fn settings_alone(&self) -> Self {
         Self { options: self.options.clone(), cluster_properties: self.cluster_properties.clone(), ..Self::default() }
     }
-    #[doc(hidden)]
+    /// Sets some rules and removes others.
     pub fn change_rules(&mut self, changes: &RuleChanges) -> Result<()> {
         for (name, rule) in changes {
             question(name)?;

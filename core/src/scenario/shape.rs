@@ -3,6 +3,7 @@
 use crate::aggregate::is_aggregate;
 use crate::query::{Expr, Join, Piece, Query};
 
+/// Questions about a query's syntax tree.
 pub trait Shape {
     /// Whether its select list has an aggregate that runs over no window.
     fn aggregates(&self) -> bool;
@@ -19,6 +20,7 @@ pub trait Shape {
     /// A subquery counts as a join, which it may well become.
     fn has_join(&self) -> bool;
 
+    /// Whether any call in it has an OVER.
     fn has_window(&self) -> bool;
 }
 

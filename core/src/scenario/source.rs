@@ -15,24 +15,31 @@ const CACHE_TABLES: usize = 64;
 /// Exactly one of `columns` with `segments`, `sample`, `generate`, `file` and `described` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub struct TableSource {
+    /// The columns of an inline table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<Vec<ColumnSpec>>,
+    /// Its rows, by segment.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
     pub segments: Option<Vec<Vec<Vec<Value>>>>,
+    /// The name of a table that ships with the playground.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sample: Option<String>,
+    /// The parameters of a generator.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
     pub generate: Option<Generator>,
+    /// The files that hold it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<Paths>,
+    /// Its counts, in place of rows.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
     pub described: Option<Described>,
+    /// How its files are to be read.
     #[serde(skip_serializing_if = "is_default")]
     pub read: Reading,
     /// A hash of the files' contents. Other contents are refused.
@@ -44,6 +51,7 @@ pub struct TableSource {
 }
 
 impl TableSource {
+    /// What the importer must read for it, if it has files.
     pub fn file_request(&self) -> Option<FileRequest> {
         let paths = self.file.as_ref()?.list().to_vec();
         Some(FileRequest { paths, read: self.read.clone(), fingerprint: self.fingerprint.clone() })
@@ -54,6 +62,7 @@ impl TableSource {
         Self { segments: None, fingerprint: Some(json::fingerprint(self)), ..self.clone() }
     }
 
+    /// Whether a link has left its rows out.
     pub fn is_withheld(&self) -> bool {
         self.columns.is_some() && self.segments.is_none() && self.fingerprint.is_some()
     }
@@ -81,8 +90,11 @@ impl TableSource {
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Need {
+    /// Its name in the scenario.
     pub table: String,
+    /// What it is to be supplied under.
     pub key: String,
+    /// Whether it is made of files, and is not a sample.
     pub is_file: bool,
 }
 
@@ -92,10 +104,11 @@ pub struct TableCache {
     tables: Vec<(String, Rc<Table>)>,
     /// Samples and files, by key.
     supplied: Vec<(String, Table)>,
-    pub(crate) metadata: crate::stats::ParsedSegments,
+    pub(crate) metadata: crate::decisions::statistics::ParsedSegments,
 }
 
 impl TableCache {
+    /// The tables that the caller must supply before a scenario can run.
     pub fn needs(&self, scenario: &Scenario) -> Vec<Need> {
         let need = |(table, source): (&String, &TableSource)| {
             let key = source.key().filter(|key| self.supplied(key).is_none())?;
@@ -104,6 +117,7 @@ impl TableCache {
         scenario.tables.iter().filter_map(need).collect()
     }
 
+    /// Gives it a table that it needed.
     pub fn supply(&mut self, key: &str, table: Table) {
         if self.supplied(key).is_none() {
             self.supplied.push((key.to_owned(), table));

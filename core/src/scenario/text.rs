@@ -1,7 +1,7 @@
 //! The SQL and the profiles in a scenario, which must be parsed before it runs.
 //!
-//! In a browser the parser and the importer are downloads of their own. So the host asks for the [`Scenario::texts`], has
-//! each parsed, and gives the results to [`Scenario::resolve`]. With the feature `sql`, [`Scenario::parsed`] does both.
+//! In a browser the parser and the importer are downloads of their own. So the host asks for the [`HasTexts::texts`], has
+//! each parsed, and gives the results to [`HasTexts::resolve`]. With the feature `sql`, [`Scenario::parsed`] does both.
 
 use alloc::collections::BTreeMap;
 
@@ -13,12 +13,15 @@ use crate::query::{Expr, Statements, Text, WithSpans};
 use crate::table::{Value, parse_integer};
 
 /// Is told of a text. If it returns the JSON that the importer made of it, that takes the text's place.
-type Visit<'v> = &'v mut dyn FnMut(Text) -> Option<String>;
+pub type VisitText<'v> = &'v mut dyn FnMut(Text) -> Option<String>;
 
-impl Scenario {
-    /// Each [`Text`] as JSON, those of its lesson and its run A too.
-    #[doc(hidden)]
-    pub fn texts(&mut self) -> Vec<String> {
+/// A scenario, or a document that holds some.
+pub trait HasTexts {
+    /// Visits each text that has yet to be parsed.
+    fn visit_texts(&mut self, visit: VisitText) -> Result<()>;
+
+    /// Each of those as JSON.
+    fn texts(&mut self) -> Vec<String> {
         let mut texts = Vec::new();
         let mut collect = |text| {
             texts.push(json::print(&text));
@@ -30,28 +33,18 @@ impl Scenario {
     }
 
     /// Replaces the texts by what the importer made of them, in the same order.
-    #[doc(hidden)]
-    pub fn resolve(&mut self, parsed: Vec<String>) -> Result<()> {
+    fn resolve(&mut self, parsed: Vec<String>) -> Result<()> {
         let mut parsed = parsed.into_iter();
         self.visit_texts(&mut |_| parsed.next())
     }
+}
 
-    /// The same scenario with its SQL parsed.
-    #[cfg(feature = "sql")]
-    #[doc(hidden)]
-    pub fn parsed(&self) -> Result<Self> {
-        let mut scenario = self.clone();
-        let parse = |text: &String| cutoff_sql::parse_text(&json::parse(text, "sql")?);
-        let parsed = scenario.texts().iter().map(parse).collect::<Result<_>>()?;
-        scenario.resolve(parsed).map(|()| scenario)
-    }
-
-    fn visit_texts(&mut self, visit: Visit) -> Result<()> {
+impl HasTexts for Scenario {
+    fn visit_texts(&mut self, visit: VisitText) -> Result<()> {
         if let Some(statements) = visit_sql(self.sql.as_ref(), visit)? {
             self.apply(statements)?;
         }
-        let mut rules = self.rules.iter_mut().chain(&mut self.view.resting_rules);
-        rules.try_for_each(|(name, rule)| visit_rule(name, rule, visit))?;
+        self.rules.iter_mut().try_for_each(|(name, rule)| rule.visit_text(name, visit))?;
         self.designs.iter_mut().try_for_each(|design| visit_changes(&mut design.rules, visit))?;
         self.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
         for marked in &mut self.workload {
@@ -62,22 +55,21 @@ impl Scenario {
             }
             marked.profile.iter_mut().try_for_each(|profile| visit_profile(profile, &self.data, visit))?;
         }
-        self.view.pin.iter_mut().try_for_each(|pin| pin.visit_texts(visit))?;
-        let Some(lesson) = &mut self.lesson else { return Ok(()) };
-        lesson.start.iter_mut().try_for_each(|start| start.visit_texts(visit))?;
-        for step in &mut lesson.steps {
-            if let Some(statements) = visit_sql(step.sql.as_ref(), visit)? {
-                step.set.extend(statements.options());
-                step.sql = None;
-                step.query = Some(statements.query);
-            }
-            visit_changes(&mut step.rules, visit)?;
-        }
         Ok(())
+    }
+}
+
+impl Scenario {
+    /// The same scenario with its SQL parsed.
+    #[cfg(feature = "sql")]
+    pub fn parsed(&self) -> Result<Self> {
+        let mut scenario = self.clone();
+        let parse = |text: &String| cutoff_sql::parse_text(&json::parse(text, "sql")?);
+        let parsed = scenario.texts().iter().map(parse).collect::<Result<_>>()?;
+        scenario.resolve(parsed).map(|()| scenario)
     }
 
     /// Replaces `sql` by what it says. A `SET` beats `options`.
-    #[doc(hidden)]
     pub fn apply(&mut self, statements: Statements) -> Result<()> {
         for crate::query::Set { name, value, .. } in &statements.sets {
             if let Some(name) = settings::unmodelled(name) {
@@ -95,23 +87,27 @@ impl Scenario {
     }
 }
 
-fn visit_sql(sql: Option<&String>, visit: Visit) -> Result<Option<Statements>> {
+/// What the visitor makes of some SQL, if there is any.
+pub fn visit_sql(sql: Option<&String>, visit: VisitText) -> Result<Option<Statements>> {
     let parsed = sql.and_then(|sql| visit(Text::Statements(sql.clone())));
     parsed.map(|parsed| json::parse(&parsed, "sql")).transpose()
 }
 
-fn visit_rule(name: &str, rule: &mut Rule, visit: Visit) -> Result<()> {
-    if let Rule::Text(sql) = rule
-        && let Some(parsed) = visit(Text::Rule { name: name.into(), sql: sql.clone() })
-    {
-        let expr: Option<WithSpans<Expr>> = json::parse(&parsed, "rule")?;
-        let is_empty = || Error::new(ErrorKind::Syntax, "", "It has no expression.").in_rule(name, sql);
-        *rule = Rule::Typed { expr: expr.ok_or_else(is_empty)?.into_tree(), sql: core::mem::take(sql) };
+impl Rule {
+    /// Takes what the visitor makes of its text, if it has yet to be parsed.
+    pub fn visit_text(&mut self, name: &str, visit: VisitText) -> Result<()> {
+        if let Self::Text(sql) = self
+            && let Some(parsed) = visit(Text::Rule { name: name.into(), sql: sql.clone() })
+        {
+            let expr: Option<WithSpans<Expr>> = json::parse(&parsed, "rule")?;
+            let is_empty = || Error::new(ErrorKind::Syntax, "", "It has no expression.").in_rule(name, sql);
+            *self = Self::Typed { expr: expr.ok_or_else(is_empty)?.into_tree(), sql: core::mem::take(sql) };
+        }
+        Ok(())
     }
-    Ok(())
 }
 
-fn visit_profile(profile: &mut ProfileSource, data: &BTreeMap<String, String>, visit: Visit) -> Result<()> {
+fn visit_profile(profile: &mut ProfileSource, data: &BTreeMap<String, String>, visit: VisitText) -> Result<()> {
     let text = match (&profile.file, &profile.text, &profile.plan) {
         (Some(path), None, None) => Text::ProfileFile { path: path.clone(), base64: data.get(path).cloned() },
         (None, Some(text), None) => Text::Profile(text.clone()),
@@ -123,8 +119,9 @@ fn visit_profile(profile: &mut ProfileSource, data: &BTreeMap<String, String>, v
     Ok(())
 }
 
-fn visit_changes(changes: &mut RuleChanges, visit: Visit) -> Result<()> {
-    changes.iter_mut().try_for_each(|(name, rule)| rule.as_mut().map_or(Ok(()), |rule| visit_rule(name, rule, visit)))
+/// Visits the text of each rule that some changes bring.
+pub fn visit_changes(changes: &mut RuleChanges, visit: VisitText) -> Result<()> {
+    changes.iter_mut().try_for_each(|(name, rule)| rule.as_mut().map_or(Ok(()), |rule| rule.visit_text(name, visit)))
 }
 
 /// The text of a `SET` as a number or a flag, if it is one.

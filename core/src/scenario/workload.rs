@@ -9,29 +9,37 @@ use crate::query::Query;
 use crate::table::Value;
 use crate::text::excerpt;
 
+/// What a person says of a query.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Label {
+    /// It must pass.
     #[default]
     Sane,
+    /// It must be cancelled.
     Runaway,
 }
 
 /// Exactly one of `sql`, `query` and `profile` is given. A query reads the scenario's tables.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Marked {
+    /// What the list calls it.
     pub name: String,
     /// Whether the name is made of a file's. A link carries such a name only if the person asks.
     #[serde(rename = "namedAfterFile", default, skip_serializing_if = "crate::json::is_default")]
     pub is_named_after_file: bool,
+    /// Whether it must pass.
     pub label: Label,
+    /// Any `SET`s and one query. Parsing it gives `query`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sql: Option<String>,
+    /// The query's syntax tree.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub query: Option<Query>,
+    /// In place of a query, the profile of one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub profile: Option<ProfileSource>,
     /// Those that its SQL `SET`s. They hold for this query alone.

@@ -1,7 +1,7 @@
 //! Helpers shared by the integration tests. Not every test file uses all of them.
 #![allow(dead_code)]
 
-use cutoff_core::run::{Run, Wanted};
+use cutoff_core::run::{Run, RunOptions};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::{Error, Report, Scenario};
 use proptest::test_runner::{Config, RngSeed};
@@ -27,7 +27,7 @@ pub fn run(json: Value) -> Report {
 }
 
 pub fn traced(json: Value) -> Run {
-    let wanted = Wanted { trace: true, rows: 0..u64::MAX, ..Wanted::COUNTERS };
+    let wanted = RunOptions { trace: true, rows: 0..u64::MAX, ..RunOptions::COUNTERS };
     Run::new(&scenario(json), &mut TableCache::default(), wanted).unwrap().complete().unwrap()
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use cutoff_core::distinct::DEFAULT_ESTIMATOR;
+use cutoff_core::decisions::distinct::DEFAULT_ESTIMATOR;
 use cutoff_core::formula::Rules;
-use cutoff_core::job::{self, Job, Reply};
-use cutoff_core::scenario::{Need, TableCache};
+use cutoff_core::scenario::{HasTexts, Need, TableCache};
 use cutoff_core::table::Table;
 use cutoff_core::{Error, ErrorKind, Report, Scenario};
+use cutoff_lab::Document;
+use cutoff_lab::job::{self, Job, Reply};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -51,10 +52,8 @@ impl Engine {
 
     /// Reads a scenario and says what the caller must supply before it can run.
     pub fn open(&mut self, id: u32, scenario: &str) -> Result<Ts<Needs>, JsValue> {
-        let mut scenario = Scenario::from_json(scenario).map_err(thrown)?;
+        let mut scenario = Document::from_json(scenario).map_err(thrown)?.scenario;
         self.cache.keep_for(self.opened.values().map(|opened| &opened.scenario).chain([&scenario]));
-        scenario.view = Default::default();
-        scenario.lesson = None;
         let texts = scenario.texts();
         let data = Vec::from_iter(std::mem::take(&mut scenario.data));
         let needs = Needs { texts, tables: self.cache.needs(&scenario), data };

@@ -1,7 +1,7 @@
 //! The page's side of the worker pool in `www/js/pool.js`.
 
-use cutoff_core::job::{self, Reply, Task};
 use cutoff_core::{Error, Scenario};
+use cutoff_lab::job::{self, Reply, Task};
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use cutoff_core::job::{self, Reply, Task};
-use cutoff_core::scenario::homework::AnswerFile;
 use cutoff_core::text::{csv_file, csv_text, excerpt, joined};
 use cutoff_core::{Error, ErrorKind, Scenario};
+use cutoff_lab::homework::AnswerFile;
+use cutoff_lab::job::{self, Reply, Task};
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
@@ -43,7 +43,7 @@ impl Headless {
         let mut own = Self { state: State::new(true), runner };
         own.state.embed(attributes.to_rust().map_err(JsError::from)?).map_err(thrown)?;
         let mut document = draft.resolved(parsed)?;
-        document.data.clear();
+        document.scenario.data.clear();
         own.state.open(&document, crate::state::Arrival::Link).map_err(thrown)?;
         if let Status::Running(run) = own.state.lab().status {
             let scenario = &own.state.lab().scenario;

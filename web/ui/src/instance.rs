@@ -1,8 +1,10 @@
 //! What JavaScript may ask of a mounted playground. `www/js/lab.js` is the other side.
 
-use cutoff_core::Scenario;
 use cutoff_core::query::Name;
-use cutoff_core::scenario::{FileRequest, PageName, TableSource};
+use cutoff_core::scenario::HasTexts;
+use cutoff_core::scenario::{FileRequest, TableSource};
+use cutoff_lab::Document;
+use cutoff_lab::PageName;
 use serde::{Deserialize, Serialize};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -15,13 +17,13 @@ use crate::{controls, format, pages};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
 #[wasm_bindgen]
-pub struct Draft(Scenario);
+pub struct Draft(Document);
 
 #[wasm_bindgen]
 impl Draft {
     #[wasm_bindgen(constructor)]
     pub fn new(text: &str) -> Result<Self, JsValue> {
-        Scenario::from_json(text).map(Self).map_err(thrown)
+        Document::from_json(text).map(Self).map_err(thrown)
     }
 
     pub fn sql(&mut self) -> Vec<String> {
@@ -31,7 +33,7 @@ impl Draft {
 
 impl Draft {
     /// `parsed` is what the importer made of each of its SQL texts.
-    pub fn resolved(mut self, parsed: Vec<String>) -> Result<Scenario, JsValue> {
+    pub fn resolved(mut self, parsed: Vec<String>) -> Result<Document, JsValue> {
         self.0.resolve(parsed).map_err(thrown)?;
         Ok(self.0)
     }
@@ -67,7 +69,7 @@ pub struct About {
     cursor: usize,
     /// Where the cursor is at each step that an embed's attributes can name.
     steps: Vec<usize>,
-    /// Whether the run has a mechanism that a compact figure draws.
+    /// Whether the run has a decision that a compact figure draws.
     has_figure: bool,
     /// Whether the page has changed since the run on screen, and no new run is coming.
     is_outdated: bool,
@@ -115,13 +117,15 @@ impl Instance {
     pub fn open(&self, draft: Draft, parsed: Vec<String>, arrival: Ts<Arrival>) -> Result<(), JsValue> {
         let arrival = arrival.to_rust().map_err(JsError::from)?;
         let mut document = draft.resolved(parsed)?;
-        std::mem::take(&mut document.data).iter().try_for_each(|(path, base64)| self.host.keep(path, base64))?;
+        std::mem::take(&mut document.scenario.data)
+            .iter()
+            .try_for_each(|(path, base64)| self.host.keep(path, base64))?;
         self.dispatcher.change(|state| state.open(&document, arrival)).map_err(thrown)
     }
 
     #[wasm_bindgen(js_name = supplyRows)]
     pub fn supply_rows(&self, draft: Draft) -> Result<bool, JsValue> {
-        self.dispatcher.change(|state| state.supply_rows(&draft.0)).map_err(thrown)
+        self.dispatcher.change(|state| state.supply_rows(&draft.0.scenario)).map_err(thrown)
     }
 
     pub fn bring(&self, brought: Ts<Brought>) -> Result<(), JsValue> {
@@ -199,7 +203,7 @@ impl Instance {
             document.view.moment = None;
             document.view.step = step;
         }
-        document.data = data.to_rust()?.0;
+        document.scenario.data = data.to_rust()?.0;
         Ok(document.to_json())
     }
 
@@ -207,7 +211,7 @@ impl Instance {
     #[wasm_bindgen(js_name = lessonStart)]
     pub fn lesson_start(&self, with_rows: bool, data: Ts<Data>) -> Result<String, JsError> {
         let mut start = self.dispatcher.state().lesson_start(with_rows).ok_or(JsError::new("No lesson is open."))?;
-        start.data = data.to_rust()?.0;
+        start.scenario.data = data.to_rust()?.0;
         Ok(start.to_json())
     }
 

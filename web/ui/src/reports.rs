@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use cutoff_core::scenario::lesson::claim;
+use cutoff_lab::lesson::claim;
 use wasm_bindgen::JsValue;
 
 use crate::format::readable;

@@ -4,9 +4,9 @@ use std::io::Read;
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::job::{Job, Task};
 use cutoff_core::scenario::TableCache;
 use cutoff_core::table::Table;
+use cutoff_lab::job::{Job, Task};
 
 use crate::engine::Answer;
 use crate::pages;

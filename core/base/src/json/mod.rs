@@ -85,3 +85,21 @@ pub fn optional_pair<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
+
+/// JSON that is kept as it was written, for another crate to read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Verbatim(Box<serde_json::value::RawValue>);
+
+impl Verbatim {
+    /// The JSON of a value.
+    pub fn of(value: &impl Serialize) -> Option<Self> {
+        serde_json::value::to_raw_value(value).ok().map(Self)
+    }
+}
+
+impl PartialEq for Verbatim {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}

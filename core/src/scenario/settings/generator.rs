@@ -39,6 +39,7 @@ macro_rules! parameter {
     };
 }
 
+/// The parameters of the generator of values.
 pub static VALUES: &[&Setting] = &[
     &parameter!(Values.rows, "values.rows", "Rows", "Rows in the table.", 0, ROWS, (100, 2_000_000)),
     &parameter!(Values.segments, "values.segments", "Segments", "Segments of equal size.", 1, 10_000, (1, 10_000)),
@@ -64,6 +65,7 @@ pub static VALUES: &[&Setting] = &[
     &parameter!(Values.nulls, "values.nulls", "Nulls, %", "Rows whose id and name are null.", 0, 100, (0, 100)),
 ];
 
+/// Those of the generator of join keys.
 pub static KEYS: &[&Setting] = &[
     &CHAIN,
     &parameter!(Keys.fan_out, "keys.fanOut", "Fan-out", "Build rows for each key, on average.", 0, ROWS, (1, 1_000)),
@@ -80,6 +82,7 @@ pub static KEYS: &[&Setting] = &[
     &parameter!(Keys.keys, "keys.keys", "Keys", "Distinct keys.", 1, ROWS, (1, 10_000)),
 ];
 
+/// Those of the generator of streams.
 pub static STREAM: &[&Setting] = &[
     &parameter!(
         Stream.keys,

@@ -1,29 +1,18 @@
-//! Every setting: the mechanisms' options, and the fields of a scenario that a control can move.
+//! Every setting: those that the decisions declare, and those of any scenario.
 
-mod described;
 mod generator;
-mod options;
-mod over;
-mod risk;
-mod stats;
 mod unmodelled;
 
-pub use described::*;
 pub use generator::*;
-pub use options::*;
-pub use over::*;
-pub use risk::*;
-pub use stats::*;
 pub use unmodelled::{MULTISTAGE, notes, unmodelled};
 
-use super::setting::Place;
-use super::{Domain, Scenario, Setting, TableSource};
+use super::{Domain, OPTION, Place, Scenario, Setting, TableSource};
+use crate::decisions::DecisionId;
+pub use crate::decisions::settings::*;
 use crate::prelude::*;
 use crate::text::{excerpt, nearest};
 
-/// What a declaration need not repeat.
-const OPTION: Setting = Setting::of(crate::setting::OPTION);
-
+/// The outermost query's LIMIT.
 pub static LIMIT: Setting = Setting {
     name: "LIMIT",
     label: "LIMIT",
@@ -41,6 +30,7 @@ pub static LIMIT: Setting = Setting {
     ..OPTION
 };
 
+/// The simulated servers.
 pub static SERVERS: Setting = Setting {
     name: "servers",
     label: "Servers",
@@ -56,6 +46,7 @@ pub static SERVERS: Setting = Setting {
     ..OPTION
 };
 
+/// The seed of generators and trials.
 pub static SEED: Setting = Setting {
     name: "seed",
     label: "Seed",
@@ -70,13 +61,11 @@ pub static SEED: Setting = Setting {
     ..OPTION
 };
 
+/// Every setting.
 pub fn all() -> impl Iterator<Item = &'static Setting> {
-    [&LIMIT, &SERVERS, &SEED].into_iter().chain(
-        [DISTINCT, JOIN, OVER, STATS, LAYOUT, VALUES, KEYS, STREAM, DESCRIBED, DESCRIBED_STREAM, RISK]
-            .into_iter()
-            .flatten()
-            .copied(),
-    )
+    let abouts = DecisionId::ALL.iter().map(|decision| decision.about());
+    let declared = abouts.flat_map(|about| [about.settings].into_iter().chain(about.other_settings.iter().copied()));
+    [&LIMIT, &SERVERS, &SEED].into_iter().chain(declared.chain([VALUES, KEYS, STREAM]).flatten().copied())
 }
 
 /// The option of this name, in any case.

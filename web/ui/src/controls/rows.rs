@@ -1,6 +1,6 @@
 //! The rows of a finished run, a page at a time.
 
-use cutoff_core::job::{CSV_ROWS, Reply, Task};
+use cutoff_lab::job::{CSV_ROWS, Reply, Task};
 use yew::prelude::*;
 
 use crate::format::{counted, grouped};

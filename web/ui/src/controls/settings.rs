@@ -63,10 +63,10 @@ pub fn generator_fold(cx: &Cx, settings: &[&'static Setting]) -> Option<Html> {
     })
 }
 
-/// A field whose text the page keeps under its label.
-pub fn kept_field(cx: &Cx, label: &'static str, at_first: &str) -> (String, Html) {
-    let text = cx.lab().kept(label).unwrap_or(at_first);
-    (text.to_owned(), text_field(label, text, cx.keeper(label)))
+/// A field whose text the page keeps under `name`.
+pub fn kept_field(cx: &Cx, name: &str, label: &'static str, at_first: &str) -> (String, Html) {
+    let text = cx.lab().kept(name).unwrap_or(at_first);
+    (text.to_owned(), text_field(label, text, cx.keeper(name)))
 }
 
 /// The choice of data, and the query that runs on it.

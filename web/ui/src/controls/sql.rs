@@ -1,7 +1,8 @@
 //! The scenario's SQL: shown as text, or in an editor that stays in step with the controls.
 
 use cutoff_core::query::{Name, Source, Text};
-use cutoff_core::scenario::{PageName, settings};
+use cutoff_core::scenario::settings;
+use cutoff_lab::PageName;
 use yew::prelude::*;
 
 use super::{Editor, placed, use_parser};

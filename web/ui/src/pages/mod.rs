@@ -2,21 +2,30 @@
 
 mod distinct;
 mod join;
-mod over;
 mod query;
-mod stats;
+mod statistics;
+mod windows;
 
 use cutoff_core::Scenario;
 
-use crate::state::{State, topics};
+use cutoff_lab::PageName;
+
+use crate::state::State;
 use crate::view::{Page, Sentence};
 
-/// In the order of [`topics::TOPICS`].
-pub static PAGES: [&Page; 5] = [&distinct::PAGE, &join::PAGE, &over::PAGE, &stats::PAGE, &query::PAGE];
+pub fn named(name: PageName) -> &'static Page {
+    match name {
+        PageName::Distinct => &distinct::PAGE,
+        PageName::Join => &join::PAGE,
+        PageName::Windows => &windows::PAGE,
+        PageName::Statistics => &statistics::PAGE,
+        PageName::Query => &query::PAGE,
+    }
+}
 
 /// The page whose stage and tools suit a scenario.
 pub fn face(state: &State, scenario: &Scenario) -> &'static Page {
-    if scenario.profile.is_some() { &join::profile::PAGE } else { PAGES[topics::index(state.face(scenario).name)] }
+    if scenario.profile.is_some() { &join::profile::PAGE } else { named(state.face(scenario).name) }
 }
 
 /// What the page says at a step of the run on screen.

@@ -36,7 +36,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
         batches,
         host: host.clone(),
         face: pages::face,
-        home: |state| pages::PAGES[state.page],
+        home: |state| pages::named(state.topic().name),
     };
     let Parts { root, story, stages } = use_effects(&cx);
     let (lab, is_site) = (state.lab(), state.embed.is_none());

@@ -1,15 +1,16 @@
 //! The drawing and the caption of a compact figure, which the live one and its still share.
 
-use cutoff_core::scenario::PageName;
+use cutoff_core::decisions::DecisionId;
+use cutoff_lab::PageName;
 
 use crate::pages;
 use crate::state::{PIECES, Piece, Run, State};
 use crate::tools::designs;
 use crate::view::batch::{Answers, Jobs};
-use crate::view::{Page, Ruling, STAGE, Scene};
+use crate::view::{Page, RuleView, STAGE, Scene};
 use crate::widgets::Drawing;
 
-pub fn ruling(state: &State, run: &Run) -> Option<&'static Ruling> {
+pub fn ruling(state: &State, run: &Run) -> Option<&'static RuleView> {
     (pages::face(state, &run.scenario).ruling)(state.lab(), run)
 }
 
@@ -24,13 +25,16 @@ pub fn has_steps(state: &State) -> bool {
     state.pieces().iter().any(|piece| !matches!(piece, Piece::Rule | Piece::Designs))
 }
 
-/// The page of the mechanism that is drawn. Of several in one query, that is the first of these.
+/// The page of the decision that is drawn. Of several in one query, that is the first of these.
 pub fn page_of(state: &State, run: &Run) -> Option<&'static Page> {
     let outline = &run.outline;
-    let has =
-        [outline.distinct.is_some(), outline.join.is_some(), outline.over.is_some(), !run.scenario.catalog.is_empty()];
-    let used = pages::PAGES.into_iter().zip(has).filter(|&(_, is_used)| is_used && run.scenario.profile.is_none());
-    [pages::face(state, &run.scenario)].into_iter().chain(used.map(|(page, _)| page)).find(|page| page.pieces.is_some())
+    // Statistics are drawn from a catalog, whether or not the planner has used them.
+    let is_used = |decision: &&DecisionId| match decision {
+        DecisionId::Statistics => !run.scenario.catalog.is_empty(),
+        _ => outline.decisions.has(**decision) && run.scenario.profile.is_none(),
+    };
+    let used = DecisionId::ALL.iter().filter(is_used).map(|&decision| pages::named(decision.into()));
+    [pages::face(state, &run.scenario)].into_iter().chain(used).find(|page| page.pieces.is_some())
 }
 
 /// The parts from top to bottom, or else why one of them cannot be drawn. `answers` are those to [`jobs`].
@@ -77,7 +81,7 @@ mod tests {
 
     #[test]
     fn every_sample_has_a_figure_whose_height_stands_still() {
-        for topic in &TOPICS[..4] {
+        for topic in TOPICS.iter().filter(|topic| topic.name != PageName::Query) {
             for sample in
                 topic.samples.iter().filter(|it| !["Ten billion", "profile"].iter().any(|slow| it.title.contains(slow)))
             {

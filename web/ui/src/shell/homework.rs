@@ -1,8 +1,8 @@
 //! What a lesson asks of the learner, how the answer turned out, and the score at the end.
 
 use cutoff_core::json;
-use cutoff_core::scenario::homework::{Answer, AnswerFile, Goal};
 use cutoff_core::text::joined;
+use cutoff_lab::homework::{Answer, AnswerFile, Goal};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
@@ -108,7 +108,7 @@ pub fn score(cx: &Cx, course: &Course, marks: &[Marked]) -> Html {
         [only] => (Tone::Warn, format!("Step {only} is not right yet.")),
         several => (Tone::Warn, format!("Steps {} are not right yet.", listed(several))),
     };
-    let (name, field) = kept_field(cx, "Your name", "");
+    let (name, field) = kept_field(cx, "learner", "Your name", "");
     let answers = (0..course.scenarios.len()).filter_map(|step| Some((step + 1, cx.lab().answer(step)?)));
     let (host, file) = (cx.host.clone(), json::print(&AnswerFile::new(&course.lesson.title, &name, answers.collect())));
     let words = [course.lesson.title.as_str(), &name].map(|text| text.split(|sign: char| !sign.is_alphanumeric()));

@@ -1,7 +1,7 @@
 //! A lesson's step, told with the numbers of its own run.
 
-use cutoff_core::job::{Reply, Task};
 use cutoff_core::text::joined;
+use cutoff_lab::job::{Reply, Task};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 

@@ -64,7 +64,7 @@ pub fn title(state: &State) -> String {
 /// The rule as its editor would show it.
 fn rule(drawing: &mut Drawing, state: &State, width: f64) {
     let lab = state.lab();
-    let Some(questions) = lab.shown().and_then(|run| Some(figure::ruling(state, run)?.mechanism.questions())) else {
+    let Some(questions) = lab.shown().and_then(|run| Some(figure::ruling(state, run)?.decision.questions())) else {
         return;
     };
     let question = questions.iter().find(|own| lab.scenario.rules.contains_key(own.name)).unwrap_or(&questions[0]);

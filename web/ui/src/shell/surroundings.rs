@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::lesson::Lesson;
 use crate::controls::{self, Sql};
-use crate::pages::{self, PAGES};
+use crate::pages;
 use crate::state::topics::{TOPICS, Topic};
 use crate::state::{Action, Panel};
 use crate::view::{Cx, Reading, has_control};
@@ -62,7 +62,7 @@ pub fn guide(cx: &Cx) -> Option<Html> {
     if cx.state.course().is_some() {
         return Some(html! { <Lesson ..cx.clone() /> });
     }
-    let page = PAGES[cx.state.page];
+    let page = pages::named(cx.state.topic().name);
     let lesson = cx.ask(format!("open lessons/{}", cutoff_core::json::print(&page.name).trim_matches('"')));
     (cx.state.embed.is_none() && !cx.state.is_workbench()).then(|| html! {
         <section class="card guide accent" aria-label="About this page">

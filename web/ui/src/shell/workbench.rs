@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::job::{Reply, Task};
 use cutoff_core::query::{ColumnRef, Name, Query, TableRef};
 use cutoff_core::run::{TableOutline, Viewing};
 use cutoff_core::scenario::{TableSource, VERSION};
 use cutoff_core::table::Type;
+use cutoff_lab::job::{Reply, Task};
 use yew::prelude::*;
 
 use crate::controls::{self, Sql};

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use cutoff_core::Scenario;
 use cutoff_core::formula::Rules;
 use cutoff_core::scenario::Design;
+use cutoff_lab::Document;
 use serde::Deserialize;
 use tsify::Tsify;
 
@@ -64,13 +65,13 @@ impl Lab {
     }
 
     /// A document's rules become the person's, unless they have one of their own.
-    fn adopt_rules(&mut self, document: &Scenario, arrival: Arrival) {
+    fn adopt_rules(&mut self, document: &Document, arrival: Arrival) {
         if arrival == Arrival::Link {
             for (name, rule) in &document.view.resting_rules {
                 self.own_rule(name, Some(rule.clone()));
             }
         }
-        for (name, rule) in document.view.resting_rules.iter().chain(&document.rules) {
+        for (name, rule) in document.view.resting_rules.iter().chain(&document.scenario.rules) {
             self.own_rules.entry(name.clone()).or_insert_with(|| rule.clone());
         }
     }
@@ -103,7 +104,7 @@ impl State {
     }
 
     /// Stages a document's scenario. Of the person's work, only a part that the document has too gives way to it.
-    pub(super) fn take_in(&mut self, mut scenario: Scenario, document: &Scenario, arrival: Arrival, landing: Landing) {
+    pub(super) fn take_in(&mut self, mut scenario: Scenario, document: &Document, arrival: Arrival, landing: Landing) {
         if arrival == Arrival::Data {
             return self.stage_data(scenario, landing);
         }

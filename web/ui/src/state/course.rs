@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::homework::{Answer, Goal};
-use cutoff_core::scenario::lesson::{Lesson, Moment};
 use cutoff_core::{Error, Scenario, json};
+use cutoff_lab::Document;
+use cutoff_lab::homework::{Answer, Goal};
+use cutoff_lab::lesson::{Lesson, Moment};
 
 use super::{Lab, Landing, Mark, State};
 use crate::format::read_number;
@@ -19,10 +20,10 @@ pub struct Course {
 }
 
 impl Course {
-    pub fn of(holder: &Scenario) -> Result<Option<Self>, Error> {
+    pub fn of(holder: &Document) -> Result<Option<Self>, Error> {
         let Some(mut lesson) = holder.lesson.clone() else { return Ok(None) };
-        let scenarios: Rc<[_]> = lesson.scenarios(holder)?.into_iter().map(Rc::new).collect();
-        lesson.start.get_or_insert_with(|| Box::new(holder.bare()));
+        let scenarios: Rc<[_]> = lesson.scenarios(&holder.scenario)?.into_iter().map(Rc::new).collect();
+        lesson.start.get_or_insert_with(|| Box::new(holder.scenario.bare()));
         let step = (holder.view.lesson_step.unwrap_or(0) as usize).min(scenarios.len() - 1);
         Ok(Some(Self { lesson: Rc::new(lesson), scenarios, step }))
     }
@@ -175,10 +176,10 @@ impl State {
     }
 
     /// The lesson as its teacher handed it out.
-    pub fn lesson_start(&self, with_rows: bool) -> Option<Scenario> {
-        let Scenario { lesson, view, .. } = self.document(with_rows);
+    pub fn lesson_start(&self, with_rows: bool) -> Option<Document> {
+        let Document { lesson, view, .. } = self.document(with_rows);
         let mut lesson = lesson?;
-        let mut start = *lesson.start.take()?;
+        let mut start = Document::from(*lesson.start.take()?);
         start.lesson = Some(lesson);
         start.view.page = view.page;
         Some(start)

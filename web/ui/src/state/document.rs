@@ -2,19 +2,14 @@
 
 use std::rc::Rc;
 
-use cutoff_core::scenario::{PageName, ProfileSource, TableSource, View};
+use cutoff_core::scenario::{ProfileSource, TableSource};
 use cutoff_core::{Error, Scenario};
+use cutoff_lab::Document;
+use cutoff_lab::{PageName, View};
 
 use super::topics::{self, TOPICS};
 use super::{Arrival, Course, Lab, Landing, Mark, Selection, State, Status};
 use super::{CALIBRATE, COMPARE, DESCRIBE_STREAM, DESIGNS, TIMELINE, TOOL};
-
-/// Calls `visit` on a document, and then on the scenarios within it.
-fn each_scenario(document: &mut Scenario, visit: &mut dyn FnMut(&mut Scenario)) {
-    visit(document);
-    let start = document.lesson.as_mut().and_then(|lesson| lesson.start.as_mut());
-    document.view.pin.iter_mut().chain(start).for_each(|inner| visit(inner));
-}
 
 thread_local! {
     /// The inline tables of the samples, which are nobody's secret.
@@ -63,13 +58,13 @@ impl State {
     }
 
     /// Opens a document that has no SQL text left.
-    pub fn open(&mut self, document: &Scenario, arrival: Arrival) -> Result<(), Error> {
+    pub fn open(&mut self, document: &Document, arrival: Arrival) -> Result<(), Error> {
         let mut document = document.clone();
         for (setting, value) in self.embed.iter().flat_map(|embed| &embed.changes) {
-            setting.set(&mut document, *value);
+            setting.set(&mut document.scenario, *value);
         }
-        let (document, view) = (&document, &document.view);
-        let page = topics::index(view.page.unwrap_or_else(|| topics::suiting(&with_stage(document.bare()))));
+        let (document, Document { scenario, view, .. }) = (&document, &document);
+        let page = topics::index(view.page.unwrap_or_else(|| topics::suiting(&with_stage(scenario.bare()))));
         let mark = view.moment.map(Mark::Moment).or(view.step.map(|step| Mark::Step(step as usize)));
         let course = Course::of(document)?;
         self.lab_mut().playing = false;
@@ -93,14 +88,14 @@ impl State {
         if replaces_pin {
             lab.unpin();
         }
-        if !document.workload.is_empty() && !view.designs {
+        if !scenario.workload.is_empty() && !view.designs {
             lab.keep(TOOL, CALIBRATE);
-        } else if document.described_stream.is_some()
+        } else if scenario.described_stream.is_some()
             && (view.page.is_none() || lab.kept(TOOL).is_none())
             && !view.designs
         {
             lab.keep(TOOL, DESCRIBE_STREAM);
-        } else if view.designs || view.page.is_none() && !document.designs.is_empty() {
+        } else if view.designs || view.page.is_none() && !scenario.designs.is_empty() {
             lab.keep(TOOL, DESIGNS);
         }
         if let Some(pin) = pin {
@@ -113,7 +108,7 @@ impl State {
         match lab.course.as_ref().map(|course| course.step).filter(|_| is_new_lesson) {
             Some(step) => self.teach(step),
             None => {
-                let scenario = self.lab().with_solution(with_stage(document.bare()));
+                let scenario = self.lab().with_solution(with_stage(scenario.bare()));
                 self.take_in(scenario, document, arrival, self.opening(mark));
             }
         }
@@ -121,16 +116,16 @@ impl State {
     }
 
     /// With `with_rows`, tables that the user wrote into the scenario keep their rows.
-    pub fn document(&self, with_rows: bool) -> Scenario {
+    pub fn document(&self, with_rows: bool) -> Document {
         let mut document = self.document_of(self.page, with_rows);
-        self.lab().withhold_solution(&mut document);
+        self.lab().withhold_solution(&mut document.scenario);
         document
     }
 
-    pub(super) fn document_of(&self, page: usize, with_rows: bool) -> Scenario {
+    pub(super) fn document_of(&self, page: usize, with_rows: bool) -> Document {
         let lab = &self.labs[page];
         let course = lab.course.as_ref();
-        let mut document = (*lab.scenario).clone();
+        let mut document = Document::from((*lab.scenario).clone());
         let (moment, step) = match if lab.status == Status::Ready { lab.staying() } else { lab.landing } {
             Landing::At(Mark::Moment(moment)) => (Some(moment), None),
             Landing::At(Mark::Step(step)) => (None, Some(step.try_into().unwrap_or(u32::MAX))),
@@ -152,7 +147,7 @@ impl State {
         };
         document.lesson = course.map(|course| (*course.lesson).clone());
         if !with_rows {
-            each_scenario(&mut document, &mut |scenario| {
+            document.scenarios().for_each(|scenario| {
                 withhold_names(scenario);
                 private_profiles(scenario).for_each(|profile| *profile = profile.withheld());
             });
@@ -245,6 +240,6 @@ fn missing_in<'a>(scenario: &'a Scenario, refusal: &Error) -> Option<&'a TableSo
     scenario.tables.iter().find(is_missing).map(|(_, table)| table)
 }
 
-fn each_table(document: &mut Scenario, visit: &mut dyn FnMut(&mut TableSource)) {
-    each_scenario(document, &mut |scenario| scenario.tables.values_mut().for_each(&mut *visit));
+fn each_table(document: &mut Document, visit: &mut dyn FnMut(&mut TableSource)) {
+    document.scenarios().for_each(|scenario| scenario.tables.values_mut().for_each(&mut *visit));
 }

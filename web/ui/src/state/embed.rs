@@ -31,7 +31,7 @@ const PANELS: [(&str, Panel); 8] = [
     ("rows", Panel::Rows),
 ];
 
-/// One of the `parts` of a compact figure. Each mechanism draws them in its own way.
+/// One of the `parts` of a compact figure. Each decision draws them in its own way.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Piece {
     Input,

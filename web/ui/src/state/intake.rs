@@ -1,17 +1,16 @@
 //! What a user brings from a real system, and the page that it opens.
 
-use std::rc::Rc;
-
+use cutoff_core::decisions::statistics::{Entry, RawSegments, Side, Sides};
 use cutoff_core::query::Statements;
 use cutoff_core::scenario::settings::{DESCRIBED_PER_SEGMENT, DESCRIBED_ROWS, DESCRIBED_SEGMENTS};
-use cutoff_core::scenario::{Label, Marked, PageName, ProfileSource, VERSION};
-use cutoff_core::stats::{Entry, RawSegments, Side, Sides};
+use cutoff_core::scenario::{Label, Marked, ProfileSource, VERSION};
 use cutoff_core::{Error, Scenario, json};
+use cutoff_lab::PageName;
 use serde::Deserialize;
 use tsify::Tsify;
 
 use super::workload::fill_in;
-use super::{Action, CALIBRATE, DESCRIBE_STREAM, Lab, Landing, State, TOOL, topics};
+use super::{Action, CALIBRATE, DESCRIBE_STREAM, Lab, Landing, ReplyBox, State, TOOL, topics};
 
 /// A profile or a query has been read by the importer, and is its JSON.
 #[derive(Deserialize, Tsify)]
@@ -74,8 +73,8 @@ impl State {
         self.apply(Action::Open(topics::index(page)));
     }
 
-    fn show_tool(&mut self, title: &str) {
-        self.lab_mut().keep(TOOL, title);
+    fn show_tool(&mut self, id: &str) {
+        self.lab_mut().keep(TOOL, id);
         self.tool_brought_at = Some(self.visits);
     }
 
@@ -152,6 +151,7 @@ impl State {
             self.load(scenario, Landing::Verdict);
             return Ok(());
         }
+        let reply = ReplyBox::Metadata(segments.likely_side()?);
         let (side, segments) = match segments.likely_side()? {
             Side::Realtime => ("REALTIME", Sides { offline: None, realtime: Some(segments) }),
             Side::Offline => ("OFFLINE", Sides { offline: Some(segments), realtime: None }),
@@ -161,7 +161,7 @@ impl State {
         scenario.version = VERSION;
         scenario.catalog.insert("table".into(), Entry { config, segments, ..Entry::default() });
         self.turn_to(PageName::Statistics);
-        self.lab_mut().kept.insert(format!("{side} metadata"), Rc::from(text));
+        self.lab_mut().keep(&reply.name(), text);
         self.stage_data(scenario, Landing::Verdict);
         self.notice = Some(format!(
             "Without its config, the table is taken to be {side} only, with no upserts. Add the config under \"Paste your own table\"."

@@ -4,28 +4,26 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cutoff_core::formula::Rules;
-use cutoff_core::job::Reply;
 use cutoff_core::run::{NodeId, NodeOutline};
-use cutoff_core::scenario::PageName;
 use cutoff_core::{Error, Scenario};
+use cutoff_lab::PageName;
+use cutoff_lab::job::Reply;
 
 use super::{Broken, Course, Draft, Mark, Removed, Run, Typed};
 use crate::engine::Answer;
 
-/// The name under which a lab keeps the title of its open tool.
+/// The name under which a lab keeps the id of its open tool.
 pub const TOOL: &str = "tool";
-/// The title of the tool that pinning a run opens.
-pub const COMPARE: &str = "Compare A/B";
+/// The ids of the tools that a pinned run, designs, a workload and a stream's counts open.
+pub const COMPARE: &str = "compare";
+pub const DESIGNS: &str = "designs";
+pub const CALIBRATE: &str = "calibrate";
+pub const DESCRIBE_STREAM: &str = "stream";
+/// That of the tool which measures how often a sketch stops short.
+pub const RISK: &str = "risk";
 
 /// The name under which a lab keeps the place of the curve that runs A and B are compared on.
 pub const TIMELINE: &str = "timeline of";
-
-/// The title of the tool that compares designs.
-pub const DESIGNS: &str = "Compare designs";
-
-/// The titles of the tools that a workload and a stream's counts open.
-pub const CALIBRATE: &str = "Calibrate";
-pub const DESCRIBE_STREAM: &str = "Your stream's size";
 
 /// A comparison of designs as text, for the review note.
 #[derive(Debug, PartialEq)]
@@ -102,7 +100,7 @@ pub struct Lab {
     pub kept: BTreeMap<String, Rc<str>>,
     /// The number of the window's key whose state is shown.
     pub key: u32,
-    /// The mechanism whose stage the Query page shows, once the user has chosen.
+    /// The decision whose stage the Query page shows, once the user has chosen.
     pub operator: Option<PageName>,
     /// It beats `operator`.
     pub node: Option<Selection>,

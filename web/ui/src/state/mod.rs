@@ -24,16 +24,17 @@ use std::rc::Rc;
 pub use belongings::{Arrival, is_same_run, unused};
 pub use course::Course;
 use cutoff_core::formula::Question;
-use cutoff_core::job::Task;
 use cutoff_core::query::{Expr, Statements, WithSpans};
 use cutoff_core::run::Viewing;
-use cutoff_core::scenario::homework::Answer;
-use cutoff_core::scenario::{Design, Marked, PageName, Setting};
+use cutoff_core::scenario::{Design, Marked, Setting};
 use cutoff_core::{Error, Scenario};
+use cutoff_lab::PageName;
+use cutoff_lab::homework::Answer;
+use cutoff_lab::job::Task;
 pub use embed::{Attributes, Embed, PIECES, Panel, Piece, setting_in};
 pub use intake::Brought;
 pub use lab::{
-    CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, Selection, Status, TIMELINE, TOOL,
+    CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, RISK, Selection, Status, TIMELINE, TOOL,
 };
 pub use replies::ReplyBox;
 pub use rule::{Broken, Draft, tables_read};
@@ -354,6 +355,6 @@ impl State {
 }
 
 #[cfg(test)]
-mod random_actions;
+mod random_tests;
 #[cfg(test)]
 mod tests;

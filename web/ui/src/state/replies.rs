@@ -5,14 +5,14 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use cutoff_core::decisions::statistics::{Configs, Entry, Lineage, RawSegments, Schema, Side, Sides, is_time_format};
 use cutoff_core::scenario::VERSION;
-use cutoff_core::stats::{Configs, Entry, Lineage, RawSegments, Schema, Side, Sides, is_time_format};
 use cutoff_core::{Error, Scenario, json};
 
 use super::Lab;
 
 /// Which of the controller's replies a box is for.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ReplyBox {
     Config,
     Schema,
@@ -30,7 +30,10 @@ impl ReplyBox {
         Self::Lineage(Side::Realtime),
     ];
 
-    /// The box's label, which is also the name that its text is kept under.
+    /// The name that its text is kept under.
+    pub fn name(self) -> String {
+        format!("reply {self:?}")
+    }
     pub fn label(self) -> &'static str {
         match self {
             Self::Config => "table config",
@@ -77,7 +80,7 @@ impl ReplyBox {
 impl Lab {
     /// What is in a box, unless it is blank.
     fn pasted(&self, reply: ReplyBox) -> Option<&str> {
-        Some(self.kept(reply.label())?.trim_start_matches('\u{feff}')).filter(|text| !text.trim().is_empty())
+        Some(self.kept(&reply.name())?.trim_start_matches('\u{feff}')).filter(|text| !text.trim().is_empty())
     }
 
     /// A scenario of the table that the boxes describe.
@@ -96,9 +99,9 @@ impl Lab {
     pub(super) fn kept_without_secrets(&self) -> BTreeMap<String, Rc<str>> {
         let mut kept = self.kept.clone();
         for reply in ReplyBox::ALL {
-            kept.remove(reply.label());
+            kept.remove(&reply.name());
             let essentials = self.pasted(reply).and_then(|text| reply.essentials(text));
-            kept.extend(essentials.map(|text| (reply.label().to_owned(), text.into())));
+            kept.extend(essentials.map(|text| (reply.name(), text.into())));
         }
         kept
     }
@@ -117,7 +120,7 @@ mod tests {
         for reply in ReplyBox::ALL {
             for text in [CONFIG, &CONFIG[..CONFIG.len() - 1], REALTIME, "curl -u admin:hunter2"] {
                 let mut state = opened("Statistics", "Offline");
-                state.lab_mut().keep(reply.label(), text);
+                state.lab_mut().keep(&reply.name(), text);
                 assert!(!state.work().contains("hunter2"), "{text} as {}", reply.label());
             }
         }
@@ -127,10 +130,10 @@ mod tests {
     fn what_is_saved_gives_the_same_table() {
         for metadata in [REALTIME, r#"{"a": {"totalDocs": 5}}"#] {
             let mut state = opened("Statistics", "Offline");
-            state.lab_mut().keep("table config", CONFIG);
-            state.lab_mut().keep("schema or time format", "1:DAYS:EPOCH");
-            state.lab_mut().keep("REALTIME metadata", metadata);
-            state.lab_mut().keep("REALTIME lineage", "{}");
+            state.lab_mut().keep(&ReplyBox::Config.name(), CONFIG);
+            state.lab_mut().keep(&ReplyBox::Schema.name(), "1:DAYS:EPOCH");
+            state.lab_mut().keep(&ReplyBox::Metadata(Side::Realtime).name(), metadata);
+            state.lab_mut().keep(&ReplyBox::Lineage(Side::Realtime).name(), "{}");
             let table = state.lab().pasted_table().unwrap();
             state.resume(&state.work()).unwrap();
             assert_eq!(state.lab().pasted_table().unwrap(), table);
@@ -139,13 +142,13 @@ mod tests {
 
     #[test]
     fn an_offline_reply_in_a_realtime_box_is_refused() {
-        for (label, text) in [
-            ("REALTIME metadata", r#"{"a": {"segment.total.docs": "5"}}"#),
-            ("REALTIME lineage", r#"{"tableNameWithType": "t_OFFLINE", "lineageEntries": {}}"#),
+        for (reply, text) in [
+            (ReplyBox::Metadata(Side::Realtime), r#"{"a": {"segment.total.docs": "5"}}"#),
+            (ReplyBox::Lineage(Side::Realtime), r#"{"tableNameWithType": "t_OFFLINE", "lineageEntries": {}}"#),
         ] {
             let mut state = opened("Statistics", "Offline");
-            state.lab_mut().keep(label, text);
-            assert!(state.lab().pasted_table().unwrap_err().message.contains("OFFLINE"), "{label}");
+            state.lab_mut().keep(&reply.name(), text);
+            assert!(state.lab().pasted_table().unwrap_err().message.contains("OFFLINE"), "{reply:?}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use cutoff_core::challenge::Mechanism;
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::formula::{Question, Rule};
 use cutoff_core::query::{Expr, WithSpans};
 use cutoff_core::run::check_rules;
@@ -37,7 +37,7 @@ impl Draft {
 /// A visit to a counterexample.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Broken {
-    pub mechanism: Mechanism,
+    pub decision: DecisionId,
     pub counterexample: Rc<Scenario>,
     pub how_found: String,
     /// The scenario that the user came from.
@@ -198,7 +198,7 @@ impl State {
     /// Opens a counterexample at the step where it goes wrong.
     pub(super) fn show_broken(&mut self, broken: Rc<Broken>) {
         self.visits += 1;
-        self.stage((*broken.counterexample).clone(), Landing::At(Mark::Wrong(broken.mechanism)));
+        self.stage((*broken.counterexample).clone(), Landing::At(Mark::Wrong(broken.decision)));
         let lab = self.lab_mut();
         lab.key = 0;
         lab.node = None;

@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::challenge::Mechanism;
-use cutoff_core::job::{TextRows, Watched};
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::query::{Query, TableRef};
 use cutoff_core::run::{Event, Kind, Outline, Summary, Weight};
-use cutoff_core::scenario::Moment;
+use cutoff_lab::Moment;
+use cutoff_lab::job::{TextRows, Watched};
 
 /// An event of a run that may not have been run yet, as a link, a lesson or an embed names it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,8 +17,8 @@ pub enum Mark {
     Step(usize),
     /// Among those steps that are decisions. The first after the start is 1.
     Decision(usize),
-    /// Where a counterexample to this mechanism's rule goes wrong.
-    Wrong(Mechanism),
+    /// Where a counterexample to this decision's rule goes wrong.
+    Wrong(DecisionId),
 }
 
 impl Mark {
@@ -72,7 +72,7 @@ impl Run {
                 self.events.iter().position(|own| own.node == node as usize && own.number >= event)
             }
             Mark::Step(step) => self.steps().nth(step),
-            Mark::Wrong(mechanism) => mechanism.wrong_step(&self.events),
+            Mark::Wrong(decision) => decision.wrong_step(&self.events),
             Mark::Decision(number) => self.steps().filter(|&index| self.is_decision(index)).nth(number),
         };
         found.unwrap_or(self.last())

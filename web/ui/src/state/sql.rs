@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use cutoff_core::query::{Query, Source, Spanned, Statements};
-use cutoff_core::scenario::PageName;
 use cutoff_core::{Error, Scenario, json};
+use cutoff_lab::PageName;
 
 use super::sql_edit::{query_edits, rewritten, set_line, without_limit};
 use super::topics::Sample;

@@ -1,7 +1,7 @@
 use cutoff_core::scenario::settings::{FLUSH_THRESHOLD, LIMIT};
 
 use super::*;
-use crate::pages::PAGES;
+use crate::pages;
 use crate::testing::{opened, replies, settle};
 
 fn rows(state: &State) -> Option<u64> {
@@ -10,7 +10,7 @@ fn rows(state: &State) -> Option<u64> {
 
 #[test]
 fn every_sample_runs_and_every_step_has_a_sentence() {
-    for page in PAGES {
+    for page in crate::state::topics::TOPICS.iter().map(|topic| pages::named(topic.name)) {
         for sample in page.topic().samples {
             let state = opened(page.title(), sample.title);
             assert_eq!(state.lab().status, Status::Ready, "{}", sample.title);

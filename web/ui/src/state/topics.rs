@@ -1,11 +1,13 @@
 //! What each page is about, apart from how it is drawn: its samples, and the scenarios that belong on it.
 
+use cutoff_core::decisions::DecisionId;
 use std::mem::discriminant;
 
 use cutoff_core::Scenario;
 use cutoff_core::query::Query;
 use cutoff_core::run::Viewing;
-use cutoff_core::scenario::{PageName, Shape, TableSource, settings};
+use cutoff_core::scenario::{Shape, TableSource, settings};
+use cutoff_lab::PageName;
 
 pub struct Topic {
     pub name: PageName,
@@ -63,237 +65,60 @@ pub fn suiting(scenario: &Scenario) -> PageName {
     TOPICS.iter().find(|topic| (topic.shows)(scenario)).map_or(PageName::Query, |topic| topic.name)
 }
 
-/// Whether the query has a DISTINCT, joins and a window. A subquery counts as a join, which it may well become.
-pub fn uses(scenario: &Scenario) -> [bool; 3] {
-    let Some(query) = &scenario.query else { return [false, scenario.profile.is_some(), false] };
-    [query.has_distinct(), query.has_join(), query.has_window()]
+/// Whether a scenario has no other decision that takes rules, and is simple enough for the page of this one.
+fn has_only(scenario: &Scenario, decision: DecisionId) -> bool {
+    scenario.query.as_ref().is_some_and(Query::is_chain)
+        && DecisionId::with_rules().all(|other| other.is_in(scenario) == (other == decision))
 }
 
-/// Whether the query uses just these, and is simple enough for the page of one mechanism.
-fn uses_only(scenario: &Scenario, mechanisms: [bool; 3]) -> bool {
-    scenario.query.as_ref().is_some_and(Query::is_chain) && uses(scenario) == mechanisms
-}
-
-/// A sample whose scenario is a file in `www/scenarios`.
-macro_rules! sample {
-    ($file:literal, $title:literal, $note:literal) => {
-        Sample {
-            title: $title,
-            note: $note,
-            json: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../www/scenarios/", $file, ".json")),
-        }
+/// The samples of a folder in `www/topics`, as `build.rs` has compiled them.
+macro_rules! samples {
+    ($topic:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $topic, ".rs"))
     };
 }
 
-pub static TOPICS: [Topic; 5] = [
+/// In the order of the navigation.
+pub static TOPICS: &[Topic] = &[
     Topic {
         name: PageName::Distinct,
         title: "Distinct",
-        samples: &[
-            sample!("distinct/january", "NYC flights, January 2013", "A segment for each day."),
-            sample!("distinct/year", "NYC flights, all of 2013", "A segment for each day."),
-            sample!(
-                "distinct/tiny",
-                "Tiny: follow each value",
-                "Made-up trips. Step through, then try the row counter."
-            ),
-            sample!(
-                "distinct/pull-request",
-                "Pull request 19668's 250 of 800",
-                "A reconstruction: the pull request names only the 16 segments and the queue."
-            ),
-            sample!(
-                "distinct/estimated",
-                "Estimated mode, on a sketch",
-                "The year's flights, with the bound lowered so that std. deviations visibly move the exit."
-            ),
-            sample!("distinct/generator", "Generated values", "Seeded rows in the shape that you set below."),
-            sample!(
-                "distinct/described",
-                "A table described by its counts",
-                "Made-up counts, with Pinot's default queue and bound. Put in your own."
-            ),
-        ],
-        shows: |scenario| uses_only(scenario, [true, false, false]),
+        samples: samples!("distinct"),
+        shows: |scenario| has_only(scenario, DecisionId::Distinct),
         viewing: Viewing::PLAIN,
     },
     Topic {
         name: PageName::Join,
         title: "Join guard",
-        samples: &[
-            sample!(
-                "join/weather-wrong",
-                "Weather, on the wrong key",
-                "January's flights and the year's weather. hour repeats every day; try time_hour. The floor is lowered from 10 billion."
-            ),
-            sample!(
-                "join/weather-right",
-                "Weather, on the right key",
-                "January's flights and the year's weather. The floor is lowered from 10 billion."
-            ),
-            sample!(
-                "join/planes",
-                "Planes on year: it slips under",
-                "A flight's year against the year that a plane was built; tailnum is the key. The floor is lowered from 10 billion."
-            ),
-            sample!(
-                "join/tenfold",
-                "Five tenfold joins, summed",
-                "Generated. They multiply rows by 100,000, not the 10,000 that the proposal states. The floor is lowered to 0."
-            ),
-            sample!(
-                "join/tenfold-per-join",
-                "Five tenfold joins, per join",
-                "Generated. No single join passes ratio 100, so testing each on its own misses the product. The floor is lowered to 0."
-            ),
-            sample!(
-                "join/cross",
-                "A small cross join, intended",
-                "Every pair of airlines. It is far over ratio 1, and a floor lowered to 1,000 spares it."
-            ),
-            sample!(
-                "join/generator",
-                "Generated joins",
-                "Seeded keys in the shape that you set below. The floor is lowered from 10 billion."
-            ),
-            sample!(
-                "join/ten-billion",
-                "Ten billion rows, at the defaults",
-                "Generated: one key on both sides. This is how far the proposal's own floor lets a runaway get."
-            ),
-            sample!(
-                "join/lookups",
-                "Weakness: ratio 1 rejects lookups",
-                "100 facts and two clean 10-row lookups sum to 200 against 120. Try counting the largest join. The floor is 0."
-            ),
-            sample!(
-                "join/duplicate",
-                "Weakness: ratio 1 allows a duplicate",
-                "Tiny: keys 1, 2, 3 joined to 1, 1, 2 give 3 against 6. Try No duplicates, under the other limits. The floor is 0."
-            ),
-            sample!(
-                "join/matches-first",
-                "Weakness: the matches come first",
-                "Tiny: the final counts, 16 against 20, would pass. Try a report interval of 10. The floor is 0."
-            ),
-            sample!(
-                "join/hundred",
-                "Weakness: crossed with 100 rows",
-                "A cross join with a side of at most 100 rows never trips ratio 100. The floor is lowered to 0."
-            ),
-            sample!(
-                "join/profile",
-                "A profile from PostgreSQL",
-                "Its EXPLAIN ANALYZE of January's flights, with weather on the wrong key. Paste or drop your own."
-            ),
-        ],
+        samples: samples!("join"),
         shows: |scenario| {
-            scenario.profile.is_some() || uses_only(scenario, [false, true, false]) && scenario.catalog.is_empty()
+            scenario.profile.is_some() || has_only(scenario, DecisionId::Join) && scenario.catalog.is_empty()
         },
         viewing: Viewing::PLAIN,
     },
     Topic {
         name: PageName::Windows,
         title: "Windows",
-        samples: &[
-            sample!(
-                "over/tiny",
-                "Tiny: ties and a late row",
-                "Made up. Key b has two rows at 14, and one row of c comes too late."
-            ),
-            sample!(
-                "over/flights",
-                "Flights, as they departed",
-                "Rowtime is the scheduled time. The order of arrival is constructed: flights are sorted by actual departure."
-            ),
-            sample!(
-                "over/generator",
-                "Generated events",
-                "Seeded rows under the ticket's query, in the shape that you set below."
-            ),
-            sample!(
-                "over/incident",
-                "The ticket's incident, scaled",
-                "FLINK-37213, one of 50 instances: 5.4 rows a second from a million keys, a watermark every 200 ms. Chosen: a delay of 200 s and 6,000 state operations a second, each a tenth of what its figures imply."
-            ),
-            sample!(
-                "over/few-watermarks",
-                "When version 2 does not help",
-                "Generated: five busy keys and a watermark every 5 s. Sweep the interval to find the crossing."
-            ),
-        ],
-        shows: |scenario| uses_only(scenario, [false, false, true]),
+        samples: samples!("windows"),
+        shows: |scenario| has_only(scenario, DecisionId::Windows),
         viewing: Viewing { race: true, ..Viewing::PLAIN },
     },
     Topic {
         name: PageName::Statistics,
         title: "Statistics",
-        samples: &[
-            sample!(
-                "stats/hybrid",
-                "Hybrid: some days twice",
-                "January's flights, a segment a day. As the sample opens, both sides hold the 15th to the 20th. The layout and the makers table are made up."
-            ),
-            sample!(
-                "stats/offline",
-                "Offline",
-                "24 days of flights, pushed a day at a time. The layout and the makers table are made up."
-            ),
-            sample!(
-                "stats/consuming",
-                "Realtime, still consuming",
-                "20 days of flights are committed, and one is consuming. The layout and the makers table are made up."
-            ),
-            sample!(
-                "stats/upsert",
-                "Upsert: each plane's last flight",
-                "A flight replaces its plane's earlier one. Try Poll servers. The layout and the makers table are made up."
-            ),
-            sample!(
-                "stats/one-side",
-                "Hybrid, one side unknown",
-                "No realtime segment is committed yet, and the joins are written in a good order. Try the mistakes. The layout and the makers table are made up."
-            ),
-        ],
+        samples: samples!("statistics"),
         shows: |scenario| {
-            let [distinct, joins, window] = uses(scenario);
-            !distinct
-                && !window
-                && (!scenario.catalog.is_empty() || joins && settings::JOIN_REORDER.value(scenario) == 1)
+            let has_only_joins =
+                DecisionId::with_rules().all(|other| other == DecisionId::Join || !other.is_in(scenario));
+            let reorders = DecisionId::Join.is_in(scenario) && settings::JOIN_REORDER.is_on(scenario);
+            has_only_joins && (!scenario.catalog.is_empty() || reorders)
         },
         viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
     },
     Topic {
         name: PageName::Query,
         title: "Query",
-        samples: &[
-            sample!("query/late-airlines", "A scan skips segments", "A segment for each day."),
-            sample!("query/top", "The top ten delays", "Select the sort, and play: its threshold rises."),
-            sample!("query/groups", "GROUP BY grows a table", "A group for each plane."),
-            sample!("query/limit-stops", "LIMIT stops a scan", "Add an ORDER BY, and it no longer can."),
-            sample!("query/limit-blocked", "A window blocks LIMIT", "A rank needs every row of its partition."),
-            sample!("query/subquery", "A subquery becomes a join", "It runs once, and not once for each flight."),
-            sample!(
-                "query/all-four",
-                "Delayed planes: all four",
-                "January's departures, in the order in which they left."
-            ),
-            sample!(
-                "query/early-exit",
-                "An early exit stops the joins",
-                "The year's flights. Remove the LIMIT and compare."
-            ),
-            sample!(
-                "query/runaway",
-                "A runaway under a DISTINCT",
-                "hour repeats every day; try time_hour. The floor is lowered."
-            ),
-            sample!(
-                "query/plain",
-                "A plain query, to edit",
-                "flights, departures, weather, planes and airlines are all at hand."
-            ),
-        ],
+        samples: samples!("query"),
         shows: |_| true,
         viewing: Viewing { whole_plan: true, ..Viewing::PLAIN },
     },

@@ -5,9 +5,9 @@
 
 use std::rc::Rc;
 
+use cutoff_core::decisions::windows::DescribedStream;
 use cutoff_core::formula::Rule;
 use cutoff_core::limits::{DESIGNS, WORKLOAD};
-use cutoff_core::over::DescribedStream;
 use cutoff_core::scenario::{Design, Marked, ProfileSource};
 use cutoff_core::text::{counted, excerpt};
 use cutoff_core::{Error, Scenario};

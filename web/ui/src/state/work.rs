@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use cutoff_core::formula::Rules;
 use cutoff_core::{Error, Scenario, json};
+use cutoff_lab::Document;
 use serde::{Deserialize, Serialize};
 
 use super::{Arrival, Broken, Lab, Removed, State, Status};
@@ -36,7 +37,7 @@ impl State {
         let is_visited = |lab: &Lab| lab.good.is_some() || lab.status != Status::Ready;
         let others = (0..self.labs.len()).filter(|&page| page != self.page && is_visited(&self.labs[page]));
         let work_on = |page: usize| PageWork {
-            document: self.document_of(page, true),
+            document: self.document_of(page, true).stored(),
             typed: self.labs[page].typed.as_ref().map(|typed| typed.text.clone()),
             drafts: self.labs[page].drafts.iter().map(|(name, draft)| (name.clone(), draft.text.clone())).collect(),
             own_rules: self.labs[page].own_rules.clone(),
@@ -57,7 +58,7 @@ impl State {
         self.presenting = presenting;
         self.dark = dark;
         for PageWork { document, typed, drafts, broken, kept, own_rules, removed } in pages {
-            self.open(&document, Arrival::History)?;
+            self.open(&Document::unchecked(document)?, Arrival::History)?;
             if !own_rules.is_empty() {
                 self.lab_mut().own_rules = own_rules;
             }

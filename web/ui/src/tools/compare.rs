@@ -1,8 +1,9 @@
 //! A pinned run beside the current one, on the axis that they share: docs of the input taken.
 
+use cutoff_core::decisions::questions;
 use cutoff_core::formula::Rule;
 use cutoff_core::run::{Event, TableOutline};
-use cutoff_core::scenario::{QUESTIONS, settings};
+use cutoff_core::scenario::settings;
 use cutoff_core::text::{counted, joined};
 use cutoff_core::{Status, json};
 use yew::prelude::*;
@@ -120,7 +121,7 @@ fn differences(a: &Run, b: &Run) -> Vec<Row> {
         let query = run.scenario.query.clone();
         query.map(|query| run.sql(&cutoff_core::query::Query { limit: None, ..query })).unwrap_or_default()
     };
-    let by_rule = QUESTIONS.iter().map(|question| {
+    let by_rule = questions().map(|question| {
         let sql = |run: &Run| run.scenario.rules.get(question.name).map_or("built in", Rule::sql).to_owned();
         (question.label, [a, b].map(sql))
     });

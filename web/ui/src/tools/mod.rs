@@ -17,40 +17,37 @@ use crate::view::{Tool, View};
 use crate::widgets::{group, toggle};
 
 /// For a page that does not show the comparison all the time.
-pub const COMPARE_DESIGNS: Tool = Tool { title: DESIGNS, view: designs::tool };
+pub const COMPARE_DESIGNS: Tool = Tool { id: DESIGNS, title: "Compare designs", view: designs::tool };
 
 static SHARED: [Tool; 3] = [
-    Tool { title: "Sweep a setting", view: |view| html! { <sweep::Sweep ..view.clone() /> } },
-    Tool { title: COMPARE, view: |view| html! { <compare::Compare ..view.clone() /> } },
-    Tool { title: "Copy settings", view: |view| html! { <export::Export ..view.clone() /> } },
+    Tool { id: "sweep", title: "Sweep a setting", view: |view| html! { <sweep::Sweep ..view.clone() /> } },
+    Tool { id: COMPARE, title: "Compare A/B", view: |view| html! { <compare::Compare ..view.clone() /> } },
+    Tool { id: "export", title: "Copy settings", view: |view| html! { <export::Export ..view.clone() /> } },
 ];
 
 #[component]
 pub fn Tools(view: &View) -> Html {
     let cx = &view.cx;
     // A query that has outgrown its page is drawn as on the Query page, and keeps the tools that it came with.
-    let is_kept = |tool: &&Tool| tool.title == CALIBRATE && view.page.tools.iter().all(|own| own.title != CALIBRATE);
+    let is_kept = |tool: &&Tool| tool.id == CALIBRATE && view.page.tools.iter().all(|own| own.id != CALIBRATE);
     let kept = (cx.home)(&cx.state).tools.iter().filter(is_kept);
     let tools = || kept.clone().chain(view.page.tools).chain(&SHARED);
-    let open = tools().find(|tool| cx.lab().kept(TOOL) == Some(tool.title));
+    let open = tools().find(|tool| cx.lab().kept(TOOL) == Some(tool.id));
     let (node, has_mounted) = (use_node_ref(), use_mut_ref(|| false));
     // A page that merely opens with a tool shows its step first. A comparison has its full size once run A has come.
     let (element, may_scroll) = (node.clone(), cx.state.embed.is_none() && cx.lab().pinning.is_none());
     let was_asked_for = cx.state.tool_brought_at == Some(cx.state.visits);
-    use_effect_with(
-        (open.map(|tool| tool.title), cx.state.tool_brought_at.filter(|_| may_scroll)),
-        move |(open, _)| {
-            if (has_mounted.replace(true) || was_asked_for) && may_scroll && open.is_some() {
-                element.cast::<Element>().inspect(reveal);
-            }
-        },
-    );
+    use_effect_with((open.map(|tool| tool.id), cx.state.tool_brought_at.filter(|_| may_scroll)), move |(open, _)| {
+        if (has_mounted.replace(true) || was_asked_for) && may_scroll && open.is_some() {
+            element.cast::<Element>().inspect(reveal);
+        }
+    });
     let tab = |tool: &Tool| {
-        let is_open = open.is_some_and(|open| open.title == tool.title);
-        let chosen = if is_open { "" } else { tool.title };
+        let is_open = open.is_some_and(|open| open.id == tool.id);
+        let chosen = if is_open { "" } else { tool.id };
         toggle("", tool.title, is_open, cx.on(Action::Keep(TOOL.into(), chosen.into())))
     };
-    let panel = |tool: &Tool| html! { <section class="stack" key={tool.title} aria-label={tool.title}>{(tool.view)(view)}</section> };
+    let panel = |tool: &Tool| html! { <section class="stack" key={tool.id} aria-label={tool.title}>{(tool.view)(view)}</section> };
     html! {
         <div class="card wide tools" ref={node} data-picture={open.map(|tool| tool.title)}>
             {group("buttons", tools().map(tab).collect())}

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use cutoff_core::experiment::Tally;
-use cutoff_core::job::{Reply, Task};
+use cutoff_core::decisions::distinct::risk::Tally;
 use cutoff_core::run::Summary;
 use cutoff_core::scenario::Setting;
 use cutoff_core::{Error, Scenario};
+use cutoff_lab::job::{Reply, Task};
 use yew::prelude::*;
 
 use crate::engine::{Answer, Engine, Ticket};

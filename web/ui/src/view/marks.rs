@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use cutoff_core::challenge::Mechanism;
-use cutoff_core::job::{Reply, Task};
-use cutoff_core::scenario::homework::{Answer, Goal};
-use cutoff_core::scenario::lesson::{LessonStep, claim};
+use cutoff_core::decisions::DecisionId;
+use cutoff_lab::homework::{Answer, Goal};
+use cutoff_lab::job::{Reply, Task};
+use cutoff_lab::lesson::{LessonStep, claim};
 
 use super::batch::{Answers, Jobs};
 use crate::format::{counted, readable, significant};
@@ -52,9 +52,9 @@ impl<'a> Paper<'a> {
             let Ok(attempt) = goal.attempt(&course.scenarios[step], answer).map(Rc::new) else { continue };
             jobs.push((step, (attempt.clone(), Task::Attempt)));
             let is_searched =
-                |own: &Mechanism| goal.survive > 0 && goal.rules().any(|rule| own.questions().contains(&rule));
-            for mechanism in [Mechanism::Distinct, Mechanism::Join, Mechanism::Window].into_iter().filter(is_searched) {
-                jobs.push((step, (attempt.clone(), Task::Survive(mechanism, goal.survive))));
+                |own: &DecisionId| goal.survive > 0 && goal.rules().any(|rule| own.questions().contains(&rule));
+            for decision in DecisionId::with_rules().filter(is_searched) {
+                jobs.push((step, (attempt.clone(), Task::Survive(decision, goal.survive))));
             }
         }
         Self { course, answers, jobs }
@@ -81,14 +81,15 @@ impl<'a> Paper<'a> {
 
     fn goal(&self, step: usize, goal: &Goal, answer: &Answer, so_far: Reports, runs: &Answers) -> Vec<Remark> {
         let given = &self.course.scenarios[step];
-        let attempt = match goal.attempt(given, answer) {
+        let mut attempt = match goal.attempt(given, answer) {
             Ok(attempt) => attempt,
             Err(why) => return vec![unmet(why)],
         };
         let mut remarks = Vec::new();
         for job in (0..self.jobs.len()).filter(|&job| self.jobs[job].0 == step) {
             match runs.reply(job) {
-                Some(Reply::Text(report)) => {
+                Some(Reply::Attempted { report, scenario }) => {
+                    attempt = cutoff_core::json::parse(scenario, "scenario").unwrap_or(attempt);
                     let reports = so_far.clone().and(report);
                     remarks.extend(goal.claims.iter().map(|text| claimed(text, &reports).unwrap_or_else(unmet)));
                 }

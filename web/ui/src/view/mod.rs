@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use batch::Batches;
 use cutoff_core::Scenario;
-pub use page::{Counter, Curve, Page, Reading, Sentence, Tool, has_control};
+pub use page::{Counter, Curve, InPlan, Page, Reading, Sentence, Tool, has_control};
 pub use pieces::{Pieces, STAGE, Scene};
-pub use ruling::{Outcome, Ruling, answered, design};
+pub use ruling::{Outcome, RuleView, answered};
 use yew::prelude::*;
 
 use crate::engine::Engine;
@@ -122,7 +122,7 @@ impl View {
     }
 
     /// The decision on the stage, if a rule can take it over.
-    pub fn ruling(&self) -> Option<&'static Ruling> {
+    pub fn ruling(&self) -> Option<&'static RuleView> {
         (self.page.ruling)(self.cx.lab(), &self.run)
     }
 }

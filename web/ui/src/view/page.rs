@@ -1,12 +1,14 @@
 //! How a page is drawn. Each folder of `pages` fills in one [`Page`], and the shell and the tools read it.
 
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::query::SpanId;
 use cutoff_core::run::{Kind, Summary};
-use cutoff_core::scenario::{PageName, Setting, settings};
+use cutoff_core::scenario::{Setting, settings};
 use cutoff_core::{Scenario, System};
+use cutoff_lab::PageName;
 use yew::Html;
 
-use super::{Cx, Pieces, Ruling, View};
+use super::{Cx, Pieces, RuleView, View};
 use crate::format;
 use crate::state::{Lab, Run, topics};
 use crate::widgets::Axis;
@@ -21,12 +23,14 @@ pub struct Page {
     pub controls: fn(&Cx) -> Html,
     pub sentence: fn(&Run, usize) -> Sentence,
     pub stage: fn(&View) -> Html,
-    /// How a compact figure draws the mechanism, if the page has just one.
+    /// How a compact figure draws the decision, if the page has just one.
     pub pieces: Option<&'static Pieces>,
+    /// How the Query page shows a node of this page's decision.
+    pub in_plan: Option<InPlan>,
     /// The parts of the SQL that the stage is about.
     pub parts: fn(&Lab, &Run) -> Vec<SpanId>,
     /// The decision on the stage, if a rule can take it over.
-    pub ruling: fn(&Lab, &Run) -> Option<&'static Ruling>,
+    pub ruling: fn(&Lab, &Run) -> Option<&'static RuleView>,
     /// What goes beneath the stage.
     pub panels: fn(&View) -> Html,
     /// The page's own tools, before the shared ones.
@@ -39,6 +43,15 @@ pub struct Page {
     pub curves: &'static [Curve],
     /// What to know before using the exported settings.
     pub export_note: &'static str,
+}
+
+pub struct InPlan {
+    /// Whether the page's own stage suits a run.
+    pub suits: fn(&Run) -> bool,
+    /// What goes beneath the node's rows in and out, where it does not.
+    pub otherwise: fn(&View) -> Html,
+    /// The settings that get a control. Every other one can be SET in the SQL.
+    pub settings: &'static [&'static Setting],
 }
 
 /// Where to read more. The essay and the manual are names of the site's pages. What a page lacks is empty.
@@ -58,11 +71,12 @@ impl Page {
         self.topic().title
     }
 
-    /// The page's settings that the scenario has, of the mechanisms that its query uses.
+    /// The page's settings that the scenario has, and those of the decisions that it has. The Query page has any.
     pub fn settings_of(&self, scenario: &Scenario) -> Vec<&'static Setting> {
-        let mechanisms = [settings::DISTINCT, settings::JOIN, settings::OVER].into_iter().zip(topics::uses(scenario));
-        let is_idle = |setting| mechanisms.clone().any(|(own, is_used)| !is_used && own.contains(&setting));
-        let all = self.settings.iter().copied().flatten().copied();
+        let decisions = || DecisionId::ALL.iter().copied();
+        let is_idle = |setting| decisions().any(|own| own.settings().contains(&setting) && !own.is_in(scenario));
+        let of_any = decisions().filter(|_| self.name == PageName::Query).map(DecisionId::settings);
+        let all = self.settings.iter().copied().chain(of_any).flatten().copied();
         all.filter(|&setting| has_control(setting, scenario) && !is_idle(setting)).collect()
     }
 }
@@ -78,6 +92,8 @@ pub fn has_control(setting: &Setting, scenario: &Scenario) -> bool {
 }
 
 pub struct Tool {
+    /// What the page keeps of it while it is open.
+    pub id: &'static str,
     pub title: &'static str,
     pub view: fn(&View) -> Html,
 }

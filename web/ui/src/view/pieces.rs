@@ -1,4 +1,4 @@
-//! What a mechanism provides for compact figures. All of it is drawn with no browser, so stills use it too.
+//! What a decision provides for compact figures. All of it is drawn with no browser, so stills use it too.
 
 use yew::Html;
 

@@ -1,6 +1,6 @@
 //! Rows emitted against distinct values emitted: the gap that a row counter falls into.
 
-use cutoff_core::distinct::Totals;
+use cutoff_core::decisions::distinct::Totals;
 use yew::prelude::*;
 
 use super::frame::{Frame, steps, totals_told};

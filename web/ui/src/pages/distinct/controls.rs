@@ -1,5 +1,6 @@
 //! The Distinct page's settings.
 
+use cutoff_core::decisions::distinct::Config;
 use cutoff_core::query::{ColumnRef, Item, Key, OrderKey, Query};
 use cutoff_core::scenario::settings;
 use yew::prelude::*;
@@ -10,7 +11,7 @@ use crate::view::Cx;
 use crate::widgets::{badge, choices, fold, labelled, toggle};
 
 pub fn view(cx: &Cx) -> Html {
-    let mode = cx.lab().scenario.distinct_config().filter(|_| !cx.state.is_predicting()).map(|config| {
+    let mode = Config::of(&cx.lab().scenario).filter(|_| !cx.state.is_predicting()).map(|config| {
         let (tone, title, reason) = sentence::mode(&config);
         badge(tone, title, &reason)
     });

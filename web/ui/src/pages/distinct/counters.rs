@@ -1,12 +1,12 @@
 //! What sweeps and comparisons can read from a DISTINCT.
 
-use cutoff_core::distinct::{Summary, Totals};
+use cutoff_core::decisions::distinct::{Summary, Totals};
 use cutoff_core::run::Kind;
 
 use crate::view::{Counter, Curve};
 
 fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {
-    summary.distinct.as_ref()
+    summary.decisions.distinct.as_ref()
 }
 
 pub fn totals(kind: &Kind) -> Option<&Totals> {

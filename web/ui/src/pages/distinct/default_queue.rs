@@ -1,7 +1,7 @@
 //! What the same run reads with Pinot's default queue, beside the figure that a shorter one gives.
 
-use cutoff_core::job::Task;
 use cutoff_core::scenario::settings::QUEUE_SLOTS;
+use cutoff_lab::job::Task;
 use yew::prelude::*;
 
 use crate::format::{counted, from_to};
@@ -21,7 +21,7 @@ pub fn DefaultQueue(view: &View) -> Html {
     if !is_shown {
         return Html::default();
     }
-    let totals = answers.summary(0).filter(|_| is_current).and_then(|summary| summary.distinct.as_ref());
+    let totals = answers.summary(0).filter(|_| is_current).and_then(|summary| summary.decisions.distinct.as_ref());
     let docs = totals.map_or("… docs".into(), |distinct| match distinct.range {
         Some(range) if distinct.totals.docs_scanned == 0 => {
             format!("the dictionaries of {} segments", from_to(range.map(|end| end.totals.segments_scanned.into())))

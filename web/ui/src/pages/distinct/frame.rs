@@ -1,6 +1,6 @@
 //! The state of a DISTINCT at a cursor, read from the trace.
 
-use cutoff_core::distinct::{Action, Config, Flush, LeafState, Outline, Step, Totals};
+use cutoff_core::decisions::distinct::{Action, Config, Flush, LeafState, Outline, Step, Totals};
 use cutoff_core::run::{Event, Kind};
 
 use crate::state::Run;
@@ -59,7 +59,7 @@ pub fn totals_told(events: &[Event], servers: u32) -> impl Iterator<Item = Total
 
 impl<'a> Frame<'a> {
     pub fn at(run: &'a Run, cursor: usize) -> Option<Self> {
-        let (outline, events) = (run.outline.distinct.as_ref()?, run.events.get(..=cursor)?);
+        let (outline, events) = (run.outline.decisions.distinct.as_ref()?, run.events.get(..=cursor)?);
         let mut leaves = vec![LeafState::default(); outline.servers as usize];
         steps(events).for_each(|step| leaves[step.server as usize] = step.leaf);
         let mut totals = totals_told(events, outline.servers).last().unwrap_or_default();
@@ -67,7 +67,7 @@ impl<'a> Frame<'a> {
             1 => run.rows_read(cursor),
             _ => leaves.iter().map(|leaf| leaf.rows_read).sum(),
         };
-        if let Some(summary) = run.summary_at(cursor).and_then(|summary| summary.distinct.as_ref()) {
+        if let Some(summary) = run.summary_at(cursor).and_then(|summary| summary.decisions.distinct.as_ref()) {
             leaves.clone_from(&summary.leaves);
             totals = summary.totals;
             rows_read = run.rows_read(cursor);
@@ -181,7 +181,7 @@ mod tests {
         let mut docs = vec![0; 31];
         let mut before = 0;
         for step in steps(&run.events) {
-            if let cutoff_core::distinct::Action::Merge { segment, .. } = step.action {
+            if let cutoff_core::decisions::distinct::Action::Merge { segment, .. } = step.action {
                 docs[segment as usize] = step.totals.position - std::mem::replace(&mut before, step.totals.position);
             }
         }

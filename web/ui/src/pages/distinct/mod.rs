@@ -16,11 +16,12 @@ mod stage;
 mod values;
 
 pub(super) use counters::totals;
-use cutoff_core::scenario::{PageName, settings};
-pub(super) use ruling::RULING;
+use cutoff_core::scenario::settings;
+use cutoff_lab::PageName;
+use ruling::RULING;
 use yew::prelude::*;
 
-use crate::view::{Page, Pieces, Reading, STAGE, Tool};
+use crate::view::{InPlan, Page, Pieces, Reading, STAGE, Tool};
 use crate::widgets::Chart;
 
 static PIECES: Pieces = Pieces {
@@ -40,16 +41,23 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage: |view| html! { <>{PIECES.card(view, &STAGE)}<stage::Stage ..view.clone() /></> },
     pieces: Some(&PIECES),
+    in_plan: Some(InPlan {
+        // Above a blocking operator, its segments are not known until the run has ended.
+        suits: |run| run.outline.decisions.distinct.as_ref().is_some_and(|distinct| distinct.segments > 0),
+        otherwise: |_| Html::default(),
+        settings: &[&settings::LIMIT, &settings::FLUSH_THRESHOLD, &settings::EXIT_RULE],
+    }),
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
     tools: &[
         Tool {
+            id: crate::state::RISK,
             title: "Measure the risk",
             view: |view| html! { <><risk::Experiment ..view.clone() /><hr /><risk::OwnTable ..view.clone() /></> },
         },
-        Tool { title: "Test the claims", view: |view| html! { <risk::Claims ..view.clone() /> } },
-        Tool { title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> } },
+        Tool { id: "claims", title: "Test the claims", view: |view| html! { <risk::Claims ..view.clone() /> } },
+        Tool { id: "advice", title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> } },
     ],
     settings: &[&[&settings::LIMIT], settings::DISTINCT, &[&settings::SERVERS], settings::VALUES, settings::DESCRIBED],
     sweep: |_| (&settings::LIMIT, Some(&settings::EXIT_RULE)),

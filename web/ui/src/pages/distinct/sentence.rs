@@ -1,6 +1,6 @@
 //! What the page says about each step of a DISTINCT, and about its mode.
 
-use cutoff_core::distinct::{
+use cutoff_core::decisions::distinct::{
     Action, Cause, Config, EXIT, End, FLUSH, Family, Flush, Gate, Mode, RangeEnd, Step, exact_capacity,
 };
 use cutoff_core::formula::Question;
@@ -223,7 +223,7 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     let fates = frame.all_fates();
     let (merged, segments) = (grouped(fates.merged.into()), counted(frame.outline.segments.into(), "segment"));
     let ended = |end| frame.leaves.iter().filter(|leaf| leaf.end == Some(end)).count();
-    let hidden = summary.distinct.as_ref().map_or(0, |distinct| distinct.leaves_below_limit);
+    let hidden = summary.decisions.distinct.as_ref().map_or(0, |distinct| distinct.leaves_below_limit);
     let stopper = match config.mode {
         _ if ended(End::Exit) == 0 => "A full accumulator",
         Mode::RowCounter => "The row counter",
@@ -258,7 +258,8 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
         let read = if frame.outline.segments == 1 { "the only segment".into() } else { format!("all {segments}") };
         (format!("The scan read {read} and returns {rows}."), why_all(frame))
     };
-    let range = summary.distinct.as_ref().and_then(|distinct| distinct.range).filter(|_| config.limit != Some(0));
+    let range =
+        summary.decisions.distinct.as_ref().and_then(|distinct| distinct.range).filter(|_| config.limit != Some(0));
     let (lead, rest) = range.and_then(|range| range_ending(frame, summary, range)).unwrap_or((lead, rest));
     let rule = match (frame.leaves.len(), frame.last_flush(0)) {
         (1, Some((step, flush))) if step.leaf.end.is_some() => flush_sentence(frame, step, flush).rule,

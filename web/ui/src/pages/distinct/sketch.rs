@@ -1,6 +1,6 @@
 //! The theta sketch itself: the hashes that it keeps, and the bounds that it gives.
 
-use cutoff_core::distinct::{Config, Family, Sketch, exact_capacity};
+use cutoff_core::decisions::distinct::{Config, Family, Sketch, exact_capacity};
 use yew::prelude::*;
 
 use super::frame::Frame;

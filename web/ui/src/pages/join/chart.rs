@@ -4,7 +4,7 @@ use super::frame::{Frame, steps};
 use crate::format::{grouped, share, significant};
 use crate::state::Run;
 use crate::widgets::{Axis, Chart, Dash, Mark, Point, Series, Tone};
-use cutoff_core::join::{Cause, Counting, Test};
+use cutoff_core::decisions::join::{Cause, Counting, Test};
 use cutoff_core::run::Event;
 use cutoff_core::scenario::Domain;
 
@@ -15,7 +15,7 @@ fn point(test: &Test) -> Point {
 /// A log axis has no 0, so the path starts with the first joined row. Per join, it follows the one that was tested last.
 fn path(events: &[Event]) -> Vec<Point> {
     let join = steps(events).next_back().and_then(|last| last.test.join);
-    let place = |step: &cutoff_core::join::Step| match join {
+    let place = |step: &cutoff_core::decisions::join::Step| match join {
         Some(join) => {
             ((step.counts.joins[join].input + step.counts.joins[join].built) as f64, step.counts.joins[join].out as f64)
         }

@@ -1,5 +1,6 @@
 //! The Join guard page's settings.
 
+use cutoff_core::decisions::join::Settings;
 use cutoff_core::query::{ColumnRef, Name, Query, TableRef};
 use cutoff_core::scenario::settings;
 use yew::prelude::*;
@@ -14,7 +15,7 @@ type Pair = (ColumnRef, ColumnRef);
 
 pub fn view(cx: &Cx) -> Html {
     let lab = cx.lab();
-    let (tone, title, reason) = sentence::mode(&lab.scenario.join_settings());
+    let (tone, title, reason) = sentence::mode(&Settings::read(&lab.scenario));
     let planned = lab.scenario.query.as_ref().zip(lab.shown());
     let keys: Vec<Html> =
         planned.iter().flat_map(|(query, run)| (0..query.joins.len()).map(|join| keys(cx, query, run, join))).collect();

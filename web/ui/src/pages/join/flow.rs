@@ -1,6 +1,6 @@
 //! The plan as a flow: scans feed joins, and each edge widens with the rows that it has carried.
 
-use cutoff_core::join::Role;
+use cutoff_core::decisions::join::Role;
 
 use super::frame::{Frame, steps};
 use crate::format::{compact, counted, grouped, share, significant};

@@ -1,6 +1,6 @@
 //! The state of the joins at a cursor, read from the trace.
 
-use cutoff_core::join::{Counts, Outline, Step, Test};
+use cutoff_core::decisions::join::{Counts, Outline, Step, Test};
 use cutoff_core::run::{Event, Kind};
 
 use crate::state::Run;
@@ -24,7 +24,7 @@ pub fn steps(events: &[Event]) -> impl DoubleEndedIterator<Item = &Step> {
 
 impl<'a> Frame<'a> {
     pub fn at(run: &'a Run, cursor: usize) -> Option<Self> {
-        let (outline, events) = (run.outline.join.as_ref()?, run.events.get(..=cursor)?);
+        let (outline, events) = (run.outline.decisions.join.as_ref()?, run.events.get(..=cursor)?);
         let step = steps(events).next_back();
         let counts = step.map_or(Counts::new(outline.joins.len()), |step| step.counts.clone());
         Some(Self {

@@ -12,15 +12,16 @@ mod work;
 mod workload;
 
 use cutoff_core::Status;
-use cutoff_core::join::Summary;
-use cutoff_core::scenario::{PageName, settings};
+use cutoff_core::decisions::join::Summary;
+use cutoff_core::scenario::settings;
+use cutoff_lab::PageName;
 pub(super) use frame::step;
-pub(super) use ruling::RULING;
+use ruling::RULING;
 use yew::prelude::*;
 
 use crate::state::CALIBRATE;
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Page, Pieces, Reading, STAGE, Tool, View};
+use crate::view::{Counter, Curve, InPlan, Page, Pieces, Reading, STAGE, Tool, View};
 use crate::widgets::{Chart, figure, stage_card};
 
 static PIECES: Pieces = Pieces {
@@ -35,8 +36,10 @@ const QUESTION: &str = "When must a runaway join be cancelled?";
 const ORIGIN: &str = "A proposal for Apache Impala.";
 const READING: Reading =
     Reading { essay: "join", manual: "join", upstream: "https://issues.apache.org/jira/browse/IMPALA-10430" };
-const TOOLS: &[Tool] =
-    &[Tool { title: CALIBRATE, view: |view| html! { <workload::Workload ..view.clone() /> } }, COMPARE_DESIGNS];
+const TOOLS: &[Tool] = &[
+    Tool { id: CALIBRATE, title: "Calibrate", view: |view| html! { <workload::Workload ..view.clone() /> } },
+    COMPARE_DESIGNS,
+];
 const CURVES: &[Curve] = &[
     Curve { label: "rows joined, all joins", read: |kind| Some(step(kind)?.counts.sum()) },
     Curve { label: "original rows", read: |kind| Some(step(kind)?.counts.original) },
@@ -52,6 +55,12 @@ pub static PAGE: Page = Page {
     sentence: sentence::tell,
     stage: |view| html! { <>{PIECES.card(view, &STAGE)}{stage(view)}</> },
     pieces: Some(&PIECES),
+    in_plan: Some(InPlan {
+        // A longer chain would only repeat the plan beside it.
+        suits: |run| run.outline.decisions.join.as_ref().is_some_and(|joins| joins.is_chain && joins.joins.len() <= 2),
+        otherwise: chart,
+        settings: &[&settings::RATIO, &settings::FLOOR, &settings::COUNTING],
+    }),
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <work::Work ..view.clone() /> },
@@ -77,7 +86,7 @@ pub static PAGE: Page = Page {
 };
 
 fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {
-    summary.join.as_ref()
+    summary.decisions.join.as_ref()
 }
 
 /// The rows joined after a report on every batch would have cancelled the query.
@@ -86,7 +95,7 @@ fn overshoot(summary: &Summary) -> u64 {
 }
 
 /// Its axes span the whole run, and would give a prediction away.
-pub(super) fn chart(view: &View) -> Html {
+fn chart(view: &View) -> Html {
     let chart = chart::of(&view.run, view.cursor(), view.cx.lab().pinned.as_deref());
     chart.filter(|_| !view.cx.state.is_predicting()).map(Chart::view).unwrap_or_default()
 }

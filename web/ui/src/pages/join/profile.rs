@@ -1,8 +1,10 @@
 //! The Join guard page with a profile on it: what the guard would have made of a real system's final counts.
 
-use cutoff_core::join::{Cause, Counts};
+use cutoff_core::decisions::join::Settings;
+use cutoff_core::decisions::join::{Cause, Counts};
 use cutoff_core::profile::System;
-use cutoff_core::scenario::{PageName, settings};
+use cutoff_core::scenario::settings;
+use cutoff_lab::PageName;
 use yew::prelude::*;
 
 use super::{RULING, TOOLS, of, sentence};
@@ -22,6 +24,7 @@ pub static PAGE: Page = Page {
     controls,
     sentence: |run, _| tell(run).unwrap_or_default(),
     stage,
+    in_plan: None,
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |_| Html::default(),
@@ -54,7 +57,7 @@ pub fn fan_out(run: &Run, join: usize) -> Option<String> {
 }
 
 fn tell(run: &Run) -> Option<Sentence> {
-    let (outline, summary) = (run.outline.join.as_ref()?, of(run.summary()?)?);
+    let (outline, summary) = (run.outline.decisions.join.as_ref()?, of(run.summary()?)?);
     let (counts, system) = (&summary.counts, run.scenario.profile.as_ref()?.system?.name());
     let cause = summary.cancellation.as_ref().map(|cancellation| &cancellation.cause);
     let judge = match cause {
@@ -94,7 +97,7 @@ fn tell(run: &Run) -> Option<Sentence> {
 
 fn stage(view: &View) -> Html {
     let run = &view.run;
-    let Some((outline, counts)) = run.outline.join.as_ref().zip(counts(run)) else { return Html::default() };
+    let Some((outline, counts)) = run.outline.decisions.join.as_ref().zip(counts(run)) else { return Html::default() };
     let marked = multiplying(run);
     let selected = view.cx.lab().selected_node().or(marked.map(|join| outline.joins[join].node)).unwrap_or_default();
     let row = |join: usize| {
@@ -113,7 +116,7 @@ fn stage(view: &View) -> Html {
 
 fn controls(cx: &Cx) -> Html {
     let scenario = &cx.lab().scenario;
-    let (tone, title, reason) = sentence::mode(&scenario.join_settings());
+    let (tone, title, reason) = sentence::mode(&Settings::read(&scenario));
     let is_impala = scenario.profile.as_ref().is_some_and(|profile| profile.system == Some(System::Impala));
     html! {
         <>

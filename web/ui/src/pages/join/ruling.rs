@@ -1,26 +1,23 @@
 //! The guard's rule and designs.
 
-use cutoff_core::challenge::Mechanism;
+use cutoff_core::Status;
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::run::Summary;
-use cutoff_core::scenario::settings::{COUNTING, UNIQUE_KEYS};
-use cutoff_core::scenario::{Design, Setting};
-use cutoff_core::{Scenario, Status};
 
 use super::frame::Frame;
 use super::of;
 use crate::format::{counted, grouped};
 use crate::state::Run;
-use crate::view::{Counter, Outcome, Ruling, design};
+use crate::view::{Counter, Outcome, RuleView};
 
-pub static RULING: Ruling = Ruling {
-    mechanism: Mechanism::Join,
+pub static RULING: RuleView = RuleView {
+    decision: DecisionId::Join,
     values: |_, run, cursor| {
         Frame::at(run, cursor)
             .map_or(Vec::new(), |frame| frame.outline.settings.guard.rule_values(&frame.counts).into())
     },
     wrong: "a join of clean lookups is cancelled",
     broken,
-    designs,
     outcome,
     costs: &[
         Counter::count("rows joined", |run| Some(of(run)?.counts.sum())),
@@ -40,22 +37,9 @@ fn broken(run: &Run) -> Option<String> {
     ))
 }
 
-fn designs(scenario: &Scenario) -> Vec<Design> {
-    let variant = |name: &str, setting: &'static Setting, value: &str| {
-        design(name, Mechanism::Join, &[(&COUNTING, None), (&UNIQUE_KEYS, None), (setting, setting.parse(value).ok())])
-    };
-    let mut designs = vec![
-        design("The proposal", Mechanism::Join, &[(&COUNTING, None), (&UNIQUE_KEYS, None)]),
-        variant("The largest join alone", &COUNTING, "largest"),
-        variant("Each join by itself", &COUNTING, "perJoin"),
-    ];
-    designs.extend(scenario.profile.is_none().then(|| variant("Unique keys as well", &UNIQUE_KEYS, "true")));
-    designs
-}
-
 fn outcome(summary: &Summary) -> Outcome {
     match summary.status {
-        _ if Mechanism::Join.has_gone_wrong(summary) => {
+        _ if DecisionId::Join.has_gone_wrong(summary) => {
             Outcome { is_right: Some(false), text: "cancelled, no fan-out".into() }
         }
         Status::Aborted => Outcome { is_right: None, text: "cancelled".into() },

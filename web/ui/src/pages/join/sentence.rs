@@ -1,6 +1,6 @@
 //! What the page says about each batch, and about the guard's verdict.
 
-use cutoff_core::join::{CANCEL, Cancellation, Cause, Counting, RatioGuard, Role, Settings, Test};
+use cutoff_core::decisions::join::{CANCEL, Cancellation, Cause, Counting, RatioGuard, Role, Settings, Test};
 use cutoff_core::scenario::settings::RATIO;
 
 use super::frame::Frame;
@@ -39,7 +39,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
     }
     let Some((node, rows)) = step.batch else {
         let has_stopped_early = run.summary().is_some_and(|summary| summary.has_stopped_early);
-        let rest = match run.summary().and_then(|summary| summary.join.as_ref()) {
+        let rest = match run.summary().and_then(|summary| summary.decisions.join.as_ref()) {
             Some(join) if join.prompt_sum.is_some() => {
                 "It could have been cancelled for a while, but no report fell in that stretch.".into()
             }

@@ -1,6 +1,7 @@
 //! A tiny join, row by row: each probe row goes to the build rows that it matches, and a pair comes out of each.
 
-use cutoff_core::join::{Pairing, ProbeRow, Role};
+use cutoff_core::decisions::join::Role;
+use cutoff_core::operators::hash_join::{Pairing, ProbeRow};
 
 use super::frame::Frame;
 use crate::format::{counted, grouped, plural};
@@ -12,7 +13,7 @@ const MOST_INPUT: usize = 32;
 const MOST_PAIRS: usize = 64;
 
 fn pairing(run: &Run) -> Option<&Pairing> {
-    run.outline.tiny.join.as_ref().filter(|pairing| {
+    run.outline.decisions.join.as_ref()?.pairing.as_ref().filter(|pairing| {
         let rows = || pairing.probe.iter().flatten();
         rows().count().max(pairing.build.len()) <= MOST_INPUT && pairs(rows()) <= MOST_PAIRS
     })

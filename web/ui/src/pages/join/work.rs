@@ -1,10 +1,11 @@
 //! The work done before the verdict against the work that it avoided, and the keys that made the rows.
 
+use cutoff_core::decisions::join::calibration;
 use std::rc::Rc;
 
-use cutoff_core::calibration::{CAP, capped};
-use cutoff_core::job::Task;
-use cutoff_core::join::{HotKey, Outline, Summary};
+use cutoff_core::decisions::join::calibration::{CAP, capped};
+use cutoff_core::decisions::join::{HotKey, Outline, Summary};
+use cutoff_lab::job::Task;
 use yew::prelude::*;
 
 use super::frame::Frame;
@@ -21,7 +22,7 @@ const PINOT: &str = "Pinot has a limit of its own, maxRowsInJoin. Its published 
 pub fn Work(view: &View) -> Html {
     let summary = view.run.summary().and_then(super::of);
     let is_cancelled = summary.is_some_and(|summary| summary.cancellation.is_some() && summary.counts.largest() < CAP);
-    let unguarded = || (Rc::new(capped(view.run.scenario.run_alone().unguarded())), Task::Measure);
+    let unguarded = || (Rc::new(capped(calibration::unguarded(view.run.scenario.run_alone()))), Task::Measure);
     let (answers, is_current) = use_settled(&view.cx, Vec::from_iter(is_cancelled.then(unguarded)));
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
     let whole = answers.summary(0).and_then(super::of).filter(|_| is_current);

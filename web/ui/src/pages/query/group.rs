@@ -1,6 +1,6 @@
 //! GROUP BY's sentences, and its stage: the table of groups as it grows, and its first groups.
 
-use cutoff_core::group::Step;
+use cutoff_core::operators::group::Step;
 use cutoff_core::run::{Kind, NodeId};
 use yew::prelude::*;
 

@@ -8,16 +8,18 @@ mod sentence;
 mod top;
 mod tree;
 
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::query::SpanId;
 use cutoff_core::run::{NodeId, Stage};
-use cutoff_core::scenario::{PageName, Setting, settings};
+use cutoff_core::scenario::{Setting, settings};
+use cutoff_lab::PageName;
 use yew::prelude::*;
 
-use super::{distinct, join, over, stats};
+use super::{distinct, join, statistics, windows};
 use crate::controls::control;
 use crate::state::{Lab, Run};
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Cx, Page, Reading, Ruling, View, has_control};
+use crate::view::{Counter, Curve, Cx, Page, Reading, RuleView, View, has_control};
 use crate::widgets::{card, note, text_rows};
 
 pub static PAGE: Page = Page {
@@ -29,17 +31,12 @@ pub static PAGE: Page = Page {
     controls,
     sentence: sentence::tell,
     stage,
+    in_plan: None,
     parts,
     ruling,
     panels: |_| Html::default(),
     tools: &[COMPARE_DESIGNS],
-    settings: &[
-        &[&settings::LIMIT],
-        settings::DISTINCT,
-        settings::JOIN,
-        settings::OVER,
-        &[&settings::JOIN_REORDER, &settings::SERVERS],
-    ],
+    settings: &[&[&settings::LIMIT, &settings::SERVERS]],
     sweep: |_| (&settings::LIMIT, None),
     counters: &[
         Counter::count("result rows", |run| Some(run.row_count)),
@@ -47,17 +44,17 @@ pub static PAGE: Page = Page {
         Counter::count("segments skipped", |run| {
             Some(run.scans.iter().map(|scan| u64::from(scan.segments_skipped)).sum())
         }),
-        Counter::count("docs scanned for DISTINCT", |run| Some(run.distinct.as_ref()?.totals.docs_scanned)),
-        Counter::count("flushes", |run| Some(run.distinct.as_ref()?.totals.flushes.into())),
-        Counter::count("original rows", |run| Some(run.join.as_ref()?.counts.original)),
-        Counter::count("rows joined, all joins", |run| Some(run.join.as_ref()?.counts.sum())),
-        Counter::count("timers fired", |run| Some(run.over.as_ref()?.counters.timers_fired)),
-        Counter::count("late rows dropped", |run| Some(run.over.as_ref()?.stream.late)),
+        Counter::count("docs scanned for DISTINCT", |run| Some(run.decisions.distinct.as_ref()?.totals.docs_scanned)),
+        Counter::count("flushes", |run| Some(run.decisions.distinct.as_ref()?.totals.flushes.into())),
+        Counter::count("original rows", |run| Some(run.decisions.join.as_ref()?.counts.original)),
+        Counter::count("rows joined, all joins", |run| Some(run.decisions.join.as_ref()?.counts.sum())),
+        Counter::count("timers fired", |run| Some(run.decisions.windows.as_ref()?.counters.timers_fired)),
+        Counter::count("late rows dropped", |run| Some(run.decisions.windows.as_ref()?.stream.late)),
     ],
     curves: &[
         Curve { label: "distinct rows", read: |kind| Some(distinct::totals(kind)?.distinct) },
         Curve { label: "rows joined, all joins", read: |kind| Some(join::step(kind)?.counts.sum()) },
-        Curve { label: "timers fired", read: |kind| Some(over::counters(kind)?.timers_fired) },
+        Curve { label: "timers fired", read: |kind| Some(windows::counters(kind)?.timers_fired) },
     ],
     export_note: "No one system has all four mechanisms, so each block is for its own system.",
 };
@@ -70,19 +67,16 @@ enum Selected {
 }
 
 fn has_statistics(run: &Run) -> bool {
-    run.outline.order.is_some() || !run.scenario.catalog.is_empty()
+    run.outline.decisions.statistics.is_some() || !run.scenario.catalog.is_empty()
 }
 
 /// The user's choice if the run has it, or else the node whose decision matters most.
 fn selected(lab: &Lab, run: &Run) -> Selected {
     let nodes = &run.outline.nodes;
     let first = |is_wanted: &dyn Fn(&Stage) -> bool| nodes.iter().position(|node| is_wanted(&node.stage));
-    let of_mechanism = |name| match name {
-        PageName::Distinct => first(&|stage| *stage == Stage::Distinct),
-        PageName::Windows => first(&|stage| *stage == Stage::Window),
-        PageName::Join => first(&|stage| matches!(stage, Stage::Join(_))),
-        PageName::Query => Some(0),
-        PageName::Statistics => None,
+    let of_decision = |name: PageName| match name.decision() {
+        Some(decision) => first(&|stage| *stage == Stage::Of(decision)),
+        None => Some(0),
     };
     let chosen = lab.selected_node().filter(|&node| node < nodes.len());
     if nodes.is_empty() || chosen.is_none() && lab.operator == Some(PageName::Statistics) && has_statistics(run) {
@@ -90,14 +84,14 @@ fn selected(lab: &Lab, run: &Run) -> Selected {
     }
     let skips = |stage: &Stage| matches!(stage, Stage::Scan(scan) if scan.bars.iter().any(|bar| bar.is_skipped));
     let node = chosen
-        .or(lab.operator.and_then(of_mechanism))
+        .or(lab.operator.and_then(of_decision))
         .or(sentence::blamed_join(run))
-        .or(of_mechanism(PageName::Distinct))
-        .or(of_mechanism(PageName::Windows))
+        // Every join has a guard, which seldom matters.
+        .or(DecisionId::ALL.iter().filter(|&&own| own != DecisionId::Join).find_map(|&own| of_decision(own.into())))
         .or(first(&skips))
         .or(run.outline.spine(0).find(|&node| nodes[node].stage == Stage::Group))
         .or(first(&|stage| matches!(stage, Stage::Top(_))))
-        .or(of_mechanism(PageName::Join))
+        .or(of_decision(PageName::Join))
         .or(first(&|stage| matches!(stage, Stage::Limit(_))))
         .or(first(&|stage| matches!(stage, Stage::Scan(_))));
     Selected::Node(node.unwrap_or(1))
@@ -107,15 +101,15 @@ fn parts(lab: &Lab, run: &Run) -> Vec<SpanId> {
     if let Selected::Node(node) = selected(lab, run) { run.outline.nodes[node].parts.clone() } else { Vec::new() }
 }
 
-fn ruling(lab: &Lab, run: &Run) -> Option<&'static Ruling> {
-    let of = |stage: &Stage| match stage {
-        Stage::Distinct => Some(&distinct::RULING),
-        Stage::Join(_) => Some(&join::RULING),
-        Stage::Window => Some(&over::RULING),
-        _ => None,
-    };
+fn ruling(lab: &Lab, run: &Run) -> Option<&'static RuleView> {
+    let of = |stage: &Stage| (page_of(stage)?.ruling)(lab, run);
     let own = if let Selected::Node(node) = selected(lab, run) { of(&run.outline.nodes[node].stage) } else { None };
     own.or_else(|| run.outline.nodes.iter().find_map(|node| of(&node.stage)))
+}
+
+/// The page of the decision that a node makes.
+fn page_of(stage: &Stage) -> Option<&'static Page> {
+    if let Stage::Of(decision) = *stage { Some(super::named(decision.into())) } else { None }
 }
 
 /// The tree by itself, with one node selected.
@@ -126,10 +120,10 @@ pub(super) fn plan(view: &View, node: NodeId) -> Html {
 fn stage(view: &View) -> Html {
     let selected = selected(view.cx.lab(), &view.run);
     let own = match selected {
-        Selected::Statistics => (stats::PAGE.stage)(view),
+        Selected::Statistics => (statistics::PAGE.stage)(view),
         Selected::Node(node) => stage_of(view, node),
     };
-    let is_long = matches!(selected, Selected::Node(node) if view.run.outline.nodes[node].stage == Stage::Distinct);
+    let is_long = matches!(selected, Selected::Node(node) if view.run.outline.nodes[node].stage == Stage::Of(DecisionId::Distinct));
     html! { <div class={classes!("planned", is_long.then_some("long-stage"))}><div class="selected">{own}</div>{tree::view(view, selected)}</div> }
 }
 
@@ -147,21 +141,15 @@ fn stage_of(view: &View, node: NodeId) -> Html {
         Stage::Group => group::stage(view, node),
         Stage::Top(_) => top::stage(view, node),
         Stage::Limit(_) => limit::stage(view, node),
-        // A longer chain would only repeat the plan beside it.
-        Stage::Join(_) if outline.join.as_ref().is_some_and(|joins| joins.is_chain && joins.joins.len() <= 2) => {
-            (join::PAGE.stage)(view)
-        }
-        Stage::Join(_) => plain::stage(view, node, join::chart(view)),
-        // Above a blocking operator, its segments are not known until the run has ended.
-        Stage::Distinct if outline.distinct.as_ref().is_some_and(|distinct| distinct.segments > 0) => {
-            (distinct::PAGE.stage)(view)
-        }
-        Stage::Window => (over::PAGE.stage)(view),
-        Stage::Distinct | Stage::Plain => plain::stage(view, node, Html::default()),
+        other => match page_of(other).and_then(|page| Some((page, page.in_plan.as_ref()?))) {
+            Some((page, in_plan)) if (in_plan.suits)(&view.run) => (page.stage)(view),
+            Some((_, in_plan)) => plain::stage(view, node, (in_plan.otherwise)(view)),
+            None => plain::stage(view, node, Html::default()),
+        },
     }
 }
 
-/// The main settings of the selected mechanism. Every other one can be SET in the SQL.
+/// The main settings of the selected decision. Every other one can be SET in the SQL.
 fn controls(cx: &Cx) -> Html {
     use settings::*;
     let lab = cx.lab();
@@ -169,14 +157,14 @@ fn controls(cx: &Cx) -> Html {
         Selected::Node(node) => Some(&run.outline.nodes[node].stage),
         Selected::Statistics => None,
     });
+    static OF_ANY_NODE: &[&Setting] = &[&LIMIT];
     let own: &[&'static Setting] = match stage {
-        Some(Stage::Distinct) => &[&LIMIT, &FLUSH_THRESHOLD, &EXIT_RULE],
-        Some(Stage::Join(_)) => &[&RATIO, &FLOOR, &COUNTING],
-        Some(Stage::Window) => &[&DELAY, &EVERY_ROWS, &EVERY_MS, &OVER_VERSION],
-        Some(_) => &[&LIMIT],
+        Some(stage) => {
+            page_of(stage).and_then(|page| page.in_plan.as_ref()).map_or(OF_ANY_NODE, |in_plan| in_plan.settings)
+        }
         None => &[&JOIN_REORDER],
     };
-    let delay = (own.contains(&&DELAY) || lab.scenario.watermarks.is_some()).then(|| over::watermark_buttons(cx));
+    let delay = (own.contains(&&DELAY) || lab.scenario.watermarks.is_some()).then(|| windows::watermark_buttons(cx));
     let has_limit = !own.contains(&&LIMIT) && LIMIT.get(&lab.scenario).is_some();
     own.iter()
         .chain(has_limit.then_some(&&LIMIT))

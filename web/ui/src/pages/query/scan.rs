@@ -1,7 +1,7 @@
 //! A scan's sentences, and its stage: each segment as a bar from its least to its greatest value.
 
+use cutoff_core::operators::scan::{Bar, Outline, Step, Zones};
 use cutoff_core::run::{Kind, NodeId, Stage};
-use cutoff_core::scan::{Bar, Outline, Step, Zones};
 use yew::prelude::*;
 
 use super::plain;

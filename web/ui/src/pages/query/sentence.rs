@@ -1,22 +1,23 @@
 //! Each step is told by the operator that took it. The start and the end are about the whole query.
 
 use cutoff_core::Status;
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::run::{Kind, NodeId, Stage, Summary};
 use cutoff_core::text::joined;
 
 use super::{group, limit, scan, top};
 use crate::format::{counted, grouped, percent, share};
-use crate::pages::{distinct, join, over, stats};
+use crate::pages::{self, distinct, join};
 use crate::state::Run;
 use crate::view::{Page, Sentence};
 
 /// The join that the query was cancelled for or, in a profile, the one that multiplied its rows.
 pub fn blamed_join(run: &Run) -> Option<NodeId> {
     if run.scenario.profile.is_some() {
-        return Some(run.outline.join.as_ref()?.joins[join::profile::multiplying(run)?].node);
+        return Some(run.outline.decisions.join.as_ref()?.joins[join::profile::multiplying(run)?].node);
     }
-    let cancellation = run.summary()?.join.as_ref()?.cancellation.as_ref()?;
-    Some(run.outline.join.as_ref()?.joins[cancellation.join].node)
+    let cancellation = run.summary()?.decisions.join.as_ref()?.cancellation.as_ref()?;
+    Some(run.outline.decisions.join.as_ref()?.joins[cancellation.join].node)
 }
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
@@ -26,10 +27,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         Sentence { lead: format!("{}: {}", page.title(), sentence.lead), ..sentence }
     };
     match (&event.kind, run.summary()) {
-        (Kind::Distinct(_), _) => told_by(&distinct::PAGE),
-        (Kind::Join(_), _) => told_by(&join::PAGE),
-        (Kind::Over(_), _) => told_by(&over::PAGE),
-        (Kind::Stats(_), _) => told_by(&stats::PAGE),
+        (kind, _) if let Some(decision) = kind.decision() => told_by(pages::named(decision.into())),
         (Kind::Scan(step), _) => scan::tell(run, cursor, step),
         (Kind::Group(step), _) => group::tell(step),
         (Kind::Sort(step), _) => top::tell(&run.outline.nodes[event.node].stage, step),
@@ -38,13 +36,13 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
             Status::Aborted => told_by(&join::PAGE),
             Status::Short
                 if summary.missing > 0
-                    && run.outline.nodes.get(2).is_some_and(|node| node.stage == Stage::Distinct) =>
+                    && run.outline.nodes.get(2).is_some_and(|node| node.stage == Stage::Of(DecisionId::Distinct)) =>
             {
                 told_by(&distinct::PAGE)
             }
             _ => ending(run, summary),
         },
-        (Kind::Start | Kind::End, _) => {
+        _ => {
             let mut path = Vec::from_iter(
                 run.outline.spine(0).take(run.outline.nodes.len()).map(|node| &run.outline.nodes[node].title),
             );
@@ -73,7 +71,7 @@ fn ending(run: &Run, summary: &Summary) -> Sentence {
             grouped(scan.segments_skipped.into())
         ));
     }
-    let stopper = if summary.distinct.as_ref().is_some_and(|distinct| distinct.has_stopped_early()) {
+    let stopper = if summary.decisions.distinct.as_ref().is_some_and(|distinct| distinct.has_stopped_early()) {
         "DISTINCT"
     } else {
         "LIMIT"
@@ -82,7 +80,7 @@ fn ending(run: &Run, summary: &Summary) -> Sentence {
         run.outline.nodes.iter().position(|node| matches!(node.stage, Stage::Limit(spec) if spec.limit.is_some()));
     let blocker = limit
         .and_then(|limit| limit::blocker(run, limit))
-        .filter(|&node| run.outline.nodes[node].stage != Stage::Distinct);
+        .filter(|&node| run.outline.nodes[node].stage != Stage::Of(DecisionId::Distinct));
     let stopped = || summary.scans.iter().filter(|scan| scan.rows_unreached > 0);
     if summary.has_stopped_early && stopped().next().is_some() {
         let unread =
@@ -107,7 +105,7 @@ fn ending(run: &Run, summary: &Summary) -> Sentence {
     } else if rest.is_empty() && stopped().next().is_none() && !summary.scans.is_empty() {
         rest.push("The scan was read to its end.".into());
     }
-    if let Some(late) = summary.over.as_ref().map(|over| over.stream.late).filter(|&late| late > 0) {
+    if let Some(late) = summary.decisions.windows.as_ref().map(|over| over.stream.late).filter(|&late| late > 0) {
         rest.push(format!("The window dropped {}.", counted(late, "late row")));
     }
     let rule = match summary.scans.as_slice() {

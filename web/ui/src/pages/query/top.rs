@@ -1,7 +1,7 @@
 //! A sort's sentences and, under a LIMIT, its stage: the top rows, and the threshold as it rises.
 
+use cutoff_core::operators::sort::Step;
 use cutoff_core::run::{Kind, NodeId, Stage};
-use cutoff_core::sort::Step;
 use yew::prelude::*;
 
 use super::plain;

@@ -2,8 +2,9 @@
 //!
 //! A node's first input lies straight beneath it, so rows stream up a column, and build sides stand to its right.
 
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::run::{Kind, NodeId, Stage};
-use cutoff_core::scenario::PageName;
+use cutoff_lab::PageName;
 use yew::prelude::*;
 
 use super::{Selected, has_statistics, sentence};
@@ -47,9 +48,10 @@ fn places(run: &Run, node: NodeId) -> Vec<Place> {
 pub fn view(view: &View, selected: Selected) -> Html {
     let (cx, run, cursor) = (view.cx.clone(), view.run.clone(), view.cursor());
     let statistics = has_statistics(&run).then(|| {
-        let is_planned =
-            run.past_of(0, cursor).any(|kind| matches!(kind, Kind::Stats(cutoff_core::stats::Step::Planned)));
-        let label = match &run.outline.order {
+        let is_planned = run
+            .past_of(0, cursor)
+            .any(|kind| matches!(kind, Kind::Statistics(cutoff_core::decisions::statistics::Step::Planned)));
+        let label = match &run.outline.decisions.statistics {
             Some(order) if is_planned && order.is_reordered() => "Statistics: reordered",
             Some(_) if is_planned => "Statistics: as written",
             _ => "Statistics",
@@ -153,8 +155,10 @@ fn node(drawing: &mut Drawing, run: &Run, cursor: usize, id: NodeId, at: Area, i
     drawing.text("strong", (at.x + 8.0, at.y + 15.0), &clipped(&node.title, room / BOLD));
     let rows = run.returned(id, cursor);
     let remark = match (&node.stage, node.estimate) {
-        (Stage::Join(join), _) if is_blamed && run.scenario.profile.is_some() => {
-            crate::pages::join::profile::fan_out(run, *join).map(|each| format!("×{each}"))
+        (Stage::Of(DecisionId::Join), _) if is_blamed && run.scenario.profile.is_some() => {
+            crate::pages::join::profile::multiplying(run)
+                .and_then(|join| crate::pages::join::profile::fan_out(run, join))
+                .map(|each| format!("×{each}"))
         }
         _ if is_blamed => Some("cancelled".into()),
         (_, Some(estimate)) => {

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use cutoff_core::Scenario;
 use cutoff_core::formula::Rules;
-use cutoff_core::job::Task;
 use cutoff_core::scenario::Design;
+use cutoff_lab::job::Task;
 
 use super::list::designs_of;
 use crate::format::share;
-use crate::view::Ruling;
+use crate::view::RuleView;
 use crate::view::batch::{Answers, Jobs};
 use crate::widgets::{Drawing, Tone, area, clipped};
 
@@ -19,7 +19,7 @@ const ROW: f64 = 32.0;
 const NARROW: f64 = 520.0;
 
 /// A run of each design.
-pub fn jobs(scenario: &Scenario, ruling: &Ruling) -> Jobs {
+pub fn jobs(scenario: &Scenario, ruling: &RuleView) -> Jobs {
     runs_of(&designs_of(scenario, &Rules::new(), ruling), scenario)
 }
 
@@ -29,7 +29,7 @@ pub fn runs_of(designs: &[Design], scenario: &Scenario) -> Jobs {
     designs.iter().map(job).collect()
 }
 
-pub fn draw(scenario: &Scenario, ruling: &Ruling, answers: &Answers, width: f64) -> Drawing {
+pub fn draw(scenario: &Scenario, ruling: &RuleView, answers: &Answers, width: f64) -> Drawing {
     let designs = designs_of(scenario, &Rules::new(), ruling);
     let (names, pitch) = if width < NARROW { (0.0, ROW + 18.0) } else { (0.48 * width, ROW) };
     let column = (width - names - 20.0) / 2.0;

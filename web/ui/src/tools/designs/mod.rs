@@ -16,7 +16,7 @@ use yew::prelude::*;
 use crate::controls::kept_field;
 use crate::state::{Action, Compared};
 use crate::view::batch::{Answers, Batch, use_settled_batch};
-use crate::view::{Counter, Outcome, Ruling, View};
+use crate::view::{Counter, Outcome, RuleView, View};
 use crate::widgets::{Icon, button, group, icon_button, note, problem, toggle, verdict};
 
 const NAME_FIELD: &str = "Name for the design on the stage";
@@ -32,7 +32,7 @@ struct Entry {
 
 pub struct Comparison {
     view: View,
-    ruling: &'static Ruling,
+    ruling: &'static RuleView,
     entries: Vec<Entry>,
     batch: Batch,
     /// While a slider moves, they are those of the run before.
@@ -41,8 +41,8 @@ pub struct Comparison {
 }
 
 #[hook]
-pub fn use_comparison(view: &View, ruling: &'static Ruling) -> Comparison {
-    let (scenario, mechanism) = (&view.run.scenario, ruling.mechanism);
+pub fn use_comparison(view: &View, ruling: &'static RuleView) -> Comparison {
+    let (scenario, decision) = (&view.run.scenario, ruling.decision);
     let designs = list::designs_of(scenario, &view.cx.lab().resting_rules(), ruling);
     let has_following = designs.len() > list::listed(scenario, ruling).len();
     let jobs = bars::runs_of(&designs, scenario);
@@ -50,8 +50,8 @@ pub fn use_comparison(view: &View, ruling: &'static Ruling) -> Comparison {
     let (batch, answers, is_current) =
         use_settled_batch(&view.cx, if view.run.finished.is_some() { jobs } else { Vec::new() });
     let entry = |(place, design): (usize, Design)| Entry {
-        about: list::differences(&runs[place], if place == 0 { scenario } else { &runs[0] }, mechanism),
-        is_on_stage: list::captured("", &runs[place], mechanism) == list::captured("", scenario, mechanism),
+        about: list::differences(&runs[place], if place == 0 { scenario } else { &runs[0] }, decision),
+        is_on_stage: list::captured("", &runs[place], decision) == list::captured("", scenario, decision),
         listed_at: match place {
             list::FOLLOWING_PLACE if has_following => None,
             _ => Some(place - usize::from(has_following && place > list::FOLLOWING_PLACE)),
@@ -175,7 +175,7 @@ impl Comparison {
 
     fn actions(&self) -> Html {
         let (cx, scenario) = (&self.view.cx, &self.view.run.scenario);
-        let (name, field) = kept_field(cx, NAME_FIELD, "My design");
+        let (name, field) = kept_field(cx, "design name", NAME_FIELD, "My design");
         let name = Some(name.trim()).filter(|name| !name.is_empty()).unwrap_or("My design");
         let designs = list::adding(name, scenario, self.ruling);
         let add = match designs.len() <= list::MOST {
@@ -200,13 +200,13 @@ fn Designs(view: &View) -> Html {
     let Some(ruling) = view.ruling() else {
         return note("The query has no DISTINCT, join or streaming window, and so no designs to compare.");
     };
-    html! { <Compare key={ruling.mechanism as usize} view={view.clone()} {ruling} /> }
+    html! { <Compare key={ruling.decision as usize} view={view.clone()} {ruling} /> }
 }
 
 #[derive(Properties)]
 struct Props {
     view: View,
-    ruling: &'static Ruling,
+    ruling: &'static RuleView,
 }
 
 impl PartialEq for Props {

@@ -1,7 +1,7 @@
 //! A window query as a script for Flink's SQL client: the settings, the table with its watermark, and the query.
 
 use cutoff_core::Scenario;
-use cutoff_core::over::DescribedStream;
+use cutoff_core::decisions::windows::DescribedStream;
 use cutoff_core::query::{ColumnRef, Expr, ExprKind, Key, Name, Query, TableRef};
 use cutoff_core::run::TableOutline;
 use cutoff_core::scenario::Shape;
@@ -15,7 +15,7 @@ const CONNECTOR: &str = "'connector' = 'datagen',\n  'number-of-rows' = '1000'";
 
 pub fn script(run: &Run) -> Option<String> {
     let scenario = &run.scenario;
-    let query = scenario.query.as_ref().filter(|_| run.outline.over.is_some())?;
+    let query = scenario.query.as_ref().filter(|_| run.outline.decisions.windows.is_some())?;
     let mut lines = vec![
         format!("SET '{}' = '{}';", OVER_VERSION.name, OVER_VERSION.value(scenario)),
         format!("SET 'parallelism.default' = '{}';", SERVERS.value(scenario)),
@@ -30,10 +30,10 @@ pub fn script(run: &Run) -> Option<String> {
         return Some(lines.join("\n"));
     }
     let table = query.first_table()?.select(run.outline.tables.iter(), |table| &table.name).pop()?;
-    let rowtime = Rowtime::of(table, &run.outline.over.as_ref()?.rowtime);
+    let rowtime = Rowtime::of(table, &run.outline.decisions.windows.as_ref()?.rowtime);
     lines.extend(warnings(scenario, query).into_iter().map(|warning| format!("-- {warning}")));
     // Scripted watermarks have no delay, so the one that keeps every row stands in.
-    let safe_delay = run.summary().and_then(|summary| summary.over.as_ref()?.stream.delay_to_keep_all);
+    let safe_delay = run.summary().and_then(|summary| summary.decisions.windows.as_ref()?.stream.delay_to_keep_all);
     let delay = DELAY.get(scenario).map(|delay| delay as u64).or(safe_delay).unwrap_or_default();
     lines.push(create_table(table, &rowtime, delay));
     lines.push(format!("{};", in_flinks_spelling(query, run, table, &rowtime)));

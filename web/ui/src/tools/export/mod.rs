@@ -119,7 +119,7 @@ mod tests {
     use cutoff_core::scenario::settings::{EXIT_RULE, HASH_SEED};
 
     use super::*;
-    use crate::pages::PAGES;
+    use crate::pages;
     use crate::testing::{opened, settle};
 
     #[test]
@@ -128,7 +128,11 @@ mod tests {
         settle(&mut state, Action::Set(&EXIT_RULE, Some(1)));
         settle(&mut state, Action::Set(&HASH_SEED, Some(5)));
         let run = state.lab().shown().unwrap();
-        let texts = Vec::from_iter(blocks(&PAGES[0].settings_of(&run.scenario), run).into_iter().map(|(_, text)| text));
+        let texts = Vec::from_iter(
+            blocks(&pages::named(cutoff_lab::PageName::Distinct).settings_of(&run.scenario), run)
+                .into_iter()
+                .map(|(_, text)| text),
+        );
         assert_eq!(
             texts,
             [

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::challenge::{Findings, Mechanism};
-use cutoff_core::job::{Reply, Task};
+use cutoff_core::challenge::Findings;
+use cutoff_core::decisions::DecisionId;
 use cutoff_core::scenario::TableSource;
 use cutoff_core::text::joined;
+use cutoff_lab::job::{Reply, Task};
 use yew::prelude::*;
 
 use crate::format::{counted, grouped};
 use crate::state::{Action, Broken, Status, TOOL, tables_read};
 use crate::view::batch::{Answers, Jobs, Origin, use_kept_batch};
-use crate::view::{Ruling, View};
+use crate::view::{RuleView, View};
 use crate::widgets::{Tone, button};
 
 /// The search is cut into jobs, so that workers can share it and Cancel is quick.
@@ -24,10 +25,10 @@ const BUILT_IN_RUN: usize = SEARCH_JOBS + 1;
 /// A counterexample with more rows than this is not written out.
 const LISTED_ROWS: usize = 24;
 
-fn jobs(scenario: &Rc<Scenario>, mechanism: Mechanism) -> Jobs {
+fn jobs(scenario: &Rc<Scenario>, decision: DecisionId) -> Jobs {
     let search =
-        |job: u32| (scenario.clone(), Task::Challenge(mechanism, job * TRIES_IN_A_JOB..(job + 1) * TRIES_IN_A_JOB));
-    let measured = [scenario.clone(), Rc::new(mechanism.built_in(scenario))].map(|scenario| (scenario, Task::Measure));
+        |job: u32| (scenario.clone(), Task::Challenge(decision, job * TRIES_IN_A_JOB..(job + 1) * TRIES_IN_A_JOB));
+    let measured = [scenario.clone(), Rc::new(decision.built_in(scenario))].map(|scenario| (scenario, Task::Measure));
     (0..SEARCH_JOBS as u32).map(search).chain(measured).collect()
 }
 
@@ -57,8 +58,8 @@ pub struct Props {
 pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
     let (cx, lab) = (&view.cx, view.cx.lab());
     let ruling = view.ruling();
-    let mechanism = ruling.map_or(Mechanism::Distinct, |ruling| ruling.mechanism);
-    let batch = use_kept_batch(cx, &format!("challenge of {}", mechanism.questions()[0].name));
+    let decision = ruling.map_or(DecisionId::Distinct, |ruling| ruling.decision);
+    let batch = use_kept_batch(cx, &format!("challenge of {}", decision.questions()[0].name));
     let home = lab.home_as_written();
     let is_current = batch.origin().is_some_and(|origin| origin.fits(&home));
     let answers = batch.answers();
@@ -78,7 +79,7 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
             }
             if let Some(counterexample) = json.as_ref().and_then(|json| Scenario::from_json(json).ok()) {
                 cx.send(Action::Break(Rc::new(Broken {
-                    mechanism,
+                    decision,
                     counterexample: counterexample.into(),
                     how_found,
                     home,
@@ -89,7 +90,7 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
     let Some(ruling) = ruling else { return Html::default() };
     let starter = batch.clone();
     let start = Callback::from(move |_| {
-        starter.start_from(Origin { scenario: home.clone(), tried: Vec::new() }, jobs(&home, mechanism));
+        starter.start_from(Origin { scenario: home.clone(), tried: Vec::new() }, jobs(&home, decision));
     });
     let is_typing = lab.drafts.values().any(|draft| draft.is_unread());
     let has_searched = is_current && answers.reply(SEARCH_JOBS - 1).is_some() && found.counterexample.is_none();
@@ -114,20 +115,20 @@ fn told(tone: Tone, title: &str, text: &str) -> Html {
     html! { <p class={tone.class()}><strong>{title}</strong>{" "}{text}</p> }
 }
 
-fn survived(view: &View, ruling: &Ruling, answers: &Answers, found: &Findings) -> Html {
+fn survived(view: &View, ruling: &RuleView, answers: &Answers, found: &Findings) -> Html {
     if found.tried == 0 {
-        let measure = button("", "Measure the risk", view.cx.on(Action::Keep(TOOL.into(), "Measure the risk".into())));
+        let measure = button("", "Measure the risk", view.cx.on(Action::Keep(TOOL.into(), crate::state::RISK.into())));
         return html! { <>{told(Tone::Warn, "Not searched.", &found.notes.join(" "))}{view.cx.state.embed.is_none().then_some(measure)}</> };
     }
     let runs = answers.summary(OWN_RUN).zip(answers.summary(BUILT_IN_RUN));
-    let work = runs.and_then(|(own, built_in)| ruling.mechanism.work_compared(own, built_in));
+    let work = runs.and_then(|(own, built_in)| ruling.decision.work_compared(own, built_in));
     let text = format!(
         "That is no proof: the search only looked for one on which {}. {} {}",
         ruling.wrong,
         work.unwrap_or_default(),
         found.notes.join(" ")
     );
-    let is_wrong_at_home = runs.is_some_and(|(own, _)| ruling.mechanism.has_gone_wrong(own));
+    let is_wrong_at_home = runs.is_some_and(|(own, _)| ruling.decision.has_gone_wrong(own));
     told(
         if is_wrong_at_home { Tone::Bad } else { Tone::Good },
         &format!("It survived {}.", counted(found.tried.into(), "input")),
@@ -136,7 +137,7 @@ fn survived(view: &View, ruling: &Ruling, answers: &Answers, found: &Findings) -
 }
 
 /// How the rule fares on the counterexample that is on the stage.
-fn broken(view: &View, ruling: &Ruling) -> Html {
+fn broken(view: &View, ruling: &RuleView) -> Html {
     let lab = view.cx.lab();
     let Some(broken) = lab.broken.as_ref().filter(|_| lab.status == Status::Ready && !lab.is_outdated()) else {
         return Html::default();

@@ -2,31 +2,31 @@
 
 mod challenge;
 
-use cutoff_core::challenge::Mechanism;
+use cutoff_core::decisions::DecisionId;
+use cutoff_core::decisions::questions;
 use cutoff_core::formula::{Name, Number, Question};
 use cutoff_core::query::Text;
-use cutoff_core::scenario::QUESTIONS;
 use yew::prelude::*;
 
 use crate::controls::{Editor, placed, use_parser};
 use crate::host::{Word, Words};
 use crate::state::{Action, Panel};
-use crate::view::{Cx, Ruling, View};
+use crate::view::{Cx, RuleView, View};
 use crate::widgets::{Tone, badge, button, fold, group, note, toggle};
 
-/// The names under which a lab keeps whether the editor is open, and which of the mechanism's rules it shows.
+/// The names under which a lab keeps whether the editor is open, and which of the decision's rules it shows.
 const IS_OPEN: &str = "rule is open";
 const CHOSEN: &str = "rule";
 
 /// On the site it is open once the user has asked, or has a rule. An embed's author decides.
-fn is_open(cx: &Cx, ruling: &Ruling) -> bool {
+fn is_open(cx: &Cx, ruling: &RuleView) -> bool {
     if cx.state.course().and_then(|course| course.goal()).is_some_and(|goal| goal.rules().next().is_some()) {
         return true;
     }
     if cx.state.embed.is_some() {
         return cx.state.shows(Panel::Rule);
     }
-    let has_rule = ruling.mechanism.questions().iter().any(|own| cx.lab().written_rule(own.name).is_some());
+    let has_rule = ruling.decision.questions().iter().any(|own| cx.lab().written_rule(own.name).is_some());
     !cx.state.is_predicting() && cx.kept(IS_OPEN).unwrap_or(has_rule)
 }
 
@@ -35,13 +35,13 @@ pub fn rule_button(view: &View) -> Option<Html> {
     if cx.state.embed.is_some() || cx.state.is_predicting() {
         return None;
     }
-    // A rule for a mechanism that the query lacks has no editor, in which it could be removed.
-    let used = Mechanism::all_of(&view.run.outline);
-    let is_idle = |question: &&&Question| {
+    // A rule for a decision that the query lacks has no editor, in which it could be removed.
+    let used = DecisionId::all_of(&view.run.outline);
+    let is_idle = |question: &&Question| {
         cx.lab().scenario.rules.contains_key(question.name)
             && !used.iter().any(|own| own.questions().contains(question))
     };
-    if let Some(idle) = QUESTIONS.iter().find(is_idle) {
+    if let Some(idle) = questions().find(is_idle) {
         return Some(button(
             "link your-rule",
             &format!("Remove the rule {}", idle.name),
@@ -56,7 +56,7 @@ pub fn rule_button(view: &View) -> Option<Html> {
 
 pub fn rule_editor(view: &View) -> Option<Html> {
     let ruling = view.ruling().filter(|ruling| is_open(&view.cx, ruling))?;
-    let questions = ruling.mechanism.questions();
+    let questions = ruling.decision.questions();
     let is_chosen = |question: &&&Question| match view.cx.lab().kept(CHOSEN) {
         Some(name) => name == question.name,
         None => view.cx.lab().written_rule(question.name).is_some(),
@@ -106,13 +106,13 @@ fn completions(question: &Question) -> Words {
     Words(question.names.iter().map(word).collect())
 }
 
-/// The rule's label or, where the mechanism has several rules, a button for each.
-fn picker(cx: &Cx, ruling: &Ruling, chosen: &Question) -> Html {
+/// The rule's label or, where the decision has several rules, a button for each.
+fn picker(cx: &Cx, ruling: &RuleView, chosen: &Question) -> Html {
     let choice = |question: &&'static Question| {
         let choose = Action::Keep(CHOSEN.into(), question.name.into());
         toggle("", question.label, *question == chosen, cx.on(choose))
     };
-    match ruling.mechanism.questions() {
+    match ruling.decision.questions() {
         several if several.len() == 1 || !cx.state.pieces().is_empty() => html! { <strong>{chosen.label}</strong> },
         several => group("buttons choices", several.iter().map(choice).collect()),
     }

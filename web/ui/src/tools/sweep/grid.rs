@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use cutoff_core::job::Task;
 use cutoff_core::scenario::{Setting, settings};
 use cutoff_core::text::{csv_file, csv_text};
 use cutoff_core::{Scenario, json};
+use cutoff_lab::job::Task;
 
 use crate::controls::{read, stops};
 use crate::format;
@@ -156,7 +156,7 @@ mod tests {
     use cutoff_core::scenario::settings::{LIMIT, STD_DEV};
 
     use super::*;
-    use crate::pages::PAGES;
+    use crate::pages;
 
     #[test]
     fn points_include_both_ends_and_resolve_a_narrow_range() {
@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn every_suggested_sweep_is_valid() {
-        for page in PAGES {
+        for page in crate::state::topics::TOPICS.iter().map(|topic| pages::named(topic.name)) {
             for scenario in page.topic().samples.iter().map(|sample| sample.scenario()) {
                 for setting in page.settings_of(&scenario) {
                     let blank =

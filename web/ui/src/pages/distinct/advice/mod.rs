@@ -2,9 +2,10 @@
 
 mod search;
 
+use cutoff_core::decisions::distinct::Config;
 use std::rc::Rc;
 
-use cutoff_core::distinct::{Gate, Mode};
+use cutoff_core::decisions::distinct::{Gate, Mode};
 use cutoff_core::scenario::settings::QUEUE_SLOTS;
 use search::{Candidate, TRIED, best, candidates, search};
 use yew::prelude::*;
@@ -43,8 +44,8 @@ impl Candidate {
 #[component]
 pub fn Advice(view: &View) -> Html {
     let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "advice"));
-    let (budget, budget_field) = kept_field(cx, "Memory budget, KiB", "300");
-    let (tolerated, tolerated_field) = kept_field(cx, "Tolerated risk, %", "0.2");
+    let (budget, budget_field) = kept_field(cx, "budget", "Memory budget, KiB", "300");
+    let (tolerated, tolerated_field) = kept_field(cx, "tolerated", "Tolerated risk, %", "0.2");
     let limits = match (format::read_bytes(&budget), format::read_number(tolerated.trim().trim_end_matches('%'))) {
         (Some(budget), Some(tolerated @ 0.0..=100.0)) => Ok((budget, tolerated / 100.0)),
         (Some(_), _) => {
@@ -54,7 +55,7 @@ pub fn Advice(view: &View) -> Html {
     };
     let (scenario, starter, answers) = (cx.lab().scenario.clone(), batch.clone(), batch.answers());
     let found = use_memo((Rc::as_ptr(&answers.jobs), answers.done()), |_| candidates(&answers));
-    let is_ordered = scenario.distinct_config().is_some_and(|config| config.gate == Gate::OrderBy);
+    let is_ordered = Config::of(&scenario).is_some_and(|config| config.gate == Gate::OrderBy);
     let queue = QUEUE_SLOTS.value(&scenario);
     let start = Callback::from(move |_| {
         starter.start_from(Origin { scenario: scenario.clone(), tried: TRIED.into() }, search(&scenario))

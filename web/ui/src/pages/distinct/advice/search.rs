@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::challenge::Mechanism;
-use cutoff_core::distinct::{Config, Mode, Totals};
-use cutoff_core::job::Task;
+use cutoff_core::decisions::DecisionId;
+use cutoff_core::decisions::distinct::{Config, Mode, Totals};
 use cutoff_core::scenario::Setting;
 use cutoff_core::scenario::settings::{EXIT_RULE, FLUSH_THRESHOLD, STD_DEV, TRACKED_BOUND};
+use cutoff_lab::job::Task;
 
 use crate::pages::distinct::risk::ceiling_job;
 use crate::view::batch::{Answers, Jobs, varied};
@@ -19,9 +19,9 @@ const SKETCHES: [i64; 6] = [64, 256, 1_024, 4_096, 16_384, 65_536];
 
 /// One run for each combination worth trying, and then one ceiling for each size of sketch.
 pub fn search(scenario: &Scenario) -> Jobs {
-    let scenario = &Mechanism::Distinct.built_in(scenario);
+    let scenario = &DecisionId::Distinct.built_in(scenario);
     let limit =
-        scenario.distinct_config().and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
+        Config::of(&scenario).and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
     let thresholds: Vec<i64> = (1..8)
         .map(|halvings| if limit > 0 { limit >> halvings } else { 10i64.pow(8 - halvings) })
         .filter(|&value| value > 0)
@@ -47,12 +47,8 @@ pub fn search(scenario: &Scenario) -> Jobs {
     };
     let mut jobs: Jobs = [(0, TRACKED_BOUND.value(scenario), 0)].into_iter().chain(streaming).map(variant).collect();
     for index in 0..jobs.len() {
-        let ceiling = jobs[index]
-            .0
-            .distinct_config()
-            .filter(|config| config.mode == Mode::Estimated)
-            .as_ref()
-            .and_then(ceiling_job);
+        let ceiling =
+            Config::of(&jobs[index].0).filter(|config| config.mode == Mode::Estimated).as_ref().and_then(ceiling_job);
         jobs.extend(ceiling.filter(|job| !jobs.contains(job)));
     }
     jobs
@@ -94,8 +90,9 @@ impl Candidate {
 pub fn candidates(answers: &Answers) -> Vec<Candidate> {
     let first_ceiling = answers.jobs.partition_point(|(_, task)| *task == Task::Measure);
     let candidate = |index: usize| {
-        let (scenario, distinct) = (answers.jobs[index].0.clone(), answers.summary(index)?.distinct.as_ref()?);
-        let config = scenario.distinct_config()?;
+        let (scenario, distinct) =
+            (answers.jobs[index].0.clone(), answers.summary(index)?.decisions.distinct.as_ref()?);
+        let config = Config::of(&scenario)?;
         let risk = match config.std_dev.filter(|_| config.mode == Mode::Estimated) {
             None => 0.0,
             Some(std_dev) => {

@@ -1,9 +1,9 @@
 //! The pull request's claims about the risk, each tested by real trials at two standard deviations.
 
-use cutoff_core::distinct::Family;
-use cutoff_core::experiment::{Risk, Tally};
-use cutoff_core::job::Task;
+use cutoff_core::decisions::distinct::Family;
+use cutoff_core::decisions::distinct::risk::{Risk, Tally};
 use cutoff_core::text::joined;
+use cutoff_lab::job::Task;
 use yew::prelude::*;
 
 use super::{can_be_short, chance_at, experiment_jobs, rate, running};
@@ -146,18 +146,20 @@ impl Claim {
 pub fn Claims(view: &View) -> Html {
     let text = "What pull request 19668 says about the risk, tested at 2 std. deviations. The sketches are small so that each test takes seconds; \
         Measure the risk runs any other case.";
-    html! { <>{note(text)}{group("halves", CLAIMS.iter().map(|claim| html! { <Test cx={view.cx.clone()} {claim} /> }).collect())}</> }
+    html! { <>{note(text)}{group("halves", CLAIMS.iter().enumerate().map(|(place, claim)| html! { <Test cx={view.cx.clone()} {claim} {place} /> }).collect())}</> }
 }
 
 #[derive(PartialEq, Properties)]
 struct Props {
+    /// Among the claims.
+    place: usize,
     cx: Cx,
     claim: &'static Claim,
 }
 
 #[component]
-fn Test(Props { cx, claim }: &Props) -> Html {
-    let (claim, batch) = (*claim, use_kept_batch(cx, claim.title));
+fn Test(Props { cx, claim, place }: &Props) -> Html {
+    let (claim, batch) = (*claim, use_kept_batch(cx, &format!("claim {place}")));
     let (starter, answers) = (batch.clone(), batch.answers());
     let start =
         Callback::from(move |_| starter.start(claim.risks().flat_map(|risk| experiment_jobs(risk, 0)).collect()));

@@ -1,7 +1,7 @@
 //! The pull request's experiment, on the real sketch.
 
-use cutoff_core::distinct::Family;
-use cutoff_core::experiment::{Risk, Tally};
+use cutoff_core::decisions::distinct::Family;
+use cutoff_core::decisions::distinct::risk::{Risk, Tally};
 use cutoff_core::scenario::settings::{
     ESTIMATOR, RISK_BATCH, RISK_ENTRIES, RISK_ESTIMATOR, RISK_LIMIT, RISK_TRIALS, SEED,
 };

@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 pub use claims::Claims;
 use cutoff_core::Scenario;
-use cutoff_core::distinct::{Family, exact_capacity};
-use cutoff_core::experiment::{Example, Risk, Tally};
-use cutoff_core::job::Task;
+use cutoff_core::decisions::distinct::risk::{Example, Risk, Tally};
+use cutoff_core::decisions::distinct::{Family, exact_capacity};
+use cutoff_lab::job::Task;
 pub use experiment::Experiment;
 pub use own_table::OwnTable;
 pub use readout::{Readout, ceiling_job};
@@ -61,7 +61,7 @@ fn can_be_short(risk: &Risk) -> bool {
 
 /// A measured share with its 95% interval. No events prove only a bound, unless none can happen.
 fn rate(events: u64, trials: u64, can_happen: bool) -> String {
-    let [low, high] = cutoff_core::experiment::wilson(events, trials);
+    let [low, high] = cutoff_core::decisions::distinct::risk::wilson(events, trials);
     match events {
         _ if trials == 0 => "…".into(),
         0 if !can_happen => "0%: nothing discarded".into(),

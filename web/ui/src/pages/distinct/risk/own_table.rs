@@ -1,11 +1,12 @@
 //! The experiment through the real operator, on the loaded table, with another hash seed for each trial.
 
+use cutoff_core::decisions::distinct::Config;
 use std::rc::Rc;
 
-use cutoff_core::distinct::exact_capacity;
-use cutoff_core::experiment::{Example, Tally};
-use cutoff_core::job::Task;
+use cutoff_core::decisions::distinct::exact_capacity;
+use cutoff_core::decisions::distinct::risk::{Example, Tally};
 use cutoff_core::scenario::settings::{HASH_SEED, RISK_TRIALS, SERVERS};
+use cutoff_lab::job::Task;
 use yew::prelude::*;
 
 use super::{chance_at, rate, replays, running, split};
@@ -23,7 +24,7 @@ pub fn OwnTable(view: &View) -> Html {
     let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "trials on the table"));
     let (trials, slider) = kept_slider(cx, "trials on the table", &RISK_TRIALS, 300);
     let (now, docs, starter) = (cx.lab().scenario.clone(), view.run.outline.docs, batch.clone());
-    let is_estimated = now.distinct_config().is_some_and(|config| config.sketch.is_some());
+    let is_estimated = Config::of(&now).is_some_and(|config| config.sketch.is_some());
     if view.run.outline.is_modelled {
         return note(
             "A described table has no values to hash, so trials cannot run on it. Its risk is calculated beside the controls.",
@@ -56,7 +57,7 @@ pub fn OwnTable(view: &View) -> Html {
 }
 
 fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
-    let config = answers.jobs.first()?.0.distinct_config()?;
+    let config = Config::of(&answers.jobs.first()?.0)?;
     let half = answers.jobs.len() / 2;
     let calculated = config.std_dev.filter(|_| config.has_calculated_risk()).map(|std_dev| std_dev as usize - 1);
     let can_happen = calculated.is_none() || config.limit? > exact_capacity(config.nominal_entries()) + 1;

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::distinct::{Config, Family, Gate};
-use cutoff_core::experiment::Risk;
-use cutoff_core::job::Task;
+use cutoff_core::decisions::distinct::risk::Risk;
+use cutoff_core::decisions::distinct::{Config, Family, Gate};
 use cutoff_core::scenario::settings::{ESTIMATOR, LARGEST_RISK_LIMIT};
+use cutoff_lab::job::Task;
 use yew::prelude::*;
 
 use super::chance_at;
@@ -31,8 +31,7 @@ pub fn ceiling_job(config: &Config) -> Option<(Rc<Scenario>, Task)> {
 #[component]
 pub fn Readout(cx: &Cx) -> Html {
     let lab = cx.lab();
-    let config =
-        lab.scenario.distinct_config().filter(|config| matches!(config.gate, Gate::AboveBound | Gate::EstimateOff));
+    let config = Config::of(&lab.scenario).filter(|config| matches!(config.gate, Gate::AboveBound | Gate::EstimateOff));
     let is_hll = config.is_some() && ESTIMATOR.value(&lab.scenario) == Family::Hll as i64;
     let config = config.filter(|_| !is_hll);
     let std_dev = config.as_ref().and_then(|config| config.std_dev);

@@ -1,6 +1,6 @@
 //! One server's queue, accumulator and tracker.
 
-use cutoff_core::distinct::{Action, Detail, End, Family, Flush, Mode};
+use cutoff_core::decisions::distinct::{Action, Detail, End, Family, Flush, Mode};
 
 use super::{BODY, Frame};
 use crate::format::{compact, grouped, share};
@@ -56,8 +56,10 @@ pub fn accumulator(drawing: &mut Drawing, at: Area, frame: &Frame, server: usize
     } else {
         ("flushes at", Some(config.threshold))
     };
-    let largest =
-        run.summary().and_then(|summary| summary.distinct.as_ref()).map_or(held, |distinct| distinct.largest_table);
+    let largest = run
+        .summary()
+        .and_then(|summary| summary.decisions.distinct.as_ref())
+        .map_or(held, |distinct| distinct.largest_table);
     let top = (largest.max(mark.unwrap_or_default()) as f64 * 1.12).max(1.0);
     let well = at.strip(BODY, WELL);
     let level = |values: u64| WELL * (1.0 - values as f64 / top);

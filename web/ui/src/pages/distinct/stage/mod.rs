@@ -5,7 +5,7 @@ mod segments;
 mod servers;
 
 use cutoff_core::Status;
-use cutoff_core::distinct::{Action, Mode};
+use cutoff_core::decisions::distinct::{Action, Mode};
 use yew::prelude::*;
 
 use super::default_queue::DefaultQueue;

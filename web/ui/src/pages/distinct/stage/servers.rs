@@ -1,6 +1,6 @@
 //! With several servers: how far each has come, and which one the stage shows.
 
-use cutoff_core::distinct::{End, LeafState};
+use cutoff_core::decisions::distinct::{End, LeafState};
 use yew::prelude::*;
 
 use super::Frame;

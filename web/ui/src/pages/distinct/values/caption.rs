@@ -1,6 +1,6 @@
 //! What a compact figure says of a tiny DISTINCT. It names the values, and needs none of Pinot's terms.
 
-use cutoff_core::distinct::{Action, End, Mode, Step};
+use cutoff_core::decisions::distinct::{Action, End, Mode, Step};
 
 use super::super::frame::Frame;
 use super::journey::Journeys;
@@ -26,7 +26,9 @@ fn split(step: &Step) -> (Vec<&str>, Vec<&str>) {
 
 pub fn caption(run: &Run, cursor: usize) -> Option<String> {
     let frame = Frame::at(run, cursor)?;
-    let Some(journeys) = Journeys::of(run) else { return run.outline.tiny.distinct.as_ref().and(of_sketch(&frame)) };
+    let Some(journeys) = Journeys::of(run) else {
+        return run.outline.decisions.distinct.as_ref()?.values.as_ref().and(of_sketch(&frame));
+    };
     let Some(step) = frame.now() else {
         return if frame.is_end() { ending(run, &frame, &journeys) } else { Some(opening(&frame)) };
     };

@@ -19,7 +19,7 @@ struct Hashed<'a> {
 pub fn draw(scene: Scene) -> Option<Drawing> {
     let (frame, width) = (Frame::at(scene.run, scene.cursor)?, scene.width);
     let mut values = Vec::new();
-    for (segment, cells) in scene.run.outline.tiny.distinct.as_ref()?.iter().enumerate() {
+    for (segment, cells) in scene.run.outline.decisions.distinct.as_ref()?.values.as_ref()?.iter().enumerate() {
         for cell in cells {
             values.push(Hashed { text: &cell.text, dot: cell.dot?, segment });
         }

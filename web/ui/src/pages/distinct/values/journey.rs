@@ -1,6 +1,6 @@
 //! Where each value of a tiny table goes, read from the whole trace.
 
-use cutoff_core::distinct::{Action, Cell, Detail, Gate};
+use cutoff_core::decisions::distinct::{Action, Cell, Detail, Gate};
 use cutoff_core::run::Kind;
 use cutoff_core::scenario::Shape;
 
@@ -38,7 +38,8 @@ pub struct Journeys<'a> {
 impl<'a> Journeys<'a> {
     /// With ORDER BY or OFFSET, values leave the accumulator or the result in ways that pills do not show.
     pub fn of(run: &'a Run) -> Option<Self> {
-        let (segments, frame) = (run.outline.tiny.distinct.as_deref()?, Frame::at(run, run.last())?);
+        let (segments, frame) =
+            (run.outline.decisions.distinct.as_ref()?.values.as_deref()?, Frame::at(run, run.last())?);
         let is_plain = frame.config.gate != Gate::OrderBy && frame.config.offset == 0;
         let is_result = run.scenario.query.as_ref().is_some_and(|query| query.is_chain() && query.order_by.is_empty());
         // The trace names a value by its text.
@@ -127,7 +128,7 @@ mod tests {
             let rows = run.finished.as_ref().unwrap().1.iter().map(|row| row[0].as_deref().unwrap());
             assert_eq!(drawn, Vec::from_iter(rows.enumerate()), "{rule} {threshold} {limit}");
             let sent = journeys.rows.iter().filter(|row| row.seat.is_some() && !row.is_absorbed).count();
-            assert_eq!(sent as u64, run.summary().unwrap().distinct.as_ref().unwrap().totals.emitted);
+            assert_eq!(sent as u64, run.summary().unwrap().decisions.distinct.as_ref().unwrap().totals.emitted);
         }
     }
 }

@@ -5,7 +5,7 @@ mod hashes;
 mod journey;
 
 pub use caption::caption;
-use cutoff_core::distinct::{End, Mode};
+use cutoff_core::decisions::distinct::{End, Mode};
 pub use hashes::draw as draw_hashes;
 use journey::{Journey, Journeys};
 

@@ -1,6 +1,7 @@
 //! What a workload says of the present settings, and which ratio to choose instead.
 
 use cutoff_core::System;
+use cutoff_core::decisions::join::Settings;
 use cutoff_core::scenario::Label;
 use cutoff_core::scenario::settings::{FLOOR, JOIN_ROWS_LIMIT, MOST_RATIO, RATIO};
 use cutoff_core::text::excerpt;
@@ -19,7 +20,7 @@ pub fn view(cx: &Cx, results: &Results) -> Html {
     }
     let is_impalas = |query: &Tested| query.marked.profile.as_ref().is_some_and(|it| it.system == Some(System::Impala));
     let has_impalas = results.queries.iter().any(is_impalas);
-    let has_rule = cx.lab().scenario.join_settings().rule.is_some();
+    let has_rule = Settings::read(&cx.lab().scenario).rule.is_some();
     let mut parts = vec![score(cx, results)];
     // A written rule takes the place of the ratio's test, so no ratio that is worked out for that test holds for it.
     parts.extend((!has_rule).then(|| choice(cx, results)));
@@ -73,7 +74,7 @@ fn score(cx: &Cx, results: &Results) -> Html {
         (cancelled as u64, results.marked(label).count() as u64)
     };
     let ((caught, runaways), (lost, sane)) = (tally(Label::Runaway), tally(Label::Sane));
-    let settings = scenario.join_settings();
+    let settings = Settings::read(&scenario);
     let with_others = if settings.rows_limit > 0 || settings.unique_keys { ", with the other limits," } else { "" };
     let judge = match settings.rule {
         Some(_) => "Your rule".into(),

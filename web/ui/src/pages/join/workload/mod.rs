@@ -4,6 +4,7 @@ mod advice;
 mod axis;
 mod results;
 
+use cutoff_core::decisions::join::Settings;
 use cutoff_core::scenario::{Label, Marked};
 use cutoff_core::text::joined;
 use results::{Results, Tested};
@@ -17,7 +18,7 @@ use crate::widgets::{Icon, Row, Tone, button, group, icon_button, note, refusal,
 
 /// The query on the stage as one of the workload, named after its joins.
 fn marked(run: &Run, label: Label) -> Marked {
-    let name = match (&run.outline.join, run.scenario.profile.as_ref().and_then(|profile| profile.system)) {
+    let name = match (&run.outline.decisions.join, run.scenario.profile.as_ref().and_then(|profile| profile.system)) {
         (_, Some(system)) => format!("A profile from {}", system.name()),
         (Some(outline), None) => {
             let keys =
@@ -57,7 +58,7 @@ pub fn Workload(view: &View) -> Html {
     let batch = if is_measured { guarded_batch } else { unguarded_batch };
     let (starter, jobs) = (batch.clone(), batch.answers().jobs.clone());
     let again = Callback::from(move |_| starter.start((*jobs).clone()));
-    let has_rule = scenario.join_settings().rule.is_some();
+    let has_rule = Settings::read(&scenario).rule.is_some();
     let ratio = if has_rule { "Built-in guard passes from" } else { "Passes from ratio" };
     let headings = ["Query", "Marked", "Joined, no guard", ratio, "At these settings", "Remove"];
     let rows = results.queries.iter().enumerate().map(|(place, tested)| row(cx, place, tested)).collect();

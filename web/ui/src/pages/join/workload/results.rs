@@ -1,13 +1,15 @@
 //! The runs that a workload takes, and what they come to.
 
+use cutoff_core::decisions::join::Settings;
+use cutoff_core::decisions::join::calibration;
 use std::rc::Rc;
 
-use cutoff_core::calibration::{Separation, Unguarded, capped, cause_of, rows_limits};
-use cutoff_core::job::Task;
-use cutoff_core::join::{CANCEL, Cause};
+use cutoff_core::decisions::join::calibration::{Separation, Unguarded, capped, cause_of, rows_limits};
+use cutoff_core::decisions::join::{CANCEL, Cause};
 use cutoff_core::scenario::settings::RATIO;
 use cutoff_core::scenario::{Label, Marked};
 use cutoff_core::{Error, Scenario, Status};
+use cutoff_lab::job::Task;
 
 use crate::view::batch::{Answers, Jobs};
 
@@ -22,7 +24,7 @@ pub fn jobs(scenario: &Scenario) -> WorkloadJobs {
     // A query whose own options are refused gets a scenario with nothing to run, which is refused in its turn.
     let own = Vec::from_iter(scenario.workload.iter().map(|marked| marked.on(scenario).unwrap_or_default()));
     let job = |scenario: Scenario| (Rc::new(capped(scenario)), Task::Measure);
-    let settings = scenario.join_settings();
+    let settings = Settings::read(&scenario);
     let limits_only = own.iter().filter(|_| settings.rows_limit > 0 || settings.unique_keys).map(|own| {
         let mut scenario = own.clone();
         scenario.rules.remove(CANCEL.name);
@@ -30,7 +32,7 @@ pub fn jobs(scenario: &Scenario) -> WorkloadJobs {
         scenario
     });
     WorkloadJobs {
-        unguarded: own.iter().map(|own| job(own.unguarded())).collect(),
+        unguarded: own.iter().map(|own| job(calibration::unguarded(own.clone()))).collect(),
         guarded: own.iter().cloned().chain(limits_only).map(job).collect(),
     }
 }
@@ -128,12 +130,13 @@ mod tests {
     use cutoff_core::scenario::settings::{JOIN_ROWS_LIMIT, UNIQUE_KEYS};
 
     use super::*;
-    use crate::pages::PAGES;
+    use crate::pages;
     use crate::testing::answered;
 
     /// The flights with weather on the right key, and with planes on the year.
     fn workload() -> Scenario {
-        let [right, slips] = [1, 2].map(|sample| PAGES[1].topic().samples[sample].scenario());
+        let [right, slips] =
+            [1, 2].map(|sample| pages::named(cutoff_lab::PageName::Join).topic().samples[sample].scenario());
         let mut scenario = slips.clone();
         scenario.tables.extend(right.tables.clone().into_iter().filter(|(name, _)| name == "weather"));
         let mark = |scenario: Scenario, label| Marked { label, query: scenario.query, ..Marked::default() };

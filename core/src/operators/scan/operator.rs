@@ -1,0 +1,223 @@
+//! The scan as an operator of the query.
+
+use core::cell::Cell;
+use core::ops::Range;
+
+use super::{SkipRule, Step, Summary};
+use crate::batch::{BATCH_ROWS, Batch, Slot, Vector};
+use crate::exec::{Context, Flow, NodeId, Operator, Segment, Stream, Tallies, Trace, Unread, Weight};
+use crate::expr::Expr;
+use crate::prelude::*;
+use crate::table::Table;
+
+/// What a scan puts in a slot.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Column(usize),
+    /// Each row's number in the table.
+    RowNumber,
+}
+
+pub struct Spec {
+    /// The table's name, and its place among those that the query names.
+    pub name: String,
+    pub written: u32,
+    /// The name, with the table's alias if the query has read it before.
+    pub title: String,
+    pub table: Rc<Table>,
+    pub columns: Vec<(Slot, Origin)>,
+    pub filter: Option<Expr>,
+    pub skip_rule: Option<SkipRule>,
+}
+
+impl Spec {
+    pub fn skipped_segments(&self) -> Vec<u32> {
+        (0..self.table.segments()).filter(|&segment| self.skips(segment)).map(|segment| segment as u32).collect()
+    }
+
+    pub(super) fn skips(&self, segment: usize) -> bool {
+        !self.table.segment(segment).is_empty() && self.skip_rule.as_ref().is_some_and(|rule| rule.skips(segment))
+    }
+}
+
+/// What the copies of one scan on all servers share.
+struct Shared {
+    node: NodeId,
+    spec: Rc<Spec>,
+    /// The slots that the filter reads.
+    tested: Vec<Slot>,
+    servers: usize,
+    opened: Cell<u32>,
+    skipped: Cell<u32>,
+    skipped_rows: Cell<u64>,
+}
+
+/// What a pull has done, until that is recorded.
+struct Pulled {
+    is_first: bool,
+    read: usize,
+    passed: usize,
+}
+
+pub struct Scan {
+    shared: Rc<Shared>,
+    server: usize,
+    next_segment: usize,
+    unread: Unread,
+    segment: usize,
+    is_skipped: bool,
+    /// What is left of the open segment.
+    rows: Range<usize>,
+    pulled: Option<Pulled>,
+}
+
+impl Scan {
+    pub fn on_servers(node: NodeId, spec: Rc<Spec>, servers: usize) -> Vec<Self> {
+        let shared = Rc::new(Shared {
+            node,
+            tested: spec.filter.as_ref().map(Expr::slots).unwrap_or_default(),
+            spec,
+            servers,
+            opened: Cell::new(0),
+            skipped: Cell::new(0),
+            skipped_rows: Cell::new(0),
+        });
+        let table = &shared.spec.table;
+        let on_server = |server| {
+            let dealt = (server..table.segments()).step_by(servers);
+            Self {
+                shared: shared.clone(),
+                server,
+                next_segment: server,
+                unread: Unread { segments: dealt.len(), rows: dealt.map(|segment| table.docs_of(segment)).sum() },
+                segment: server,
+                is_skipped: false,
+                rows: 0..0,
+                pulled: None,
+            }
+        };
+        (0..servers).map(on_server).collect()
+    }
+
+    /// The columns that the filter tests are read first, and the others only for the rows that pass.
+    fn read(&self, rows: Range<usize>, out: &mut Batch) -> Result<()> {
+        let spec = &self.shared.spec;
+        let tested = &self.shared.tested;
+        out.len = rows.len();
+        for &(slot, origin) in spec.columns.iter().filter(|(slot, _)| tested.contains(slot)) {
+            self.read_column(origin, rows.clone(), None, &mut out.vectors[slot]);
+        }
+        let passed = spec.filter.as_ref().map(|filter| filter.passing(out)).transpose()?;
+        let picked = passed.as_deref().filter(|passed| passed.len() < rows.len());
+        picked.inspect(|picked| out.keep(picked));
+        for &(slot, origin) in spec.columns.iter().filter(|(slot, _)| !tested.contains(slot)) {
+            self.read_column(origin, rows.clone(), picked, &mut out.vectors[slot]);
+        }
+        Ok(())
+    }
+
+    fn read_column(&self, origin: Origin, rows: Range<usize>, picked: Option<&[u32]>, out: &mut Vector) {
+        let columns = self.shared.spec.table.columns();
+        match (origin, picked) {
+            (Origin::Column(column), None) => columns[column].read(rows, &mut out.words, &mut out.nulls),
+            (Origin::Column(column), Some(picked)) => {
+                columns[column].read_picked(rows.start, picked, &mut out.words, &mut out.nulls);
+            }
+            (Origin::RowNumber, None) => rows.for_each(|row| out.push(Some(row as i64))),
+            (Origin::RowNumber, Some(picked)) => {
+                picked.iter().for_each(|&place| out.push(Some(rows.start as i64 + i64::from(place))));
+            }
+        }
+    }
+}
+
+impl Operator for Scan {
+    fn inputs(&mut self) -> Vec<&mut Stream> {
+        Vec::new()
+    }
+
+    fn unread(&self) -> Unread {
+        self.unread
+    }
+
+    fn open(&mut self) -> Segment {
+        let Shared { spec, servers, opened, .. } = &*self.shared;
+        self.segment = self.next_segment;
+        self.next_segment += servers;
+        self.rows = spec.table.segment(self.segment);
+        self.is_skipped = spec.skips(self.segment);
+        opened.set(opened.get() + 1);
+        self.unread.segments -= 1;
+        let rows = spec.table.docs_of(self.segment);
+        self.unread.rows -= rows;
+        Segment { number: self.segment, rows }
+    }
+
+    /// To its consumer, a skipped segment is an empty one.
+    fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
+        let Shared { node, spec, skipped, skipped_rows, .. } = &*self.shared;
+        out.clear();
+        if self.rows.is_empty() {
+            return Ok(Flow::End);
+        }
+        let is_first = self.rows.start == spec.table.segment(self.segment).start;
+        if self.is_skipped {
+            skipped.set(skipped.get() + 1);
+            skipped_rows.set(skipped_rows.get() + self.rows.len() as u64);
+            self.rows = 0..0;
+            self.pulled = Some(Pulled { is_first, read: 0, passed: 0 });
+            return Ok(Flow::End);
+        }
+        let rows = self.rows.start..self.rows.end.min(self.rows.start + BATCH_ROWS);
+        self.rows.start = rows.end;
+        cx.work += rows.len() as u64;
+        cx.trace.counters.count_read(*node, rows.len() as u64);
+        self.read(rows.clone(), out)?;
+        self.pulled = Some(Pulled { is_first, read: rows.len(), passed: out.len });
+        Ok(Flow::More)
+    }
+
+    fn record(&mut self, trace: &mut Trace) {
+        let Some(Pulled { is_first, read, passed }) = self.pulled.take() else { return };
+        let Shared { node, spec, skipped, .. } = &*self.shared;
+        let asked = spec.skip_rule.as_ref().filter(|_| is_first);
+        // A segment that is read is a decision only where it is the first, or follows one that was skipped.
+        let follows_skip = || self.segment.checked_sub(1).is_none_or(|before| spec.skips(before));
+        let is_decision = self.is_skipped || asked.is_some() && follows_skip();
+        let is_last = self.rows.is_empty() && self.unread.segments == 0;
+        let weight = if is_last {
+            Weight::Verdict
+        } else if is_decision {
+            Weight::Decision
+        } else {
+            Weight::Routine
+        };
+        trace.record_detail(*node, weight, || Step {
+            is_last,
+            segment: self.segment as u32,
+            is_skipped: self.is_skipped,
+            read: read as u32,
+            passed: passed as u32,
+            reason: asked.map(|rule| rule.reason(self.segment)),
+            segments_skipped: skipped.get(),
+        });
+    }
+
+    /// The first server's copy speaks for all.
+    fn tally(&self, _: NodeId, cx: &Context, tallies: &mut Tallies) {
+        let Shared { node, spec, skipped, skipped_rows, .. } = &*self.shared;
+        let rows = spec.table.docs();
+        let summary = Summary {
+            rows,
+            rows_unreached: rows - skipped_rows.get() - cx.trace.counters.read[*node],
+            node: *node,
+            table: spec.name.clone(),
+            written: spec.written,
+            segments: spec.table.segments() as u32,
+            segments_skipped: skipped.get(),
+            rows_read: cx.trace.counters.read[*node],
+            rows_returned: cx.trace.counters.returned[*node],
+        };
+        tallies.scans.extend((self.server == 0).then_some(summary));
+    }
+}
