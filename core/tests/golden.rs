@@ -118,14 +118,6 @@ fn spread<T>(items: &[T], text: impl Fn(&T) -> String) -> String {
     Vec::from_iter(places.into_iter().filter_map(|place| items.get(place)).map(text)).join(", ")
 }
 
-/// FNV-1a.
-fn digest(text: &str) -> String {
-    let hash = text
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-    format!("{hash:016x}")
-}
-
 #[test]
 fn reports() {
     let mut names = Vec::new();
@@ -143,12 +135,10 @@ fn reports() {
         let scenario = shipped(&name);
         let mut report = json!(Report::of(&scenario, &mut samples_of(&scenario), DEFAULT_ESTIMATOR).unwrap());
         let rows = report.as_object_mut().unwrap().remove("rows").unwrap();
-        eprintln!("DIGEST rows: \"{}\"", digest(&rows.to_string()));
         let mut run = traced(&scenario);
         let places = Vec::from_iter(
             run.trace_update().events.iter().map(|event| (event.position, event.counters.rows_read, event.weight)),
         );
-        eprintln!("DIGEST {} events: {}", places.len(), digest(&format!("{places:?}")));
         let event = |(position, read, weight): &(u64, u64, _)| format!("{weight:?} at {position}/{read}");
         writeln!(text, "\n{name}\n  {} events: {}", places.len(), spread(&places, event)).unwrap();
         writeln!(text, "  rows: {}", spread(rows.as_array().unwrap(), ToString::to_string)).unwrap();

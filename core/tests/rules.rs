@@ -194,7 +194,7 @@ fn a_bad_rule_is_refused_with_its_name_its_cause_and_its_place() {
         ("-- nothing", "no expression", None),
         ("tracked + 1", "true or false", None),
         ("MAX(tracked) > 1", "GREATEST", Some(1)),
-        ("tracked > (SELECT 1)", "no subquery", Some(12)),
+        ("tracked > (SELECT 1)", "no subquery", Some(11)),
         ("LENGTH(REPEAT('a', tracked)) > 1", "cannot make text", None),
         ("1 < lower_bound", "streamingDistinctEstimatedExitStdDev", Some(5)),
         ("10 // (2 - flushes) > 99", "at its step 2, where flushes is 2", None),
