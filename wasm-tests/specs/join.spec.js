@@ -60,6 +60,10 @@ test("calibration finds settings that separate the marked queries, or says that 
   await lab.press("Mark it runaway");
   const tool = lab.card("Calibrate");
   await expect(tool.getByRole("row", { name: "on year" })).toContainText("91.101365");
+  await expect(tool).toContainText("No query is marked as sane");
+  await lab.pick("Data", "Weather, on the right key");
+  await lab.press("Mark this query sane");
+  await lab.pick("Data", "Planes on year: it slips under");
   await tool.getByRole("button", { name: /^Use ratio/ }).click();
   await expect(lab.sentence).toContainText("The guard cancelled");
   await expect(tool).toContainText("catches 1 of 1 runaway");

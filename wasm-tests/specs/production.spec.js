@@ -112,7 +112,6 @@ test("there is no advice without both kinds of query, and none on the ratio unde
   await tool.getByRole("button", { name: "sane", exact: true }).last().click();
   await lab.press("Your rule");
   await lab.type("Cancel when", "joined > 1000000");
-  await lab.press("Calibrate");
   await expect(tool).toContainText("Your rule catches 0 of 1 runaway");
   await expect(tool.getByRole("button", { name: /^Use ratio/ })).toHaveCount(0);
 });

@@ -262,7 +262,7 @@ test("a reading can be cancelled and started again", async ({ page, lab }) => {
 test("a running total is exact, unless the person sets watermarks", async ({ page, lab }) => {
   const total = "SUM(distance * seats) OVER (ORDER BY scheduled)";
   await lab.press("Query");
-  await lab.pick("Data", "Delayed planes: all four");
+  await lab.press("Delayed planes: all four");
   await lab.type("SQL", `SELECT ${total} AS total FROM departures JOIN planes USING (tailnum)`);
   await expect(page.getByRole("button", { name: "Remove watermarks" })).toHaveCount(0);
   await lab.type("SQL", `SELECT ${total} AS total FROM flights JOIN planes USING (tailnum) ORDER BY 1 DESC LIMIT 1`);

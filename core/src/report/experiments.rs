@@ -1,15 +1,12 @@
-//! The parts of a report that take runs of their own: the risk, the designs and the challenge.
+//! The parts of a report that take runs of their own: the risk and the challenge.
 
-use alloc::collections::BTreeMap;
-
-use super::{DistinctReport, JoinReport, OverReport, PlanReport, ProfileReport, Report, ScanReport, StatisticsReport};
 use crate::challenge::Search;
 use crate::decisions::DecisionId;
 use crate::decisions::distinct::NewEstimator;
 use crate::decisions::distinct::risk::{Risk, Trials};
 use crate::prelude::*;
-use crate::run::{Run, Status};
-use crate::scenario::{Design, Scenario};
+use crate::run::Run;
+use crate::scenario::Scenario;
 use crate::text::counted;
 
 /// How often the sketch's lower bound reached LIMIT before the true count did.
@@ -38,76 +35,6 @@ impl RiskReport {
             short: tally.short,
             interval: tally.interval(),
             nominal_entries: risk.entries(),
-        })
-    }
-}
-
-/// The report of one design's run, less its rows.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct DesignReport {
-    /// The design's.
-    pub name: String,
-    /// Whether its rows are the query's answer.
-    pub status: Status,
-    /// Why an aborted query was cancelled.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub message: Option<String>,
-    /// The names of the result's columns.
-    pub columns: Vec<String>,
-    /// The rows of the result.
-    pub row_count: u64,
-    /// Whether the query read a described table.
-    #[serde(skip_serializing_if = "crate::json::is_default")]
-    pub modelled: bool,
-    /// What the guard makes of the scenario's profile.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub profile: Option<ProfileReport>,
-    /// In the order in which their tables are written.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub scans: Vec<ScanReport>,
-    /// The root of the plan.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub plan: Option<PlanReport>,
-    /// The outermost DISTINCT.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub distinct: Option<DistinctReport>,
-    /// The join guard.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub join: Option<JoinReport>,
-    /// The outermost window that streams.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub over: Option<OverReport>,
-    /// What the planner was told of each table.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub statistics: BTreeMap<String, StatisticsReport>,
-    /// What was passed over, chosen or left open.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<String>,
-}
-
-impl DesignReport {
-    /// Runs a design on the tables of the scenario's own run.
-    pub(super) fn of(design: &Design, own: &Run) -> Result<Self> {
-        let run = own.again(design.on(own.scenario())?)?.complete()?;
-        let report = Report::of_run(&run);
-        Ok(Self {
-            name: design.name.clone(),
-            status: report.status,
-            message: report.message,
-            columns: report.columns,
-            row_count: report.row_count,
-            modelled: report.modelled,
-            profile: report.profile,
-            scans: report.scans,
-            plan: report.plan,
-            distinct: report.distinct,
-            join: report.join,
-            over: report.over,
-            statistics: report.statistics,
-            notes: report.notes,
         })
     }
 }

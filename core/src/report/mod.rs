@@ -6,7 +6,7 @@ mod sections;
 
 use alloc::collections::BTreeMap;
 
-pub use experiments::{ChallengeReport, DesignReport, RiskReport};
+pub use experiments::{ChallengeReport, RiskReport};
 pub use production::{DescribedStreamReport, Finding, Findings, ProfileReport, WorkloadQueryReport, WorkloadReport};
 pub use sections::{PlanReport, ScanReport};
 
@@ -18,7 +18,7 @@ use crate::decisions::{self, Reports};
 use crate::json;
 use crate::prelude::*;
 use crate::run::{Run, RunOptions, Status};
-use crate::scenario::{Scenario, TableCache};
+use crate::scenario::{Design, Scenario, TableCache};
 use crate::table::{Field, Value};
 
 const DEFAULT_MAX_ROWS: u64 = 100_000;
@@ -166,6 +166,79 @@ impl Report {
     /// The form that the command line prints.
     pub fn to_json(&self) -> String {
         json::print(self)
+    }
+}
+
+/// The report of one design's run, less its rows.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DesignReport {
+    /// The design's.
+    pub name: String,
+    /// Whether its rows are the query's answer.
+    pub status: Status,
+    /// Why an aborted query was cancelled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The names of the result's columns.
+    pub columns: Vec<String>,
+    /// The rows of the result.
+    pub row_count: u64,
+    /// Whether the query read a described table.
+    #[serde(skip_serializing_if = "json::is_default")]
+    pub modelled: bool,
+    /// What the guard makes of the scenario's profile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<ProfileReport>,
+    /// In the order in which their tables are written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub scans: Vec<ScanReport>,
+    /// The root of the plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanReport>,
+    /// The outermost DISTINCT.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<DistinctReport>,
+    /// The join guard.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join: Option<JoinReport>,
+    /// The outermost window that streams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over: Option<OverReport>,
+    /// What the planner was told of each table.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub statistics: BTreeMap<String, StatisticsReport>,
+    /// What was passed over, chosen or left open.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+}
+
+impl DesignReport {
+    /// Runs a design on the tables of the scenario's own run.
+    fn of(design: &Design, own: &Run) -> Result<Self> {
+        let run = own.again(design.on(own.scenario())?)?.complete()?;
+        let Report { status, message, columns, row_count, modelled, profile, scans, plan, notes, .. } =
+            Report::of_run(&run);
+        let Reports { distinct, join, windows: over, statistics } = decisions::report(&run);
+        let name = design.name.clone();
+        Ok(Self {
+            name,
+            status,
+            message,
+            columns,
+            row_count,
+            modelled,
+            profile,
+            scans,
+            plan,
+            distinct,
+            join,
+            over,
+            statistics,
+            notes,
+        })
     }
 }
 

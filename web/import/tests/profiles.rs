@@ -148,6 +148,10 @@ fn no_condition_alias_user_or_host_is_kept() {
 fn what_has_no_actual_rows_is_told_how_to_get_them() {
     for (text, advice) in [
         ("Seq Scan on orders  (cost=0.00..2.00 rows=9 width=4)", "EXPLAIN ANALYZE"),
+        (
+            "Limit  (cost=0.00..1.00 rows=2 width=4)\n  ->  Seq Scan on a  (cost=0.00..2.00 rows=9 width=4)",
+            "EXPLAIN ANALYZE",
+        ),
         (r#"[{"Plan": {"Node Type": "Seq Scan"}}]"#, "EXPLAIN ANALYZE"),
         ("PLAN-ROOT SINK\n|\n00:SCAN HDFS [shop.orders]", "PROFILE or SUMMARY"),
         (r#"{"resultTable": {}, "numDocsScanned": 3}"#, "useMultistageEngine"),

@@ -108,7 +108,8 @@ pub fn read_text(lines: Vec<Line>) -> Option<Result<Profile>> {
     let is_estimate = |line: &Line| line.text.contains("(cost=") || line.text.contains("Seq Scan on ");
     let has_estimates = lines.iter().any(is_estimate);
     let lines = unwrapped(lines, |line| has_arrow(line) || line.contains("  (cost=") && !line.contains(": "));
-    let Some(first) = lines.iter().position(|line| is_node(&line.text)) else {
+    let has_run = lines.iter().any(|line| line.text.contains("(actual") || line.text.contains("(never executed)"));
+    let Some(first) = lines.iter().position(|line| has_run && is_node(&line.text)) else {
         return has_estimates.then(|| Err(refusal(NO_ROWS)));
     };
     let last = lines.iter().rposition(|line| is_node(&line.text))?;
