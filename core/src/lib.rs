@@ -146,6 +146,7 @@ pub mod job;
 pub use distinct::{Estimator, Mode, NewEstimator, StdDev};
 pub use error::{Error, ErrorKind, Position};
 pub use over::StreamLoad;
+pub use plan::{Function, functions};
 pub use profile::System;
 pub use report::{
     ChallengeReport, DescribedStreamReport, DesignReport, DistinctReport, Finding, Findings, JoinReport, OverReport,

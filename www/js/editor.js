@@ -11,8 +11,9 @@ import { classHighlighter } from "@lezer/highlight";
 const KEYWORDS =
   "select distinct from join inner left outer cross on using as where and or not in is null between order by asc desc nulls " +
   "last limit offset over window partition rows range unbounded preceding current row set true false " +
-  "timestamp count sum min max avg with group having right full union intersect except all any exists case when then else " +
-  "end cast try_cast like ilike escape interval date extract first following filter values coalesce nullif";
+  "timestamp with group having right full union intersect except all any exists case when then else end cast try_cast " +
+  "like ilike escape similar to interval date extract first following filter values qualify rollup cube grouping sets " +
+  "fetch next only natural exclude within ignore explain describe";
 const dialect = SQLDialect.define({ keywords: KEYWORDS, identifierQuotes: '"`', types: "" });
 
 /** Marks a change that came from the controls, not from the user's typing. */
@@ -107,10 +108,12 @@ export class Editor {
     this.#view.dispatch({ effects: highlighted.of(Decoration.set(ranges, true)) });
   }
 
-  /** @param {{label: string, apply: string, detail: string}[]} words Tables, columns and options. */
+  /** @param {{label: string, apply: string, detail: string}[]} words Tables, columns, options and functions. */
   offer(words) {
     const keywords = KEYWORDS.split(" ").map((word) => ({ label: word.toUpperCase(), boost: -1 }));
-    const options = [...words, ...keywords];
+    // A query's own names come first. A function that is spelt as a keyword is listed once.
+    const names = words.map((word) => ({ ...word, boost: word.detail === "function" ? -2 : 0 }));
+    const options = [...names.filter(({ label }) => !keywords.some((keyword) => keyword.label === label)), ...keywords];
     this.#complete = (context) => {
       const word = context.matchBefore(/[\p{L}\p{N}_]+/u);
       const start = word?.text.toLowerCase();

@@ -41,6 +41,11 @@ pub const PLAN_DEPTH: Limit = Limit { most: 250, unit: "operators above one anot
 pub const PLAN_COLUMNS: Limit = Limit { most: 20_000, unit: "columns in all of a query's tables and results" };
 pub const TEXT_BYTES: Limit = Limit { most: 1 << 20, unit: "bytes in a computed text (1 MiB)" };
 pub const ALL_TEXT_BYTES: Limit = Limit { most: 256 << 20, unit: "bytes of text from one expression (256 MiB)" };
+/// The work for each character of a text grows with these.
+pub const LIKE_PIECE: Limit =
+    Limit { most: 4_096, unit: "characters between two % of a LIKE pattern with _ among them" };
+pub const REGEX_BYTES: Limit = Limit { most: 4_096, unit: "bytes in a regular expression" };
+pub const REGEX_GROUPS: Limit = Limit { most: 100, unit: "groups in a regular expression" };
 pub const DECIMAL_DIGITS: Limit = Limit { most: 1_000, unit: "digits in a decimal" };
 
 /// The memory that a run's tables and operators may hold.

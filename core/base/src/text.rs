@@ -1,5 +1,7 @@
 //! Numbers and lists as the engine's messages and the page both write them.
 
+use textdistance::{Algorithm, Levenshtein};
+
 use crate::prelude::*;
 
 /// Rows as people read them. `None` is null.
@@ -48,16 +50,36 @@ pub fn excerpt(text: &str) -> String {
 
 /// The candidate that the fewest edits make of `name`, in any case. Of two as near, the first.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> &'a str {
-    let name = excerpt(name).to_lowercase();
-    let edits = |candidate: &&str| textdistance::str::levenshtein(&name, &candidate.to_lowercase());
-    candidates.min_by_key(edits).unwrap_or_default()
+    let name = letters(name);
+    candidates.min_by_key(|candidate| edits(&name, &letters(candidate))).unwrap_or_default()
+}
+
+fn letters(name: &str) -> Vec<char> {
+    excerpt(name).to_lowercase().chars().collect()
+}
+
+/// Whether two neighbours have changed places, and nothing else differs.
+fn is_swap(one: &[char], other: &[char]) -> bool {
+    let same = one.iter().zip(other).take_while(|(one, other)| one == other).count();
+    matches!((&one[same..], &other[same..]), ([a, b, rest @ ..], [c, d, others @ ..]) if (a, b, rest) == (d, c, others))
+}
+
+fn edits(one: &[char], other: &[char]) -> usize {
+    if is_swap(one, other) { 1 } else { Levenshtein::default().for_vec(one, other).val() }
 }
 
 /// ` Did you mean …?` if a candidate is close enough to `name` to be a slip, and else nothing.
 pub fn suggestion<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> String {
     let near = nearest(name, candidates);
-    let edits = textdistance::str::levenshtein(&excerpt(name).to_lowercase(), &near.to_lowercase());
-    let is_slip = !near.is_empty() && edits <= name.chars().count() / 3 + usize::from(name.len() > 1);
+    let (typed, meant) = (letters(name), letters(near));
+    let most_edits = match typed.len() {
+        ..2 => 0,
+        // Another letter in a short word makes another word, as MAD does of MAX.
+        2..5 => usize::from(typed.len() != meant.len() || is_swap(&typed, &meant)),
+        5..10 => 1,
+        _ => 2,
+    };
+    let is_slip = !near.is_empty() && edits(&typed, &meant) <= most_edits;
     if is_slip { format!(" Did you mean {near}?") } else { String::new() }
 }
 

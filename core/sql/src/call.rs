@@ -4,16 +4,19 @@ use cutoff_base::prelude::*;
 use cutoff_base::query::{Call, ColumnRef, Expr, ExprKind, Key, OrderKey};
 use sqlparser::ast::{
     self, CeilFloorKind, DateTimeField, DuplicateTreatment, FunctionArg, FunctionArgExpr, FunctionArgumentClause,
-    FunctionArguments, TrimWhereField,
+    FunctionArguments, NullTreatment, TrimWhereField,
 };
 
 use crate::Reader;
 use crate::from::single_name;
-use crate::refusal::{refuse_any, unsupported, unsupported_kind};
+use crate::refusal::{unsupported, unsupported_kind};
 
 /// The aggregates whose argument WITHIN GROUP gives, and what each is with that argument first.
 const ORDERED_SETS: [(&str, &str); 3] =
     [("PERCENTILE_CONT", "QUANTILE_CONT"), ("PERCENTILE_DISC", "QUANTILE_DISC"), ("MODE", "MODE")];
+
+/// The functions whose first argument of three is a unit, which needs no quotes.
+const WITH_UNIT: [&str; 6] = ["TIMESTAMPADD", "TIMESTAMPDIFF", "DATEADD", "DATE_ADD", "DATEDIFF", "DATE_DIFF"];
 
 fn unit(field: &DateTimeField) -> Expr {
     ExprKind::Text(field.to_string().trim_matches('\'').to_lowercase()).into()
@@ -27,8 +30,16 @@ impl Reader<'_> {
             ast::Expr::Ceil { expr, field } if *field == TO_WHOLE => ("CEIL", vec![self.expr(expr)?]),
             ast::Expr::Floor { expr, field } if *field == TO_WHOLE => ("FLOOR", vec![self.expr(expr)?]),
             ast::Expr::Floor { expr, field: CeilFloorKind::DateTimeField(field) } => {
-                ("DATE_TRUNC", vec![unit(field), self.expr(expr)?])
+                ("FLOOR_TO", vec![unit(field), self.expr(expr)?])
             }
+            ast::Expr::Ceil { expr, field: CeilFloorKind::DateTimeField(field) } => {
+                ("CEIL_TO", vec![unit(field), self.expr(expr)?])
+            }
+            ast::Expr::SimilarTo { expr, pattern, escape_char: None, .. } => {
+                ("REGEXP_FULL_MATCH", self.exprs([&**expr, pattern])?)
+            }
+            ast::Expr::RLike { expr, pattern, .. } => ("REGEXP_MATCHES", self.exprs([&**expr, pattern])?),
+            ast::Expr::AtTimeZone { .. } => return Err(unsupported(&"AT TIME ZONE")),
             ast::Expr::Position { expr, r#in } => ("STRPOS", self.exprs([&**r#in, expr])?),
             ast::Expr::Extract { field, expr, .. } => ("DATE_PART", vec![unit(field), self.expr(expr)?]),
             ast::Expr::Substring { expr, substring_from, substring_for, .. } => {
@@ -54,8 +65,11 @@ impl Reader<'_> {
         let ast::Function { name, uses_odbc_syntax, parameters, args, within_group, filter, null_treatment, over } =
             function;
         let FunctionArguments::List(list) = args else { return Err(unsupported_kind("The function", name)) };
-        refuse_any(&[(null_treatment.is_some(), "IGNORE NULLS or RESPECT NULLS")])?;
-        let order = match list.clauses.as_slice() {
+        let (clauses, null_treatment) = match list.clauses.as_slice() {
+            [FunctionArgumentClause::IgnoreOrRespectNulls(treatment)] => (&[][..], Some(*treatment)),
+            clauses => (clauses, *null_treatment),
+        };
+        let order = match clauses {
             _ if *uses_odbc_syntax || *parameters != FunctionArguments::None => return Err(unsupported(function)),
             [] => within_group,
             [FunctionArgumentClause::OrderBy(keys)] if within_group.is_empty() => keys,
@@ -66,13 +80,19 @@ impl Reader<'_> {
             FunctionArg::Unnamed(FunctionArgExpr::Wildcard) => Ok(ColumnRef::STAR.into()),
             other => Err(unsupported_kind("The argument", other)),
         };
-        let call = Call {
+        let mut call = Call {
+            ignore_nulls: null_treatment == Some(NullTreatment::IgnoreNulls),
             distinct: list.duplicate_treatment == Some(DuplicateTreatment::Distinct),
             order_by: self.ordered_by_values(order)?,
             filter: self.optional(filter.as_deref())?,
             over: over.as_ref().map(|over| self.over(over)).transpose()?,
             ..Call::new(&single_name(name)?.text, list.args.iter().map(argument).collect::<Result<_>>()?)
         };
+        if let ([first, _, _], true) = (call.args.as_mut_slice(), WITH_UNIT.contains(&call.name.as_str()))
+            && let ExprKind::Column(ColumnRef { table: None, name: Some(word) }) = &first.kind
+        {
+            first.kind = ExprKind::Text(word.text.to_lowercase());
+        }
         Ok(if within_group.is_empty() { call } else { with_ordered_argument(call) })
     }
 }

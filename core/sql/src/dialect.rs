@@ -7,7 +7,7 @@ use cutoff_base::prelude::*;
 
 use cutoff_base::query::Name;
 use cutoff_base::text::excerpt;
-use sqlparser::ast::Expr;
+use sqlparser::ast::{Expr, UnaryOperator};
 use sqlparser::dialect::{Dialect, DuckDbDialect, Precedence};
 use sqlparser::keywords::Keyword;
 use sqlparser::parser::{Parser, ParserError};
@@ -18,6 +18,9 @@ use crate::refusal::{at, syntax};
 
 #[derive(Debug)]
 pub struct Duck;
+
+/// The strength of `^`. The library gives 40 to `*`, and 50 to `::`.
+const POWER: u8 = 45;
 
 /// Turns on some of the library's optional syntax.
 macro_rules! reads {
@@ -83,7 +86,7 @@ impl Dialect for Duck {
         supports_select_wildcard_replace,
     );
 
-    /// From the loosest: IS, then comparisons, then BETWEEN, IN and LIKE, then `||`, and then arithmetic.
+    /// From the loosest: IS, then comparisons, then BETWEEN, IN and LIKE, then `||` and `~`, then arithmetic, and then `^`.
     fn prec_value(&self, operator: Precedence) -> u8 {
         match operator {
             Precedence::Eq => DuckDbDialect.prec_value(Precedence::Is) + 1,
@@ -93,11 +96,24 @@ impl Dialect for Duck {
     }
 
     fn get_next_precedence(&self, parser: &Parser) -> Option<Result<u8, ParserError>> {
-        (parser.peek_token_ref().token == Token::StringConcat).then(|| Ok(self.prec_value(Precedence::PgOther)))
+        match parser.peek_token_ref().token {
+            Token::StringConcat
+            | Token::Tilde
+            | Token::TildeAsterisk
+            | Token::ExclamationMarkTilde
+            | Token::ExclamationMarkTildeAsterisk => Some(Ok(self.prec_value(Precedence::PgOther))),
+            Token::Caret => Some(Ok(POWER)),
+            _ => None,
+        }
     }
 
-    /// The library would take `date "Day"` for a literal, and it is a column with an alias.
     fn parse_prefix(&self, parser: &mut Parser) -> Option<Result<Expr, ParserError>> {
+        // A minus binds more tightly than `^`, so `-2 ^ 2` is 4.
+        if parser.consume_token(&Token::Minus) {
+            let operand = parser.parse_subexpr(POWER);
+            return Some(operand.map(|operand| Expr::UnaryOp { op: UnaryOperator::Minus, expr: Box::new(operand) }));
+        }
+        // The library would take `date "Day"` for a literal, and it is a column with an alias.
         let [Token::Word(name), Token::Word(Word { quote_style: Some(_), .. })] = parser.peek_tokens() else {
             return None;
         };
@@ -117,6 +133,8 @@ pub fn respelt(tokens: Vec<TokenWithSpan>) -> Result<Vec<TokenWithSpan>> {
         place += usize::from(is_significant(&token));
         let after = &significant[place..];
         let spellings = match token {
+            Token::Mul if before == Some(&Token::Mul) => continue,
+            Token::Mul if after.first() == Some(&&Token::Mul) => vec![Token::Caret],
             Token::Number(digits, is_long) => vec![Token::Number(digits.replace('_', ""), *is_long)],
             Token::Word(word) if is_null_test(word, before, after) => ["IS", "NULL"].map(Token::make_keyword).into(),
             Token::Word(word) if is_name(word.keyword, before, after) => {

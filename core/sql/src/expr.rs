@@ -69,7 +69,7 @@ impl Reader<'_> {
             BinaryOp { left: first, .. } | UnaryOp { expr: first, .. } | Cast { expr: first, .. } | Nested(first) => {
                 self.first_span(first)
             }
-            SimilarTo { expr: first, .. } | RLike { expr: first, .. } | Collate { expr: first, .. } => {
+            SimilarTo { expr: first, .. } | AtTimeZone { timestamp: first, .. } | Collate { expr: first, .. } => {
                 self.first_span(first)
             }
             _ => Span::default(),
@@ -125,9 +125,23 @@ impl Reader<'_> {
             BinaryOperator::DuckIntegerDivide => Operator::DivideWhole,
             BinaryOperator::Modulo => Operator::Remainder,
             BinaryOperator::StringConcat => Operator::Concatenate,
+            BinaryOperator::BitwiseXor => return Ok(Expr::from(Call::new("POWER", self.exprs([left, right])?)).kind),
+            BinaryOperator::PGRegexMatch
+            | BinaryOperator::PGRegexIMatch
+            | BinaryOperator::PGRegexNotMatch
+            | BinaryOperator::PGRegexNotIMatch => return self.regex_match(left, operator, right),
             other => return Ok(ExprKind::Compare(self.boxed(left)?, comparison(other)?, self.boxed(right)?)),
         };
         Ok(ExprKind::Operate(self.boxed(left)?, operator, self.boxed(right)?))
+    }
+
+    /// `~`, which a `!` before it negates and a `*` after it makes ignore case.
+    fn regex_match(self, text: &ast::Expr, operator: &BinaryOperator, pattern: &ast::Expr) -> Result<ExprKind> {
+        let signs = operator.to_string();
+        let mut args = self.exprs([text, pattern])?;
+        args.extend(signs.ends_with('*').then(|| Expr { span: args[1].span, kind: ExprKind::Text("i".into()) }));
+        let test = Expr::from(Call::new("REGEXP_MATCHES", args));
+        Ok(if signs.starts_with('!') { ExprKind::Not(Box::new(test)) } else { test.kind })
     }
 
     fn unary(self, operator: &UnaryOperator, operand: &ast::Expr) -> Result<ExprKind> {
@@ -156,6 +170,8 @@ impl Reader<'_> {
                 | In { negated: true, .. }
                 | Like { negated: true, .. }
                 | ILike { negated: true, .. }
+                | SimilarTo { negated: true, .. }
+                | RLike { negated: true, .. }
                 | Exists { negated: true, .. }
         );
         let test = match written {

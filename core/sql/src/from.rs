@@ -42,6 +42,8 @@ impl Reader<'_> {
                 }
                 (TableRef { span, ..TableRef::of(single_name(name).map_err(|error| error.about(span))?) }, alias)
             }
+            TableFactor::Pivot { .. } => return Err(unsupported(&"PIVOT")),
+            TableFactor::Unpivot { .. } => return Err(unsupported(&"UNPIVOT")),
             TableFactor::Derived { lateral: true, .. } => return Err(unsupported(&"LATERAL")),
             TableFactor::Derived { subquery, alias, sample: None, .. } => {
                 let query = reader.query(subquery)?;

@@ -89,6 +89,7 @@ fn parser_of(text: &str) -> Result<(Parser<'static>, Places)> {
     let places = Places::new(text, &tokens);
     let tokens = dialect::respelt(tokens)?;
     check_shape(&tokens)?;
+    refusal::refuse_foreign(&tokens)?;
     Ok((Parser::new(&Duck).with_recursion_limit(RECURSION).with_tokens_with_locations(tokens), places))
 }
 
@@ -122,6 +123,9 @@ fn statements(text: &str) -> Result<Statements> {
                 ColumnRef::STAR.into(),
                 TableRef { span: reader.span_of([&table]), ..TableRef::of(name(&table)) },
             ))
+        }
+        other if !query::alternatives::alternative_to(&other.to_string()).is_empty() => {
+            return Err(at(unsupported(other), first.span.start));
         }
         other => {
             let mut refusal = unsupported(&format_args!("A statement that starts with {other}"));
@@ -204,6 +208,10 @@ const CHAINING: &[Keyword] = &[
     Keyword::IN,
     Keyword::LIKE,
     Keyword::ILIKE,
+    Keyword::SIMILAR,
+    Keyword::RLIKE,
+    Keyword::REGEXP,
+    Keyword::ZONE,
     Keyword::BETWEEN,
     Keyword::UNION,
     Keyword::EXCEPT,

@@ -4,21 +4,31 @@ use core::fmt::Display;
 
 use cutoff_base::limits;
 use cutoff_base::prelude::*;
+use cutoff_base::query::alternatives::alternative_to;
 use cutoff_base::text::excerpt;
 use sqlparser::parser::{Parser, ParserError};
-use sqlparser::tokenizer::Location;
+use sqlparser::tokenizer::{Location, Token, TokenWithSpan};
 
-/// What to write in place of SQL that starts in one of these ways.
-const ALTERNATIVES: &[(&str, &str)] = &[
-    ("TOP", "Use LIMIT."),
-    ("WITH TIES", "Use QUALIFY with RANK."),
-    ("WITH RECURSIVE", "For a fixed number of levels, join the table to itself once for each."),
-    ("LATERAL", "Write the subquery in the select list, or rank its rows and filter them with QUALIFY."),
-    ("TUMBLE", "Group by FLOOR(t TO HOUR), or by another unit."),
-    ("TABLE(", "For a tumbling window, group by FLOOR(t TO HOUR), or by another unit."),
-    ("PIVOT", "Write an aggregate with FILTER for each column."),
-    ("GROUPS", "Use ROWS or RANGE."),
-    ("current_", "A run has no clock, so write the date."),
+/// What the library would stumble over, or read as an alias: each with its name, and the tokens that give it away.
+const FOREIGN: &[(&str, &str)] = &[
+    ("TUMBLE", "TUMBLE ( TABLE"),
+    ("TUMBLE", "TUMBLE ( DATA"),
+    ("HOP", "HOP ( TABLE"),
+    ("HOP", "HOP ( DATA"),
+    ("CUMULATE", "CUMULATE ( TABLE"),
+    ("SESSION", "SESSION ( TABLE"),
+    ("MATCH_RECOGNIZE", "MATCH_RECOGNIZE ("),
+    ("FOR SYSTEM_TIME", "FOR SYSTEM_TIME"),
+    ("ASOF JOIN", "ASOF JOIN"),
+    ("ASOF JOIN", "ASOF LEFT"),
+    ("ASOF JOIN", "ASOF INNER"),
+    ("POSITIONAL JOIN", "POSITIONAL JOIN"),
+    ("SEMI JOIN", "SEMI JOIN"),
+    ("ANTI JOIN", "ANTI JOIN"),
+    ("UNNEST", "UNNEST ("),
+    ("PIVOT", "( PIVOT"),
+    ("USING SAMPLE", "USING SAMPLE"),
+    ("TABLESAMPLE", "TABLESAMPLE"),
 ];
 
 pub fn syntax(cause: &dyn Display) -> Error {
@@ -52,10 +62,27 @@ pub fn unsupported(construct: &dyn Display) -> Error {
 /// The same with some words before the SQL, such as "The operator ".
 pub fn unsupported_kind(kind: &str, construct: &dyn Display) -> Error {
     let construct = excerpt(&construct.to_string());
-    let applies =
-        |(start, _): &&(&str, _)| construct.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start));
-    let advice = ALTERNATIVES.iter().find(applies).map_or("", |(_, advice)| advice);
+    let advice = alternative_to(&construct);
     Error::new(ErrorKind::Unsupported, "sql", format!("{kind} {construct} is not supported. {advice}").trim())
+}
+
+/// Refuses the first of the [`FOREIGN`] constructs among some tokens.
+pub fn refuse_foreign(tokens: &[TokenWithSpan]) -> Result<()> {
+    let tokens = Vec::from_iter(tokens.iter().filter(|token| !matches!(token.token, Token::Whitespace(_))));
+    let is_spelt = |token: &Token, spelling: &str| match token {
+        Token::Word(word) => word.quote_style.is_none() && word.value.eq_ignore_ascii_case(spelling),
+        other => *other == Token::LParen && spelling == "(",
+    };
+    for (place, first) in tokens.iter().enumerate() {
+        let is_here = |(_, words): &&(&str, &str)| {
+            let mut rest = tokens[place..].iter();
+            words.split(' ').all(|word| rest.next().is_some_and(|next| is_spelt(&next.token, word)))
+        };
+        if let Some((name, _)) = FOREIGN.iter().find(is_here) {
+            return Err(at(unsupported(name), first.span.start));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses the first of the named constructs that is present.

@@ -21,6 +21,7 @@ fn a_query_survives_printing_as_sql_and_as_json() {
         "EXPLAIN SELECT DISTINCT ON (a, b + 1) * EXCLUDE (c) FROM t NATURAL LEFT JOIN u QUALIFY RANK() OVER (ORDER BY a) = 1 FETCH FIRST 3 ROWS ONLY",
         "SELECT STRING_AGG(s, ',' ORDER BY a DESC), GROUPING(a) FROM t WHERE (a, b) IN ((1, 2), (3, 4)) GROUP BY c, ROLLUP (a, b)",
         "SELECT SUM(a) OVER (ORDER BY t RANGE BETWEEN INTERVAL 1 DAY PRECEDING AND 2.5 FOLLOWING), FLOOR(t TO HOUR) FROM t",
+        "SELECT LAG(a, 2) IGNORE NULLS OVER (ORDER BY t), a ^ 2, s NOT SIMILAR TO 'a+', CEIL(t TO DAY) FROM t",
     ] {
         let statements = parse(sql).unwrap();
         assert_eq!(parse(&statements.query.to_string()).unwrap(), statements, "{sql}");
@@ -39,6 +40,9 @@ fn sql_is_read_as_duckdb_reads_it() {
         ("date \"Day\", interval - 2 AS day", "date AS \"Day\", interval - 2 AS day"),
         ("t + INTERVAL n DAY, t + INTERVAL -2 DAY", "t + INTERVAL (n) DAY, t + INTERVAL (-2) DAY"),
         ("1 /*! + 5 */", "1"),
+        ("-a ^ 2, 2 * a ** 2 ^ b::INT", "POWER(-a, 2), 2 * POWER(POWER(a, 2), CAST(b AS INTEGER))"),
+        ("a || b ~ c = d, a !~* b", "REGEXP_MATCHES(a || b, c) = d, NOT REGEXP_MATCHES(a, b, 'i')"),
+        ("TIMESTAMPDIFF(DAY, day, t)", "TIMESTAMPDIFF('day', day, t)"),
         (
             "DATE '2024-01-31', TIMESTAMPTZ '2024-01-31 10:00+02'",
             "DATE '2024-01-31', TIMESTAMPTZ '2024-01-31 10:00+02'",
@@ -64,7 +68,7 @@ fn everything_else_is_refused_by_name() {
         ("WITH RECURSIVE u AS (SELECT v FROM t) SELECT v FROM u", "WITH RECURSIVE"),
         ("DELETE FROM t", "DELETE"),
         ("SELECT v & 1 FROM t", "&"),
-        ("SELECT v FROM t WHERE v SIMILAR TO 'a'", "SIMILAR TO"),
+        ("SELECT v FROM t WHERE v SIMILAR TO 'a' ESCAPE '!'", "SIMILAR TO"),
         ("SELECT CAST(v AS UUID) FROM t", "UUID"),
         ("SELECT v FROM t TABLESAMPLE (10 PERCENT)", "TABLESAMPLE"),
         ("SELECT v FROM t, LATERAL (SELECT v) u", "LATERAL"),

@@ -17,6 +17,8 @@ pub trait Function: Sized + 'static {
     const SLIDE: Slide<Self>;
     /// Otherwise a row whose first input is null is passed over.
     const SEES_NULLS: bool = false;
+    /// Whether its state is a sketch, so that its value is only near the true one.
+    const IS_ESTIMATE: bool = false;
 
     /// `word` is the row's first input.
     fn add(&self, state: &mut Self::State, word: i64, row: Row);
@@ -179,6 +181,10 @@ impl Aggregate {
         self.function.sees_nulls()
     }
 
+    pub fn is_estimate(&self) -> bool {
+        self.function.is_estimate()
+    }
+
     pub fn notes(&self) -> Vec<String> {
         self.function.notes().into_iter().map(|note| format!("{} {note}", self.result.name)).collect()
     }
@@ -197,6 +203,7 @@ trait AnyFunction {
     fn frames(self: Rc<Self>, rows: usize, only_grow: bool, is_distinct: bool) -> Box<dyn Frames>;
     fn can_slide(&self) -> bool;
     fn sees_nulls(&self) -> bool;
+    fn is_estimate(&self) -> bool;
     fn notes(&self) -> Vec<String>;
 }
 
@@ -215,6 +222,10 @@ impl<F: Function> AnyFunction for F {
 
     fn sees_nulls(&self) -> bool {
         F::SEES_NULLS
+    }
+
+    fn is_estimate(&self) -> bool {
+        F::IS_ESTIMATE
     }
 
     fn notes(&self) -> Vec<String> {

@@ -53,6 +53,8 @@ const TABLE: &[Entry] = &[
     entry("LAST", (1, 1), pick::last),
     entry("ARG_MIN ARGMIN MIN_BY", (2, 2), pick::arg_min),
     entry("ARG_MAX ARGMAX MAX_BY", (2, 2), pick::arg_max),
+    entry("FIRSTWITHTIME", (2, 3), pick::arg_min),
+    entry("LASTWITHTIME", (2, 3), pick::arg_max),
     entry("MODE", (1, 1), mode::mode),
     entry("MEDIAN", (1, 1), quantile::median),
     entry("QUANTILE_CONT", (2, 2), quantile::continuous),
@@ -65,6 +67,8 @@ const TABLE: &[Entry] = &[
     entry("COVAR_SAMP COVARSAMP", (2, 2), spread::sample_covariance),
     entry("COVAR_POP COVARPOP", (2, 2), spread::population_covariance),
     entry("CORR", (2, 2), spread::correlation),
+    entry("REGR_SLOPE", (2, 2), spread::slope),
+    entry("REGR_INTERCEPT", (2, 2), spread::intercept),
     entry("STRING_AGG LISTAGG GROUP_CONCAT", (1, 2), text::string_agg),
     #[cfg(feature = "theta")]
     entry("APPROX_COUNT_DISTINCT", (1, 1), sketch::approx_count_distinct),

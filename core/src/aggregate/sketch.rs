@@ -35,6 +35,7 @@ struct Hll {
 impl Function for Hll {
     type State = Lazy<HllSketch>;
     const SLIDE: Slide<Self> = Slide::Never;
+    const IS_ESTIMATE: bool = true;
 
     fn add(&self, sketch: &mut Self::State, word: i64, _: Row) {
         let new = || {
@@ -65,6 +66,7 @@ struct Theta {
 impl Function for Theta {
     type State = Option<Rc<core::cell::RefCell<ThetaSketch>>>;
     const SLIDE: Slide<Self> = Slide::Never;
+    const IS_ESTIMATE: bool = true;
 
     fn add(&self, sketch: &mut Self::State, word: i64, _: Row) {
         let new = || {
@@ -97,6 +99,7 @@ struct Digest {
 impl Function for Digest {
     type State = Lazy<TDigestMut>;
     const SLIDE: Slide<Self> = Slide::Never;
+    const IS_ESTIMATE: bool = true;
 
     fn add(&self, digest: &mut Self::State, word: i64, _: Row) {
         let new = || Box::new(TDigestMut::new(self.compression).expect("its size was checked when the call was bound"));

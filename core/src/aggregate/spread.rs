@@ -1,4 +1,4 @@
-//! Variance, standard deviation, covariance and correlation.
+//! Variance, standard deviation, covariance, correlation and the line of least squares.
 //!
 //! The state holds means and sums of squared distances from them, as in Welford's method. Subtracting the square of a sum
 //! from a sum of squares would lose every digit where the values are large and close together.
@@ -86,6 +86,15 @@ pub fn sample_deviation(call: &Signature) -> Result<Aggregate> {
 
 pub fn population_deviation(call: &Signature) -> Result<Aggregate> {
     of(call, |moments| libm::sqrt(moments.population_covariance()))
+}
+
+/// Of the first variable against the second.
+pub fn slope(call: &Signature) -> Result<Aggregate> {
+    of(call, |Moments { products, squares, .. }| products / squares[1])
+}
+
+pub fn intercept(call: &Signature) -> Result<Aggregate> {
+    of(call, |Moments { products, squares, means, .. }| means[0] - products / squares[1] * means[1])
 }
 
 pub fn correlation(call: &Signature) -> Result<Aggregate> {

@@ -11,10 +11,11 @@ mod evaluate;
 mod functions;
 mod prepare;
 mod select;
+pub mod time_pattern;
 mod typing;
 
 pub use cast::Conversion;
-pub use functions::function_names;
+pub use functions::{is_function, listed_functions};
 pub use typing::common_field;
 
 use crate::batch::Slot;
@@ -108,6 +109,12 @@ impl Expr {
         }
     }
 
+    /// Its text, if that is the same for every row and is not null.
+    pub fn as_text(&self) -> Option<String> {
+        let word = self.as_constant().flatten().filter(|_| self.field.ty == Type::String)?;
+        Some(self.field.text(Some(word)))
+    }
+
     /// Visits it and everything within it.
     pub fn each(&self, visit: &mut dyn FnMut(&Self)) {
         visit(self);
@@ -162,6 +169,10 @@ fn wrong_type(message: String) -> Error {
 
 pub fn wrong_count(function: &str, count: usize) -> Error {
     wrong_type(format!("{function} cannot take {}.", crate::text::counted(count as u64, "argument")))
+}
+
+fn out_of_range() -> Error {
+    wrong_value("A time lies outside the years -9999 to 9999.".into())
 }
 
 /// A value that an expression cannot work with.

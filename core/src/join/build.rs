@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 
+use super::ranges::RangeIndex;
 use super::spec::PackedKeys;
 use super::{HotKey, Spec};
 use crate::batch::{Batch, Vector};
@@ -29,6 +30,7 @@ pub(super) struct HashTable {
     pub null_row: u32,
     /// Whether some row's key is null, and so matches nothing.
     pub has_void_key: bool,
+    pub index: Option<RangeIndex>,
 }
 
 pub(super) struct Builder {
@@ -37,6 +39,8 @@ pub(super) struct Builder {
     packed: PackedKeys,
     /// Each row's key id, or [`RowSet::ABSENT`].
     ids: Vec<u32>,
+    /// What the index is made of, if there is to be one.
+    compared: Option<Vec<Vector>>,
 }
 
 impl Builder {
@@ -47,8 +51,10 @@ impl Builder {
             columns: vec![Vector::default(); spec.from_build.len()],
             null_row: 0,
             has_void_key: false,
+            index: None,
         };
-        Self { table, packed: PackedKeys::default(), ids: Vec::new() }
+        let compared = spec.ranges.as_ref().and_then(|ranges| ranges.build_values(&Batch::new(0)));
+        Self { table, packed: PackedKeys::default(), ids: Vec::new(), compared }
     }
 
     pub fn insert(&mut self, spec: &Spec, batch: &Batch) -> Result<()> {
@@ -71,15 +77,19 @@ impl Builder {
         }
         self.ids.append(&mut ids);
         for (&slot, column) in spec.from_build.iter().zip(columns) {
-            column.words.extend_from_slice(&batch.vectors[slot].words);
-            column.nulls.extend_from_slice(&batch.vectors[slot].nulls);
+            append(column, &batch.vectors[slot]);
         }
+        self.compared = self.compared.take().and_then(|mut compared| {
+            let more = spec.ranges.as_ref()?.build_values(batch)?;
+            compared.iter_mut().zip(&more).for_each(|(values, more)| append(values, more));
+            Some(compared)
+        });
         Ok(())
     }
 
     /// Orders the rows by key, with a counting sort that keeps their order within a key.
-    pub fn finish(self) -> HashTable {
-        let Self { mut table, ids, .. } = self;
+    pub fn finish(self, spec: &Spec) -> HashTable {
+        let Self { mut table, ids, mut compared, .. } = self;
         table.keys.thin_out();
         table.null_row = ids.len() as u32;
         // Each group starts at its end, and moves back as its rows are placed from the last to the first.
@@ -95,18 +105,26 @@ impl Builder {
             *start -= 1;
             order[*start as usize] = row as u32;
         }
-        for column in &mut table.columns {
+        for column in table.columns.iter_mut().chain(compared.iter_mut().flatten()) {
             let arrived = core::mem::take(column);
             column.gather(&arrived, &order);
             column.push(None);
         }
+        let ranges = spec.ranges.as_ref().zip(compared);
+        table.index = ranges.and_then(|(ranges, values)| RangeIndex::new(ranges, &table.groups, &values));
         table
     }
 
     pub fn measure(&self, meter: &mut Meter) {
         meter.add(&self.ids);
+        self.compared.iter().flatten().for_each(|values| meter.add_vector(values));
         self.table.measure(meter);
     }
+}
+
+fn append(column: &mut Vector, more: &Vector) {
+    column.words.extend_from_slice(&more.words);
+    column.nulls.extend_from_slice(&more.nulls);
 }
 
 impl HashTable {
@@ -140,6 +158,7 @@ impl HashTable {
     pub fn measure(&self, meter: &mut Meter) {
         self.keys.measure(meter);
         meter.add(&self.groups);
+        self.index.iter().for_each(|index| index.measure(meter));
         self.columns.iter().for_each(|column| meter.add_vector(column));
     }
 }

@@ -12,7 +12,7 @@
 //! Each right-hand table is first read into a hash table ([`build`]). The driving table then streams through
 //! the joins ([`operator`]) a batch at a time, so an exploding join is never held. Every batch is counted by the
 //! [`coordinator`], which tests the [`rule`] at each report. Outer joins, and those with a condition besides their
-//! keys, also keep track of each row's [`matches`].
+//! keys, also keep track of each row's [`matches`]. Where that condition has inequalities, [`ranges`] finds the rows to try.
 
 mod build;
 mod coordinator;
@@ -22,6 +22,7 @@ mod operator;
 mod pairing;
 mod peak;
 mod probe;
+mod ranges;
 mod rule;
 pub(crate) mod settings;
 mod spec;
@@ -31,6 +32,7 @@ pub(crate) use coordinator::{Coordinator, JoinNodes, Watched};
 pub use events::*;
 pub(crate) use operator::{Join, Keys};
 pub use pairing::{Pairing, ProbeRow};
+pub(crate) use ranges::{Inequality, Ranges};
 pub use rule::{Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test};
 pub use settings::Settings;
 pub use spec::Kind;

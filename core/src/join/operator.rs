@@ -106,7 +106,7 @@ impl Join {
         let Shared { spec, place, coordinator, .. } = &*self.shared;
         // With no column to carry, as under COUNT(*), the pairs need only be counted.
         let is_listed = !(spec.is_plain() && spec.from_probe.is_empty() && spec.from_build.is_empty());
-        let paired = self.probe.pair(table, is_listed);
+        let paired = self.probe.pair(spec, table, is_listed);
         for &slot in &spec.from_probe {
             out.vectors[slot].gather(&self.batch.vectors[slot], &self.probe.probe_rows);
         }
@@ -152,7 +152,7 @@ impl Operator for Join {
         cx.work += self.batch.len as u64;
         self.builder.get_or_insert_with(|| Builder::new(spec)).insert(spec, &self.batch)?;
         if let Some(builder) = self.builder.take_if(|_| has_ended) {
-            table.get_or_init(|| builder.finish());
+            table.get_or_init(|| builder.finish(spec));
         }
         Ok(has_ended)
     }

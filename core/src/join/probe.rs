@@ -1,9 +1,10 @@
 //! Pairs the rows of a probe batch with their matches, and can pause in the middle of one key's.
 
 use super::build::{Group, HashTable};
+use super::ranges::{Candidates, RangeIndex, Ranges};
 use super::spec::PackedKeys;
 use super::{Kind, Spec};
-use crate::batch::{BATCH_ROWS, Batch, places_where};
+use crate::batch::{BATCH_ROWS, Batch, Vector, places_where};
 use crate::exec::RowSet;
 use crate::lanes;
 use crate::prelude::*;
@@ -40,6 +41,9 @@ pub(super) struct Probe {
     pub probe_rows: Vec<u32>,
     pub build_rows: Vec<u32>,
     pub keys: PackedKeys,
+    /// If the table has an index: what the batch's rows search it for, and what is left of the current row's search.
+    limits: Option<Vec<Vector>>,
+    candidates: Option<Candidates>,
 }
 
 impl Probe {
@@ -84,6 +88,7 @@ impl Probe {
             self.rows_begun = batch.len;
             return Ok(());
         }
+        self.limits = table.index.as_ref().and(spec.ranges.as_ref()).and_then(|ranges| ranges.probe_values(batch));
         // A plain left join pairs a row that has no match with the row of nulls.
         let pads = spec.is_plain() && spec.kind == Kind::Left;
         let (ids, groups) = (self.key_ids.as_slice(), table.groups.as_slice());
@@ -102,9 +107,43 @@ impl Probe {
     }
 
     /// Pairs rows until a batch is full or the probe rows are used up. Unless `is_listed`, pairs are only counted.
-    pub fn pair(&mut self, table: &HashTable, is_listed: bool) -> Paired {
+    pub fn pair(&mut self, spec: &Spec, table: &HashTable, is_listed: bool) -> Paired {
         self.probe_rows.clear();
         self.build_rows.clear();
+        match (&spec.ranges, &table.index) {
+            (Some(ranges), Some(index)) if self.limits.is_some() => self.pair_in_ranges(spec.kind, ranges, index),
+            _ => self.pair_with_all(table, is_listed),
+        }
+    }
+
+    fn pair_in_ranges(&mut self, kind: Kind, ranges: &Ranges, index: &RangeIndex) -> Paired {
+        let limits = self.limits.as_deref().unwrap_or_default();
+        let (mut rows_begun, mut most_matches) = (self.key_ids.len(), 0);
+        while let Some(&Partners { probe_row, first, count, .. }) = self.partners.get(self.next) {
+            if self.partners_done == 0 {
+                self.candidates =
+                    Some(index.search(ranges, first..first + count, limits, probe_row as usize, kind.pairs()));
+                most_matches = most_matches.max(count);
+            }
+            let Some(build_row) = self.candidates.as_mut().and_then(|candidates| index.next(ranges, candidates)) else {
+                self.next += 1;
+                self.partners_done = 0;
+                continue;
+            };
+            self.probe_rows.push(probe_row);
+            self.build_rows.push(build_row);
+            self.partners_done += 1;
+            if self.probe_rows.len() == BATCH_ROWS {
+                rows_begun = probe_row as usize + 1;
+                break;
+            }
+        }
+        let probe_rows_begun = (rows_begun - core::mem::replace(&mut self.rows_begun, rows_begun)) as u64;
+        Paired { pairs: self.probe_rows.len(), probe_rows_begun, most_matches }
+    }
+
+    /// Each row is paired with all the rows of its key.
+    fn pair_with_all(&mut self, table: &HashTable, is_listed: bool) -> Paired {
         let (partners, groups) = (self.partners.as_slice(), table.groups.as_slice());
         let (mut pairs, mut most_matches) = (0, 0);
         let (mut next, mut done) = (self.next, self.partners_done);

@@ -78,6 +78,8 @@ pub struct Spec {
     pub keys: Vec<Key>,
     /// What a pair with equal keys must satisfy as well.
     pub condition: Option<Expr>,
+    /// The parts of that by which its pairs can be searched for.
+    pub ranges: Option<super::Ranges>,
     pub mark: Option<Mark>,
     /// The slots of each side that are read by the condition, the mark or something above this join.
     pub from_probe: Vec<Slot>,

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use crate::aggregate::{Aggregate, Frames};
-use crate::batch::{Batch, Slot, Vector};
+use crate::batch::{Batch, Slot, Vector, places_where};
 use crate::exec::SortKey;
 use crate::prelude::*;
 use crate::table::{Field, compare_across, float_cell};
@@ -12,6 +12,8 @@ use crate::table::{Field, compare_across, float_cell};
 pub struct Call {
     pub function: Function,
     pub arguments: Vec<Slot>,
+    /// Whether a function that picks a row counts only those in which its argument is not null.
+    pub ignores_nulls: bool,
     pub start: Edge,
     pub end: Edge,
     /// The slot that it fills.
@@ -122,17 +124,37 @@ impl Position {
 pub(super) struct Column {
     pub values: Vector,
     pub frames: Option<Box<dyn Frames>>,
+    /// With IGNORE NULLS, the rows that have a value.
+    present: Option<Vec<u32>>,
 }
 
 impl Column {
-    pub fn new(call: &Call, rows: usize) -> Self {
+    pub fn new(call: &Call, rows: &Batch) -> Self {
         let only_grow = matches!(call.start, Edge::Partition);
         let frames = if let Function::Aggregate(aggregate) = &call.function {
-            Some(aggregate.frames(rows, only_grow))
+            Some(aggregate.frames(rows.len, only_grow))
         } else {
             None
         };
-        Self { values: Vector::default(), frames }
+        let has_value = |row: usize| !rows.vectors[call.arguments[0]].nulls[row];
+        Self {
+            values: Vector::default(),
+            frames,
+            present: call.ignores_nulls.then(|| places_where(rows.len, has_value)),
+        }
+    }
+
+    /// The row at a place among some. Places count from 0 at their start, or from -1 at their end.
+    fn pick(&self, mut rows: Range<usize>, place: i64) -> Option<usize> {
+        if let Some(present) = &self.present {
+            let before = |row: usize| present.partition_point(|&other| (other as usize) < row);
+            rows = before(rows.start)..before(rows.end);
+        }
+        let picked = match place {
+            0.. => rows.nth(place.try_into().ok()?),
+            _ => rows.nth_back((-1 - place).try_into().ok()?),
+        };
+        picked.map(|picked| self.present.as_ref().map_or(picked, |present| present[picked] as usize))
     }
 
     /// Appends one row's value, and returns the work that that took. `arguments` has the call's.
@@ -148,13 +170,17 @@ impl Column {
             (Function::CumulativeShare, _) => float_cell(before(at.peers.end) as f64 / rows as f64),
             (Function::Tile(buckets), _) => Some(at.tile(*buckets) as i64),
             (Function::Shift(offset), _) => {
-                let other = usize::try_from((at.row as i64).saturating_add(*offset))
-                    .ok()
-                    .filter(|row| at.partition.contains(row));
+                let other = match *offset {
+                    0 => Some(at.row),
+                    ..0 => self.pick(at.partition.start..at.row, *offset),
+                    _ => self.pick(at.row + 1..at.partition.end, offset - 1),
+                };
                 other.map_or(arguments[1].cell(at.row), |other| arguments[0].cell(other))
             }
-            (Function::Nth(place), _) => at.frame(call, sorted).nth(*place).and_then(|row| arguments[0].cell(row)),
-            (Function::LastValue, _) => at.frame(call, sorted).next_back().and_then(|row| arguments[0].cell(row)),
+            (Function::Nth(place), _) => {
+                self.pick(at.frame(call, sorted), *place as i64).and_then(|row| arguments[0].cell(row))
+            }
+            (Function::LastValue, _) => self.pick(at.frame(call, sorted), -1).and_then(|row| arguments[0].cell(row)),
             (Function::Aggregate(_), Some(frames)) if !arguments.is_empty() => {
                 let value;
                 (value, work) = frames.value(arguments, at.frame(call, sorted))?;

@@ -55,7 +55,7 @@ impl Partition {
         self.rows = row.top(&[partition.as_slice(), order].concat(), &self.rows, usize::MAX);
         row.unpack(&self.rows, &mut self.batch);
         self.batch.len = self.rows.len() / row.width;
-        self.columns = self.spec.calls.iter().map(|call| Column::new(call, self.batch.len)).collect();
+        self.columns = self.spec.calls.iter().map(|call| Column::new(call, &self.batch)).collect();
         self.is_sorted = true;
     }
 

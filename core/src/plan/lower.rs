@@ -1,12 +1,12 @@
 //! Turns a relation into the tree that runs. From the top down, each step tells its inputs which columns it needs.
 
-use super::relation::{Condition, Join, Ordered, Relation, Slots, Source, Step, equated};
+use super::relation::{Condition, Join, Ordered, Relation, Slots, Source, Step, equated, is_within};
 use super::{Kind, Node, Planner};
 use crate::batch::{Batch, Slot, Vector};
 use crate::exec::{Layout, SortKey};
 use crate::expr::{Conversion, Expr, Op, common_field};
 use crate::prelude::*;
-use crate::query::Frame;
+use crate::query::{Comparison, Frame};
 use crate::scan::{Origin, SkipRule};
 use crate::table::{Class, Field, Type};
 use crate::text::{excerpt, grouped, joined};
@@ -227,6 +227,11 @@ impl Planner<'_> {
         };
         let mark = mark.map(|(slot, test)| mark_test(test).map(|test| join::Mark { slot, test })).transpose()?;
 
+        let inequalities = Vec::from_iter(others.iter().filter_map(|other| inequality(&other.expr, &left, &right)));
+        let tests_pairs = matches!(mark, Some(join::Mark { test: join::MarkTest::Pairs(_), .. }));
+        let are_all = inequalities.len() == others.len() && !tests_pairs;
+        let ranges = join::Ranges::new(inequalities, are_all);
+
         let mut on = Vec::from_iter(keys.iter().map(|key| key.build.field.name.clone()));
         on.extend(others.iter().map(|other| other.text.clone()).filter(|text| !text.is_empty()));
         let title = match kind {
@@ -236,8 +241,16 @@ impl Planner<'_> {
         };
         let needs = &read | &keys.iter().flat_map(|key| [key.probe.slots(), key.build.slots()].concat()).collect();
         let [from_probe, from_build] = [left, right].map(|side| side.intersection(&read).copied().collect());
-        let spec =
-            join::Spec { kind, on, keys, condition: condition.map(Expr::prepared), mark, from_probe, from_build };
+        let spec = join::Spec {
+            kind,
+            on,
+            keys,
+            condition: condition.map(Expr::prepared),
+            ranges,
+            mark,
+            from_probe,
+            from_build,
+        };
         Ok(Lowered { conditions, ..Lowered::new(Kind::Join(Rc::new(spec)), title, needs) })
     }
 
@@ -331,6 +344,17 @@ fn lower_scan(source: Source, needed: &Slots) -> Lowered {
     let heading = format!("Scan {title}");
     let spec = scan::Spec { name, written, title, table, columns, filter: filter.map(Expr::prepared), skip_rule };
     Lowered { conditions, ..Lowered::new(Kind::Scan(Rc::new(spec)), heading, []) }
+}
+
+/// A condition as an inequality between a value of the build side and one of the probe side, if it is one.
+fn inequality(condition: &Expr, probe: &Slots, build: &Slots) -> Option<join::Inequality> {
+    let (&Op::Compare(comparison), [one, other]) = (&condition.op, condition.args.as_slice()) else { return None };
+    let reads = |side: &Expr, slots| !side.slots().is_empty() && is_within(side, slots);
+    let readings = [(one, comparison, other), (other, comparison.mirrored(), one)];
+    let (build, comparison, probe) =
+        readings.into_iter().find(|(first, _, second)| reads(first, build) && reads(second, probe))?;
+    let orders = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+    orders.then(|| join::Inequality { build: build.clone(), comparison, probe: probe.clone() })
 }
 
 /// Two values as words of one field, and whether equal words then mean equal values. A DOUBLE can round two into one.

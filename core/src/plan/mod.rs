@@ -11,6 +11,7 @@
 
 mod bind;
 mod estimate;
+mod functions;
 mod greedy;
 mod lower;
 mod order;
@@ -18,12 +19,14 @@ mod passes;
 mod push;
 mod relation;
 mod semi;
+mod sketched;
 mod subquery;
 #[cfg(all(test, feature = "sql"))]
 mod tests;
 mod tree;
 
 pub use bind::bind_formula;
+pub use functions::{Function, functions};
 use relation::{Relation, Stored};
 pub use tree::{Kind, Node};
 
@@ -43,6 +46,8 @@ pub struct Plan {
     pub slots: usize,
     /// The result's columns.
     pub names: Vec<String>,
+    /// The places of those whose values come from a sketch.
+    pub sketched: Vec<usize>,
     pub result: Layout,
     /// Only if the query has a chain of joins, and statistics or the wish to use them.
     pub order: Option<Order>,
@@ -68,6 +73,7 @@ impl Plan {
         let bound = planner.bind(&query.numbered())?;
         let (names, slots): (Vec<String>, Vec<Slot>) =
             bound.columns.into_iter().map(|column| (column.name, column.slot)).unzip();
+        let sketched = planner.sketched_columns(&bound.relation, &slots);
         let stores = (0..planner.stored.len()).map(|place| planner.plan_store(place)).collect::<Result<Vec<_>>>()?;
         let relation = planner.optimise(bound.relation, &mut |_, _, _| {});
         let lowered = planner.lower(relation, &slots.iter().copied().collect(), listed)?;
@@ -84,6 +90,7 @@ impl Plan {
             aggregates: planner.aggregates,
             root,
             names,
+            sketched,
         })
     }
 }

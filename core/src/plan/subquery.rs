@@ -271,6 +271,7 @@ impl Planner<'_> {
         let call = partition::Call {
             function: partition::Function::RowNumber,
             arguments: Vec::new(),
+            ignores_nulls: false,
             start: partition::Edge::Partition,
             end: partition::Edge::Peers,
             slot,

@@ -27,6 +27,8 @@ pub enum Status {
 pub struct Outline {
     pub tables: Vec<TableOutline>,
     pub columns: Vec<String>,
+    /// The places of the columns whose values come from a sketch.
+    pub sketched: Vec<usize>,
     /// The docs of the driving table, where the position axis ends.
     pub docs: u64,
     /// By id.
@@ -119,6 +121,7 @@ impl Outline {
     /// Of several DISTINCTs or windows, it describes the outermost. Scans are described only `in_detail`.
     pub(super) fn add_plan(&mut self, plan: &Plan, settings: &Settings, in_detail: bool) {
         self.columns.clone_from(&plan.names);
+        self.sketched.clone_from(&plan.sketched);
         self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.docs());
         self.join = joins::outline(&plan.root, settings.join.clone());
         self.order.clone_from(&plan.order);

@@ -239,6 +239,9 @@ pub struct Call {
     /// An aggregate takes its rows in this order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub order_by: Vec<OrderKey>,
+    /// A window function passes over the rows in which its argument is null.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignore_nulls: bool,
     /// An aggregate takes only the rows for which this holds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<Expr>,
@@ -248,7 +251,15 @@ pub struct Call {
 
 impl Call {
     pub fn new(name: &str, args: Vec<Expr>) -> Self {
-        Self { name: name.to_uppercase(), args, distinct: false, order_by: Vec::new(), filter: None, over: None }
+        Self {
+            name: name.to_uppercase(),
+            args,
+            distinct: false,
+            order_by: Vec::new(),
+            ignore_nulls: false,
+            filter: None,
+            over: None,
+        }
     }
 
     /// Whether it is one of the aggregates that Flink runs over an unbounded window.

@@ -2,6 +2,7 @@
 //!
 //! Its JSON is what a scenario stores as `query`. That has shorter forms too, which [`stored`] converts on reading.
 
+pub mod alternatives;
 mod expr;
 mod from;
 mod name;

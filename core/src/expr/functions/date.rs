@@ -2,66 +2,112 @@
 
 use jiff::Span;
 use jiff::civil::{Date, DateTime};
-use jiff::fmt::strtime;
 use jiff::tz::Offset;
 
-use super::Takes::{self, Text, Time, Whole};
-use super::{Call, Function, function};
+use super::Takes::{self, Time, Whole};
+use super::{Call, Family, flink, function, pinot, shorthand};
 use crate::batch::Vector;
-use crate::expr::{Expr, wrong_type, wrong_value};
+use crate::expr::{Expr, out_of_range, wrong_type, wrong_value};
 use crate::prelude::*;
 use crate::query::{Operator, Target};
-use crate::table::Type::{self, Double, Long, String as Varchar, Timestamp};
+use crate::table::Type::{self, Double, Long, Timestamp};
 use crate::table::float_cell;
 use crate::table::time::{self, DAY};
 use crate::text::{excerpt, joined};
 
-pub(super) static FUNCTIONS: &[Function] = &[
-    function("DATE_PART DATEPART", &[Takes::Unit, Time], Long, |call| {
-        call.cells(|row| unit(call).part(call.word(1, row)).map(Some))
-    }),
-    function("DATE_TRUNC DATETRUNC", &[Takes::Unit, Time], Timestamp, |call| {
-        call.cells(|row| unit(call).start(call.word(1, row)).map(Some))
-    }),
-    function("DATE_DIFF DATEDIFF", &[Takes::Unit, Time, Time], Long, |call| {
-        call.cells(|row| unit(call).between(call.word(1, row), call.word(2, row)).map(Some))
-    }),
-    function("INTERVAL", &[Takes::Unit, Time, Whole], Timestamp, |call| {
-        call.cells(|row| unit(call).added(call.word(1, row), call.word(2, row)).map(Some))
-    }),
-    function("MAKE_DATE", &[Whole, Whole, Whole], Type::Date, make_date),
-    function("LAST_DAY", &[Time], Type::Date, |call| {
-        call.cells(|row| Ok(Some(midnight(civil(call.word(0, row))?.date().last_of_month()))))
-    }),
-    function("EPOCH", &[Time], Double, |call| call.cells(|row| Ok(float_cell(call.word(0, row) as f64 / 1_000.0)))),
-    function("EPOCH_MS", &[Time], Long, |call| call.words(|row| call.word(0, row))),
-    function("MAKE_TIMESTAMP_MS", &[Whole], Timestamp, |call| call.words(|row| call.word(0, row))),
-    function("STRFTIME", &[Time, Text], Varchar, |call| {
-        call.texts(|row, out| write(call.word(0, row), call.text(1, row), out))
-    }),
-    function("DAYNAME", &[Time], Varchar, |call| call.texts(|row, out| write(call.word(0, row), "%A", out))),
-    function("MONTHNAME", &[Time], Varchar, |call| call.texts(|row, out| write(call.word(0, row), "%B", out))),
-];
+pub(super) static FAMILY: Family = Family {
+    title: "Times",
+    functions: &[
+        function("DATE_PART DATEPART", &[Takes::Unit, Time], Long, |call| {
+            call.cells(|row| unit(call).part(call.word(1, row)).map(Some))
+        }),
+        function("DATE_TRUNC DATETRUNC", &[Takes::Unit, Time], Timestamp, |call| {
+            call.cells(|row| unit(call).start(call.word(1, row)).map(Some))
+        }),
+        function("DATE_DIFF DATEDIFF", &[Takes::Unit, Time, Time], Long, |call| {
+            call.cells(|row| unit(call).between(call.word(1, row), call.word(2, row)).map(Some))
+        }),
+        function("DATE_SUB DATESUB", &[Takes::Unit, Time, Time], Long, |call| {
+            call.cells(|row| unit(call).whole_between(call.word(1, row), call.word(2, row)).map(Some))
+        }),
+        function("INTERVAL", &[Takes::Unit, Time, Whole], Timestamp, |call| {
+            call.cells(|row| unit(call).added(call.word(1, row), call.word(2, row)).map(Some))
+        })
+        .unlisted(),
+        function("MAKE_DATE", &[Whole, Whole, Whole], Type::Date, make_date),
+        function("LAST_DAY", &[Time], Type::Date, |call| {
+            call.cells(|row| Ok(Some(midnight(civil(call.word(0, row))?.date().last_of_month()))))
+        }),
+        function("EPOCH", &[Time], Double, |call| call.cells(|row| Ok(float_cell(call.word(0, row) as f64 / 1_000.0)))),
+        function("EPOCH_MS", &[Time], Long, |call| call.words(|row| call.word(0, row))),
+        function("MAKE_TIMESTAMP_MS", &[Whole], Timestamp, |call| call.words(|row| call.word(0, row))),
+        function("TO_TIMESTAMP", &[Takes::Double], Timestamp, |call| {
+            call.cells(|row| {
+                let time = libm::round(call.double(0, row) * 1_000.0) as i64;
+                civil(time).map(|_| Some(time))
+            })
+        }),
+        function("TIME_BUCKET", &[Whole, Whole, Time], Timestamp, |call| {
+            call.cells(|row| bucket_start(call.word(0, row), call.word(1, row), call.word(2, row)).map(Some))
+        }),
+    ],
+    shorthands: &[
+        shorthand("YEAR", (1, 2), |args| part("year", args)),
+        shorthand("QUARTER", (1, 2), |args| part("quarter", args)),
+        shorthand("MONTH", (1, 2), |args| part("month", args)),
+        shorthand("WEEK WEEKOFYEAR", (1, 2), |args| part("week", args)),
+        shorthand("DAY DAYOFMONTH", (1, 2), |args| part("day", args)),
+        shorthand("DAYOFYEAR", (1, 2), |args| part("doy", args)),
+        shorthand("DAYOFWEEK WEEKDAY", (1, 2), |args| part(if is_pinots(&args) { "isodow" } else { "dow" }, args)),
+        shorthand("ISODOW", (1, 2), |args| part("isodow", args)),
+        shorthand("HOUR", (1, 2), |args| part("hour", args)),
+        shorthand("MINUTE", (1, 2), |args| part("minute", args)),
+        shorthand("SECOND", (1, 2), |args| part("second", args)),
+        shorthand("MILLISECOND", (1, 1), |args| Expr::apply("DATE_PART", vec![Expr::text("ms"), args[0].clone()])),
+        shorthand("DATE", (1, 1), |mut args| args.remove(0).cast(Target::Date, false)),
+        shorthand("DATE_PART DATEPART", (2, 2), |mut args| match args[0].as_text() {
+            Some(unit) if unit.eq_ignore_ascii_case("epoch") => Expr::apply("EPOCH", args.split_off(1)),
+            _ => Expr::apply("DATE_PART", args),
+        }),
+        shorthand("DATE_TRUNC DATETRUNC", (2, 5), |args| {
+            if is_pinots(&args[1..]) { pinot::truncate(args) } else { Expr::apply("DATE_TRUNC", args) }
+        }),
+        shorthand("DATE_ADD", (2, 3), |args| match args.as_slice() {
+            [date, days] => Expr::arithmetic(date.clone(), Operator::Add, days.clone()),
+            _ => flink::add(args),
+        }),
+        shorthand("EPOCH_MS", (1, 1), |args| {
+            Expr::apply(if args[0].field.is_numeric() { "MAKE_TIMESTAMP_MS" } else { "EPOCH_MS" }, args)
+        }),
+        shorthand("TO_TIMESTAMP", (1, 2), |args| {
+            if args[0].field.ty == Type::String { flink::read(args) } else { Expr::apply("TO_TIMESTAMP", args) }
+        }),
+        shorthand("TIME_BUCKET", (0, usize::MAX), |_| {
+            Err(wrong_type("TIME_BUCKET takes an INTERVAL and a time, as in TIME_BUCKET(INTERVAL 5 MINUTE, t).".into()))
+        }),
+    ],
+};
 
-/// The parts that are also functions: `YEAR(t)` is `DATE_PART('year', t)`.
-pub(super) const PARTS: &str =
-    "YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND DAYOFWEEK ISODOW DAYOFYEAR DAYOFMONTH";
+/// Whether a time is a LONG of milliseconds, or has more arguments after it. Only Pinot reads such a call.
+fn is_pinots(args: &[Expr]) -> bool {
+    args.len() > 1 || args[0].field.ty == Type::Long
+}
 
-/// The function that a call stands for, where that depends on its arguments. They are changed to suit it.
-pub(super) fn own_name<'a>(name: &'a str, args: &mut Vec<Expr>) -> &'a str {
-    let is_epoch =
-        |arg: &Expr| arg.is_text_literal() && arg.field.text(arg.as_constant().flatten()).eq_ignore_ascii_case("epoch");
-    match (name, args.as_slice()) {
-        ("EPOCH_MS", [number]) if number.field.is_numeric() => "MAKE_TIMESTAMP_MS",
-        ("DATE_PART" | "DATEPART", [unit, _]) if is_epoch(unit) => {
-            args.remove(0);
-            "EPOCH"
-        }
-        (_, [_]) if PARTS.split(' ').any(|part| part == name) => {
-            args.insert(0, Expr::text(name));
-            "DATE_PART"
-        }
-        _ => name,
+/// `YEAR(t)` is `DATE_PART('year', t)`. A second argument names a zone.
+fn part(unit: &str, mut args: Vec<Expr>) -> Result<Expr> {
+    args[0] = Takes::Moment.fit(args[0].clone(), &unit.to_uppercase())?;
+    let time = if args.len() > 1 { Expr::apply("WALL_CLOCK", args)? } else { args.remove(0) };
+    Expr::apply("DATE_PART", vec![Expr::text(unit), time])
+}
+
+/// Buckets of months are counted from January 2000, and others from its first Monday.
+fn bucket_start(months: i64, milliseconds: i64, time: i64) -> Result<i64> {
+    const YEAR_2000: i64 = 10_957 * DAY;
+    let passed = Unit::Month.between(YEAR_2000, time)?;
+    match (months, milliseconds) {
+        (0, 1..) => Ok(time - (time - YEAR_2000 - 2 * DAY).rem_euclid(milliseconds)),
+        (1.., 0) => Unit::Month.added(YEAR_2000, passed - passed.rem_euclid(months)),
+        _ => Err(wrong_value("The INTERVAL of TIME_BUCKET is positive, and is months or else days and less.".into())),
     }
 }
 
@@ -82,6 +128,33 @@ impl Expr {
         }
         let mut steps = months.map(|months| (months, Unit::Month.name().to_owned())).into_iter().chain(steps);
         steps.try_fold(self, |time, (amount, unit)| Self::call("INTERVAL", vec![Self::text(&unit), time, amount]))
+    }
+
+    /// An interval's months, and the milliseconds of the rest.
+    fn lengths_of(interval: Vec<(Self, String)>) -> Result<[Self; 2]> {
+        let mut totals = [Self::integer(0), Self::integer(0)];
+        for (amount, unit) in interval {
+            let (total, each) = match Unit::named(&Self::text(&unit))?.length() {
+                Length::Months(each) => (&mut totals[0], each),
+                Length::Milliseconds(each) => (&mut totals[1], each),
+            };
+            let own = Self::arithmetic(Whole.fit(amount, "INTERVAL")?, Operator::Multiply, Self::integer(each))?;
+            *total = Self::arithmetic(total.clone(), Operator::Add, own)?;
+        }
+        Ok(totals)
+    }
+
+    /// An interval as it is compared, in which a month has 30 days.
+    pub fn milliseconds_of(interval: Vec<(Self, String)>) -> Result<Self> {
+        let [months, rest] = Self::lengths_of(interval)?;
+        Self::arithmetic(Self::arithmetic(months, Operator::Multiply, Self::integer(30 * DAY))?, Operator::Add, rest)
+    }
+
+    /// TIME_BUCKET. That of a date is a date.
+    pub fn bucket_start(self, interval: Vec<(Self, String)>) -> Result<Self> {
+        let (is_date, [months, rest]) = (self.field.ty == Type::Date, Self::lengths_of(interval)?);
+        let start = Self::apply("TIME_BUCKET", vec![months, rest, self])?;
+        if is_date { start.cast(Target::Date, false) } else { Ok(start) }
     }
 
     /// Of a date.
@@ -143,12 +216,8 @@ impl Unit {
         Self::named(name).map(|unit| Expr::integer(unit as i64))
     }
 
-    fn named(name: &Expr) -> Result<Self> {
-        let text = if name.is_text_literal() {
-            name.field.text(name.as_constant().flatten()).to_lowercase()
-        } else {
-            String::new()
-        };
+    pub(super) fn named(name: &Expr) -> Result<Self> {
+        let text = name.as_text().unwrap_or_default().to_lowercase();
         let is_named = |names: &str| {
             names.split(' ').any(|own| text == own || own.len() > 1 && text.strip_suffix('s') == Some(own))
         };
@@ -175,6 +244,10 @@ impl Unit {
         }
     }
 
+    pub(super) fn is_whole_days(self) -> bool {
+        !matches!(self.length(), Length::Milliseconds(..DAY))
+    }
+
     fn part(self, time: i64) -> Result<i64> {
         let at = civil(time)?;
         Ok(match self {
@@ -194,7 +267,7 @@ impl Unit {
     }
 
     /// The start of the unit that `time` lies in. A week starts on Monday.
-    fn start(self, time: i64) -> Result<i64> {
+    pub(super) fn start(self, time: i64) -> Result<i64> {
         let at = civil(time)?;
         Ok(match self.length() {
             Length::Months(months) => {
@@ -218,8 +291,20 @@ impl Unit {
         Ok((number(to)? - number(from)?) / if self == Self::Week { 7 } else { 1 })
     }
 
+    /// How many whole units fit from one time to another.
+    pub(super) fn whole_between(self, from: i64, to: i64) -> Result<i64> {
+        match self.length() {
+            _ if from > to => self.whole_between(to, from).map(|count| -count),
+            Length::Milliseconds(length) => Ok(to.checked_sub(from).ok_or_else(out_of_range)? / length),
+            Length::Months(each) => {
+                let begun = Self::Month.between(from, to)?;
+                Ok((begun - i64::from(Self::Month.added(from, begun)? > to)) / each)
+            }
+        }
+    }
+
     /// A month after 31 January is the last of February.
-    fn added(self, time: i64, count: i64) -> Result<i64> {
+    pub(super) fn added(self, time: i64, count: i64) -> Result<i64> {
         let moved = match self.length() {
             Length::Months(months) => {
                 let at = civil(time)?;
@@ -235,12 +320,8 @@ impl Unit {
 }
 
 /// The call's first argument.
-fn unit(call: &Call) -> Unit {
+pub(super) fn unit(call: &Call) -> Unit {
     UNITS[call.word(0, 0) as usize].0
-}
-
-fn out_of_range() -> Error {
-    wrong_value("A time lies outside the years -9999 to 9999.".into())
 }
 
 fn civil(time: i64) -> Result<DateTime> {
@@ -259,18 +340,4 @@ fn make_date(call: &Call) -> Result<Vector> {
             .map(|date| Some(midnight(date)))
             .ok_or_else(|| wrong_value(format!("There is no date {year}-{month}-{day}.")))
     })
-}
-
-/// The letters that mean the same to DuckDB and to the library that writes them.
-const SPECIFIERS: &str = "aAbBdGHIjmMpSuUVwWyY%";
-
-fn write(time: i64, format: &str, out: &mut String) -> Result<()> {
-    let refusal = || {
-        wrong_value(format!("The format '{}' is not supported. After % may come one of {SPECIFIERS}.", excerpt(format)))
-    };
-    let mut signs = format.chars();
-    while signs.any(|sign| sign == '%') {
-        signs.find(|&sign| sign != '-').filter(|&letter| SPECIFIERS.contains(letter)).ok_or_else(refusal)?;
-    }
-    strtime::BrokenDownTime::from(civil(time)?).format(format, out).map_err(|_| refusal())
 }

@@ -1,39 +1,166 @@
 //! LIKE: `%` stands for any text, and `_` for any one character.
+//!
+//! The pattern is cut at each `%`. Its first piece must start the text, and its last must end it. Each piece between
+//! them takes its earliest place, which leaves the most room for the others. So no choice is ever taken back, and the
+//! text is read once.
 
-/// After a mismatch it goes back to the last `%`, and lets that take one more character. No earlier one needs to.
-pub fn matches(text: &str, pattern: &str, escape: Option<char>, ignores_case: bool) -> bool {
-    let is_same = |one: char, other: char| one == other || ignores_case && one.to_lowercase().eq(other.to_lowercase());
-    let mut text = text.chars();
-    let mut pattern = pattern.chars();
-    let mut after_last_percent = None;
-    loop {
-        let is_match = match pattern.next() {
-            None if text.as_str().is_empty() => return true,
-            None => false,
-            Some(sign) if Some(sign) == escape => {
-                pattern.next().zip(text.next()).is_some_and(|(own, next)| is_same(own, next))
+use hashbrown::HashMap;
+
+use crate::limits::LIKE_PIECE;
+use crate::prelude::*;
+
+/// Characters, with `None` for each `_`.
+type Piece = Vec<Option<char>>;
+
+pub struct Pattern {
+    first: Piece,
+    middle: Vec<Search>,
+    /// Only a pattern with a `%` has one.
+    last: Option<Piece>,
+}
+
+impl Pattern {
+    /// `None` if it ends with its escape, and so matches nothing. `fold` is applied to each plain character.
+    pub fn new(pattern: &str, escape: Option<char>, fold: fn(char) -> char) -> Result<Option<Self>> {
+        let (mut pieces, mut piece) = (Vec::new(), Piece::new());
+        let mut signs = pattern.chars();
+        while let Some(sign) = signs.next() {
+            match sign {
+                _ if Some(sign) == escape => match signs.next() {
+                    Some(escaped) => piece.push(Some(fold(escaped))),
+                    None => return Ok(None),
+                },
+                '%' => pieces.push(core::mem::take(&mut piece)),
+                '_' => piece.push(None),
+                plain => piece.push(Some(fold(plain))),
             }
-            Some('%') if pattern.as_str().is_empty() => return true,
-            Some('%') => {
-                after_last_percent = Some((text.clone(), pattern.clone()));
-                true
-            }
-            Some('_') => text.next().is_some(),
-            Some(own) => text.next().is_some_and(|next| is_same(own, next)),
-        };
-        if !is_match {
-            let Some((rest_of_text, rest_of_pattern)) = &mut after_last_percent else { return false };
-            if rest_of_text.next().is_none() {
-                return false;
-            }
-            // If a plain character follows the `%`, that takes at once everything before the next such character.
-            let is_plain = |&sign: &char| !ignores_case && sign != '%' && sign != '_' && Some(sign) != escape;
-            if let Some(wanted) = rest_of_pattern.clone().next().filter(is_plain) {
-                let Some(offset) = rest_of_text.as_str().find(wanted) else { return false };
-                *rest_of_text = rest_of_text.as_str()[offset..].chars();
-            }
-            text = rest_of_text.clone();
-            pattern = rest_of_pattern.clone();
         }
+        let mut pieces = pieces.into_iter();
+        Ok(Some(match pieces.next() {
+            None => Self { first: piece, middle: Vec::new(), last: None },
+            Some(first) => Self { first, middle: pieces.map(Search::new).collect::<Result<_>>()?, last: Some(piece) },
+        }))
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        let mut signs = text.chars();
+        if !fits(self.first.iter(), &mut signs) {
+            return false;
+        }
+        let Some(last) = &self.last else { return signs.next().is_none() };
+        fits(last.iter().rev(), &mut signs.by_ref().rev())
+            && self.middle.iter().try_fold(signs.as_str(), |rest, piece| piece.rest_after(rest)).is_some()
+    }
+}
+
+/// Takes a character for each of a piece's, and says whether they agree.
+fn fits<'a>(mut piece: impl Iterator<Item = &'a Option<char>>, signs: &mut impl Iterator<Item = char>) -> bool {
+    piece.all(|wanted| signs.next().is_some_and(|sign| wanted.is_none_or(|wanted| wanted == sign)))
+}
+
+/// Finds a piece that has a `%` on each side.
+enum Search {
+    /// It has no `_` but so many at its start and at its end.
+    Plain(usize, String, usize),
+    Gapped(ShiftAnd),
+}
+
+impl Search {
+    fn new(piece: Piece) -> Result<Self> {
+        let before = piece.iter().take_while(|sign| sign.is_none()).count();
+        let after = piece[before..].iter().rev().take_while(|sign| sign.is_none()).count();
+        match piece[before..piece.len() - after].iter().copied().collect() {
+            Some(text) => Ok(Self::Plain(before, text, after)),
+            None => LIKE_PIECE.check(piece.len() as u64, "query").map(|()| Self::Gapped(ShiftAnd::new(&piece))),
+        }
+    }
+
+    /// What follows its earliest place in a text.
+    fn rest_after<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let skip = |text: &'t str, count: usize| {
+            let mut signs = text.chars();
+            (0..count).all(|_| signs.next().is_some()).then_some(signs.as_str())
+        };
+        match self {
+            Self::Plain(before, plain, after) => skip(skip(text, *before)?.split_once(plain.as_str())?.1, *after),
+            Self::Gapped(automaton) => automaton.rest_after(text),
+        }
+    }
+}
+
+/// The shift-and algorithm. Bit `n` of its state says whether the piece's first `n + 1` characters end at this place
+/// of the text, so one operation on a word tries 64 starts.
+struct ShiftAnd {
+    /// For each character of the piece, the places that accept it.
+    places: HashMap<char, Vec<u64>>,
+    /// The places of `_`, which accept any other.
+    gaps: Vec<u64>,
+    len: usize,
+}
+
+impl ShiftAnd {
+    fn new(piece: &[Option<char>]) -> Self {
+        let set = |bits: &mut Vec<u64>, place: usize| bits[place / 64] |= 1 << (place % 64);
+        let mut gaps = vec![0; piece.len().div_ceil(64)];
+        (0..piece.len()).filter(|&place| piece[place].is_none()).for_each(|place| set(&mut gaps, place));
+        let mut places = HashMap::new();
+        for (place, sign) in piece.iter().enumerate().filter_map(|(place, sign)| Some((place, (*sign)?))) {
+            set(places.entry(sign).or_insert_with(|| gaps.clone()), place);
+        }
+        Self { places, gaps, len: piece.len() }
+    }
+
+    fn rest_after<'t>(&self, text: &'t str) -> Option<&'t str> {
+        let mut state = vec![0; self.gaps.len()];
+        let last = self.len - 1;
+        let mut signs = text.chars();
+        while state[last / 64] >> (last % 64) & 1 == 0 {
+            let accepting = self.places.get(&signs.next()?).unwrap_or(&self.gaps);
+            let mut carry = 1;
+            for (word, accepting) in state.iter_mut().zip(accepting) {
+                (*word, carry) = ((*word << 1 | carry) & accepting, *word >> 63);
+            }
+        }
+        Some(signs.as_str())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// The definition, which tries every length for each `%`.
+    fn is_like(text: &[char], pattern: &[char]) -> bool {
+        match pattern {
+            [] => text.is_empty(),
+            ['%', rest @ ..] => (0..=text.len()).any(|taken| is_like(&text[taken..], rest)),
+            [sign, rest @ ..] => {
+                text.first().is_some_and(|own| (own == sign || *sign == '_') && is_like(&text[1..], rest))
+            }
+        }
+    }
+
+    fn matches(text: &str, pattern: &str) -> bool {
+        Pattern::new(pattern, None, |sign| sign).unwrap().unwrap().matches(text)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 5_000, rng_seed: RngSeed::Fixed(2013), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn it_agrees_with_the_definition(text in "[aé]{0,9}", pattern in "%?[aé_%]{0,6}%?") {
+            let expected = is_like(&Vec::from_iter(text.chars()), &Vec::from_iter(pattern.chars()));
+            prop_assert_eq!(matches(&text, &pattern), expected);
+        }
+    }
+
+    #[test]
+    fn a_piece_may_be_longer_than_a_word_has_bits() {
+        let pattern = format!("%{}b%", "a_".repeat(100));
+        assert!(matches(&format!("{}bc", "a".repeat(200)), &pattern));
+        assert!(!matches(&format!("c{}bc", "a".repeat(199)), &pattern));
     }
 }

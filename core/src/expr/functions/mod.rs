@@ -1,9 +1,18 @@
-//! The functions that take one row. Each is an entry in the table of [`text`], [`number`] or [`date`].
+//! The functions that take one row. Each file has a [`Family`] of them, and [`FAMILIES`] lists those.
+//!
+//! To add one, give it a line in its family's table: a [`Function`] if it has a loop of its own, or a [`Shorthand`] if
+//! other expressions say the same. The editor and the manual list it from there.
 
+mod choice;
 mod date;
+mod flink;
 mod like;
 mod number;
+mod pinot;
+#[cfg(feature = "regex")]
+mod regex;
 mod text;
+mod time_text;
 
 use alloc::borrow::Cow;
 use core::cell::Ref;
@@ -20,6 +29,25 @@ use crate::query::Target;
 use crate::table::{Class, Dictionary, Field, Type, word_float};
 use crate::text::counted;
 
+struct Family {
+    /// What the manual calls it.
+    title: &'static str,
+    functions: &'static [Function],
+    shorthands: &'static [Shorthand],
+}
+
+/// A call that stands for another expression. It is tried before a function of the same name.
+struct Shorthand {
+    names: &'static str,
+    /// The fewest and the most.
+    arguments: (usize, usize),
+    expand: fn(Vec<Expr>) -> Result<Expr>,
+}
+
+const fn shorthand(names: &'static str, arguments: (usize, usize), expand: fn(Vec<Expr>) -> Result<Expr>) -> Shorthand {
+    Shorthand { names, arguments, expand }
+}
+
 pub struct Function {
     /// With spaces between them.
     names: &'static str,
@@ -27,6 +55,8 @@ pub struct Function {
     /// How many of the last parameters may be left out.
     optional: usize,
     gives: Gives,
+    /// Otherwise it stands for an operator, or is a step of a shorthand.
+    is_listed: bool,
     body: fn(&Call) -> Result<Vector>,
 }
 
@@ -47,6 +77,8 @@ enum Takes {
     /// Any number. An integer is converted to a DOUBLE.
     Fraction,
     Time,
+    /// A time, or a LONG that counts milliseconds since 1970. An INT is too small to be meant as those.
+    Moment,
     /// A constant such as `'month'`.
     Unit,
     /// One value or more, each converted to text.
@@ -69,12 +101,16 @@ const fn function(
     gives: Type,
     body: fn(&Call) -> Result<Vector>,
 ) -> Function {
-    Function { names, takes, optional: 0, gives: Gives::Type(gives), body }
+    Function { names, takes, optional: 0, gives: Gives::Type(gives), is_listed: true, body }
 }
 
 impl Function {
     const fn with_optional_last(self) -> Self {
         Self { optional: 1, ..self }
+    }
+
+    const fn unlisted(self) -> Self {
+        Self { is_listed: false, ..self }
     }
 
     const fn of_the_same_type(self) -> Self {
@@ -97,21 +133,63 @@ impl Function {
     }
 }
 
-fn all() -> impl Iterator<Item = &'static Function> + Clone {
-    [text::FUNCTIONS, number::FUNCTIONS, date::FUNCTIONS].into_iter().flatten()
+static FAMILIES: &[&Family] = &[
+    &choice::FAMILY,
+    &number::FAMILY,
+    &text::FAMILY,
+    #[cfg(feature = "regex")]
+    &regex::FAMILY,
+    &date::FAMILY,
+    &time_text::FAMILY,
+    &pinot::FAMILY,
+    &flink::FAMILY,
+];
+
+fn has_name(names: &str, name: &str) -> bool {
+    names.split(' ').any(|own| own.eq_ignore_ascii_case(name))
 }
 
-pub fn function_names() -> impl Iterator<Item = &'static str> + Clone {
-    all().flat_map(|function| function.names.split(' ')).chain(date::PARTS.split(' '))
+fn function_named(name: &str) -> Option<&'static Function> {
+    FAMILIES.iter().flat_map(|family| family.functions).find(|function| has_name(function.names, name))
+}
+
+fn shorthand_named(name: &str) -> Option<&'static Shorthand> {
+    FAMILIES.iter().flat_map(|family| family.shorthands).find(|shorthand| has_name(shorthand.names, name))
+}
+
+pub fn is_function(name: &str) -> bool {
+    function_named(name).is_some() || shorthand_named(name).is_some()
+}
+
+/// For each function that people call by name: the title of its family, and its names with spaces between them.
+pub fn listed_functions() -> Vec<(&'static str, &'static str)> {
+    let mut listed = Vec::new();
+    for Family { title, functions, shorthands } in FAMILIES {
+        let functions = functions.iter().filter(|function| function.is_listed).map(|function| function.names);
+        for names in functions.chain(shorthands.iter().map(|shorthand| shorthand.names)) {
+            if !listed.contains(&(*title, names)) {
+                listed.push((*title, names));
+            }
+        }
+    }
+    listed
 }
 
 impl Expr {
-    /// `name` is in capitals.
-    pub fn call(name: &str, mut args: Vec<Self>) -> Result<Self> {
-        let name = date::own_name(name, &mut args);
-        let Some(function) = all().find(|function| function.names.split(' ').any(|own| own == name)) else {
-            return Err(super::wrong_count(name, args.len()));
-        };
+    /// A call as a query writes it.
+    pub fn call(name: &str, args: Vec<Self>) -> Result<Self> {
+        match shorthand_named(name) {
+            Some(Shorthand { arguments: (least, most), expand, .. }) if (*least..=*most).contains(&args.len()) => {
+                expand(args)
+            }
+            Some(_) => Err(super::wrong_count(name, args.len())),
+            None => Self::apply(name, args),
+        }
+    }
+
+    /// A call of a [`Function`], whatever shorthand has the same name.
+    fn apply(name: &str, args: Vec<Self>) -> Result<Self> {
+        let function = function_named(name).ok_or_else(|| super::wrong_count(name, args.len()))?;
         let most =
             if matches!(function.takes, [Takes::Texts | Takes::Alike]) { usize::MAX } else { function.takes.len() };
         let least = function.takes.len() - function.optional;
@@ -161,7 +239,10 @@ impl Takes {
             Self::Fraction if field.is_numeric() && !matches!(field.ty, Type::Int | Type::Long) => return Ok(arg),
             Self::Double | Self::Fraction => (field.is_numeric(), "a number", Type::Double),
             Self::Number => (field.is_numeric(), "a number", Type::Int),
-            Self::Time => (field.class() == Class::Timestamp || arg.is_text_literal(), "a time", Type::Timestamp),
+            Self::Moment if field.ty == Type::Long => return Expr::apply("MAKE_TIMESTAMP_MS", vec![arg]),
+            Self::Time | Self::Moment => {
+                (field.class() == Class::Timestamp || arg.is_text_literal(), "a time", Type::Timestamp)
+            }
         };
         if !fits && arg.op != Op::Null {
             return Err(wrong_type(format!("{function} needs {wanted}, and {} is {}.", arg.description(), field.ty)));
@@ -198,6 +279,11 @@ impl Call<'_> {
     #[inline]
     fn text(&self, argument: usize, row: usize) -> &str {
         self.dictionaries[argument].get(self.word(argument, row))
+    }
+
+    /// The text of an argument that may be left out.
+    fn text_or<'t>(&'t self, argument: usize, row: usize, default: &'t str) -> &'t str {
+        if self.has(argument) { self.text(argument, row) } else { default }
     }
 
     /// Flags the rows in which an argument is null, and so the result.
@@ -247,6 +333,32 @@ impl Call<'_> {
             ALL_TEXT_BYTES.check((field.dictionary().text_len() + text.len()) as u64, "query")?;
             Ok(Some(if self.is_kept { field.intern(&text) } else { field.dictionary.borrow_mut().push(&text) }))
         })
+    }
+}
+
+/// What has been compiled from two arguments, such as a pattern and its options. They seldom differ from row to row.
+struct Latest<T>(Option<([i64; 2], T)>);
+
+impl<T> Default for Latest<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T> Latest<T> {
+    fn of(
+        &mut self,
+        call: &Call,
+        arguments: [usize; 2],
+        row: usize,
+        compile: impl FnOnce() -> Result<T>,
+    ) -> Result<&T> {
+        let words = arguments.map(|argument| if call.has(argument) { call.word(argument, row) } else { 0 });
+        self.0.take_if(|(known, _)| *known != words);
+        match &mut self.0 {
+            Some((_, compiled)) => Ok(compiled),
+            none => Ok(&none.insert((words, compile()?)).1),
+        }
     }
 }
 

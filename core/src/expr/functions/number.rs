@@ -5,38 +5,70 @@ use core::cmp::Ordering;
 use bigdecimal::{BigDecimal, RoundingMode};
 
 use super::Takes::{Alike, Double, Fraction, Number, Whole};
-use super::{Call, Function, function};
+use super::{Call, Family, function, shorthand};
 use crate::batch::Vector;
 use crate::expr::{Expr, wrong_value};
 use crate::limits::DECIMAL_DIGITS;
 use crate::prelude::*;
+use crate::query::Operator;
 use crate::table::{Class, Field, Type, decimal, float_cell};
 
-pub(super) static FUNCTIONS: &[Function] = &[
-    function("ABS", &[Number], Type::Double, |call| changed(call, |number, _| number.abs(), |number, _| number.abs()))
+pub(super) static FAMILY: Family = Family {
+    title: "Numbers",
+    functions: &[
+        function("ABS", &[Number], Type::Double, |call| {
+            changed(call, |number, _| number.abs(), |number, _| number.abs())
+        })
         .of_the_same_type(),
-    function("ROUND", &[Number, Whole], Type::Double, |call| rounded(call, libm::round, RoundingMode::HalfUp))
+        function("ROUND", &[Number, Whole], Type::Double, |call| rounded(call, libm::round, RoundingMode::HalfUp))
+            .with_optional_last()
+            .rounding(),
+        function("TRUNC TRUNCATE", &[Number, Whole], Type::Double, |call| {
+            rounded(call, libm::trunc, RoundingMode::Down)
+        })
         .with_optional_last()
         .rounding(),
-    function("TRUNC", &[Number, Whole], Type::Double, |call| rounded(call, libm::trunc, RoundingMode::Down))
-        .with_optional_last()
-        .rounding(),
-    function("FLOOR", &[Fraction], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor)).rounding(),
-    function("CEIL CEILING", &[Fraction], Type::Double, |call| rounded(call, libm::ceil, RoundingMode::Ceiling))
-        .rounding(),
-    function("SIGN", &[Double], Type::Int, |call| call.words(|row| call.word(0, row).signum())),
-    function("SQRT", &[Double], Type::Double, |call| of_double(call, libm::sqrt)),
-    function("EXP", &[Double], Type::Double, |call| of_double(call, libm::exp)),
-    function("LN", &[Double], Type::Double, |call| of_double(call, libm::log)),
-    function("LOG10 LOG", &[Double], Type::Double, |call| of_double(call, libm::log10)),
-    function("LOG2", &[Double], Type::Double, |call| of_double(call, libm::log2)),
-    function("POWER POW", &[Double, Double], Type::Double, |call| {
-        call.cells(|row| Ok(float_cell(libm::pow(call.double(0, row), call.double(1, row)))))
-    }),
-    function("PI", &[], Type::Double, |call| call.cells(|_| Ok(float_cell(core::f64::consts::PI)))),
-    function("GREATEST", &[Alike], Type::Double, |call| Ok(extreme(call, Ordering::Greater))).of_the_same_type(),
-    function("LEAST", &[Alike], Type::Double, |call| Ok(extreme(call, Ordering::Less))).of_the_same_type(),
-];
+        function("FLOOR", &[Fraction], Type::Double, |call| rounded(call, libm::floor, RoundingMode::Floor)).rounding(),
+        function("CEIL CEILING", &[Fraction], Type::Double, |call| rounded(call, libm::ceil, RoundingMode::Ceiling))
+            .rounding(),
+        function("SIGN", &[Double], Type::Int, |call| call.words(|row| call.word(0, row).signum())),
+        function("SQRT", &[Double], Type::Double, |call| of_double(call, libm::sqrt)),
+        function("CBRT", &[Double], Type::Double, |call| of_double(call, libm::cbrt)),
+        function("EXP", &[Double], Type::Double, |call| of_double(call, libm::exp)),
+        function("LN", &[Double], Type::Double, |call| of_double(call, libm::log)),
+        function("LOG10", &[Double], Type::Double, |call| of_double(call, libm::log10)),
+        function("LOG2", &[Double], Type::Double, |call| of_double(call, libm::log2)),
+        function("POWER POW", &[Double, Double], Type::Double, |call| {
+            call.cells(|row| Ok(float_cell(libm::pow(call.double(0, row), call.double(1, row)))))
+        }),
+        function("SIN", &[Double], Type::Double, |call| of_double(call, libm::sin)),
+        function("COS", &[Double], Type::Double, |call| of_double(call, libm::cos)),
+        function("TAN", &[Double], Type::Double, |call| of_double(call, libm::tan)),
+        function("ASIN", &[Double], Type::Double, |call| of_double(call, libm::asin)),
+        function("ACOS", &[Double], Type::Double, |call| of_double(call, libm::acos)),
+        function("ATAN", &[Double], Type::Double, |call| of_double(call, libm::atan)),
+        function("ATAN2", &[Double, Double], Type::Double, |call| {
+            call.cells(|row| Ok(float_cell(libm::atan2(call.double(0, row), call.double(1, row)))))
+        }),
+        function("RADIANS", &[Double], Type::Double, |call| of_double(call, f64::to_radians)),
+        function("DEGREES", &[Double], Type::Double, |call| of_double(call, f64::to_degrees)),
+        function("PI", &[], Type::Double, |call| call.cells(|_| Ok(float_cell(core::f64::consts::PI)))),
+        function("GREATEST", &[Alike], Type::Double, |call| Ok(extreme(call, Ordering::Greater))).of_the_same_type(),
+        function("LEAST", &[Alike], Type::Double, |call| Ok(extreme(call, Ordering::Less))).of_the_same_type(),
+    ],
+    shorthands: &[
+        shorthand("MOD", (2, 2), |mut args| Expr::arithmetic(args.remove(0), Operator::Remainder, args.remove(0))),
+        shorthand("LOG", (1, 2), |mut args| {
+            let logarithm = Expr::apply("LOG10", args.split_off(args.len() - 1))?;
+            // A first argument of two is the base.
+            if args.is_empty() {
+                Ok(logarithm)
+            } else {
+                Expr::arithmetic(logarithm, Operator::Divide, Expr::apply("LOG10", args)?)
+            }
+        }),
+    ],
+};
 
 fn of_double(call: &Call, compute: fn(f64) -> f64) -> Result<Vector> {
     call.cells(|row| Ok(float_cell(compute(call.double(0, row)))))

@@ -1,63 +1,86 @@
 //! Functions of text. Places and lengths count characters, and the first is at 1.
 
 use super::Takes::{Text, Texts, Whole};
-use super::{Call, Function, check_length, function, like};
+use super::{Call, Family, Latest, check_length, function, like};
 use crate::batch::Vector;
 use crate::expr::wrong_value;
 use crate::prelude::*;
 use crate::table::Type::{Boolean, Long, String as Varchar};
 
-pub(super) static FUNCTIONS: &[Function] = &[
-    function("LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH", &[Text], Long, |call| {
-        call.words(|row| length(call.text(0, row)))
-    }),
-    function("UPPER UCASE", &[Text], Varchar, |call| in_case(call, upper)),
-    function("LOWER LCASE", &[Text], Varchar, |call| in_case(call, lower)),
-    function("SUBSTRING SUBSTR", &[Text, Whole, Whole], Varchar, substring).with_optional_last(),
-    function("LEFT", &[Text, Whole], Varchar, |call| {
-        call.slices(|text, row| between(text, 0, kept(text, call.word(1, row))))
-    }),
-    function("RIGHT", &[Text, Whole], Varchar, |call| {
-        call.slices(|text, row| between(text, length(text) - kept(text, call.word(1, row)), i64::MAX))
-    }),
-    function("TRIM", &[Text, Text], Varchar, |call| call.slices(|text, row| text.trim_matches(trimmed(call, row))))
-        .with_optional_last(),
-    function("LTRIM", &[Text, Text], Varchar, |call| {
-        call.slices(|text, row| text.trim_start_matches(trimmed(call, row)))
-    })
-    .with_optional_last(),
-    function("RTRIM", &[Text, Text], Varchar, |call| {
-        call.slices(|text, row| text.trim_end_matches(trimmed(call, row)))
-    })
-    .with_optional_last(),
-    function("SPLIT_PART", &[Text, Text, Whole], Varchar, split_part),
-    function("REPLACE", &[Text, Text, Text], Varchar, replace),
-    function("REVERSE", &[Text], Varchar, |call| {
-        call.texts(|row, out| {
-            out.extend(call.text(0, row).chars().rev());
-            Ok(())
+pub(super) static FAMILY: Family = Family {
+    title: "Text",
+    functions: &[
+        function("LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH", &[Text], Long, |call| {
+            call.words(|row| length(call.text(0, row)))
+        }),
+        function("UPPER UCASE", &[Text], Varchar, |call| in_case(call, upper)),
+        function("LOWER LCASE", &[Text], Varchar, |call| in_case(call, lower)),
+        function("SUBSTRING SUBSTR", &[Text, Whole, Whole], Varchar, substring).with_optional_last(),
+        function("LEFT", &[Text, Whole], Varchar, |call| {
+            call.slices(|text, row| between(text, 0, kept(text, call.word(1, row))))
+        }),
+        function("RIGHT", &[Text, Whole], Varchar, |call| {
+            call.slices(|text, row| between(text, length(text) - kept(text, call.word(1, row)), i64::MAX))
+        }),
+        function("TRIM", &[Text, Text], Varchar, |call| call.slices(|text, row| text.trim_matches(trimmed(call, row))))
+            .with_optional_last(),
+        function("LTRIM", &[Text, Text], Varchar, |call| {
+            call.slices(|text, row| text.trim_start_matches(trimmed(call, row)))
         })
-    }),
-    function("REPEAT", &[Text, Whole], Varchar, repeat),
-    function("LPAD", &[Text, Whole, Text], Varchar, |call| pad(call, true)),
-    function("RPAD", &[Text, Whole, Text], Varchar, |call| pad(call, false)),
-    function("CONCAT", &[Texts], Varchar, |call| concatenate(call, vec![false; call.len])),
-    function("||", &[Texts], Varchar, |call| concatenate(call, call.nulls())),
-    function("STRPOS INSTR POSITION", &[Text, Text], Long, |call| {
-        call.words(|row| call.text(0, row).split_once(call.text(1, row)).map_or(0, |(before, _)| length(before) + 1))
-    }),
-    function("CONTAINS", &[Text, Text], Boolean, |call| {
-        call.words(|row| call.text(0, row).contains(call.text(1, row)))
-    }),
-    function("STARTS_WITH PREFIX", &[Text, Text], Boolean, |call| {
-        call.words(|row| call.text(0, row).starts_with(call.text(1, row)))
-    }),
-    function("ENDS_WITH SUFFIX", &[Text, Text], Boolean, |call| {
-        call.words(|row| call.text(0, row).ends_with(call.text(1, row)))
-    }),
-    function("LIKE LIKE_ESCAPE", &[Text, Text, Text], Boolean, |call| is_like(call, false)).with_optional_last(),
-    function("ILIKE ILIKE_ESCAPE", &[Text, Text, Text], Boolean, |call| is_like(call, true)).with_optional_last(),
-];
+        .with_optional_last(),
+        function("RTRIM", &[Text, Text], Varchar, |call| {
+            call.slices(|text, row| text.trim_end_matches(trimmed(call, row)))
+        })
+        .with_optional_last(),
+        function("SPLIT_PART", &[Text, Text, Whole], Varchar, split_part),
+        function("REPLACE", &[Text, Text, Text], Varchar, replace),
+        function("REVERSE", &[Text], Varchar, |call| {
+            call.texts(|row, out| {
+                out.extend(call.text(0, row).chars().rev());
+                Ok(())
+            })
+        }),
+        function("REPEAT", &[Text, Whole], Varchar, repeat),
+        function("LPAD", &[Text, Whole, Text], Varchar, |call| pad(call, true)),
+        function("RPAD", &[Text, Whole, Text], Varchar, |call| pad(call, false)),
+        function("CONCAT", &[Texts], Varchar, |call| concatenate(call, vec![false; call.len])),
+        function("CONCAT_WS", &[Texts], Varchar, concatenate_with_separator),
+        function("||", &[Texts], Varchar, |call| concatenate(call, call.nulls())).unlisted(),
+        function("ASCII", &[Text], Long, |call| {
+            call.words(|row| call.text(0, row).chars().next().map_or(0, u32::from))
+        }),
+        function("CHR", &[Whole], Varchar, |call| {
+            call.texts(|row, out| {
+                let sign = u32::try_from(call.word(0, row)).ok().and_then(char::from_u32);
+                out.push(
+                    sign.ok_or_else(|| wrong_value(format!("No character has the number {}.", call.word(0, row))))?,
+                );
+                Ok(())
+            })
+        }),
+        function("STRPOS INSTR POSITION", &[Text, Text], Long, |call| {
+            call.words(|row| {
+                call.text(0, row).split_once(call.text(1, row)).map_or(0, |(before, _)| length(before) + 1)
+            })
+        }),
+        function("CONTAINS", &[Text, Text], Boolean, |call| {
+            call.words(|row| call.text(0, row).contains(call.text(1, row)))
+        }),
+        function("STARTS_WITH PREFIX", &[Text, Text], Boolean, |call| {
+            call.words(|row| call.text(0, row).starts_with(call.text(1, row)))
+        }),
+        function("ENDS_WITH SUFFIX", &[Text, Text], Boolean, |call| {
+            call.words(|row| call.text(0, row).ends_with(call.text(1, row)))
+        }),
+        function("LIKE LIKE_ESCAPE", &[Text, Text, Text], Boolean, |call| is_like(call, false))
+            .with_optional_last()
+            .unlisted(),
+        function("ILIKE ILIKE_ESCAPE", &[Text, Text, Text], Boolean, |call| is_like(call, true))
+            .with_optional_last()
+            .unlisted(),
+    ],
+    shorthands: &[],
+};
 
 fn length(text: &str) -> i64 {
     text.chars().count() as i64
@@ -186,12 +209,36 @@ fn concatenate(call: &Call, nulls: Vec<bool>) -> Result<Vector> {
     })
 }
 
+/// The first argument goes between the others that are not null.
+fn concatenate_with_separator(call: &Call) -> Result<Vector> {
+    call.texts_except(call.values[0].nulls.clone(), |row, out| {
+        let present = (1..call.values.len()).filter(|&argument| !call.values[argument].nulls[row]);
+        for (place, argument) in present.enumerate() {
+            out.push_str(if place > 0 { call.text(0, row) } else { "" });
+            out.push_str(call.text(argument, row));
+            check_length(out.len() as u64)?;
+        }
+        Ok(())
+    })
+}
+
 fn is_like(call: &Call, ignores_case: bool) -> Result<Vector> {
+    let fold: fn(char) -> char = if ignores_case { lower } else { |sign| sign };
+    let mut latest = Latest::default();
+    let mut folded = String::new();
     call.cells(|row| {
-        let escape = if call.has(2) { call.text(2, row) } else { "" };
+        let escape = call.text_or(2, row, "");
         if length(escape) > 1 {
             return Err(wrong_value("The ESCAPE of LIKE is one character.".into()));
         }
-        Ok(Some(like::matches(call.text(0, row), call.text(1, row), escape.chars().next(), ignores_case).into()))
+        let pattern =
+            latest.of(call, [1, 2], row, || like::Pattern::new(call.text(1, row), escape.chars().next(), fold))?;
+        let mut text = call.text(0, row);
+        if ignores_case {
+            folded.clear();
+            folded.extend(text.chars().map(lower));
+            text = &folded;
+        }
+        Ok(Some(pattern.as_ref().is_some_and(|pattern| pattern.matches(text)).into()))
     })
 }

@@ -5,16 +5,15 @@ use super::window;
 use crate::aggregate::{self, Aggregate, Signature};
 use crate::batch::Slot;
 use crate::exec::SortKey;
-use crate::expr::{Expr, function_names, wrong_count};
+use crate::expr::{Expr, is_function, wrong_count};
+use crate::plan::functions::functions;
 use crate::plan::subquery::Subquery;
 use crate::plan::unsupported;
 use crate::prelude::*;
-use crate::query::{self, Call, ColumnRef, Comparison, Operator};
+use crate::query::alternatives::alternative_to;
+use crate::query::{self, Call, ColumnRef, Comparison};
 use crate::table::{Field, Type};
 use crate::text::{excerpt, suggestion};
-
-/// The functions that are other expressions in disguise.
-const DISGUISES: &str = "COALESCE IFNULL NULLIF IF MOD DATE GROUPING";
 
 /// The aggregates of one SELECT.
 pub struct Aggregated {
@@ -50,37 +49,35 @@ pub fn takes_rows(expr: &query::Expr) -> bool {
 impl Binder<'_, '_> {
     pub(super) fn bind_call(&mut self, call: &Call) -> Result<Expr> {
         let name = call.name.to_uppercase();
-        let others = [DISGUISES, window::NAMES].into_iter().chain(aggregate::spellings());
-        let known = function_names().chain(others.flat_map(|names| names.split(' ')));
-        if !known.clone().any(|known| known == name) {
-            let near = suggestion(&name, known);
-            return Err(unsupported(format!(
-                "The function {} is not supported.{near}",
-                excerpt(&call.name.to_lowercase())
-            )));
+        let needs_window = window::NAMES.split(' ').any(|own| own == name);
+        let is_known = is_function(&name) || aggregate::is_aggregate(&name) || needs_window;
+        if !is_known && !["NULLIF", "GROUPING"].contains(&name.as_str()) {
+            return Err(unknown(&name));
+        }
+        if call.ignore_nulls && !window::WITH_VALUE.contains(&name.as_str()) {
+            return Err(unsupported(format!("{name} takes no IGNORE NULLS. {} do.", window::WITH_VALUE.join(", "))));
         }
         match &call.over {
             Some(over) => self.bind_window_call(call, &name, over),
             None if aggregate::is_aggregate(&name) => self.bind_aggregate(call, name),
-            None if window::NAMES.split(' ').any(|own| own == name) => Err(unsupported(format!("{name} needs OVER."))),
+            None if needs_window => Err(unsupported(format!("{name} needs OVER."))),
             None if name == "GROUPING" => self.bind_grouping(call),
             None => refuse_aggregate_clauses(call).and_then(|()| self.bind_function(&name, &call.args)),
         }
     }
 
     fn bind_function(&mut self, name: &str, written: &[query::Expr]) -> Result<Expr> {
+        if let Some(expr) = self.bind_call_on_interval(name, written)? {
+            return Ok(expr);
+        }
         let mut args = self.bind_all(written)?;
         match (name, args.len()) {
-            ("COALESCE", 1..) | ("IFNULL", 2) => Expr::coalesce(args),
-            ("MOD", 2) => Expr::arithmetic(args.remove(0), Operator::Remainder, args.remove(0)),
-            ("DATE", 1) => args.remove(0).cast(query::Target::Date, false),
-            ("IF", 3) => Expr::case(vec![(args.remove(0), args.remove(0))], args.remove(0)),
+            // It reads its first argument twice, which must count against the limit on terms.
             ("NULLIF", 2) => {
                 let value = args.remove(0);
                 let is_equal = Expr::compare(self.planner.copy(&value)?, Comparison::Equal, args.remove(0))?;
                 Expr::case(vec![(is_equal, Expr::null())], value)
             }
-            ("COALESCE" | "IFNULL" | "MOD" | "IF" | "NULLIF" | "DATE", count) => Err(wrong_count(name, count)),
             _ => Expr::call(name, args),
         }
     }
@@ -180,6 +177,15 @@ impl Binder<'_, '_> {
         self.aggregated = Some(aggregated);
         Ok(self.planner.column(slot))
     }
+}
+
+/// A function of another system gets the way to write it here. Only any other name may be a slip.
+fn unknown(name: &str) -> Error {
+    let hint = match alternative_to(name) {
+        "" => suggestion(name, functions().iter().flat_map(|function| function.names())),
+        advice => format!(" {advice}"),
+    };
+    unsupported(format!("The function {} is not supported.{hint}", excerpt(&name.to_lowercase())))
 }
 
 pub fn refuse_aggregate_clauses(call: &Call) -> Result<()> {

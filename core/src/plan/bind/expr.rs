@@ -114,7 +114,7 @@ impl<'b, 'p> Binder<'b, 'p> {
             | ExprKind::Boolean(_)
             | ExprKind::Null => literal(written),
             ExprKind::Interval(..) => {
-                Err(unsupported("An INTERVAL can only be added to a time, or subtracted from one."))
+                Err(unsupported("An INTERVAL can only be added to a time, subtracted from one, or compared."))
             }
             ExprKind::Tuple(_) => {
                 Err(unsupported("Several values in brackets can only be compared. Leave the brackets out."))
@@ -167,15 +167,18 @@ impl<'b, 'p> Binder<'b, 'p> {
         if is_tuple(left) || is_tuple(right) {
             return self.compare_tuples(left, comparison, right);
         }
+        if is_interval(left) || is_interval(right) {
+            return Expr::compare(self.bind_duration(left)?, comparison, self.bind_duration(right)?);
+        }
         let left = self.bind(left)?;
         let right = self.bind(right)?;
         self.compare(left, comparison, right)
     }
 
     fn bind_between(&mut self, value: &query::Expr, low: &query::Expr, high: &query::Expr) -> Result<Expr> {
-        if is_tuple(value) {
-            let above = self.compare_tuples(value, Comparison::AtLeast, low)?;
-            return Ok(Expr::all(vec![above, self.compare_tuples(value, Comparison::AtMost, high)?]));
+        if is_tuple(value) || is_interval(low) {
+            let above = self.bind_comparison(value, Comparison::AtLeast, low)?;
+            return Ok(Expr::all(vec![above, self.bind_comparison(value, Comparison::AtMost, high)?]));
         }
         let value = self.bind(value)?;
         let copy = self.planner.copy(&value)?;

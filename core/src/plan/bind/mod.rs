@@ -16,6 +16,7 @@ mod with;
 
 pub use formula::bind_formula;
 use scope::Scope;
+pub use window::NAMES as WINDOW_FUNCTIONS;
 
 use super::Planner;
 use super::relation::Relation;

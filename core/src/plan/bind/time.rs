@@ -5,7 +5,8 @@ use crate::expr::Expr;
 use crate::plan::unsupported;
 use crate::prelude::*;
 use crate::query::{Expr as Written, ExprKind, Operator};
-use crate::table::Class;
+use crate::table::time::DAY;
+use crate::table::{Class, Type};
 use crate::text::excerpt;
 
 /// Fewer milliseconds than this end before 1974. Years, dates without their quotes and epoch seconds are all so few.
@@ -42,6 +43,52 @@ impl Binder<'_, '_> {
         self.bind_interval(interval)?.into_iter().map(signed).collect()
     }
 
+    /// An interval, or one time less another, in milliseconds.
+    pub(super) fn bind_duration(&mut self, written: &Written) -> Result<Expr> {
+        if is_interval(written) {
+            return Expr::milliseconds_of(self.bind_interval(written)?);
+        }
+        let refusal = || unsupported("An INTERVAL can be compared with another, or with one time less another.");
+        let (end, start) = as_difference(written).ok_or_else(refusal)?;
+        Expr::call("DATE_DIFF", vec![Expr::text("ms"), self.bind(start)?, self.bind(end)?])
+    }
+
+    /// An interval is not a value, so the few calls that take one are bound here. It is `None` for any other.
+    pub(super) fn bind_call_on_interval(&mut self, name: &str, args: &[Written]) -> Result<Option<Expr>> {
+        let is_duration = |written| is_interval(written) || as_difference(written).is_some();
+        let (unit, duration) = match (name, args) {
+            ("TIME_BUCKET", [width, time]) if is_interval(width) => {
+                return self.bind(time)?.bucket_start(self.bind_interval(width)?).map(Some);
+            }
+            ("DATE_ADD", [time, interval]) if is_interval(interval) => {
+                return self.bind(time)?.shifted(self.bind_interval(interval)?).map(Some);
+            }
+            ("EPOCH", [duration]) if is_duration(duration) => ("epoch", duration),
+            ("DATE_PART", [Written { kind: ExprKind::Text(unit), .. }, duration]) if is_duration(duration) => {
+                (unit.as_str(), duration)
+            }
+            _ => return Ok(None),
+        };
+        let milliseconds = match as_difference(duration) {
+            None if unit == "epoch" => self.bind_duration(duration)?,
+            None => return Ok(None),
+            Some((end, start)) => {
+                let (end, start) = (self.bind(end)?, self.bind(start)?);
+                // A date less some days is a date, and has parts of its own.
+                if end.field.ty == Type::Date && start.field.is_numeric() {
+                    let date = Expr::arithmetic(end, Operator::Subtract, start)?;
+                    return Expr::call("DATE_PART", vec![Expr::text(unit), date]).map(Some);
+                }
+                Expr::call("DATE_DIFF", vec![Expr::text("ms"), start, end])?
+            }
+        };
+        match unit.to_lowercase().as_str() {
+            "epoch" => Expr::arithmetic(milliseconds, Operator::Divide, Expr::integer(1_000)).map(Some),
+            "day" | "days" => Expr::arithmetic(milliseconds, Operator::DivideWhole, Expr::integer(DAY)).map(Some),
+            _ => Err(unsupported("The time between two has the parts EPOCH and DAY. DATE_SUB counts any other unit.")),
+        }
+    }
+
     /// A time can be compared with its milliseconds. A small number was meant as something else, and is refused unless
     /// the column's own times are as small, as a generated stream's are.
     pub(super) fn check_milliseconds(&self, time: &Expr, number: &Expr) -> Result<()> {
@@ -76,6 +123,14 @@ pub fn is_interval(written: &Written) -> bool {
         ExprKind::Operate(one, Operator::Multiply, other) => is_interval(one) || is_interval(other),
         ExprKind::Operate(one, Operator::Add | Operator::Subtract, other) => is_interval(other) && is_interval(one),
         _ => false,
+    }
+}
+
+/// The two sides of a subtraction that takes away no interval.
+fn as_difference(written: &Written) -> Option<(&Written, &Written)> {
+    match &written.kind {
+        ExprKind::Operate(end, Operator::Subtract, start) if !is_interval(start) => Some((end, start)),
+        _ => None,
     }
 }
 

@@ -27,6 +27,9 @@ use crate::text::excerpt;
 pub const NAMES: &str =
     "ROW_NUMBER RANK DENSE_RANK PERCENT_RANK CUME_DIST NTILE LAG LEAD FIRST_VALUE LAST_VALUE NTH_VALUE";
 
+/// Those of them that give the value of some row.
+pub const WITH_VALUE: [&str; 5] = ["LAG", "LEAD", "FIRST_VALUE", "LAST_VALUE", "NTH_VALUE"];
+
 /// The window calls of one SELECT.
 pub struct Windows {
     pub streams: bool,
@@ -217,7 +220,7 @@ impl Planner<'_> {
     ) -> Result<Relation> {
         let mut columns = Columns::new(first_slot);
         let mut steps: Vec<Step> = Vec::new();
-        for Windowed { over, function, inputs, slot, .. } in windows.calls {
+        for Windowed { written, over, function, inputs, slot } in windows.calls {
             let [arguments, keys, order, start, end] = inputs.map(|exprs| columns.slots(self, exprs));
             let (arguments, keys) = (arguments?, keys?);
             let ordered = |(slot, key): (Slot, &OrderKey)| Ordered {
@@ -248,7 +251,8 @@ impl Planner<'_> {
                         _ => Edge::Partition,
                     };
                     let (start, end) = (edge(&over.bounds.from, start?), edge(&over.bounds.to, end?));
-                    let call = partition::Call { function, arguments, start, end, slot };
+                    let call =
+                        partition::Call { function, arguments, ignores_nulls: written.ignore_nulls, start, end, slot };
                     let is_alike = |step: &&mut Step| matches!(step, Step::Partition { keys: its_keys, order: its_order, .. } if *its_keys == keys && *its_order == order);
                     match steps.iter_mut().find(is_alike) {
                         Some(Step::Partition { calls, .. }) => calls.push(call),

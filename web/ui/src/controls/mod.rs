@@ -9,7 +9,7 @@ mod story;
 mod transport;
 
 pub use editor::{Editor, placed, use_parser};
-pub use rows::result_rows;
+pub use rows::{result_headings, result_rows};
 pub use settings::*;
 pub use slider::{kept_slider, read, slider, slider_at, sliders, stops};
 pub use sql::Sql;

@@ -1,6 +1,7 @@
 //! The rows of a finished run, a page at a time.
 
 use cutoff_core::job::{CSV_ROWS, Reply, Task};
+use cutoff_core::run::Outline;
 use yew::prelude::*;
 
 use crate::format::{counted, grouped};
@@ -17,6 +18,13 @@ pub fn result_rows(view: &View) -> Html {
     } else {
         Html::default()
     }
+}
+
+/// The names of the result's columns. One whose values come from a sketch says so.
+pub fn result_headings(outline: &Outline) -> Vec<String> {
+    let mut headings = outline.columns.clone();
+    outline.sketched.iter().for_each(|&place| headings[place] += " (estimate)");
+    headings
 }
 
 #[component]
@@ -57,7 +65,7 @@ fn ResultRows(view: &View) -> Html {
             <summary>{format!("{heading}: {}", counted(count, "row"))}</summary>
             <div class={classes!("stack", (!current).then_some("stale"))}>
                 {refusal(answers.error())}
-                {text_rows("Result rows", &run.outline.columns, rows)}
+                {text_rows("Result rows", &result_headings(&run.outline), rows)}
                 if last_page > 0 { {group("buttons", pager)} }
                 if count > 0 { <Download ..view.clone() /> }
             </div>

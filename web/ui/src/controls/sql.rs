@@ -62,7 +62,7 @@ fn highlights(cx: &Cx, source: &Source) -> Vec<u32> {
     ends.map(|byte| source.text[..byte as usize].encode_utf16().count() as u32).collect()
 }
 
-/// The tables, columns and options to complete.
+/// The tables, columns, options and functions to complete.
 fn words(state: &State) -> Words {
     let mut words = Vec::<Word>::new();
     let mut add = |label: &str, apply: String, detail: &str| {
@@ -80,6 +80,9 @@ fn words(state: &State) -> Words {
     }
     for option in settings::all().filter(|setting| setting.is_option()) {
         add(option.name, crate::state::option_name(option.name), "option");
+    }
+    for name in cutoff_core::functions().iter().flat_map(cutoff_core::Function::names) {
+        add(name, name.into(), "function");
     }
     Words(words)
 }

@@ -192,7 +192,7 @@ impl Printer {
             self.put(" ");
             self.order_by(&call.order_by);
         }
-        self.put(")");
+        self.put(if call.ignore_nulls { " IGNORE NULLS)" } else { ")" });
         if let Some(filter) = &call.filter {
             self.put(" FILTER (WHERE ");
             self.expr(filter);

@@ -8,13 +8,13 @@ mod sentence;
 mod top;
 mod tree;
 
-use cutoff_core::query::SpanId;
+use cutoff_core::query::{Asks, SpanId};
 use cutoff_core::run::{NodeId, Stage};
 use cutoff_core::scenario::{PageName, Setting, settings};
 use yew::prelude::*;
 
 use super::{distinct, join, over, stats};
-use crate::controls::control;
+use crate::controls::{control, result_headings};
 use crate::state::{Lab, Run};
 use crate::tools::COMPARE_DESIGNS;
 use crate::view::{Counter, Curve, Cx, Page, Reading, Ruling, View, has_control};
@@ -130,6 +130,10 @@ fn stage(view: &View) -> Html {
         Selected::Node(node) => stage_of(view, node),
     };
     let is_long = matches!(selected, Selected::Node(node) if view.run.outline.nodes[node].stage == Stage::Distinct);
+    let is_explained = view.run.scenario.query.as_ref().is_some_and(|query| query.asks == Some(Asks::Explain));
+    if is_explained {
+        return html! { <div class="planned explained">{tree::view(view, selected)}<div class="selected">{own}</div></div> };
+    }
     html! { <div class={classes!("planned", is_long.then_some("long-stage"))}><div class="selected">{own}</div>{tree::view(view, selected)}</div> }
 }
 
@@ -141,7 +145,11 @@ fn stage_of(view: &View, node: NodeId) -> Html {
         }
         _ if node == 0 => {
             let rows = view.run.finished.as_ref().map_or(&[][..], |(_, rows)| &rows[..rows.len().min(10)]);
-            card("stage", "The first rows of the result", vec![text_rows("First rows", &outline.columns, rows)])
+            card(
+                "stage",
+                "The first rows of the result",
+                vec![text_rows("First rows", &result_headings(outline), rows)],
+            )
         }
         Stage::Scan(_) => scan::stage(view, node),
         Stage::Group => group::stage(view, node),

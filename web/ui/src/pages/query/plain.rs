@@ -33,6 +33,9 @@ fn purpose(kind: &str, title: &str) -> &'static str {
     match (kind, title.split(' ').next()) {
         ("filter", _) => "It drops the rows that fail a condition which could not go into a scan.",
         ("project", _) => "It adds computed columns to each batch, and passes every row on.",
+        ("values", _) => "Its rows are known before the query runs, so it reads no table.",
+        ("store", _) => "This query of WITH is named more than once. It runs once, first, and its rows are kept.",
+        ("recall", _) => "It reads back the rows that were stored for a query of WITH, and does not run that again.",
         ("union", _) => "It passes on the rows of each input in turn.",
         ("partition", _) => {
             "This window cannot stream, so it holds all rows and sorts them by partition before it returns one."

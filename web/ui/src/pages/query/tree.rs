@@ -67,7 +67,9 @@ pub fn view(view: &View, selected: Selected) -> Html {
 fn draw(cx: &Cx, run: &Run, cursor: usize, selected: Selected, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     // The workbench has the result beside the editor, so there it needs no node, and a profile has none.
-    let root = usize::from(cx.state.is_workbench() || run.scenario.profile.is_some());
+    // The stored queries of WITH hang from that node, so they bring it back.
+    let has_stores = run.outline.nodes.first().is_some_and(|result| result.inputs.len() > 1);
+    let root = usize::from(cx.state.is_workbench() && !has_stores || run.scenario.profile.is_some());
     if root >= run.outline.nodes.len() {
         return drawing;
     }
