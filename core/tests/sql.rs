@@ -35,7 +35,10 @@ impl DB for Cutoff {
         if let Some((name, query)) = sql.strip_prefix("CREATE TABLE ").and_then(|rest| rest.split_once(" AS ")) {
             return self.create(name, query).map(|()| DBOutput::StatementComplete(0));
         }
-        let rows = self.query(sql)?.rows.iter().map(|row| row.iter().map(ToString::to_string).collect()).collect();
+        let spelt = |cell: &cutoff_core::Value| {
+            Some(cell.to_string()).filter(|text| !text.is_empty()).unwrap_or("(empty)".into())
+        };
+        let rows = self.query(sql)?.rows.iter().map(|row| row.iter().map(spelt).collect()).collect();
         Ok(DBOutput::Rows { types: Vec::new(), rows })
     }
 }

@@ -8,6 +8,7 @@ import sirv from "sirv";
 import { root } from "../specs/cli.js";
 import { loadUniqueFiles } from "./peak-memory.js";
 import { compared, median, quantile, rounded } from "./figures.js";
+import { GROWTH } from "./growth.js";
 import { DECIMALS, queriesIn } from "./tpch/queries.js";
 
 const DUCKDB = join(root, "node_modules/@duckdb/duckdb-wasm/dist");
@@ -124,6 +125,23 @@ test("queries", async ({ page }) => {
   const ratios = await task("ratios", [joined(100), joined(0)], 200);
   const [least, cost, most] = [0.43, 0.5, 0.575].map((share) => rounded(100 * (quantile(ratios, share) - 1)));
   console.table({ "the guard's cost, % (target: under 2)": { cost, "95% interval": `${least} to ${most}` } });
+});
+
+test("growth", async ({ page }) => {
+  const task = await start(page);
+  const rows = {};
+  for (const [work, { rows: size, sql, answer }] of Object.entries(GROWTH)) {
+    const times = [];
+    for (const count of [size, 10 * size]) {
+      const tables = { t: { generate: { sequence: { rows: count, perSegment: 10_000, head: 0 } } } };
+      const measured = await task("alone", { tables, sql: sql(count) }, 5);
+      expect(measured.rows, work).toEqual([[answer(count)]]);
+      times.push(measured.ms);
+    }
+    const [small, large] = times.map(rounded);
+    rows[work] = { size, ms: small, "at ten times, ms": large, growth: rounded(times[1] / times[0]) };
+  }
+  console.table(rows);
 });
 
 test("loading", async ({ page }) => {

@@ -48,8 +48,9 @@ async function open({ tables: sizes, ...rest }, copy = 0) {
   await prepare(engine, 0, JSON.stringify({ version: 1, tables: Object.fromEntries(tables), ...rest }), supplier);
 }
 
-async function watch(scenario, copy) {
-  await open(scenario, copy);
+const watch = (scenario, copy) => open(scenario, copy).then(watchOpened);
+
+function watchOpened() {
   engine.start(0, WATCH);
   while (!engine.advance(0));
   engine.reply(0);
@@ -93,6 +94,14 @@ export const tasks = {
     const { rows, rowCount, columns } = JSON.parse(engine.report(0, []));
     const sum = (name) => rows.reduce((sum, row) => sum + (row[columns.indexOf(name)] % 1000), 0);
     return { times, answers: [[rowCount, ...summed.map(sum)], oracle(sql)] };
+  },
+
+  /** Cutoff by itself, on tables that the scenario generates. */
+  async alone(scenario, rounds) {
+    const openIt = () => prepare(engine, 0, JSON.stringify({ version: 1, ...scenario }), supplier);
+    const [ms] = await race(rounds, () => openIt().then(watchOpened));
+    await openIt();
+    return { ms, rows: JSON.parse(engine.report(0, [])).rows };
   },
 
   async loadBoth(name, decimals) {

@@ -3,6 +3,7 @@
 import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "@playwright/test";
 import { run } from "../../dist/index.js";
+import { spellingFor } from "./random-dialects.js";
 import { COLUMNS, Generator, TABLES, literalOf } from "./random-sql.js";
 
 const QUERIES = Number(process.env.CUTOFF_QUERIES ?? 2_000);
@@ -80,8 +81,10 @@ test("random queries of the whole language give DuckDB's rows", async () => {
       tables = await createTables(duck, generator);
     }
     const statement = generator.statement();
-    const scenario = { version: 1, tables, sql: statement.sql, ...generator.settings() };
-    const answer = await duck.runAndReadAll(statement.whole ?? statement.sql).catch(() => undefined);
+    const scenario = { version: 1, tables, sql: spellingFor("cutoff", statement.sql), ...generator.settings() };
+    const answer = await duck
+      .runAndReadAll(spellingFor("duck", statement.whole ?? statement.sql))
+      .catch(() => undefined);
     if (!answer) {
       counts.refusedByDuckDB++;
       // An internal error leaves its database unusable.
@@ -117,6 +120,7 @@ test("random queries of the whole language give DuckDB's rows", async () => {
   expect(counts.refusedByDuckDB + counts.pastALimit).toBeLessThan(QUERIES / 100);
   expect(counts.withRows, "too few queries returned rows to prove much").toBeGreaterThan(QUERIES / 4);
   expect(Math.min(counts.earlyExits, counts.skippingScans)).toBeGreaterThan(QUERIES / 500);
-  const operators = "distinct filter group join limit oneRow partition project result scan sort union window";
+  const operators =
+    "distinct filter group join limit oneRow partition project recall result scan sort store union values window";
   expect([...kinds].sort().join(" ")).toBe(operators);
 });

@@ -17,6 +17,39 @@ const shownRows = (page) =>
     .locator(".result tbody tr")
     .evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText)));
 
+test("a column that comes from a sketch is labelled as an estimate", async ({ lab }) => {
+  await lab.press("Query");
+  const inner = "SELECT origin, COUNT(*) AS trips, DISTINCTCOUNTHLL(tailnum) AS planes FROM flights GROUP BY origin";
+  await lab.type("SQL", `SELECT *, trips / planes AS each FROM (${inner})`);
+  await expect(lab.rows.locator("th")).toHaveText(["origin", "trips", "planes (estimate)", "each (estimate)"]);
+});
+
+test("EXPLAIN opens the plan, with the stored queries of WITH and with VALUES", async ({ page, lab }) => {
+  await lab.press("Query");
+  const sql = `WITH busy AS (SELECT origin, COUNT(*) AS n FROM flights GROUP BY origin)
+    SELECT * FROM busy JOIN (VALUES ('JFK')) AS v (origin) USING (origin) WHERE n < (SELECT MAX(n) FROM busy)`;
+  const planWidth = async () => (await lab.card("The plan").boundingBox()).width;
+  await lab.type("SQL", sql);
+  const beside = await planWidth();
+  await lab.type("SQL", `EXPLAIN ${sql}`);
+  expect(await planWidth()).toBeGreaterThan(2 * beside);
+  for (const [node, sentence] of [
+    ["Store busy", "It runs once"],
+    ["Read stored busy", "It reads back the rows"],
+    ["Values", "known before the query runs"],
+  ]) {
+    await lab.node(node).first().click();
+    await expect(page.locator(".planned .selected")).toContainText(sentence);
+  }
+});
+
+test("the editor completes the engine's functions", async ({ page, lab }) => {
+  await lab.press("Query");
+  await lab.type("SQL", "SELECT ");
+  await page.keyboard.type("regexp_ex");
+  await expect(page.getByRole("listbox").getByRole("option").first()).toContainText("REGEXP_EXTRACT");
+});
+
 test("dropped files run through all four mechanisms, and give DuckDB's rows", async ({ page, lab }) => {
   const duck = await (await DuckDBInstance.create()).connect();
   for (const [name, text] of Object.entries(FILES)) {

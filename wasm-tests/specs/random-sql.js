@@ -1,5 +1,6 @@
 // Seeded random tables, and queries over them that cover the whole language. Each query has one right answer.
 import fc from "fast-check";
+import { DIALECTS, either } from "./random-dialects.js";
 
 const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
 const TEXTS = ["", "a", "B", "ab", "it's", "é", "a%", "b a ", "\u00a0ß\u2003"];
@@ -26,6 +27,8 @@ const NUMBERS = ["int", "float", "decimal"];
 const KINDS = [...NUMBERS, "int", "text", "text", "time", "date", "flag"];
 const COMPARISONS = ["=", "=", "<>", "<", "<=", ">", ">="];
 const UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute"];
+const REGEXES = ["'a'", "'^a.*'", "'(a|b)+'", "'[^a ]'", "'(.)(b)?'", String.raw`'\w\s*$'`, "'b*'", "'(.)%|''s'"];
+const INTERVALS = ["INTERVAL 1 MONTH", "INTERVAL 30 DAY", "INTERVAL '36 hours'", "INTERVAL 2 WEEK"];
 const LITERALS = {
   int: ["-2", "0", "1", "2", "3", "1_0"],
   float: ["1.5e0", "0e0", "2.25e0"],
@@ -47,9 +50,13 @@ const TYPE_NAMES = {
 
 export const literalOf = (cell) => (typeof cell === "string" ? quoted(cell) : String(cell));
 
+/** Cuts a number to quarters. The cuts lie where no short fraction does, so that its last digits cannot matter. */
+const inQuarters = (number) => `(FLOOR(${number} * 4 + 0.3183099e0) / 4)`;
+
 /**
- * A scope is `{own, outer, depth, named}`: the columns of this FROM and of those around it, each as `{sql, kind}`, how
- * much more nesting is allowed, and the entries of WITH.
+ * A scope is `{own, outer, depth, named, id}`: the columns of this FROM and of those around it, each as `{sql, kind}`,
+ * how much more nesting is allowed, the entries of WITH, and the `id` of its only table if it has just one. Only that
+ * puts rows in one order, which ROWS, LAG and ARG_MIN need.
  */
 export class Generator {
   #numbers;
@@ -87,6 +94,7 @@ export class Generator {
     }
     const of = (other = kind) => this.expr(other, scope, size - 1);
     const test = () => this.condition(scope, size - 1);
+    if (kind in DIALECTS && this.chance(8)) return this.pick(DIALECTS[kind])(of, this.pick);
     if (this.chance(65)) return kind === "flag" ? `(${test()})` : this[kind](of);
     return this.oneOf(
       () => `CASE WHEN ${test()} THEN ${of()} ${this.chance(70) ? `ELSE ${of()}` : ""} END`,
@@ -108,6 +116,9 @@ export class Generator {
       () => `LENGTH(${of("text")})`,
       () => `STRPOS(${of("text")}, ${of("text")})`,
       () => `EXTRACT(${this.pick([...UNITS, "dow", "doy"])} FROM ${of("time")})`,
+      () => `DATE_SUB('${this.pick(UNITS)}', ${of("time")}, ${of("time")})`,
+      () => `EXTRACT(DAY FROM ${of("time")} - ${of("time")})`,
+      () => `ASCII(${of("text")})`,
       () => `DATE_DIFF('${this.pick(UNITS.slice(0, 5))}', ${of("time")}, ${of("time")})`,
     );
 
@@ -120,6 +131,9 @@ export class Generator {
       () => `${this.pick(["ABS", "ROUND", "FLOOR", "CEIL"])}(${of()})`,
       () => `(${this.pick(["FLOOR", "CEIL"])}(${of("int")}) // 2)`,
       () => `FLOOR(SQRT(ABS(${of()})))`,
+      () => `(- (${of("int")} % 5) ${this.pick(["^", "**"])} 2 * 3)`,
+      () => inQuarters(`${this.pick(["SIN", "COS", "ATAN", "CBRT", "RADIANS"])}(${of()})`),
+      () => `EXTRACT(EPOCH FROM ${of("time")} - ${of("time")})`,
       () => `CAST(${of(this.pick(NUMBERS))} AS DOUBLE)`,
     );
 
@@ -142,6 +156,10 @@ export class Generator {
       () => `${this.pick(["UPPER", "LOWER", "TRIM", "LTRIM", "RTRIM", "REVERSE"])}(${of()})`,
       () => `SUBSTRING(${of()}, ${this.pick(LITERALS.int)}, ${this.pick(["0", "1", "3"])})`,
       () => `${this.pick(["LEFT", "RIGHT", "REPEAT"])}(${of()}, ${this.pick(LITERALS.int)})`,
+      () => `CONCAT_WS(${of()}, ${of()}, ${of(this.pick(["text", "int"]))})`,
+      () => `REGEXP_EXTRACT(${of()}, ${this.pick(REGEXES)}${this.pick(["", ", 1", ", 2", ", 0, 'i'"])})`,
+      () =>
+        `REGEXP_REPLACE(${of()}, ${this.pick(REGEXES)}, ${this.pick(["''", "'<\\0>'"])}${this.pick(["", ", 'g'", ", 'gi'"])})`,
       () => `REPLACE(${of()}, ${of()}, ${of()})`,
       () => `${this.pick(["LPAD", "RPAD"])}(${of()}, 3, 'xy')`,
       () => `SPLIT_PART(${of()}, 'a', ${this.pick(LITERALS.int)})`,
@@ -156,6 +174,9 @@ export class Generator {
       () => `(${of()} ${this.pick(["+", "-"])} INTERVAL '${this.below(14)}' ${this.pick(UNITS)})`,
       () => `CAST(DATE_TRUNC('${this.pick(UNITS)}', ${of()}) AS TIMESTAMP)`,
       () => `CAST(${of("date")} AS TIMESTAMP)`,
+      () => `TIME_BUCKET(${this.pick(INTERVALS)}, ${of()})`,
+      () => `DATE_ADD(${of()}, ${this.pick(INTERVALS)})`,
+      () => `STRPTIME(STRFTIME(${of()}, '%j %Y %I%p'), '%j %Y %I%p')`,
       () => `(${of("date")} ${this.pick(["+", "-"])} INTERVAL '${this.below(3)} days 1 year ${this.below(3)} months')`,
       () => `COALESCE(${of("date")}, ${of()})`,
       () => `TRY_CAST('${this.pick(TIME_TEXTS)}' AS TIMESTAMP)`,
@@ -183,6 +204,8 @@ export class Generator {
     const inner = () => this.condition(scope, size - 1);
     const compare = () => `${value()} ${this.pick(COMPARISONS)} ${value(otherKind)}`;
     const isDeep = size > 0 && scope.depth > 0;
+    const second = this.pick(KINDS);
+    const pair = () => `(${value()}, ${value(second)})`;
     return this.oneOf(
       compare,
       compare,
@@ -194,6 +217,20 @@ export class Generator {
       () => `(${value()} IS ${not} DISTINCT FROM ${value(otherKind)})`,
       () =>
         `${value("text")} ${not} ${this.pick(["LIKE", "ILIKE"])} ${this.pick(["'a%'", "'%b%'", "'_'", "'%a_'", value("text")])}`,
+      () =>
+        this.oneOf(
+          () => `(${value("text")} ${this.pick(["~", "!~", "~*", `${not} SIMILAR TO`])} ${this.pick(REGEXES)})`,
+          () => `REGEXP_FULL_MATCH(${value("text")}, ${this.pick(REGEXES)}, 'i')`,
+          () => `${value("time")} - ${value("time")} ${this.pick(COMPARISONS)} ${this.pick(INTERVALS)}`,
+          () => `${this.column(this.pick(NUMBERS), scope)} ${this.pick(COMPARISONS)} '${this.below(3)}'`,
+        ),
+      () =>
+        this.oneOf(
+          () => `${pair()} ${this.pick(COMPARISONS)} ${pair()}`,
+          () => `${pair()} ${not} IN (${pair()}, ${pair()})`,
+          // DuckDB refuses such a subquery if it reads outer columns.
+          isDeep && (() => `${pair()} ${not} IN (${this.query([kind, second], { ...this.within(scope), outer: [] })})`),
+        ),
       size > 0 && (() => `(${inner()} ${this.pick(["AND", "OR", "OR"])} ${inner()})`),
       size > 0 && (() => `NOT (${inner()})`),
       isDeep && (() => `${not} EXISTS (${this.query([kind], this.within(scope))})`),
@@ -218,9 +255,10 @@ export class Generator {
     // An aggregate that read only outer columns would belong to the outer query.
     const own = { ...scope, outer: [], depth: 0 };
     const argument = (of = kind) => this.expr(of, own, 1);
-    const distinct = !over && this.chance(20) ? "DISTINCT " : "";
+    const distinct = this.chance(20) ? "DISTINCT " : "";
     const filter = this.chance(10) ? ` FILTER (WHERE ${this.condition(own, 0)})` : "";
     const call = (name, of) => `${name}(${distinct}${argument(of)})${filter}${over}`;
+    if (this.chance(40)) return this.statistic(kind, own, distinct, filter, over);
     return this.oneOf(
       () => call(this.pick(["MIN", "MAX"])),
       // DuckDB's sums have 38 digits, and it drops decimals to mix one with another number.
@@ -230,8 +268,54 @@ export class Generator {
     );
   }
 
-  /** `id` is that of the only table, if there is just one. Only it puts rows in one order, which ROWS and LAG need. */
-  windowCall(kind, scope, id) {
+  /** An aggregate beyond the basic five. */
+  statistic(kind, scope, distinct, filter, over) {
+    const value = this.expr(kind, scope, 1);
+    const call = (name, list) => `${name}(${list})${filter}${over}`;
+    const small = () => `(${this.expr(this.pick(NUMBERS), scope, 1)} % 16)::DOUBLE`;
+    const share = this.pick([0, 0.25, 0.5, 0.9, 1]);
+    const direction = this.pick(["", "DESC"]);
+    // A constant cannot be a key of an order.
+    const isColumn = /\bt\d+\./.test(value);
+    const spread = () => this.pick(["STDDEV", "STDDEV_POP", "VARIANCE", "VAR_POP", "MEDIAN"]);
+    const ofPairs = () => this.pick(["CORR", "COVAR_POP", "COVAR_SAMP", "REGR_SLOPE", "REGR_INTERCEPT"]);
+    const counter = () => this.pick(["DISTINCTCOUNT", "APPROX_COUNT_DISTINCT", "DISTINCTCOUNTTHETASKETCH"]);
+    const sorted = `LIST_SORT(LIST(${value}))[LEAST(COUNT(${value}), FLOOR(COUNT(${value}) * ${share})::INT + 1)]`;
+    return this.oneOf(
+      () => call("QUANTILE_DISC", `${distinct}${value}, ${share}`),
+      scope.id && (() => call(this.pick(["ARG_MIN", "ARG_MAX"]), `${value}, ${scope.id}`)),
+      scope.id && (() => `${this.pick(["FIRST", "LAST"])}(${value} ORDER BY ${scope.id} ${direction})${over}`),
+      isColumn && (() => call("ANY_VALUE", `${value} ORDER BY ${value} ${direction}`)),
+      isColumn && !over && (() => `MODE() WITHIN GROUP (ORDER BY ${value} ${direction})`),
+      isColumn && !over && (() => `PERCENTILE_DISC(${share}) WITHIN GROUP (ORDER BY ${value} ${direction})`),
+      ["text", "decimal"].includes(kind) && (() => call("MEDIAN", value)),
+      kind === "text" &&
+        isColumn &&
+        (() => call("STRING_AGG", `${distinct}${value}, '+' ORDER BY ${value} ${direction}`)),
+      kind === "flag" && (() => call(this.pick(["BOOL_AND", "BOOL_OR"]), value)),
+      kind === "int" && (() => `CAST(${call("COUNT_IF", this.expr("flag", scope, 1))} AS BIGINT)`),
+      kind === "int" && (() => call("COUNT", `DISTINCT (${value}, ${this.expr(this.pick(KINDS), scope, 0)})`)),
+      kind === "int" && !over && (() => either(call(counter(), value), call("COUNT", `DISTINCT ${value}`))),
+      kind === "float" && !over && (() => either(`PERCENTILE(${value}, ${100 * share})`, sorted)),
+      kind === "float" && (() => inQuarters(call(spread(), distinct + small()))),
+      kind === "float" && (() => inQuarters(call("QUANTILE_CONT", `${small()}, ${share}`))),
+      // Where a variable has one value, DuckDB gives NaN, which is null here.
+      kind === "float" && (() => inQuarters(`NULLIF(${call(ofPairs(), `${small()}, ${small()}`)}, 'NaN'::DOUBLE)`)),
+    );
+  }
+
+  /** A window whose frame goes by the distance between ordering values. */
+  rangeWindow(partition, scope) {
+    const kind = this.pick([...NUMBERS, "time", "date"]);
+    const distance = () => this.pick(NUMBERS.includes(kind) ? ["0", "1", "2"] : INTERVALS);
+    const start = this.pick([`${distance()} PRECEDING`, "CURRENT ROW", "UNBOUNDED PRECEDING"]);
+    const end = this.pick([`${distance()} FOLLOWING`, "CURRENT ROW", "UNBOUNDED FOLLOWING"]);
+    const order = `${this.column(kind, scope)} ${this.pick(["", "DESC", "NULLS FIRST"])}`;
+    return ` OVER (${partition} ORDER BY ${order} RANGE BETWEEN ${start} AND ${end})`;
+  }
+
+  windowCall(kind, scope) {
+    const { id } = scope;
     const own = { ...scope, outer: [], depth: 0 };
     const partition = this.chance(60) ? `PARTITION BY ${this.column(this.pick(KINDS), own)}` : "";
     const direction = () => this.pick(["DESC", "NULLS FIRST", "DESC NULLS FIRST"]);
@@ -242,9 +326,11 @@ export class Generator {
       "ROWS 2 PRECEDING",
       "ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING",
       "ROWS BETWEEN 1 FOLLOWING AND UNBOUNDED FOLLOWING",
+      "ROWS BETWEEN 3 PRECEDING AND 2 PRECEDING",
     ];
     const strict = (frame = "") => ` OVER (${partition} ORDER BY ${id} ${this.pick(["", "", "DESC"])} ${frame})`;
     const value = () => this.expr(kind, own, 1);
+    const nulls = this.pick(["", " IGNORE NULLS"]);
     return this.oneOf(
       () => this.aggregate(kind, own, ` OVER (${partition})`),
       () => this.aggregate(kind, own, tied),
@@ -255,9 +341,13 @@ export class Generator {
           ` OVER (${partition} ORDER BY ${this.column(this.pick(["int", "time", "date"]), own)})`,
         ),
       kind === "int" && (() => `${this.pick(["RANK", "DENSE_RANK"])}()${tied}`),
-      id && kind === "int" && (() => `ROW_NUMBER()${strict()}`),
-      id && (() => `${this.pick(["LAG", "LEAD"])}(${value()}${this.pick(["", ", 2", ", 1, NULL"])})${strict()}`),
-      id && (() => `${this.pick(["FIRST_VALUE", "LAST_VALUE"])}(${value()})${strict(this.pick(frames))}`),
+      () => this.aggregate(kind, own, this.rangeWindow(partition, own)),
+      kind === "float" && (() => inQuarters(`${this.pick(["PERCENT_RANK", "CUME_DIST"])}()${tied} * 5`)),
+      id && kind === "int" && (() => `${this.pick(["ROW_NUMBER()", "NTILE(3)", "NTILE(7)"])}${strict()}`),
+      id && (() => `NTH_VALUE(${value()}, ${1 + this.below(3)}${nulls})${strict(this.pick(frames))}`),
+      id &&
+        (() => `${this.pick(["LAG", "LEAD"])}(${value()}${this.pick(["", ", 2", ", 1, NULL"])}${nulls})${strict()}`),
+      id && (() => `${this.pick(["FIRST_VALUE", "LAST_VALUE"])}(${value()}${nulls})${strict(this.pick(frames))}`),
       id && (() => this.aggregate(kind, own, strict(this.pick(frames)))),
     );
   }
@@ -271,17 +361,37 @@ export class Generator {
     }
     if (scope.depth > 0 && this.chance(18)) {
       const kinds = ["int", ...this.some(1, 3, () => this.pick(KINDS))];
-      const query = this.query(kinds, { ...scope, own: [], depth: scope.depth - 1 });
+      const inner = { ...scope, own: [], depth: scope.depth - 1 };
+      const query = this.chance(20) ? this.naturalJoin(kinds, inner) : this.query(kinds, inner);
       return { sql: `(${query}) AS ${alias} (${kinds.map((_, place) => `c${place}`)})`, columns: columnsOf(kinds) };
     }
-    const columns = Object.entries(COLUMNS).map(([name, { kind }]) => ({ sql: `${alias}.${name}`, kind }));
+    if (this.chance(4)) {
+      const kinds = ["int", this.pick(KINDS)];
+      const rows = this.some(
+        1,
+        6,
+        () => `(${kinds.map((kind) => this.expr(kind, { ...scope, own: [], outer: [] }, 0))})`,
+      );
+      return { sql: `(VALUES ${rows}) AS ${alias} (c0, c1)`, columns: columnsOf(kinds) };
+    }
+    const spelt = this.chance(5) ? (name) => `"${name.toUpperCase()}"` : (name) => name;
+    const columns = Object.entries(COLUMNS).map(([name, { kind }]) => ({ sql: `${alias}.${spelt(name)}`, kind }));
     return { sql: `${this.pick(TABLES)} AS ${alias}`, columns, id: `${alias}.id` };
   }
 
-  equality(one, other, scope) {
+  /** A query of two others that have their first column's name in common. */
+  naturalJoin(kinds, scope) {
+    const left = `(${this.query([...kinds.slice(0, -1), "text"], scope)}) AS ${this.name("n")}`;
+    const right = `(${this.query([kinds[0], kinds.at(-1)], scope)}) AS ${this.name("n")}`;
+    const names = kinds.slice(0, -1).map((_, place) => `k${place}`);
+    const join = this.pick(["JOIN", "LEFT JOIN"]);
+    return `SELECT * EXCLUDE (spare) FROM ${left} (${names}, spare) NATURAL ${join} ${right} (k0, other)`;
+  }
+
+  comparison(one, operator, other, scope) {
     const [kind, otherKind] = this.alike();
     const side = (of, own) => this.expr(of, { ...scope, own, outer: [], depth: 0 }, this.chance(25) ? 1 : 0);
-    return `${side(kind, one)} = ${side(otherKind, other)}`;
+    return `${side(kind, one)} ${operator} ${side(otherKind, other)}`;
   }
 
   /** FROM and WHERE, and the scope that they make. */
@@ -303,7 +413,9 @@ export class Generator {
         "CROSS JOIN",
         ...(isCorrelated ? [] : ["RIGHT JOIN", "FULL JOIN"]),
       ]);
-      const equal = this.equality(kind === "," ? own : chain, table.columns, outer);
+      const earlier = kind === "," ? own : chain;
+      const equal = this.comparison(earlier, "=", table.columns, outer);
+      const unequal = () => this.comparison(earlier, this.pick(COMPARISONS.slice(3)), table.columns, outer);
       chain = kind === "," ? table.columns : [...chain, ...table.columns];
       own = [...own, ...table.columns];
       const other = () => this.condition({ ...outer, own: chain, outer: [], depth: 0 }, 1);
@@ -311,29 +423,33 @@ export class Generator {
         () => equal,
         () => equal,
         other,
+        () => [...this.some(0, 1, () => equal), ...this.some(1, 3, unequal)].join(" AND "),
         () => `${equal} AND ${other()}`,
         () => `((${equal} AND ${other()}) OR (${equal} AND ${other()}))`,
       );
       if (kind === ",") conditions.push(on);
       sql += kind === "," || kind === "CROSS JOIN" ? ` ${kind} ${table.sql}` : ` ${kind} ${table.sql} ON ${on}`;
     }
-    const scope = { ...outer, own };
-    if (isCorrelated && this.chance(65)) conditions.push(this.equality(own, outer.outer, scope));
+    const scope = { ...outer, own, id: others.length === 0 && first.id };
+    if (isCorrelated && this.chance(65))
+      conditions.push(this.comparison(own, this.pick(["=", "=", "=", "<", ">="]), outer.outer, scope));
     if (this.chance(50)) conditions.push(this.condition(scope));
-    return {
-      sql: sql + (conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")}` : ""),
-      scope,
-      id: others.length === 0 && first.id,
-    };
+    return { sql: sql + (conditions.length > 0 ? ` WHERE ${conditions.join(" AND ")}` : ""), scope };
   }
 
   select(kinds, outer) {
     if (this.chance(2)) return `SELECT ${kinds.map((kind) => this.expr(kind, outer))}`;
-    const { sql, scope, id } = this.source(outer);
+    const { sql, scope } = this.source(outer);
     const list = (make) =>
       `SELECT ${this.chance(15) ? "DISTINCT " : ""}${kinds.map((kind, place) => `${make(kind)} AS c${place}`).join(", ")}`;
     if (this.chance(14))
-      return `${list((kind) => (this.chance(60) ? this.windowCall(kind, scope, id) : this.column(kind, scope)))} ${sql}`;
+      return `${list((kind) => (this.chance(60) ? this.windowCall(kind, scope) : this.column(kind, scope)))} ${sql}`;
+    if (this.chance(4))
+      return `${list((kind) => this.column(kind, scope))} ${sql} QUALIFY ${this.windowCall("int", scope)} <= 2`;
+    if (this.chance(4)) {
+      const entries = kinds.map((kind, place) => `${this.expr(kind, scope, 1)} AS c${place}`);
+      return `SELECT * FROM (SELECT DISTINCT ON (c0) ${entries} ${sql} ${this.order(kinds)}) AS ${this.name("d")}`;
+    }
     if (this.chance(68)) return `${list((kind) => this.expr(kind, scope))} ${sql}`;
 
     if (this.chance(10)) {
@@ -345,8 +461,12 @@ export class Generator {
     // A bare number in GROUP BY would be a place in the select list.
     const keys = this.some(0, 2, () => key(this.pick(kinds))).filter(({ sql }) => /\bt\d+\./.test(sql));
     const aggregates = [...kinds, "int"].map((kind) => ({ sql: this.aggregate(kind, scope), kind }));
+    const listed = keys.map(({ sql }) => sql);
+    const sets = [`ROLLUP (${listed})`, `CUBE (${listed})`, `GROUPING SETS ((${listed}), (${listed[0]}), ())`];
+    const hasSets = keys.length > 0 && this.chance(30);
+    if (hasSets) aggregates.push({ sql: `GROUPING(${listed})`, kind: "int" });
     const grouped = { ...scope, own: [...keys, ...keys, ...aggregates], depth: 0 };
-    const groupBy = keys.length > 0 ? ` GROUP BY ${keys.map(({ sql }) => sql)}` : "";
+    const groupBy = keys.length > 0 ? ` GROUP BY ${hasSets ? this.pick(sets) : listed}` : "";
     const having =
       this.chance(30) || keys.length === 0
         ? ` HAVING COUNT(*) >= ${this.below(2)} OR ${this.condition(grouped, 0)}`
@@ -357,7 +477,7 @@ export class Generator {
   /** An order by all columns, so that a LIMIT has one right answer. */
   order = (kinds) =>
     `ORDER BY ${kinds.map((_, place) => `${place + 1} ${this.pick(["", "DESC", "NULLS FIRST", "DESC NULLS FIRST"])}`)}`;
-  limit = () => this.pick(["LIMIT 1", "LIMIT 3", "LIMIT 5 OFFSET 2", "OFFSET 1", "LIMIT 0"]);
+  limit = () => this.pick(["LIMIT 1", "LIMIT 3", "LIMIT 5 OFFSET 2", "OFFSET 1", "LIMIT 0", "FETCH FIRST 2 ROWS ONLY"]);
 
   combined(kinds, scope) {
     const operation = () => this.pick(["UNION", "UNION ALL", "INTERSECT", "EXCEPT", "INTERSECT ALL", "EXCEPT ALL"]);

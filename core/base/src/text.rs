@@ -71,15 +71,13 @@ fn edits(one: &[char], other: &[char]) -> usize {
 /// ` Did you mean …?` if a candidate is close enough to `name` to be a slip, and else nothing.
 pub fn suggestion<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> String {
     let near = nearest(name, candidates);
-    let (typed, meant) = (letters(name), letters(near));
+    let typed = letters(name);
     let most_edits = match typed.len() {
         ..2 => 0,
-        // Another letter in a short word makes another word, as MAD does of MAX.
-        2..5 => usize::from(typed.len() != meant.len() || is_swap(&typed, &meant)),
-        5..10 => 1,
+        2..10 => 1,
         _ => 2,
     };
-    let is_slip = !near.is_empty() && edits(&typed, &meant) <= most_edits;
+    let is_slip = !near.is_empty() && edits(&typed, &letters(near)) <= most_edits;
     if is_slip { format!(" Did you mean {near}?") } else { String::new() }
 }
 

@@ -65,11 +65,7 @@ impl Reader<'_> {
         let ast::Function { name, uses_odbc_syntax, parameters, args, within_group, filter, null_treatment, over } =
             function;
         let FunctionArguments::List(list) = args else { return Err(unsupported_kind("The function", name)) };
-        let (clauses, null_treatment) = match list.clauses.as_slice() {
-            [FunctionArgumentClause::IgnoreOrRespectNulls(treatment)] => (&[][..], Some(*treatment)),
-            clauses => (clauses, *null_treatment),
-        };
-        let order = match clauses {
+        let order = match list.clauses.as_slice() {
             _ if *uses_odbc_syntax || *parameters != FunctionArguments::None => return Err(unsupported(function)),
             [] => within_group,
             [FunctionArgumentClause::OrderBy(keys)] if within_group.is_empty() => keys,
@@ -81,7 +77,7 @@ impl Reader<'_> {
             other => Err(unsupported_kind("The argument", other)),
         };
         let mut call = Call {
-            ignore_nulls: null_treatment == Some(NullTreatment::IgnoreNulls),
+            ignore_nulls: *null_treatment == Some(NullTreatment::IgnoreNulls),
             distinct: list.duplicate_treatment == Some(DuplicateTreatment::Distinct),
             order_by: self.ordered_by_values(order)?,
             filter: self.optional(filter.as_deref())?,
@@ -93,8 +89,17 @@ impl Reader<'_> {
         {
             first.kind = ExprKind::Text(word.text.to_lowercase());
         }
-        Ok(if within_group.is_empty() { call } else { with_ordered_argument(call) })
+        Ok(if within_group.is_empty() { with_percent_as_argument(call) } else { with_ordered_argument(call) })
     }
+}
+
+/// Pinot's `PERCENTILE95(x)` is `PERCENTILE(x, 95)`.
+fn with_percent_as_argument(mut call: Call) -> Call {
+    let stem = call.name.trim_end_matches(|sign: char| sign.is_ascii_digit()).len();
+    if call.name.starts_with("PERCENTILE") && stem < call.name.len() {
+        call.args.push(ExprKind::Number(call.name.split_off(stem)).into());
+    }
+    call
 }
 
 /// `PERCENTILE_CONT(0.9) WITHIN GROUP (ORDER BY x)` is `QUANTILE_CONT(x, 0.9)`. A negative share counts from the top.
@@ -102,9 +107,16 @@ fn with_ordered_argument(mut call: Call) -> Call {
     if let Some((_, name)) = ORDERED_SETS.iter().find(|(written, _)| *written == call.name)
         && let [OrderKey { by: Key::Expr(value), descending, .. }] = call.order_by.as_slice()
     {
-        let from_its_end = |share| if *descending { ExprKind::Negate(Box::new(share)).into() } else { share };
+        let from_its_end = |share: Expr| match &share.kind {
+            _ if !descending => share,
+            // Zero has no sign to say so.
+            ExprKind::Number(digits) if digits.parse() == Ok(0.0) => ExprKind::Number("1".into()).into(),
+            _ => ExprKind::Negate(Box::new(share)).into(),
+        };
         call.args = [value.clone()].into_iter().chain(call.args.into_iter().map(from_its_end)).collect();
-        return Call { name: (*name).into(), order_by: Vec::new(), ..call };
+        // MODE breaks its ties by the order.
+        let order_by = if *name == "MODE" { call.order_by } else { Vec::new() };
+        return Call { name: (*name).into(), order_by, ..call };
     }
     call
 }

@@ -69,7 +69,6 @@ impl Dialect for Duck {
         supports_projection_trailing_commas,
         supports_select_wildcard_exclude,
         supports_window_clause_named_window_reference,
-        supports_window_function_null_treatment_arg,
     );
 
     // Other systems' spellings that can mean only one thing.
@@ -144,7 +143,22 @@ pub fn respelt(tokens: Vec<TokenWithSpan>) -> Result<Vec<TokenWithSpan>> {
         };
         respelt.extend(spellings.into_iter().map(|token| TokenWithSpan::new(token, *span)));
     }
-    Ok(respelt)
+    Ok(with_null_treatments_outside(respelt))
+}
+
+/// In `LAG(ABS(x) IGNORE NULLS)`, the library would give those words to ABS. After the bracket they can be only LAG's.
+fn with_null_treatments_outside(mut tokens: Vec<TokenWithSpan>) -> Vec<TokenWithSpan> {
+    let significant =
+        Vec::from_iter((0..tokens.len()).filter(|&place| !matches!(tokens[place].token, Token::Whitespace(_))));
+    for &[treatment, nulls, bracket] in significant.array_windows() {
+        if is_keyword(&tokens[treatment].token, &[Keyword::IGNORE, Keyword::RESPECT])
+            && is_keyword(&tokens[nulls].token, &[Keyword::NULLS])
+            && tokens[bracket].token == Token::RParen
+        {
+            tokens[treatment..=bracket].rotate_right(1);
+        }
+    }
+    tokens
 }
 
 /// `10k` would be 10 with the alias k, and `0x1F` would be bytes.

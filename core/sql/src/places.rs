@@ -104,10 +104,10 @@ impl Places {
     pub fn of_call(&self, name: Span) -> Span {
         let mut span = self.balanced(self.with_tokens(name, 0, 1), 0);
         loop {
-            let with_clause =
-                self.with_words(span, &[], &[Keyword::WITHIN, Keyword::GROUP, Keyword::FILTER, Keyword::OVER]);
+            use Keyword::{FILTER, GROUP, IGNORE, NULLS, OVER, RESPECT, WITHIN};
+            let with_clause = self.with_words(span, &[], &[WITHIN, GROUP, FILTER, IGNORE, RESPECT, NULLS, OVER]);
             let next = self.ends(span).and_then(|(_, last)| self.0.get(last + 1));
-            if with_clause.end == span.end || next.is_some_and(|next| is_keyword(&next.token, &[Keyword::GROUP])) {
+            if with_clause.end == span.end || next.is_some_and(|next| is_keyword(&next.token, &[GROUP, NULLS])) {
                 return span;
             }
             span = self.balanced(self.with_tokens(with_clause, 0, 1), 0);

@@ -1,7 +1,6 @@
-//! COUNT and its kin. Over no rows they are 0, and not null.
+//! COUNT and its kin. Over no rows COUNT is 0, and not null.
 
 use super::{Aggregate, Function, Row, Signature, Slide};
-use crate::expr::Expr;
 use crate::prelude::*;
 use crate::table::{Field, Type};
 
@@ -34,7 +33,7 @@ pub fn distinct_count(call: &Signature) -> Result<Aggregate> {
     count(&Signature { is_distinct: true, ..call.clone() })
 }
 
+/// As in DuckDB it is a sum of truths, and so it is null where none is known.
 pub fn count_if(call: &Signature) -> Result<Aggregate> {
-    let one_if_true = Expr::case(vec![(call.arguments[0].clone(), Expr::integer(1))], Expr::null())?;
-    count(&Signature { arguments: vec![one_if_true], ..call.clone() })
+    super::sum::sum(&Signature { arguments: vec![call.arguments[0].clone().condition()?], ..call.clone() })
 }

@@ -14,7 +14,7 @@ use crate::table::{Class, Field, Type, decimal, float_cell, word_float};
 
 /// A word that orders as its value does.
 #[derive(Clone)]
-struct Ranked(i64, Rc<Field>);
+pub(super) struct Ranked(pub i64, pub Rc<Field>);
 
 impl Ord for Ranked {
     fn cmp(&self, other: &Self) -> Ordering {

@@ -66,10 +66,10 @@ pub(super) static FAMILY: Family = Family {
         function("CONTAINS", &[Text, Text], Boolean, |call| {
             call.words(|row| call.text(0, row).contains(call.text(1, row)))
         }),
-        function("STARTS_WITH PREFIX", &[Text, Text], Boolean, |call| {
+        function("STARTS_WITH STARTSWITH PREFIX", &[Text, Text], Boolean, |call| {
             call.words(|row| call.text(0, row).starts_with(call.text(1, row)))
         }),
-        function("ENDS_WITH SUFFIX", &[Text, Text], Boolean, |call| {
+        function("ENDS_WITH ENDSWITH SUFFIX", &[Text, Text], Boolean, |call| {
             call.words(|row| call.text(0, row).ends_with(call.text(1, row)))
         }),
         function("LIKE LIKE_ESCAPE", &[Text, Text, Text], Boolean, |call| is_like(call, false))

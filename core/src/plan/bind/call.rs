@@ -1,6 +1,7 @@
 //! Binds a call of a function or an aggregate.
 
 use super::expr::{Binder, one_line};
+use super::tuple::Nulls;
 use super::window;
 use crate::aggregate::{self, Aggregate, Signature};
 use crate::batch::Slot;
@@ -11,7 +12,7 @@ use crate::plan::subquery::Subquery;
 use crate::plan::unsupported;
 use crate::prelude::*;
 use crate::query::alternatives::alternative_to;
-use crate::query::{self, Call, ColumnRef, Comparison};
+use crate::query::{self, Call, ColumnRef, Comparison, ExprKind, Key};
 use crate::table::{Field, Type};
 use crate::text::{excerpt, suggestion};
 
@@ -87,9 +88,19 @@ impl Binder<'_, '_> {
         let is_star = matches!(call.args.as_slice(), [only] if only.column() == Some(&ColumnRef::STAR));
         let counts_rows =
             call.name.eq_ignore_ascii_case("COUNT") && !call.distinct && (is_star || call.args.is_empty());
+        let counts_values = call.name.eq_ignore_ascii_case("COUNT") && call.distinct;
+        let is_ordered_by = |value: &query::Expr| matches!(&call.order_by[0].by, Key::Expr(key) if key == value);
+        if call.name.eq_ignore_ascii_case("MODE") && !call.order_by.is_empty() && !call.args.iter().all(is_ordered_by) {
+            return Err(unsupported("MODE can be ordered only by its own argument."));
+        }
         let mut arguments = Vec::new();
-        for argument in call.args.iter().filter(|_| !counts_rows) {
-            arguments.push(self.bind_named(argument)?);
+        match call.args.as_slice() {
+            _ if counts_rows => {}
+            [_, _, ..] if counts_values => arguments.push(self.bind_combination(&call.args, Nulls::LeftOut)?),
+            [query::Expr { kind: ExprKind::Tuple(parts), .. }] if counts_values => {
+                arguments.push(self.bind_combination(parts, Nulls::Counted)?);
+            }
+            written => arguments = written.iter().map(|argument| self.bind_named(argument)).collect::<Result<_>>()?,
         }
         if let Some(filter) = &call.filter {
             let first = if arguments.is_empty() { Expr::integer(1) } else { arguments.remove(0) };
@@ -181,8 +192,11 @@ impl Binder<'_, '_> {
 
 /// A function of another system gets the way to write it here. Only any other name may be a slip.
 fn unknown(name: &str) -> Error {
+    // Another letter in a short name makes another function, as MAD does of MAX.
+    let may_be_meant =
+        |known: &&str| name.len() > 4 || known.len() != name.len() || name.chars().all(|letter| known.contains(letter));
     let hint = match alternative_to(name) {
-        "" => suggestion(name, functions().iter().flat_map(|function| function.names())),
+        "" => suggestion(name, functions().iter().flat_map(|function| function.names()).filter(may_be_meant)),
         advice => format!(" {advice}"),
     };
     unsupported(format!("The function {} is not supported.{hint}", excerpt(&name.to_lowercase())))

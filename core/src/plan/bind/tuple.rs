@@ -10,7 +10,25 @@ pub fn is_tuple(written: &query::Expr) -> bool {
     matches!(written.kind, ExprKind::Tuple(_))
 }
 
+/// What a combination is, if one of its values is null.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Nulls {
+    /// `COUNT(DISTINCT (a, b))`, as in DuckDB.
+    Counted,
+    /// `COUNT(DISTINCT a, b)`, as in Flink.
+    LeftOut,
+}
+
 impl Binder<'_, '_> {
+    /// Several values as one text that no other combination has, since each part starts with its length.
+    pub(super) fn bind_combination(&mut self, parts: &[query::Expr], nulls: Nulls) -> Result<Expr> {
+        let mut pieces = Vec::new();
+        for part in self.bind_all(parts)? {
+            let text = part.cast(query::Target::Varchar, false)?;
+            pieces.extend([Expr::call("LENGTH", vec![self.planner.copy(&text)?])?, Expr::text(":"), text]);
+        }
+        Expr::call(if nulls == Nulls::Counted { "CONCAT" } else { "||" }, pieces)
+    }
     pub(super) fn compare_tuples(
         &mut self,
         left: &query::Expr,
