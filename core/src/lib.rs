@@ -108,6 +108,7 @@ pub use decisions::join::JoinReport;
 pub use decisions::statistics::{Confidence, StatisticsReport};
 pub use decisions::windows::{OverReport, StreamLoad};
 pub use error::{Error, ErrorKind, Position};
+pub use planner::{Function, functions};
 pub use profile::System;
 pub use report::{
     ChallengeReport, DescribedStreamReport, DesignReport, Finding, Findings, PlanReport, ProfileReport, Report,

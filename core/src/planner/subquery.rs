@@ -271,6 +271,7 @@ impl Planner<'_> {
         let call = sorted_window::Call {
             function: sorted_window::Function::RowNumber,
             arguments: Vec::new(),
+            ignores_nulls: false,
             start: sorted_window::Edge::Partition,
             end: sorted_window::Edge::Peers,
             slot,

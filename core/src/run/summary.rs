@@ -30,6 +30,8 @@ pub struct Outline {
     pub tables: Vec<TableOutline>,
     /// The names of the result's columns.
     pub columns: Vec<String>,
+    /// The places of the columns whose values come from a sketch.
+    pub sketched: Vec<usize>,
     /// The docs of the driving table, where the position axis ends.
     pub docs: u64,
     /// By id.
@@ -129,6 +131,7 @@ impl Outline {
     /// Scans are described only `in_detail`.
     pub(super) fn add_plan(&mut self, plan: &Plan, in_detail: bool) {
         self.columns.clone_from(&plan.names);
+        self.sketched.clone_from(&plan.sketched);
         self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.docs());
         self.is_reordered = plan.is_reordered;
         for node in plan.root.all() {
