@@ -2,6 +2,9 @@
 
 mod support;
 
+use cutoff_core::operators::followed::FOLLOWED;
+use cutoff_core::run::{Kind, Run, RunOptions, Viewing};
+use cutoff_core::scenario::{TableCache, settings};
 use cutoff_core::{Error, Report};
 use serde_json::{Map, Value, json};
 use sqllogictest::{DB, DBOutput, DefaultColumnType, Runner};
@@ -14,7 +17,11 @@ struct Cutoff {
 
 impl Cutoff {
     fn query(&self, sql: &str) -> Result<Report, Error> {
-        support::try_run(json!({"tables": self.tables, "sql": sql}))
+        let scenario = json!({"tables": self.tables, "sql": sql});
+        let report = support::try_run(scenario.clone())?;
+        assert_followed_rows_are_real(&scenario, &report);
+        assert_no_pass_changes_the_rows(&scenario, &report);
+        Ok(report)
     }
 
     /// It has two rows in each segment.
@@ -24,6 +31,38 @@ impl Cutoff {
         let rows = self.query(sql)?.rows;
         self.tables.insert(name.into(), json!({"columns": columns, "segments": Vec::from_iter(rows.chunks(2))}));
         Ok(())
+    }
+}
+
+/// Following single rows changes no result, and where all of a node's rows are followed, it makes as many as are drawn.
+fn assert_followed_rows_are_real(scenario: &Value, report: &Report) {
+    let viewing = Viewing { whole_plan: true, ..Viewing::PLAIN };
+    let options = RunOptions { trace: true, rows: 0..u64::MAX, viewing, ..RunOptions::COUNTERS };
+    let parsed = support::scenario(scenario.clone()).parsed().unwrap();
+    let mut run = Run::new(&parsed, &mut TableCache::default(), options).unwrap().complete().unwrap();
+    assert_eq!(Report::of_run(&run), *report, "{}", scenario["sql"]);
+    let events = run.trace_update().events;
+    let returned = &run.summary().returned;
+    for (id, node) in run.outline().nodes.iter().enumerate().filter(|_| !run.summary().has_stopped_early) {
+        let is_small = node.inputs.iter().map(|&input| returned[input]).sum::<u64>().max(returned[id]) <= FOLLOWED as u64;
+        if is_small && ["filter", "project", "join", "union", "group", "partition", "limit"].contains(&node.kind.as_str()) {
+            let own = events.iter().filter(|event| event.node == id);
+            let made = own.map(|event| if let Kind::Row(step) = &event.kind { step.made.len() as u64 } else { 0 });
+            assert_eq!(made.sum::<u64>(), returned[id], "{} in {}", node.title, scenario["sql"]);
+        }
+    }
+}
+
+fn assert_no_pass_changes_the_rows(scenario: &Value, report: &Report) {
+    let sorted = |report: &Report| {
+        let mut rows = Vec::from_iter(report.rows.iter().map(|row| format!("{row:?}")));
+        rows.sort();
+        rows
+    };
+    for pass in settings::PASSES {
+        let mut without = scenario.clone();
+        without["options"] = json!({pass.name: false});
+        assert_eq!(sorted(&support::run(without)), sorted(report), "{} without {}", scenario["sql"], pass.name);
     }
 }
 

@@ -21,6 +21,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     for topic in fs::read_dir(TOPICS)? {
         let topic = topic?;
+        if !topic.path().join("samples.json").exists() {
+            continue;
+        }
         let mut samples = Vec::new();
         for Listed { file, title, note } in
             serde_json::from_str::<Vec<Listed>>(&read(&topic.path().join("samples.json"))?)?

@@ -11,6 +11,7 @@ import { topicsWith } from "./topics.js";
 /** @typedef {import("node-html-parser").HTMLElement} Element */
 
 const SOURCE = "www/site";
+const IN_TOPIC = /^www\/topics\/([\w-]+)\/([^#]+)(#.*)?$/;
 
 /** A block of code that is marked `html live` is shown, and then run. */
 function markdown() {
@@ -43,14 +44,16 @@ function addManual(config) {
  * Links in the Markdown point at files of the repository, so that they also work there.
  * @param {Element} link
  * @param {string} root The way from the page to the site's top.
- * @param {string} name The page's. An essay has its topic's.
+ * @param {string} folder The one that holds the page's Markdown.
  */
-async function relink(link, root, name) {
+async function relink(link, root, folder) {
   const href = link.getAttribute("href") ?? "";
-  const exercise = href === "exercise.json" && topicsWith(href).find(({ topic }) => topic === name);
-  if (exercise) {
-    const scenario = await typed(exercise.path);
+  const [, topic, file, heading = ""] = IN_TOPIC.exec(join(folder, href)) ?? [];
+  if (file?.endsWith(".json")) {
+    const scenario = await typed(join(folder, href));
     link.setAttribute("href", `${root}playground.html#${await encodeLink(scenario)}`);
+  } else if (file === "essay.md") {
+    link.setAttribute("href", `${root}essays/${topic}.html${heading}`);
   } else if (/^[\w-]+\.md(#|$)/.test(href)) {
     link.setAttribute("href", href.replace("README.md", "index.md").replace(".md", ".html"));
   } else if (href.startsWith("../") && existsSync(join("docs", href.replace(/#.*/, "")))) {
@@ -105,9 +108,8 @@ export async function buildPages(site, finished) {
       const [page, path] = [parse(html), this.page.url.replace(/\/$/, "/index.html")];
       const root = dirname(path) === "/" ? "" : "../";
       await runFigures(page, { root, output: join(site, path) });
-      await Promise.all(
-        page.querySelectorAll("main a[href]").map((link) => relink(link, root, basename(path, ".html"))),
-      );
+      const folder = dirname(path) === "/essays" ? join("www/topics", basename(path, ".html")) : "docs";
+      await Promise.all(page.querySelectorAll("main a[href]").map((link) => relink(link, root, folder)));
       restyle(page);
       return finished(page.toString());
     });

@@ -17,8 +17,6 @@ pub trait Function: Sized + 'static {
     const SLIDE: Slide<Self>;
     /// Otherwise a row whose first input is null is passed over.
     const SEES_NULLS: bool = false;
-    /// Whether its state is a sketch, so that its value is only near the true one.
-    const IS_ESTIMATE: bool = false;
 
     /// `word` is the row's first input.
     fn add(&self, state: &mut Self::State, word: i64, row: Row);
@@ -32,6 +30,16 @@ pub trait Function: Sized + 'static {
     /// About the heap that one more row adds to a state at most, and the most that a state takes.
     fn growth(&self) -> (u64, u64) {
         (0, 0)
+    }
+
+    /// A state in a few words, if it is more than its value.
+    fn text(&self, _state: &Self::State) -> Option<String> {
+        None
+    }
+
+    /// Where a sketch expects the true value, at two standard deviations.
+    fn bounds(&self, _state: &Self::State) -> Option<[f64; 2]> {
+        None
     }
 
     /// What a reader must know of its values so far.
@@ -156,11 +164,18 @@ pub struct Aggregate {
     pub result: Field,
     /// Whether it takes each value once.
     pub is_distinct: bool,
+    /// If its state is a sketch: the aggregate that it estimates, which reads the same inputs.
+    pub exact: Option<Rc<Self>>,
 }
 
 impl Aggregate {
     pub fn new(call: &Signature, function: impl Function, inputs: Vec<Expr>, result: Field) -> Self {
-        Self { function: Rc::new(function), inputs, result: result.named(&call.title), is_distinct: call.is_distinct }
+        Self { function: Rc::new(function), inputs, result: result.named(&call.title), is_distinct: call.is_distinct, exact: None }
+    }
+
+    /// Marks it as a sketch of another.
+    pub fn estimating(self, exact: Self) -> Self {
+        Self { exact: Some(Rc::new(exact)), ..self }
     }
 
     /// For any number of groups.
@@ -182,7 +197,7 @@ impl Aggregate {
     }
 
     pub fn is_estimate(&self) -> bool {
-        self.function.is_estimate()
+        self.exact.is_some()
     }
 
     pub fn notes(&self) -> Vec<String> {
@@ -203,7 +218,6 @@ trait AnyFunction {
     fn frames(self: Rc<Self>, rows: usize, only_grow: bool, is_distinct: bool) -> Box<dyn Frames>;
     fn can_slide(&self) -> bool;
     fn sees_nulls(&self) -> bool;
-    fn is_estimate(&self) -> bool;
     fn notes(&self) -> Vec<String>;
 }
 
@@ -224,9 +238,6 @@ impl<F: Function> AnyFunction for F {
         F::SEES_NULLS
     }
 
-    fn is_estimate(&self) -> bool {
-        F::IS_ESTIMATE
-    }
 
     fn notes(&self) -> Vec<String> {
         Function::notes(self)

@@ -1,11 +1,14 @@
 //! The aggregates that estimate, in a fixed amount of memory. The sketches are Apache DataSketches'.
 
+use datasketches::common::NumStdDev;
 use datasketches::hll::{HllSketch, HllType};
 use datasketches::tdigest::TDigestMut;
 use datasketches::theta::{ThetaSketch, ThetaSketchBuilder};
 
 use super::{Aggregate, Function, Row, Signature, Slide};
+use crate::expr::Expr;
 use crate::prelude::*;
+use crate::text::{counted, grouped};
 use crate::table::{Field, Type, float_cell, word_float};
 
 /// DuckDB's own sketch is coarser. This one's standard error is 1.6%.
@@ -35,7 +38,6 @@ struct Hll {
 impl Function for Hll {
     type State = Lazy<HllSketch>;
     const SLIDE: Slide<Self> = Slide::Never;
-    const IS_ESTIMATE: bool = true;
 
     fn add(&self, sketch: &mut Self::State, word: i64, _: Row) {
         let new = || {
@@ -53,6 +55,15 @@ impl Function for Hll {
         (160, 160 + (1 << self.bits))
     }
 
+    fn text(&self, sketch: &Self::State) -> Option<String> {
+        let bytes = sketch.as_ref().map_or(0, |sketch| sketch.serialize().len());
+        Some(format!("HLL of {}", counted(bytes as u64, "byte")))
+    }
+
+    fn bounds(&self, sketch: &Self::State) -> Option<[f64; 2]> {
+        sketch.as_ref().map(|sketch| [sketch.lower_bound(NumStdDev::Two), sketch.upper_bound(NumStdDev::Two)])
+    }
+
     fn notes(&self) -> Vec<String> {
         vec![format!("is an estimate, from an HLL sketch of {} buckets.", crate::text::grouped(1 << self.bits))]
     }
@@ -66,7 +77,6 @@ struct Theta {
 impl Function for Theta {
     type State = Option<Rc<core::cell::RefCell<ThetaSketch>>>;
     const SLIDE: Slide<Self> = Slide::Never;
-    const IS_ESTIMATE: bool = true;
 
     fn add(&self, sketch: &mut Self::State, word: i64, _: Row) {
         let new = || {
@@ -84,6 +94,16 @@ impl Function for Theta {
         (400, 400 + (16 << self.bits))
     }
 
+    fn text(&self, sketch: &Self::State) -> Option<String> {
+        let retained = sketch.as_ref().map_or(0, |sketch| sketch.borrow().num_retained());
+        Some(format!("{} of the hashes", grouped(retained as u64)))
+    }
+
+    fn bounds(&self, sketch: &Self::State) -> Option<[f64; 2]> {
+        let sketch = sketch.as_ref()?.borrow();
+        Some([sketch.lower_bound(NumStdDev::Two), sketch.upper_bound(NumStdDev::Two)])
+    }
+
     fn notes(&self) -> Vec<String> {
         vec![format!("is an estimate, from a theta sketch of {} entries.", crate::text::grouped(1 << self.bits))]
     }
@@ -99,7 +119,6 @@ struct Digest {
 impl Function for Digest {
     type State = Lazy<TDigestMut>;
     const SLIDE: Slide<Self> = Slide::Never;
-    const IS_ESTIMATE: bool = true;
 
     fn add(&self, digest: &mut Self::State, word: i64, _: Row) {
         let new = || Box::new(TDigestMut::new(self.compression).expect("its size was checked when the call was bound"));
@@ -115,13 +134,27 @@ impl Function for Digest {
         (200, 100 * u64::from(self.compression))
     }
 
+    fn text(&self, digest: &Self::State) -> Option<String> {
+        Some(counted(digest.as_ref().map_or(0, |digest| digest.num_retained() as u64), "centroid"))
+    }
+
     fn notes(&self) -> Vec<String> {
         vec![format!("is an estimate, from a t-digest of compression {}.", self.compression)]
     }
 }
 
 fn counting(call: &Signature, sketch: impl Function) -> Result<Aggregate> {
-    Ok(Aggregate::new(call, sketch, call.arguments[..1].to_vec(), Field::new("", Type::Long, false)))
+    let own = Signature { arguments: call.arguments[..1].to_vec(), ..call.clone() };
+    let exact = super::count::distinct_count(&own)?;
+    Ok(Aggregate::new(call, sketch, own.arguments, Field::new("", Type::Long, false)).estimating(exact))
+}
+
+fn digesting(call: &Signature, digest: Digest) -> Result<Aggregate> {
+    let input = call.double(0)?;
+    let share = Expr::constant(float_cell(digest.share), Field::computed(Type::Double));
+    let own = Signature { arguments: vec![input.clone(), share], ..call.clone() };
+    let result = Field::computed(if digest.is_whole { Type::Long } else { Type::Double });
+    Ok(Aggregate::new(call, digest, vec![input], result).estimating(super::quantile::continuous(&own)?))
 }
 
 pub fn approx_count_distinct(call: &Signature) -> Result<Aggregate> {
@@ -146,16 +179,11 @@ pub fn distinct_count_theta(call: &Signature) -> Result<Aggregate> {
 pub fn approx_quantile(call: &Signature) -> Result<Aggregate> {
     let is_whole = matches!(call.field().ty, Type::Int | Type::Long);
     let digest = Digest { compression: COMPRESSION, share: call.constant(1, 0.0, 1.0)?, is_whole };
-    Ok(Aggregate::new(
-        call,
-        digest,
-        vec![call.double(0)?],
-        Field::computed(if is_whole { Type::Long } else { Type::Double }),
-    ))
+    digesting(call, digest)
 }
 
 pub fn percentile_t_digest(call: &Signature) -> Result<Aggregate> {
     let compression = if call.arguments.len() > 2 { call.constant(2, 10.0, 10_000.0)? as u16 } else { COMPRESSION };
     let digest = Digest { compression, share: call.constant(1, 0.0, 100.0)? / 100.0, is_whole: false };
-    Ok(Aggregate::new(call, digest, vec![call.double(0)?], Field::computed(Type::Double)))
+    digesting(call, digest)
 }

@@ -20,6 +20,11 @@ pub trait States {
 
     fn value(&mut self, group: usize) -> Result<Option<i64>>;
 
+    /// See [`Function::text`].
+    fn text(&self, group: usize) -> Option<String>;
+
+    fn bounds(&self, group: usize) -> Option<[f64; 2]>;
+
     fn measure(&self, meter: &mut Meter);
 }
 
@@ -87,6 +92,14 @@ impl<F: Function> States for StatesOf<F> {
 
     fn value(&mut self, group: usize) -> Result<Option<i64>> {
         self.function.value(&mut self.states[group])
+    }
+
+    fn text(&self, group: usize) -> Option<String> {
+        self.function.text(self.states.get(group)?)
+    }
+
+    fn bounds(&self, group: usize) -> Option<[f64; 2]> {
+        self.function.bounds(self.states.get(group)?)
     }
 
     fn measure(&self, meter: &mut Meter) {

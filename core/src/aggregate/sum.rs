@@ -59,6 +59,10 @@ impl Function for ExactSum {
         self.change(total, word, 1);
     }
 
+    fn text(&self, total: &Total) -> Option<String> {
+        self.result.is_none().then(|| format!("{} ÷ {}", self.with_all_digits(total).to_plain_string(), total.count))
+    }
+
     fn value(&self, total: &mut Total) -> Result<Option<i64>> {
         let one = power_of_ten(self.argument.scale.unwrap_or(0)) as f64;
         Ok(match (&self.result, total.spilled.is_some()) {
@@ -90,6 +94,10 @@ impl Function for FloatSum {
     fn add(&self, (sum, count): &mut (f64, i64), word: i64, _: Row) {
         *sum += word_float(word);
         *count += 1;
+    }
+
+    fn text(&self, (sum, count): &(f64, i64)) -> Option<String> {
+        self.is_average.then(|| format!("{sum} ÷ {count}"))
     }
 
     fn value(&self, &mut (sum, count): &mut (f64, i64)) -> Result<Option<i64>> {

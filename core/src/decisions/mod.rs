@@ -64,5 +64,7 @@ list::decisions! {
         Sort: sort,
         /// A LIMIT has its rows.
         Limit: limit,
+        /// A single row has gone through an operator.
+        Row: followed,
     }
 }

@@ -3,7 +3,9 @@
 use core::cell::RefCell;
 
 use super::{NodeId, Segment, Trace};
+use crate::operators::followed::{Followed, MOST_NODES};
 use crate::prelude::*;
+use crate::table::Field;
 
 /// Watches the whole query, and may cancel it.
 pub trait Monitor {
@@ -18,11 +20,22 @@ pub struct Context {
     /// Rows touched, roughly. It paces slices and never reaches a result.
     pub work: u64,
     pub monitor: Option<Rc<RefCell<dyn Monitor>>>,
+    /// The node whose operator is at work.
+    pub node: NodeId,
+    /// For each node and for each slot, if single rows are followed.
+    pub(crate) followed: Vec<Followed>,
+    pub fields: Vec<Field>,
 }
 
 impl Context {
     pub fn new(trace: Trace) -> Self {
-        Self { trace, work: 0, monitor: None }
+        Self { trace, work: 0, monitor: None, node: 0, followed: Vec::new(), fields: Vec::new() }
+    }
+
+    /// Has the first rows followed through each of so many nodes.
+    pub fn follow_rows(&mut self, nodes: usize, fields: &[Field]) {
+        self.followed.resize_with(nodes.min(MOST_NODES), Followed::default);
+        self.fields = fields.to_vec();
     }
 
     /// Tells of a batch that a node has returned. An empty one is not a batch.

@@ -96,10 +96,17 @@ impl Stream {
                 None => self.readiness = Readiness::Preparing,
             }
         }
-        if self.readiness == Readiness::Preparing && self.operator.prepare(cx)? {
+        if self.readiness == Readiness::Preparing && self.at_work(cx, |operator, cx| operator.prepare(cx))? {
             self.readiness = Readiness::Ready;
         }
         Ok(self.readiness == Readiness::Ready)
+    }
+
+    fn at_work<T>(&mut self, cx: &mut Context, work: impl FnOnce(&mut dyn Operator, &mut Context) -> T) -> T {
+        let consumer = core::mem::replace(&mut cx.node, self.node);
+        let outcome = work(&mut *self.operator, cx);
+        cx.node = consumer;
+        outcome
     }
 
     pub fn unread(&self) -> Unread {
@@ -116,7 +123,7 @@ impl Stream {
     }
 
     pub fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
-        let flow = self.operator.pull(cx, out)?;
+        let flow = self.at_work(cx, |operator, cx| operator.pull(cx, out))?;
         let returned = &mut cx.trace.counters.returned[self.node];
         *returned = returned.saturating_add(out.len as u64);
         self.operator.record(&mut cx.trace);

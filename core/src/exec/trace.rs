@@ -183,6 +183,13 @@ impl Trace {
         }
     }
 
+    /// Records what became of a single row. There are few such events, so all are kept. They have no numbers of their
+    /// own, and so move none of a stored link.
+    pub fn record_row(&mut self, node: NodeId, step: impl Into<Kind>) {
+        let never_thinned = WEIGHTS + Weight::Verdict as usize;
+        self.hold(node, Weight::Routine, never_thinned, self.counters.rows_read, step.into());
+    }
+
     fn counts_and_keeps(&mut self, node: NodeId, sampler: usize) -> bool {
         self.serial += 1;
         self.numbers[node] += 1;
@@ -196,7 +203,7 @@ impl Trace {
         let (serial, number, counters) = (self.serial, self.numbers[node], self.counters.clone());
         let event = Event { serial, node, number, position, counters, weight, kind };
         self.entries.push(Entry { event, sampler, sample: self.samplers[sampler].seen });
-        if self.samplers[sampler].held > HELD && weight != Weight::Verdict {
+        if self.samplers[sampler].held > HELD && sampler % WEIGHTS != Weight::Verdict as usize {
             self.thin(sampler);
         }
     }

@@ -32,6 +32,9 @@ impl Operator for Filter {
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
         let flow = self.input.pull(cx, out)?;
         cx.work += out.len as u64;
+        if cx.follows(0) {
+            cx.follow_test(out, Some(&self.condition))?;
+        }
         self.condition.filter(out)?;
         Ok(flow)
     }

@@ -2,6 +2,7 @@
 //!
 //! That stops every operator beneath it, unless a blocking one lies in between and has already read its input.
 
+use super::followed::Fate;
 use crate::batch::Batch;
 use crate::exec::{Context, Flow, Gather, NodeId, Operator, Segment, Stream, Tallies, Trace, Unread, Weight};
 use crate::prelude::*;
@@ -68,7 +69,13 @@ impl Operator for Limit {
         let flow = self.input.pull(cx, out)?;
         let arrived = out.len as u64;
         let place_in_batch = |row: u64| row.saturating_sub(self.taken).min(arrived) as usize;
-        out.slice(place_in_batch(self.spec.offset)..place_in_batch(reach));
+        let passing = place_in_batch(self.spec.offset)..place_in_batch(reach);
+        cx.follow_through(out, &[], |row| match row {
+            _ if row < passing.start => Fate::Skipped,
+            _ if row < passing.end => Fate::Passed,
+            _ => Fate::Unused,
+        });
+        out.slice(passing);
         self.taken = self.taken.saturating_add(arrived);
         Ok(flow)
     }

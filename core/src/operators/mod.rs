@@ -3,6 +3,7 @@
 //! DISTINCT and the window that streams are each one with their rule, and so are among the [decisions](crate::decisions).
 
 pub(crate) mod filter;
+pub mod followed;
 pub mod group;
 pub mod hash_join;
 pub mod limit;

@@ -1,5 +1,6 @@
 //! Adds computed columns to each batch.
 
+use super::followed::{Card, Fate};
 use crate::batch::{Batch, Slot};
 use crate::exec::{Context, Flow, Operator, Segment, Stream, Unread};
 use crate::expr::Expr;
@@ -34,9 +35,16 @@ impl Operator for Project {
 
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
         let flow = self.input.pull(cx, out)?;
+        let rows = cx.rows_to_follow(0, out);
+        let cards = Vec::from_iter(rows.iter().map(|&row| cx.card(out, row, &[])));
         for (slot, expr) in self.spec.iter() {
             out.vectors[*slot] = expr.evaluate(out)?.into_owned();
             cx.work += out.len as u64;
+        }
+        for ((row, _), card) in rows.into_iter().zip(cards) {
+            let computed = Vec::from_iter(self.spec.iter().map(|(slot, _)| *slot));
+            let made = Card { rest: cx.cells_text(out, row, &computed), ..card.clone() };
+            cx.tell(Fate::Passed, Some(card), 0..0, vec![made]);
         }
         Ok(flow)
     }

@@ -4,7 +4,8 @@
 //! does not beat it is dropped at a glance. Each better row raises the threshold, so fewer and fewer rows get in, and
 //! memory follows the LIMIT and not the input.
 
-use crate::batch::{BATCH_ROWS, Batch, places_where};
+use super::followed::{Fate, first_rows};
+use crate::batch::{BATCH_ROWS, Batch, Slot, places_where};
 use crate::exec::{
     Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Unread, Weight,
 };
@@ -166,15 +167,41 @@ impl Sort {
         }
     }
 
+    fn key_slots(&self) -> Vec<Slot> {
+        self.spec.order.iter().map(|key| self.spec.layout.slots[key.place]).collect()
+    }
+
+    fn follow_batch(&self, cx: &mut Context) {
+        let Spec { layout, order, .. } = &self.spec;
+        let mut packed = Vec::new();
+        let rows = layout.pack(&self.batch, &mut packed);
+        let beats = |row: usize, threshold: &[i64]| layout.compare(order, &rows[row * layout.width..], threshold).is_lt();
+        let gets_in = |row: usize| self.threshold.as_ref().is_none_or(|threshold| beats(row, threshold));
+        cx.follow_into(&first_rows(layout, rows, cx), &self.key_slots(), gets_in);
+    }
+
+    fn follow_order(&self, cx: &mut Context, fate: Fate) {
+        let cards = cx.hold_in_order(&first_rows(&self.spec.layout, &self.candidates, cx), &self.key_slots());
+        let made = if fate == Fate::Sorted { Vec::new() } else { cards };
+        cx.tell(fate, None, 0..0, made);
+    }
+
     fn take_batch(&mut self, cx: &mut Context) {
         let batch_rows = self.batch.len as u64;
         self.seen += batch_rows;
+        let is_followed = cx.follows(0);
+        if is_followed {
+            self.follow_batch(cx);
+        }
         let batch_admitted = if self.wanted() == 0 { 0 } else { self.admit() as u64 };
         self.admitted += batch_admitted;
         cx.work += batch_rows + 8 * batch_admitted;
         let before = self.threshold.clone();
         if self.is_due() {
             self.cut_back();
+            if is_followed && self.spec.top.is_some() {
+                self.follow_order(cx, Fate::Sorted);
+            }
         }
         if self.spec.top.is_some() {
             let has_moved = before != self.threshold;
@@ -199,6 +226,9 @@ impl Operator for Sort {
             return Ok(false);
         }
         self.cut_back();
+        if cx.followed().is_some() {
+            self.follow_order(cx, Fate::Finished(Vec::new()));
+        }
         cx.trace.record_detail(self.node, Weight::Verdict, || Step { is_finished: true, ..self.step() });
         let count = self.seen.min(self.spec.top.unwrap_or(u64::MAX));
         self.sorted = HeldRows::new(&self.spec.layout, core::mem::take(&mut self.candidates), count);

@@ -3,6 +3,7 @@
 
 use core::cell::RefCell;
 
+use super::followed::Fate;
 use crate::batch::{BATCH_ROWS, Batch};
 use crate::exec::{Context, Flow, Gather, Layout, Meter, Operator, Segment, Stream, Unread};
 use crate::prelude::*;
@@ -34,6 +35,7 @@ impl Operator for Store {
 
     fn prepare(&mut self, cx: &mut Context) -> Result<bool> {
         let flow = self.input.pull(cx, &mut self.batch)?;
+        cx.follow_into(&self.batch, &[], |_| true);
         self.spec.rows.borrow_mut().extend_from_slice(self.spec.layout.pack(&self.batch, &mut self.packed));
         Ok(flow == Flow::End)
     }
@@ -101,6 +103,7 @@ impl Operator for Recall {
         self.spec.layout.unpack(&self.spec.rows.borrow()[segment * BATCH_ROWS * width..][..rows * width], out);
         out.len = rows;
         cx.work += rows as u64;
+        cx.follow_through(out, &[], |_| Fate::Passed);
         Ok(Flow::More)
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! The inputs fill the same slots, so rows pass as they are. The other set operations are this with a GROUP BY above it.
 
+use super::followed::Fate;
 use crate::batch::Batch;
 use crate::exec::{Context, Flow, Operator, Segment, Stream, Unread};
 use crate::prelude::*;
@@ -39,6 +40,8 @@ impl Operator for Union {
     }
 
     fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
-        self.inputs[self.current].pull(cx, out)
+        let flow = self.inputs[self.current].pull(cx, out)?;
+        cx.follow_through(out, &[], |_| Fate::FromInput(self.current as u32));
+        Ok(flow)
     }
 }

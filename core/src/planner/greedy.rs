@@ -27,31 +27,33 @@ enum Link {
 
 impl Planner<'_> {
     /// The conditions that are left above a product become those of its joins.
-    pub(super) fn order_products(&mut self, mut relation: Relation) -> Relation {
+    pub(super) fn order_products(&mut self, mut relation: Relation, as_written: bool) -> Relation {
         let is_product = |relation: &Relation| matches!(relation.step, Step::Product { .. });
         match &mut relation.step {
-            Step::Product { .. } => self.order_product(relation, Vec::new()),
+            Step::Product { .. } => self.order_product(relation, Vec::new(), as_written),
             Step::Filter(conditions) if is_product(&relation.inputs[0]) => {
-                self.order_product(relation.inputs.remove(0), core::mem::take(conditions))
+                self.order_product(relation.inputs.remove(0), core::mem::take(conditions), as_written)
             }
-            _ => relation.with_inputs(|input| self.order_products(input)),
+            _ => relation.with_inputs(|input| self.order_products(input, as_written)),
         }
     }
 
-    fn order_product(&mut self, product: Relation, mut conditions: Vec<Condition>) -> Relation {
+    fn order_product(&mut self, product: Relation, mut conditions: Vec<Condition>, as_written: bool) -> Relation {
         let keeps_driver = matches!(product.step, Step::Product { keeps_driver: true });
         let mut members = Vec::new();
         for (place, factor) in product.inputs.into_iter().enumerate() {
             let outputs = factor.outputs();
-            let mut relation = self.order_products(factor);
+            let mut relation = self.order_products(factor, as_written);
             let rows = self.estimate(&relation);
             relation.estimate = Some(libm::round(rows) as u64);
             members.push(Member { relation, outputs, rows, places: vec![place] });
         }
-        while let Some((first, second, rows)) = self.best_pair(&members, &conditions) {
+        // With only the first two to choose from, the order is the written one.
+        let choices = if as_written { 2 } else { usize::MAX };
+        while let Some((first, second, rows)) = self.best_pair(&members[..members.len().min(choices)], &conditions) {
             let later = members.remove(second);
             let earlier = members.remove(first);
-            let is_swapped = later.rows > earlier.rows && !(keeps_driver && first == 0);
+            let is_swapped = !as_written && later.rows > earlier.rows && !(keeps_driver && first == 0);
             let (probe, build) = if is_swapped { (later, earlier) } else { (earlier, later) };
             let outputs = &probe.outputs | &build.outputs;
             let own = conditions.extract_if(.., |condition| condition.is_within(&outputs)).collect();

@@ -171,7 +171,7 @@ impl Planner<'_> {
         joined(slots.iter().map(|&slot| &self.fields[slot].name), ", ")
     }
 
-    fn order_names(&self, order: &[Ordered]) -> String {
+    pub(super) fn order_names(&self, order: &[Ordered]) -> String {
         joined(order.iter().map(|key| self.names(&[key.slot]) + if key.descending { " DESC" } else { "" }), ", ")
     }
 

@@ -11,6 +11,7 @@
 
 mod bind;
 mod estimate;
+mod explain;
 mod functions;
 mod greedy;
 mod lower;
@@ -26,6 +27,7 @@ mod tests;
 mod tree;
 
 pub use bind::bind_formula;
+pub use explain::PassOutline;
 pub use functions::{Function, functions};
 use relation::{Relation, Stored};
 pub use tree::{Kind, Node};
@@ -40,7 +42,23 @@ use crate::prelude::*;
 use crate::query::{Query, Spanned};
 use crate::table::{Field, Table};
 
+/// What a plan depends on besides its query and its tables.
+pub struct PlanOptions {
+    pub servers: usize,
+    /// Whether the scenario is a Flink stream, whose windows have Flink's arithmetic.
+    pub has_watermarks: bool,
+    /// Only so many of the result's first rows need their cells. The others are counted.
+    pub listed: u64,
+    /// The options of the passes that are switched off.
+    pub passes_off: Vec<&'static str>,
+    /// Whether [`Plan::passes`] is wanted.
+    pub explains: bool,
+}
+
 pub struct Plan {
+    /// For each slot.
+    pub fields: Vec<Field>,
+    pub passes: Vec<PassOutline>,
     pub root: Node,
     pub nodes: usize,
     pub slots: usize,
@@ -60,22 +78,21 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Only the first `listed` rows of the result need their cells. The others are counted.
     pub fn new(
         query: &Query,
         tables: &[(String, Rc<Table>)],
         statistics: &Statistics,
-        servers: usize,
-        has_watermarks: bool,
-        listed: u64,
+        options: PlanOptions,
     ) -> Result<Self> {
-        let mut planner = Planner { has_watermarks, ..Planner::new(tables, statistics) };
+        let PlanOptions { servers, has_watermarks, listed, passes_off, explains } = options;
+        let mut planner = Planner { has_watermarks, passes_off, ..Planner::new(tables, statistics) };
         let bound = planner.bind(&query.numbered())?;
         let (names, slots): (Vec<String>, Vec<Slot>) =
             bound.columns.into_iter().map(|column| (column.name, column.slot)).unzip();
         let sketched = planner.sketched_columns(&bound.relation, &slots);
         let stores = (0..planner.stored.len()).map(|place| planner.plan_store(place)).collect::<Result<Vec<_>>>()?;
-        let relation = planner.optimise(bound.relation, &mut |_, _, _| {});
+        let mut passes = Vec::new();
+        let relation = planner.optimise(bound.relation, explains.then_some(&mut passes));
         let lowered = planner.lower(relation, &slots.iter().copied().collect(), listed)?;
         let mut root = Node::new(Kind::Result, "Result".into(), [lowered].into_iter().chain(stores).collect());
         limits::PLAN_NODES.check(root.all().len() as u64 - 1, "query")?;
@@ -88,6 +105,8 @@ impl Plan {
             is_reordered: planner.is_reordered,
             has_sorted_window: planner.has_sorted_window,
             aggregates: planner.aggregates,
+            fields: planner.fields,
+            passes,
             root,
             names,
             sketched,
@@ -113,6 +132,7 @@ struct Planner<'a> {
     has_sorted_window: bool,
     /// Whether the scenario is a Flink stream, whose windows have Flink's arithmetic.
     has_watermarks: bool,
+    passes_off: Vec<&'static str>,
     /// The work so far, and how deeply it is nested now. Both are limited.
     terms: u64,
     selects: u64,
@@ -133,6 +153,7 @@ impl<'a> Planner<'a> {
             is_reordered: false,
             has_sorted_window: false,
             has_watermarks: false,
+            passes_off: Vec::new(),
             terms: 0,
             selects: 0,
             depth: 0,
@@ -140,7 +161,7 @@ impl<'a> Planner<'a> {
     }
 
     fn plan_store(&mut self, place: usize) -> Result<Node> {
-        let relation: Relation = self.optimise(self.stored[place].relation.clone(), &mut |_, _, _| {});
+        let relation: Relation = self.optimise(self.stored[place].relation.clone(), None);
         // Its readers are estimated by it.
         self.stored[place].relation = relation.clone();
         let spec = self.store_spec(place);

@@ -2,7 +2,6 @@
 
 extern crate std;
 
-use super::relation::{Condition, Relation, Step};
 use super::*;
 use crate::scenario::{Scenario, TableCache};
 use crate::text::joined;
@@ -28,34 +27,6 @@ const QUERIES: &[&str] = &[
     "WITH w AS (SELECT v % 7 AS k FROM big GROUP BY 1) SELECT * FROM w a, w b WHERE a.k = b.k",
 ];
 
-fn tested(conditions: &[Condition]) -> String {
-    let text = |condition: &Condition| {
-        if condition.text.is_empty() { " [derived]".into() } else { format!(" [{}]", condition.text) }
-    };
-    joined(conditions.iter().map(text), "")
-}
-
-fn title(planner: &Planner, step: &Step) -> String {
-    match step {
-        Step::Scan(source) => format!("scan {}{}", source.title, tested(&source.conditions)),
-        Step::Filter(conditions) => format!("filter{}", tested(conditions)),
-        Step::Project { computed, .. } => {
-            format!("compute {}", planner.names(&Vec::from_iter(computed.iter().map(|(slot, _)| *slot))))
-        }
-        Step::Join(join) => format!("{}{}", join.kind.title().to_lowercase(), tested(&join.conditions)),
-        Step::Product { .. } => "product".into(),
-        Step::Union(_) => "union".into(),
-        Step::Group { keys, .. } => format!("group by ({})", planner.names(keys)),
-        Step::Recall { place, .. } => format!("read stored {}", planner.stored[*place].name),
-        _ => unimplemented!("no query here has this step"),
-    }
-}
-
-fn outline(planner: &Planner, relation: &Relation, depth: usize) -> String {
-    let inputs = relation.inputs.iter().map(|input| outline(planner, input, depth + 1));
-    format!("{}{}\n{}", "  ".repeat(depth), title(planner, &relation.step), joined(inputs, ""))
-}
-
 #[test]
 fn each_pass_makes_the_recorded_plan() {
     let tables = TableCache::default().load(&Scenario::from_json(TABLES).unwrap()).unwrap();
@@ -64,15 +35,14 @@ fn each_pass_makes_the_recorded_plan() {
     for sql in QUERIES {
         let mut planner = Planner::new(&tables, &statistics);
         let bound = planner.bind(&cutoff_sql::parse(sql).unwrap().query.numbered()).unwrap();
-        let mut last = outline(&planner, &bound.relation, 1);
-        text += &format!("\n{sql}\nbound:\n{last}");
-        planner.optimise(bound.relation, &mut |planner, pass, relation| {
-            let now = outline(planner, relation, 1);
-            if now != last {
-                text += &format!("after {pass}:\n{now}");
-            }
-            last = now;
-        });
+        let mut passes = Vec::new();
+        planner.optimise(bound.relation, Some(&mut passes));
+        passes.dedup_by(|later, earlier| later.lines == earlier.lines);
+        text += &format!("\n{sql}\n");
+        for PassOutline { name, lines, .. } in passes {
+            let lines = lines.iter().map(|(depth, line)| format!("{}{line}\n", "  ".repeat(*depth as usize + 1)));
+            text += &format!("{name}:\n{}", joined(lines, ""));
+        }
     }
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(FILE, &text).unwrap();

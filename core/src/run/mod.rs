@@ -26,7 +26,8 @@ use crate::decisions::{self, Audit, DecisionId};
 use crate::exec::{Context, Meter, ROOT, Trace};
 pub use crate::exec::{Counters, Event, NodeId, Weight};
 use crate::formula::Formulas;
-use crate::planner::Plan;
+pub use crate::planner::PassOutline;
+use crate::planner::{Plan, PlanOptions};
 use crate::prelude::*;
 use crate::scenario::{Scenario, TableCache, settings};
 use crate::table::{Field, Table};
@@ -128,7 +129,7 @@ impl Run {
         if is_modelled {
             options.rows = 0..0;
         }
-        let plan = plan(&scenario, &inputs, options.rows.end)?.map(Rc::new);
+        let plan = plan(&scenario, &inputs, &options)?.map(Rc::new);
         let mut run = Self {
             outline: Outline {
                 tables: inputs.tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
@@ -159,6 +160,9 @@ impl Run {
         self.outline.add_plan(&plan, viewing.whole_plan);
         self.cx.trace.add_nodes(plan.nodes, plan.root.driver().map(|(scan, _)| scan.id));
         self.cx.trace.take_details(viewing.whole_plan);
+        if viewing.whole_plan {
+            self.cx.follow_rows(plan.nodes, &plan.fields);
+        }
         let shared = decisions::begin(self, &plan)?;
         self.outline.notes.extend(rules::unasked(&self.scenario, &plan));
         self.cx.trace.enable(trace && !viewing.planning_only);
@@ -266,6 +270,11 @@ impl Run {
         &self.scenario
     }
 
+    /// The scenario's tables, each with its name.
+    pub fn tables(&self) -> &[(String, Rc<Table>)] {
+        &self.inputs.tables
+    }
+
     /// What is known once the query is planned.
     pub fn outline(&self) -> &Outline {
         &self.outline
@@ -297,12 +306,18 @@ impl Run {
     }
 }
 
-fn plan(scenario: &Scenario, Inputs { tables, statistics }: &Inputs, listed: u64) -> Result<Option<Plan>> {
+fn plan(scenario: &Scenario, Inputs { tables, statistics }: &Inputs, run: &RunOptions) -> Result<Option<Plan>> {
     let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
-    let servers = settings::SERVERS.number(scenario) as usize;
+    let options = PlanOptions {
+        servers: settings::SERVERS.number(scenario) as usize,
+        has_watermarks: scenario.watermarks.is_some(),
+        listed: run.rows.end,
+        passes_off: settings::PASSES.iter().filter(|pass| !pass.is_on(scenario)).map(|pass| pass.name).collect(),
+        explains: run.viewing.whole_plan,
+    };
     match (&scenario.query, &scenario.sql) {
         (Some(query), _) => {
-            Plan::new(query, tables, statistics, servers, scenario.watermarks.is_some(), listed).map(Some)
+            Plan::new(query, tables, statistics, options).map(Some)
         }
         (None, Some(_)) => refuse("Without the feature sql, a scenario needs the typed query in place of its sql."),
         (None, None) if scenario.catalog.is_empty() && scenario.profile.is_none() => {

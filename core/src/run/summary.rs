@@ -36,6 +36,8 @@ pub struct Outline {
     pub docs: u64,
     /// By id.
     pub nodes: Vec<NodeOutline>,
+    /// The logical plan as written and after each pass, if the whole plan is viewed.
+    pub passes: Vec<super::PassOutline>,
     /// Whether any joins run in another order than written.
     pub is_reordered: bool,
     /// Whether the query reads a described table, so that every count is modelled.
@@ -134,6 +136,7 @@ impl Outline {
         self.sketched.clone_from(&plan.sketched);
         self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.docs());
         self.is_reordered = plan.is_reordered;
+        self.passes.clone_from(&plan.passes);
         for node in plan.root.all() {
             let stage = Self::stage_of(node, in_detail);
             self.nodes.push(NodeOutline {

@@ -14,13 +14,15 @@ use cutoff_core::table::Value;
 use cutoff_core::text::{excerpt, joined};
 
 const MOST_TRIES: u32 = 20_000;
+/// What a goal's `change` calls the query.
+const SQL: &str = "sql";
 
 /// What a run must achieve, and what the learner may change to get there.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, default)]
 pub struct Goal {
-    /// Names of settings and of rules.
+    /// Names of settings and of rules, and `sql` for the query.
     pub change: Vec<String>,
     /// What must hold of the learner's run.
     pub claims: Vec<String>,
@@ -42,6 +44,9 @@ pub struct Answer {
     pub set: BTreeMap<String, Value>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rules: RuleChanges,
+    /// The learner's query, as they wrote it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sql: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +63,7 @@ pub struct AnswerFile {
 
 impl Goal {
     pub(super) fn check(&self) -> Result<(), String> {
-        let is_known = |name: &str| settings::named(name).is_some() || questions().any(|rule| rule.name == name);
+        let is_known = |name: &str| name == SQL || settings::named(name).is_some() || questions().any(|rule| rule.name == name);
         if let Some(unknown) = self.change.iter().find(|name| !is_known(name)) {
             return Err(format!("The goal lets {} change, but that is no setting and no rule.", excerpt(unknown)));
         }
@@ -69,6 +74,16 @@ impl Goal {
             return Err("Only a rule that may change can survive tries, and at most 20,000 of them.".into());
         }
         check_claims(&self.claims)
+    }
+
+    /// Whether the learner may rewrite the query.
+    pub fn takes_sql(&self) -> bool {
+        self.change.iter().any(|name| name == SQL)
+    }
+
+    /// Whether the `SET`s of a learner's SQL have changed an option. `meant` is the attempt before that was parsed.
+    pub fn is_overstepped(meant: &Scenario, parsed: &Scenario) -> bool {
+        settings::all().any(|setting| setting.is_option() && setting.get(meant) != setting.get(parsed))
     }
 
     pub fn settings(&self) -> impl Iterator<Item = &'static Setting> {
@@ -101,13 +116,18 @@ impl Goal {
             scenario.rules.get(question.name).map_or_else(built_in, Rule::printed).to_lowercase()
         };
         let is_written = |rule: &Question| self.survive == 0 || attempt.rules.contains_key(rule.name);
-        self.settings().any(|setting| setting.get(attempt) != setting.get(given))
+        self.takes_sql() && attempt.query != given.query
+            || self.settings().any(|setting| setting.get(attempt) != setting.get(given))
             || self.rules().any(|rule| is_written(rule) && words(attempt, rule) != words(given, rule))
     }
 
     /// Gives `scenario` whatever `from` has for the things that may change. Settings belong to their tables, so a
     /// counterexample keeps its own.
     pub fn copy_choices(&self, from: &Scenario, scenario: &mut Scenario) {
+        if self.takes_sql() {
+            scenario.query.clone_from(&from.query);
+            scenario.tables.clone_from(&from.tables);
+        }
         for setting in self.settings() {
             if scenario.tables.keys().eq(from.tables.keys()) && setting.get(scenario) != setting.get(from) {
                 setting.set(scenario, setting.get(from));
@@ -124,12 +144,16 @@ impl Goal {
         let may_set = |name: &str| settings::named(name).is_some_and(|named| self.settings().any(|own| own == named));
         let may_write = |name: &str| self.rules().any(|rule| rule.name == name);
         let forbidden = answer.set.keys().find(|name| !may_set(name));
-        if let Some(name) = forbidden.or(answer.rules.keys().find(|name| !may_write(name))) {
+        let forbidden = forbidden.or(answer.rules.keys().find(|name| !may_write(name))).map(String::as_str);
+        if let Some(name) = forbidden.or((answer.sql.is_some() && !self.takes_sql()).then_some(SQL)) {
             return Err(format!("It changes {}. The goal allows only {}.", excerpt(name), joined(&self.change, ", ")));
         }
         let mut scenario = given.clone();
         change_settings(&mut scenario, &answer.set)?;
         scenario.change_rules(&answer.rules).map_err(|error| error.message)?;
+        if answer.sql.is_some() {
+            (scenario.sql, scenario.query) = (answer.sql.clone(), None);
+        }
         Ok(scenario)
     }
 }

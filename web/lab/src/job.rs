@@ -15,6 +15,8 @@ use cutoff_core::scenario::{Scenario, TableCache};
 pub use cutoff_core::text::TextRows;
 use cutoff_core::text::{csv_file, csv_text};
 
+use crate::same_rows::SameRows;
+
 pub const CSV_ROWS: u64 = 1_000_000;
 const REPORT_ROWS: u64 = 10;
 /// The slices that a job for a learner's answer may take: some seconds. They are counted and not timed, so that an
@@ -48,6 +50,8 @@ pub enum Task {
     Attempt,
     /// So many tries of [`Self::Challenge`] for a learner's answer, within a budget and with no shrinking.
     Survive(DecisionId, u32),
+    /// Test within a budget whether its query, a learner's, gives the rows of this one, which is JSON.
+    SameRows(String),
 }
 
 impl Task {
@@ -57,7 +61,7 @@ impl Task {
             Self::Calculate => 3,
             Self::Watch { .. } | Self::List(_) => 2,
             Self::CalculateAtFlushes | Self::Report | Self::Attempt | Self::Csv => 1,
-            Self::Measure | Self::Trials(_) | Self::Seeds(_) | Self::Challenge(..) | Self::Survive(..) => 0,
+            Self::Measure | Self::Trials(_) | Self::Seeds(_) | Self::Challenge(..) | Self::Survive(..) | Self::SameRows(_) => 0,
         }
     }
 }
@@ -90,6 +94,8 @@ pub enum Reply {
     /// For each standard deviation.
     Calculated([f64; 3]),
     Searched(Findings),
+    /// How two queries differ, if they were found to.
+    Differed(Option<String>),
 }
 
 trait Work {
@@ -147,7 +153,7 @@ impl Job {
         let risk =
             scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
         let mut listing = |rows| Run::new(scenario, cache, RunOptions { rows, ..RunOptions::COUNTERS });
-        let slices_left = matches!(task, Task::Attempt | Task::Survive(..)).then_some(ANSWER_SLICES);
+        let slices_left = matches!(task, Task::Attempt | Task::Survive(..) | Task::SameRows(_)).then_some(ANSWER_SLICES);
         let work = match task {
             Task::Watch { rows, viewing } => {
                 let wanted = RunOptions { trace: true, rows: 0..rows, viewing, ..RunOptions::COUNTERS };
@@ -180,6 +186,10 @@ impl Job {
             Task::Survive(decision, tries) => {
                 let search = Search::new(&listing(0..0)?, vec![decision], 0..tries).without_shrinking();
                 Self::quiet(search, |search| Ok(search.advance()), |search| Reply::Searched(search.findings()))
+            }
+            Task::SameRows(given) => {
+                let same = SameRows::new(scenario, cutoff_core::json::parse(&given, "query")?, cache)?;
+                Self::quiet(same, SameRows::advance, |same| Reply::Differed(same.difference.clone()))
             }
             Task::CalculateAtFlushes => {
                 let flushes = OwnFlushes::new(scenario, cache)?;

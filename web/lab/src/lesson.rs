@@ -59,6 +59,9 @@ pub struct LessonStep {
     /// On the Query page, the decision to open.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub operator: Option<super::PageName>,
+    /// On the Query page, the node to open: its id, or a kind for the first such node. It beats `operator`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<Value>,
     #[serde(skip_serializing_if = "is_default")]
     pub at: Moment,
     /// What the text relies on, such as `{join.joined} > 100`. The page checks each against the run.
@@ -129,7 +132,7 @@ impl LessonStep {
 
     /// Whether an answer is of the kind that the step asks for. An empty one fits any question.
     pub fn takes(&self, answer: &Answer) -> bool {
-        let has_changes = !answer.set.is_empty() || !answer.rules.is_empty();
+        let has_changes = !answer.set.is_empty() || !answer.rules.is_empty() || answer.sql.is_some();
         (self.is_prediction() || self.goal.is_some())
             && (answer.choice.is_none() || !self.choices.is_empty())
             && (answer.number.is_none() || self.number.is_some())
@@ -158,6 +161,9 @@ impl LessonStep {
             return Err("Its within is negative, so no answer could be right.".into());
         }
         self.goal.iter().try_for_each(Goal::check)?;
+        if self.goal.as_ref().is_some_and(Goal::takes_sql) && scenario.query.is_none() && scenario.sql.is_none() {
+            return Err("Its goal lets the sql change, but the step has no query.".into());
+        }
         check_claims(&self.claims)
     }
 }

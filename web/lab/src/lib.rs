@@ -7,6 +7,7 @@ mod document;
 pub mod homework;
 pub mod job;
 pub mod lesson;
+pub mod same_rows;
 mod view;
 
 pub use document::Document;

@@ -44,6 +44,9 @@ pub struct Moment {
     pub node: u32,
     /// The event's number among that node's, from 1.
     pub event: u64,
+    /// If it is one that follows a single row, its number among those of the node, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub row: Option<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

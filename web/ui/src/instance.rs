@@ -69,7 +69,10 @@ pub struct About {
     cursor: usize,
     /// Where the cursor is at each step that an embed's attributes can name.
     steps: Vec<usize>,
-    /// Whether the run has a decision that a compact figure draws.
+    /// The operator that is selected, if a compact figure needs its id, and the same steps in a figure of that.
+    node: Option<usize>,
+    node_steps: Vec<usize>,
+    /// Whether the run has a  decision that a compact figure draws.
     has_figure: bool,
     /// Whether the page has changed since the run on screen, and no new run is coming.
     is_outdated: bool,
@@ -219,12 +222,15 @@ impl Instance {
         let state = self.dispatcher.state();
         let settings = pages::face(&state, &state.lab().scenario).settings_of(&state.lab().scenario);
         let with_files = || state.tables().filter(|(_, source)| source.file.is_some());
+        let node = state.lab().shown().and_then(|run| figure::selected_operator(&state, run));
         let about = About {
+            node,
+            node_steps: state.lab().shown().zip(node).map(|(run, node)| run.steps_of(node)).unwrap_or_default(),
             place: state.visits,
             page: state.topic().name,
             cursor: state.lab().cursor,
             steps: state.lab().shown().map(|run| run.steps().collect()).unwrap_or_default(),
-            has_figure: state.lab().shown().is_some_and(|run| figure::page_of(&state, run).is_some()),
+            has_figure: state.lab().shown().is_some_and(|run| node.is_some() || figure::page_of(&state, run).is_some()),
             is_outdated: state.lab().is_outdated(),
             has_lesson: state.course().is_some(),
             is_busy: matches!(state.lab().status, Status::Running(_)),

@@ -14,6 +14,7 @@ const PANELS = {
 };
 
 const PARTS = {
+  plan: "The plan",
   input: "The input",
   state: "What is held",
   sent: "What is sent on",
@@ -54,15 +55,34 @@ export class FigureChoices {
     this.step = this.#shownStep();
   }
 
+  /** The operator that a compact figure is to draw, as the attribute names it. */
+  get #node() {
+    return this.size === "parts" ? String(this.#about.node ?? "") : "";
+  }
+
+  /** A figure of one operator counts that operator's events. */
+  get #steps() {
+    return this.#node ? this.#about.nodeSteps : this.#about.steps;
+  }
+
+  /** @param {string} size */
+  #resize(size) {
+    const before = this.#steps;
+    this.size = size;
+    if (this.#steps !== before) [this.step, this.from, this.to] = [this.#shownStep(), "", ""];
+  }
+
   /** The step on screen as the attribute names it, or nothing if only the scenario can. */
   #shownStep() {
-    const step = this.#about.steps.indexOf(this.#about.cursor);
+    // An operator stays as its last event left it.
+    if (this.#node) return String(this.#steps.findLastIndex((cursor) => cursor <= this.#about.cursor));
+    const step = this.#steps.indexOf(this.#about.cursor);
     return step < 0 ? "" : String(step);
   }
 
   /** Where the figure's cursor stands when it opens, which is never outside From and To. */
   startingCursor() {
-    const { steps, cursor } = this.#about;
+    const [steps, { cursor }] = [this.#steps, this.#about];
     const cursorAt = (/** @type {string} */ step) =>
       step ? steps.at({ start: 0, end: -1 }[step] ?? Number(step)) : undefined;
     return Math.min(Math.max(cursorAt(this.step) ?? cursor, cursorAt(this.from) ?? 0), cursorAt(this.to) ?? Infinity);
@@ -74,7 +94,7 @@ export class FigureChoices {
     const [isCompact, controls] = [this.size === "parts", [...this.controls].join(" ")];
     return {
       ...(isCompact ? { parts: [...this.parts].join(" ") } : { panels: [...this.panels].join(" ") }),
-      ...Object.fromEntries(Object.entries({ controls, step, from, to }).filter(([, text]) => text)),
+      ...Object.fromEntries(Object.entries({ node: this.#node, controls, step, from, to }).filter(([, text]) => text)),
       ...(theme !== "auto" && { theme }),
       ...(autoplay && { autoplay: "true" }),
       ...(loop && { loop: "true" }),
@@ -86,7 +106,7 @@ export class FigureChoices {
    * @param {unknown} hosting A field that goes before the long list of controls.
    */
   view(choose, hosting) {
-    /** @param {"size" | "step" | "from" | "to" | "theme"} name */
+    /** @param {"step" | "from" | "to" | "theme"} name */
     const text = (name) => choose((/** @type {string} */ value) => (this[name] = value));
     /** @param {"autoplay" | "loop"} name */
     const flag = (name) => choose((/** @type {boolean} */ value) => (this[name] = value));
@@ -105,15 +125,17 @@ export class FigureChoices {
       </fieldset>`;
     };
     const mayHaveDistinct = ["distinct", "query"].includes(this.#about.page);
-    const parts = Object.entries(PARTS).filter(([name]) => mayHaveDistinct || !["sent", "sketch"].includes(name));
+    const lacking = this.#node ? ["sent", "sketch", "chart", "rule", "designs"] : mayHaveDistinct ? [] : ["sent", "sketch"];
+    const parts = Object.entries(PARTS).filter(([name]) => !lacking.includes(name));
+    const resize = choose((/** @type {string} */ size) => this.#resize(size));
     const steps = [
       [this.#shownStep(), `This step (${this.#about.cursor})`],
       ["start", "The start"],
       ["end", "The end"],
     ];
     // The author sees the timeline's numbers, which count more events than the attributes do.
-    const between = this.#about.steps.map((cursor, step) => [String(step), `Step ${cursor}`]).slice(1, -1);
-    return html`${this.#about.hasFigure ? select("Show", SIZES, this.size, text("size")) : nothing}
+    const between = this.#steps.map((cursor, step) => [String(step), `Step ${cursor}`]).slice(1, -1);
+    return html`${this.#about.hasFigure ? select("Show", SIZES, this.size, resize) : nothing}
       ${this.size === "panels" ? members("Panels", this.panels, Object.entries(PANELS)) : nothing}
       ${this.size === "parts" ? members("Parts", this.parts, parts) : nothing}
       ${select("Starts at", steps, this.step, text("step"))}

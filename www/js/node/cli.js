@@ -11,7 +11,7 @@ import { copy, serve } from "./site.js";
 
 const USAGE = `Usage: cutoff COMMAND
   run FILE              run the scenario in FILE and print its report as JSON
-  figure FILE           print a step of it as SVG; takes --parts, --step, --set, --theme and --width
+  figure FILE           print a step of it as SVG; takes --parts, --node, --step, --set, --theme and --width
   check FILE...         run the lessons and figures in JSON, HTML or Markdown files, and fail on a false claim
   grade LESSON FOLDER   mark the answer files in FOLDER, and print CSV
   serve [PORT [PATH]]   serve the site to this machine (port 8080, path /)
@@ -24,6 +24,7 @@ function figureArguments(args) {
   const text = /** @type {const} */ ({ type: "string" });
   const options = {
     parts: text,
+    node: text,
     step: text,
     set: { ...text, multiple: /** @type {const} */ (true) },
     theme: text,

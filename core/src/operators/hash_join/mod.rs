@@ -6,6 +6,7 @@
 //! finds the rows to try. The [guard](crate::decisions::join) hears of every batch.
 
 mod build;
+mod follow;
 mod matches;
 mod operator;
 mod pairing;

@@ -2,7 +2,7 @@
 
 use core::cell::{OnceCell, RefCell};
 
-use super::Spec;
+use super::{Spec, follow};
 use super::build::{Builder, HashTable};
 use super::matches::Matches;
 use super::probe::Probe;
@@ -41,6 +41,7 @@ pub struct Join {
     matches: Matches,
     /// A right or full join has one more segment, for the build rows that had no match.
     is_in_last_segment: bool,
+    has_returned_unmatched: bool,
 }
 
 impl Join {
@@ -65,6 +66,7 @@ impl Join {
             probe: Probe::default(),
             matches: Matches::default(),
             is_in_last_segment: false,
+            has_returned_unmatched: false,
         };
         inputs.into_iter().map(on_server).collect()
     }
@@ -90,6 +92,7 @@ impl Join {
         let flow = self.input.pull(cx, &mut self.batch)?;
         cx.work += self.batch.len as u64;
         self.probe.look_up(spec, table, &self.batch)?;
+        follow::probe_rows(spec, table, &self.batch, cx)?;
         if spec.is_plain() {
             self.refuse_duplicates(table, self.probe.match_counts(table), cx);
         } else {
@@ -107,12 +110,7 @@ impl Join {
         // With no column to carry, as under COUNT(*), the pairs need only be counted.
         let is_listed = !(spec.is_plain() && spec.from_probe.is_empty() && spec.from_build.is_empty());
         let paired = self.probe.pair(spec, table, is_listed);
-        for &slot in &spec.from_probe {
-            out.vectors[slot].gather(&self.batch.vectors[slot], &self.probe.probe_rows);
-        }
-        for (&slot, column) in spec.from_build.iter().zip(&table.columns) {
-            out.vectors[slot].gather(column, &self.probe.build_rows);
-        }
+        self.probe.gather(spec, table, &self.batch, out);
         out.len = paired.pairs;
         cx.work += self.probe.probe_rows.len() as u64;
         coordinator.borrow_mut().note_probed(*place, paired.probe_rows_begun);
@@ -151,6 +149,7 @@ impl Operator for Join {
         let has_ended = build_side.pull(cx, &mut self.batch)? == Flow::End;
         cx.work += self.batch.len as u64;
         self.builder.get_or_insert_with(|| Builder::new(spec)).insert(spec, &self.batch)?;
+        follow::build_rows(spec, &self.batch, cx)?;
         if let Some(builder) = self.builder.take_if(|_| has_ended) {
             table.get_or_init(|| builder.finish(spec));
         }
@@ -186,6 +185,8 @@ impl Operator for Join {
             return self.take_batch(table, cx);
         } else if !self.matches.next_unmatched(&shared.spec, table, out) {
             return Ok(Flow::End);
+        } else if out.len > 0 && !core::mem::replace(&mut self.has_returned_unmatched, true) && cx.followed().is_some() {
+            follow::unmatched_rows(&shared.spec, out, cx);
         }
         Ok(Flow::More)
     }

@@ -116,6 +116,16 @@ impl Probe {
         }
     }
 
+    /// Gives `out` the columns of the pairs that were made last. `batch` is the one that was looked up.
+    pub fn gather(&self, spec: &Spec, table: &HashTable, batch: &Batch, out: &mut Batch) {
+        for &slot in &spec.from_probe {
+            out.vectors[slot].gather(&batch.vectors[slot], &self.probe_rows);
+        }
+        for (&slot, column) in spec.from_build.iter().zip(&table.columns) {
+            out.vectors[slot].gather(column, &self.build_rows);
+        }
+    }
+
     fn pair_in_ranges(&mut self, kind: Kind, ranges: &Ranges, index: &RangeIndex) -> Paired {
         let limits = self.limits.as_deref().unwrap_or_default();
         let (mut rows_begun, mut most_matches) = (self.key_ids.len(), 0);

@@ -7,6 +7,7 @@ use super::{SkipRule, Step, Summary};
 use crate::batch::{BATCH_ROWS, Batch, Slot, Vector};
 use crate::exec::{Context, Flow, NodeId, Operator, Segment, Stream, Tallies, Trace, Unread, Weight};
 use crate::expr::Expr;
+use crate::operators::followed::FOLLOWED;
 use crate::prelude::*;
 use crate::table::Table;
 
@@ -172,6 +173,14 @@ impl Operator for Scan {
         self.rows.start = rows.end;
         cx.work += rows.len() as u64;
         cx.trace.counters.count_read(*node, rows.len() as u64);
+        if cx.follows(0) {
+            let mut first = Batch::new(out.vectors.len());
+            first.len = rows.len().min(FOLLOWED);
+            for &(slot, origin) in &spec.columns {
+                self.read_column(origin, rows.start..rows.start + first.len, None, &mut first.vectors[slot]);
+            }
+            cx.follow_test(&first, spec.filter.as_ref())?;
+        }
         self.read(rows.clone(), out)?;
         self.pulled = Some(Pulled { is_first, read: rows.len(), passed: out.len });
         Ok(Flow::More)

@@ -104,7 +104,7 @@ impl Position {
         start
     }
 
-    fn frame(&self, call: &Call, sorted: &Sorted) -> Range<usize> {
+    pub fn frame(&self, call: &Call, sorted: &Sorted) -> Range<usize> {
         let start = self.ties_at(&call.start, sorted).start;
         start..self.ties_at(&call.end, sorted).end.max(start)
     }

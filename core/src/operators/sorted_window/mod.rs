@@ -10,7 +10,9 @@ use core::ops::Range;
 pub use call::{Call, Edge, Function};
 use call::{Column, Position, Sorted};
 
-use crate::batch::{BATCH_ROWS, Batch};
+use super::followed::{Card, FOLLOWED, Fate, first_rows};
+use crate::batch::{BATCH_ROWS, Batch, Slot};
+use crate::text::{excerpt, joined};
 use crate::exec::{Context, Flow, Gather, HeldRows, Layout, Meter, Operator, Segment, SortKey, Stream, Unread};
 use crate::prelude::*;
 
@@ -60,7 +62,7 @@ impl Partition {
     }
 
     /// Gives the next rows their values, and returns the work that that took.
-    fn compute_rows(&mut self) -> Result<usize> {
+    fn compute_rows(&mut self, cx: &mut Context) -> Result<usize> {
         let Self { spec, batch, rows, position, columns, .. } = self;
         let layout = &spec.row;
         let packed = |number: usize| &rows[number * layout.width..][..layout.width];
@@ -88,11 +90,40 @@ impl Partition {
             for ((call, arguments), column) in spec.calls.iter().zip(&arguments).zip(columns.iter_mut()) {
                 work += column.push(call, arguments, position, &sorted)?;
             }
+            if position.row < FOLLOWED && cx.followed().is_some() {
+                follow_row(cx, spec, position, &sorted, columns);
+            }
             position.row += 1;
             work += 1;
         }
         Ok(work)
     }
+}
+
+impl Spec {
+    /// A row is drawn by its partition or, with none, by its order.
+    fn key_slots(&self) -> Vec<Slot> {
+        let keys = if self.partition.is_empty() { &self.order } else { &self.partition };
+        keys.iter().map(|key| self.row.slots[key.place]).collect()
+    }
+}
+
+/// Tells which rows the first function has read for a row, and the values that the row has got.
+fn follow_row(cx: &mut Context, spec: &Spec, at: &Position, sorted: &Sorted, columns: &[Column]) {
+    let Some(card) = cx.followed().and_then(|followed| Some(followed.state.get(at.row)?.card.clone())) else { return };
+    let read = spec.calls.first().map_or(0..0, |call| match call.function {
+        Function::Aggregate(_) | Function::Nth(_) | Function::LastValue => at.frame(call, sorted),
+        Function::Shift(offset) => {
+            let other = at.row.checked_add_signed(offset as isize).filter(|other| at.partition.contains(other));
+            other.map_or(0..0, |other| other..other + 1)
+        }
+        Function::RowNumber => at.partition.start..at.row + 1,
+        Function::Rank | Function::DenseRank => at.partition.start..at.peers.end,
+        Function::PercentRank | Function::CumulativeShare | Function::Tile(_) => at.partition.clone(),
+    });
+    let value = |(call, column): (&Call, &Column)| cx.fields[call.slot].label(column.values.cell(at.row));
+    let made = Card { rest: excerpt(&joined(spec.calls.iter().zip(columns).map(value), ", ")), ..card.clone() };
+    cx.tell(Fate::Framed, Some(card), read, vec![made]);
 }
 
 impl Operator for Partition {
@@ -103,12 +134,24 @@ impl Operator for Partition {
     fn prepare(&mut self, cx: &mut Context) -> Result<bool> {
         if !self.is_sorted {
             match self.input.pull(cx, &mut self.batch)? {
-                Flow::More => self.rows.extend_from_slice(self.spec.row.pack(&self.batch, &mut self.packed)),
-                Flow::End => self.sort(),
+                Flow::More => {
+                    let rows = self.spec.row.pack(&self.batch, &mut self.packed);
+                    if cx.follows(0) {
+                        cx.follow_into(&first_rows(&self.spec.row, rows, cx), &self.spec.key_slots(), |_| true);
+                    }
+                    self.rows.extend_from_slice(rows);
+                }
+                Flow::End => {
+                    self.sort();
+                    if cx.followed().is_some() {
+                        cx.hold_in_order(&first_rows(&self.spec.row, &self.rows, cx), &self.spec.key_slots());
+                        cx.tell(Fate::Sorted, None, 0..0, Vec::new());
+                    }
+                }
             }
             return Ok(false);
         }
-        cx.work += self.compute_rows()? as u64;
+        cx.work += self.compute_rows(cx)? as u64;
         if self.position.row < self.batch.len {
             return Ok(false);
         }

@@ -61,11 +61,36 @@ pub static SEED: Setting = Setting {
     ..OPTION
 };
 
+/// One flag for each of the planner's passes. None changes a query's rows.
+pub static PASSES: &[&Setting] = &[
+    &Setting {
+        name: "plannerSinksSemiJoins",
+        label: "Semi joins first",
+        help: "Off, an IN or EXISTS is tested only after the comma-joined tables have been joined.",
+        default: Some(1),
+        ..OPTION
+    },
+    &Setting {
+        name: "plannerPushesPredicates",
+        label: "Predicate pushdown",
+        help: "Off, each condition is tested where it is written, so scans skip nothing and joins get every row.",
+        default: Some(1),
+        ..OPTION
+    },
+    &Setting {
+        name: "plannerOrdersJoins",
+        label: "Join order",
+        help: "Off, comma-joined tables are joined in the order in which they are written.",
+        default: Some(1),
+        ..OPTION
+    },
+];
+
 /// Every setting.
 pub fn all() -> impl Iterator<Item = &'static Setting> {
     let abouts = DecisionId::ALL.iter().map(|decision| decision.about());
     let declared = abouts.flat_map(|about| [about.settings].into_iter().chain(about.other_settings.iter().copied()));
-    [&LIMIT, &SERVERS, &SEED].into_iter().chain(declared.chain([VALUES, KEYS, STREAM]).flatten().copied())
+    [&LIMIT, &SERVERS, &SEED].into_iter().chain(declared.chain([PASSES, VALUES, KEYS, STREAM]).flatten().copied())
 }
 
 /// The option of this name, in any case.

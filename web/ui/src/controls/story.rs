@@ -19,7 +19,7 @@ pub fn story(cx: &Cx, sentence: Sentence, beside_rule: Html) -> Html {
         _ => sentence,
     };
     let merged = match cx.lab().shown().and_then(|run| run.events.get(cursor.saturating_sub(1)..=cursor)) {
-        Some([before, now]) => now.serial - before.serial - 1,
+        Some([before, now]) if cx.state.focus().is_none() => (now.serial - before.serial).saturating_sub(1),
         _ => 0,
     };
     // A screen reader could not keep up with playback.

@@ -2,7 +2,7 @@
 
 mod distinct;
 mod join;
-mod query;
+pub mod query;
 mod statistics;
 mod windows;
 

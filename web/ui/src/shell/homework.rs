@@ -81,7 +81,7 @@ fn number(cx: &Cx, course: &Course) -> Html {
 }
 
 fn progress(goal: &Goal, marked: Option<&Marked>) -> Html {
-    let rules = goal.rules().map(|rule| rule.label);
+    let rules = goal.rules().map(|rule| rule.label).chain(goal.takes_sql().then_some("the SQL"));
     let allowed = Vec::from_iter(goal.settings().map(|setting| setting.label).chain(rules));
     let state = match marked {
         Some(marked) if marked.is_right() => "Goal met",

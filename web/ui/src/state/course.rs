@@ -7,7 +7,7 @@ use cutoff_lab::Document;
 use cutoff_lab::homework::{Answer, Goal};
 use cutoff_lab::lesson::{Lesson, Moment};
 
-use super::{Lab, Landing, Mark, State};
+use super::{Lab, Landing, Mark, Selection, State};
 use crate::format::read_number;
 
 #[derive(Clone, Debug)]
@@ -92,10 +92,19 @@ impl Lab {
 
     /// At a step with a goal, the answer is whatever the learner has changed of what the goal allows.
     pub(super) fn follow_goal(&mut self) {
-        let course = self.course.as_ref();
-        let answer =
-            course.and_then(|course| Some(course.goal()?.answer(&course.scenarios[course.step], &self.home())));
-        answer.inspect(|answer| self.keep_answer(answer));
+        let Some(course) = self.course.clone() else { return };
+        let Some(goal) = course.goal() else { return };
+        let given = &course.scenarios[course.step];
+        let mut answer = goal.answer(given, &self.home());
+        if goal.takes_sql() {
+            let is_rewritten = self.scenario.query != given.query;
+            // The stage has the step's own query again after Back or a reload, and then the learner's returns to the editor.
+            let earlier = self.answer(course.step).and_then(|earlier| earlier.sql);
+            earlier.filter(|_| self.typed.is_none() && !is_rewritten).into_iter().for_each(|sql| self.type_sql(sql.into()));
+            let is_unsettled = self.typed.as_ref().is_some_and(|typed| typed.is_unread() || typed.refusal().is_some());
+            answer.sql = (is_rewritten || is_unsettled).then(|| self.editor_text().to_string());
+        }
+        self.keep_answer(&answer);
     }
 
     /// The scenario of the lesson's step, with the learner's changes if it has a goal.
@@ -103,7 +112,7 @@ impl Lab {
         let course = self.course.as_ref()?;
         let given = &course.scenarios[course.step];
         let attempt =
-            course.goal().zip(self.answer(course.step)).and_then(|(goal, own)| goal.attempt(given, &own).ok());
+            course.goal().zip(self.answer(course.step)).and_then(|(goal, own)| goal.attempt(given, &Answer { sql: None, ..own }).ok());
         Some(attempt.unwrap_or_else(|| (**given).clone()))
     }
 
@@ -159,6 +168,9 @@ impl State {
         let without_changes = |scenario: &Scenario| {
             let mut scenario = scenario.clone();
             for goal in course.goal().into_iter() {
+                if goal.takes_sql() {
+                    (scenario.query, scenario.tables) = (given.query.clone(), given.tables.clone());
+                }
                 goal.settings().for_each(|setting| setting.set(&mut scenario, setting.get(given)));
                 goal.rules().for_each(|rule| drop(scenario.rules.remove(rule.name)));
             }
@@ -192,12 +204,17 @@ impl State {
         if number.is_some() && self.course().is_some_and(|course| course.step < step) {
             self.lab_mut().settle_prediction(&Answer { number, ..Answer::default() });
         }
+        // SQL that answers a goal is kept as that answer, and must not follow the learner to another step.
+        if self.course().is_some_and(|course| step < course.scenarios.len() && course.goal().is_some_and(Goal::takes_sql)) {
+            self.lab_mut().typed = None;
+        }
         let Some(course) = self.lab_mut().course.as_mut().filter(|course| step < course.scenarios.len()) else {
             return;
         };
         course.step = step;
         let steps = &course.lesson.steps[..=step];
-        let operator = steps.iter().rev().find_map(|step| step.operator);
+        let opening = steps.iter().rev().find(|step| step.operator.is_some() || step.node.is_some());
+        let (operator, node) = opening.map_or((None, None), |step| (step.operator, step.node.as_ref().map(ToString::to_string)));
         let landing = match steps[step].at {
             Moment::Start => Landing::At(Mark::Step(0)),
             Moment::Play => Landing::PlayFrom(Mark::Step(0)),
@@ -208,7 +225,7 @@ impl State {
         let scenario = self.lab().scripted().unwrap_or_default();
         self.lab_mut().broken = None;
         self.lab_mut().operator = operator;
-        self.lab_mut().node = None;
+        self.lab_mut().node = node.map(Selection::Named);
         self.visits += 1;
         self.load(scenario, landing);
     }

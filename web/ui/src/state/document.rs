@@ -84,7 +84,7 @@ impl State {
         lab.course = course;
         lab.key = view.key;
         lab.operator = view.operator;
-        lab.node = view.node.map(|node| Selection { node: node as usize, of: None });
+        lab.node = view.node.map(|node| Selection::Named(node.to_string()));
         if replaces_pin {
             lab.unpin();
         }

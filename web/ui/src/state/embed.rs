@@ -42,9 +42,11 @@ pub enum Piece {
     Chart,
     Rule,
     Designs,
+    Plan,
 }
 
-pub const PIECES: [(&str, Piece); 8] = [
+pub const PIECES: [(&str, Piece); 9] = [
+    ("plan", Piece::Plan),
     ("input", Piece::Input),
     ("state", Piece::State),
     ("sent", Piece::Sent),
@@ -60,6 +62,8 @@ pub struct Embed {
     panels: Vec<Panel>,
     /// With any, the embed is a compact figure and has no panels.
     pub pieces: Vec<Piece>,
+    /// The operator that a compact figure draws: a node's id, or a kind for the first such node.
+    node: Option<String>,
     pub controls: Vec<&'static Setting>,
     /// What to change in each scenario that is opened.
     pub(super) changes: Vec<(&'static Setting, Option<i64>)>,
@@ -77,6 +81,7 @@ pub struct Embed {
 pub struct Attributes {
     panels: Option<String>,
     parts: Option<String>,
+    node: Option<String>,
     controls: Option<String>,
     set: Option<String>,
     step: Option<String>,
@@ -148,6 +153,7 @@ impl Embed {
                 theme @ ("light" | "dark") => Some(theme == "dark"),
                 theme => return Err(refusal("theme", theme, "light, dark or auto")),
             },
+            node: given.node.map(|node| node.trim().to_owned()).filter(|node| !node.is_empty()),
             repeats: given.r#loop,
             autoplay: given.autoplay,
             pieces,
@@ -170,7 +176,13 @@ impl State {
             self.seek(step);
         }
         self.dark = embed.dark;
+        // These decide what the trace holds.
+        let traced = |embed: &Embed| (embed.node.clone(), embed.pieces.contains(&Piece::Plan));
+        let needs_run = self.visits > 0 && traced(&embed) != traced(&earlier);
         self.embed = Some(embed.into());
+        if needs_run {
+            self.rerun(self.opening(None));
+        }
         self.notice = None;
         Ok(())
     }
@@ -186,6 +198,11 @@ impl State {
     /// The parts of a compact figure. Any other instance has none.
     pub fn pieces(&self) -> &[Piece] {
         self.embed.as_ref().map_or(&[], |embed| &embed.pieces)
+    }
+
+    /// The name of the one node that an embed is about.
+    pub fn focus(&self) -> Option<&str> {
+        self.embed.as_ref()?.node.as_deref()
     }
 
     pub fn shows(&self, panel: Panel) -> bool {

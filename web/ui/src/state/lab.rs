@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cutoff_core::formula::Rules;
-use cutoff_core::run::{NodeId, NodeOutline};
 use cutoff_core::{Error, Scenario};
 use cutoff_lab::PageName;
 use cutoff_lab::job::Reply;
 
-use super::{Broken, Course, Draft, Mark, Removed, Run, Typed};
+use super::{Broken, Course, Draft, Mark, Removed, Run, Selection, Typed};
 use crate::engine::Answer;
 
 /// The name under which a lab keeps the id of its open tool.
@@ -52,14 +51,6 @@ pub enum Status {
     Ready,
     Refused(Error),
     Cancelled,
-}
-
-/// A node of a plan that the user has selected.
-#[derive(Clone, Debug)]
-pub struct Selection {
-    pub node: NodeId,
-    /// The node as it was then. After an edit, the selection moves to the node that is most like it.
-    pub of: Option<NodeOutline>,
 }
 
 /// One page's scenario and what has come of it.
@@ -142,15 +133,6 @@ impl Lab {
         self.streaming.as_ref().or(self.good.as_ref())
     }
 
-    /// The selected node of the run on screen.
-    pub fn selected_node(&self) -> Option<NodeId> {
-        let Selection { node, of } = self.node.as_ref()?;
-        let (Some(earlier), Some(run)) = (of, self.shown()) else { return Some(*node) };
-        let nodes = &run.outline.nodes;
-        let likeness = |&id: &NodeId| (nodes[id].title == earlier.title, id == *node);
-        (0..nodes.len()).rev().filter(|&id| nodes[id].kind == earlier.kind).max_by_key(likeness)
-    }
-
     pub fn refusal(&self) -> Option<&Error> {
         if let Status::Refused(error) = &self.status { Some(error) } else { None }
     }
@@ -215,7 +197,7 @@ impl Lab {
         if self.cursor == self.last() {
             return self.play_from(0);
         }
-        self.seek(self.cursor + steps);
+        self.seek(self.after_steps(steps as isize));
         self.playing = repeats || self.cursor < self.last();
     }
 
@@ -235,8 +217,9 @@ impl Lab {
         }
     }
 
-    pub(super) fn hear(&mut self, answer: Answer, landing: Landing) {
-        let run = match answer {
+    /// A `focus` names the one node whose events are kept.
+    pub(super) fn hear(&mut self, answer: Answer, landing: Landing, focus: Option<&str>) {
+        let mut run = match answer {
             Ok(Reply::Watched(watched)) => Run::extended(self.streaming.take(), &self.scenario, *watched),
             Ok(_) => return,
             Err(error) => return self.abandon(Status::Refused(error)),
@@ -245,6 +228,10 @@ impl Lab {
         if run.finished.is_none() {
             self.streaming = Some(run);
             return;
+        }
+        if let Some(name) = focus {
+            Rc::make_mut(&mut run).focus_on(name);
+            self.node = Some(Selection::Named(name.into()));
         }
         self.good = Some(run.clone());
         self.status = Status::Ready;

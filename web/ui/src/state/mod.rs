@@ -10,6 +10,7 @@ mod prose;
 mod replies;
 mod rule;
 mod run;
+mod selection;
 mod sql;
 mod sql_edit;
 mod store;
@@ -34,11 +35,12 @@ use cutoff_lab::job::Task;
 pub use embed::{Attributes, Embed, PIECES, Panel, Piece, setting_in};
 pub use intake::Brought;
 pub use lab::{
-    CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, RISK, Selection, Status, TIMELINE, TOOL,
+    CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, RISK, Status, TIMELINE, TOOL,
 };
 pub use replies::ReplyBox;
 pub use rule::{Broken, Draft, tables_read};
 pub use run::{Mark, Run};
+pub use selection::{Selected, Selection};
 pub use sql::Typed;
 pub use sql_edit::{option_name, set_line};
 pub use store::Dispatcher;
@@ -161,7 +163,8 @@ impl State {
 
     /// The page whose stage suits a scenario: the open one, or the Query page if the SQL has outgrown it.
     pub fn face(&self, scenario: &Scenario) -> &'static Topic {
-        if (self.topic().shows)(scenario) { self.topic() } else { &TOPICS[topics::index(PageName::Query)] }
+        let draws_plan = self.focus().is_some() || self.pieces().contains(&Piece::Plan);
+        if !draws_plan && (self.topic().shows)(scenario) { self.topic() } else { &TOPICS[topics::index(PageName::Query)] }
     }
 
     /// Whether the page is laid out around its editor.
@@ -286,7 +289,8 @@ impl State {
                 let plays = matches!(lab.landing, Landing::Play | Landing::PlayFrom(_));
                 let landing = if still && plays { Landing::Verdict } else { lab.landing };
                 let answer = answer.map_err(|error| self.with_tables_at_hand(&self.lab().scenario, error));
-                self.lab_mut().hear(answer, landing);
+                let focus = self.focus().map(str::to_owned);
+                self.lab_mut().hear(answer, landing, focus.as_deref());
             }
             Action::Heard(..) => {}
             Action::Follow(key) => {
@@ -307,7 +311,7 @@ impl State {
             Action::Seek(_) | Action::Step(_) | Action::Decision(_) | Action::TogglePlay
                 if lab.scenario.profile.is_some() => {}
             Action::Seek(cursor) => lab.seek(cursor),
-            Action::Step(steps) => lab.seek(lab.cursor.saturating_add_signed(steps)),
+            Action::Step(steps) => lab.seek(lab.after_steps(steps)),
             Action::Decision(forward) => lab.seek_decision(forward),
             Action::Tick(steps) if lab.playing => lab.tick(steps, repeats),
             Action::Tick(_) => {}
@@ -329,7 +333,7 @@ impl State {
             }
             Action::Node(node) => {
                 let of = lab.shown().and_then(|run| run.outline.nodes.get(node)).cloned();
-                lab.node = Some(Selection { node, of });
+                lab.node = of.map(|of| Selection::Picked(node, of));
                 lab.operator = None;
             }
             Action::Notify(notice) => self.notice = notice,

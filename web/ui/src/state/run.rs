@@ -35,6 +35,12 @@ pub struct Run {
     pub finished: Option<(Summary, TextRows)>,
     /// As JSON, once it has finished.
     pub report: Option<String>,
+    /// Whether it has only one node's events, for a figure of that node. Each of them is then a step.
+    is_focused: bool,
+}
+
+fn beat_of(event: &Event) -> Option<u32> {
+    if let Kind::Row(step) = &event.kind { Some(step.beat) } else { None }
 }
 
 impl Run {
@@ -44,7 +50,19 @@ impl Run {
         let mut events = earlier.map(|run| Rc::unwrap_or_clone(run).events).unwrap_or_default();
         events.truncate(news.from);
         events.extend(news.events);
-        Rc::new(Self { scenario: scenario.clone(), outline, events, progress, finished, report })
+        Rc::new(Self { scenario: scenario.clone(), outline, events, progress, finished, report, is_focused: false })
+    }
+
+    /// The start, the end, and the events of one node.
+    pub fn steps_of(&self, node: usize) -> Vec<usize> {
+        let is_own = |event: &Event| event.node == node || matches!(event.kind, Kind::Start | Kind::End);
+        (0..self.events.len()).filter(|&index| is_own(&self.events[index])).collect()
+    }
+
+    pub(super) fn focus_on(&mut self, name: &str) {
+        let Some(node) = self.node_named(name) else { return };
+        self.events = self.steps_of(node).into_iter().map(|index| self.events[index].clone()).collect();
+        self.is_focused = true;
     }
 
     /// The events that are not routine.
@@ -58,18 +76,18 @@ impl Run {
 
     /// The events that a stored `step` counts.
     pub fn steps(&self) -> impl Iterator<Item = usize> {
-        (0..self.events.len()).filter(|&index| self.events[index].kind.is_step())
+        (0..self.events.len()).filter(|&index| self.is_focused || self.events[index].kind.is_step())
     }
 
     pub fn moment_at(&self, cursor: usize) -> Option<Moment> {
-        self.events.get(cursor).map(|event| Moment { node: event.node as u32, event: event.number })
+        self.events.get(cursor).map(|event| Moment { node: event.node as u32, event: event.number, row: beat_of(event) })
     }
 
     /// The event that a mark names. If that was merged away, the one that it was merged into, and else the last.
     pub fn find(&self, mark: Mark) -> usize {
         let found = match mark {
-            Mark::Moment(Moment { node, event }) => {
-                self.events.iter().position(|own| own.node == node as usize && own.number >= event)
+            Mark::Moment(Moment { node, event, row }) => {
+                self.events.iter().position(|own| own.node == node as usize && own.number >= event && beat_of(own) == row)
             }
             Mark::Step(step) => self.steps().nth(step),
             Mark::Wrong(decision) => decision.wrong_step(&self.events),

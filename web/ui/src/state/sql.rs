@@ -155,6 +155,7 @@ impl State {
             typed.reading = Some(reading);
         }
         self.lab_mut().typed = Some(typed);
+        self.lab_mut().follow_goal();
     }
 
     fn run_statements(&mut self, statements: Statements) -> Result<(), Error> {

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use cutoff_core::decisions::DecisionId;
 use cutoff_lab::homework::{Answer, Goal};
 use cutoff_lab::job::{Reply, Task};
+use cutoff_lab::same_rows::TRIES;
 use cutoff_lab::lesson::{LessonStep, claim};
 
 use super::batch::{Answers, Jobs};
@@ -51,6 +52,8 @@ impl<'a> Paper<'a> {
             let Some((goal, answer)) = course.lesson.steps[step].goal.as_ref().zip(answer.as_ref()) else { continue };
             let Ok(attempt) = goal.attempt(&course.scenarios[step], answer).map(Rc::new) else { continue };
             jobs.push((step, (attempt.clone(), Task::Attempt)));
+            let given = course.scenarios[step].query.as_ref().filter(|_| answer.sql.is_some());
+            jobs.extend(given.map(|given| (step, (attempt.clone(), Task::SameRows(cutoff_core::json::print(given))))));
             let is_searched =
                 |own: &DecisionId| goal.survive > 0 && goal.rules().any(|rule| own.questions().contains(&rule));
             for decision in DecisionId::with_rules().filter(is_searched) {
@@ -89,10 +92,18 @@ impl<'a> Paper<'a> {
         for job in (0..self.jobs.len()).filter(|&job| self.jobs[job].0 == step) {
             match runs.reply(job) {
                 Some(Reply::Attempted { report, scenario }) => {
-                    attempt = cutoff_core::json::parse(scenario, "scenario").unwrap_or(attempt);
+                    let parsed = cutoff_core::json::parse(scenario, "scenario").unwrap_or_else(|_| attempt.clone());
+                    if Goal::is_overstepped(&std::mem::replace(&mut attempt, parsed), &attempt) {
+                        return vec![unmet("Its SQL sets an option that the goal does not let change.".into())];
+                    }
                     let reports = so_far.clone().and(report);
                     remarks.extend(goal.claims.iter().map(|text| claimed(text, &reports).unwrap_or_else(unmet)));
                 }
+                Some(Reply::Differed(Some(difference))) => remarks.push(unmet(difference.clone())),
+                Some(Reply::Differed(None)) => remarks.push(Remark {
+                    is_met: true,
+                    text: format!("It gives the same rows, also on {TRIES} sets of made-up tables."),
+                }),
                 Some(Reply::Searched(found)) => remarks.push(match (&found.counterexample, found.tried) {
                     (Some(_), _) => unmet("An input breaks the rule. \"Try to break it\" shows one.".into()),
                     (None, 0) => unmet(format!("The rule could not be searched. {}", found.notes.join(" "))),

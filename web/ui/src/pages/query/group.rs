@@ -2,13 +2,12 @@
 
 use cutoff_core::operators::group::Step;
 use cutoff_core::run::{Kind, NodeId};
-use yew::prelude::*;
 
 use super::plain;
 use crate::format::{counted, grouped, share};
 use crate::state::Run;
-use crate::view::{Sentence, View};
-use crate::widgets::{Area, Drawing, Path, area, clipped, figure, stage_card, text_width};
+use crate::view::Sentence;
+use crate::widgets::{Area, Drawing, Path, area, clipped, text_width};
 
 const LISTED: usize = 10;
 const LINE: f64 = 18.0;
@@ -47,21 +46,13 @@ pub fn tell(step: &Step) -> Sentence {
     }
 }
 
-pub fn stage(view: &View, node: NodeId) -> Html {
-    let (run, cursor) = (view.run.clone(), view.cursor());
-    let heading = plain::heading(&run, node);
-    let horizon = view.horizon();
-    let picture = figure("The table of groups", move |width| draw(&run, cursor, horizon, node, width));
-    stage_card(vec![heading, picture], &[("Bucket", "a place in the hash table, which is kept at most half full.")])
-}
-
 fn steps(run: &Run, node: NodeId, cursor: usize) -> Vec<&Step> {
     run.past_of(node, cursor)
         .filter_map(|kind| if let Kind::Group(step) = kind { Some(&**step) } else { None })
         .collect()
 }
 
-fn draw(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Drawing {
+pub fn draw(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let past = steps(run, node, cursor);
     let all = steps(run, node, horizon);

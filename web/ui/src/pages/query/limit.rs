@@ -1,13 +1,12 @@
 //! LIMIT's sentence, and its stage: how far down its stop reaches.
 
 use cutoff_core::run::{Kind, NodeId, Stage};
-use yew::prelude::*;
 
-use super::{plain, scan};
+use super::scan;
 use crate::format::{counted, grouped, share};
 use crate::state::Run;
-use crate::view::{Sentence, View};
-use crate::widgets::{Drawing, area, clipped, figure, stage_card};
+use crate::view::Sentence;
+use crate::widgets::{Drawing, area, clipped};
 
 const LINE: f64 = 40.0;
 
@@ -35,14 +34,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
     Sentence::new(lead, rest, format!("{} taken ≥ {wanted} → stop", grouped(taken)))
 }
 
-pub fn stage(view: &View, node: NodeId) -> Html {
-    let (run, cursor) = (view.run.clone(), view.cursor());
-    let heading = plain::heading(&run, node);
-    let picture = figure("The operators that stream to LIMIT", move |width| draw(&run, cursor, node, width));
-    stage_card(vec![heading, picture], &[("To block", "to take all input before returning a row, as a sort must.")])
-}
-
-fn draw(run: &Run, cursor: usize, limit: NodeId, width: f64) -> Drawing {
+pub fn draw(run: &Run, cursor: usize, limit: NodeId, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let has_stopped = run.past_of(limit, cursor).any(|kind| matches!(kind, Kind::Limit(_)));
     let blocker = blocker(run, limit);

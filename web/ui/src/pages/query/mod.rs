@@ -2,6 +2,8 @@
 
 mod group;
 mod limit;
+pub mod operators;
+mod passes;
 mod plain;
 mod scan;
 mod sentence;
@@ -17,16 +19,16 @@ use yew::prelude::*;
 
 use super::{distinct, join, statistics, windows};
 use crate::controls::{control, result_headings};
-use crate::state::{Lab, Run};
+use crate::state::{Lab, Run, Selected};
 use crate::tools::COMPARE_DESIGNS;
-use crate::view::{Counter, Curve, Cx, Page, Reading, RuleView, View, has_control};
-use crate::widgets::{card, note, text_rows};
+use crate::view::{Counter, Curve, Cx, Page, Reading, RuleView, Scene, View, has_control};
+use crate::widgets::{Drawing, card, note, text_rows};
 
 pub static PAGE: Page = Page {
     name: PageName::Query,
     question: "What does your query decide?",
     origin: "Type your own SQL.",
-    reading: Reading { essay: "", manual: "sql", upstream: "" },
+    reading: Reading { essay: "query", manual: "sql", upstream: "" },
     pieces: None,
     controls,
     sentence: sentence::tell,
@@ -35,8 +37,8 @@ pub static PAGE: Page = Page {
     parts,
     ruling,
     panels: |_| Html::default(),
-    tools: &[COMPARE_DESIGNS],
-    settings: &[&[&settings::LIMIT, &settings::SERVERS]],
+    tools: &[passes::TOOL, COMPARE_DESIGNS],
+    settings: &[&[&settings::LIMIT, &settings::SERVERS], settings::PASSES],
     sweep: |_| (&settings::LIMIT, None),
     counters: &[
         Counter::count("result rows", |run| Some(run.row_count)),
@@ -59,51 +61,13 @@ pub static PAGE: Page = Page {
     export_note: "No one system has all four mechanisms, so each block is for its own system.",
 };
 
-/// What the stage shows.
-#[derive(Clone, Copy, PartialEq)]
-enum Selected {
-    Node(NodeId),
-    Statistics,
-}
-
-fn has_statistics(run: &Run) -> bool {
-    run.outline.decisions.statistics.is_some() || !run.scenario.catalog.is_empty()
-}
-
-/// The user's choice if the run has it, or else the node whose decision matters most.
-fn selected(lab: &Lab, run: &Run) -> Selected {
-    let nodes = &run.outline.nodes;
-    let first = |is_wanted: &dyn Fn(&Stage) -> bool| nodes.iter().position(|node| is_wanted(&node.stage));
-    let of_decision = |name: PageName| match name.decision() {
-        Some(decision) => first(&|stage| *stage == Stage::Of(decision)),
-        None => Some(0),
-    };
-    let chosen = lab.selected_node().filter(|&node| node < nodes.len());
-    if nodes.is_empty() || chosen.is_none() && lab.operator == Some(PageName::Statistics) && has_statistics(run) {
-        return Selected::Statistics;
-    }
-    let skips = |stage: &Stage| matches!(stage, Stage::Scan(scan) if scan.bars.iter().any(|bar| bar.is_skipped));
-    let node = chosen
-        .or(lab.operator.and_then(of_decision))
-        .or(sentence::blamed_join(run))
-        // Every join has a guard, which seldom matters.
-        .or(DecisionId::ALL.iter().filter(|&&own| own != DecisionId::Join).find_map(|&own| of_decision(own.into())))
-        .or(first(&skips))
-        .or(run.outline.spine(0).find(|&node| nodes[node].stage == Stage::Group))
-        .or(first(&|stage| matches!(stage, Stage::Top(_))))
-        .or(of_decision(PageName::Join))
-        .or(first(&|stage| matches!(stage, Stage::Limit(_))))
-        .or(first(&|stage| matches!(stage, Stage::Scan(_))));
-    Selected::Node(node.unwrap_or(1))
-}
-
 fn parts(lab: &Lab, run: &Run) -> Vec<SpanId> {
-    if let Selected::Node(node) = selected(lab, run) { run.outline.nodes[node].parts.clone() } else { Vec::new() }
+    if let Selected::Node(node) = lab.selected(run) { run.outline.nodes[node].parts.clone() } else { Vec::new() }
 }
 
 fn ruling(lab: &Lab, run: &Run) -> Option<&'static RuleView> {
     let of = |stage: &Stage| (page_of(stage)?.ruling)(lab, run);
-    let own = if let Selected::Node(node) = selected(lab, run) { of(&run.outline.nodes[node].stage) } else { None };
+    let own = if let Selected::Node(node) = lab.selected(run) { of(&run.outline.nodes[node].stage) } else { None };
     own.or_else(|| run.outline.nodes.iter().find_map(|node| of(&node.stage)))
 }
 
@@ -117,8 +81,14 @@ pub(super) fn plan(view: &View, node: NodeId) -> Html {
     tree::view(view, Selected::Node(node))
 }
 
+/// The same for a compact figure.
+pub fn plan_drawing(lab: &Lab, scene: Scene) -> Option<Drawing> {
+    let Scene { run, cursor, width, .. } = scene;
+    (!run.outline.nodes.is_empty()).then(|| tree::draw(None, run, cursor, lab.selected(run), width))
+}
+
 fn stage(view: &View) -> Html {
-    let selected = selected(view.cx.lab(), &view.run);
+    let selected = view.cx.lab().selected(&view.run);
     let own = match selected {
         Selected::Statistics => (statistics::PAGE.stage)(view),
         Selected::Node(node) => stage_of(view, node),
@@ -145,15 +115,10 @@ fn stage_of(view: &View, node: NodeId) -> Html {
                 vec![text_rows("First rows", &result_headings(outline), rows)],
             )
         }
-        Stage::Scan(_) => scan::stage(view, node),
-        Stage::Group => group::stage(view, node),
-        Stage::Top(_) => top::stage(view, node),
-        Stage::Limit(_) => limit::stage(view, node),
-        other => match page_of(other).and_then(|page| Some((page, page.in_plan.as_ref()?))) {
-            Some((page, in_plan)) if (in_plan.suits)(&view.run) => (page.stage)(view),
-            Some((_, in_plan)) => plain::stage(view, node, (in_plan.otherwise)(view)),
-            None => plain::stage(view, node, Html::default()),
-        },
+        stage if operators::is_drawn_by_decision(&view.cx.state, &view.run, node) => {
+            page_of(stage).map(|page| (page.stage)(view)).unwrap_or_default()
+        }
+        _ => operators::stage(view, node),
     }
 }
 
@@ -161,7 +126,8 @@ fn stage_of(view: &View, node: NodeId) -> Html {
 fn controls(cx: &Cx) -> Html {
     use settings::*;
     let lab = cx.lab();
-    let stage = lab.shown().map_or(Some(&Stage::Plain), |run| match selected(lab, run) {
+    let stage = lab.shown().map_or(Some(&Stage::Plain), |run| match lab.selected(run) {
+        Selected::Node(node) if operators::is_idle_guard(lab, run, node) => Some(&Stage::Plain),
         Selected::Node(node) => Some(&run.outline.nodes[node].stage),
         Selected::Statistics => None,
     });

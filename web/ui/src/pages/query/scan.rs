@@ -2,13 +2,12 @@
 
 use cutoff_core::operators::scan::{Bar, Outline, Step, Zones};
 use cutoff_core::run::{Kind, NodeId, Stage};
-use yew::prelude::*;
 
 use super::plain;
 use crate::format::{counted, grouped, share};
 use crate::state::Run;
-use crate::view::{Sentence, View};
-use crate::widgets::{Area, Drawing, Swatch, area, clipped, figure, stage_card, text_width};
+use crate::view::Sentence;
+use crate::widgets::{Area, Drawing, Swatch, area, clipped, text_width};
 
 const PLOT_HEIGHT: f64 = 158.0;
 const LEAST_BAR: f64 = 7.0;
@@ -54,20 +53,7 @@ pub fn tell(run: &Run, cursor: usize, step: &Step) -> Sentence {
     }
 }
 
-pub fn stage(view: &View, node: NodeId) -> Html {
-    let (run, cursor) = (view.run.clone(), view.cursor());
-    let heading = plain::heading(&run, node);
-    let picture = figure("The table's segments", move |width| match &run.outline.nodes[node].stage {
-        Stage::Scan(scan) => draw(&run, cursor, node, scan, width),
-        _ => Drawing::default(),
-    });
-    stage_card(
-        vec![heading, picture],
-        &[("Segment", "a stored block of rows, which knows each column's least and greatest value.")],
-    )
-}
-
-fn draw(run: &Run, cursor: usize, node: NodeId, scan: &Outline, width: f64) -> Drawing {
+pub fn draw(run: &Run, cursor: usize, node: NodeId, scan: &Outline, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let steps = Vec::from_iter(
         run.past_of(node, cursor).filter_map(|kind| if let Kind::Scan(step) = kind { Some(&**step) } else { None }),

@@ -2,23 +2,14 @@
 
 use cutoff_core::Status;
 use cutoff_core::decisions::DecisionId;
-use cutoff_core::run::{Kind, NodeId, Stage, Summary};
+use cutoff_core::run::{Kind, Stage, Summary};
 use cutoff_core::text::joined;
 
-use super::{group, limit, scan, top};
+use super::{group, limit, operators, scan, top};
 use crate::format::{counted, grouped, percent, share};
 use crate::pages::{self, distinct, join};
 use crate::state::Run;
 use crate::view::{Page, Sentence};
-
-/// The join that the query was cancelled for or, in a profile, the one that multiplied its rows.
-pub fn blamed_join(run: &Run) -> Option<NodeId> {
-    if run.scenario.profile.is_some() {
-        return Some(run.outline.decisions.join.as_ref()?.joins[join::profile::multiplying(run)?].node);
-    }
-    let cancellation = run.summary()?.decisions.join.as_ref()?.cancellation.as_ref()?;
-    Some(run.outline.decisions.join.as_ref()?.joins[cancellation.join].node)
-}
 
 pub fn tell(run: &Run, cursor: usize) -> Sentence {
     let Some(event) = run.events.get(cursor) else { return Sentence::default() };
@@ -28,6 +19,7 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
     };
     match (&event.kind, run.summary()) {
         (kind, _) if let Some(decision) = kind.decision() => told_by(pages::named(decision.into())),
+        (Kind::Row(step), _) => operators::tell(run, event.node, step),
         (Kind::Scan(step), _) => scan::tell(run, cursor, step),
         (Kind::Group(step), _) => group::tell(step),
         (Kind::Sort(step), _) => top::tell(&run.outline.nodes[event.node].stage, step),

@@ -2,13 +2,12 @@
 
 use cutoff_core::operators::sort::Step;
 use cutoff_core::run::{Kind, NodeId, Stage};
-use yew::prelude::*;
 
 use super::plain;
 use crate::format::{counted, grouped, share};
 use crate::state::Run;
-use crate::view::{Sentence, View};
-use crate::widgets::{Area, Drawing, Path, area, clipped, figure, stage_card, staircase, text_width};
+use crate::view::Sentence;
+use crate::widgets::{Area, Drawing, Path, area, clipped, staircase, text_width};
 
 const LINE: f64 = 18.0;
 const HEIGHT: f64 = 196.0;
@@ -61,21 +60,13 @@ pub fn tell(stage: &Stage, step: &Step) -> Sentence {
     Sentence::new(lead.clone(), rest, rule).or_discreetly(lead)
 }
 
-pub fn stage(view: &View, node: NodeId) -> Html {
-    let (run, cursor) = (view.run.clone(), view.cursor());
-    let heading = plain::heading(&run, node);
-    let horizon = view.horizon();
-    let picture = figure("The top rows and their threshold", move |width| draw(&run, cursor, horizon, node, width));
-    stage_card(vec![heading, picture], &[("Threshold", "the last of the top rows so far, which a new row must beat.")])
-}
-
 fn steps(run: &Run, node: NodeId, cursor: usize) -> Vec<&Step> {
     run.past_of(node, cursor)
         .filter_map(|kind| if let Kind::Sort(step) = kind { Some(&**step) } else { None })
         .collect()
 }
 
-fn draw(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Drawing {
+pub fn draw(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     let past = steps(run, node, cursor);
     let [seen, admitted] = past.last().map_or([0; 2], |step| [step.seen, step.admitted]);

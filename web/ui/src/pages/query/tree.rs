@@ -7,9 +7,8 @@ use cutoff_core::run::{Kind, NodeId, Stage};
 use cutoff_lab::PageName;
 use yew::prelude::*;
 
-use super::{Selected, has_statistics, sentence};
 use crate::format::{compact, counted, grouped, share};
-use crate::state::{Action, Run};
+use crate::state::{Action, Run, Selected};
 use crate::view::{Cx, View};
 use crate::widgets::{Area, Drawing, Path, area, clipped, figure, text_width, toggle};
 
@@ -47,7 +46,7 @@ fn places(run: &Run, node: NodeId) -> Vec<Place> {
 
 pub fn view(view: &View, selected: Selected) -> Html {
     let (cx, run, cursor) = (view.cx.clone(), view.run.clone(), view.cursor());
-    let statistics = has_statistics(&run).then(|| {
+    let statistics = run.has_statistics().then(|| {
         let is_planned = run
             .past_of(0, cursor)
             .any(|kind| matches!(kind, Kind::Statistics(cutoff_core::decisions::statistics::Step::Planned)));
@@ -61,24 +60,25 @@ pub fn view(view: &View, selected: Selected) -> Html {
     html! {
         <section class="card plan" aria-label="The plan">
             <div class="heading"><h2>{if statistics.is_some() { "Plan" } else { "Plan. A line's width is its rows" }}</h2>{statistics}</div>
-            {figure("The plan's operators", move |width| draw(&cx, &run, cursor, selected, width))}
+            {figure("The plan's operators", move |width| draw(Some(&cx), &run, cursor, selected, width))}
         </section>
     }
 }
 
-fn draw(cx: &Cx, run: &Run, cursor: usize, selected: Selected, width: f64) -> Drawing {
+/// With no `cx`, its nodes are not buttons.
+pub fn draw(cx: Option<&Cx>, run: &Run, cursor: usize, selected: Selected, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
     // The workbench has the result beside the editor, so there it needs no node, and a profile has none.
     // The stored queries of WITH hang from that node, so they bring it back.
     let has_stores = run.outline.nodes.first().is_some_and(|result| result.inputs.len() > 1);
-    let root = usize::from(cx.state.is_workbench() && !has_stores || run.scenario.profile.is_some());
+    let root = usize::from(cx.is_none_or(|cx| cx.state.is_workbench()) && !has_stores || run.scenario.profile.is_some());
     if root >= run.outline.nodes.len() {
         return drawing;
     }
     let places = places(run, root);
     let columns = places.iter().map(|place| place.column + 1).max().unwrap_or(1) as f64;
     let rows = places.iter().map(|place| place.row + 1).max().unwrap_or(1) as f64;
-    let pitch = ((width + GAP - 2.0) / columns).clamp(NARROWEST, WIDEST);
+    let pitch = ((width + GAP - 2.0) / columns).clamp(if cx.is_some() { NARROWEST } else { 0.0 }, WIDEST);
     let step = ((HEIGHT - NODE_HEIGHT) / (rows - 1.0).max(1.0)).clamp(NODE_HEIGHT + 12.0, NODE_HEIGHT + 36.0);
     let left = ((width - columns * pitch + GAP) / 2.0).max(1.0);
     let mut boxes = vec![Area::default(); run.outline.nodes.len()];
@@ -112,9 +112,11 @@ fn draw(cx: &Cx, run: &Run, cursor: usize, selected: Selected, width: f64) -> Dr
                 width: (BOLD * text_width(&run.outline.nodes[id].title) + 18.0).min(room).max(own.width),
                 ..own
             };
-            drawing.button(&label, is_selected, cx.on(Action::Node(id)), &|drawing| {
-                node(drawing, run, cursor, id, at, is_selected)
-            });
+            let shapes = |drawing: &mut Drawing| node(drawing, run, cursor, id, at, is_selected);
+            match cx {
+                Some(cx) => drawing.button(&label, is_selected, cx.on(Action::Node(id)), &shapes),
+                None => drop(drawing.group("", &shapes)),
+            }
         }
     });
     drawing
@@ -146,7 +148,7 @@ fn edge(drawing: &mut Drawing, from: Area, to: Area, thickness: f64) {
 
 fn node(drawing: &mut Drawing, run: &Run, cursor: usize, id: NodeId, at: Area, is_selected: bool) {
     let node = &run.outline.nodes[id];
-    let is_blamed = run.summary_at(cursor).is_some() && sentence::blamed_join(run) == Some(id);
+    let is_blamed = run.summary_at(cursor).is_some() && run.blamed_join() == Some(id);
     let class = match (is_blamed, is_selected) {
         (true, _) => "outlined bad",
         (false, true) => "outlined accent",

@@ -4,6 +4,8 @@
 //! group's accumulators. So memory follows the number of groups, and not the number of rows. The table is kept at most
 //! half full, and grows when the groups pass that. With no keys there is one group, even if there are no rows.
 
+mod follow;
+
 use crate::aggregate::{Aggregate, States};
 use crate::batch::{Batch, Slot, Vector};
 use crate::exec::{
@@ -62,6 +64,8 @@ pub(crate) struct Group {
     states: Vec<Box<dyn States>>,
     rows: u64,
     listed_rows: [u64; LISTED],
+    /// Only if single rows are followed.
+    second: Option<follow::SecondStates>,
     output: HeldRows,
 }
 
@@ -80,6 +84,7 @@ impl Group {
             states,
             rows: 0,
             listed_rows: [0; LISTED],
+            second: None,
             output: HeldRows::default(),
             node,
             keys,
@@ -136,6 +141,9 @@ impl Group {
     }
 
     fn finish(&mut self, cx: &mut Context) {
+        if cx.followed().is_some() {
+            self.follow_end(cx);
+        }
         cx.trace.record_detail(self.node, Weight::Verdict, || self.step(0, None, true));
         let keys = core::mem::replace(&mut self.keys, RowSet::new(1));
         let groups = keys.len() as u64;
@@ -159,6 +167,9 @@ impl Operator for Group {
         let groups_before = self.keys.len();
         let buckets_before = self.keys.buckets();
         self.add_batch();
+        if cx.followed().is_some() {
+            self.follow_batch(cx);
+        }
         cx.work += (self.groups.len() * (1 + self.states.len())) as u64;
         if cx.trace.has_details() && !self.spec.keys.slots.is_empty() {
             self.count_listed_rows()?;
