@@ -44,6 +44,14 @@ function agrees({ compare, limit }, got, expected) {
   );
 }
 
+/** DuckDB's optimizer has faults of its own: under some right joins it returns more rows than the LIMIT. */
+async function rowsWithoutOptimizer(duck, sql) {
+  await duck.run("PRAGMA disable_optimizer");
+  const answer = await duck.runAndReadAll(sql);
+  await duck.run("PRAGMA enable_optimizer");
+  return answer.getRowsJson();
+}
+
 function* nodesOf(plan) {
   yield plan.kind;
   for (const child of plan.children) yield* nodesOf(child);
@@ -72,7 +80,7 @@ test("random queries of the whole language give DuckDB's rows", async () => {
   let tables;
   let generator;
   const differences = [];
-  const counts = { refusedByDuckDB: 0, pastALimit: 0, withRows: 0, earlyExits: 0, skippingScans: 0 };
+  const counts = { refusedByDuckDB: 0, misoptimised: 0, pastALimit: 0, withRows: 0, earlyExits: 0, skippingScans: 0 };
   const kinds = new Set();
   for (let number = 0; number < QUERIES; number++) {
     if (number % QUERIES_PER_TABLES === 0) {
@@ -82,9 +90,8 @@ test("random queries of the whole language give DuckDB's rows", async () => {
     }
     const statement = generator.statement();
     const scenario = { version: 1, tables, sql: spellingFor("cutoff", statement.sql), ...generator.settings() };
-    const answer = await duck
-      .runAndReadAll(spellingFor("duck", statement.whole ?? statement.sql))
-      .catch(() => undefined);
+    const asked = spellingFor("duck", statement.whole ?? statement.sql);
+    const answer = await duck.runAndReadAll(asked).catch(() => undefined);
     if (!answer) {
       counts.refusedByDuckDB++;
       // An internal error leaves its database unusable.
@@ -99,7 +106,12 @@ test("random queries of the whole language give DuckDB's rows", async () => {
     }
     const got = report.error ?? spelt(report.rows, statement.kinds);
     if (report.error || !agrees(statement, got, expected)) {
+      if (!report.error && agrees(statement, got, spelt(await rowsWithoutOptimizer(duck, asked), statement.kinds))) {
+        counts.misoptimised++;
+        continue;
+      }
       differences.push(JSON.stringify({ number, got, expected, scenario }));
+      if (process.env.CUTOFF_QUERIES) console.log(differences.at(-1));
       continue;
     }
     counts.withRows += Number(expected.length > 1);
@@ -113,11 +125,9 @@ test("random queries of the whole language give DuckDB's rows", async () => {
   }
   await test.info().attach("differences", { body: differences.join("\n") });
   if (process.env.CUTOFF_QUERIES)
-    console.log(
-      [...differences, JSON.stringify({ queries: QUERIES, differences: differences.length, ...counts })].join("\n"),
-    );
+    console.log(JSON.stringify({ queries: QUERIES, differences: differences.length, ...counts }));
   expect(differences.slice(0, 3)).toEqual([]);
-  expect(counts.refusedByDuckDB + counts.pastALimit).toBeLessThan(QUERIES / 100);
+  expect(counts.refusedByDuckDB + counts.misoptimised + counts.pastALimit).toBeLessThan(QUERIES / 100);
   expect(counts.withRows, "too few queries returned rows to prove much").toBeGreaterThan(QUERIES / 4);
   expect(Math.min(counts.earlyExits, counts.skippingScans)).toBeGreaterThan(QUERIES / 500);
   const operators =

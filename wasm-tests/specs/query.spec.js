@@ -27,7 +27,7 @@ test("a column that comes from a sketch is labelled as an estimate", async ({ la
 test("EXPLAIN opens the plan, with the stored queries of WITH and with VALUES", async ({ page, lab }) => {
   await lab.press("Query");
   const sql = `WITH busy AS (SELECT origin, COUNT(*) AS n FROM flights GROUP BY origin)
-    SELECT * FROM busy JOIN (VALUES ('JFK')) AS v (origin) USING (origin) WHERE n < (SELECT MAX(n) FROM busy)`;
+    SELECT * FROM busy JOIN (VALUES ('JFK'), ('LGA')) AS v (origin) USING (origin) WHERE n < (SELECT MAX(n) FROM busy)`;
   const planWidth = async () => (await lab.card("The plan").boundingBox()).width;
   await lab.type("SQL", sql);
   const beside = await planWidth();

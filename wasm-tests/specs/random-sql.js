@@ -288,7 +288,8 @@ export class Generator {
       isColumn && (() => call("ANY_VALUE", `${value} ORDER BY ${value} ${direction}`)),
       isColumn && !over && (() => `MODE() WITHIN GROUP (ORDER BY ${value} ${direction})`),
       isColumn && !over && (() => `PERCENTILE_DISC(${share}) WITHIN GROUP (ORDER BY ${value} ${direction})`),
-      ["text", "decimal"].includes(kind) && (() => call("MEDIAN", value)),
+      // Beyond 18 digits, DuckDB rounds a negative median the other way.
+      ["text", "decimal"].includes(kind) && (() => call("MEDIAN", `CAST(${value} AS ${TYPE_NAMES[kind]})`)),
       kind === "text" &&
         isColumn &&
         (() => call("STRING_AGG", `${distinct}${value}, '+' ORDER BY ${value} ${direction}`)),
@@ -464,7 +465,8 @@ export class Generator {
     const listed = keys.map(({ sql }) => sql);
     const sets = [`ROLLUP (${listed})`, `CUBE (${listed})`, `GROUPING SETS ((${listed}), (${listed[0]}), ())`];
     const hasSets = keys.length > 0 && this.chance(30);
-    if (hasSets) aggregates.push({ sql: `GROUPING(${listed})`, kind: "int" });
+    // In a correlated subquery over no rows, DuckDB's GROUPING is wrongly null.
+    if (hasSets) aggregates.push({ sql: scope.outer.length > 0 ? "COUNT(*)" : `GROUPING(${listed})`, kind: "int" });
     const grouped = { ...scope, own: [...keys, ...keys, ...aggregates], depth: 0 };
     const groupBy = keys.length > 0 ? ` GROUP BY ${hasSets ? this.pick(sets) : listed}` : "";
     const having =

@@ -52,6 +52,10 @@ impl Vector {
         self.words.len()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
     pub fn has_nulls(&self) -> bool {
         lanes::any_true(&self.nulls)
     }
