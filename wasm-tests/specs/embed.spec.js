@@ -32,7 +32,8 @@ test("ten embeds share one download, start near the viewport, and leave the host
       await expect(embed.getByRole("button", { name: "Replay" })).toBeVisible();
     }
     const large = requests.filter((url) => /\.(wasm|table)$/.test(url));
-    expect(large).toHaveLength(2);
+    // The engine, the parser for the scenario's SQL, and the sample.
+    expect(large).toHaveLength(3);
     await expect.poll(() => page.workers().length).toBe(1);
     await expect(page.locator(".own").first()).toHaveCSS("color", "rgb(200, 0, 0)");
     await expect(page.locator(".sentence").first()).not.toHaveCSS("color", "rgb(200, 0, 0)");

@@ -30,13 +30,20 @@ const grouped = (number) => number.toLocaleString("en");
 const textsOf = async (element) =>
   `|${(await element.locator("text, p, td, .legend span").allTextContents()).join("|")}|`.replace(/\s+/g, " ");
 
+/** A skipped segment is consumed too, but the stage counts it apart from those that were merged. */
+function segmentsPhrase(consumed) {
+  const withSkipped = (_, skipped) => `${consumed - skipped} merged\\|[^|]*\\|[^|]*\\|${skipped} skipped`;
+  const splits = Array.from({ length: consumed + 1 }, withSkipped);
+  return new RegExp(`\\|(${consumed} merged|${splits.join("|")})\\|`);
+}
+
 /** For each mechanism: its node in the plan, and the phrases that its stage must have. */
 const STAGES = {
   distinct: [
     "Distinct",
     ({ distinct, rowCount }) => [
       new RegExp(`\\|${grouped(distinct.numDocsScanned)} (of ${grouped(distinct.totalDocs)} )?docs? scanned\\|`),
-      `|${grouped(distinct.segmentsConsumed)} merged|`,
+      segmentsPhrase(distinct.segmentsConsumed),
       new RegExp(`\\|Result[^|]*\\|${grouped(rowCount)} rows?[,:]`),
     ],
   ],

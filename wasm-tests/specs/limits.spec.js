@@ -108,7 +108,7 @@ test("SQL that is deep or multiplies itself runs or is refused at a limit, and n
     [40, 500, (size) => nested("SELECT (", ") FROM t", size, "SELECT MAX(k) FROM t")],
     [55, 500, (size) => nested("SELECT k FROM (", ") GROUP BY k LIMIT 1", size, "SELECT k FROM t")],
     [60, 1_000, (size) => chained(size, (last) => `SELECT DISTINCT k * 1 AS k FROM ${last} ORDER BY 1 LIMIT 1`)],
-    [7, 40, (size) => chained(size, (last) => `SELECT a.k FROM ${last} a, ${last} b`)],
+    [40, 1_000, (size) => chained(size, (last) => `SELECT a.k FROM ${last} a, ${last} b`)],
     [12, 40, (size) => `SELECT k AS a0${each(size, (own, last) => `, a${last} * a${last} AS a${own}`)} FROM t`],
     [240, 600, (size) => `SELECT 1${", (SELECT k FROM t)".repeat(size)} FROM t`],
     [400, 1_500, (size) => `SELECT 1${" UNION SELECT 1".repeat(size)}`],

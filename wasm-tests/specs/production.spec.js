@@ -168,7 +168,7 @@ test("a described table takes its size from metadata, and is advised on", async 
   await expect(lab.field("Rows")).toHaveValue("12,000,000");
   await expect(lab.field("Segments")).toHaveValue("4");
   await lab.type("Values in a segment", "4000000");
-  await expect(page.getByRole("alert")).toContainText("cannot have more values than its rows, 3,000,000");
+  await expect(lab.card("Settings").getByRole("alert")).toContainText("cannot have more values than its rows, 3,000,000");
 });
 
 test("the manual's steps for a Pinot table end in advice for the cautious end", async ({ page, lab }) => {

@@ -86,6 +86,7 @@ test("two files of one name are both kept", async ({ page, lab, visit }) => {
   await lab.drop({ "d.csv": "v\n1\n2\n" });
   await lab.drop({ "d.csv": "v\n3\n" });
   await lab.press("Combine 2 as segments", lab.card("Table d_2"));
+  await expect(page.getByRole("button", { name: "Query this table" })).toHaveCount(1);
   await lab.press("Query this table");
   const link = await lab.share();
   await page.getByLabel("Include my rows").check();

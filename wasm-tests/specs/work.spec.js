@@ -1,13 +1,13 @@
 // What a person typed, marked, pinned or loaded survives a change of page, a refusal and a reload.
 import { expect, fileOf, inLink, test } from "./lab.js";
 
-const TABS = ["Distinct", "Join guard", "Windows", "Statistics", "Query"];
+const TABS = ["Distinct", "Join guard", "Windows", "Statistics", "Trimming", "Query"];
 const ORDERS = "shop\nnorth\nsouth\nnorth\n";
 
-/** Everything that the open page's fields hold. */
+/** Everything that the open page's fields hold. A reply that cannot be read may have a password, and is never saved. */
 const fieldsOf = (page) =>
   page
-    .locator("main :is(input[type=text], textarea, select, .cm-content)")
+    .locator("main :is(input[type=text], textarea, select, .cm-content):not(.replies *)")
     .evaluateAll((fields) => fields.map((field) => field.value ?? field.textContent));
 
 for (const tab of TABS) {

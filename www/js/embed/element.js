@@ -143,7 +143,7 @@ class CutoffLab extends HTMLElement {
   async #start(starting) {
     checkBrowser();
     // Whoever is shown a rule's editor is about to type in it.
-    if (/\brule\b/i.test(this.getAttribute("parts") ?? "")) assets.module("sql").catch(() => {});
+    if (/\brule\b/i.test(this.getAttribute("parts") ?? "")) assets.module("parser").catch(() => {});
     const { Lab } = await import("../lab.js");
     const replaceStill = () => starting === this.#starting && this.#still.classList.add("replaced");
     const lab = await Lab.start(assets, this.#shadow, {

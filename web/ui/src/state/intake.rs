@@ -161,7 +161,7 @@ impl State {
         scenario.version = VERSION;
         scenario.catalog.insert("table".into(), Entry { config, segments, ..Entry::default() });
         self.turn_to(PageName::Statistics);
-        self.lab_mut().keep(&reply.name(), text);
+        self.lab_mut().keep(reply.label(), text);
         self.stage_data(scenario, Landing::Verdict);
         self.notice = Some(format!(
             "Without its config, the table is taken to be {side} only, with no upserts. Add the config under \"Paste your own table\"."

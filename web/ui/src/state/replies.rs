@@ -30,10 +30,7 @@ impl ReplyBox {
         Self::Lineage(Side::Realtime),
     ];
 
-    /// The name that its text is kept under.
-    pub fn name(self) -> String {
-        format!("reply {self:?}")
-    }
+    /// Saved work has the box's text under this name, so it must not change.
     pub fn label(self) -> &'static str {
         match self {
             Self::Config => "table config",
@@ -80,7 +77,7 @@ impl ReplyBox {
 impl Lab {
     /// What is in a box, unless it is blank.
     fn pasted(&self, reply: ReplyBox) -> Option<&str> {
-        Some(self.kept(&reply.name())?.trim_start_matches('\u{feff}')).filter(|text| !text.trim().is_empty())
+        Some(self.kept(reply.label())?.trim_start_matches('\u{feff}')).filter(|text| !text.trim().is_empty())
     }
 
     /// A scenario of the table that the boxes describe.
@@ -99,9 +96,9 @@ impl Lab {
     pub(super) fn kept_without_secrets(&self) -> BTreeMap<String, Rc<str>> {
         let mut kept = self.kept.clone();
         for reply in ReplyBox::ALL {
-            kept.remove(&reply.name());
+            kept.remove(reply.label());
             let essentials = self.pasted(reply).and_then(|text| reply.essentials(text));
-            kept.extend(essentials.map(|text| (reply.name(), text.into())));
+            kept.extend(essentials.map(|text| (reply.label().into(), text.into())));
         }
         kept
     }
@@ -120,7 +117,7 @@ mod tests {
         for reply in ReplyBox::ALL {
             for text in [CONFIG, &CONFIG[..CONFIG.len() - 1], REALTIME, "curl -u admin:hunter2"] {
                 let mut state = opened("Statistics", "Offline");
-                state.lab_mut().keep(&reply.name(), text);
+                state.lab_mut().keep(reply.label(), text);
                 assert!(!state.work().contains("hunter2"), "{text} as {}", reply.label());
             }
         }
@@ -147,7 +144,7 @@ mod tests {
             (ReplyBox::Lineage(Side::Realtime), r#"{"tableNameWithType": "t_OFFLINE", "lineageEntries": {}}"#),
         ] {
             let mut state = opened("Statistics", "Offline");
-            state.lab_mut().keep(&reply.name(), text);
+            state.lab_mut().keep(reply.label(), text);
             assert!(state.lab().pasted_table().unwrap_err().message.contains("OFFLINE"), "{reply:?}");
         }
     }

@@ -5,7 +5,7 @@ use cutoff_core::decisions::distinct::{Gate, Mode};
 use yew::prelude::*;
 
 use super::{RULING, chart};
-use crate::state::DESIGNS;
+use crate::tools::COMPARE_DESIGNS;
 use crate::tools::designs::use_comparison;
 use crate::view::View;
 use crate::widgets::{card, note};
@@ -26,7 +26,7 @@ pub fn Panels(view: &View) -> Html {
         <>
             {chart::view(view, stop)}
             {card("", "Work against memory", vec![comparison.plot()])}
-            {card("wide", DESIGNS, vec![note(all_block), comparison.table()])}
+            {card("wide", COMPARE_DESIGNS.title, vec![note(all_block), comparison.table()])}
         </>
     }
 }

@@ -74,8 +74,8 @@ struct Props {
 #[component]
 fn Reply(Props { cx, source }: &Props) -> Html {
     let (label, (path, hint)) = (source.label(), path_and_hint(*source));
-    let (node, keep) = (use_node_ref(), cx.keeper::<String>(&source.name()));
-    let (element, kept) = (node.clone(), cx.lab().kept.get(&source.name()).cloned());
+    let (node, keep) = (use_node_ref(), cx.keeper::<String>(source.label()));
+    let (element, kept) = (node.clone(), cx.lab().kept.get(source.label()).cloned());
     use_effect_with((), move |()| {
         if let Some((area, text)) = element.cast::<HtmlTextAreaElement>().zip(kept) {
             area.set_value(&text);

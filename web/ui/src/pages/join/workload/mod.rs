@@ -94,7 +94,7 @@ fn row(cx: &Cx, place: usize, tested: &Tested) -> Row {
     let ratio = unguarded
         .map(|query| query.least_ratio.map_or("any".into(), |least| format!("{at_least}{}", format::ratio(least))));
     let outcome = match (&tested.refusal, tested.is_right()) {
-        (Some(error), _) => refusal(Some(&cx.state.with_tables_at_hand(scenario, error.clone()))),
+        (Some(error), _) => refusal(Some(&cx.state.with_tables_at_hand(&cx.lab().staging(marked), error.clone()))),
         (None, Some(is_right)) => verdict(is_right, tested.outcome()),
         (None, None) => html! { <span class={classes!("verdict", Tone::Warn.class())}>{tested.outcome()}</span> },
     };

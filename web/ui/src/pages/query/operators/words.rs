@@ -141,5 +141,6 @@ pub fn tell(run: &Run, node: NodeId, step: &Step) -> Sentence {
     };
     let rest = format!("It is one of the first rows of “{}”.", own.title);
     let rest = if step.row.is_some() { rest } else { format!("This is “{}”.", own.title) };
-    Sentence::new(lead, rest, joined(&own.details, ", ")).or_discreetly(format!("A single row goes through a {} operator.", own.kind))
+    let rule = if own.details.is_empty() { own.title.clone() } else { joined(&own.details, ", ") };
+    Sentence::new(lead, rest, rule).or_discreetly(format!("A single row goes through a {} operator.", own.kind))
 }
