@@ -44,8 +44,11 @@ fn assert_followed_rows_are_real(scenario: &Value, report: &Report) {
     let events = run.trace_update().events;
     let returned = &run.summary().returned;
     for (id, node) in run.outline().nodes.iter().enumerate().filter(|_| !run.summary().has_stopped_early) {
-        let is_small = node.inputs.iter().map(|&input| returned[input]).sum::<u64>().max(returned[id]) <= FOLLOWED as u64;
-        if is_small && ["filter", "project", "join", "union", "group", "partition", "limit"].contains(&node.kind.as_str()) {
+        let is_small =
+            node.inputs.iter().map(|&input| returned[input]).sum::<u64>().max(returned[id]) <= FOLLOWED as u64;
+        if is_small
+            && ["filter", "project", "join", "union", "group", "partition", "limit"].contains(&node.kind.as_str())
+        {
             let own = events.iter().filter(|event| event.node == id);
             let made = own.map(|event| if let Kind::Row(step) = &event.kind { step.made.len() as u64 } else { 0 });
             assert_eq!(made.sum::<u64>(), returned[id], "{} in {}", node.title, scenario["sql"]);

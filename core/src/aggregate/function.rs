@@ -159,6 +159,8 @@ impl Order {
 #[derive(Clone)]
 pub struct Aggregate {
     function: Rc<dyn AnyFunction>,
+    /// The first of its names in the table.
+    pub name: &'static str,
     /// What it reads of each row. `COUNT(*)` reads nothing.
     pub inputs: Vec<Expr>,
     pub result: Field,
@@ -170,7 +172,14 @@ pub struct Aggregate {
 
 impl Aggregate {
     pub fn new(call: &Signature, function: impl Function, inputs: Vec<Expr>, result: Field) -> Self {
-        Self { function: Rc::new(function), inputs, result: result.named(&call.title), is_distinct: call.is_distinct, exact: None }
+        Self {
+            function: Rc::new(function),
+            name: "",
+            inputs,
+            result: result.named(&call.title),
+            is_distinct: call.is_distinct,
+            exact: None,
+        }
     }
 
     /// Marks it as a sketch of another.
@@ -237,7 +246,6 @@ impl<F: Function> AnyFunction for F {
     fn sees_nulls(&self) -> bool {
         F::SEES_NULLS
     }
-
 
     fn notes(&self) -> Vec<String> {
         Function::notes(self)

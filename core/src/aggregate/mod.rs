@@ -100,6 +100,8 @@ impl Aggregate {
     pub fn of(name: &str, call: &Signature) -> Result<Self> {
         let takes = |entry: &&Entry| (entry.arguments.0..=entry.arguments.1).contains(&call.arguments.len());
         let entry = entry_of(name).filter(takes).ok_or_else(|| crate::expr::wrong_count(name, call.arguments.len()))?;
-        (entry.new)(call)
+        let mut aggregate = (entry.new)(call)?;
+        aggregate.name = entry.names.split(' ').next().unwrap_or_default();
+        Ok(aggregate)
     }
 }

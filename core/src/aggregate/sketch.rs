@@ -8,8 +8,8 @@ use datasketches::theta::{ThetaSketch, ThetaSketchBuilder};
 use super::{Aggregate, Function, Row, Signature, Slide};
 use crate::expr::Expr;
 use crate::prelude::*;
-use crate::text::{counted, grouped};
 use crate::table::{Field, Type, float_cell, word_float};
+use crate::text::{counted, grouped};
 
 /// DuckDB's own sketch is coarser. This one's standard error is 1.6%.
 const HLL_BITS: u8 = 12;

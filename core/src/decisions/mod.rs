@@ -7,6 +7,7 @@ mod about;
 mod list;
 
 pub mod distinct;
+pub mod groups;
 pub mod join;
 pub mod statistics;
 pub mod windows;
@@ -54,6 +55,8 @@ list::decisions! {
         Windows(Box<windows::Step>): windows::Timers,
         /// Which row counts may a planner trust?
         Statistics(statistics::Step): statistics::RowCounts,
+        /// Which groups may a server throw away?
+        Groups(Box<groups::Step>): groups::Trimming,
     }
     operators_with_events {
         /// A scan has read or skipped a segment.

@@ -102,8 +102,8 @@ impl fmt::Display for Number {
             Self::Millionths(millionths) => write!(f, "{}", millionths as f64 / Domain::ONE as f64),
             // Rounding down keeps a comparison with a whole number as the rule saw it.
             Self::Real(number) => {
-                let tenths = (number * 10.0) as u64;
-                write!(f, "{}.{}", grouped(tenths / 10), tenths % 10)
+                let tenths = (libm::fabs(number) * 10.0) as u64;
+                write!(f, "{}{}.{}", if number < 0.0 { "-" } else { "" }, grouped(tenths / 10), tenths % 10)
             }
             Self::Unknown => f.write_str("null"),
         }

@@ -175,7 +175,8 @@ impl Sort {
         let Spec { layout, order, .. } = &self.spec;
         let mut packed = Vec::new();
         let rows = layout.pack(&self.batch, &mut packed);
-        let beats = |row: usize, threshold: &[i64]| layout.compare(order, &rows[row * layout.width..], threshold).is_lt();
+        let beats =
+            |row: usize, threshold: &[i64]| layout.compare(order, &rows[row * layout.width..], threshold).is_lt();
         let gets_in = |row: usize| self.threshold.as_ref().is_none_or(|threshold| beats(row, threshold));
         cx.follow_into(&first_rows(layout, rows, cx), &self.key_slots(), gets_in);
     }

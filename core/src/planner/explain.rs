@@ -19,8 +19,14 @@ pub struct PassOutline {
 }
 
 fn tested(word: &str, conditions: &[Condition]) -> String {
-    let text = |condition: &Condition| if condition.text.is_empty() { "a derived condition".into() } else { excerpt(&condition.text) };
-    if conditions.is_empty() { String::new() } else { format!(" {word} {}", joined(conditions.iter().map(text), " AND ")) }
+    let text = |condition: &Condition| {
+        if condition.text.is_empty() { "a derived condition".into() } else { excerpt(&condition.text) }
+    };
+    if conditions.is_empty() {
+        String::new()
+    } else {
+        format!(" {word} {}", joined(conditions.iter().map(text), " AND "))
+    }
 }
 
 fn title(planner: &Planner, step: &Step) -> String {

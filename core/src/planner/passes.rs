@@ -44,10 +44,19 @@ impl Planner<'_> {
     /// Runs every pass. If there is a `story`, it gains the plan as it was given, and as each pass leaves it.
     pub(super) fn optimise(&mut self, mut relation: Relation, mut story: Option<&mut Vec<PassOutline>>) -> Relation {
         let mut tell = |planner: &Planner, [name, purpose, option]: [&str; 3], relation: &Relation| {
-            let told = || PassOutline { name: name.into(), purpose: purpose.into(), option: option.into(), lines: lines(planner, relation) };
+            let told = || PassOutline {
+                name: name.into(),
+                purpose: purpose.into(),
+                option: option.into(),
+                lines: lines(planner, relation),
+            };
             story.iter_mut().for_each(|story| story.push(told()));
         };
-        tell(self, ["As written", "The clauses are stacked as SQL defines them, and each subquery has become a join.", ""], &relation);
+        tell(
+            self,
+            ["As written", "The clauses are stacked as SQL defines them, and each subquery has become a join.", ""],
+            &relation,
+        );
         for Pass { name, purpose, option, run, instead } in PASSES {
             relation = if self.passes_off.contains(option) { instead(self, relation) } else { run(self, relation) };
             tell(self, [name, purpose, option], &relation);

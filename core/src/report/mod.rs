@@ -11,6 +11,7 @@ pub use production::{DescribedStreamReport, Finding, Findings, ProfileReport, Wo
 pub use sections::{PlanReport, ScanReport};
 
 use crate::decisions::distinct::{self, DistinctReport, NewEstimator};
+use crate::decisions::groups::GroupReport;
 use crate::decisions::join::JoinReport;
 use crate::decisions::statistics::StatisticsReport;
 use crate::decisions::windows::OverReport;
@@ -58,6 +59,9 @@ pub struct Report {
     /// The outermost window that streams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub over: Option<OverReport>,
+    /// A GROUP BY that is trimmed or flushed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<GroupReport>,
     /// For each table, in the catalog or not.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statistics: BTreeMap<String, StatisticsReport>,
@@ -124,6 +128,7 @@ impl Report {
             distinct: None,
             join: None,
             over: None,
+            group: None,
             statistics: BTreeMap::new(),
             risk: None,
             designs: Vec::new(),
@@ -155,8 +160,13 @@ impl Report {
         self.notes.clone_from(&run.outline().notes);
         self.scans = summary.scans.iter().map(Into::into).collect();
         self.plan = PlanReport::of(run, 0);
-        Reports { distinct: self.distinct, join: self.join, windows: self.over, statistics: self.statistics } =
-            decisions::report(run);
+        Reports {
+            distinct: self.distinct,
+            join: self.join,
+            windows: self.over,
+            statistics: self.statistics,
+            groups: self.group,
+        } = decisions::report(run);
         let guard = summary.decisions.join.as_ref().zip(run.outline().decisions.join.as_ref());
         if let Some((join, outline)) = guard.filter(|(_, outline)| !outline.is_profile) {
             self.message = join.cancellation.as_ref().map(|cancellation| outline.message(cancellation, &join.counts));
@@ -207,6 +217,9 @@ pub struct DesignReport {
     /// The outermost window that streams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub over: Option<OverReport>,
+    /// A GROUP BY that is trimmed or flushed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<GroupReport>,
     /// What the planner was told of each table.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statistics: BTreeMap<String, StatisticsReport>,
@@ -221,7 +234,7 @@ impl DesignReport {
         let run = own.again(design.on(own.scenario())?)?.complete()?;
         let Report { status, message, columns, row_count, modelled, profile, scans, plan, notes, .. } =
             Report::of_run(&run);
-        let Reports { distinct, join, windows: over, statistics } = decisions::report(&run);
+        let Reports { distinct, join, windows: over, statistics, groups: group } = decisions::report(&run);
         let name = design.name.clone();
         Ok(Self {
             name,
@@ -236,6 +249,7 @@ impl DesignReport {
             distinct,
             join,
             over,
+            group,
             statistics,
             notes,
         })

@@ -308,17 +308,20 @@ impl Run {
 
 fn plan(scenario: &Scenario, Inputs { tables, statistics }: &Inputs, run: &RunOptions) -> Result<Option<Plan>> {
     let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
+    let keeps_having = decisions::groups::keeps_having(scenario);
     let options = PlanOptions {
         servers: settings::SERVERS.number(scenario) as usize,
         has_watermarks: scenario.watermarks.is_some(),
         listed: run.rows.end,
-        passes_off: settings::PASSES.iter().filter(|pass| !pass.is_on(scenario)).map(|pass| pass.name).collect(),
+        passes_off: settings::PASSES
+            .iter()
+            .filter(|pass| keeps_having || !pass.is_on(scenario))
+            .map(|pass| pass.name)
+            .collect(),
         explains: run.viewing.whole_plan,
     };
     match (&scenario.query, &scenario.sql) {
-        (Some(query), _) => {
-            Plan::new(query, tables, statistics, options).map(Some)
-        }
+        (Some(query), _) => Plan::new(query, tables, statistics, options).map(Some),
         (None, Some(_)) => refuse("Without the feature sql, a scenario needs the typed query in place of its sql."),
         (None, None) if scenario.catalog.is_empty() && scenario.profile.is_none() => {
             refuse("The scenario has no sql and no query, so there is nothing to run.")

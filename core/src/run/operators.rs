@@ -3,6 +3,7 @@
 use crate::batch::{Batch, Vector};
 use crate::decisions::Shared;
 use crate::decisions::distinct::{self, Distinct};
+use crate::decisions::groups::Trimmed;
 use crate::decisions::windows::Window;
 use crate::exec::{Meter, Operator, Stream};
 use crate::operators::filter::Filter;
@@ -76,6 +77,9 @@ impl Operators {
                 )
             }
             Kind::Partition(spec) => each(node, [Partition::new(input(), spec.clone(), batch())]),
+            Kind::Group(_) if let Some(spec) = self.shared.groups.as_ref().filter(|spec| spec.node == id) => {
+                each(node, [Trimmed::new(input(), spec.clone(), batch())])
+            }
             Kind::Group(spec) => each(node, [Group::new(id, input(), spec.clone(), batch())]),
             Kind::Distinct(spec) => {
                 let distinct::Shared { settings, estimator, formulas } = &self.shared.distinct;

@@ -21,6 +21,8 @@ pub enum Status {
     Short,
     /// The query was cancelled and returns no rows.
     Aborted,
+    /// Groups were trimmed, and the rows could not be an exact answer.
+    Wrong,
 }
 
 /// What is known once the query is planned.

@@ -63,7 +63,8 @@ pub struct AnswerFile {
 
 impl Goal {
     pub(super) fn check(&self) -> Result<(), String> {
-        let is_known = |name: &str| name == SQL || settings::named(name).is_some() || questions().any(|rule| rule.name == name);
+        let is_known =
+            |name: &str| name == SQL || settings::named(name).is_some() || questions().any(|rule| rule.name == name);
         if let Some(unknown) = self.change.iter().find(|name| !is_known(name)) {
             return Err(format!("The goal lets {} change, but that is no setting and no rule.", excerpt(unknown)));
         }

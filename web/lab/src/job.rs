@@ -61,7 +61,12 @@ impl Task {
             Self::Calculate => 3,
             Self::Watch { .. } | Self::List(_) => 2,
             Self::CalculateAtFlushes | Self::Report | Self::Attempt | Self::Csv => 1,
-            Self::Measure | Self::Trials(_) | Self::Seeds(_) | Self::Challenge(..) | Self::Survive(..) | Self::SameRows(_) => 0,
+            Self::Measure
+            | Self::Trials(_)
+            | Self::Seeds(_)
+            | Self::Challenge(..)
+            | Self::Survive(..)
+            | Self::SameRows(_) => 0,
         }
     }
 }
@@ -153,7 +158,8 @@ impl Job {
         let risk =
             scenario.risk.ok_or_else(|| Error::new(ErrorKind::Syntax, "risk", "The scenario has no risk experiment."));
         let mut listing = |rows| Run::new(scenario, cache, RunOptions { rows, ..RunOptions::COUNTERS });
-        let slices_left = matches!(task, Task::Attempt | Task::Survive(..) | Task::SameRows(_)).then_some(ANSWER_SLICES);
+        let slices_left =
+            matches!(task, Task::Attempt | Task::Survive(..) | Task::SameRows(_)).then_some(ANSWER_SLICES);
         let work = match task {
             Task::Watch { rows, viewing } => {
                 let wanted = RunOptions { trace: true, rows: 0..rows, viewing, ..RunOptions::COUNTERS };

@@ -14,6 +14,7 @@ pub enum PageName {
     Join,
     Windows,
     Statistics,
+    Groups,
     Query,
 }
 
@@ -24,6 +25,7 @@ impl From<DecisionId> for PageName {
             DecisionId::Join => Self::Join,
             DecisionId::Windows => Self::Windows,
             DecisionId::Statistics => Self::Statistics,
+            DecisionId::Groups => Self::Groups,
         }
     }
 }

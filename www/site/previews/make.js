@@ -8,6 +8,7 @@ const FIGURES = {
   index: "hook",
   "essays/distinct": "tracker",
   "essays/join": "wrong",
+  "essays/groups": "sixth",
   "essays/query": "join",
   "essays/windows": "wait",
   "essays/statistics": "hybrid",

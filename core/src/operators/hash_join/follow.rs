@@ -39,7 +39,11 @@ fn build_column(spec: &Spec) -> Vec<Slot> {
 }
 
 fn add_row(entry: &mut Entry, label: String) {
-    if entry.parts.len() < LISTED { entry.parts.push(if label.is_empty() { "row".into() } else { label }) } else { entry.more += 1 }
+    if entry.parts.len() < LISTED {
+        entry.parts.push(if label.is_empty() { "row".into() } else { label })
+    } else {
+        entry.more += 1
+    }
 }
 
 pub(super) fn build_rows(spec: &Spec, batch: &Batch, cx: &mut Context) -> Result<()> {
@@ -125,7 +129,9 @@ pub(super) fn probe_rows(spec: &Spec, table: &HashTable, batch: &Batch, cx: &mut
         let (key, has_null) = key_of(spec, |key| &key.probe, &alone)?;
         let rest = cx.cells_text(batch, row, &second_column(spec, |key| &key.probe, &spec.from_probe));
         // A fault in one of its pairs is for the real probe to meet, which LIMIT may stop first.
-        let Ok(Some(Outcome { key_id, matches, made, is_unknown })) = probe_alone(spec, table, &alone, cx) else { continue };
+        let Ok(Some(Outcome { key_id, matches, made, is_unknown })) = probe_alone(spec, table, &alone, cx) else {
+            continue;
+        };
         let entry = key_id.map(|id| entry_of(spec, table, id, cx));
         let Some(followed) = cx.followed() else { break };
         // Of a table that is too large to draw, the entries that are looked up are shown.
@@ -139,7 +145,9 @@ pub(super) fn probe_rows(spec: &Spec, table: &HashTable, batch: &Batch, cx: &mut
             place..place + 1
         });
         let card = Card { number, key, rest };
-        let made_of = |own: String| if spec.kind.pairs() || spec.mark.is_some() { Card { rest: own, ..card.clone() } } else { card.clone() };
+        let made_of = |own: String| {
+            if spec.kind.pairs() || spec.mark.is_some() { Card { rest: own, ..card.clone() } } else { card.clone() }
+        };
         let made = made.into_iter().map(made_of).collect();
         cx.tell(Fate::Probed { matches, has_null, is_unknown }, Some(card), met, made);
     }
@@ -151,7 +159,11 @@ pub(super) fn unmatched_rows(spec: &Spec, out: &Batch, cx: &mut Context) {
     let has_keys = spec.keys.iter().flat_map(|key| key.build.slots()).all(|slot| spec.from_build.contains(&slot));
     let card = |row: usize| {
         let key = has_keys.then(|| key_of(spec, |key| &key.build, &row_alone(out, row)).ok()).flatten();
-        Card { number: 0, key: key.map_or("row".into(), |(key, _)| key), rest: cx.cells_text(out, row, &build_column(spec)) }
+        Card {
+            number: 0,
+            key: key.map_or("row".into(), |(key, _)| key),
+            rest: cx.cells_text(out, row, &build_column(spec)),
+        }
     };
     let made = (0..out.len.min(FOLLOWED)).map(card).collect();
     cx.tell(Fate::Unmatched, None, 0..0, made);

@@ -2,10 +2,10 @@
 
 use core::cell::{OnceCell, RefCell};
 
-use super::{Spec, follow};
 use super::build::{Builder, HashTable};
 use super::matches::Matches;
 use super::probe::Probe;
+use super::{Spec, follow};
 use crate::batch::Batch;
 use crate::decisions::join::{Cancellation, Cause, Coordinator, HotKey};
 use crate::exec::{Context, Flow, Gather, Meter, Monitor, NodeId, Operator, Segment, Stream, Tallies, Unread};
@@ -185,7 +185,8 @@ impl Operator for Join {
             return self.take_batch(table, cx);
         } else if !self.matches.next_unmatched(&shared.spec, table, out) {
             return Ok(Flow::End);
-        } else if out.len > 0 && !core::mem::replace(&mut self.has_returned_unmatched, true) && cx.followed().is_some() {
+        } else if out.len > 0 && !core::mem::replace(&mut self.has_returned_unmatched, true) && cx.followed().is_some()
+        {
             follow::unmatched_rows(&shared.spec, out, cx);
         }
         Ok(Flow::More)

@@ -12,9 +12,9 @@ use call::{Column, Position, Sorted};
 
 use super::followed::{Card, FOLLOWED, Fate, first_rows};
 use crate::batch::{BATCH_ROWS, Batch, Slot};
-use crate::text::{excerpt, joined};
 use crate::exec::{Context, Flow, Gather, HeldRows, Layout, Meter, Operator, Segment, SortKey, Stream, Unread};
 use crate::prelude::*;
+use crate::text::{excerpt, joined};
 
 pub struct Spec {
     /// What is held of each row.

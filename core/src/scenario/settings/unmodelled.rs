@@ -8,15 +8,15 @@ use crate::text::joined;
 /// Without this option, Pinot runs no streaming DISTINCT and no join.
 pub const MULTISTAGE: &str = "useMultistageEngine";
 
-const NAMES: &str = "accurateGroupByWithoutOrderBy allowReverseOrder AndScanReordering applicationName \
+const NAMES: &str = "allowReverseOrder AndScanReordering applicationName \
     chunkSizeExtractFinalResult clientQueryId cursorNumRows dropResults enableNullHandling errorOnNumGroupsLimit \
     excludeVirtualColumns explainAskingServers explainPlanVerbose extraPassiveTimeoutMs \
-    filteredAggregationsSkipEmptyGroups getCursor groupTrimThreshold ignoreMissingSegments inferInvalidSegmentPartition \
+    filteredAggregationsSkipEmptyGroups getCursor ignoreMissingSegments inferInvalidSegmentPartition \
     inferPartitionHint inferRealtimeSegmentPartition inPredicateLookupAlgorithm inPredicatePreSorted isSecondaryWorkload \
     joinOverflowMode liteModeServerStageLimit maxExecutionTimeMsInDistinct maxInitialResultHolderCapacity \
     maxQueryResponseSizeBytes maxRowsInDistinct maxRowsInJoin maxRowsInWindow maxRowsWithoutChangeInDistinct \
-    maxServerResponseSizeBytes minBrokerGroupTrimSize minInitialIndexedTableCapacity minSegmentGroupTrimSize \
-    minServerGroupTrimSize mseMaxInitialResultHolderCapacity mseMinGroupTrimSize multiStageLeafLimit numGroupsLimit \
+    maxServerResponseSizeBytes minInitialIndexedTableCapacity \
+    mseMaxInitialResultHolderCapacity mseMinGroupTrimSize multiStageLeafLimit \
     numGroupsWarningLimit numReplicaGroupsToQuery numThreadsExtractFinalResult optimizeMaxInitialResultHolderCapacity \
     orderByAlgorithm orderedPreferredPools orderedPreferredReplicas routingOptions runInBroker scanStarTreeNodes \
     serverReturnFinalResult serverReturnFinalResultKeyUnpartitioned skipIndexes skipPlannerRules skipUnavailableServers \

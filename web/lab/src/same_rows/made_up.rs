@@ -44,7 +44,8 @@ impl Tables {
     }
 
     pub fn without_each_row(&self) -> Vec<Self> {
-        let places = self.0.iter().enumerate().flat_map(|(table, own)| (0..own.rows.len()).map(move |row| (table, row)));
+        let places =
+            self.0.iter().enumerate().flat_map(|(table, own)| (0..own.rows.len()).map(move |row| (table, row)));
         let without = |(table, row): (usize, usize)| {
             let mut tables = self.clone();
             tables.0[table].rows.remove(row);
@@ -85,11 +86,14 @@ fn values_near(expr: &Expr) -> Vec<String> {
 impl Maker {
     pub fn new(tables: &[(String, Rc<Table>)], queries: &[Query]) -> Self {
         let is_read = |name: &str| queries.iter().any(|query| query.names_table(name));
-        let mut maker = Self { real: tables.iter().filter(|(name, _)| is_read(name)).cloned().collect(), ..Self::default() };
+        let mut maker =
+            Self { real: tables.iter().filter(|(name, _)| is_read(name)).cloned().collect(), ..Self::default() };
         for query in queries {
             query.clone().walk(&mut |piece| match piece {
                 Piece::Expr(expr) => maker.note(expr),
-                Piece::Item(item) if item.column().is_some_and(|column| column.name.is_none()) => drop(maker.named.insert(None)),
+                Piece::Item(item) if item.column().is_some_and(|column| column.name.is_none()) => {
+                    drop(maker.named.insert(None))
+                }
                 Piece::Join(join) => maker.named.extend(join.using.iter().map(|name| Some(name.text.to_lowercase()))),
                 _ => {}
             });
@@ -154,13 +158,20 @@ impl Maker {
 
     /// The tables in words, with the columns that the queries name.
     pub fn described(&self, tables: &Tables) -> String {
-        let is_named = |column: &ColumnSpec| self.named.contains(&None) || self.named.contains(&Some(column.name.to_lowercase()));
+        let is_named =
+            |column: &ColumnSpec| self.named.contains(&None) || self.named.contains(&Some(column.name.to_lowercase()));
         let table = |MadeUp { name, columns, rows }: &MadeUp| {
             let mut places = Vec::from_iter((0..columns.len()).filter(|&place| is_named(&columns[place])));
             places.extend(places.is_empty().then_some(0));
-            let row = |row: &Vec<Value>| format!("({})", joined(places.iter().map(|&place| excerpt(&row[place].to_string())), ", "));
+            let row = |row: &Vec<Value>| {
+                format!("({})", joined(places.iter().map(|&place| excerpt(&row[place].to_string())), ", "))
+            };
             let names = joined(places.iter().map(|&place| &columns[place].name), ", ");
-            if rows.is_empty() { format!("{name} is empty") } else { format!("{name} ({names}) has only {}", joined(rows.iter().map(row), " ")) }
+            if rows.is_empty() {
+                format!("{name} is empty")
+            } else {
+                format!("{name} ({names}) has only {}", joined(rows.iter().map(row), " "))
+            }
         };
         joined(tables.0.iter().map(table), ", and ")
     }

@@ -26,7 +26,9 @@ type Rows = Vec<String>;
 enum Phase {
     /// The teacher's run, and the learner's.
     Real(Box<[Run; 2]>),
-    MadeUp { tried: u64 },
+    MadeUp {
+        tried: u64,
+    },
 }
 
 pub struct SameRows {
@@ -46,7 +48,9 @@ fn listing() -> RunOptions {
 fn cell_text(field: &Field, cell: Option<i64>) -> String {
     let is_inexact = matches!(field.ty, Type::Float | Type::Double | Type::BigDecimal);
     let number = cell.filter(|_| is_inexact).and_then(|word| field.magnitude(word));
-    number.and_then(|number| format!("{number:.11e}").parse::<f64>().ok()).map_or_else(|| field.label(cell), |number| number.to_string())
+    number
+        .and_then(|number| format!("{number:.11e}").parse::<f64>().ok())
+        .map_or_else(|| field.label(cell), |number| number.to_string())
 }
 
 fn rows_of(run: &Run) -> Rows {
@@ -127,7 +131,9 @@ impl SameRows {
 
     /// Takes out rows for as long as the queries still differ, and says how they do.
     fn smallest(&self, mut tables: Tables, mut difference: String) -> String {
-        while let Some(smaller) = tables.without_each_row().into_iter().find_map(|fewer| Some((self.difference_on(&fewer)?, fewer))) {
+        while let Some(smaller) =
+            tables.without_each_row().into_iter().find_map(|fewer| Some((self.difference_on(&fewer)?, fewer)))
+        {
             (difference, tables) = smaller;
         }
         format!("It fits the lesson's data, but not all data. If {}, {difference}", self.maker.described(&tables))
@@ -137,7 +143,11 @@ impl SameRows {
 fn real_difference([teachers, learners]: &[Run; 2]) -> Option<String> {
     let [right_count, own_count] = [teachers, learners].map(|run| run.summary().row_count);
     if right_count != own_count {
-        return Some(format!("It gives {}, and the step's query gives {}.", counted(own_count, "row"), counted(right_count, "row")));
+        return Some(format!(
+            "It gives {}, and the step's query gives {}.",
+            counted(own_count, "row"),
+            counted(right_count, "row")
+        ));
     }
     let [right, own] = [teachers, learners].map(|run| sorted(rows_of(run)));
     let (right, own) = right.iter().zip(&own).find(|(right, own)| right != own).filter(|_| right_count <= MOST_ROWS)?;

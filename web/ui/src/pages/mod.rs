@@ -1,6 +1,7 @@
 //! The pages. Each is a view of the same engine, described by one [`Page`].
 
 mod distinct;
+mod groups;
 mod join;
 pub mod query;
 mod statistics;
@@ -19,6 +20,7 @@ pub fn named(name: PageName) -> &'static Page {
         PageName::Join => &join::PAGE,
         PageName::Windows => &windows::PAGE,
         PageName::Statistics => &statistics::PAGE,
+        PageName::Groups => &groups::PAGE,
         PageName::Query => &query::PAGE,
     }
 }

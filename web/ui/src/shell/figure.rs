@@ -62,7 +62,11 @@ pub fn draw(state: &State, answers: &Answers, width: f64) -> Result<Drawing, Str
     let scene = Scene { run, cursor: state.lab().cursor, pieces: state.pieces(), width };
     if let Some(name) = state.focus().filter(|name| run.finished.is_some() && run.node_named(name).is_none()) {
         let nodes = run.outline.nodes.iter().enumerate().map(|(id, node)| format!("{id} {}", node.kind));
-        return Err(format!("The plan has no node \"{}\". Its nodes are {}.", excerpt(name), joined(nodes.take(20), ", ")));
+        return Err(format!(
+            "The plan has no node \"{}\". Its nodes are {}.",
+            excerpt(name),
+            joined(nodes.take(20), ", ")
+        ));
     }
     let (page, operator) = (page_of(state, run), operator_of(state, run));
     let pieces = page.and_then(|page| page.pieces);
@@ -71,7 +75,11 @@ pub fn draw(state: &State, answers: &Answers, width: f64) -> Result<Drawing, Str
         let own = match piece {
             Piece::Sent if page.is_none_or(|page| page.name != PageName::Distinct) => None,
             Piece::Plan => pages::query::plan_drawing(state.lab(), scene),
-            _ if Some(piece) == first_of_stage && let Some(node) = operator => Some(operators::draw(scene, node)),
+            _ if Some(piece) == first_of_stage
+                && let Some(node) = operator =>
+            {
+                Some(operators::draw(scene, node))
+            }
             Piece::Sketch => pieces.and_then(|pieces| (pieces.sketch)(scene)),
             Piece::Chart => pieces.and_then(|pieces| (pieces.chart)(scene)),
             Piece::Rule => ruling(state, run).map(|_| Drawing::default()),

@@ -100,7 +100,10 @@ impl Lab {
             let is_rewritten = self.scenario.query != given.query;
             // The stage has the step's own query again after Back or a reload, and then the learner's returns to the editor.
             let earlier = self.answer(course.step).and_then(|earlier| earlier.sql);
-            earlier.filter(|_| self.typed.is_none() && !is_rewritten).into_iter().for_each(|sql| self.type_sql(sql.into()));
+            earlier
+                .filter(|_| self.typed.is_none() && !is_rewritten)
+                .into_iter()
+                .for_each(|sql| self.type_sql(sql.into()));
             let is_unsettled = self.typed.as_ref().is_some_and(|typed| typed.is_unread() || typed.refusal().is_some());
             answer.sql = (is_rewritten || is_unsettled).then(|| self.editor_text().to_string());
         }
@@ -111,8 +114,10 @@ impl Lab {
     fn scripted(&self) -> Option<Scenario> {
         let course = self.course.as_ref()?;
         let given = &course.scenarios[course.step];
-        let attempt =
-            course.goal().zip(self.answer(course.step)).and_then(|(goal, own)| goal.attempt(given, &Answer { sql: None, ..own }).ok());
+        let attempt = course
+            .goal()
+            .zip(self.answer(course.step))
+            .and_then(|(goal, own)| goal.attempt(given, &Answer { sql: None, ..own }).ok());
         Some(attempt.unwrap_or_else(|| (**given).clone()))
     }
 
@@ -205,7 +210,10 @@ impl State {
             self.lab_mut().settle_prediction(&Answer { number, ..Answer::default() });
         }
         // SQL that answers a goal is kept as that answer, and must not follow the learner to another step.
-        if self.course().is_some_and(|course| step < course.scenarios.len() && course.goal().is_some_and(Goal::takes_sql)) {
+        if self
+            .course()
+            .is_some_and(|course| step < course.scenarios.len() && course.goal().is_some_and(Goal::takes_sql))
+        {
             self.lab_mut().typed = None;
         }
         let Some(course) = self.lab_mut().course.as_mut().filter(|course| step < course.scenarios.len()) else {
@@ -214,7 +222,8 @@ impl State {
         course.step = step;
         let steps = &course.lesson.steps[..=step];
         let opening = steps.iter().rev().find(|step| step.operator.is_some() || step.node.is_some());
-        let (operator, node) = opening.map_or((None, None), |step| (step.operator, step.node.as_ref().map(ToString::to_string)));
+        let (operator, node) =
+            opening.map_or((None, None), |step| (step.operator, step.node.as_ref().map(ToString::to_string)));
         let landing = match steps[step].at {
             Moment::Start => Landing::At(Mark::Step(0)),
             Moment::Play => Landing::PlayFrom(Mark::Step(0)),

@@ -34,9 +34,7 @@ use cutoff_lab::homework::Answer;
 use cutoff_lab::job::Task;
 pub use embed::{Attributes, Embed, PIECES, Panel, Piece, setting_in};
 pub use intake::Brought;
-pub use lab::{
-    CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, RISK, Status, TIMELINE, TOOL,
-};
+pub use lab::{CALIBRATE, COMPARE, Compared, DESCRIBE_STREAM, DESIGNS, Lab, Landing, RISK, Status, TIMELINE, TOOL};
 pub use replies::ReplyBox;
 pub use rule::{Broken, Draft, tables_read};
 pub use run::{Mark, Run};
@@ -164,7 +162,11 @@ impl State {
     /// The page whose stage suits a scenario: the open one, or the Query page if the SQL has outgrown it.
     pub fn face(&self, scenario: &Scenario) -> &'static Topic {
         let draws_plan = self.focus().is_some() || self.pieces().contains(&Piece::Plan);
-        if !draws_plan && (self.topic().shows)(scenario) { self.topic() } else { &TOPICS[topics::index(PageName::Query)] }
+        if !draws_plan && (self.topic().shows)(scenario) {
+            self.topic()
+        } else {
+            &TOPICS[topics::index(PageName::Query)]
+        }
     }
 
     /// Whether the page is laid out around its editor.

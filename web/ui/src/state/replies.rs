@@ -127,10 +127,10 @@ mod tests {
     fn what_is_saved_gives_the_same_table() {
         for metadata in [REALTIME, r#"{"a": {"totalDocs": 5}}"#] {
             let mut state = opened("Statistics", "Offline");
-            state.lab_mut().keep(&ReplyBox::Config.name(), CONFIG);
-            state.lab_mut().keep(&ReplyBox::Schema.name(), "1:DAYS:EPOCH");
-            state.lab_mut().keep(&ReplyBox::Metadata(Side::Realtime).name(), metadata);
-            state.lab_mut().keep(&ReplyBox::Lineage(Side::Realtime).name(), "{}");
+            state.lab_mut().keep(ReplyBox::Config.label(), CONFIG);
+            state.lab_mut().keep(ReplyBox::Schema.label(), "1:DAYS:EPOCH");
+            state.lab_mut().keep(ReplyBox::Metadata(Side::Realtime).label(), metadata);
+            state.lab_mut().keep(ReplyBox::Lineage(Side::Realtime).label(), "{}");
             let table = state.lab().pasted_table().unwrap();
             state.resume(&state.work()).unwrap();
             assert_eq!(state.lab().pasted_table().unwrap(), table);

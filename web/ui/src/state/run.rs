@@ -80,15 +80,20 @@ impl Run {
     }
 
     pub fn moment_at(&self, cursor: usize) -> Option<Moment> {
-        self.events.get(cursor).map(|event| Moment { node: event.node as u32, event: event.number, row: beat_of(event) })
+        self.events.get(cursor).map(|event| Moment {
+            node: event.node as u32,
+            event: event.number,
+            row: beat_of(event),
+        })
     }
 
     /// The event that a mark names. If that was merged away, the one that it was merged into, and else the last.
     pub fn find(&self, mark: Mark) -> usize {
         let found = match mark {
-            Mark::Moment(Moment { node, event, row }) => {
-                self.events.iter().position(|own| own.node == node as usize && own.number >= event && beat_of(own) == row)
-            }
+            Mark::Moment(Moment { node, event, row }) => self
+                .events
+                .iter()
+                .position(|own| own.node == node as usize && own.number >= event && beat_of(own) == row),
             Mark::Step(step) => self.steps().nth(step),
             Mark::Wrong(decision) => decision.wrong_step(&self.events),
             Mark::Decision(number) => self.steps().filter(|&index| self.is_decision(index)).nth(number),

@@ -65,10 +65,14 @@ pub fn suiting(scenario: &Scenario) -> PageName {
     TOPICS.iter().find(|topic| (topic.shows)(scenario)).map_or(PageName::Query, |topic| topic.name)
 }
 
-/// Whether a scenario has no other decision that takes rules, and is simple enough for the page of this one.
+/// Whether a scenario has a decision, and no other that takes rules.
+fn is_alone(scenario: &Scenario, decision: DecisionId) -> bool {
+    DecisionId::with_rules().all(|other| other.is_in(scenario) == (other == decision))
+}
+
+/// The same, if the query is also simple enough for the decision's page.
 fn has_only(scenario: &Scenario, decision: DecisionId) -> bool {
-    scenario.query.as_ref().is_some_and(Query::is_chain)
-        && DecisionId::with_rules().all(|other| other.is_in(scenario) == (other == decision))
+    scenario.query.as_ref().is_some_and(Query::is_chain) && is_alone(scenario, decision)
 }
 
 /// The samples of a folder in `www/topics`, as `build.rs` has compiled them.
@@ -114,6 +118,13 @@ pub static TOPICS: &[Topic] = &[
             has_only_joins && (!scenario.catalog.is_empty() || reorders)
         },
         viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
+    },
+    Topic {
+        name: PageName::Groups,
+        title: "Trimming",
+        samples: samples!("groups"),
+        shows: |scenario| is_alone(scenario, DecisionId::Groups),
+        viewing: Viewing::PLAIN,
     },
     Topic {
         name: PageName::Query,

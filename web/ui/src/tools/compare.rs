@@ -74,6 +74,7 @@ fn timeline(a: &Run, b: &Run, curve: &Curve, cursor: u64) -> Html {
         marks.extend(run.summary().map(|summary| match summary.status {
             Status::Complete => Mark::Dot(line.tone, end, format!("{name} ends")),
             Status::Short => Mark::Cross(end, format!("{name} ends short")),
+            Status::Wrong => Mark::Cross(end, format!("{name} ends wrong")),
             _ => Mark::Cross(end, format!("{name} is cancelled")),
         }));
     }

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use cutoff_core::decisions::DecisionId;
 use cutoff_lab::homework::{Answer, Goal};
 use cutoff_lab::job::{Reply, Task};
-use cutoff_lab::same_rows::TRIES;
 use cutoff_lab::lesson::{LessonStep, claim};
+use cutoff_lab::same_rows::TRIES;
 
 use super::batch::{Answers, Jobs};
 use crate::format::{counted, readable, significant};

@@ -58,7 +58,7 @@ pub static PAGE: Page = Page {
         Curve { label: "rows joined, all joins", read: |kind| Some(join::step(kind)?.counts.sum()) },
         Curve { label: "timers fired", read: |kind| Some(windows::counters(kind)?.timers_fired) },
     ],
-    export_note: "No one system has all four mechanisms, so each block is for its own system.",
+    export_note: "No one system has all these mechanisms, so each block is for its own system.",
 };
 
 fn parts(lab: &Lab, run: &Run) -> Vec<SpanId> {

@@ -27,4 +27,3 @@ pub fn figures(drawing: &mut Drawing, width: f64, figures: &[(&str, u64, String)
     }
     at.bottom()
 }
-

@@ -71,7 +71,8 @@ pub fn draw(cx: Option<&Cx>, run: &Run, cursor: usize, selected: Selected, width
     // The workbench has the result beside the editor, so there it needs no node, and a profile has none.
     // The stored queries of WITH hang from that node, so they bring it back.
     let has_stores = run.outline.nodes.first().is_some_and(|result| result.inputs.len() > 1);
-    let root = usize::from(cx.is_none_or(|cx| cx.state.is_workbench()) && !has_stores || run.scenario.profile.is_some());
+    let root =
+        usize::from(cx.is_none_or(|cx| cx.state.is_workbench()) && !has_stores || run.scenario.profile.is_some());
     if root >= run.outline.nodes.len() {
         return drawing;
     }

@@ -3,7 +3,11 @@
 pub mod flink;
 
 use cutoff_core::Scenario;
-use cutoff_core::scenario::settings::{MULTISTAGE, RATIO, unmodelled};
+use cutoff_core::decisions::DecisionId;
+use cutoff_core::decisions::groups::Mode;
+use cutoff_core::scenario::settings::{
+    GROUP_FLUSH_THRESHOLD, GROUP_TRIMMING, MULTISTAGE, PINOT_TRIMMING, RATIO, TRIM_OPTIONS, unmodelled,
+};
 use cutoff_core::scenario::{Origin, Setting};
 use cutoff_core::text::joined;
 use wasm_bindgen::prelude::*;
@@ -44,11 +48,22 @@ fn pinot_options(settings: &[&Setting], scenario: &Scenario) -> String {
     if settings.is_empty() {
         return String::new();
     }
-    let mut lines = vec![format!("SET {MULTISTAGE} = true;")];
+    // Only the single-stage engine trims, and only the multi-stage one flushes.
+    let mode = Mode::of(scenario).filter(|_| DecisionId::Groups.is_in(scenario));
+    let mut lines = vec![format!("SET {MULTISTAGE} = {};", mode != Some(Mode::Pinot))];
     for (name, value) in &scenario.options {
-        lines.extend(unmodelled(name).filter(|&name| name != MULTISTAGE).map(|name| set_line(name, value)));
+        let trim_option =
+            || TRIM_OPTIONS.iter().find(|own| own.name.eq_ignore_ascii_case(name) && !settings.contains(own));
+        let own = unmodelled(name).or_else(|| Some(trim_option()?.name));
+        lines.extend(own.filter(|&name| name != MULTISTAGE).map(|name| set_line(name, value)));
     }
-    lines.extend(settings.iter().map(|setting| set_line(setting.name, &setting.written(setting.value(scenario)))));
+    let has_effect = |setting: &&&Setting| match mode {
+        Some(Mode::Pinot) => ***setting != GROUP_FLUSH_THRESHOLD,
+        Some(_) => !TRIM_OPTIONS.contains(setting) || setting.get(scenario) != setting.default,
+        None => true,
+    };
+    let line = |setting: &&Setting| set_line(setting.name, &setting.written(setting.value(scenario)));
+    lines.extend(settings.iter().filter(has_effect).map(line));
     lines.join("\n")
 }
 
@@ -83,6 +98,7 @@ pub fn Export(view: &View) -> Html {
     };
     let is_left_out = |setting: &&&Setting| {
         setting.is_option()
+            && (**setting != &GROUP_TRIMMING || setting.value(scenario) != PINOT_TRIMMING)
             && matches!(setting.origin, Origin::Cutoff | Origin::ImpalaProposal)
             && (setting.get(scenario) != setting.default || **setting == &RATIO && RATIO.value(scenario) > 0)
     };

@@ -30,7 +30,8 @@ pub fn is_drawn_by_decision(state: &State, run: &Run, node: NodeId) -> bool {
     let stage = &run.outline.nodes[node].stage;
     let is_operator_first = *stage == Stage::Of(DecisionId::Join) && state.lab().operator != Some(PageName::Join);
     let in_plan = page_of(stage).and_then(|page| page.in_plan.as_ref());
-    in_plan.is_some_and(|in_plan| (in_plan.suits)(run)) && (!is_operator_first || state.focus().is_none() && run.blamed_join().is_some())
+    in_plan.is_some_and(|in_plan| (in_plan.suits)(run))
+        && (!is_operator_first || state.focus().is_none() && run.blamed_join().is_some())
 }
 
 /// The rows that have reached a node by a step: those of its first input, or those that a scan has read.
@@ -50,7 +51,9 @@ fn is_small(run: &Run, node: NodeId) -> bool {
 /// What an operator has to show of all its rows, where single ones do not show that. `horizon` is the last step that axes may reach.
 fn totals(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) -> Option<Drawing> {
     match &run.outline.nodes[node].stage {
-        Stage::Scan(scan) if scan.zones.is_some() || !is_small(run, node) => Some(scan::draw(run, cursor, node, scan, width)),
+        Stage::Scan(scan) if scan.zones.is_some() || !is_small(run, node) => {
+            Some(scan::draw(run, cursor, node, scan, width))
+        }
         Stage::Limit(_) => Some(limit::draw(run, cursor, node, width)),
         _ if let Some(sketches) = sketch::draw(run, cursor, node, width) => Some(sketches),
         Stage::Group if !is_small(run, node) => Some(group::draw(run, cursor, horizon, node, width)),
@@ -63,7 +66,8 @@ fn totals(run: &Run, cursor: usize, horizon: usize, node: NodeId, width: f64) ->
 pub fn draw(scene: Scene, node: NodeId) -> Drawing {
     let Scene { run, cursor, width, .. } = scene;
     let has_zones = matches!(&run.outline.nodes[node].stage, Stage::Scan(scan) if scan.zones.is_some());
-    let wants_totals = has_zones || sketch::is_sketch(run, node) || !scene.shows(Piece::Input) && !scene.shows(Piece::Result);
+    let wants_totals =
+        has_zones || sketch::is_sketch(run, node) || !scene.shows(Piece::Input) && !scene.shows(Piece::Result);
     let totals = (scene.shows(Piece::State) && wants_totals).then(|| totals(run, cursor, run.last(), node, width));
     totals.flatten().unwrap_or_else(|| rows::draw(scene, node, run.last()))
 }
@@ -93,7 +97,8 @@ pub fn stage(view: &View, node: NodeId) -> Html {
         pictures.insert(usize::from(is_small(&view.run, node) && own.kind != "scan"), totals);
     }
     let in_plan = page_of(&own.stage).and_then(|page| page.in_plan.as_ref());
-    pictures.extend(in_plan.filter(|_| !is_idle_guard(view.cx.lab(), &run, node)).map(|in_plan| (in_plan.otherwise)(view)));
+    pictures
+        .extend(in_plan.filter(|_| !is_idle_guard(view.cx.lab(), &run, node)).map(|in_plan| (in_plan.otherwise)(view)));
     let content = [plain::heading(&run, node), note(words::purpose(&run, node))].into_iter().chain(pictures);
     stage_card(content.collect(), words::terms(&own.kind))
 }

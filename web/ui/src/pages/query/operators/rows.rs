@@ -79,13 +79,22 @@ pub fn draw(scene: Scene, node: NodeId, horizon: usize) -> Drawing {
 
     // Each column has a part that it cannot do without, and shares what room is left by what it would like.
     let number = |is_numbered: bool| if is_numbered { NUMBER } else { PADDING };
-    let least = [NUMBER, number(entries().any(|entry| entry.card.number > 0)), number(made().any(|card| card.number > 0))];
+    let least =
+        [NUMBER, number(entries().any(|entry| entry.card.number > 0)), number(made().any(|card| card.number > 0))];
     let least = least.map(|number| number + pill + PADDING);
     let rest = |card: &Card| if card.rest.is_empty() { 0.0 } else { chip_width(&card.rest) };
-    let parts = |entry: &Entry| entry.parts.iter().map(|part| chip_width(part) + PADDING).sum::<f64>() + if entry.more > 0 { 44.0 } else { 0.0 };
-    let liked = [widest(arrivals(), rest), widest(entries(), |entry| rest(&entry.card) + parts(entry) + PADDING), widest(made(), rest)];
+    let parts = |entry: &Entry| {
+        entry.parts.iter().map(|part| chip_width(part) + PADDING).sum::<f64>() + if entry.more > 0 { 44.0 } else { 0.0 }
+    };
+    let liked = [
+        widest(arrivals(), rest),
+        widest(entries(), |entry| rest(&entry.card) + parts(entry) + PADDING),
+        widest(made(), rest),
+    ];
     let liked: [f64; 3] = std::array::from_fn(|place| liked[place].max(130.0 - least[place]).min(280.0));
-    let sum = |widths: [f64; 3]| widths.iter().zip(columns).filter(|(_, is_shown)| *is_shown).map(|(width, _)| width).sum::<f64>();
+    let sum = |widths: [f64; 3]| {
+        widths.iter().zip(columns).filter(|(_, is_shown)| *is_shown).map(|(width, _)| width).sum::<f64>()
+    };
     let room = width - 2.0 - sum(least) - (count - 1.0) * GAP.0.max(width / 16.0);
     // An input's other cells are the first to go, since the result has them too.
     let liked = if room < sum(liked) / 2.0 && count > 2.0 { [0.0, liked[1], liked[2] * 0.7] } else { liked };
@@ -142,7 +151,8 @@ impl Picture<'_> {
 
     /// The latest rows that have been returned, each with its step.
     fn returned(&self) -> Vec<(&Step, &Card)> {
-        let mut made = Vec::from_iter(self.past.iter().flat_map(|&step| step.made.iter().map(move |card| (step, card))));
+        let mut made =
+            Vec::from_iter(self.past.iter().flat_map(|&step| step.made.iter().map(move |card| (step, card))));
         made.split_off(made.len().saturating_sub(FOLLOWED))
     }
 
@@ -165,7 +175,9 @@ impl Picture<'_> {
         let built = node.inputs.get(1).filter(|_| node.kind == "join").map(|&side| run.returned(side, self.cursor));
         let feet = [
             counted_of(arrived, rows_in(run, self.node, self.cursor), is_small),
-            built.filter(|&rows| rows > FOLLOWED as u64).map_or(String::new(), |rows| format!("part of {}", counted(rows, "row"))),
+            built
+                .filter(|&rows| rows > FOLLOWED as u64)
+                .map_or(String::new(), |rows| format!("part of {}", counted(rows, "row"))),
             counted_of(self.returned().len(), run.returned(self.node, self.cursor), false),
         ];
         for ((column, title), foot) in [self.input, self.state, self.result].into_iter().zip(titles).zip(feet) {
@@ -180,7 +192,11 @@ impl Picture<'_> {
         let Entry { card, parts, more } = entry;
         drawing.rect(class, at, 7.0);
         let left = if card.number > 0 { NUMBER } else { PADDING };
-        drawing.text("end", (at.x + NUMBER - 3.0, at.y + 17.0), &if card.number > 0 { format!("#{}", card.number) } else { String::new() });
+        drawing.text(
+            "end",
+            (at.x + NUMBER - 3.0, at.y + 17.0),
+            &if card.number > 0 { format!("#{}", card.number) } else { String::new() },
+        );
         let pill = area(at.x + left, at.y + 2.0, self.pill, PILL_HEIGHT);
         drawing.pill(if card.key.is_empty() { "row" } else { &card.key }, self.palette.hue(&card.key), pill, look);
         let mut x = pill.right() + PADDING;
@@ -188,14 +204,20 @@ impl Picture<'_> {
         let rest = if room >= 20.0 { clipped(&card.rest, room + 2.0) } else { String::new() };
         drawing.text(if look == Look::Solid { "ink" } else { "" }, (x + 2.0, at.y + 17.0), &rest);
         let needed = |parts: &[String]| parts.iter().map(|part| chip_width(part) + PADDING).sum::<f64>();
-        let count_of = |shown: usize| Some((parts.len() - shown) as u64 + more).filter(|&left| left > 0).map(|left| format!("+{}", grouped(left)));
-        let fits = |&shown: &usize| needed(&parts[..shown]) + count_of(shown).map_or(0.0, |count| text_width(&count)) <= room + PADDING;
+        let count_of = |shown: usize| {
+            Some((parts.len() - shown) as u64 + more).filter(|&left| left > 0).map(|left| format!("+{}", grouped(left)))
+        };
+        let fits = |&shown: &usize| {
+            needed(&parts[..shown]) + count_of(shown).map_or(0.0, |count| text_width(&count)) <= room + PADDING
+        };
         let shown = (1..=parts.len()).rev().find(fits).unwrap_or(parts.len().min(1));
         let count = count_of(shown).unwrap_or_default();
         for part in &parts[..shown] {
             let chip = area(x, at.y + 4.0, chip_width(part).min(room - text_width(&count)), 18.0);
             // A state is its name and its value, and the value matters more.
-            let text = Some(part.as_str()).filter(|part| text_width(part) <= chip.width).or(part.split_once(' ').map(|(_, value)| value));
+            let text = Some(part.as_str())
+                .filter(|part| text_width(part) <= chip.width)
+                .or(part.split_once(' ').map(|(_, value)| value));
             drawing.rect("well", chip, 4.0);
             drawing.text("mid ink", (chip.centre().0, at.y + 17.0), &clipped(text.unwrap_or(part), chip.width));
             x = chip.right() + PADDING;
@@ -214,8 +236,18 @@ impl Picture<'_> {
                 (true, None) => Look::Solid,
             };
             drawing.group("", &|drawing| {
-                self.card(drawing, at, &Entry { card: card.clone(), ..Entry::default() }, look, if self.is_now(step) { "hollow accent" } else { "target" });
-                drawing.text("bad halo", (at.right() + 4.0, at.y + 17.0), remark.filter(|text| text_width(text) <= gap).unwrap_or_default());
+                self.card(
+                    drawing,
+                    at,
+                    &Entry { card: card.clone(), ..Entry::default() },
+                    look,
+                    if self.is_now(step) { "hollow accent" } else { "target" },
+                );
+                drawing.text(
+                    "bad halo",
+                    (at.right() + 4.0, at.y + 17.0),
+                    remark.filter(|text| text_width(text) <= gap).unwrap_or_default(),
+                );
             });
         }
     }
@@ -228,21 +260,31 @@ impl Picture<'_> {
             let is_met = self.now().is_some_and(|now| now.met.contains(&place));
             let class = if is_met { "outlined accent" } else { "node" };
             let at = line_of(column, place);
-            let own = drawing.moved("held", (at.x, at.y), &|drawing| self.card(drawing, Area { x: 0.0, y: 0.0, ..at }, entry, Look::Solid, class));
-            own.key = Some(if entry.card.number > 0 { format!("row {}", entry.card.number) } else { format!("place {place}") }.into());
+            let own = drawing.moved("held", (at.x, at.y), &|drawing| {
+                self.card(drawing, Area { x: 0.0, y: 0.0, ..at }, entry, Look::Solid, class)
+            });
+            own.key = Some(
+                if entry.card.number > 0 { format!("row {}", entry.card.number) } else { format!("place {place}") }
+                    .into(),
+            );
         }
     }
 
     fn results(&self, drawing: &mut Drawing, column: Area) {
         for (place, (step, card)) in self.returned().into_iter().enumerate() {
-            let (entry, class) = (Entry { card: card.clone(), ..Entry::default() }, if self.is_now(step) { "hollow accent" } else { "node" });
+            let (entry, class) = (
+                Entry { card: card.clone(), ..Entry::default() },
+                if self.is_now(step) { "hollow accent" } else { "node" },
+            );
             drawing.group("", &|drawing| self.card(drawing, line_of(column, place), &entry, Look::Solid, class));
         }
     }
 
     /// Where a card is held now. A row is known by its number, and any other entry by its key.
     fn holder_of(&self, card: &Card) -> Option<Area> {
-        let is_it = |entry: &Entry| if entry.card.number > 0 { entry.card.number == card.number } else { entry.card.key == card.key };
+        let is_it = |entry: &Entry| {
+            if entry.card.number > 0 { entry.card.number == card.number } else { entry.card.key == card.key }
+        };
         Some(line_of(self.state?, self.held().iter().position(is_it)?))
     }
 
@@ -252,7 +294,12 @@ impl Picture<'_> {
             false => format!("link hue{}", self.palette.hue(&card.key) % 10),
         };
         let source = |card: &Card| Some(line_of(self.input?, card.number.checked_sub(1)? as usize));
-        let met = |step: &Step| step.state.get(step.met.start).filter(|_| !step.met.is_empty()).and_then(|entry| self.holder_of(&entry.card));
+        let met = |step: &Step| {
+            step.state
+                .get(step.met.start)
+                .filter(|_| !step.met.is_empty())
+                .and_then(|entry| self.holder_of(&entry.card))
+        };
         for (step, card) in self.past.iter().filter_map(|&step| Some((step, arrival(step)?))) {
             source(card).zip(met(step)).into_iter().for_each(|(from, to)| curve(drawing, &class(step, card), from, to));
         }
@@ -262,7 +309,9 @@ impl Picture<'_> {
                 Fate::Probed { .. } => met(step).or(source(card)),
                 _ => self.holder_of(card).or(source(card).filter(|_| self.state.is_none())),
             };
-            from.zip(self.result).into_iter().for_each(|(from, to)| curve(drawing, &class(step, card), from, line_of(to, place)));
+            from.zip(self.result)
+                .into_iter()
+                .for_each(|(from, to)| curve(drawing, &class(step, card), from, line_of(to, place)));
         }
     }
 
@@ -284,8 +333,8 @@ impl Picture<'_> {
             _ if is_sorted && node.title.starts_with("Window for each") => {
                 let starts = (1..held.len()).filter(|&place| held[place].card.key != held[place - 1].card.key);
                 for place in starts {
-                border(drawing, "rule", place);
-            }
+                    border(drawing, "rule", place);
+                }
             }
             _ => {}
         }

@@ -13,7 +13,9 @@ const MOST_SKETCHES: usize = 2;
 /// The event at which a group's input has ended, if it has sketches and that has happened by a step.
 fn ending(run: &Run, node: NodeId, cursor: usize) -> Option<(&Step, &[Sketched])> {
     run.past_of(node, cursor).find_map(|kind| match kind {
-        Kind::Row(step) if let Fate::Finished(sketches) = &step.fate => Some((&**step, &sketches[..])).filter(|_| !sketches.is_empty()),
+        Kind::Row(step) if let Fate::Finished(sketches) = &step.fate => {
+            Some((&**step, &sketches[..])).filter(|_| !sketches.is_empty())
+        }
         _ => None,
     })
 }
@@ -25,14 +27,19 @@ pub fn is_sketch(run: &Run, node: NodeId) -> bool {
 pub fn draw(run: &Run, cursor: usize, node: NodeId, width: f64) -> Option<Drawing> {
     let (step, sketches) = ending(run, node, run.last())?;
     let has_ended = ending(run, node, cursor).is_some();
-    let group = step.made.first().filter(|_| step.made.len() > 1).map_or(String::new(), |group| format!(" of {}", group.key));
+    let group =
+        step.made.first().filter(|_| step.made.len() > 1).map_or(String::new(), |group| format!(" of {}", group.key));
     let mut drawing = Drawing::default();
     for (place, sketch) in sketches.iter().take(MOST_SKETCHES).enumerate() {
         let at = area(0.0, place as f64 * HEIGHT, width, HEIGHT);
         drawing.group("", &|drawing| {
             drawing.text("title", (0.0, at.y + 13.0), &clipped(&format!("{}{group}", sketch.title), width / 1.15));
             let rows = counted(super::rows_in(run, node, cursor), "row");
-            let keeps = if has_ended { format!("In place of the values it keeps: {}", sketch.keeps) } else { format!("{rows} so far") };
+            let keeps = if has_ended {
+                format!("In place of the values it keeps: {}", sketch.keeps)
+            } else {
+                format!("{rows} so far")
+            };
             drawing.text("", (0.0, at.y + 30.0), &clipped(&keeps, width));
             drawing.line("axis", (0.0, at.y + 70.0), (width, at.y + 70.0));
             has_ended.then(|| scale(drawing, at, sketch));

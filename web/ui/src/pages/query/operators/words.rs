@@ -16,14 +16,26 @@ pub fn join_kind(run: &Run, node: NodeId) -> Option<JoinKind> {
 
 fn join_purpose(kind: JoinKind) -> &'static str {
     match kind {
-        JoinKind::Inner => "A hash join puts one side in a hash table, and looks up each row of the other. Each match makes a row.",
-        JoinKind::Left => "A left join looks up each row in a hash table. A row that has no match goes on too, with nulls.",
-        JoinKind::Right => "A right join returns the matches, and at the end each row of its hash table that nothing matched.",
+        JoinKind::Inner => {
+            "A hash join puts one side in a hash table, and looks up each row of the other. Each match makes a row."
+        }
+        JoinKind::Left => {
+            "A left join looks up each row in a hash table. A row that has no match goes on too, with nulls."
+        }
+        JoinKind::Right => {
+            "A right join returns the matches, and at the end each row of its hash table that nothing matched."
+        }
         JoinKind::Full => "A full join returns the matches, and the rows of either side that have none.",
-        JoinKind::Single => "This join stands for a subquery of one value. It adds that to each row, and a second match is an error.",
-        JoinKind::Semi => "A semi join stands for EXISTS or IN. A row that has a match goes on, once, however many it has.",
+        JoinKind::Single => {
+            "This join stands for a subquery of one value. It adds that to each row, and a second match is an error."
+        }
+        JoinKind::Semi => {
+            "A semi join stands for EXISTS or IN. A row that has a match goes on, once, however many it has."
+        }
         JoinKind::Anti => "An anti join stands for NOT EXISTS. Only a row that has no match goes on.",
-        JoinKind::Mark => "A mark join gives each row the answer to its IN or EXISTS: true, false or, if a null might have matched, null.",
+        JoinKind::Mark => {
+            "A mark join gives each row the answer to its IN or EXISTS: true, false or, if a null might have matched, null."
+        }
     }
 }
 
@@ -34,7 +46,9 @@ pub fn purpose(run: &Run, node: NodeId) -> &'static str {
         (_, Stage::Scan(scan)) if scan.zones.is_some() => {
             "A scan skips each segment whose least and greatest values rule out the filter, and tests the rows of the others."
         }
-        (_, Stage::Scan(scan)) if scan.has_filter => "A scan reads a table, and passes on the rows that meet its filter.",
+        (_, Stage::Scan(scan)) if scan.has_filter => {
+            "A scan reads a table, and passes on the rows that meet its filter."
+        }
         ("scan", _) => "A scan reads a table, a segment at a time.",
         ("filter", _) => "A filter passes on the rows that meet its condition. This one could not go into a scan.",
         ("project", _) => "A projection adds computed columns, and passes every row on.",
@@ -42,14 +56,22 @@ pub fn purpose(run: &Run, node: NodeId) -> &'static str {
         ("store", _) => "This query of WITH is named more than once. It runs once, first, and its rows are kept.",
         ("recall", _) => "It reads back the rows that were stored for a query of WITH, and does not run that again.",
         ("union", _) => "A union passes on the rows of each input in turn.",
-        ("partition", _) => "This window holds all rows and sorts them by partition. Then a frame slides over each partition.",
-        (_, Stage::Group) => "GROUP BY keeps an entry for each key in a hash table. A row changes its entry's state, and is forgotten.",
+        ("partition", _) => {
+            "This window holds all rows and sorts them by partition. Then a frame slides over each partition."
+        }
+        (_, Stage::Group) => {
+            "GROUP BY keeps an entry for each key in a hash table. A row changes its entry's state, and is forgotten."
+        }
         ("group", _) => "With no GROUP BY, all rows change one state. It returns its row once it has seen them all.",
-        (_, Stage::Top(_)) => "Under a LIMIT, a sort keeps only the top rows. The last of them is the threshold that a new row must beat.",
+        (_, Stage::Top(_)) => {
+            "Under a LIMIT, a sort keeps only the top rows. The last of them is the threshold that a new row must beat."
+        }
         ("sort", _) => "A sort must see every row before it can return the first.",
         ("limit", _) => "LIMIT passes on so many rows, and then asks for no more.",
         ("distinct", _) => "DISTINCT keeps the different values in a hash table, and returns each once.",
-        ("window", _) => "This window streams: it holds each row until no earlier one can come, and returns it with its running values.",
+        ("window", _) => {
+            "This window streams: it holds each row until no earlier one can come, and returns it with its running values."
+        }
         ("result", _) => "The result takes the rows of the operator beneath it.",
         _ => "A SELECT with no FROM reads one row.",
     }
@@ -75,7 +97,10 @@ pub fn terms(kind: &str) -> &'static [Term] {
             ("Segment", "a stored block of rows."),
             ("Zone map", "each column's least and greatest value in a segment."),
         ],
-        "join" => &[("Build side", "the rows that go into the hash table."), ("Probe side", "the rows that are looked up in it.")],
+        "join" => &[
+            ("Build side", "the rows that go into the hash table."),
+            ("Probe side", "the rows that are looked up in it."),
+        ],
         "group" => &[("Bucket", "a place in the hash table, which is kept at most half full.")],
         "sort" => &[("Threshold", "the last of the top rows so far, which a new row must beat.")],
         "partition" => &[("Frame", "the rows of its partition that a row's function reads.")],
@@ -92,7 +117,9 @@ fn probed(kind: JoinKind, row: &str, card: &Card, matches: u64, has_null: bool, 
         _ => format!("looks up {} and finds a match", card.key),
     };
     let then = match (kind, matches > 0) {
-        (JoinKind::Mark, _) if is_unknown => "But a null might have been its match, so its mark is null, and NOT IN would drop it".into(),
+        (JoinKind::Mark, _) if is_unknown => {
+            "But a null might have been its match, so its mark is null, and NOT IN would drop it".into()
+        }
         (JoinKind::Mark, is_found) => format!("Its mark is {is_found}"),
         (JoinKind::Semi, true) => "It goes on, once".into(),
         (JoinKind::Anti, false) => "So it goes on".into(),
@@ -116,27 +143,43 @@ pub fn tell(run: &Run, node: NodeId, step: &Step) -> Sentence {
         Fate::Passed if own.kind == "project" => format!("{row} gains {}.", step.made[0].rest),
         Fate::Passed if own.details.is_empty() => format!("{named} goes on."),
         Fate::Passed => format!("{named} meets the condition, and goes on."),
-        Fate::Dropped if own.kind == "sort" => format!("{named} does not beat the threshold, and is dropped at a glance."),
+        Fate::Dropped if own.kind == "sort" => {
+            format!("{named} does not beat the threshold, and is dropped at a glance.")
+        }
         Fate::Dropped => format!("{named} fails the condition, and is dropped."),
         Fate::Skipped => format!("OFFSET passes over {}.", named.replacen("Row", "row", 1)),
         Fate::Unused => format!("{named} came in the same batch, but LIMIT has enough."),
         Fate::FromInput(input) => format!("{named} comes from input {}, and goes on.", input + 1),
         Fate::Held if top.is_some() => format!("{named} may be among the top, so it is kept for now."),
         Fate::Held => format!("{named} is held."),
-        Fate::Built if card.key == "null" => "A build row has a null key. It is kept, but no lookup can find it.".into(),
-        Fate::Built if met.is_some_and(|entry| entry.parts.len() > 1) => format!("Another build row has the key {}, and joins its entry.", card.key),
+        Fate::Built if card.key == "null" => {
+            "A build row has a null key. It is kept, but no lookup can find it.".into()
+        }
+        Fate::Built if met.is_some_and(|entry| entry.parts.len() > 1) => {
+            format!("Another build row has the key {}, and joins its entry.", card.key)
+        }
         Fate::Built => format!("A build row goes into the hash table, under its key {}.", card.key),
         &Fate::Probed { matches, has_null, is_unknown } => {
             probed(join_kind(run, node).unwrap_or(JoinKind::Inner), &row, &card, matches, has_null, is_unknown)
         }
         Fate::Unmatched => "The probe side has ended. The build rows that nothing matched go on, with nulls.".into(),
         Fate::Grouped { .. } if own.stage != Stage::Group => format!("{row} changes the one state{states}."),
-        Fate::Grouped { is_new: true } => format!("{row} is the first with the key {}, and starts an entry{states}.", card.key),
+        Fate::Grouped { is_new: true } => {
+            format!("{row} is the first with the key {}, and starts an entry{states}.", card.key)
+        }
         Fate::Grouped { is_new: false } => format!("{row} finds the entry of {}{states}.", card.key),
-        Fate::Sorted if let Some(top) = top => format!("The kept rows take their places, and are cut back to the top {}.", grouped(top)),
+        Fate::Sorted if let Some(top) = top => {
+            format!("The kept rows take their places, and are cut back to the top {}.", grouped(top))
+        }
         Fate::Sorted => "All rows are in. They are sorted by partition, and within each by the window's order.".into(),
-        Fate::Framed => format!("{row} reads {} of its partition, and gets {}.", counted(step.met.len() as u64, "row"), step.made[0].rest),
-        Fate::Finished(_) if own.kind == "sort" => "The input has ended. The rows take their places, and leave in that order.".into(),
+        Fate::Framed => format!(
+            "{row} reads {} of its partition, and gets {}.",
+            counted(step.met.len() as u64, "row"),
+            step.made[0].rest
+        ),
+        Fate::Finished(_) if own.kind == "sort" => {
+            "The input has ended. The rows take their places, and leave in that order.".into()
+        }
         Fate::Finished(_) => "The input has ended, so each entry becomes a row of the result.".into(),
     };
     let rest = format!("It is one of the first rows of “{}”.", own.title);

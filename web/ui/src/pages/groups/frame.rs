@@ -1,0 +1,39 @@
+//! What is known of trimming at one step of a run.
+
+use cutoff_core::decisions::groups::{Act, Outline, Picture, Step, Summary, Totals};
+use cutoff_core::run::Kind;
+
+use crate::state::Run;
+
+pub fn step(kind: &Kind) -> Option<&Step> {
+    if let Kind::Groups(step) = kind { Some(step) } else { None }
+}
+
+pub struct Frame<'a> {
+    pub outline: &'a Outline,
+    /// Those of the whole run, once it has finished.
+    pub summary: Option<&'a Summary>,
+    pub picture: Option<&'a Picture>,
+    /// The steps up to the cursor.
+    pub past: Vec<&'a Step>,
+    pub totals: Totals,
+    pub is_answered: bool,
+    /// Whether the cursor is on the last step, where the truth is shown.
+    pub is_judged: bool,
+}
+
+impl<'a> Frame<'a> {
+    pub fn at(run: &'a Run, cursor: usize) -> Option<Self> {
+        let past = Vec::from_iter(run.events.iter().take(cursor + 1).filter_map(|event| step(&event.kind)));
+        let summary = run.summary().and_then(super::of);
+        Some(Self {
+            outline: run.outline.decisions.groups.as_ref()?,
+            picture: summary.and_then(|summary| summary.picture.as_deref()),
+            totals: past.last().map(|step| step.totals).unwrap_or_default(),
+            is_answered: past.iter().any(|step| matches!(step.act, Act::Answered { .. })),
+            is_judged: run.summary_at(cursor).is_some(),
+            summary,
+            past,
+        })
+    }
+}
