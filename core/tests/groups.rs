@@ -107,7 +107,11 @@ fn the_exact_designs_give_the_rows_of_a_plain_group_by() {
     let trimming = json!({"groupTrimming": "pinot", "minServerGroupTrimSize": 1, "minSegmentGroupTrimSize": 1});
     for seed in 0..60 {
         let mut random = Random::new(seed);
-        let (segments, servers) = (any_segments(&mut random), random.up_to(4) as usize);
+        let (mut segments, servers) = (any_segments(&mut random), random.up_to(4) as usize);
+        // Now and then a segment has several batches of docs and of groups.
+        let long =
+            (0..if seed % 20 == 0 { 9_000 } else { 0 }).map(|_| (random.up_to(5_000), random.up_to(1 << 40) as i64));
+        segments[0].extend(long);
         for (sql, options) in [
             ("SELECT k, SUM(v), MIN(v) FROM t GROUP BY k ORDER BY 2 DESC LIMIT 3 OFFSET 1", &rounds),
             ("SELECT k, COUNT(*) FROM t WHERE k <> 2 GROUP BY k ORDER BY 2 DESC, k LIMIT 2", &rounds),

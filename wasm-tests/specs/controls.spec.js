@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { root } from "./cli.js";
 import { expect, fragmentOf, test } from "./lab.js";
 
-const focused = (page) => page.locator(":focus").last();
 const shipped = (path) => JSON.parse(readFileSync(join(root, "www", path), "utf8"));
 
 test("the keyboard alone takes a learner through a lesson", async ({ page, lab }) => {

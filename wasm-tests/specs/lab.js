@@ -12,7 +12,7 @@ export const inLink = (link) => String(inflateRawSync(Buffer.from(link.split("#1
 /** A file as a picker takes it. */
 export const fileOf = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
-const EDITORS = ["SQL", "Stop when", "Flush when", "Cancel when", "Set a timer at"];
+const EDITORS = ["SQL", "Stop when", "Flush when", "Cancel when", "Set a timer at", "Send a group if"];
 
 /** The playground in `page`, as a user meets it. */
 export function labIn(page) {

@@ -4,7 +4,14 @@ import { example } from "./cli.js";
 import { topicsWith } from "../../www/build/topics.js";
 import { expect, test } from "./lab.js";
 
-const TABS = { distinct: "Distinct", join: "Join guard", windows: "Windows", statistics: "Statistics", groups: "Trimming", query: "Query" };
+const TABS = {
+  distinct: "Distinct",
+  join: "Join guard",
+  windows: "Windows",
+  statistics: "Statistics",
+  groups: "Trimming",
+  query: "Query",
+};
 const read = ({ path }) => JSON.parse(readFileSync(path, "utf8"));
 
 for (const { view, lesson } of topicsWith("lesson.json").map(read)) {

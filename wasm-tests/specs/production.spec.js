@@ -156,7 +156,7 @@ test("the flights workload says what the command line does", async ({ lab }) => 
   await expect(lab.card("Calibrate")).toContainText(separable ? "can be separated" : "No ratio separates");
 });
 
-test("a described table takes its size from metadata, and is advised on", async ({ page, lab }) => {
+test("a described table takes its size from metadata, and is advised on", async ({ lab }) => {
   await lab.press("Bring your query");
   await lab.press("Describe a Pinot table");
   await expect(lab.stage).toContainText("5,000,000,000");
@@ -168,7 +168,9 @@ test("a described table takes its size from metadata, and is advised on", async 
   await expect(lab.field("Rows")).toHaveValue("12,000,000");
   await expect(lab.field("Segments")).toHaveValue("4");
   await lab.type("Values in a segment", "4000000");
-  await expect(lab.card("Settings").getByRole("alert")).toContainText("cannot have more values than its rows, 3,000,000");
+  await expect(lab.card("Settings").getByRole("alert")).toContainText(
+    "cannot have more values than its rows, 3,000,000",
+  );
 });
 
 test("the manual's steps for a Pinot table end in advice for the cautious end", async ({ page, lab }) => {

@@ -166,7 +166,13 @@ impl Context {
         let is_other = |slot: &Slot| batch.vectors[*slot].len() == batch.len && !keys.contains(slot);
         let mut others = (0..batch.vectors.len()).filter(is_other);
         let keys = if keys.is_empty() { Vec::from_iter(others.next()) } else { keys.to_vec() };
-        let others = Vec::from_iter(others.take(OTHER_COLUMNS));
+        // Beneath a UNION, a column is there twice.
+        let mut names = Vec::from_iter(keys.iter().map(|&key| &self.fields[key].name));
+        let is_new = |&slot: &Slot| {
+            names.push(&self.fields[slot].name);
+            !names[..names.len() - 1].contains(&&self.fields[slot].name)
+        };
+        let others = Vec::from_iter(others.filter(is_new).take(OTHER_COLUMNS));
         Card { number, key: self.cells_text(batch, row, &keys), rest: self.cells_text(batch, row, &others) }
     }
 

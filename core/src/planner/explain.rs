@@ -40,7 +40,9 @@ fn title(planner: &Planner, step: &Step) -> String {
         Step::Project { computed, .. } => {
             format!("Compute {}", excerpt(&planner.names(&Vec::from_iter(computed.iter().map(|(slot, _)| *slot)))))
         }
-        Step::Join(join) => format!("{}{}", join.kind.title(), tested("on", &join.conditions)),
+        Step::Join(join) => {
+            format!("{}{}", join.kind.title(), tested("on", &join.conditions)).replace(" on USING", " USING")
+        }
         Step::Product { .. } => "Product".into(),
         Step::Union(_) => "Union all".into(),
         Step::Stream { .. } | Step::Partition { .. } => "Window".into(),

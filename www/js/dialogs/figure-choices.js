@@ -125,7 +125,11 @@ export class FigureChoices {
       </fieldset>`;
     };
     const mayHaveDistinct = ["distinct", "query"].includes(this.#about.page);
-    const lacking = this.#node ? ["sent", "sketch", "chart", "rule", "designs"] : mayHaveDistinct ? [] : ["sent", "sketch"];
+    const lacking = this.#node
+      ? ["sent", "sketch", "chart", "rule", "designs"]
+      : mayHaveDistinct
+        ? []
+        : ["sent", "sketch"];
     const parts = Object.entries(PARTS).filter(([name]) => !lacking.includes(name));
     const resize = choose((/** @type {string} */ size) => this.#resize(size));
     const steps = [

@@ -1,6 +1,18 @@
 // The attributes of `<cutoff-lab>` that say what to show. web/ui/src/state/embed.rs gives them their meaning.
 
-export const ATTRIBUTES = ["panels", "parts", "node", "controls", "set", "step", "from", "to", "theme", "loop", "autoplay"];
+export const ATTRIBUTES = [
+  "panels",
+  "parts",
+  "node",
+  "controls",
+  "set",
+  "step",
+  "from",
+  "to",
+  "theme",
+  "loop",
+  "autoplay",
+];
 
 /**
  * @param {(name: string) => string | null | undefined} written An attribute's text, if it is there.

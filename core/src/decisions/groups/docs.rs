@@ -153,8 +153,8 @@ impl Docs {
         }
         for (states, kept) in self.states.iter_mut().zip(&self.inputs) {
             states.grow(self.states_used as usize);
-            let mut inputs = vec![Vector::default(); kept.len()];
             for (docs, owners) in docs.chunks(BATCH_ROWS).zip(owners.chunks(BATCH_ROWS)) {
+                let mut inputs = vec![Vector::default(); kept.len()];
                 inputs.iter_mut().zip(kept).for_each(|(input, kept)| input.gather(kept, docs));
                 states.add(owners, &Vec::from_iter(&inputs));
             }

@@ -185,6 +185,11 @@ impl Diary {
         let fault = |&(_, _, key): &(bool, usize, u32)| {
             let mut entries = Vec::from_iter(self.entries.iter().filter(|entry| entry.key == key));
             entries.sort_by_key(|entry| entry.cut.is_none());
+            // A key that has lost a part falls below the broker's last cut for that reason.
+            let is_cause = |entry: &&Entry| entry.host.is_some() || entry.cut != Some(Cut::Last);
+            if entries.iter().any(|entry| entry.cut.is_some() && is_cause(entry)) {
+                entries.retain(is_cause);
+            }
             let part = |entry: &&Entry| Part {
                 server: entry.host,
                 cut: entry.cut,

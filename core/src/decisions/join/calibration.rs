@@ -27,7 +27,7 @@ pub fn unguarded(mut scenario: Scenario) -> Scenario {
 /// Why the run of a [`capped`] scenario was cancelled, unless only the cap stopped it.
 pub fn cause_of<'a>(run: &'a Summary, capped: &Scenario) -> Option<&'a Cause> {
     let cause = &run.decisions.join.as_ref()?.cancellation.as_ref()?.cause;
-    let is_cap = *cause == Cause::RowsLimit && capped.profile.is_none() && Settings::read(&capped).rows_limit == CAP;
+    let is_cap = *cause == Cause::RowsLimit && capped.profile.is_none() && Settings::read(capped).rows_limit == CAP;
     (!is_cap).then_some(cause)
 }
 

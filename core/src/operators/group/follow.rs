@@ -11,6 +11,8 @@ use crate::operators::followed::{Card, Entry, FOLLOWED, Fate, Sketched, row_alon
 use crate::prelude::*;
 use crate::text::{excerpt, joined};
 
+type AnyStates = Box<dyn States>;
+
 /// The exact aggregate holds its values, so it is given up past this many rows.
 const MOST_EXACT_ROWS: usize = 2_000_000;
 
@@ -91,7 +93,7 @@ impl Group {
             made.push(Card { number: 0, key, rest: excerpt(&joined(values, ", ")) });
         }
         let exact = second.iter_mut().flat_map(|second| &mut second.exact);
-        let sketched = |((call, states), exact): ((&Call, &mut Box<dyn States>), &mut Option<Box<dyn States>>)| {
+        let sketched = |((call, states), exact): ((&Call, &mut AnyStates), &mut Option<AnyStates>)| {
             let number = |field: &crate::table::Field, states: &mut dyn States| field.magnitude(states.value(0).ok()??);
             let exact_field = &call.aggregate.exact.as_ref()?.result;
             Some(Sketched {

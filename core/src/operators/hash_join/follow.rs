@@ -30,7 +30,7 @@ fn key_of(spec: &Spec, side: fn(&Key) -> &Expr, row: &Batch) -> Result<(String, 
 
 /// The first column of one side that is no key.
 fn second_column(spec: &Spec, side: fn(&Key) -> &Expr, slots: &[Slot]) -> Vec<Slot> {
-    let is_key = |slot: &Slot| spec.keys.iter().any(|key| side(key).as_slot() == Some(*slot));
+    let is_key = |slot: &Slot| spec.keys.iter().any(|key| side(key).slots().contains(slot));
     slots.iter().copied().filter(|slot| !is_key(slot)).take(1).collect()
 }
 

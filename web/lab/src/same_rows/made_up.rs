@@ -92,7 +92,7 @@ impl Maker {
             query.clone().walk(&mut |piece| match piece {
                 Piece::Expr(expr) => maker.note(expr),
                 Piece::Item(item) if item.column().is_some_and(|column| column.name.is_none()) => {
-                    drop(maker.named.insert(None))
+                    maker.named.insert(None);
                 }
                 Piece::Join(join) => maker.named.extend(join.using.iter().map(|name| Some(name.text.to_lowercase()))),
                 _ => {}

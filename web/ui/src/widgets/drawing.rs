@@ -51,6 +51,9 @@ pub fn text_width(text: &str) -> f64 {
     6.7 * text.chars().count() as f64
 }
 
+/// How much wider than that a bold label can be.
+pub const BOLD: f64 = 1.24;
+
 /// As much of a label as fits.
 pub fn clipped(text: &str, width: f64) -> String {
     let room = (width / text_width("x")) as usize;

@@ -85,7 +85,7 @@ impl OwnFlushes {
     pub fn new(scenario: &Scenario, cache: &mut TableCache) -> Result<Self> {
         let wanted = RunOptions { estimator: Some(|_| Box::new(TrueCount::default())), ..RunOptions::COUNTERS };
         Ok(Self {
-            config: Config::of(&scenario),
+            config: Config::of(scenario),
             run: Run::new(scenario, cache, wanted)?,
             servers_done: 0,
             chances: [0.0; 3],

@@ -13,7 +13,7 @@ use crate::widgets::{card, note};
 #[component]
 pub fn Panels(view: &View) -> Html {
     let comparison = use_comparison(view, &RULING);
-    let row_counter = comparison.find(|run| Config::of(&run).is_some_and(|config| config.mode == Mode::RowCounter));
+    let row_counter = comparison.find(|run| Config::of(run).is_some_and(|config| config.mode == Mode::RowCounter));
     let stop = row_counter
         .filter(|summary| summary.missing > 0)
         .and_then(|summary| Some(summary.decisions.distinct.as_ref()?.totals));

@@ -7,7 +7,7 @@ use super::words::{amount, ordinal};
 use crate::format::{counted, grouped};
 use crate::state::Piece;
 use crate::view::Scene;
-use crate::widgets::{Area, Drawing, PILL_HEIGHT, Tone, area, clipped, text_width};
+use crate::widgets::{Area, BOLD, Drawing, PILL_HEIGHT, Tone, area, clipped, text_width};
 
 const TITLE: f64 = 22.0;
 const LINE: f64 = 26.0;
@@ -17,7 +17,8 @@ const CUT: f64 = TITLE + ROWS as f64 * LINE + 14.0;
 const BENEATH: f64 = CUT + 8.0;
 const HEIGHT: f64 = BENEATH + LINE + 18.0;
 const GAP: f64 = 20.0;
-const NARROWEST: f64 = 200.0;
+const STACKED_BELOW: f64 = 560.0;
+const NARROWEST: f64 = 230.0;
 
 struct Lists<'a> {
     frame: Frame<'a>,
@@ -65,7 +66,8 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
     // A phone has two servers side by side, and the broker beneath them.
     let (has_servers, has_broker) =
         (scene.shows(Piece::Input) || scene.shows(Piece::State), scene.shows(Piece::Result));
-    let across = ((scene.width + GAP) / (NARROWEST + GAP)) as usize;
+    let across =
+        (((scene.width + GAP) / (NARROWEST + GAP)) as usize).max(if scene.width < STACKED_BELOW { 1 } else { 3 });
     let is_stacked = has_servers && across < 3;
     let room = if is_stacked { 2 } else { across.saturating_sub(has_broker.into()) };
     let has_cut_it = |server: &u32| {
@@ -88,13 +90,11 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
         of_servers.chain(&answer).chain(fault.and_then(|fault| fault.truth.as_ref()))
     };
     let widest = |width: &dyn Fn(&Line) -> f64| all().map(width).fold(0.0, f64::max);
-    let rank = if all().any(|line| line.rank > ROWS as u64 + 1) {
-        widest(&|line| text_width(&grouped(line.rank))) + 4.0
-    } else {
-        0.0
-    };
+    let has_gaps =
+        all().any(|line| line.rank > ROWS as u64 + 1) || picture.replies.iter().any(|reply| reply.last.is_some());
+    let rank = if has_gaps { widest(&|line| text_width(&grouped(line.rank))) + 4.0 } else { 0.0 };
     let number = (widest(&|line| text_width(&amount(&line.amount))) + 6.0).min(width / 3.0);
-    let key = (widest(&|line| text_width(&line.key)) + 14.0)
+    let key = (widest(&|line| text_width(&line.key)) * BOLD + 10.0)
         .max(36.0)
         .min(width - rank - number - if is_stacked { 0.0 } else { 24.0 });
     let lists = Lists {
@@ -141,7 +141,11 @@ impl Lists<'_> {
         let rank = if self.rank > 0.0 { grouped(line.rank) } else { String::new() };
         drawing.text("end", (pill.x - 4.0, pill.y + 15.0), &rank);
         drawing.rect(&format!("{} fill", self.tone(line).class()), pill, PILL_HEIGHT / 2.0);
-        drawing.text("mid strong inverse", (pill.centre().0, pill.y + 15.0), &clipped(&line.key, pill.width - 6.0));
+        drawing.text(
+            "mid strong inverse",
+            (pill.centre().0, pill.y + 15.0),
+            &clipped(&line.key, (pill.width - 4.0) / BOLD),
+        );
         let left = if bar.width > 0.0 { bar.right() + 5.0 } else { bar.x };
         drawing.text(
             number_class,
@@ -239,7 +243,8 @@ impl Lists<'_> {
         for part in parts {
             let at = Area { x: left, width: self.length(column, &part.amount), ..bar };
             drawing.rect(if part.cut.is_some() { "warn hollow dashed" } else { "warn fill" }, at, 2.0);
-            drawing.label("", at.strip(LINE - 6.0, 12.0), &amount(&part.amount));
+            let label = Some(amount(&part.amount)).filter(|label| text_width(label) < at.width);
+            drawing.text("mid", (at.centre().0, at.bottom() + 16.0), &label.unwrap_or_default());
             left = at.right();
         }
     }

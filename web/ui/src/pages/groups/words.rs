@@ -33,6 +33,7 @@ pub fn flags(totals: &Totals) -> String {
 
 /// What is wrong with a key's row.
 pub fn symptom(Fault { key, truth, answer, .. }: &Fault) -> String {
+    let key = if key.contains(", ") { format!("({key})") } else { key.clone() };
     match (truth, answer) {
         (Some(truth), None) if truth.rank == 1 => {
             format!("{key} is the true winner, with {}, and it is missing.", amount(&truth.amount))

@@ -116,7 +116,7 @@ fn stage(view: &View) -> Html {
 
 fn controls(cx: &Cx) -> Html {
     let scenario = &cx.lab().scenario;
-    let (tone, title, reason) = sentence::mode(&Settings::read(&scenario));
+    let (tone, title, reason) = sentence::mode(&Settings::read(scenario));
     let is_impala = scenario.profile.as_ref().is_some_and(|profile| profile.system == Some(System::Impala));
     html! {
         <>

@@ -21,7 +21,7 @@ const SKETCHES: [i64; 6] = [64, 256, 1_024, 4_096, 16_384, 65_536];
 pub fn search(scenario: &Scenario) -> Jobs {
     let scenario = &DecisionId::Distinct.built_in(scenario);
     let limit =
-        Config::of(&scenario).and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
+        Config::of(scenario).and_then(|config| config.limit).map_or(0, |limit| limit.min(i32::MAX as u64) as i64);
     let thresholds: Vec<i64> = (1..8)
         .map(|halvings| if limit > 0 { limit >> halvings } else { 10i64.pow(8 - halvings) })
         .filter(|&value| value > 0)

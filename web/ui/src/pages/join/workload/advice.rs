@@ -74,7 +74,7 @@ fn score(cx: &Cx, results: &Results) -> Html {
         (cancelled as u64, results.marked(label).count() as u64)
     };
     let ((caught, runaways), (lost, sane)) = (tally(Label::Runaway), tally(Label::Sane));
-    let settings = Settings::read(&scenario);
+    let settings = Settings::read(scenario);
     let with_others = if settings.rows_limit > 0 || settings.unique_keys { ", with the other limits," } else { "" };
     let judge = match settings.rule {
         Some(_) => "Your rule".into(),

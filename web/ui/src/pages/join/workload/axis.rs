@@ -36,7 +36,7 @@ pub fn view(scenario: &Scenario, results: &Results) -> Html {
     });
     let mut dots = Vec::from_iter(dots);
     dots.sort_by(|one, other| one.ratio.unwrap_or_default().total_cmp(&other.ratio.unwrap_or_default()));
-    let settings = Settings::read(&scenario);
+    let settings = Settings::read(scenario);
     let setting = settings.tests_ratio().then(|| settings.guard.ratio.millionths());
     let range =
         results.separation().range().map(|(least, greatest)| [least, greatest].map(|end| ratio_of(end.millionths())));

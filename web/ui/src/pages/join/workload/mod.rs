@@ -58,7 +58,7 @@ pub fn Workload(view: &View) -> Html {
     let batch = if is_measured { guarded_batch } else { unguarded_batch };
     let (starter, jobs) = (batch.clone(), batch.answers().jobs.clone());
     let again = Callback::from(move |_| starter.start((*jobs).clone()));
-    let has_rule = Settings::read(&scenario).rule.is_some();
+    let has_rule = Settings::read(scenario).rule.is_some();
     let ratio = if has_rule { "Built-in guard passes from" } else { "Passes from ratio" };
     let headings = ["Query", "Marked", "Joined, no guard", ratio, "At these settings", "Remove"];
     let rows = results.queries.iter().enumerate().map(|(place, tested)| row(cx, place, tested)).collect();

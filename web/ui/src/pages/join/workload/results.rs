@@ -24,7 +24,7 @@ pub fn jobs(scenario: &Scenario) -> WorkloadJobs {
     // A query whose own options are refused gets a scenario with nothing to run, which is refused in its turn.
     let own = Vec::from_iter(scenario.workload.iter().map(|marked| marked.on(scenario).unwrap_or_default()));
     let job = |scenario: Scenario| (Rc::new(capped(scenario)), Task::Measure);
-    let settings = Settings::read(&scenario);
+    let settings = Settings::read(scenario);
     let limits_only = own.iter().filter(|_| settings.rows_limit > 0 || settings.unique_keys).map(|own| {
         let mut scenario = own.clone();
         scenario.rules.remove(CANCEL.name);

@@ -100,5 +100,5 @@ pub fn stage(view: &View, node: NodeId) -> Html {
     pictures
         .extend(in_plan.filter(|_| !is_idle_guard(view.cx.lab(), &run, node)).map(|in_plan| (in_plan.otherwise)(view)));
     let content = [plain::heading(&run, node), note(words::purpose(&run, node))].into_iter().chain(pictures);
-    stage_card(content.collect(), words::terms(&own.kind))
+    stage_card(content.collect(), words::terms(own, !is_small(&run, node) && !sketch::is_sketch(&run, node)))
 }

@@ -9,12 +9,12 @@ use super::rows_in;
 use crate::format::{counted, grouped};
 use crate::state::{Piece, Run};
 use crate::view::Scene;
-use crate::widgets::{Area, Drawing, Look, PILL_HEIGHT, Palette, Path, area, clipped, text_width};
+use crate::widgets::{Area, BOLD, Drawing, Look, PILL_HEIGHT, Palette, Path, area, clipped, text_width};
 
 const TITLE: f64 = 22.0;
 const LINE: f64 = 29.0;
 const FOOT: f64 = 18.0;
-const NUMBER: f64 = 22.0;
+const NUMBER: f64 = 24.0;
 const PADDING: f64 = 3.0;
 const WIDEST_PILL: f64 = 132.0;
 /// The least and the most room for the lines between two columns.
@@ -75,7 +75,8 @@ pub fn draw(scene: Scene, node: NodeId, horizon: usize) -> Drawing {
     let columns = [scene.shows(Piece::Input), scene.shows(Piece::State) && has_state, scene.shows(Piece::Result)];
     let columns = if columns == [false; 3] { [true, false, true] } else { columns };
     let count = columns.iter().filter(|is_shown| **is_shown).count() as f64;
-    let pill = (widest(keys(), text_width) + 14.0).clamp(30.0, WIDEST_PILL).min((width / count * 0.44).max(30.0));
+    let pill =
+        (widest(keys(), text_width) * BOLD + 10.0).clamp(30.0, WIDEST_PILL).min((width / count * 0.44).max(30.0));
 
     // Each column has a part that it cannot do without, and shares what room is left by what it would like.
     let number = |is_numbered: bool| if is_numbered { NUMBER } else { PADDING };
@@ -198,10 +199,11 @@ impl Picture<'_> {
             &if card.number > 0 { format!("#{}", card.number) } else { String::new() },
         );
         let pill = area(at.x + left, at.y + 2.0, self.pill, PILL_HEIGHT);
-        drawing.pill(if card.key.is_empty() { "row" } else { &card.key }, self.palette.hue(&card.key), pill, look);
+        let key = clipped(if card.key.is_empty() { "row" } else { &card.key }, (self.pill - 4.0) / BOLD);
+        drawing.pill(&key, self.palette.hue(&card.key), pill, look);
         let mut x = pill.right() + PADDING;
         let room = at.right() - x - PADDING;
-        let rest = if room >= 20.0 { clipped(&card.rest, room + 2.0) } else { String::new() };
+        let rest = if room >= 20.0 { clipped(&card.rest, room - 2.0) } else { String::new() };
         drawing.text(if look == Look::Solid { "ink" } else { "" }, (x + 2.0, at.y + 17.0), &rest);
         let needed = |parts: &[String]| parts.iter().map(|part| chip_width(part) + PADDING).sum::<f64>();
         let count_of = |shown: usize| {
@@ -216,7 +218,7 @@ impl Picture<'_> {
             let chip = area(x, at.y + 4.0, chip_width(part).min(room - text_width(&count)), 18.0);
             // A state is its name and its value, and the value matters more.
             let text = Some(part.as_str())
-                .filter(|part| text_width(part) <= chip.width)
+                .filter(|part| text_width(part) <= chip.width || self.run.outline.nodes[self.node].kind != "group")
                 .or(part.split_once(' ').map(|(_, value)| value));
             drawing.rect("well", chip, 4.0);
             drawing.text("mid ink", (chip.centre().0, at.y + 17.0), &clipped(text.unwrap_or(part), chip.width));

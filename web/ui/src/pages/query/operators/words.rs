@@ -9,6 +9,7 @@ use crate::format::{counted, grouped};
 use crate::state::Run;
 use crate::view::Sentence;
 use crate::widgets::Term;
+use cutoff_core::run::NodeOutline;
 
 pub fn join_kind(run: &Run, node: NodeId) -> Option<JoinKind> {
     Some(run.outline.decisions.join.as_ref()?.joins.iter().find(|join| join.node == node)?.kind)
@@ -91,8 +92,8 @@ pub fn totals_label(stage: &Stage) -> &'static str {
     }
 }
 
-pub fn terms(kind: &str) -> &'static [Term] {
-    match kind {
+pub fn terms(node: &NodeOutline, has_totals: bool) -> &'static [Term] {
+    match node.kind.as_str() {
         "scan" => &[
             ("Segment", "a stored block of rows."),
             ("Zone map", "each column's least and greatest value in a segment."),
@@ -101,8 +102,10 @@ pub fn terms(kind: &str) -> &'static [Term] {
             ("Build side", "the rows that go into the hash table."),
             ("Probe side", "the rows that are looked up in it."),
         ],
-        "group" => &[("Bucket", "a place in the hash table, which is kept at most half full.")],
-        "sort" => &[("Threshold", "the last of the top rows so far, which a new row must beat.")],
+        "group" if has_totals => &[("Bucket", "a place in the hash table, which is kept at most half full.")],
+        "sort" if matches!(node.stage, Stage::Top(_)) => {
+            &[("Threshold", "the last of the top rows so far, which a new row must beat.")]
+        }
         "partition" => &[("Frame", "the rows of its partition that a row's function reads.")],
         "limit" => &[("To block", "to take all input before returning a row, as a sort must.")],
         _ => &[],
