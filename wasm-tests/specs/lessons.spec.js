@@ -9,6 +9,7 @@ const TABS = {
   join: "Join guard",
   windows: "Windows",
   statistics: "Statistics",
+  orders: "Join order",
   groups: "Trimming",
   query: "Query",
 };

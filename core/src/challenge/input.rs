@@ -26,6 +26,20 @@ pub(crate) struct Inputs {
     pub has_limit: bool,
 }
 
+impl Inputs {
+    /// For a rule that no input can break. `objection` must always say why, and then nothing else is asked.
+    pub const fn none(objection: fn(&Outline) -> Option<&'static str>) -> Self {
+        Self {
+            objection,
+            query: |_| Query::default(),
+            sizes: |_| Sizes::of_times(Vec::new()),
+            make_up: |subject, _, random| subject.dealt(Vec::new(), random),
+            fill: |_, _| {},
+            has_limit: false,
+        }
+    }
+}
+
 /// One row of one of the query's tables.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Row {

@@ -9,6 +9,7 @@ mod list;
 pub mod distinct;
 pub mod groups;
 pub mod join;
+pub mod orders;
 pub mod statistics;
 pub mod windows;
 
@@ -57,6 +58,8 @@ list::decisions! {
         Statistics(statistics::Step): statistics::RowCounts,
         /// Which groups may a server throw away?
         Groups(Box<groups::Step>): groups::Trimming,
+        /// Which join goes first?
+        Orders(orders::Step): orders::JoinOrders,
     }
     operators_with_events {
         /// A scan has read or skipped a segment.

@@ -61,6 +61,12 @@ pub struct List {
     words: Option<Vec<i64>>,
 }
 
+impl List {
+    pub fn count(&self) -> usize {
+        self.constants.len()
+    }
+}
+
 impl PartialEq for List {
     fn eq(&self, other: &Self) -> bool {
         let values = |list: &Self| Vec::from_iter(list.constants.iter().map(|(field, word)| field.value(Some(*word))));

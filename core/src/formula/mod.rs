@@ -57,6 +57,14 @@ impl Formula {
         })
     }
 
+    /// Asks for a number of rows. It is `None` once the rule has failed.
+    pub fn rows(&self, values: &[Number]) -> Option<f64> {
+        self.answer(values, |cell| {
+            let refusal = || format!("It must give a number of rows from 0 to 10^100, and gave {}.", self.text(cell));
+            cell.map(word_float).filter(|rows| (0.0..=1e100).contains(rows)).ok_or_else(refusal)
+        })
+    }
+
     fn answer<T>(&self, values: &[Number], read: impl FnOnce(Option<i64>) -> Result<T, String>) -> Option<T> {
         if self.fault.borrow().is_some() {
             return None;

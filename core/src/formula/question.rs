@@ -29,6 +29,8 @@ pub enum Gives {
     Condition,
     /// A rowtime.
     Time,
+    /// A number of rows, which may have a fraction.
+    Rows,
 }
 
 /// A number that a rule may read.

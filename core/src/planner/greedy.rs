@@ -78,7 +78,12 @@ impl Planner<'_> {
                 false if own.is_empty() => Link::None,
                 false => Link::OtherCondition,
             };
-            (link, self.estimate_join([(&one.outputs, one.rows), (&other.outputs, other.rows)], &own), first, second)
+            (
+                link,
+                self.estimate_join([(&one.outputs, one.rows), (&other.outputs, other.rows)], &own).rows,
+                first,
+                second,
+            )
         };
         let best = pairs.map(judge).min_by(|one, other| one.0.cmp(&other.0).then(one.1.total_cmp(&other.1)));
         best.map(|(_, rows, first, second)| (first, second, rows))

@@ -61,7 +61,7 @@ impl Planner<'_> {
     /// Only the first `listed` of its rows need their cells.
     pub(super) fn lower(&mut self, relation: Relation, needed: &Slots, listed: u64) -> Result<Node> {
         let needed = needed & &relation.outputs();
-        let Relation { step, mut inputs, part, estimate } = relation;
+        let Relation { step, mut inputs, part, estimate, expected } = relation;
         let listed_of_input = match &step {
             Step::Limit(spec) => listed.min(spec.limit.unwrap_or(u64::MAX)).saturating_add(spec.offset),
             _ => u64::MAX,
@@ -75,7 +75,8 @@ impl Planner<'_> {
         let parts = part.into_iter().chain(conditions.iter().filter_map(|condition| condition.part)).collect();
         details.extend(conditions.into_iter().map(|condition| condition.text).filter(|text| !text.is_empty()));
         details.dedup();
-        Ok(Node { details, parts, estimate, ..Node::new(kind, excerpt(&title), inputs) })
+        let expected = libm::round(expected.unwrap_or_default()) as u64;
+        Ok(Node { details, parts, estimate, expected, ..Node::new(kind, excerpt(&title), inputs) })
     }
 
     /// `None` if the step has nothing to do.

@@ -13,18 +13,23 @@ mod bind;
 mod estimate;
 mod explain;
 mod functions;
+mod graph;
 mod greedy;
 mod lower;
 mod order;
 mod passes;
 mod push;
 mod relation;
+mod selectivity;
 mod semi;
 mod sketched;
 mod subquery;
 #[cfg(all(test, feature = "sql"))]
 mod tests;
 mod tree;
+
+use alloc::collections::BTreeMap;
+use core::cell::RefCell;
 
 pub use bind::bind_formula;
 pub use explain::PassOutline;
@@ -34,12 +39,13 @@ pub use tree::{Kind, Node};
 
 use crate::aggregate::Aggregate;
 use crate::batch::Slot;
+use crate::decisions::orders::{self, Knows, Wishes};
 use crate::decisions::statistics::{Order, Statistics};
 use crate::exec::{Layout, ROOT};
 use crate::expr::Expr;
 use crate::limits;
 use crate::prelude::*;
-use crate::query::{Query, Spanned};
+use crate::query::{Query, SpanId, Spanned};
 use crate::table::{Field, Table};
 
 /// What a plan depends on besides its query and its tables.
@@ -53,6 +59,7 @@ pub struct PlanOptions {
     pub passes_off: Vec<&'static str>,
     /// Whether [`Plan::passes`] is wanted.
     pub explains: bool,
+    pub wishes: Wishes,
 }
 
 pub struct Plan {
@@ -69,6 +76,8 @@ pub struct Plan {
     pub result: Layout,
     /// Only if the query has a chain of joins, and statistics or the wish to use them.
     pub order: Option<Order>,
+    /// Only if the orders of its outermost joins were wished for.
+    pub orders: Option<orders::Outline>,
     /// Whether any joins run in another order than written.
     pub is_reordered: bool,
     /// Whether the query has a window that cannot stream.
@@ -84,9 +93,15 @@ impl Plan {
         statistics: &Statistics,
         options: PlanOptions,
     ) -> Result<Self> {
-        let PlanOptions { servers, has_watermarks, listed, passes_off, explains } = options;
-        let mut planner = Planner { has_watermarks, passes_off, ..Planner::new(tables, statistics) };
-        let bound = planner.bind(&query.numbered())?;
+        let PlanOptions { servers, has_watermarks, listed, passes_off, explains, wishes } = options;
+        let (query, knows) = (query.numbered(), wishes.knows.filter(|_| wishes.runs_chosen));
+        let outermost = Some(query.spans.whole.id);
+        let mut planner =
+            Planner { has_watermarks, passes_off, wishes, knows, outermost, ..Planner::new(tables, statistics) };
+        let mut bound = planner.bind(&query)?;
+        if let Some(part) = planner.counted.take() {
+            (bound.relation, bound.columns) = (part, Vec::new());
+        }
         let (names, slots): (Vec<String>, Vec<Slot>) =
             bound.columns.into_iter().map(|column| (column.name, column.slot)).unzip();
         let sketched = planner.sketched_columns(&bound.relation, &slots);
@@ -96,12 +111,14 @@ impl Plan {
         let lowered = planner.lower(relation, &slots.iter().copied().collect(), listed)?;
         let mut root = Node::new(Kind::Result, "Result".into(), [lowered].into_iter().chain(stores).collect());
         limits::PLAN_NODES.check(root.all().len() as u64 - 1, "query")?;
+        planner.wishes.formula.iter().try_for_each(|formula| formula.check())?;
         root.deal(servers);
         Ok(Self {
             nodes: root.number_from(ROOT),
             slots: planner.fields.len(),
             result: Layout::new(slots, &planner.fields),
             order: planner.order,
+            orders: planner.orders,
             is_reordered: planner.is_reordered,
             has_sorted_window: planner.has_sorted_window,
             aggregates: planner.aggregates,
@@ -133,6 +150,15 @@ struct Planner<'a> {
     /// Whether the scenario is a Flink stream, whose windows have Flink's arithmetic.
     has_watermarks: bool,
     passes_off: Vec<&'static str>,
+    /// What is asked about the joins of the outermost query, the orders that were listed, and the part that is to be counted.
+    wishes: Wishes,
+    outermost: Option<SpanId>,
+    orders: Option<orders::Outline>,
+    counted: Option<Relation>,
+    /// What estimates are made from. With none, that is a sample and what the zone maps tell.
+    knows: Option<Knows>,
+    /// The distinct counts of the columns that have been sketched.
+    sketched_values: RefCell<BTreeMap<Slot, f64>>,
     /// The work so far, and how deeply it is nested now. Both are limited.
     terms: u64,
     selects: u64,
@@ -154,6 +180,12 @@ impl<'a> Planner<'a> {
             has_sorted_window: false,
             has_watermarks: false,
             passes_off: Vec::new(),
+            wishes: Wishes::default(),
+            outermost: None,
+            orders: None,
+            counted: None,
+            knows: None,
+            sketched_values: RefCell::default(),
             terms: 0,
             selects: 0,
             depth: 0,

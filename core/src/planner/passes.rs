@@ -61,6 +61,6 @@ impl Planner<'_> {
             relation = if self.passes_off.contains(option) { instead(self, relation) } else { run(self, relation) };
             tell(self, [name, purpose, option], &relation);
         }
-        relation
+        self.with_estimates(relation)
     }
 }

@@ -21,7 +21,10 @@ pub struct Relation {
     pub step: Step,
     pub inputs: Vec<Relation>,
     pub part: Option<SpanId>,
+    /// The rows that an order of joins was chosen by.
     pub estimate: Option<u64>,
+    /// Every step has this once the passes have run.
+    pub expected: Option<f64>,
 }
 
 #[derive(Clone)]
@@ -158,7 +161,7 @@ pub fn equated<'a>(expr: &'a Expr, left: &Slots, right: &Slots) -> Option<[&'a E
 
 impl Relation {
     pub fn new(step: Step, inputs: Vec<Self>) -> Self {
-        Self { step, inputs, part: None, estimate: None }
+        Self { step, inputs, part: None, estimate: None, expected: None }
     }
 
     /// A new step with this one as its only input.

@@ -93,12 +93,25 @@ pub struct Node {
     pub parts: Vec<SpanId>,
     /// The rows that the planner expected, if it chose an order by that.
     pub estimate: Option<u64>,
+    /// The same for any node.
+    pub expected: u64,
 }
 
 impl Node {
     /// It gets its id and its servers once the tree is whole.
     pub(super) fn new(kind: Kind, title: String, inputs: Vec<Self>) -> Self {
-        Self { id: 0, kind, inputs, servers: 1, title, details: Vec::new(), parts: Vec::new(), estimate: None }
+        let expected = inputs.first().map_or(0, |input| input.expected);
+        Self {
+            id: 0,
+            kind,
+            inputs,
+            servers: 1,
+            title,
+            details: Vec::new(),
+            parts: Vec::new(),
+            estimate: None,
+            expected,
+        }
     }
 
     /// Numbers this node `first` and those beneath it after that, and returns the next free id.

@@ -13,6 +13,7 @@ pub use sections::{PlanReport, ScanReport};
 use crate::decisions::distinct::{self, DistinctReport, NewEstimator};
 use crate::decisions::groups::GroupReport;
 use crate::decisions::join::JoinReport;
+use crate::decisions::orders::JoinOrdersReport;
 use crate::decisions::statistics::StatisticsReport;
 use crate::decisions::windows::OverReport;
 use crate::decisions::{self, Reports};
@@ -62,6 +63,9 @@ pub struct Report {
     /// A GROUP BY that is trimmed or flushed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<GroupReport>,
+    /// Only if the scenario asks for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_orders: Option<JoinOrdersReport>,
     /// For each table, in the catalog or not.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statistics: BTreeMap<String, StatisticsReport>,
@@ -129,6 +133,7 @@ impl Report {
             join: None,
             over: None,
             group: None,
+            join_orders: None,
             statistics: BTreeMap::new(),
             risk: None,
             designs: Vec::new(),
@@ -166,6 +171,7 @@ impl Report {
             windows: self.over,
             statistics: self.statistics,
             groups: self.group,
+            orders: self.join_orders,
         } = decisions::report(run);
         let guard = summary.decisions.join.as_ref().zip(run.outline().decisions.join.as_ref());
         if let Some((join, outline)) = guard.filter(|(_, outline)| !outline.is_profile) {
@@ -220,6 +226,9 @@ pub struct DesignReport {
     /// A GROUP BY that is trimmed or flushed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<GroupReport>,
+    /// Only if the scenario asks for them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_orders: Option<JoinOrdersReport>,
     /// What the planner was told of each table.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub statistics: BTreeMap<String, StatisticsReport>,
@@ -234,7 +243,8 @@ impl DesignReport {
         let run = own.again(design.on(own.scenario())?)?.complete()?;
         let Report { status, message, columns, row_count, modelled, profile, scans, plan, notes, .. } =
             Report::of_run(&run);
-        let Reports { distinct, join, windows: over, statistics, groups: group } = decisions::report(&run);
+        let Reports { distinct, join, windows: over, statistics, groups: group, orders: join_orders } =
+            decisions::report(&run);
         let name = design.name.clone();
         Ok(Self {
             name,
@@ -250,6 +260,7 @@ impl DesignReport {
             join,
             over,
             group,
+            join_orders,
             statistics,
             notes,
         })

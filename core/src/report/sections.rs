@@ -45,6 +45,9 @@ pub struct PlanReport {
     pub kind: String,
     /// The rows that it returned.
     pub rows: u64,
+    /// Those that the planner expected.
+    #[serde(rename = "estimatedRows")]
+    pub estimated_rows: u64,
     /// Its inputs. A join's probe side comes first.
     pub children: Vec<PlanReport>,
 }
@@ -53,6 +56,12 @@ impl PlanReport {
     pub(super) fn of(run: &Run, id: usize) -> Option<Self> {
         let node = run.outline().nodes.get(id)?;
         let children = node.inputs.iter().filter_map(|&input| Self::of(run, input)).collect();
-        Some(Self { id: id as u32, kind: node.kind.clone(), rows: *run.summary().returned.get(id)?, children })
+        Some(Self {
+            id: id as u32,
+            kind: node.kind.clone(),
+            rows: *run.summary().returned.get(id)?,
+            estimated_rows: node.expected,
+            children,
+        })
     }
 }

@@ -21,6 +21,7 @@ pub use summary::{NodeOutline, Outline, ProfileSummary, Stage, Status, Summary, 
 
 pub use crate::decisions::Kind;
 use crate::decisions::distinct::{self, NewEstimator};
+use crate::decisions::orders::{Counting, Wishes};
 use crate::decisions::statistics::{self, Statistics};
 use crate::decisions::{self, Audit, DecisionId};
 use crate::exec::{Context, Meter, ROOT, Trace};
@@ -79,6 +80,8 @@ enum Phase {
     Running(Box<Execution>),
     /// A second run, with no shortcuts, is finding the true answer.
     Auditing(Box<Run>),
+    /// Further runs are counting the rows of every join order.
+    Counting(Box<Counting>),
     Finished,
 }
 
@@ -204,6 +207,13 @@ impl Run {
                     for audit in audits_of(&self.summary) {
                         (audit.judge)(&mut self.summary, &exact.summary);
                     }
+                    self.count_orders_or_end();
+                }
+            }
+            Phase::Counting(counting) => {
+                if counting.advance()? {
+                    self.outline.decisions.orders = Some(counting.outline.clone());
+                    self.summary.decisions.orders = Some(counting.summary.clone());
                     self.end();
                 }
             }
@@ -252,8 +262,17 @@ impl Run {
                 return Ok(());
             }
         }
-        self.end();
+        self.count_orders_or_end();
         Ok(())
+    }
+
+    fn count_orders_or_end(&mut self) {
+        match self.outline.decisions.orders.clone() {
+            Some(orders) => {
+                self.phase = Phase::Counting(Box::new(Counting::new(&self.scenario, self.inputs.clone(), orders)))
+            }
+            None => self.end(),
+        }
     }
 
     fn end(&mut self) {
@@ -286,8 +305,11 @@ impl Run {
         TraceUpdate { from, events: self.cx.trace.events(from).cloned().collect() }
     }
 
-    /// The share of the driving table that has been read.
+    /// The share of the driving table that has been read, and then that of the join orders' counts.
     pub fn progress(&self) -> f32 {
+        if let Phase::Counting(counting) = &self.phase {
+            return counting.progress();
+        }
         self.cx.trace.counters.rows_read as f32 / self.outline.docs.max(1) as f32
     }
 
@@ -306,7 +328,8 @@ impl Run {
     }
 }
 
-fn plan(scenario: &Scenario, Inputs { tables, statistics }: &Inputs, run: &RunOptions) -> Result<Option<Plan>> {
+fn plan(scenario: &Scenario, inputs: &Rc<Inputs>, run: &RunOptions) -> Result<Option<Plan>> {
+    let Inputs { tables, statistics } = &**inputs;
     let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
     let keeps_having = decisions::groups::keeps_having(scenario);
     let options = PlanOptions {
@@ -319,6 +342,7 @@ fn plan(scenario: &Scenario, Inputs { tables, statistics }: &Inputs, run: &RunOp
             .map(|pass| pass.name)
             .collect(),
         explains: run.viewing.whole_plan,
+        wishes: Wishes::read(scenario, inputs)?,
     };
     match (&scenario.query, &scenario.sql) {
         (Some(query), _) => Plan::new(query, tables, statistics, options).map(Some),

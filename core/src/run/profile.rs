@@ -93,6 +93,7 @@ impl<'a> Tree<'a> {
             parts: Vec::new(),
             inputs: Vec::new(),
             estimate: None,
+            expected: 0,
             blocks: false,
             stage: Stage::Plain,
         });

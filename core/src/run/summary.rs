@@ -63,8 +63,10 @@ pub struct NodeOutline {
     pub parts: Vec<SpanId>,
     /// A join's probe side is first.
     pub inputs: Vec<NodeId>,
-    /// The rows that the planner expected of it.
+    /// The rows that the planner expected of it, if it chose an order by that.
     pub estimate: Option<u64>,
+    /// The same for any node.
+    pub expected: u64,
     /// Whether it needs all its input before it returns a row.
     pub blocks: bool,
     /// What there is to draw of it.
@@ -148,6 +150,7 @@ impl Outline {
                 parts: node.parts.clone(),
                 inputs: node.inputs.iter().map(|input| input.id).collect(),
                 estimate: node.estimate,
+                expected: node.expected,
                 blocks: node.kind.blocks(),
                 stage,
             });

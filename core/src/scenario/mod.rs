@@ -93,6 +93,12 @@ pub struct Scenario {
     /// What the broker knows of some tables, by name.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub catalog: BTreeMap<String, crate::decisions::statistics::Entry>,
+    /// Asks for every order of the outermost inner joins, with its estimated and its true cost.
+    #[serde(skip_serializing_if = "crate::json::is_default")]
+    pub join_orders: bool,
+    /// In a run that only counts a part of the query for that, the part.
+    #[serde(skip)]
+    pub(crate) counted: Option<crate::decisions::orders::Part>,
     /// Asks for the risk experiment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub risk: Option<Risk>,

@@ -15,6 +15,7 @@ pub enum PageName {
     Windows,
     Statistics,
     Groups,
+    Orders,
     Query,
 }
 
@@ -26,6 +27,7 @@ impl From<DecisionId> for PageName {
             DecisionId::Windows => Self::Windows,
             DecisionId::Statistics => Self::Statistics,
             DecisionId::Groups => Self::Groups,
+            DecisionId::Orders => Self::Orders,
         }
     }
 }

@@ -64,7 +64,7 @@ interface!(Host as "Host" {
     /// The address of another page of the site, unless this is the single file.
     fn address_of as addressOf(path: &str as "string") -> Option<String> as "string | undefined";
     fn changed as changed() as "void";
-    fn tell as tell(news: JsValue as "TraceUpdate") as "void";
+    fn tell as tell(news: JsValue as "News") as "void";
     fn ask as ask(what: &str as "string") as "void";
 });
 
@@ -80,7 +80,7 @@ interface!(Editor as "Editor" {
 /// What an embed tells its page.
 #[derive(Serialize, Tsify)]
 #[serde(tag = "type", content = "detail", rename_all = "camelCase")]
-pub enum TraceUpdate {
+pub enum News {
     Ready { steps: usize, step: usize },
     Decision { step: usize, text: String, rule: String },
     Error(#[tsify(type = "Pick<Refusal, 'message' | 'field'>")] Error),

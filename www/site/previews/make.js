@@ -9,6 +9,7 @@ const FIGURES = {
   "essays/distinct": "tracker",
   "essays/join": "wrong",
   "essays/groups": "sixth",
+  "essays/orders": "right",
   "essays/query": "join",
   "essays/windows": "wait",
   "essays/statistics": "hybrid",

@@ -78,6 +78,8 @@ fn as_answer(expr: Expr, gives: Gives) -> Result<Expr> {
         Gives::Condition if ty == Type::Boolean || expr.as_constant() == Some(None) => {
             return expr.converted(&Field::computed(Type::Boolean));
         }
+        Gives::Rows if expr.field.is_numeric() => return expr.converted(&Field::computed(Type::Double)),
+        Gives::Rows => "a number of rows",
         Gives::Time if expr.field.is_numeric() => return Ok(expr),
         Gives::Condition => "true or false, as a comparison does",
         Gives::Time => "a time, as a whole number",

@@ -135,7 +135,9 @@ impl Planner<'_> {
         if let Step::Product { keeps_driver } = &mut relation.step {
             *keeps_driver = streams;
         }
-        let base = self.order_chain(relation, &plain, streams).filtered(plain);
+        let is_outermost = self.outermost == Some(query.spans.whole.id) && !streams;
+        let in_order = if is_outermost { self.order_graph(&relation, &plain)? } else { None };
+        let base = in_order.unwrap_or_else(|| self.order_chain(relation, &plain, streams).filtered(plain));
         let mut relation = base.clone();
         for (mut conditions, mut subqueries) in with_subqueries {
             make_filtering_join(&mut conditions, &mut subqueries);

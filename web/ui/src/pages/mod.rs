@@ -3,6 +3,7 @@
 mod distinct;
 mod groups;
 mod join;
+mod orders;
 pub mod query;
 mod statistics;
 mod windows;
@@ -21,6 +22,7 @@ pub fn named(name: PageName) -> &'static Page {
         PageName::Windows => &windows::PAGE,
         PageName::Statistics => &statistics::PAGE,
         PageName::Groups => &groups::PAGE,
+        PageName::Orders => &orders::PAGE,
         PageName::Query => &query::PAGE,
     }
 }

@@ -6,7 +6,7 @@ use gloo::timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use crate::host::{self, TraceUpdate};
+use crate::host::{self, News};
 use crate::state::{Action, Lab, SPEEDS, Status};
 use crate::view::Cx;
 use crate::{pages, tools};
@@ -112,13 +112,13 @@ fn use_events(cx: &Cx) {
     use_effect_with(
         (lab.status.clone(), lab.good.as_ref().map(Rc::as_ptr), lab.cursor),
         move |(status, run, cursor)| {
-            let tell = |news: TraceUpdate| cx.host.tell(host::typed(&news));
+            let tell = |news: News| cx.host.tell(host::typed(&news));
             let before = earlier.replace(Some((*run, *cursor, lab.playing))).filter(|(other, ..)| other == run);
             let (Status::Ready, Some(good), Some(_)) = (status, &lab.good, &cx.state.embed) else {
-                return lab.refusal().into_iter().for_each(|error| tell(TraceUpdate::Error(error.clone())));
+                return lab.refusal().into_iter().for_each(|error| tell(News::Error(error.clone())));
             };
             if before.is_none() {
-                tell(TraceUpdate::Ready {
+                tell(News::Ready {
                     steps: good.steps().count(),
                     step: good.steps().filter(|step| step < cursor).count(),
                 });
@@ -129,7 +129,7 @@ fn use_events(cx: &Cx) {
                 good.steps().enumerate().filter(|&(_, index)| passed.contains(&index) && good.is_decision(index))
             {
                 let told = pages::sentence(&cx.state, index);
-                tell(TraceUpdate::Decision {
+                tell(News::Decision {
                     step,
                     text: format!("{} {}", told.lead, told.rest).trim().to_owned(),
                     rule: told.rule,

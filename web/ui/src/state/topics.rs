@@ -120,6 +120,13 @@ pub static TOPICS: &[Topic] = &[
         viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
     },
     Topic {
+        name: PageName::Orders,
+        title: "Join order",
+        samples: samples!("orders"),
+        shows: |scenario| scenario.join_orders,
+        viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
+    },
+    Topic {
         name: PageName::Groups,
         title: "Trimming",
         samples: samples!("groups"),

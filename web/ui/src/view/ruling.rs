@@ -11,7 +11,7 @@ pub struct RuleView {
     pub decision: DecisionId,
     /// The values of a question's names at a cursor.
     pub values: fn(&Question, &Run, usize) -> Vec<Number>,
-    /// What the search looks for, after "an input on which".
+    /// What the search looks for, after "an input on which". It is empty if no input can break the rule.
     pub wrong: &'static str,
     /// How a counterexample's run goes wrong.
     pub broken: fn(&Run) -> Option<String>,

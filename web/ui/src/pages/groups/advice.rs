@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use cutoff_core::Scenario;
 use cutoff_core::decisions::DecisionId;
-use cutoff_core::decisions::groups::Summary;
+use cutoff_core::decisions::groups::{KEEP, Summary};
 use cutoff_core::scenario::settings::{GROUP_FLUSH_THRESHOLD, GROUP_TRIMMING, PINOT_TRIMMING, SERVER_TRIM_SIZE};
 use cutoff_lab::job::Task;
 use yew::prelude::*;
@@ -117,5 +117,8 @@ pub fn Advice(view: &View) -> Html {
             ]
         }
     };
-    html! { <div class="stack" aria-busy={size.is_some().to_string()}>{content.into_iter().collect::<Html>()}</div> }
+    let has_rule = view.run.scenario.rules.contains_key(KEEP.name);
+    let whose = has_rule.then(|| note("This advice is for Pinot's own rule, in place of the one on the stage."));
+    let content = whose.into_iter().chain(content);
+    html! { <div class="stack" aria-busy={size.is_some().to_string()}>{content.collect::<Html>()}</div> }
 }

@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 use super::frame::Frame;
 use super::{RULING, chart, words};
-use crate::format::{counted, grouped};
+use crate::format::grouped;
 use crate::tools::COMPARE_DESIGNS;
 use crate::tools::designs::use_comparison;
 use crate::view::View;
@@ -54,9 +54,9 @@ fn known(outline: &Outline, summary: &Summary) -> Vec<Html> {
     let reply = html! { <><p>{"Pinot's reply would say:"}</p><pre class="sql">{reply}</pre></> };
     let (tone, title, reason) = words::knowledge(outline, summary.knowledge);
     let spread = format!(
-        "Of {}, {} have rows on several servers.",
-        counted(summary.groups, "group"),
-        grouped(summary.spread_groups)
+        "Groups with rows on several servers: {} of {}.",
+        grouped(summary.spread_groups),
+        grouped(summary.groups)
     );
     vec![if outline.mode == Mode::Rounds { Html::default() } else { reply }, badge(tone, title, &reason), note(&spread)]
 }

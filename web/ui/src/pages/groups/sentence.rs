@@ -133,7 +133,12 @@ fn ending(frame: &Frame, summary: &Summary) -> Sentence {
     }
     let (_, title, _) = words::knowledge(frame.outline, summary.knowledge);
     let lead = format!("The answer is right, from {} sent.", counted(totals.sent, "group"));
+    let working = frame.picture.map(|picture| picture.replies.iter().filter(|reply| reply.held > 0).count());
     let rest = match frame.outline.mode {
+        _ if frame.outline.servers > 1 && working == Some(1) => {
+            "Only one server has any rows. Servers are dealt whole segments, and Your files can cut a table into more."
+                .into()
+        }
         Mode::Rounds => format!(
             "That took {}, and the table has {}.",
             counted(summary.rounds, "round"),

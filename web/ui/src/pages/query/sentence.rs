@@ -18,6 +18,11 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         Sentence { lead: format!("{}: {}", page.title(), sentence.lead), ..sentence }
     };
     match (&event.kind, run.summary()) {
+        (Kind::Join(step), _) if step.cancellation.is_none() && !operators::guard_matters(run) => Sentence::new(
+            format!("The joins have returned {} so far.", counted(step.counts.sum(), "row")),
+            "Rows go through the plan a batch at a time.".into(),
+            format!("{} from the scans", counted(step.counts.original, "row")),
+        ),
         (kind, _) if let Some(decision) = kind.decision() => told_by(pages::named(decision.into())),
         (Kind::Row(step), _) => operators::tell(run, event.node, step),
         (Kind::Scan(step), _) => scan::tell(run, cursor, step),
@@ -96,7 +101,7 @@ fn ending(run: &Run, summary: &Summary) -> Sentence {
             format!("“{title}” held {} for {}.", counted(step.groups, "group"), counted(step.rows, "row"))
         }));
     } else if rest.is_empty() && stopped().next().is_none() && !summary.scans.is_empty() {
-        rest.push("The scan was read to its end.".into());
+        rest.push(format!("{} scan was read to its end.", if summary.scans.len() == 1 { "The" } else { "Each" }));
     }
     if let Some(late) = summary.decisions.windows.as_ref().map(|over| over.stream.late).filter(|&late| late > 0) {
         rest.push(format!("The window dropped {}.", counted(late, "late row")));

@@ -3,8 +3,13 @@
 use cutoff_core::decisions::statistics::Question;
 use cutoff_core::run::Summary;
 use cutoff_core::scenario::settings::{BOUNDARY_AS_NUMBER, JOIN_REORDER, UNKNOWN_AS_ZERO};
+use cutoff_lab::PageName;
 use cutoff_lab::job::Task;
 use yew::prelude::*;
+
+use crate::format::grouped;
+use crate::state::{Action, Landing, topics};
+use crate::widgets::{badge, button};
 
 use super::frame::Frame;
 use super::sentence::chain;
@@ -67,12 +72,31 @@ pub fn Orders(view: &View) -> Html {
         let tone = [Tone::Good, Tone::Plain, Tone::Bad][(rows.cmp(&written) as isize + 1) as usize];
         Bar::maybe(label, rows, "running", tone)
     };
+    let reordered =
+        answers.summary(1).and_then(joined).zip(written).filter(|(own, written)| is_current && own > written);
+    let worse = reordered.map(|(own, written)| {
+        let reason = format!(
+            "The joins return {} where the written order's return {}. Counts alone cannot foresee what a join keeps.",
+            grouped(own),
+            grouped(written)
+        );
+        badge(Tone::Bad, "Reordering makes this query worse", &reason)
+    });
+    let (cx, mut compared) = (view.cx.clone(), scenario.run_alone());
+    compared.join_orders = true;
+    let compare = Callback::from(move |_| {
+        cx.send(Action::Open(topics::index(PageName::Orders)));
+        cx.send(Action::Visit(compared.clone().into(), Landing::Verdict));
+    });
+    let onward = (view.cx.state.embed.is_none() && !view.cx.state.presenting && !variants.is_empty())
+        .then(|| button("link", "See every order", compare));
     let order = view.run.outline.decisions.statistics.as_ref().map(|order| format!("This run: {}.", chain(order)));
     html! {
         <div class={(!is_current).then_some("stale")}>
             <h2>{"Rows joined, by join order"}</h2>
             {bars("Rows joined", variants.iter().enumerate().map(bar).collect())}
             {note(order.as_deref().unwrap_or("There is no query with joins to order."))}
+            {worse}{onward}
             {refusal(answers.error())}
         </div>
     }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::frame::Frame;
 use crate::format::{bytes, counted, grouped};
 use crate::view::View;
-use crate::widgets::{Row, card, group, note, table};
+use crate::widgets::{Row, card, fold, group, note, table};
 
 pub fn view(view: &View) -> Html {
     let Some(frame) = Frame::at(&view.run, view.cursor()) else { return Html::default() };
@@ -34,7 +34,7 @@ pub fn view(view: &View) -> Html {
         rows.iter_mut().for_each(|row| row.selected = false);
     }
     let rows = group("short", vec![table("tight small", "Rows of the store", &headings, rows)]);
-    card("wide", title, vec![note(&totals), rows])
+    card("wide", title, vec![fold("Its rows and crcs", vec![note(&totals), rows])])
 }
 
 fn row(Listed { side, segment, row, mark }: &Listed) -> Row {

@@ -50,6 +50,9 @@ fn pinot_options(settings: &[&Setting], scenario: &Scenario) -> String {
     }
     // Only the single-stage engine trims, and only the multi-stage one flushes.
     let mode = Mode::of(scenario).filter(|_| DecisionId::Groups.is_in(scenario));
+    if mode == Some(Mode::Rounds) {
+        return String::new();
+    }
     let mut lines = vec![format!("SET {MULTISTAGE} = {};", mode != Some(Mode::Pinot))];
     for (name, value) in &scenario.options {
         let trim_option =

@@ -99,11 +99,15 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
     } else {
         broken(view, ruling)
     };
+    // A poor estimate is slow, and never wrong.
+    let can_break = !ruling.wrong.is_empty();
     html! {
         <>
             <div class="line">
                 {editor.clone()}
-                <fieldset role="none" disabled={is_typing || lab.is_outdated()} >{batch.controls("Try to break it", start)}</fieldset>
+                if can_break {
+                    <fieldset role="none" disabled={is_typing || lab.is_outdated()} >{batch.controls("Try to break it", start)}</fieldset>
+                }
             </div>
             {children.clone()}
             <div class="outcome" role="status" aria-label="Outcome of the search">{outcome}{way_back(view)}</div>

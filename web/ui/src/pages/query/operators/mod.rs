@@ -17,11 +17,16 @@ use crate::state::{Lab, Piece, Run, State};
 use crate::view::{STAGE, Scene, View};
 use crate::widgets::{Drawing, figure, note, stage_card};
 
-/// Whether a node is a join whose guard nobody has touched or asked about, and which has cancelled nothing.
-pub fn is_idle_guard(lab: &Lab, run: &Run, node: NodeId) -> bool {
+/// Whether the guard has been set, has a rule, or has marked a join.
+pub fn guard_matters(run: &Run) -> bool {
     let is_set = settings::JOIN.iter().any(|setting| setting.get(&run.scenario) != setting.default);
     let has_rule = DecisionId::Join.questions().iter().any(|question| run.scenario.rules.contains_key(question.name));
-    let matters = is_set || has_rule || run.blamed_join().is_some() || lab.operator == Some(PageName::Join);
+    is_set || has_rule || run.blamed_join().is_some()
+}
+
+/// Whether a node is a join whose guard does not matter, and which no lesson has asked about.
+pub fn is_idle_guard(lab: &Lab, run: &Run, node: NodeId) -> bool {
+    let matters = guard_matters(run) || lab.operator == Some(PageName::Join);
     run.outline.nodes[node].stage == Stage::Of(DecisionId::Join) && !matters
 }
 

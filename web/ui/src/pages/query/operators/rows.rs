@@ -169,7 +169,7 @@ impl Picture<'_> {
         // While all rows are drawn, the counts are those of the drawing. Otherwise they say how many more there are.
         let counted_of = |drawn: usize, total: u64, is_whole: bool| match is_whole || total <= drawn as u64 {
             true => counted(drawn as u64, "row"),
-            false => format!("{drawn} of {}", grouped(total)),
+            false => format!("showing {drawn} of {}", grouped(total)),
         };
         let arrived = self.past.iter().filter_map(|step| arrival(step)).count();
         let is_small = super::is_small(run, self.node);

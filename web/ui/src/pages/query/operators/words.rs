@@ -185,8 +185,7 @@ pub fn tell(run: &Run, node: NodeId, step: &Step) -> Sentence {
         }
         Fate::Finished(_) => "The input has ended, so each entry becomes a row of the result.".into(),
     };
-    let rest = format!("It is one of the first rows of “{}”.", own.title);
-    let rest = if step.row.is_some() { rest } else { format!("This is “{}”.", own.title) };
+    let rest = format!("This is “{}”.", own.title);
     let rule = if own.details.is_empty() { own.title.clone() } else { joined(&own.details, ", ") };
     Sentence::new(lead, rest, rule).or_discreetly(format!("A single row goes through a {} operator.", own.kind))
 }

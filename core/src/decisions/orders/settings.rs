@@ -1,0 +1,80 @@
+//! What the planner knows, and which order runs.
+
+use super::{Counting, ESTIMATE, Part};
+use crate::formula::Formula;
+use crate::planner::bind_formula;
+use crate::prelude::*;
+use crate::run::Inputs;
+use crate::scenario::settings::JOIN_REORDER;
+use crate::scenario::{Domain, OPTION, Scenario, Setting};
+
+/// The options of the comparison of join orders.
+pub static ORDERS: &[&Setting] = &[&PLANNER_KNOWS];
+
+/// The setting `plannerKnows`.
+pub static PLANNER_KNOWS: Setting = Setting {
+    name: "plannerKnows",
+    label: "The planner knows",
+    help: "What estimates are made from: row counts alone, distinct counts too, a sample too, or the truth. It changes the order that runs only if it is set beside useJoinReorder.",
+    domain: Domain::Choice(&["rows", "distinct", "sample", "truth"]),
+    default: Some(1),
+    usual: (0, 3),
+    ..OPTION
+};
+
+/// The setting `joinOrder`.
+pub static JOIN_ORDER: Setting = Setting {
+    name: "joinOrder",
+    label: "Join order",
+    help: "Runs one order of the outermost inner joins, by its number from 1. Orders are numbered by their tables' places in FROM. 0 leaves it to the planner.",
+    domain: Domain::Whole(0, 2_520),
+    usual: (0, 20),
+    ..OPTION
+};
+
+/// The choices of [`PLANNER_KNOWS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Knows {
+    /// Each table's rows, as Pinot's broker does. The rest is fixed guesses.
+    Rows,
+    /// Also each column's least and greatest value, and its distinct count from a sketch.
+    Distinct,
+    /// Also a sample of each table, on which its filters are tried together.
+    Sample,
+    /// Every true count.
+    Truth,
+}
+
+/// What a scenario asks of the planner.
+#[derive(Clone, Default)]
+pub(crate) struct Wishes {
+    /// Only if the orders are to be listed, or one of them is to be chosen.
+    pub knows: Option<Knows>,
+    /// Whether the order with the least estimate runs.
+    pub runs_chosen: bool,
+    /// The place of an order that runs in any case.
+    pub order: Option<usize>,
+    /// What is counted in place of the query.
+    pub part: Option<Part>,
+    pub formula: Option<Rc<Formula>>,
+}
+
+impl Wishes {
+    pub fn read(scenario: &Scenario, inputs: &Rc<Inputs>) -> Result<Self> {
+        let knows = PLANNER_KNOWS.choice(scenario, &[Knows::Rows, Knows::Distinct, Knows::Sample, Knows::Truth]);
+        let is_given = scenario.options.keys().any(|name| name.eq_ignore_ascii_case(PLANNER_KNOWS.name));
+        let runs_chosen = is_given && JOIN_REORDER.is_on(scenario);
+        let order = match (JOIN_ORDER.number(scenario) as usize).checked_sub(1) {
+            None if runs_chosen && knows == Knows::Truth => Counting::best_order(scenario, inputs)?,
+            order => order,
+        };
+        let formula = scenario.rules.get(ESTIMATE.name).map(|rule| bind_formula(&ESTIMATE, rule).map(Rc::new));
+        Ok(Self {
+            knows: (scenario.join_orders || runs_chosen || order.is_some()).then_some(knows),
+            runs_chosen,
+            order,
+            part: scenario.counted.clone(),
+            formula: formula.transpose()?,
+        })
+    }
+}
