@@ -169,7 +169,7 @@ test("a value's text stays text in a still", () => {
 });
 
 for (const [words, message] of [
-  [["--parts", "table"], "It takes input, state"],
+  [["--parts", "table"], "It takes plan, input, state"],
   [["--parts", "sketch"], 'nothing to draw for the part "sketch"'],
   [["--width", "9"], "from 280"],
   [["--colour", "red"], "--colour"],
@@ -226,7 +226,7 @@ test("the Embed dialog offers only what a query has, and numbers steps as the ti
     await expect(lab.field("the snippet")).toHaveValue(/cutoff-lab/);
   };
   await embed("SELECT origin, COUNT(*) FROM f GROUP BY origin");
-  await expect(show).toBeHidden();
+  await expect(show).toBeVisible();
   await expect(to).toBeHidden();
   await page.keyboard.press("Escape");
 

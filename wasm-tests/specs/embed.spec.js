@@ -34,7 +34,8 @@ test("ten embeds share one download, start near the viewport, and leave the host
     const large = requests.filter((url) => /\.(wasm|table)$/.test(url));
     // The engine, the parser for the scenario's SQL, and the sample.
     expect(large).toHaveLength(3);
-    await expect.poll(() => page.workers().length).toBe(1);
+    // One runs every embed, and the other is the parser's.
+    await expect.poll(() => page.workers().length).toBe(2);
     await expect(page.locator(".own").first()).toHaveCSS("color", "rgb(200, 0, 0)");
     await expect(page.locator(".sentence").first()).not.toHaveCSS("color", "rgb(200, 0, 0)");
     expect(await page.evaluate(() => [document.activeElement.tagName, location.href])).toEqual(["BODY", url]);

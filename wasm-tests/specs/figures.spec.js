@@ -44,12 +44,16 @@ const STAGES = {
     ({ distinct, rowCount }) => [
       new RegExp(`\\|${grouped(distinct.numDocsScanned)} (of ${grouped(distinct.totalDocs)} )?docs? scanned\\|`),
       segmentsPhrase(distinct.segmentsConsumed),
-      new RegExp(`\\|Result[^|]*\\|${grouped(rowCount)} rows?[,:]`),
+      new RegExp(`\\|Result[^|]*\\|${grouped(rowCount)} rows?[,:|]`),
     ],
   ],
   join: [
     "Join on tailnum",
-    ({ join }) => [`|Join on tailnum|${grouped(join.rowsDelivered)} row`, `: ${grouped(join.joined)} joined`],
+    // On the Query page, a join is drawn as an operator unless its guard has marked it.
+    ({ join }) => [
+      new RegExp(`\\|(Join on tailnum\\||Returned\\|(showing \\d of )?)${grouped(join.rowsDelivered)}( row|\\|)`),
+      `: ${grouped(join.joined)} joined`,
+    ],
   ],
   over: [
     "Window",

@@ -5,7 +5,7 @@ test.beforeEach(({ lab }) => lab.press("Trimming"));
 
 test("it opens on a wrong answer at Pinot's defaults, and its advice mends that", async ({ lab }) => {
   await expect(lab.sentence).toContainText("The answer is wrong");
-  await expect(lab.sentence).toContainText("groupsTrimmed: false");
+  await expect(lab.stage).toContainText("groupsTrimmed: false");
   await lab.expectAccessible();
   await lab.press("Advice");
   const advice = await lab.card("Advice").textContent();

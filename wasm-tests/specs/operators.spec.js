@@ -19,7 +19,7 @@ test("every node of many kinds of plan opens a stage that names and explains it"
     for (const node of await lab.node("(?!Result)").all()) {
       await node.click();
       await expect(lab.stage.locator("p.note").first(), sql).toHaveText(/\w+ \w+ \w+.*\.$/);
-      await expect(lab.stage.getByRole("img", { name: "Single rows" })).toBeVisible();
+      await expect(lab.stage.getByRole("group", { name: "Single rows" })).toBeVisible();
       await expect(lab.stage).not.toContainText("cancelled in here");
     }
   }
@@ -40,7 +40,7 @@ test("Embed draws the operator that is selected", async ({ page, lab }) => {
   await lab.press("Share");
   await lab.press("Embed in a page");
   await page.getByRole("combobox", { name: "Show" }).selectOption({ label: "A compact figure" });
-  await expect(lab.dialog.locator("cutoff-lab .stages")).toContainText("Skipped");
+  await expect(lab.dialog.locator(".compact .stages")).toContainText("Skipped");
 });
 
 test("switching a pass off keeps the rows, and says what it costs", async ({ lab }) => {

@@ -62,7 +62,7 @@ pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
     let axis = Axis::log("", least / 1.2, most.max(least * 10.0) * 1.2);
 
     let names = orders.iter().map(|&order| text_width(&frame.name(order))).fold(0.0, f64::max);
-    let heading = if is_narrow { width } else { (names + 132.0).min(width * 0.6) };
+    let heading = if is_narrow { width } else { (names + 142.0).min(width * 0.6) };
     let (left, line) = if is_narrow { (0.0, LINE + 15.0) } else { (heading, LINE) };
     let margin = text_width(&estimated(most)) * BOLD + 14.0;
     let plot = area(left + margin, 0.0, width - left - 2.0 * margin, orders.len() as f64 * line);
@@ -103,7 +103,7 @@ pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
         let is_far_off =
             truth.is_some_and(|truth| !(0.5..=2.0).contains(&(truth.rows.max(1) as f64 / estimate(order))));
         drawing.line(if is_far_off { "bad line" } else { "plain line" }, (from, y), (to, y));
-        drawing.circle("plain ringed", (from, y), 5.0);
+        drawing.circle("ink hollow", (from, y), 5.0);
         let (class, place) = beside(from, from <= to);
         drawing.text(class, place, &estimated(frame.outline.orders[order].estimate()));
         if let Some(truth) = truth {
