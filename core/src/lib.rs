@@ -104,7 +104,9 @@ pub mod run;
 pub mod scenario;
 
 pub use decisions::distinct::{DistinctReport, Estimator, Mode, NewEstimator, StdDev};
+pub use decisions::groups::GroupReport;
 pub use decisions::join::JoinReport;
+pub use decisions::orders::{JoinOrdersReport, OrderReport};
 pub use decisions::statistics::{Confidence, StatisticsReport};
 pub use decisions::windows::{OverReport, StreamLoad};
 pub use error::{Error, ErrorKind, Position};

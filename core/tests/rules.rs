@@ -227,7 +227,7 @@ fn a_rule_that_nothing_asks_gets_a_note() {
     }
     let report = run(scenario);
     assert_eq!(report.distinct.unwrap().mode, Mode::Blocking);
-    assert_eq!(report.notes.iter().filter(|note| note.contains("was not asked")).count(), 4);
+    assert_eq!(report.notes.iter().filter(|note| note.contains("was not asked")).count(), questions().count());
 }
 
 /// Homework tells an untouched rule by comparing it with the built-in one's text.

@@ -51,8 +51,10 @@ export function labIn(page) {
     /** Opens Share, and returns its link. */
     async share() {
       await press("Share");
-      await expect(field("the link")).toHaveValue(/#1\./);
-      return field("the link").inputValue();
+      // The field is emptied whenever the link is being made again.
+      let link = "";
+      await expect.poll(async () => (link = await field("the link").inputValue())).toMatch(/#1\./);
+      return link;
     },
     /** Opens a scenario on the site, as following a link to it does. */
     async open(scenario) {

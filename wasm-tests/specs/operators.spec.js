@@ -19,6 +19,8 @@ test("every node of many kinds of plan opens a stage that names and explains it"
     for (const node of await lab.node("(?!Result)").all()) {
       await node.click();
       await expect(lab.stage.locator("p.note").first(), sql).toHaveText(/\w+ \w+ \w+.*\.$/);
+      if (await lab.stage.getByRole("button", { name: "Show single rows" }).isVisible())
+        await lab.press("Show single rows");
       await expect(lab.stage.getByRole("group", { name: "Single rows" })).toBeVisible();
       await expect(lab.stage).not.toContainText("cancelled in here");
     }

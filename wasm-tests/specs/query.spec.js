@@ -92,7 +92,7 @@ test("an operator opens its stage at the same step, and an early exit stops what
   const sentence = await lab.sentence.textContent();
   const stages = {
     Window: "Watermark",
-    "Join on tailnum": "Fan-out",
+    "Join on tailnum": "Hash table",
     Statistics: "Consuming",
     Distinct: "Accumulator",
   };

@@ -1,7 +1,7 @@
 // What a person typed, marked, pinned or loaded survives a change of page, a refusal and a reload.
 import { expect, fileOf, inLink, test } from "./lab.js";
 
-const TABS = ["Distinct", "Join guard", "Windows", "Statistics", "Trimming", "Query"];
+const TABS = ["Distinct", "Join guard", "Windows", "Statistics", "Join order", "Trimming", "Query"];
 const ORDERS = "shop\nnorth\nsouth\nnorth\n";
 
 /** Everything that the open page's fields hold. A reply that cannot be read may have a password, and is never saved. */
@@ -156,6 +156,7 @@ test("the Statistics table outlives a mistyped name, a refused paste and a half-
 
 test("in the editor Enter is a new line, and Tab takes a completion", async ({ page, lab }) => {
   await lab.press("Query");
+  await expect(page.locator(".cm-content")).toBeVisible();
   await lab.type("SQL", "SELECT ");
   const list = page.getByRole("listbox");
   for (const [word, key] of [

@@ -65,7 +65,8 @@ impl Planner<'_> {
 
     /// How many different values an expression can have. Where the table does not tell, each of `rows` has its own.
     pub(super) fn different_values(&self, expr: &Expr, rows: f64) -> f64 {
-        let Some((table, column)) = expr.as_slot().and_then(|slot| self.homes[slot].as_ref()) else { return rows };
+        let home = expr.as_slot().and_then(|slot| self.homes[slot].as_ref());
+        let Some((table, column)) = home.filter(|(table, _)| table.described.is_none()) else { return rows };
         let extents = || table.zones(*column).iter().flatten();
         let values = match expr.field.class() {
             _ if let Some(sketched) = self.sketched_values(expr) => sketched,

@@ -15,7 +15,10 @@ use yew::prelude::*;
 use super::{group, limit, page_of, plain, scan, top};
 use crate::state::{Lab, Piece, Run, State};
 use crate::view::{STAGE, Scene, View};
-use crate::widgets::{Drawing, figure, note, stage_card};
+use crate::widgets::{Drawing, button, figure, note, stage_card};
+
+/// The name under which the page keeps which of an operator's two pictures is wanted.
+const SHOWS_ROWS: &str = "single rows";
 
 /// Whether the guard has been set, has a rule, or has marked a join.
 pub fn guard_matters(run: &Run) -> bool {
@@ -93,17 +96,29 @@ pub fn stage(view: &View, node: NodeId) -> Html {
         let run = run.clone();
         move |width| rows::draw(Scene { run: &run, cursor, pieces: &STAGE, width }, node, horizon)
     };
-    let mut pictures = vec![figure("Single rows", draw_rows)];
+    let (mut pictures, mut switch) = (vec![figure("Single rows", draw_rows)], None);
+    let mut terms = words::terms(own, false);
     if totals(&run, cursor, horizon, node, 600.0).is_some() {
-        let run = run.clone();
-        let label = words::totals_label(&own.stage);
-        let totals = figure(label, move |width| totals(&run, cursor, horizon, node, width).unwrap_or_default());
-        // What most of the rows do comes first.
-        pictures.insert(usize::from(is_small(&view.run, node) && own.kind != "scan"), totals);
+        let (label, drawn) = (words::totals_label(&own.stage), run.clone());
+        let totals = figure(label, move |width| totals(&drawn, cursor, horizon, node, width).unwrap_or_default());
+        let is_on_row =
+            run.events.get(cursor).is_some_and(|event| event.node == node && matches!(event.kind, Kind::Row(_)));
+        let wants_rows = view.cx.kept(SHOWS_ROWS).unwrap_or(is_small(&run, node) && own.kind != "scan");
+        let other = if wants_rows { "Show the totals" } else { "Show single rows" };
+        // The screen has room for one of the two, unless the totals are only a sketch's bounds.
+        if sketch::is_sketch(&run, node) {
+            pictures.insert(0, totals);
+        } else if !is_on_row {
+            switch = Some(button("link switch", other, view.cx.keeper(SHOWS_ROWS).reform(move |_| !wants_rows)));
+            if !wants_rows {
+                (pictures, terms) = (vec![totals], words::terms(own, true));
+            }
+        }
     }
     let in_plan = page_of(&own.stage).and_then(|page| page.in_plan.as_ref());
     pictures
         .extend(in_plan.filter(|_| !is_idle_guard(view.cx.lab(), &run, node)).map(|in_plan| (in_plan.otherwise)(view)));
-    let content = [plain::heading(&run, node), note(words::purpose(&run, node))].into_iter().chain(pictures);
-    stage_card(content.collect(), words::terms(own, !is_small(&run, node) && !sketch::is_sketch(&run, node)))
+    let heading = html! { <div class="heading">{plain::heading(&run, node)}{switch}</div> };
+    let content = [heading, note(words::purpose(&run, node))].into_iter().chain(pictures);
+    stage_card(content.collect(), terms)
 }

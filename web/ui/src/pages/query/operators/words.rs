@@ -45,7 +45,7 @@ pub fn purpose(run: &Run, node: NodeId) -> &'static str {
     match (own.kind.as_str(), &own.stage) {
         _ if let Some(kind) = join_kind(run, node) => join_purpose(kind),
         (_, Stage::Scan(scan)) if scan.zones.is_some() => {
-            "A scan skips each segment whose least and greatest values rule out the filter, and tests the rows of the others."
+            "A table is stored in segments. A scan skips each whose zone map, its least and greatest value, rules out the filter."
         }
         (_, Stage::Scan(scan)) if scan.has_filter => {
             "A scan reads a table, and passes on the rows that meet its filter."
@@ -94,10 +94,6 @@ pub fn totals_label(stage: &Stage) -> &'static str {
 
 pub fn terms(node: &NodeOutline, has_totals: bool) -> &'static [Term] {
     match node.kind.as_str() {
-        "scan" => &[
-            ("Segment", "a stored block of rows."),
-            ("Zone map", "each column's least and greatest value in a segment."),
-        ],
         "join" => &[
             ("Build side", "the rows that go into the hash table."),
             ("Probe side", "the rows that are looked up in it."),
