@@ -21,7 +21,7 @@ test("each sample names the assumption that misleads the planner", async ({ lab 
     await expect(lab.sentence).toContainText("The planner's order is the best one");
   }
   await lab.press("flights → planes → weather", lab.stage);
-  await expect(lab.sentence).toContainText("The order that you chose joins 15 times as many rows");
+  await expect(lab.sentence).toContainText("The order that you selected joins 15 times as many rows");
   await lab.press("Run the planner's order");
   await expect(lab.sentence).toContainText("The planner's order");
 });

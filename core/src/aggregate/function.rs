@@ -183,6 +183,7 @@ impl Aggregate {
     }
 
     /// Marks it as a sketch of another.
+    #[cfg(feature = "theta")]
     pub fn estimating(self, exact: Self) -> Self {
         Self { exact: Some(Rc::new(exact)), ..self }
     }

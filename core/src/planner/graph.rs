@@ -99,9 +99,9 @@ impl Graph {
 
 impl Planner<'_> {
     /// Lists the orders, if that is wished. Returns the FROM with its WHERE, if one of them is to run.
-    pub(super) fn order_graph(&mut self, relation: &Relation, filters: &[Condition]) -> Result<Option<Relation>> {
+    pub(super) fn order_graph(&mut self, relation: &Relation, filters: &[Condition]) -> Option<Relation> {
         let is_wished = self.wishes.knows.is_some() || self.wishes.part.is_some();
-        let Some(graph) = is_wished.then(|| Graph::of(relation, filters)).flatten() else { return Ok(None) };
+        let graph = is_wished.then(|| Graph::of(relation, filters))??;
         self.counted = self.wishes.part.as_ref().map(|part| match part {
             Part::Table(table, filters) => {
                 let member = &graph.members[*table];
@@ -112,17 +112,13 @@ impl Planner<'_> {
         let usual = core::mem::replace(&mut self.knows, self.wishes.knows);
         self.orders = self.outline_of(&graph);
         self.knows = usual;
-        let Some(outline) = &mut self.orders else { return Ok(None) };
-        outline.running = self.wishes.order.or(self.wishes.runs_chosen.then_some(outline.chosen));
-        let Some(running) = outline.running else { return Ok(None) };
-        let Some(Order { tables, .. }) = outline.orders.get(running) else {
-            let message =
-                format!("joinOrder must be at most {}, which is how many orders this query has.", outline.orders.len());
-            return Err(Error::new(ErrorKind::Setting, "options.joinOrder", message));
-        };
+        let outline = self.orders.as_mut()?;
+        let wished = self.wishes.order.filter(|&order| order < outline.orders.len());
+        outline.running = wished.or(self.wishes.runs_chosen.then_some(outline.chosen));
+        let tables = &outline.orders[outline.running?].tables;
         self.is_reordered |= !tables.is_sorted();
         let constants = graph.edges.iter().filter(|(_, read)| *read == 0).map(|(condition, _)| condition.clone());
-        Ok(Some(graph.joined(tables).filtered(constants.collect())))
+        Some(graph.joined(tables).filtered(constants.collect()))
     }
 
     fn outline_of(&self, graph: &Graph) -> Option<Outline> {

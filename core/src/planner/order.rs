@@ -72,7 +72,7 @@ impl Planner<'_> {
         while let Some(place) = (0..left.len()).min_by_key(|&place| rank(left[place], &chosen)) {
             chosen.push(left.remove(place));
         }
-        Order { tables, chosen, kept, has_window }
+        Order { tables, chosen, kept, has_window, fewer_as_written: None }
     }
 
     fn ask_statistics(&self, source: &Source, filters: &[Condition]) -> Estimate {

@@ -41,7 +41,11 @@ impl Planner<'_> {
             (Op::Compare(comparison), [column, bound]) => {
                 let below = self.share_below(column, bound).filter(|_| has_values(column));
                 let is_below = matches!(comparison, Comparison::Less | Comparison::AtMost);
-                below.map_or(COMPARED_SHARE, |below| if is_below { below } else { 1.0 - below }.max(one_value(column)))
+                below.map_or(COMPARED_SHARE, |below| {
+                    // A bound that lies within the column's values may keep the value at its end.
+                    let least = if (0.0..=1.0).contains(&below) { one_value(column) } else { 0.0 };
+                    if is_below { below } else { 1.0 - below }.clamp(least, 1.0)
+                })
             }
             (Op::InList(list), [column]) if has_values(column) => (list.count() as f64 * one_value(column)).min(1.0),
             _ => UNKNOWN_SHARE,
@@ -55,7 +59,7 @@ impl Planner<'_> {
         let ends = Vec::from_iter(ends.filter_map(|word| column.field.magnitude(word)));
         let (least, greatest) = (ends.iter().copied().reduce(f64::min)?, ends.iter().copied().reduce(f64::max)?);
         let bound = bound.field.magnitude(bound.as_constant()??)?;
-        (least < greatest).then(|| ((bound - least) / (greatest - least)).clamp(0.0, 1.0))
+        (least < greatest).then(|| (bound - least) / (greatest - least))
     }
 
     fn home_of(&self, expr: &Expr) -> Option<(&Column, usize)> {

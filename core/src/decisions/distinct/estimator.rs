@@ -60,6 +60,7 @@ pub type NewEstimator = fn(u32) -> Box<dyn Estimator>;
 pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = Some(super::sketch::theta);
 #[cfg(feature = "theta")]
 const HLL: Option<NewEstimator> = Some(super::sketch::hll);
+/// Without the feature `theta` there is none.
 #[cfg(not(feature = "theta"))]
 pub const DEFAULT_ESTIMATOR: Option<NewEstimator> = None;
 #[cfg(not(feature = "theta"))]

@@ -11,7 +11,7 @@ use crate::run::{Operators, Run};
 use crate::scenario::{Design, Scenario, Shape};
 
 const NOT_COMPARED: &str = "No join orders were compared. That takes 3 to 7 tables in the outermost FROM, which inner \
-    joins connect, and no window that streams.";
+    joins connect, and no window that streams. The tables of an outer join count as one.";
 const DESIGNS: [&str; 4] = ["Row counts alone", "Distinct counts", "A sample", "The truth"];
 
 pub(crate) struct JoinOrders;
@@ -50,6 +50,11 @@ impl Decision for JoinOrders {
     type Report = Option<JoinOrdersReport>;
 
     fn begin(run: &mut Run, plan: &Plan) -> Result<((), Option<Outline>)> {
+        let (wished, count) =
+            (JOIN_ORDER.number(run.scenario()), plan.orders.as_ref().map_or(0, |own| own.orders.len()));
+        if wished > count as u64 {
+            run.outline.notes.push(format!("This query has no join order {wished}, so joinOrder was passed over."));
+        }
         let outline = plan.orders.clone().filter(|_| run.scenario().join_orders);
         match outline {
             Some(_) => run.cx.trace.record(ROOT, Weight::Verdict, 0, || Step),

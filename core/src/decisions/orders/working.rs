@@ -53,6 +53,11 @@ pub struct Link {
 }
 
 impl Link {
+    /// What it would have expected, had its inputs been true.
+    pub fn fair_estimate(&self) -> f64 {
+        self.truth.map_or(self.estimate, |truth| truth.rows.max(1) as f64 / self.factor)
+    }
+
     /// Its own error either way, from 1.
     pub fn error(&self) -> f64 {
         self.factor.max(1.0 / self.factor)

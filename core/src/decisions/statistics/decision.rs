@@ -38,6 +38,8 @@ impl Decision for RowCounts {
     }
 
     fn end(run: &mut Run, _: &Operators, _: Vec<(NodeId, ())>) -> Result<Option<Summary>> {
+        let fewer = if run.options.viewing.planning_only { fewer_as_written(run)? } else { None };
+        run.outline.decisions.statistics.iter_mut().for_each(|order| order.fewer_as_written = fewer);
         Ok(run.inputs.statistics.summary())
     }
 
@@ -49,6 +51,20 @@ impl Decision for RowCounts {
         let plain = plain.map(|(name, table)| (name.clone(), statistics.plain(table, None).answer(None)));
         listed.chain(plain).map(|(name, answer)| (name, answer.into())).collect()
     }
+}
+
+/// The written order may be far worse, so it is given up once it has taken twice the work of the run itself.
+fn fewer_as_written(run: &Run) -> Result<Option<u64>> {
+    let joined = |run: &Run| Some(run.summary.decisions.join.as_ref()?.counts.sum()).filter(|_| !run.cx.is_cancelled());
+    if !run.outline.decisions.statistics.as_ref().is_some_and(Order::is_reordered) {
+        return Ok(None);
+    }
+    let mut scenario = run.scenario().run_alone();
+    scenario.join_orders = false;
+    JOIN_REORDER.set(&mut scenario, Some(0));
+    let mut written = run.again(scenario)?;
+    while !written.advance().unwrap_or(true) && written.cx.work < 2 * run.cx.work {}
+    Ok(joined(&written).filter(|&rows| Some(rows) < joined(run)))
 }
 
 impl super::Statistics {

@@ -123,6 +123,8 @@ pub struct Order {
     pub kept: Option<Kept>,
     /// Whether the first table stays first because it is a window's stream.
     pub has_window: bool,
+    /// If reordering has made the joins return more rows, those of the written order. Only a run for the Statistics page finds out.
+    pub fewer_as_written: Option<u64>,
 }
 
 impl Order {

@@ -136,7 +136,7 @@ impl Planner<'_> {
             *keeps_driver = streams;
         }
         let is_outermost = self.outermost == Some(query.spans.whole.id) && !streams;
-        let in_order = if is_outermost { self.order_graph(&relation, &plain)? } else { None };
+        let in_order = if is_outermost { self.order_graph(&relation, &plain) } else { None };
         let base = in_order.unwrap_or_else(|| self.order_chain(relation, &plain, streams).filtered(plain));
         let mut relation = base.clone();
         for (mut conditions, mut subqueries) in with_subqueries {

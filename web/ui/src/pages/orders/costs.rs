@@ -8,14 +8,15 @@ use crate::view::Cx;
 use crate::widgets::{Area, Axis, BOLD, Drawing, area, clipped, text_width};
 
 /// Besides those that have a role, the orders with the least estimates are listed, up to so many in all.
-const LISTED: usize = 8;
+const IN_A_FIGURE: usize = 8;
+const ON_THE_PAGE: usize = 16;
 const LINE: f64 = 27.0;
 const FOOT: f64 = 40.0;
 /// Below this width, a line's name is above its marks.
 const NARROW: f64 = 560.0;
 
 /// The orders to list, by their estimates.
-fn listed(frame: &Frame) -> Vec<usize> {
+fn listed(frame: &Frame, most: usize) -> Vec<usize> {
     let outline = frame.outline;
     let by_estimate =
         |&one: &usize, &other: &usize| outline.orders[one].estimate().total_cmp(&outline.orders[other].estimate());
@@ -26,7 +27,7 @@ fn listed(frame: &Frame) -> Vec<usize> {
     for order in
         roles.chain(frame.counted.iter().flat_map(|truth| [truth.best, truth.worst])).chain(all.iter().copied())
     {
-        if listed.len() < LISTED && !listed.contains(&order) {
+        if listed.len() < most && !listed.contains(&order) {
             listed.push(order);
         }
     }
@@ -54,7 +55,7 @@ fn roles(frame: &Frame, order: usize) -> (String, &'static str) {
 
 /// With a `cx`, each line is a button that runs its order.
 pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
-    let (orders, is_narrow) = (listed(frame), width < NARROW);
+    let (orders, is_narrow) = (listed(frame, if cx.is_some() { ON_THE_PAGE } else { IN_A_FIGURE }), width < NARROW);
     let estimate = |order: usize| frame.outline.orders[order].estimate().max(1.0);
     let truths = frame.truth.iter().flat_map(|truth| orders.iter().map(|&order| truth.costs[order].rows.max(1) as f64));
     let numbers = Vec::from_iter(orders.iter().map(|&order| estimate(order)).chain(truths));
@@ -62,7 +63,8 @@ pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
     let axis = Axis::log("", least / 1.2, most.max(least * 10.0) * 1.2);
 
     let names = orders.iter().map(|&order| text_width(&frame.name(order))).fold(0.0, f64::max);
-    let heading = if is_narrow { width } else { (names + 142.0).min(width * 0.6) };
+    let heading =
+        if is_narrow { width } else { (names + text_width("chosen, best, written") * BOLD + 22.0).min(width * 0.62) };
     let (left, line) = if is_narrow { (0.0, LINE + 15.0) } else { (heading, LINE) };
     let margin = text_width(&estimated(most)) * BOLD + 14.0;
     let plot = area(left + margin, 0.0, width - left - 2.0 * margin, orders.len() as f64 * line);

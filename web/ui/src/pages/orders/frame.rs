@@ -1,6 +1,6 @@
 //! What is known of the join orders at one step of a run. The true counts come with the last.
 
-use cutoff_core::decisions::orders::{Count, ESTIMATE, Link, Outline, Summary};
+use cutoff_core::decisions::orders::{Count, ESTIMATE, Link, LinkKind, Outline, Summary, set_of};
 use cutoff_core::text::joined;
 
 use crate::format::{grouped, significant};
@@ -40,9 +40,31 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// The step with the greatest error of its own, if any is far off.
-pub fn blamed(links: &[Link]) -> Option<&Link> {
-    links.iter().filter(|link| link.error() >= BLAMED_FROM).max_by(|one, other| one.error().total_cmp(&other.error()))
+impl Frame<'_> {
+    /// The step with the greatest error of its own, if any is far off, and the order that it is in.
+    ///
+    /// Where the planner has missed the best order, only the tables in which the two differ can have misled it, since an error
+    /// in any other scales both alike. Expecting too much of the best order misleads as well.
+    pub fn blamed(&self) -> Option<(usize, Link)> {
+        let (truth, shown, orders) = (self.truth?, self.shown(), &self.outline.orders);
+        let is_misled = shown == truth.chosen && shown != truth.best;
+        let differing =
+            orders[shown].sets().zip(orders[truth.best].sets()).fold(0, |all, (one, other)| all | (one ^ other));
+        let links_of = |order: usize| {
+            let first_two = set_of(&orders[order].tables[..2]);
+            let is_first_join =
+                move |link: &Link| matches!(link.kind, LinkKind::Join(_)) && first_two >> link.table & 1 == 1;
+            let matters = move |link: &Link| {
+                !is_misled || differing & if is_first_join(link) { first_two } else { 1 << link.table } != 0
+            };
+            self.working(order).into_iter().filter(matters).map(move |link| (order, link))
+        };
+        // Of equal errors the last is taken, and so that of the order on show.
+        let links = is_misled.then_some(truth.best).into_iter().chain([shown]).flat_map(links_of);
+        links
+            .filter(|(_, link)| link.error() >= BLAMED_FROM)
+            .max_by(|(_, one), (_, other)| one.error().total_cmp(&other.error()))
+    }
 }
 
 pub fn estimated(rows: f64) -> String {

@@ -120,7 +120,9 @@ fn stage(view: &View) -> Html {
         &[
             ("Order", "which two tables are joined first, which is added next, and so on. Select one to run it."),
             ("Cost", "the rows that all its joins return."),
-            ("Estimate", "what the planner expects before anything has run."),
+            ("Chosen", "the planner's pick, by its estimates."),
+            ("Written", "the order of the SQL."),
+            ("Own error", "how far off a step would be if its inputs were true."),
         ],
     )
 }

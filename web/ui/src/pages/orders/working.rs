@@ -2,7 +2,7 @@
 
 use cutoff_core::decisions::orders::{Knows, Link, LinkKind};
 
-use super::frame::{Frame, blamed, counted, estimated};
+use super::frame::{Frame, counted, estimated};
 use crate::format::{percent_to, significant};
 use crate::widgets::{Area, BOLD, Drawing, area, clipped, text_width};
 
@@ -47,26 +47,33 @@ fn card(drawing: &mut Drawing, at: Area, link: &Link, (heading, sum): &(String, 
     drawing.text("strong", (x, at.y + 18.0), &clipped(heading, room / BOLD));
     drawing.text("", (x, at.y + 37.0), &clipped(sum, room + 8.0));
     let Some(truth) = link.truth else { return };
-    let blame = format!(", {} × {}", significant(link.error(), 2), if link.factor > 1.0 { "more" } else { "fewer" });
+    let blame = format!(", own error {}×", significant(link.error(), 2));
     let text = format!("truly {}{}", counted(truth), if is_blamed { &blame } else { "" });
-    drawing.text(if is_blamed { "strong bad" } else { "strong" }, (x, at.y + 56.0), &clipped(&text, room));
+    drawing.text(if is_blamed { "strong bad" } else { "strong" }, (x, at.y + 56.0), &clipped(&text, room + 8.0));
 }
 
 pub fn draw(frame: &Frame, width: f64) -> Drawing {
     let links = frame.working(frame.shown());
+    let blamed = frame.blamed().filter(|(order, _)| *order == frame.shown()).map(|(_, link)| link);
     let texts = Vec::from_iter(links.iter().map(|link| texts(frame, link)));
-    let widest = texts.iter().map(|(_, sum)| text_width(sum) + 10.0).fold(166.0, f64::max).min(240.0);
+    let widest = texts.iter().map(|(_, sum)| text_width(sum) + 10.0).fold(196.0, f64::max).min(240.0);
     let across = (((width + GAP) / (widest + GAP)) as usize).max(1);
     let own_width = (width - 2.0 - GAP * (across - 1) as f64) / across as f64;
     let mut drawing = Drawing::default();
     drawing.height = TITLE + links.len().div_ceil(across) as f64 * (HEIGHT + 8.0);
     drawing.text("title", (0.0, 15.0), "Where the estimate came from");
+    let key = if frame.outline.knows == Knows::Rows {
+        "In ÷ n, n is the smaller side."
+    } else {
+        "In ÷ n and 1/n, n is a column's distinct count."
+    };
+    drawing.text("end", (width, 15.0), if width > 560.0 && frame.outline.knows != Knows::Truth { key } else { "" });
     for (place, (link, texts)) in links.iter().zip(&texts).enumerate() {
         let (column, row) = ((place % across) as f64, (place / across) as f64);
         let at = area(1.0 + column * (own_width + GAP), TITLE + row * (HEIGHT + 8.0), own_width, HEIGHT);
         drawing.group("", &|drawing| {
             drawing.text("mid", (at.x - GAP / 2.0, at.centre().1 + 4.0), if column > 0.0 { "›" } else { "" });
-            card(drawing, at, link, texts, blamed(&links) == Some(link));
+            card(drawing, at, link, texts, blamed.as_ref() == Some(link));
         });
     }
     drawing

@@ -7,17 +7,14 @@ use cutoff_lab::PageName;
 use cutoff_lab::job::Task;
 use yew::prelude::*;
 
-use crate::format::grouped;
-use crate::state::{Action, Landing, topics};
-use crate::widgets::{badge, button};
-
 use super::frame::Frame;
 use super::sentence::chain;
 use super::tree::tone;
 use crate::format::count;
+use crate::state::{Action, Landing, topics};
 use crate::view::View;
 use crate::view::batch::{use_settled, varied};
-use crate::widgets::{Bar, Tone, bars, note, refusal};
+use crate::widgets::{Bar, Tone, bars, button, note, refusal};
 
 pub fn of(frame: &Frame) -> Vec<Bar> {
     let counts = &frame.snapshot.counts;
@@ -72,16 +69,6 @@ pub fn Orders(view: &View) -> Html {
         let tone = [Tone::Good, Tone::Plain, Tone::Bad][(rows.cmp(&written) as isize + 1) as usize];
         Bar::maybe(label, rows, "running", tone)
     };
-    let reordered =
-        answers.summary(1).and_then(joined).zip(written).filter(|(own, written)| is_current && own > written);
-    let worse = reordered.map(|(own, written)| {
-        let reason = format!(
-            "The joins return {} where the written order's return {}. Counts alone cannot foresee what a join keeps.",
-            grouped(own),
-            grouped(written)
-        );
-        badge(Tone::Bad, "Reordering makes this query worse", &reason)
-    });
     let (cx, mut compared) = (view.cx.clone(), scenario.run_alone());
     compared.join_orders = true;
     let compare = Callback::from(move |_| {
@@ -96,7 +83,7 @@ pub fn Orders(view: &View) -> Html {
             <h2>{"Rows joined, by join order"}</h2>
             {bars("Rows joined", variants.iter().enumerate().map(bar).collect())}
             {note(order.as_deref().unwrap_or("There is no query with joins to order."))}
-            {worse}{onward}
+            {onward}
             {refusal(answers.error())}
         </div>
     }

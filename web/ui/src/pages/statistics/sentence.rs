@@ -26,7 +26,18 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         (Kind::Statistics(Step::Planned), Some(order)) => planned(order),
         (_, Some(order)) => {
             let Sentence { lead, rest, rule, .. } = verdict(snapshot);
-            Sentence::new(lead, format!("{rest} {}", planned(order).lead), rule)
+            let own = run.summary().and_then(|summary| summary.decisions.join.as_ref());
+            match own.zip(order.fewer_as_written) {
+                Some((own, written)) => {
+                    let (own, written) = (grouped(own.counts.sum()), grouped(written));
+                    Sentence::new(
+                        format!("{lead} Reordering made it worse: {own} joined rows, and {written} as written."),
+                        rest,
+                        rule,
+                    )
+                }
+                None => Sentence::new(lead, format!("{rest} {}", planned(order).lead), rule),
+            }
         }
         (_, None) => verdict(snapshot),
     }
@@ -237,7 +248,20 @@ fn changed(snapshot: &Snapshot) -> Sentence {
 
 #[cfg(test)]
 mod tests {
-    use crate::testing::{ending, opened};
+    use crate::state::{Action, Landing};
+    use crate::testing::{ending, opened, settle};
+
+    #[test]
+    fn the_headline_says_when_reordering_has_made_things_worse() {
+        let mut state = opened("Statistics", "Offline");
+        assert!(!ending(&state).contains("worse"));
+        let sql =
+            "SELECT COUNT(*) FROM flights JOIN planes USING (tailnum) JOIN airlines USING (carrier) WHERE seats > 350";
+        let mut scenario = (*state.lab().scenario).clone();
+        scenario.query = Some(cutoff_sql::parse(sql).unwrap().query);
+        settle(&mut state, Action::Load(scenario.into(), Landing::Verdict));
+        assert!(ending(&state).contains("Reordering made it worse"), "{}", ending(&state));
+    }
 
     #[test]
     fn each_sample_shows_what_its_title_says() {
