@@ -329,3 +329,16 @@ fn a_rule_that_survives_is_told_that_this_is_no_proof_and_what_it_costs() {
     let sketched = challenged("distinctExit", "estimate >= target");
     assert!(sketched.challenge.unwrap().tried == 0 && sketched.notes[0].contains("risk experiment"));
 }
+
+#[test]
+fn a_design_can_reorder_the_joins() {
+    let table = |rows: u64| serde_json::json!({"generate": {"sequence": {"rows": rows, "perSegment": 100, "head": 0}}});
+    let scenario = serde_json::json!({
+        "version": 1,
+        "tables": {"big": table(100), "mid": table(50), "small": table(5)},
+        "sql": "SELECT COUNT(*) FROM big JOIN mid USING (v) JOIN small USING (v)",
+        "designs": [{"name": "Reordered", "options": {"useJoinReorder": true}}],
+    });
+    let report = cutoff_core::run(&cutoff_core::Scenario::from_json(&scenario.to_string()).unwrap()).unwrap();
+    assert!(!report.join.unwrap().reordered && report.designs[0].join.as_ref().unwrap().reordered);
+}

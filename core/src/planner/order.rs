@@ -41,7 +41,7 @@ impl<'a> Chain<'a> {
 impl Planner<'_> {
     /// `filters` is the query's WHERE.
     pub(super) fn order_chain(&mut self, relation: Relation, filters: &[Condition], has_window: bool) -> Relation {
-        let is_asked = self.statistics.settings.reorders_joins || !self.statistics.tables.is_empty();
+        let is_asked = self.wishes.reorders || !self.statistics.tables.is_empty();
         let Some(chain) = Chain::of(&relation).filter(|chain| is_asked && !chain.joins.is_empty()) else {
             return relation;
         };
@@ -56,7 +56,7 @@ impl Planner<'_> {
         let mut left = Vec::from_iter(0..chain.sources.len());
         let tables = Vec::from_iter(chain.sources.iter().map(|source| self.ask_statistics(source, filters)));
         let kept = match tables.iter().position(|table| !table.confidence.is_usable()) {
-            _ if !self.statistics.settings.reorders_joins => Some(Kept::SwitchedOff),
+            _ if !self.wishes.reorders => Some(Kept::SwitchedOff),
             _ if !(2..=10).contains(&chain.joins.len()) => Some(Kept::JoinCount),
             _ if chain.joins.iter().any(|join| join.kind != Kind::Inner) => Some(Kept::LeftJoin),
             unusable => unusable.map(Kept::Unusable),

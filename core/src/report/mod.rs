@@ -106,7 +106,7 @@ impl Report {
             let run = Run::new(scenario, cache, RunOptions { rows, estimator, ..RunOptions::COUNTERS })?.complete()?;
             report.add(&run);
             for (place, design) in scenario.designs.iter().enumerate() {
-                report.designs.push(DesignReport::of(design, &run).map_err(|error| design.blame(place, error))?);
+                report.designs.push(DesignReport::of(design, &run, cache).map_err(|error| design.blame(place, error))?);
             }
             if let Some(challenge) = scenario.challenge {
                 report.challenge = Some(ChallengeReport::of(challenge.tries, &run, &mut report.notes)?);
@@ -238,9 +238,10 @@ pub struct DesignReport {
 }
 
 impl DesignReport {
-    /// Runs a design on the tables of the scenario's own run.
-    fn of(design: &Design, own: &Run) -> Result<Self> {
-        let run = own.again(design.on(own.scenario())?)?.complete()?;
+    /// A design's options may change the statistics too, so those are collected anew.
+    fn of(design: &Design, own: &Run, cache: &mut TableCache) -> Result<Self> {
+        let options = RunOptions { estimator: own.options.estimator, ..RunOptions::COUNTERS };
+        let run = Run::new(&design.on(own.scenario())?, cache, options)?.complete()?;
         let Report { status, message, columns, row_count, modelled, profile, scans, plan, notes, .. } =
             Report::of_run(&run);
         let Reports { distinct, join, windows: over, statistics, groups: group, orders: join_orders } =

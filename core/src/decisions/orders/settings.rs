@@ -48,6 +48,8 @@ pub enum Knows {
 /// What a scenario asks of the planner.
 #[derive(Clone, Default)]
 pub(crate) struct Wishes {
+    /// Whether written joins may run in another order.
+    pub reorders: bool,
     /// Only if the orders are to be listed, or one of them is to be chosen.
     pub knows: Option<Knows>,
     /// Whether the order with the least estimate runs.
@@ -70,6 +72,7 @@ impl Wishes {
         };
         let formula = scenario.rules.get(ESTIMATE.name).map(|rule| bind_formula(&ESTIMATE, rule).map(Rc::new));
         Ok(Self {
+            reorders: JOIN_REORDER.is_on(scenario),
             knows: (scenario.join_orders || runs_chosen || order.is_some()).then_some(knows),
             runs_chosen,
             order,

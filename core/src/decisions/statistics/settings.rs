@@ -36,7 +36,6 @@ pub(crate) struct Mistakes {
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Settings {
-    pub reorders_joins: bool,
     pub mistakes: Mistakes,
 }
 
@@ -46,6 +45,6 @@ impl Settings {
             unknown_is_zero: UNKNOWN_AS_ZERO.is_on(scenario),
             boundary_is_number: BOUNDARY_AS_NUMBER.is_on(scenario),
         };
-        Self { reorders_joins: JOIN_REORDER.is_on(scenario), mistakes }
+        Self { mistakes }
     }
 }
