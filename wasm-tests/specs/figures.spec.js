@@ -44,7 +44,7 @@ const STAGES = {
     ({ distinct, rowCount }) => [
       new RegExp(`\\|${grouped(distinct.numDocsScanned)} (of ${grouped(distinct.totalDocs)} )?docs? scanned\\|`),
       segmentsPhrase(distinct.segmentsConsumed),
-      new RegExp(`\\|Result[^|]*\\|${grouped(rowCount)} rows?[,:|]`),
+      new RegExp(`\\|(Result|After OFFSET)[^|]*\\|${grouped(rowCount)} rows?[,:|]`),
     ],
   ],
   join: [
