@@ -17,6 +17,9 @@ for (const tab of TABS) {
     const typed = new Map();
     for (const tool of await tools.all()) {
       await tool.click();
+      await expect(tool).toHaveAttribute("aria-pressed", "true");
+      await expect(page.locator(".stale")).toHaveCount(0);
+      await lab.settled();
       for (const field of await page.locator(".tools :is(input[type=text], textarea)").all()) await field.fill("137");
       typed.set(tool, await fieldsOf(page));
     }
@@ -160,7 +163,7 @@ test("in the editor Enter is a new line, and Tab takes a completion", async ({ p
   await lab.type("SQL", "SELECT ");
   const list = page.getByRole("listbox");
   for (const [word, key] of [
-    ["mod", "Enter"],
+    ["carr", "Enter"],
     ["FROM airl", "Tab"],
   ]) {
     await page.keyboard.type(word);
@@ -169,7 +172,7 @@ test("in the editor Enter is a new line, and Tab takes a completion", async ({ p
     await page.waitForTimeout(200);
     await page.keyboard.press(key);
   }
-  await expect(page.locator(".cm-line")).toHaveText(["SELECT mod", /FROM airlines$/]);
+  await expect(page.locator(".cm-line")).toHaveText(["SELECT carr", /FROM airlines$/]);
 });
 
 test("a reload that brings back the address from before the last change keeps that change", async ({ page, lab }) => {
