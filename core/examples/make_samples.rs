@@ -8,6 +8,7 @@ use std::path::Path;
 
 use cutoff_core::table::Type::{Double, Int, String as Text, Timestamp};
 use cutoff_core::table::{ColumnBuilder, Table, Type, time};
+use datasketches::theta::ThetaSketchBuilder;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
@@ -44,6 +45,7 @@ const WEATHER: Columns = &[
     ("time_hour", Timestamp),
 ];
 const PLANES: Columns = &[("tailnum", Text), ("year", Int), ("manufacturer", Text), ("model", Text), ("seats", Int)];
+const SKETCHES: Columns = &[("segment", Text), ("docs", Int), ("sketch", Text)];
 const AIRLINES: Columns = &[("carrier", Text), ("name", Text)];
 
 fn main() -> Result<()> {
@@ -66,6 +68,8 @@ fn main() -> Result<()> {
     let day = |row: &Row| number(row, "month") * 100 + number(row, "day");
     flights.sort_by_cached_key(day);
     write("flights", FLIGHTS, &flights, &day)?;
+    let sketches = flights.chunk_by(|one, next| day(one) == day(next)).map(sketch_of_flight_numbers);
+    write("flight-number-sketches", SKETCHES, &sketches.collect::<Result<Vec<_>>>()?, &|_| 0)?;
     flights.retain(|flight| flight["month"] == "1");
     write("flights-january", FLIGHTS, &flights, &day)?;
 
@@ -80,6 +84,15 @@ fn main() -> Result<()> {
     write("weather", WEATHER, &weather, &|row| number(row, "month"))?;
     write("planes", PLANES, &read("planes.csv")?, &|_| 0)?;
     write("airlines", AIRLINES, &read("airlines.csv")?, &|_| 0)
+}
+
+/// One row of Pinot's reply to the manual's query for sketches. It is in hex, which compresses far better than base64.
+fn sketch_of_flight_numbers(day: &[Row]) -> Result<Row> {
+    let mut sketch = ThetaSketchBuilder::default().lg_k(10).build()?;
+    day.iter().for_each(|flight| sketch.update(number(flight, "flight")));
+    let name = format!("flights_{:02}{:02}", number(&day[0], "month"), number(&day[0], "day"));
+    let cells = [name, day.len().to_string(), hex::encode(sketch.compact(true).serialize())];
+    Ok(SKETCHES.iter().map(|(column, _)| column.to_string()).zip(cells).collect())
 }
 
 fn number(row: &Row, column: &str) -> i64 {

@@ -20,7 +20,7 @@ test("advice, a sweep's point, a sample and a file leave the rule and the design
     await expect(design(user.page, "Your rule")).toBeVisible();
   };
   await writeRuleAndDesign(lab);
-  await page.locator(".tools > .buttons").getByRole("button", { name: /Advi/ }).click();
+  await lab.tools.filter({ hasText: /Advi/ }).click();
   await lab.press("Search the settings");
   await lab.press("Use these settings");
   await expectKept();

@@ -21,8 +21,9 @@ test("the site, an embed and the single file work in Firefox", async ({ baseURL 
 
     for (const address of [`${baseURL}playground.html`, pathToFileURL(join(root, "dist/cutoff.html")).href]) {
       await page.goto(address);
-      await expect.poll(textIn("#cutoff", ".sentence")).toContain("16 of 31 segments");
-      await page.locator("#cutoff >>> nav button:nth-child(2)").click();
+      await expect.poll(textIn("#cutoff", ".sentence")).toContain("The query returned");
+      await page.locator("#cutoff >>> nav .asked").click();
+      await page.locator('#cutoff >>> nav [data-page="Join guard"]').click();
       await expect.poll(textIn("#cutoff", ".sentence")).toContain("guard cancelled");
     }
   } finally {

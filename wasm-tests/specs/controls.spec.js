@@ -29,7 +29,7 @@ test("the keyboard alone takes a learner through a lesson", async ({ page, lab }
 });
 
 test("no button of a tool sends the focus away from its tool", async ({ page, lab }) => {
-  for (const tab of await page.locator(".tools > .buttons button").all()) {
+  for (const tab of await lab.tools.all()) {
     await tab.click();
     const start = page.locator(".tools section button.primary").first();
     if (!(await start.isVisible())) continue;

@@ -4,7 +4,8 @@ import { DuckDBInstance } from "@duckdb/node-api";
 import { expect, test } from "@playwright/test";
 import { run } from "../../dist/index.js";
 import { spellingFor } from "./random-dialects.js";
-import { COLUMNS, Generator, TABLES, literalOf } from "./random-sql.js";
+import { COLUMNS, TABLES, literalOf } from "./random-expressions.js";
+import { Generator } from "./random-sql.js";
 
 const QUERIES = Number(process.env.CUTOFF_QUERIES ?? 2_000);
 const SEED = Number(process.env.CUTOFF_SEED ?? 2013);

@@ -12,13 +12,19 @@ export const inLink = (link) => String(inflateRawSync(Buffer.from(link.split("#1
 /** A file as a picker takes it. */
 export const fileOf = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
+/** The pages, in the order of the navigation. */
+export const PAGES = ["Query", "Profile", "Distinct", "Join guard", "Windows", "Statistics", "Join order", "Trimming"];
+
 const EDITORS = ["SQL", "Stop when", "Flush when", "Cancel when", "Set a timer at", "Send a group if"];
 
 /** The playground in `page`, as a user meets it. */
 export function labIn(page) {
   const settled = () => expect(page.locator("main[aria-busy=false]:not(:has([aria-busy=true]))")).toBeAttached();
   const press = async (name, within = page) => {
-    await within.getByRole("button", { name, exact: true }).click();
+    if (within === page && PAGES.includes(name)) {
+      await page.locator("nav .asked").click();
+      await page.locator(`nav [data-page="${name}"]`).click();
+    } else await within.getByRole("button", { name, exact: true }).click();
     if (name === "Query this table") await expect(page.getByRole("dialog")).toHaveCount(0);
     await settled();
   };
@@ -28,6 +34,9 @@ export function labIn(page) {
     press,
     field,
     sentence: page.locator(".sentence"),
+    /** What the guard makes of a profile. */
+    verdict: page.locator(".verdict-told"),
+    tools: page.getByRole("group", { name: "Tools" }).locator("button[aria-pressed]"),
     rows: page.getByRole("group", { name: "Result rows" }),
     stage: page.getByRole("region", { name: "Stage", exact: true }),
     dialog: page.getByRole("dialog"),
@@ -109,12 +118,15 @@ export const test = base.extend({
     await use(requests);
     expect(noise).toEqual([]);
   },
-  /** The opened site. A test that uses it also fails on a request to anywhere else. */
+  /** The site, on its Distinct page. A test that uses it also fails on a request to anywhere else. */
   lab: async ({ page, baseURL, requests }, use) => {
     const response = await page.goto("playground.html");
     expect(response.headers()["content-security-policy"]).toContain("default-src 'none'");
     const lab = labIn(page);
     await lab.settled();
+    await lab.press("Distinct");
+    await expect.poll(() => page.url().includes("#1.") && inLink(page.url())).toContain('"page":"distinct"');
+    await page.locator(".app").focus();
     await use({ ...lab, requests });
     const isOwn = (url) => url.startsWith(baseURL) || url.startsWith(`blob:${new URL(baseURL).origin}/`);
     expect(requests.filter((url) => !isOwn(url))).toEqual([]);

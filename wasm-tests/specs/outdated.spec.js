@@ -16,9 +16,9 @@ const STARTS = {
 /** These show the page's own run, or do not depend on it. */
 const LIVE = ["Test the claims", "Compare A/B", "Copy settings"];
 
-test("every tool is known to follow the page or to go out of date", async ({ page, lab }) => {
+test("every tool is known to follow the page or to go out of date", async ({ lab }) => {
   await lab.settled();
-  await expect(page.locator(".tools > .buttons button")).toHaveCount(Object.keys(STARTS).length + LIVE.length);
+  await expect(lab.tools).toHaveCount(Object.keys(STARTS).length + LIVE.length);
 });
 
 for (const [title, start] of Object.entries(STARTS)) {

@@ -16,19 +16,21 @@ async function paste(lab, text) {
 
 test("a pasted profile is judged at the page's ratio, and by one's own rule", async ({ lab }) => {
   await paste(lab, PROFILES["postgres-wrong-key.txt"]);
-  await expect(lab.sentence).toContainText("this PostgreSQL query: 9,806,816 joined rows from 53,119 original");
+  await expect(lab.sentence).toContainText("One join made 9,806,816 rows from 27,004");
+  await lab.unfold("Would Impala's proposed guard have cancelled it?");
+  await expect(lab.verdict).toContainText("this PostgreSQL query: 9,806,816 joined rows from 53,119 original");
   await lab.type("Floor", "0");
-  await expect(lab.sentence).toContainText("would have cancelled");
-  await expect(lab.sentence).toContainText(
+  await expect(lab.verdict).toContainText("would have cancelled");
+  await expect(lab.verdict).toContainText(
     "The rows multiplied in join 1 (Merge Join with weather), which made 9,806,816 from a larger input of 27,004",
   );
-  await expect(lab.node("Merge Join")).toBeVisible();
+  await expect(lab.card("The plan").getByRole("row", { name: "Merge Join" })).toContainText("Rows multiplied");
   await lab.expectAccessible();
   await lab.type("Ratio", "185");
-  await expect(lab.sentence).toContainText("would have passed");
+  await expect(lab.verdict).toContainText("would have passed");
   await lab.press("Your rule");
   await lab.type("Cancel when", "largest_join > 9000000");
-  await expect(lab.sentence).toContainText("Your rule would have cancelled");
+  await expect(lab.verdict).toContainText("Your rule would have cancelled");
 });
 
 test("a dropped profile is recognised on any page, and is in a link only with the tick", async ({
@@ -38,7 +40,7 @@ test("a dropped profile is recognised on any page, and is in a link only with th
 }) => {
   await lab.press("Windows");
   await lab.drop({ "profile.json.gz": gzipSync(PROFILES["impala.json"]) });
-  await expect(lab.sentence).toContainText("this Impala query: 2,500,000 joined rows from 12,750 original");
+  await expect(lab.verdict).toContainText("this Impala query: 2,500,000 joined rows from 12,750 original");
   await expect(page.locator("main")).toContainText("A profile has only final counts");
   const bare = await lab.share();
   expect(inLink(bare)).not.toMatch(/orders|2500000/);
@@ -48,7 +50,7 @@ test("a dropped profile is recognised on any page, and is in a link only with th
   await expect.poll(async () => inLink(await lab.field("the link").inputValue())).toContain("shop.orders");
   const whole = await lab.field("the link").inputValue();
   expect(inLink(whole)).not.toContain("worker1");
-  await expect((await visit(whole)).sentence).toContainText("2,500,000 joined rows");
+  await expect((await visit(whole)).verdict).toContainText("2,500,000 joined rows");
 });
 
 test("a plan that was not run is refused, and stays in the box", async ({ lab }) => {
@@ -92,7 +94,7 @@ const ORDINARY = { "payroll-secret.txt": summaryOf("20.00K"), "weekly-secret.txt
 
 test("the manual's way to a limit for Impala ends in one that cancels the runaway", async ({ page, lab }) => {
   await paste(lab, summaryOf("1.50M"));
-  await expect(lab.sentence).toContainText("The rows multiplied in join 1");
+  await expect(lab.verdict).toContainText("The rows multiplied in join 1");
   await lab.drop(ORDINARY);
   const tool = lab.card("Calibrate");
   await expect(tool.getByRole("row", { name: "The Impala profile that you opened" })).toContainText("runaway");
@@ -127,7 +129,7 @@ test("a link has no file names, and its recipient can drop all its files at once
   expect(inLink(link)).not.toContain("secret");
   const other = await visit(link);
   await other.drop({ ...runaway, ...rest });
-  await expect(other.sentence).toContainText("1,500,000 joined rows");
+  await expect(other.verdict).toContainText("1,500,000 joined rows");
   await expect(other.card("Calibrate")).toContainText("of 1 runaway It cancels 0 of the 3");
 });
 

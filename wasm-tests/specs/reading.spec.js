@@ -65,7 +65,8 @@ test("a worker that the browser ends without a word is replaced once a run is ca
   await page.reload();
   await lab.settled();
   await page.evaluate(() => window.workers.forEach((worker) => worker.terminate()));
-  await page.getByRole("button", { name: "Join guard", exact: true }).click();
+  await page.locator("nav .asked").click();
+  await page.locator('nav [data-page="Join guard"]').click();
   await lab.press("Cancel");
   await lab.press("Run again");
   await expect(lab.stage).toContainText("flights");

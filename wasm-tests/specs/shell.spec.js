@@ -1,7 +1,25 @@
 // What every page shares: the transport, the workers and the frame.
-import { expect, test } from "./lab.js";
+import { PAGES, expect, labIn, test } from "./lab.js";
 
-const pages = (page) => page.getByRole("navigation").getByRole("button").all();
+test("the playground opens on Query, and its questions are listed by keyboard", async ({ page }) => {
+  await page.goto("playground.html");
+  await labIn(page).settled();
+  const asked = page.getByRole("navigation").getByRole("button", { expanded: false });
+  await expect(asked).toContainText("What does a query do?");
+  await asked.press("Enter");
+  await expect(page.locator(".questions button:visible small")).toContainText(PAGES);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Escape");
+  await expect(asked).toBeFocused();
+});
+
+test("a top ten is seen whole, with its header and Download", async ({ page, lab }) => {
+  await lab.press("Query");
+  await lab.press("The top ten delays");
+  await expect(lab.rows.getByRole("row")).toHaveCount(11);
+  for (const row of await lab.rows.getByRole("row").all()) await expect(row).toBeInViewport({ ratio: 0.99 });
+  await expect(page.getByRole("button", { name: "Download as CSV" })).toBeInViewport({ ratio: 1 });
+});
 
 test("the keyboard steps either way, and a step looks the same from both sides", async ({ page, lab }) => {
   await page.keyboard.press("Home");
@@ -58,23 +76,29 @@ test("a slow run can be cancelled, and the last good run stays", async ({ page, 
   await expect(lab.sentence).toContainText("of 365 segments");
 });
 
-test("sentence, transport and stage fit 1280x720, and nothing overflows 360 px", async ({ page, lab }) => {
-  for (const tab of await pages(page)) {
+test("the stage and the tools fit 1280x720, and a phone starts with the sentence", async ({ page, lab }) => {
+  for (const name of PAGES) {
     await page.setViewportSize({ width: 1280, height: 720 });
-    await tab.click();
-    await lab.settled();
-    await expect(lab.stage).toBeInViewport({ ratio: 1 });
+    await lab.press(name);
+    const stage = name === "Profile" ? lab.card("Findings") : lab.stage;
+    const [own, bar] = [await stage.boundingBox(), await page.locator(".dock").boundingBox()];
+    expect(own.y + own.height, name).toBeLessThanOrEqual(bar.y);
+    await expect(lab.tools.last()).toBeInViewport({ ratio: 1 });
     await page.setViewportSize({ width: 360, height: 720 });
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect((await lab.sentence.boundingBox()).y, name).toBeLessThan(160);
+    // A profile has no setting, and the statistics have their sliders on the stage.
+    if (!["Profile", "Statistics"].includes(name))
+      await expect(page.locator(".control.main")).toBeInViewport({ ratio: 1 });
   }
 });
 
 for (const theme of ["light", "dark"]) {
-  test(`axe finds nothing serious in the ${theme} theme`, async ({ page, lab }) => {
+  test(`axe finds nothing serious in the ${theme} theme`, async ({ lab }) => {
+    test.slow();
     if (theme === "dark") await lab.press("Dark theme");
-    for (const tab of await pages(page)) {
-      await tab.click();
-      await lab.settled();
+    for (const name of PAGES) {
+      await lab.press(name);
       await lab.expectAccessible();
     }
   });

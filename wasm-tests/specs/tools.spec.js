@@ -137,3 +137,35 @@ test("a sweep offers only the settings of mechanisms that the query uses", async
   await expect(offered).toContainText("Ratio");
   await expect(offered).not.toContainText("Flush threshold");
 });
+
+test("a sweep and trials outlive a reload, and the review note has them with only the changed settings", async ({
+  page,
+  lab,
+}) => {
+  await lab.type("Flush threshold", "700");
+  await lab.press("Measure the risk");
+  for (const [name, text] of Object.entries({ "Trial LIMIT": "4001", "Nominal entries": "256", Trials: "200" })) {
+    await lab.type(name, text);
+  }
+  await lab.press("Run the trials");
+  await expect(page.getByRole("button", { name: "Run the trials" })).toBeVisible();
+  await lab.press("Sweep a setting");
+  await lab.press("Run the sweep");
+  const csv = String(await lab.download("Download the sweep as CSV"));
+  await page.reload();
+  expect(String(await lab.download("Download the sweep as CSV"))).toBe(csv);
+  await lab.share();
+  const note = await lab.field("the review note").inputValue();
+  expect(note).toContain("| Changed setting | Value |\n|---|--:|\n| streamingDistinctFlushThreshold | 700 |\n\n");
+  expect(note).toContain("A sweep of LIMIT");
+  expect(note).toMatch(/Trials of LIMIT 4,001[^]*\| 2 \| \d+ of 200 \|/);
+});
+
+test("a review note has the counterexample that was found", async ({ lab }) => {
+  await lab.press("Your rule");
+  await lab.type("Stop when", "rows_emitted >= target");
+  await lab.press("Try to break it");
+  await expect(lab.card("What is happening")).toContainText("Broken by");
+  await lab.share();
+  await expect(lab.field("the review note")).toHaveValue(/A counterexample: .* The input is /);
+});

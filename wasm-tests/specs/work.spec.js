@@ -1,7 +1,6 @@
 // What a person typed, marked, pinned or loaded survives a change of page, a refusal and a reload.
-import { expect, fileOf, inLink, test } from "./lab.js";
+import { PAGES, expect, fileOf, inLink, test } from "./lab.js";
 
-const TABS = ["Distinct", "Join guard", "Windows", "Statistics", "Join order", "Trimming", "Query"];
 const ORDERS = "shop\nnorth\nsouth\nnorth\n";
 
 /** Everything that the open page's fields hold. A reply that cannot be read may have a password, and is never saved. */
@@ -10,10 +9,10 @@ const fieldsOf = (page) =>
     .locator("main :is(input[type=text], textarea, select, .cm-content):not(.replies *)")
     .evaluateAll((fields) => fields.map((field) => field.value ?? field.textContent));
 
-for (const tab of TABS) {
+for (const tab of PAGES) {
   test(`every field of every tool on ${tab} keeps its text`, async ({ page, lab }) => {
     await lab.press(tab);
-    const tools = page.locator(".tools > .buttons button");
+    const tools = lab.tools;
     const typed = new Map();
     for (const tool of await tools.all()) {
       await tool.click();
@@ -26,7 +25,7 @@ for (const tab of TABS) {
     expect([...typed.values()].flat()).toContain("137");
     await tools.last().click();
 
-    const away = TABS.find((other) => other !== tab);
+    const away = PAGES.find((other) => other !== tab);
     for (const leave of [() => lab.press(away), () => lab.press(away).then(() => page.reload())]) {
       await leave();
       await lab.press(tab);

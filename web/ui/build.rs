@@ -28,9 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         for Listed { file, title, note } in
             serde_json::from_str::<Vec<Listed>>(&read(&topic.path().join("samples.json"))?)?
         {
-            let path = topic.path().join("samples").join(file);
+            let (name, path) = (file.trim_end_matches(".json"), topic.path().join("samples").join(&file));
             let json = compiled(&read(&path)?).map_err(|error| format!("{}: {error}", path.display()))?;
-            samples.push(format!("Sample {{ title: {title:?}, note: {note:?}, json: {json:?} }}"));
+            samples.push(format!("Sample {{ name: {name:?}, title: {title:?}, note: {note:?}, json: {json:?} }}"));
         }
         fs::write(out.join(topic.file_name()).with_extension("rs"), format!("&[{}]", samples.join(",\n")))?;
     }

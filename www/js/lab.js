@@ -144,7 +144,8 @@ export class Lab extends EventTarget {
     if (what === "bring") return (await import("./dialogs/bring.js")).showBring(this);
     if (what === "workload") return (await import("./dialogs/production.js")).chooseWorkload(this);
     if (what === "share") return (await import("./dialogs/share.js")).showShare(this);
-    const { showFiles, chooseMissing } = await import("./dialogs/intake.js");
+    const { showFiles, chooseMissing, chooseAny } = await import("./dialogs/intake.js");
+    if (what === "pick") return chooseAny(this);
     return what === "files" ? showFiles(this) : chooseMissing(this);
   }
 

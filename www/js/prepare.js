@@ -1,6 +1,14 @@
 import { asRefusal, refusal } from "./errors.js";
 
-const SAMPLES = ["flights", "flights-january", "departures-january", "weather", "planes", "airlines"];
+const SAMPLES = [
+  "flights",
+  "flights-january",
+  "departures-january",
+  "flight-number-sketches",
+  "weather",
+  "planes",
+  "airlines",
+];
 
 /**
  * How the worker or the command line gets what the engine lacks.

@@ -1,6 +1,7 @@
 // What the user has done on every page is kept for the tab while the page is away, so that a reload loses nothing.
 
 const KEY = "cutoff-work";
+const RESULTS_KEY = "cutoff-results";
 
 /**
  * Takes up the tab's earlier work, and keeps it again whenever the page is left.
@@ -15,7 +16,7 @@ export function resumeWork(lab) {
     const kept = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
     if (!kept) return false;
     lab.hosted = kept.hosted;
-    lab.app.resume(kept.work);
+    lab.app.resume(kept.work, sessionStorage.getItem(RESULTS_KEY) ?? "");
     // The address trails the work, so a reload may bring back an address that the page went on to replace.
     return wasReloaded() || kept.address === location.hash;
   } catch {
@@ -32,8 +33,10 @@ function wasReloaded() {
 /** @param {import("./lab.js").Lab} lab */
 function keep(lab) {
   try {
-    sessionStorage.removeItem(KEY);
+    [KEY, RESULTS_KEY].forEach((key) => sessionStorage.removeItem(key));
     sessionStorage.setItem(KEY, JSON.stringify({ address: location.hash, hosted: lab.hosted, work: lab.app.work() }));
+    // These come second, so that the work has the room.
+    sessionStorage.setItem(RESULTS_KEY, lab.app.results());
     return "kept";
   } catch (thrown) {
     return thrown instanceof DOMException && thrown.name === "QuotaExceededError" ? "too large" : "not allowed";

@@ -20,10 +20,36 @@ pub(crate) struct About {
     pub is_in: fn(&Scenario) -> bool,
     /// Changes a scenario so that it cannot cut the result short.
     pub switch_off: fn(&mut Scenario),
+    /// Only if the real system does not simply take its settings.
+    pub upstream: Option<fn(&Scenario) -> Upstream>,
     /// Only if it can change a result without saying so.
     pub audit: Option<Audit>,
     /// Only if a user's rule can take it over.
     pub rulebook: Option<Rulebook>,
+}
+
+/// What it takes to make Pinot run a scenario as Cutoff does.
+#[derive(Default)]
+pub struct Upstream {
+    /// Whether Pinot has no such way of running it.
+    pub is_impossible: bool,
+    /// Whether only its single-stage engine has.
+    pub is_single_stage: bool,
+    /// The settings that need no line there, since they are implied or would do nothing.
+    pub needless: Vec<&'static Setting>,
+}
+
+impl Upstream {
+    /// That of all the decisions that a scenario has.
+    pub fn of(scenario: &Scenario) -> Self {
+        let present = DecisionId::ALL.iter().filter(|decision| decision.is_in(scenario));
+        let each = present.filter_map(|decision| Some(decision.about().upstream?(scenario)));
+        each.fold(Self::default(), |all, own| Self {
+            is_impossible: all.is_impossible || own.is_impossible,
+            is_single_stage: all.is_single_stage || own.is_single_stage,
+            needless: [all.needless, own.needless].concat(),
+        })
+    }
 }
 
 /// A doubtful result is compared with that of a second run, in which every decision is switched off.

@@ -95,6 +95,11 @@ macro_rules! decisions {
             $(pub $folder: <$folder::$decision as Decision>::Report,)*
         }
 
+        pub(crate) fn before_planning(run: &Run, options: &mut PlanOptions) -> Result<()> {
+            $($folder::$decision::before_planning(run, options)?;)*
+            Ok(())
+        }
+
         pub(crate) fn begin(run: &mut Run, plan: &Plan) -> Result<Shared> {
             $(
                 let ($folder, outline) = $folder::$decision::begin(run, plan)?;
@@ -109,6 +114,10 @@ macro_rules! decisions {
                 run.summary.decisions.$folder = $folder::$decision::end(run, operators, tallies.$folder)?;
             )*
             Ok(())
+        }
+
+        pub(crate) fn sequels(run: &Run) -> impl Iterator<Item = Box<dyn Sequel>> + use<> {
+            [$($folder::$decision::sequel(run)),*].into_iter().flatten()
         }
 
         pub(crate) fn report(run: &Run) -> Reports {

@@ -13,15 +13,16 @@ pub mod orders;
 pub mod statistics;
 pub mod windows;
 
-pub use about::questions;
 pub(crate) use about::{About, Audit, Rulebook, Work};
+pub use about::{Upstream, questions};
 
 use crate::exec::NodeId;
-use crate::planner::Plan;
+use crate::planner::{Plan, PlanOptions};
 use crate::prelude::*;
-use crate::run::{Operators, Run};
+use crate::run::{Operators, Run, Sequel};
 
-/// A decision's part in a run, in the order in which it is asked for. No part has a default, so none can be forgotten.
+/// A decision's part in a run, in the order in which it is asked for. Only the two parts that most decisions do without
+/// have defaults, so no other can be forgotten.
 pub(crate) trait Decision {
     /// All that can be said of it without a run.
     const ABOUT: About;
@@ -36,11 +37,21 @@ pub(crate) trait Decision {
     /// Its part of the report.
     type Report;
 
+    /// Tells the planner what it needs of the plan.
+    fn before_planning(_run: &Run, _options: &mut PlanOptions) -> Result<()> {
+        Ok(())
+    }
+
     /// Reads its settings, and claims the nodes that its page draws. It has an outline only if the plan has any.
     fn begin(run: &mut Run, plan: &Plan) -> Result<(Self::Shared, Option<Self::Outline>)>;
 
     /// `tallies` are in the order of their nodes, so the outermost is first.
     fn end(run: &mut Run, operators: &Operators, tallies: Vec<(NodeId, Self::Tally)>) -> Result<Option<Self::Summary>>;
+
+    /// Work that it has left until the query has ended.
+    fn sequel(_run: &Run) -> Option<Box<dyn Sequel>> {
+        None
+    }
 
     fn report(run: &Run) -> Self::Report;
 }

@@ -1,71 +1,12 @@
-//! The parts of a report about what comes from a real cluster: a profile, a workload and a described stream.
+//! The parts of a report about what comes from a real cluster: a workload and a described stream.
 
 use crate::decisions::distinct::NewEstimator;
 use crate::decisions::join::calibration;
 use crate::decisions::join::calibration::{Separation, Unguarded, capped, cause_of};
 use crate::decisions::windows::{DescribedStream, StreamLoad};
 use crate::prelude::*;
-use crate::profile::System;
-use crate::run::{ProfileSummary, Run, RunOptions, Summary};
+use crate::run::{Run, RunOptions, Summary};
 use crate::scenario::{Domain, Marked, Scenario, TableCache};
-
-/// What the guard makes of a profile's final counts.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct ProfileReport {
-    /// The system that ran the query.
-    pub system: System,
-    /// Rows that all scans returned.
-    pub original: u64,
-    /// Rows that all joins returned.
-    pub joined: u64,
-    /// Whether the query failed or was cut short. Its counts are then lower bounds.
-    pub incomplete: bool,
-    /// Whether those counts break the rule. It is null if they do not and are incomplete.
-    pub cancelled: Option<bool>,
-    /// What stands out.
-    pub findings: Findings,
-}
-
-/// What stands out in a profile.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Findings {
-    /// The join that adds the most rows to its larger input, if that is over half of that input.
-    pub multiplied: Option<Finding>,
-}
-
-/// An operator of a profile.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[non_exhaustive]
-pub struct Finding {
-    /// The system's own name for it.
-    pub operator: String,
-    /// Over all loops and workers.
-    pub rows: u64,
-}
-
-impl ProfileReport {
-    pub(super) fn of(run: &Run) -> Option<Self> {
-        let join = run.summary().decisions.join.as_ref()?;
-        let ProfileSummary { is_incomplete, multiplied } = *run.summary().profile.as_ref()?;
-        let finding = |(place, _): (usize, u64)| {
-            let node = run.outline().decisions.join.as_ref()?.joins[place].node;
-            Some(Finding { operator: run.outline().nodes[node].title.clone(), rows: join.counts.joins[place].out })
-        };
-        Some(Self {
-            system: run.scenario().profile.as_ref()?.system?,
-            original: join.counts.original,
-            joined: join.counts.sum(),
-            incomplete: is_incomplete,
-            cancelled: Some(join.cancellation.is_some()).filter(|&is_cancelled| is_cancelled || !is_incomplete),
-            findings: Findings { multiplied: multiplied.and_then(finding) },
-        })
-    }
-}
 
 /// Whether some ratio tells a workload's sane queries from its runaways.
 #[derive(Clone, Debug, PartialEq, Serialize)]

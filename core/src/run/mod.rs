@@ -8,6 +8,7 @@ mod execution;
 mod operators;
 mod profile;
 mod rules;
+mod sequel;
 mod summary;
 mod tiny;
 
@@ -17,13 +18,14 @@ pub use events::TraceUpdate;
 use execution::Execution;
 pub(crate) use operators::Operators;
 pub use rules::check_rules;
+use sequel::Auditing;
+pub(crate) use sequel::Sequel;
 pub use summary::{NodeOutline, Outline, ProfileSummary, Stage, Status, Summary, TableOutline};
 
 pub use crate::decisions::Kind;
 use crate::decisions::distinct::{self, NewEstimator};
-use crate::decisions::orders::{Counting, Wishes};
 use crate::decisions::statistics::{self, Statistics};
-use crate::decisions::{self, Audit, DecisionId};
+use crate::decisions::{self, DecisionId};
 use crate::exec::{Context, Meter, ROOT, Trace};
 pub use crate::exec::{Counters, Event, NodeId, Weight};
 use crate::formula::Formulas;
@@ -78,10 +80,8 @@ impl RunOptions {
 
 enum Phase {
     Running(Box<Execution>),
-    /// A second run, with no shortcuts, is finding the true answer.
-    Auditing(Box<Run>),
-    /// Further runs are counting the rows of every join order.
-    Counting(Box<Counting>),
+    /// The query has ended. These are still to finish, from the first.
+    Following(Vec<Box<dyn Sequel>>),
     Finished,
 }
 
@@ -132,7 +132,6 @@ impl Run {
         if is_modelled {
             options.rows = 0..0;
         }
-        let plan = plan(&scenario, &inputs, &options)?.map(Rc::new);
         let mut run = Self {
             outline: Outline {
                 tables: inputs.tables.iter().map(|(name, table)| TableOutline::new(name, table)).collect(),
@@ -141,25 +140,51 @@ impl Run {
                 ..Outline::default()
             },
             summary: Summary::default(),
-            formulas: Formulas::default(),
+            formulas: rules::bind(&scenario)?,
             cx: Context::new(trace),
             phase: Phase::Finished,
             listed: Vec::new(),
-            plan: plan.clone(),
+            plan: None,
             scenario,
             options,
             inputs,
         };
-        match plan {
-            Some(plan) => run.begin(plan)?,
+        match run.planned()? {
+            Some(plan) => run.begin(Rc::new(plan))?,
             None => run.end_without_query()?,
         }
         Ok(run)
     }
 
+    /// `None` if the scenario has only a catalog or a profile.
+    fn planned(&self) -> Result<Option<Plan>> {
+        let scenario = &self.scenario;
+        let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
+        let query = match (&scenario.query, &scenario.sql) {
+            (Some(query), _) => query,
+            (None, Some(_)) => {
+                return refuse("Without the feature sql, a scenario needs the typed query in place of its sql.");
+            }
+            (None, None) if scenario.catalog.is_empty() && scenario.profile.is_none() => {
+                return refuse("The scenario has no sql and no query, so there is nothing to run.");
+            }
+            (None, None) => return Ok(None),
+        };
+        let mut options = PlanOptions {
+            servers: settings::SERVERS.number(scenario) as usize,
+            has_watermarks: scenario.watermarks.is_some(),
+            listed: self.options.rows.end,
+            passes_off: settings::PASSES.iter().filter(|pass| !pass.is_on(scenario)).map(|pass| pass.name).collect(),
+            explains: self.options.viewing.whole_plan,
+            wishes: Default::default(),
+        };
+        decisions::before_planning(self, &mut options)?;
+        Plan::new(query, &self.inputs.tables, &self.inputs.statistics, options).map(Some)
+    }
+
     fn begin(&mut self, plan: Rc<Plan>) -> Result<()> {
         let RunOptions { trace, viewing, .. } = self.options;
-        self.formulas = rules::bind(&self.scenario)?;
+        self.plan = Some(plan.clone());
         self.outline.add_plan(&plan, viewing.whole_plan);
         self.cx.trace.add_nodes(plan.nodes, plan.root.driver().map(|(scan, _)| scan.id));
         self.cx.trace.take_details(viewing.whole_plan);
@@ -202,19 +227,11 @@ impl Run {
                 let outcome = if has_ended { self.conclude() } else { self.check_memory() };
                 self.formulas.check().and(outcome)?;
             }
-            Phase::Auditing(exact) => {
-                if exact.advance()? {
-                    for audit in audits_of(&self.summary) {
-                        (audit.judge)(&mut self.summary, &exact.summary);
-                    }
-                    self.count_orders_or_end();
-                }
-            }
-            Phase::Counting(counting) => {
-                if counting.advance()? {
-                    self.outline.decisions.orders = Some(counting.outline.clone());
-                    self.summary.decisions.orders = Some(counting.summary.clone());
-                    self.end();
+            Phase::Following(sequels) => {
+                if sequels[0].advance()? {
+                    let mut sequels = core::mem::take(sequels);
+                    sequels.remove(0).finish(self);
+                    self.follow_with(sequels);
                 }
             }
             Phase::Finished => {}
@@ -251,27 +268,25 @@ impl Run {
         self.summary.has_stopped_early = tallies.limits_that_stopped.iter().any(has_reached_scan);
         self.outline.notes.extend(plan.aggregates.iter().flat_map(|aggregate| aggregate.notes()));
         decisions::end(self, &execution.operators, tallies.decisions)?;
+        let mut sequels = Vec::new();
         if self.cx.is_cancelled() {
             self.summary.status = Status::Aborted;
             self.summary.has_stopped_early = false;
         } else {
             self.summary.row_count = self.cx.trace.counters.returned[ROOT];
             self.listed = execution.listed;
-            if !audits_of(&self.summary).is_empty() {
-                self.phase = Phase::Auditing(Box::new(self.again(self.scenario.with_no_shortcuts())?));
-                return Ok(());
-            }
+            sequels.extend(Auditing::of(self)?);
         }
-        self.count_orders_or_end();
+        sequels.extend(decisions::sequels(self));
+        self.follow_with(sequels);
         Ok(())
     }
 
-    fn count_orders_or_end(&mut self) {
-        match self.outline.decisions.orders.clone() {
-            Some(orders) => {
-                self.phase = Phase::Counting(Box::new(Counting::new(&self.scenario, self.inputs.clone(), orders)))
-            }
-            None => self.end(),
+    fn follow_with(&mut self, sequels: Vec<Box<dyn Sequel>>) {
+        if sequels.is_empty() {
+            self.end();
+        } else {
+            self.phase = Phase::Following(sequels);
         }
     }
 
@@ -305,10 +320,12 @@ impl Run {
         TraceUpdate { from, events: self.cx.trace.events(from).cloned().collect() }
     }
 
-    /// The share of the driving table that has been read, and then that of the join orders' counts.
+    /// The share of the driving table that has been read, and then that of any work which follows the query.
     pub fn progress(&self) -> f32 {
-        if let Phase::Counting(counting) = &self.phase {
-            return counting.progress();
+        if let Phase::Following(sequels) = &self.phase
+            && let Some(progress) = sequels[0].progress()
+        {
+            return progress;
         }
         self.cx.trace.counters.rows_read as f32 / self.outline.docs.max(1) as f32
     }
@@ -326,36 +343,4 @@ impl Run {
         };
         self.listed.chunks_exact(layout.width).map(row).collect()
     }
-}
-
-fn plan(scenario: &Scenario, inputs: &Rc<Inputs>, run: &RunOptions) -> Result<Option<Plan>> {
-    let Inputs { tables, statistics } = &**inputs;
-    let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "sql", message));
-    let keeps_having = decisions::groups::keeps_having(scenario);
-    let options = PlanOptions {
-        servers: settings::SERVERS.number(scenario) as usize,
-        has_watermarks: scenario.watermarks.is_some(),
-        listed: run.rows.end,
-        passes_off: settings::PASSES
-            .iter()
-            .filter(|pass| keeps_having || !pass.is_on(scenario))
-            .map(|pass| pass.name)
-            .collect(),
-        explains: run.viewing.whole_plan,
-        wishes: Wishes::read(scenario, inputs)?,
-    };
-    match (&scenario.query, &scenario.sql) {
-        (Some(query), _) => Plan::new(query, tables, statistics, options).map(Some),
-        (None, Some(_)) => refuse("Without the feature sql, a scenario needs the typed query in place of its sql."),
-        (None, None) if scenario.catalog.is_empty() && scenario.profile.is_none() => {
-            refuse("The scenario has no sql and no query, so there is nothing to run.")
-        }
-        (None, None) => Ok(None),
-    }
-}
-
-/// Those of the decisions that doubt a run's result.
-fn audits_of(summary: &Summary) -> Vec<&'static Audit> {
-    let audits = DecisionId::ALL.iter().filter_map(|decision| decision.about().audit.as_ref());
-    audits.filter(|audit| (audit.is_doubtful)(summary)).collect()
 }

@@ -87,7 +87,7 @@ impl Operators {
                 let source = distinct::Source {
                     node: node.inputs[0].source().id,
                     on_scan: node.inputs[0].is_scan(),
-                    described: node.driver().and_then(|(_, scan)| scan.table.described),
+                    described: node.driver().and_then(|(node, scan)| distinct::Model::of(&scan.table, node.servers)),
                 };
                 let for_trackers = (*estimator, formulas);
                 each(node, [Distinct::new(id, input(), source, spec.clone(), config, for_trackers, batch())?])

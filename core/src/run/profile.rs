@@ -1,6 +1,6 @@
 //! A profile as a run that has already ended: its operators become the plan, and the guard is asked once.
 
-use super::{NodeOutline, ProfileSummary, Run, Stage, Status, rules};
+use super::{NodeOutline, ProfileSummary, Run, Stage, Status};
 use crate::decisions::DecisionId;
 use crate::decisions::join::{self, CANCEL, Coordinator, JoinNodes, JoinOutline, Watched};
 use crate::exec::{NodeId, ROOT, Trace};
@@ -111,6 +111,7 @@ impl<'a> Tree<'a> {
         };
         let title = operator.table.as_ref().map_or_else(|| operator.kind.clone(), |table| format!("Scan {table}"));
         let id = self.add_node(kind, excerpt(&title), operator.rows);
+        self.nodes[id].expected = operator.estimated_rows.unwrap_or_default();
         let covers = feeds_scan || self.profile.system.counts_in_place_of_inputs(operator);
         self.nodes[id].inputs =
             operator.children.iter().map(|child| self.add(child, covers && !child.is_subquery)).collect();
@@ -144,7 +145,7 @@ impl<'a> Tree<'a> {
 
 impl Run {
     pub(super) fn judge(&mut self, profile: &Profile) -> Result<()> {
-        let settings = Settings { join: join::Settings::read(&self.scenario), formulas: rules::bind(&self.scenario)? };
+        let settings = Settings { join: join::Settings::read(&self.scenario), formulas: self.formulas.clone() };
         if let Some(rule) = self.scenario.rules.get(CANCEL.name).filter(|rule| rule.names("max_fan_out")) {
             let error =
                 Error::new(ErrorKind::Unsupported, "", "A profile has no max_fan_out, only each operator's rows.");

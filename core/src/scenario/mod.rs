@@ -21,7 +21,7 @@ pub use rules::{RuleChanges, question};
 pub use setting::{Domain, Origin, Setting};
 pub(crate) use setting::{OPTION, Place};
 pub use shape::Shape;
-pub use source::{Need, TableCache, TableSource};
+pub use source::{Need, SketchSource, TableCache, TableSource};
 pub use text::{HasTexts, VisitText, visit_changes, visit_sql};
 pub use workload::{Label, Marked};
 
@@ -177,7 +177,7 @@ impl Scenario {
     /// The table that the query reads, if that is a described one.
     pub fn described_table(&self) -> Option<&String> {
         let query = self.query.as_ref()?;
-        let is_read = |(name, source): &(&String, &TableSource)| source.described.is_some() && query.names_table(name);
+        let is_read = |(name, source): &(&String, &TableSource)| source.is_modelled() && query.names_table(name);
         self.tables.iter().find(is_read).map(|(name, _)| name)
     }
 

@@ -2,7 +2,7 @@
 
 use crate::json::{self, is_default};
 use crate::prelude::*;
-use crate::profile::{Operator, Profile, System};
+use crate::profile::{Operator, Overall, Profile, System};
 
 /// Exactly one of `file`, `text` and `system` with `plan` is given. The importer turns the first two into the last.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct ProfileSource {
     /// What the reader of its text had to say.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What is reported of the whole query.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overall: Overall,
     /// In a link that leaves the plan out, it stands for that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<String>,
@@ -41,8 +44,9 @@ impl ProfileSource {
         let refuse = |message| Err(Error::new(ErrorKind::Syntax, "profile", message));
         match (&self.file, &self.text, self.system, &self.plan) {
             (None, None, Some(system), Some(plan)) => {
-                let Self { rounded, incomplete, .. } = *self;
-                let profile = Profile { system, plan: plan.clone(), rounded, incomplete, notes: self.notes.clone() };
+                let Self { rounded, incomplete, ref notes, ref overall, .. } = *self;
+                let (plan, notes, overall) = (plan.clone(), notes.clone(), overall.clone());
+                let profile = Profile { system, plan, rounded, incomplete, notes, overall };
                 profile.check().map(|()| profile)
             }
             _ if self.is_withheld() => refuse("The link does not carry this profile. Drop its file on the page."),
@@ -59,7 +63,7 @@ impl ProfileSource {
             return self.clone();
         }
         let plan = self.plan.as_ref().map(Operator::skeleton);
-        let counts = Self { plan, incomplete: false, notes: Vec::new(), ..self.clone() };
+        let counts = Self { plan, incomplete: false, notes: Vec::new(), overall: Overall::default(), ..self.clone() };
         Self { fingerprint: Some(json::fingerprint(&counts)), ..Self::default() }
     }
 

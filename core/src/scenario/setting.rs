@@ -82,6 +82,18 @@ pub(crate) const OPTION: Setting = Setting {
 };
 
 impl Setting {
+    /// A whole number that is a field of the scenario, and has its path for a name. The texts are its name, label and help.
+    pub(crate) const fn whole_field(
+        [name, label, help]: [&'static str; 3],
+        (least, most): (i64, i64),
+        usual: (i64, i64),
+        get: fn(&Scenario) -> Option<i64>,
+        set: fn(&mut Scenario, Option<i64>),
+    ) -> Self {
+        let (domain, place) = (Domain::Whole(least, most), Place::Field { path: name, get, set });
+        Self { name, label, help, domain, default: None, usual, place, ..OPTION }
+    }
+
     /// The code of a value, if it is in the domain.
     pub(crate) fn code_of(&self, text: &str) -> Option<i64> {
         match self.domain {
@@ -161,6 +173,11 @@ impl Setting {
             }
         };
         given.or(self.default)
+    }
+
+    /// Whether a scenario names it among its options, even at its default.
+    pub fn is_given(&self, scenario: &Scenario) -> bool {
+        find(&scenario.options, self.name).is_some()
     }
 
     /// The value in force of a setting that has a default.

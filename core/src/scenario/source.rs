@@ -1,6 +1,7 @@
 //! Where a scenario's tables come from, and the cache that keeps them between runs.
 
 use super::{FileRequest, Paths, Reading, Scenario};
+use crate::decisions::distinct::table_of_sketches;
 use crate::json::{self, is_default, optional_number};
 use crate::limits;
 use crate::prelude::*;
@@ -12,7 +13,7 @@ use cutoff_base::file::ColumnSpec;
 const CACHE_BYTES: u64 = 256 << 20;
 const CACHE_TABLES: usize = 64;
 
-/// Exactly one of `columns` with `segments`, `sample`, `generate`, `file` and `described` is given.
+/// Exactly one of `columns` with `segments`, `sample`, `generate`, `file`, `described` and `sketches` is given.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -39,6 +40,10 @@ pub struct TableSource {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
     pub described: Option<Described>,
+    /// A sketch of each of its segments, in place of rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", tsify(type = "unknown"))]
+    pub sketches: Option<SketchSource>,
     /// How its files are to be read.
     #[serde(skip_serializing_if = "is_default")]
     pub read: Reading,
@@ -50,10 +55,66 @@ pub struct TableSource {
     pub rows_per_segment: Option<u32>,
 }
 
+/// Where Pinot's reply with a theta sketch of each segment is. One of `file` and `sample` is given.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct SketchSource {
+    /// The reply, as JSON or CSV.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<Paths>,
+    /// The name of one that ships with the playground.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample: Option<String>,
+    /// With it the values are text of this length, and without it they are LONGs.
+    #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub value_bytes: Option<i64>,
+    /// Whether the column has a dictionary and the query no filter. Pinot then scans no docs.
+    #[serde(skip_serializing_if = "is_default")]
+    pub from_dictionary: bool,
+}
+
 impl TableSource {
+    /// The files that it reads, whether they hold rows or sketches.
+    pub fn files(&self) -> Option<&Paths> {
+        self.file.as_ref().or(self.sketches.as_ref().and_then(|sketches| sketches.file.as_ref()))
+    }
+
+    /// The same for a sample.
+    pub fn sample_name(&self) -> Option<&String> {
+        self.sample.as_ref().or(self.sketches.as_ref().and_then(|sketches| sketches.sample.as_ref()))
+    }
+
+    /// Whether it has counts or sketches in place of rows.
+    pub fn is_modelled(&self) -> bool {
+        self.described.is_some() || self.sketches.is_some()
+    }
+
+    /// Whether Pinot would read such a table's dictionaries, and scan none of its docs.
+    pub fn reads_dictionaries(&self) -> bool {
+        self.described.is_some_and(|own| own.from_dictionary)
+            || self.sketches.as_ref().is_some_and(|own| own.from_dictionary)
+    }
+
+    /// Its file or its sample as a plain table. That of sketches has a row for each segment.
+    pub fn as_rows(&self) -> Self {
+        Self { file: self.files().cloned(), sample: self.sample_name().cloned(), sketches: None, ..self.clone() }
+    }
+
+    /// The inverse of [`Self::as_rows`]. What the sketches cannot say is taken from `like`.
+    pub fn as_sketches(&self, like: &SketchSource) -> Self {
+        let sketches = SketchSource { file: self.file.clone(), sample: self.sample.clone(), ..like.clone() };
+        Self {
+            sketches: Some(sketches),
+            read: self.read.clone(),
+            fingerprint: self.fingerprint.clone(),
+            ..Self::default()
+        }
+    }
+
     /// What the importer must read for it, if it has files.
     pub fn file_request(&self) -> Option<FileRequest> {
-        let paths = self.file.as_ref()?.list().to_vec();
+        let paths = self.files()?.list().to_vec();
         Some(FileRequest { paths, read: self.read.clone(), fingerprint: self.fingerprint.clone() })
     }
 
@@ -73,7 +134,8 @@ impl TableSource {
             (Some(columns), Some(segments), None, None, None) => inline(columns, segments),
             (None, None, None, None, Some(generator)) => generator.generate(seed as u64),
             _ => {
-                let message = "A table needs exactly one of: columns with segments, sample, file, generate, described.";
+                let message =
+                    "A table needs exactly one of: columns with segments, sample, file, generate, described, sketches.";
                 Err(Error::new(ErrorKind::Syntax, "tables", message))
             }
         }
@@ -81,7 +143,7 @@ impl TableSource {
 
     /// What the host supplies this table under: a sample's name, or the JSON of a request for files.
     fn key(&self) -> Option<String> {
-        self.file_request().map(|request| json::print(&request)).or_else(|| self.sample.clone())
+        self.file_request().map(|request| json::print(&request)).or_else(|| self.sample_name().cloned())
     }
 }
 
@@ -112,7 +174,7 @@ impl TableCache {
     pub fn needs(&self, scenario: &Scenario) -> Vec<Need> {
         let need = |(table, source): (&String, &TableSource)| {
             let key = source.key().filter(|key| self.supplied(key).is_none())?;
-            Some(Need { table: table.clone(), key, is_file: source.file.is_some() })
+            Some(Need { table: table.clone(), key, is_file: source.files().is_some() })
         };
         scenario.tables.iter().filter_map(need).collect()
     }
@@ -177,6 +239,14 @@ impl TableCache {
             } else {
                 Err(refuse("A described table has no other field.".into()))
             };
+        }
+        if let Some(sketches) = &source.sketches {
+            if *source != source.as_rows().as_sketches(sketches) || sketches.file.is_some() == sketches.sample.is_some()
+            {
+                return Err(refuse("A table of sketches has their file, and no other source.".into()));
+            }
+            let reply = self.fresh(&source.as_rows(), seed)?;
+            return table_of_sketches(&reply, sketches.value_bytes, sketches.from_dictionary);
         }
         if source.is_withheld() {
             return Err(refuse(

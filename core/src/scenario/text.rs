@@ -72,7 +72,7 @@ impl Scenario {
     /// Replaces `sql` by what it says. A `SET` beats `options`.
     pub fn apply(&mut self, statements: Statements) -> Result<()> {
         for crate::query::Set { name, value, .. } in &statements.sets {
-            if let Some(name) = settings::unmodelled(name) {
+            if let Some(name) = settings::listed(name) {
                 self.options.retain(|other, _| !other.eq_ignore_ascii_case(name));
                 self.options.insert(name.into(), typed(value));
                 continue;

@@ -138,10 +138,11 @@ fn impalas_json_sums_instances_and_leaves_out_the_average() {
 }
 
 #[test]
-fn no_condition_alias_user_or_host_is_kept() {
-    for text in [POSTGRES.to_owned(), impala_json()] {
-        assert!(text.contains("secret") && !json!(read(&text).plan).to_string().contains("secret"));
-    }
+fn no_user_or_host_is_kept_and_a_fingerprint_has_no_condition() {
+    assert!(!json!(read(&impala_json())).to_string().contains("secret"));
+    let plan = read(POSTGRES).plan;
+    assert_eq!(plan.conditions, ["Hash Cond: (o.day = secret.day)"]);
+    assert!(!json!(plan.skeleton()).to_string().contains("secret"));
 }
 
 #[test]
@@ -155,7 +156,7 @@ fn what_has_no_actual_rows_is_told_how_to_get_them() {
         (r#"[{"Plan": {"Node Type": "Seq Scan"}}]"#, "EXPLAIN ANALYZE"),
         ("PLAN-ROOT SINK\n|\n00:SCAN HDFS [shop.orders]", "PROFILE or SUMMARY"),
         (r#"{"resultTable": {}, "numDocsScanned": 3}"#, "useMultistageEngine"),
-        (r#"[{"name": "SEQ_SCAN", "children": [], "extra_info": {}}]"#, "ANALYZE, FORMAT JSON"),
+        (r#"[{"name": "SEQ_SCAN", "children": [], "extra_info": {}}]"#, "EXPLAIN ANALYZE"),
         ("a,b\n1,2", "From Impala"),
         (&format!("{POSTGRES}\n{POSTGRES}"), "more than one plan"),
         (&format!("QUERY PLAN\n---\n{POSTGRES}\n(10 rows)\n").repeat(2), "more than one plan"),
@@ -197,7 +198,7 @@ fn a_plan_reads_the_same_at_any_width_of_a_terminal() {
                 let pieces = line.as_bytes().chunks(width).map(|piece| std::str::from_utf8(piece).unwrap());
                 Vec::from_iter(pieces.map(|piece| if is_trimmed { piece.trim_end() } else { piece })).join("\n")
             });
-            assert_eq!(read(&wrapped).plan, read(POSTGRES).plan, "{wrapped}");
+            assert_eq!(read(&wrapped).plan.skeleton(), read(POSTGRES).plan.skeleton(), "{wrapped}");
         }
     }
 }
@@ -231,7 +232,7 @@ const MYSQL: &str = "\
                 -> Single-row index lookup on days using PRIMARY (id='secret')  (cost=1 rows=1) (actual time=0..0.1 rows=2 loops=2)";
 
 #[test]
-fn mysqls_plan_keeps_no_condition_however_it_was_copied() {
+fn mysqls_plan_has_names_only_in_its_conditions_however_it_was_copied() {
     for copied in [
         MYSQL.to_owned(),
         format!(
@@ -244,7 +245,7 @@ fn mysqls_plan_keeps_no_condition_however_it_was_copied() {
         let plan =
             "Inner hash join 1200000 (Filter 30 (orders 60), Hash 4 (Temporary table 4 (Materialize 4 (days 4))))";
         assert_eq!((profile.system, outline(&profile.plan).as_str()), (System::Mysql, plan), "{copied}");
-        assert!(!json!(profile).to_string().contains("secret"));
+        assert!(!json!(profile.plan.skeleton()).to_string().contains("secret"));
     }
 }
 
@@ -253,4 +254,73 @@ fn a_query_of_impalas_that_did_not_finish_is_incomplete() {
     let is_incomplete = |ending| read(&format!("Query (id=1:2):\n  {ending}\n  ExecSummary: \n{SUMMARY}")).incomplete;
     let endings = ["Query State: FINISHED\nQuery Status: OK", "Query State: RUNNING", "Query Status: Cancelled"];
     assert_eq!(endings.map(is_incomplete), [false, true, true]);
+}
+
+fn own_ms(profile: &Profile, kind: &str) -> Vec<f64> {
+    profile.operators().iter().filter(|operator| operator.kind == kind).filter_map(|operator| operator.ms).collect()
+}
+
+#[test]
+fn loops_workers_and_shared_plans_count_their_time_once() {
+    let shared = read(include_str!("plans/postgres-cte.txt"));
+    // The first scan took 100 ms, of which its CTE took 62.924 and its InitPlan 36.763.
+    assert_eq!((shared.operators_ms() * 1e3).round(), 101_829.0);
+    assert_eq!(own_ms(&shared, "CTE Scan"), [0.313, 0.111]);
+    assert_eq!(own_ms(&shared, "Parallel Seq Scan"), [11.606, 17.246]);
+    let looped = read(include_str!("plans/postgres-subplan.txt"));
+    assert_eq!((looped.operators_ms() * 1e3).round(), 102_512.0);
+    assert_eq!(own_ms(&looped, "Bitmap Index Scan"), [14.56]);
+}
+
+#[test]
+fn a_hash_join_in_batches_has_what_its_buffers_wrote() {
+    let text = include_str!("plans/postgres-batches.txt");
+    let blocks: u64 = text.split("written=").nth(1).unwrap().lines().next().unwrap().parse().unwrap();
+    let spilled = read(text).operators().iter().filter_map(|operator| operator.spilled_bytes).sum::<u64>();
+    assert_eq!(spilled, blocks * 8192);
+}
+
+#[test]
+fn a_condition_that_looks_like_a_size_is_only_a_condition() {
+    let profile = read(&POSTGRES.replace("'secret'::text", "'Sort Method: x  Disk: 9kB'::text"));
+    assert!(profile.findings().spilled.is_none());
+}
+
+#[test]
+fn duckdbs_text_has_the_rows_of_its_json() {
+    fn rows(operator: &Operator) -> String {
+        format!("{}({})", operator.rows, Vec::from_iter(operator.children.iter().map(rows)).join(","))
+    }
+    for copy in include_str!("plans/duckdb.txt").split("\n#### ").skip(1) {
+        let (heading, text) = copy.split_once('\n').unwrap();
+        // A wide character takes two columns.
+        for copied in [text.to_owned(), text.replace('\n', "\r\n"), text.replace("flights", "航班hts")] {
+            assert_eq!(Some(rows(&read(&copied).plan).as_str()), heading.split(' ').nth(1), "{heading}");
+        }
+        let lines = Vec::from_iter(text.trim_end().lines());
+        for kept in lines.len() / 2..lines.len() {
+            assert!(profiles::read("plan", &lines[..kept].join("\n")).is_err(), "{heading}: {kept} lines");
+        }
+    }
+}
+
+#[test]
+fn impalas_text_gives_estimates_times_conditions_and_counters() {
+    let plan = "    Plan: \n02:HASH JOIN [INNER JOIN]\n|  hash predicates: o.day = v.day\n00:SCAN HDFS [shop.orders o]\n   predicates: o.paid";
+    let nodes = "HASH_JOIN_NODE (id=2):\n - WriteIoBytes: 2.00 KB (2048)\nHDFS_SCAN_NODE (id=0):\n - RowsRead: 500.00K (500000)";
+    let instances = format!("Averaged Fragment F00:\n{nodes}\nInstance 1:\n{nodes}\nInstance 2:\n{nodes}");
+    let profile = read(&format!("Query (id=1:2):\n{plan}\n    ExecSummary: \n{SUMMARY}\n    Errors: \n{instances}"));
+    let found = profile.findings();
+    let join = found.misestimate.unwrap();
+    assert_eq!((join.estimated_rows, join.ms, join.memory_bytes), (Some(1_000), Some(2_100.0), Some(2 << 20)));
+    assert_eq!((join.spilled_bytes, &join.conditions[0][..]), (Some(4_096), "hash predicates: o.day = v.day"));
+    assert_eq!(found.discarded.unwrap().discarded_rows, Some(1_000_000 - 12_250));
+}
+
+#[test]
+fn a_single_stage_reply_is_read_if_it_was_trimmed() {
+    let reply = json!({"resultTable": {"rows": [[1]]}, "numDocsScanned": 900, "groupsTrimmed": true});
+    let profile = read(&reply.to_string());
+    assert!(profile.overall.groups_trimmed);
+    assert_eq!(outline(&profile.plan), "AGGREGATE OR SORT IN THE LEAF 1 (LEAF 900)");
 }

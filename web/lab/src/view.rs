@@ -17,6 +17,7 @@ pub enum PageName {
     Groups,
     Orders,
     Query,
+    Profile,
 }
 
 impl From<DecisionId> for PageName {

@@ -32,7 +32,7 @@ impl Engine {
 
     pub fn submit(&self, scenario: &Scenario, task: &Task, hear: Box<dyn Fn(Answer)>) -> Ticket {
         let hear = Closure::new(move |message: JsValue| hear(answer(message)));
-        let reads_files = scenario.tables.values().any(|table| table.file.is_some());
+        let reads_files = scenario.tables.values().any(|table| table.files().is_some());
         let id = self.0.submit(&scenario.to_json(), job::encode(task), task.priority(), reads_files, &hear);
         Ticket { host: self.0.clone(), id, _hear: hear }
     }

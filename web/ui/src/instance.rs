@@ -13,6 +13,7 @@ use yew::{AppHandle, Renderer};
 use crate::host::{Host, thrown};
 use crate::shell::{App, Props, figure};
 use crate::state::{Action, Arrival, Attributes, Brought, Dispatcher, OwnTable, State, Status, setting_in};
+use crate::view::batch::Batches;
 use crate::{controls, format, pages};
 
 /// A scenario that has been read, and waits for its SQL to be parsed.
@@ -49,6 +50,7 @@ pub fn sql_name(name: &str) -> String {
 pub struct Instance {
     app: AppHandle<App>,
     dispatcher: Dispatcher,
+    batches: Batches,
     host: Host,
 }
 
@@ -100,8 +102,9 @@ impl Instance {
     #[wasm_bindgen(constructor)]
     pub fn new(root: web_sys::Element, host: Host, still: bool) -> Self {
         let dispatcher = Dispatcher::new(State::new(still));
-        let props = Props { host: host.clone(), dispatcher: dispatcher.clone() };
-        Self { app: Renderer::with_root_and_props(root, props).render(), dispatcher, host }
+        let batches = Batches::default();
+        let props = Props { host: host.clone(), dispatcher: dispatcher.clone(), batches: batches.clone() };
+        Self { app: Renderer::with_root_and_props(root, props).render(), dispatcher, batches, host }
     }
 
     pub fn begin(&self) {
@@ -113,7 +116,13 @@ impl Instance {
         self.dispatcher.state().work()
     }
 
-    pub fn resume(&self, work: &str) -> Result<(), JsValue> {
+    /// What the tools have found. It is apart from the work, since it may be too large to keep.
+    pub fn results(&self) -> String {
+        self.batches.to_text()
+    }
+
+    pub fn resume(&self, work: &str, results: &str) -> Result<(), JsValue> {
+        self.batches.resume(results);
         self.dispatcher.change(|state| state.resume(work)).map_err(thrown)
     }
 
@@ -221,7 +230,7 @@ impl Instance {
     pub fn about(&self) -> Result<Ts<About>, JsError> {
         let state = self.dispatcher.state();
         let settings = pages::face(&state, &state.lab().scenario).settings_of(&state.lab().scenario);
-        let with_files = || state.tables().filter(|(_, source)| source.file.is_some());
+        let with_files = || state.tables().filter(|(_, source)| source.files().is_some());
         let node = state.lab().shown().and_then(|run| figure::selected_operator(&state, run));
         let about = About {
             node,
@@ -236,7 +245,7 @@ impl Instance {
             is_busy: matches!(state.lab().status, Status::Running(_)),
             settings: settings.iter().map(|setting| (setting.name, setting.label)).collect(),
             files: with_files().filter_map(|(_, source)| source.file_request()).collect(),
-            tables: with_files().map(|(name, source)| (name.clone(), source.clone())).collect(),
+            tables: with_files().map(|(name, source)| (name.clone(), source.as_rows())).collect(),
             missing: state.missing().and_then(TableSource::file_request),
             has_rows: state.has_private_rows(),
             has_profile: state.has_private_profile(),
@@ -251,7 +260,7 @@ impl Instance {
     }
 
     pub fn note(&self, link: &str, with_rows: bool) -> String {
-        crate::note::markdown(&self.dispatcher.state(), link, with_rows)
+        crate::note::markdown(&self.dispatcher.state(), &self.batches, link, with_rows)
     }
 
     pub fn destroy(self) {

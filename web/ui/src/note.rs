@@ -1,9 +1,11 @@
 //! A run as a Markdown note, for a design review.
 
+use cutoff_core::scenario::Setting;
 use cutoff_core::text::joined;
 
 use crate::state::{Lab, Run, State, Status};
-use crate::tools::data_of;
+use crate::tools::{self, data_of};
+use crate::view::batch::Batches;
 use crate::{format, pages};
 
 /// Text that Markdown shows as it is, also within a table.
@@ -30,15 +32,19 @@ fn inputs(run: &Run) -> String {
     joined(query.into_iter().chain(rules).chain(data), "\n\n")
 }
 
+/// The first row holds the headings, and the columns after the first `of_words` hold numbers.
+fn table_of(rows: &[Vec<String>], of_words: usize) -> String {
+    let Some(headings) = rows.first() else { return String::new() };
+    let line = |cells: &Vec<String>| format!("| {} |", joined(cells.iter().map(|cell| escaped(cell)), " | "));
+    let mut lines = Vec::from_iter(rows.iter().map(line));
+    lines.insert(1, format!("|{}{}", "---|".repeat(of_words), "--:|".repeat(headings.len() - of_words)));
+    lines.join("\n")
+}
+
 /// The comparison of designs, if it has been made for this run.
 fn designs(lab: &Lab) -> String {
-    let Some(compared) = lab.compared.as_ref().filter(|compared| compared.scenario == lab.scenario) else {
-        return String::new();
-    };
-    let line = |cells: &Vec<String>| format!("| {} |", joined(cells.iter().map(|cell| escaped(cell)), " | "));
-    let mut lines = Vec::from_iter(compared.rows.iter().map(line));
-    lines.insert(1, format!("|---|---|---|{}", "--:|".repeat(compared.rows[0].len() - 3)));
-    lines.join("\n")
+    let compared = lab.compared.as_ref().filter(|compared| compared.scenario == lab.scenario);
+    compared.map(|compared| table_of(&compared.rows, 3)).unwrap_or_default()
 }
 
 /// A link that is only a fragment has no address to go to.
@@ -50,23 +56,38 @@ fn way_back(link: &str, step: usize) -> String {
 }
 
 /// Empty unless the run on screen is that of the page's scenario, which is what `link` holds.
-pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
+pub fn markdown(state: &State, batches: &Batches, link: &str, with_rows: bool) -> String {
     let lab = state.lab();
     let is_current = lab.status == Status::Ready && !lab.is_outdated();
     let Some(run) = lab.good.as_deref().filter(|_| is_current) else { return String::new() };
     let page = pages::face(state, &run.scenario);
     let runs: Vec<&Run> = lab.pinned.as_deref().into_iter().chain([run]).collect();
     let table = |title: &str, rows: Vec<(&str, Vec<String>)>| {
-        let heading = if runs.len() > 1 { "A | B (this run) |\n|---|--:|--:|" } else { "Value |\n|---|--:|" };
+        let headings = if runs.len() > 1 { vec![title, "A", "B (this run)"] } else { vec![title, "Value"] };
         let given = rows.into_iter().filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()));
-        let line = |(name, cells): (&str, Vec<String>)| format!("| {} | {} |", escaped(name), cells.join(" | "));
-        format!("| {title} | {heading}\n{}", joined(given.map(line), "\n"))
+        let mut rows = vec![Vec::from_iter(headings.into_iter().map(String::from))];
+        rows.extend(given.map(|(name, cells)| [vec![name.to_owned()], cells].concat()));
+        if rows.len() > 1 { table_of(&rows, 1) } else { String::new() }
     };
     let each = |cell: &dyn Fn(&Run) -> Option<String>| runs.iter().map(|run| cell(run).unwrap_or_default()).collect();
     let mut settings = page.settings_of(&run.scenario);
     let of_a = lab.pinned.iter().flat_map(|a| page.settings_of(&a.scenario));
     settings.extend(of_a.filter(|setting| !settings.contains(setting)).collect::<Vec<_>>());
-    let settings = settings
+    let sample = lab.sample.map(|place| state.sample(place));
+    let at_first = |setting: &Setting| sample.as_ref().map_or(setting.default, |sample| setting.get(sample));
+    let (changed, others): (Vec<_>, Vec<_>) = settings
+        .into_iter()
+        .partition(|setting| runs.iter().any(|run| setting.get(&run.scenario) != at_first(setting)));
+    // The reader cannot see the sample, and would take whatever is not named for a default.
+    let of_sample = others.into_iter().filter(|own| own.default.is_some() && at_first(own) != own.default);
+    let of_sample =
+        joined(of_sample.map(|own| format!("{} = {}", own.name, format::as_written(own, at_first(own)))), ", ");
+    let of_sample =
+        if of_sample.is_empty() { of_sample } else { escaped(&format!("The sample itself sets {of_sample}.")) };
+    let found = tools::found(state, page, batches).into_iter();
+    let found = found
+        .map(|found| format!("{}\n\n{}", escaped(&found.sentence), table_of(&found.rows, 1)).trim_end().to_owned());
+    let settings = changed
         .into_iter()
         .map(|setting| (setting.name, each(&|run| Some(format::as_written(setting, setting.get(&run.scenario))))));
     let counters = page.counters.iter();
@@ -100,9 +121,11 @@ pub fn markdown(state: &State, link: &str, with_rows: bool) -> String {
         format!("### Cutoff: {}", page.title()),
         story,
         inputs,
-        table("Setting", settings.collect()),
+        table("Changed setting", settings.collect()),
+        of_sample,
         table("Counter, at the end", counters.collect()),
         designs(lab),
+        joined(found, "\n\n"),
         way_back(link, lab.cursor),
     ];
     joined(parts.into_iter().filter(|part| !part.is_empty()), "\n\n")

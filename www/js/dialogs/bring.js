@@ -5,10 +5,10 @@ import { take } from "./intake.js";
 /** What each system can give, and how. */
 const SOURCES = [
   ["Impala", "the query's profile, as JSON or text, or its ExecSummary"],
-  ["Pinot", "the broker's reply to a multi-stage query, or a table's segment metadata"],
+  ["Pinot", "the broker's reply to a query, or a table's sketches or segment metadata"],
   ["PostgreSQL", "the output of EXPLAIN ANALYZE, as text or JSON"],
   ["MySQL", "the output of EXPLAIN ANALYZE"],
-  ["DuckDB", "the output of EXPLAIN (ANALYZE, FORMAT JSON)"],
+  ["DuckDB", "the output of EXPLAIN ANALYZE. With (ANALYZE, FORMAT JSON) it has estimates and exact times too"],
 ];
 
 /** @type {WeakMap<import("../lab.js").Lab, Dialog>} It is kept, and with it whatever was pasted and refused. */
@@ -39,7 +39,7 @@ export function showBring(lab) {
     const files = await pickFiles(dialog.element);
     if (files.length > 0) await closing(() => take(lab, files, false))();
   };
-  const describe = (/** @type {string} */ label, /** @type {"tableCounts" | "streamCounts"} */ counts) =>
+  const describe = (/** @type {string} */ label, /** @type {import("#wasm/cutoff-main.js").Brought} */ counts) =>
     button(
       label,
       closing(() => lab.app.bring(counts)),
@@ -52,17 +52,21 @@ export function showBring(lab) {
       <div class="buttons">${button("Open it", open, "primary")} ${button("Choose files", choose)}</div>
       <p class="note">
         Cutoff recognises it and opens the right page. Several statements or files become a workload. Nothing leaves
-        this browser, and of a profile only the operators, tables and counts are kept.
+        this browser unless you share it.
       </p>
       <ul class="note">
         ${SOURCES.map(([system, what]) => html`<li><strong>${system}</strong>: ${what}.</li>`)}
       </ul>
     </section>
     <section class="card">
-      <h3>Only a few counts</h3>
-      <p class="note">A table of billions of rows can stay in its cluster. Its counts are enough for a model.</p>
+      <h3>Too much to load</h3>
+      <p class="note">
+        A table of billions of rows can stay in its cluster. One query gives a sketch of each segment, and a few counts
+        give a rougher model.
+      </p>
       <div class="buttons">
-        ${describe("Describe a Pinot table", "tableCounts")} ${describe("Describe a Flink stream", "streamCounts")}
+        ${describe("Measure a Pinot table", { sketches: null })} ${describe("Describe a Pinot table", "tableCounts")}
+        ${describe("Describe a Flink stream", "streamCounts")}
       </div>
     </section>
   `;

@@ -92,6 +92,11 @@ export async function openScenario(lab, scenario, files) {
 }
 
 /** @param {Lab} lab */
+export async function chooseAny(lab) {
+  await take(lab, await pickFiles(lab.host.outside), false);
+}
+
+/** @param {Lab} lab */
 export async function chooseMissing(lab) {
   const paths = lab.about().missing?.paths ?? [];
   const files = await pickFiles(lab.host.outside);

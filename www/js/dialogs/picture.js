@@ -18,7 +18,7 @@ const HANDLE = 8;
  * @returns {Subject[]}
  */
 export function subjects(root) {
-  const charts = [...root.querySelectorAll(".panels .card")].filter((card) =>
+  const charts = [...root.querySelectorAll(".panels .card, .tools")].filter((card) =>
     card.querySelector("svg:not(.icon, .key)"),
   );
   const title = (/** @type {Element} */ card) =>

@@ -1,15 +1,18 @@
-// What comes from a real system and is not a table: profiles, SQL and segment metadata.
+// What comes from a real system and is not a table: profiles, SQL, sketches and segment metadata.
 import { messageOf, refusal } from "../errors.js";
 import { pickFiles } from "./dialog.js";
 
 /** @import {Lab} from "../lab.js" */
 /** @import {BroughtQuery} from "#wasm/cutoff-main.js" */
-/** @typedef {"profile" | "sql" | "metadata"} Kind */
+/** @typedef {"profile" | "sql" | "metadata" | "sketches"} Kind */
 
 /** A file is recognised by this much of its start and of its end. A reply of Pinot's has its stages after its rows. */
 const LOOKED_AT_BYTES = 2 ** 18;
 const MOST_SCRIPT_BYTES = 2 ** 22;
 const TABLE_NAME = /\.(csv|tsv|parquet|jsonl|ndjson)(\.gz)?$/i;
+
+/** A count of docs, and then the start of a compact theta sketch with the default seed, in base64 or in hex. */
+const SKETCH = /\d"?\s*[,;\t]\s*"?(A[Qgw]MD[\w+/]{4}zJ|0[123]0303[\da-f]{6}cc93)/i;
 
 /**
  * Plans that Cutoff does not read are among the profiles, so that the importer can say what they are and what to give.
@@ -17,6 +20,7 @@ const TABLE_NAME = /\.(csv|tsv|parquet|jsonl|ndjson)(\.gz)?$/i;
  */
 const SIGNS = [
   ["profile", /"(profile_name|stageStats|Node Type|operator_type|intermediate_rows|extra_info|emittedRows)"+\s*:/],
+  ["profile", /"(groupsTrimmed|numGroupsLimitReached)"\s*:\s*true/],
   ["profile", /"(query_block|segmentsConfig|dimensionFieldSpecs)"\s*:|"access_type"\s*:|"exceptions"\s*:\s*\[\s*\{/],
   [
     "profile",
@@ -48,10 +52,10 @@ async function glimpse(file) {
  */
 export async function kindOf(file) {
   if (/\.sql$/i.test(file.name)) return "sql";
-  // A client saves a plan as CSV too.
-  if (TABLE_NAME.test(file.name))
-    return /^\W*QUERY PLAN\W*\n/.test(await file.slice(0, 99).text()) ? "profile" : undefined;
   const text = await glimpse(file);
+  if (SKETCH.test(text.slice(0, 2 ** 12))) return "sketches";
+  // A client saves a plan as CSV too.
+  if (TABLE_NAME.test(file.name)) return /^\W*QUERY PLAN\W*\n/.test(text.slice(0, 99)) ? "profile" : undefined;
   return SIGNS.find(([, sign]) => sign.test(text))?.[0];
 }
 
@@ -71,9 +75,21 @@ export async function bring(lab, files) {
   if (!file || second) return addToWorkload(lab, files);
   const kind = await kindOf(file);
   if (kind === "profile") return lab.app.bring({ profile: await lab.host.reader.profile(file.name, file) });
+  if (kind === "sketches") return bringSketches(lab, file);
   if (kind === "metadata") return lab.app.bring({ metadata: await file.text() });
   const sql = await scriptOf(file);
   return (await queriesIn(lab, sql)).length > 1 ? addToWorkload(lab, files) : lab.app.bring({ sql });
+}
+
+/**
+ * Pinot's reply is read as a table and kept among the user's files, so that it outlives a reload.
+ * @param {Lab} lab
+ * @param {File} file
+ */
+async function bringSketches(lab, file) {
+  const [table] = await lab.shelf.add([file]);
+  if (table?.good) return lab.app.bring({ sketches: table.name });
+  throw refusal("data", "file", table?.problem ?? `${file.name} was not read.`);
 }
 
 /**

@@ -106,6 +106,16 @@ export async function showShare(lab) {
 
   const own = () => (about.hasProfile ? "rows, profiles and file names" : "rows");
 
+  const pictures = () => {
+    if (about.hasProfile && !withData) {
+      return html`<p class="note">
+        A picture would show your profile, with its conditions. Tick the box to save one.
+      </p>`;
+    }
+    const warning = html`<p class="note">A picture shows values from your rows, whether or not the box is ticked.</p>`;
+    return html`${about.isPrivate && !withData ? warning : nothing} ${subjects(lab.root).map(picture)}`;
+  };
+
   const view = () => html`
     ${about.isOutdated ? outdated() : nothing} ${about.hasLesson ? lessonStart() : nothing}
     <section class="card">
@@ -122,8 +132,7 @@ export async function showShare(lab) {
     </section>
     <section class="card">
       <h3>Pictures</h3>
-      ${about.isPrivate ? html`<p class="note">A picture shows values from your rows, whether or not the box is ticked.</p>` : nothing}
-      ${subjects(lab.root).map(picture)}
+      ${pictures()}
     </section>
     <section class="card">
       <h3>A review note, in Markdown</h3>

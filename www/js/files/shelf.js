@@ -48,6 +48,7 @@ export class Shelf {
     for (const table of added) {
       if (this.tables.includes(table)) await this.load(table);
     }
+    return added;
   }
 
   /**

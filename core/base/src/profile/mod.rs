@@ -1,17 +1,21 @@
-//! What a real system says of a query that it has run: a tree of operators, and the rows that each returned.
+//! What a real system says of a query that it has run: a tree of operators, and what each did.
 //!
-//! The importer reads each system's own format into this one. It keeps no SQL, no condition and no name of a user or
-//! a host.
+//! The importer reads each system's own format into this one. It keeps no name of a user or a host, and of the SQL only
+//! each operator's conditions. What a system does not report is `None`, and never zero.
 
+mod findings;
 mod multiplied;
 mod roles;
 
+pub use findings::Findings;
 pub use multiplied::{Multiplied, rows_added};
-pub use roles::{Role, SPOOL};
+pub use roles::{Family, Role, SPOOL};
 
-use crate::json::{is_default, number};
+use crate::json::{is_default, number, optional_number};
 use crate::limits;
 use crate::prelude::*;
+
+const LONGEST_MS: f64 = 366.0 * 24.0 * 3_600_000.0;
 
 /// The system that wrote a profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,7 +44,7 @@ impl System {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Profile {
     pub system: System,
     pub plan: Operator,
@@ -53,11 +57,48 @@ pub struct Profile {
     /// What its reader has to say about the text.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overall: Overall,
+}
+
+/// What is reported of the whole query, and of no one operator.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+pub struct Overall {
+    /// How long it took, in milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ms: Option<f64>,
+    /// What it wrote to disk, where the system does not say which operator did.
+    #[serde(deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub spilled_bytes: Option<u64>,
+    /// Pinot's flag of that name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub groups_trimmed: bool,
+    /// Pinot's flag of that name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub num_groups_limit_reached: bool,
+}
+
+/// Why an operator's rows may differ from its estimate although the planner was right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+pub enum Excuse {
+    NeverRan,
+    /// What reads it had enough.
+    StoppedEarly,
+    /// A filter that was made while the query ran has thinned it.
+    RuntimeFilter,
+    /// The planner never expects less than one row for each loop.
+    RoundedUp,
+    /// Its rows are counted again for each host that gets them, or each time that they are read back.
+    Repeated,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Operator {
     /// The system's own name for it.
     pub kind: String,
@@ -72,6 +113,25 @@ pub struct Operator {
     /// Whether it is the plan of a subquery that its parent asks, and not an input of that.
     #[serde(rename = "subquery", default, skip_serializing_if = "is_default")]
     pub is_subquery: bool,
+    /// Over all loops and workers.
+    #[serde(default, deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub estimated_rows: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub excuse: Option<Excuse>,
+    /// Its own time in milliseconds, without that of its children.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ms: Option<f64>,
+    /// Those that its filters threw away, over all loops and workers.
+    #[serde(default, deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub discarded_rows: Option<u64>,
+    #[serde(default, deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub memory_bytes: Option<u64>,
+    /// What it wrote to disk.
+    #[serde(default, deserialize_with = "optional_number", skip_serializing_if = "Option::is_none")]
+    pub spilled_bytes: Option<u64>,
+    /// Its filters and keys, each as the system printed it. They may hold the user's data.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub conditions: Vec<String>,
     /// A join's probe side, or outer side, comes first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub children: Vec<Operator>,
@@ -87,12 +147,22 @@ impl Profile {
         let operators = self.operators();
         limits::PROFILE_OPERATORS.check(operators.len() as u64, "profile")?;
         operators.iter().try_for_each(|operator| limits::PROFILE_ROWS.check(operator.rows, "profile"))?;
+        let mut times = operators.iter().filter_map(|operator| operator.ms).chain(self.overall.ms);
+        if times.any(|ms| !(0.0..=LONGEST_MS).contains(&ms)) {
+            return Err(Error::new(ErrorKind::Data, "profile", "One of its times is negative, or is over a year."));
+        }
         limits::PROFILE_DEPTH.check(self.plan.depth(), "profile")
+    }
+
+    /// The sum of its operators' own times. Where they ran side by side, that is more than the query took.
+    pub fn operators_ms(&self) -> f64 {
+        self.operators().iter().filter_map(|operator| operator.ms).sum()
     }
 }
 
 impl Operator {
-    fn all(&self) -> Vec<&Self> {
+    /// Itself and all beneath it, each before its inputs.
+    pub fn all(&self) -> Vec<&Self> {
         let mut listed = Vec::new();
         let mut waiting = vec![self];
         while let Some(operator) = waiting.pop() {

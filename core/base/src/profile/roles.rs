@@ -1,4 +1,5 @@
-//! What each system's operators are to the guard, by their names. A stored profile has only those.
+//! What each system's operators are, by their names. The readers and the engine both ask here, since a stored profile has
+//! only names. Nothing else in the engine knows one.
 
 use super::{Operator, System};
 use crate::prelude::*;
@@ -10,6 +11,31 @@ pub enum Role {
     Join,
     Other,
 }
+
+/// The textbook's operator that one of a system's is a kind of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Scan,
+    Filter,
+    Projection,
+    Join,
+    Group,
+    Sort,
+    Window,
+    Limit,
+    Other,
+}
+
+/// A name that has one of these words is of that family. The first to match decides.
+const FAMILIES: &[(&[&str], Family)] = &[
+    (&["WINDOW", "ANALYTIC"], Family::Window),
+    (&["AGGREGAT", "GROUP", "UNIQUE", "DISTINCT"], Family::Group),
+    (&["SORT", "ORDER BY", "TOP N", "TOP-N", "TOPN"], Family::Sort),
+    (&["LIMIT"], Family::Limit),
+    (&["FILTER", "SELECT NODE"], Family::Filter),
+    (&["PROJECTION", "TRANSFORM"], Family::Projection),
+    (&["HASH"], Family::Join),
+];
 
 /// What stands for a stage of Pinot's where it is read a second time.
 pub const SPOOL: &str = "SPOOL";
@@ -48,6 +74,19 @@ impl System {
             (true, _) => Role::Scan,
             (_, true) => Role::Join,
             _ => Role::Other,
+        }
+    }
+
+    /// The hash table that a join builds counts as the join.
+    pub fn family_of(self, kind: &str) -> Family {
+        match self.role_of(kind) {
+            Role::Scan => Family::Scan,
+            Role::Join => Family::Join,
+            Role::Other => {
+                let kind = spelt_alike(kind);
+                let found = FAMILIES.iter().find(|(words, _)| words.iter().any(|word| kind.contains(word)));
+                found.map_or(Family::Other, |(_, family)| *family)
+            }
         }
     }
 

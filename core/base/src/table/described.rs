@@ -3,6 +3,8 @@
 //! Its segments are equal. Each holds `per_segment` of the table's `cardinality` values. The counts do not say which,
 //! so there are three models of that: see [`Overlap`].
 
+use core::fmt::Debug;
+
 use super::{ColumnBuilder, Table, Type};
 use crate::json::{is_default, optional_number, rounded};
 use crate::prelude::*;
@@ -11,7 +13,32 @@ use crate::text::grouped;
 /// The counts come from sketches and means, so the cardinality may be this share outside what the segments allow.
 const ESTIMATE_ERROR: f64 = 0.05;
 
+/// Every `stride`th segment from the `first`, which is how one server gets them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Strided {
+    pub first: usize,
+    pub stride: usize,
+    pub count: usize,
+}
+
+/// A count of different values, as a sketch gives it. The bounds are two standard deviations away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Measured {
+    pub lower: f64,
+    pub estimate: f64,
+    pub upper: f64,
+}
+
+/// The real segments of a table that came as a sketch of each. Their unions take the place of the models below.
+pub trait Unions: Debug {
+    fn docs_of(&self, segment: usize) -> u64;
+    fn values_in(&self, segments: Strided) -> Measured;
+    fn bytes(&self) -> u64;
+}
+
 /// How many values the segments have in common. There are S segments of P values, and C values in all.
+///
+/// With [`Unions`], these stand for the estimate, its upper bound and its lower bound.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Overlap {
     /// Each draws its values evenly and independently, so k of them hold C × (1 − (1 − P/C)^k).
@@ -91,9 +118,14 @@ impl Described {
     pub fn table(mut self) -> Result<Table> {
         self.check()?;
         self.cardinality = self.possible_cardinality();
+        self.table_with(None)
+    }
+
+    /// The counts of a table with `unions` were measured, and so need no check.
+    pub fn table_with(self, unions: Option<Rc<dyn Unions>>) -> Result<Table> {
         let ty = if self.value_bytes.is_some() { Type::String } else { Type::Long };
         let column = ColumnBuilder::new(Self::COLUMN, ty, 0).finish();
-        Ok(Table { described: Some(self), ..Table::new(vec![column], vec![0; self.segments as usize])? })
+        Ok(Table { described: Some(self), unions, ..Table::new(vec![column], vec![0; self.segments as usize])? })
     }
 
     /// The first segments take the rows that do not divide evenly.

@@ -23,8 +23,7 @@ pub use builder::ColumnBuilder;
 pub use builder::{float_cell, parse_hex};
 pub use column::Column;
 pub use compare::compare_across;
-pub use described::Described;
-pub use described::Overlap;
+pub use described::{Described, Measured, Overlap, Strided, Unions};
 pub use dictionary::{Dictionary, Interner};
 pub use field::Field;
 pub use field::{Class, float_word, word_float};
@@ -46,6 +45,8 @@ pub struct Table {
     zones: Vec<OnceCell<Rc<[Zone]>>>,
     /// The counts that it stands for, if it stores no rows.
     pub described: Option<Described>,
+    /// Only if those counts come from a sketch of each segment.
+    pub unions: Option<Rc<dyn Unions>>,
 }
 
 /// What a segment knows of one column: the words of its least and greatest value, unless it has only nulls.
@@ -54,7 +55,7 @@ pub type Zone = Option<(i64, i64)>;
 impl Table {
     pub fn new(columns: Vec<Column>, segment_ends: Vec<u32>) -> Result<Self> {
         let zones = vec![OnceCell::new(); columns.len()];
-        let table = Self { zones, columns: columns.into(), segment_ends, described: None };
+        let table = Self { zones, columns: columns.into(), segment_ends, described: None, unions: None };
         limits::COLUMNS.check(table.columns.len() as u64, "tables")?;
         limits::SEGMENTS.check(table.segments() as u64, "tables")?;
         limits::ROWS.check(table.rows() as u64, "tables")?;
@@ -105,7 +106,11 @@ impl Table {
 
     /// The same for one segment.
     pub fn docs_of(&self, segment: usize) -> u64 {
-        self.described.map_or_else(|| self.segment(segment).len() as u64, |described| described.rows_of(segment))
+        match (&self.unions, self.described) {
+            (Some(unions), _) => unions.docs_of(segment),
+            (None, Some(described)) => described.rows_of(segment),
+            (None, None) => self.segment(segment).len() as u64,
+        }
     }
 
     pub fn segments(&self) -> usize {
@@ -126,6 +131,6 @@ impl Table {
 
     /// The heap that the table holds.
     pub fn bytes(&self) -> u64 {
-        self.columns.iter().map(Column::bytes).sum()
+        self.columns.iter().map(Column::bytes).chain(self.unions.iter().map(|unions| unions.bytes())).sum()
     }
 }

@@ -25,6 +25,7 @@ impl Decision for EarlyExit {
         other_settings: &[DESCRIBED, RISK],
         is_in: |scenario| scenario.query.as_ref().is_some_and(Shape::has_distinct),
         switch_off: |scenario| FLUSH_THRESHOLD.set(scenario, Some(0)),
+        upstream: None,
         audit: Some(Audit { is_doubtful: |run| deliveries(run).iter().any(|own| own.may_be_short), judge }),
         rulebook: Some(Rulebook {
             questions: &[&EXIT, &FLUSH],
@@ -56,7 +57,7 @@ impl Decision for EarlyExit {
 
     fn begin(run: &mut Run, plan: &Plan) -> Result<(Shared, Option<Outline>)> {
         let settings = Settings::read(run.scenario());
-        run.outline.notes.extend(described::notes(run.scenario()));
+        run.outline.notes.extend(described::notes(run));
         let distincts = distincts_of(plan);
         run.draw_first(DecisionId::Distinct, distincts.iter().map(|(node, _)| node.id));
         let outline = distincts.first().map(|(node, spec)| {
@@ -69,6 +70,10 @@ impl Decision for EarlyExit {
                 docs: scan.map_or(0, |scan| scan.table.docs()),
                 skipped: scan.map(|scan| scan.skipped_segments()).unwrap_or_default(),
                 values: None,
+                growth: scan
+                    .filter(|_| run.options.trace)
+                    .map(|scan| described::growth(&scan.table))
+                    .unwrap_or_default(),
             }
         });
         Ok((Shared { settings, estimator: run.options.estimator, formulas: run.formulas.clone() }, outline))

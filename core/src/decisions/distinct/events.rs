@@ -18,6 +18,19 @@ pub struct Outline {
     pub skipped: Vec<u32>,
     /// A tiny input's values by segment, once a traced run has ended.
     pub values: Option<Vec<Vec<super::Cell>>>,
+    /// Only for a table that came as sketches, in a traced run.
+    pub growth: Vec<GrowthPoint>,
+}
+
+/// The different values in a table's first so many segments.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GrowthPoint {
+    /// In the table's order.
+    pub segments: u32,
+    /// By the union of their sketches.
+    pub measured: crate::table::Measured,
+    /// If the same values were spread evenly.
+    pub even: u64,
 }
 
 /// One step of one leaf, with the state that it left.

@@ -4,7 +4,7 @@
 //! row to the final worker that its hash names, so all copies of a value meet in one place, and each
 //! worker can drop duplicates on its own.
 
-use super::model::Share;
+use super::share::Share;
 use super::table::DistinctTable;
 use crate::exec::{Meter, RowSet};
 use crate::hash::value_hash;
@@ -31,7 +31,7 @@ impl Exchange {
     /// Delivers a flushed table, and returns how many of its values no final worker had.
     pub fn send(&mut self, hash_seed: u64, table: &DistinctTable) -> u64 {
         if let Some(share) = table.share() {
-            let arrived = self.modelled.get_or_insert(share.emptied());
+            let arrived = self.modelled.get_or_insert_with(|| share.emptied());
             let before = arrived.count();
             arrived.add(share);
             return arrived.count() - before;

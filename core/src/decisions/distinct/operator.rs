@@ -4,14 +4,13 @@ use super::exchange::Exchange;
 use super::leaf::Leaf;
 use super::table::DistinctTable;
 use super::tracker::Tracker;
-use super::{Clauses, Config, FLUSH, Memory, NewEstimator, Progress, Summary, Totals};
+use super::{Clauses, Config, FLUSH, Memory, Model, NewEstimator, Progress, Summary, Totals};
 use crate::batch::Batch;
 use crate::exec::{
     Context, Flow, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Tallies, Unread,
 };
 use crate::formula::{Formula, Formulas};
 use crate::prelude::*;
-use crate::table::Described;
 
 /// Row-level detail is recorded for an input of at most this many docs, in at most this many segments.
 pub(super) const DETAILED_DOCS: u64 = 48;
@@ -34,7 +33,7 @@ pub struct Source {
     /// Whether rows come straight from a scan, which Pinot reads in batches of 10,000.
     pub on_scan: bool,
     /// That scan's table, if it has counts in place of rows.
-    pub described: Option<Described>,
+    pub described: Option<Model>,
 }
 
 /// What the leaves of one query share.

@@ -1,11 +1,11 @@
 //! Reads one segment into a table of its distinct values.
 
-use super::model::{Share, docs_to_show};
+use super::Model;
+use super::model::docs_to_show;
 use super::operator::{Shared, Source};
 use super::table::DistinctTable;
 use crate::exec::{Context, Flow, Segment, Stream};
 use crate::prelude::*;
-use crate::table::Described;
 
 /// Pinot reads a segment in batches of this many docs, and the batch that fills the table counts whole.
 const DOCS_PER_BATCH: u64 = 10_000;
@@ -67,14 +67,17 @@ impl Reader {
     }
 
     /// Gives the table the values that a described segment is expected to have, and counts the docs that this takes.
-    fn model(&mut self, described: &Described, shared: &Shared, cx: &mut Context) {
+    fn model(&mut self, described: &Model, shared: &Shared, cx: &mut Context) {
         let Scanned { segment, table, docs } = &mut self.scanned;
         let cap = shared.config.cap();
-        table.add_share(Share::of(cap.min(described.per_segment as u64), described), cap);
-        if described.from_dictionary {
+        let mut values = described.segment(segment.number);
+        let held = values.count();
+        values.cap(cap);
+        table.add_share(&values, cap);
+        if described.counts.from_dictionary {
             return;
         }
-        *docs = docs_to_show(cap, described).map_or(segment.rows, batch_end).min(segment.rows);
+        *docs = docs_to_show(cap, held).map_or(segment.rows, batch_end).min(segment.rows);
         cx.trace.counters.count_read(shared.source.node, *docs);
         cx.trace.counters.returned[shared.source.node] += *docs;
     }

@@ -1,10 +1,9 @@
 //! Pinot's `DistinctTable`: a set of values that never holds more than the leaf's limit.
 
-use super::model::Share;
-use super::{Spec, memory};
+use super::share::Share;
+use super::{Model, Spec, memory};
 use crate::exec::RowSet;
 use crate::prelude::*;
-use crate::table::Described;
 
 /// What stands for the values of a described table.
 struct Modelled {
@@ -25,10 +24,10 @@ pub(super) struct DistinctTable {
 }
 
 impl DistinctTable {
-    pub fn new(spec: &Spec, described: Option<&Described>) -> Self {
+    pub fn new(spec: &Spec, described: Option<&Model>) -> Self {
         let modelled = described.map(|table| {
-            let empty = Share::of(0, table);
-            Box::new(Modelled { held: empty, unheard: empty, bytes_each: memory::of_described_value(table) })
+            let bytes_each = memory::of_described_value(&table.counts);
+            Box::new(Modelled { held: table.nothing(), unheard: table.nothing(), bytes_each })
         });
         Self { values: RowSet::new(spec.layout.width), modelled, bytes: 0, cutoff: None }
     }
@@ -37,8 +36,8 @@ impl DistinctTable {
         self.share().map_or(self.values.len() as u64, Share::count)
     }
 
-    pub fn share(&self) -> Option<Share> {
-        self.modelled.as_ref().map(|modelled| modelled.held)
+    pub fn share(&self) -> Option<&Share> {
+        self.modelled.as_ref().map(|modelled| &modelled.held)
     }
 
     /// Whether no further row can change the table. An ordered one must see them all.
@@ -65,10 +64,10 @@ impl DistinctTable {
     }
 
     /// Adds some of a described table's values, until the table is satisfied.
-    pub fn add_share(&mut self, share: Share, cap: u64) {
+    pub fn add_share(&mut self, share: &Share, cap: u64) {
         let Some(modelled) = &mut self.modelled else { return };
         modelled.held.add(share);
-        modelled.held = modelled.held.capped(cap);
+        modelled.held.cap(cap);
         modelled.unheard.add(share);
         self.bytes = modelled.held.count().saturating_mul(modelled.bytes_each);
     }
@@ -100,7 +99,7 @@ impl DistinctTable {
         self.values.clear();
         if let Some(modelled) = &mut self.modelled {
             modelled.held = modelled.held.emptied();
-            modelled.unheard = modelled.held;
+            modelled.unheard = modelled.held.emptied();
         }
         self.bytes = 0;
         self.cutoff = None;

@@ -1,7 +1,8 @@
 //! An exit rule at work: it hashes what a leaf feeds it, and remembers its last answer.
 
 use super::Estimator;
-use super::model::{ExpectedSketch, Share};
+use super::model::ExpectedSketch;
+use super::share::{Model, Share};
 use super::table::DistinctTable;
 use super::written::WrittenExit;
 use super::{
@@ -11,7 +12,6 @@ use super::{
 use crate::formula::Formulas;
 use crate::hash::value_hash;
 use crate::prelude::*;
-use crate::table::Described;
 
 /// Each server has one, or all share one.
 pub(super) struct Tracker {
@@ -28,7 +28,7 @@ impl Tracker {
         config: &Config,
         theta: Option<NewEstimator>,
         formulas: &Formulas,
-        described: Option<&Described>,
+        described: Option<&Model>,
     ) -> Result<Self> {
         let limit = config.limit.unwrap_or(u64::MAX);
         let sketch: Option<Box<dyn Estimator>> = match config.sketch {
@@ -45,7 +45,7 @@ impl Tracker {
             (Mode::RowCounter, ..) => Box::new(RowCounter::new(limit)),
             _ => Box::new(NoExit),
         };
-        Ok(Self { rule, count: 0, has_said_stop: false, heard: described.map(|table| Share::of(0, table)) })
+        Ok(Self { rule, count: 0, has_said_stop: false, heard: described.map(Model::nothing) })
     }
 
     /// Tells the rule of a table's values and asks it. Returns how many values had to be hashed.
@@ -54,9 +54,9 @@ impl Tracker {
         let hashed = if config.hashes_values() { values.len() } else { 0 };
         let hashes = Vec::from_iter((0..hashed).map(|id| value_hash(config.hash_seed, values.row(id))));
         if let Some((heard, unheard)) = self.heard.as_mut().zip(table.take_unheard()) {
-            heard.add(unheard);
+            heard.add(&unheard);
         }
-        let expected = self.heard.map(Share::count);
+        let expected = self.heard.as_ref().map(Share::count);
         let decision = self.rule.after_flush(&Flushed { rows: table.len(), hashes: &hashes, progress, expected });
         self.count = decision.count;
         self.has_said_stop = decision.may_stop;

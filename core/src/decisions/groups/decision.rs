@@ -3,12 +3,12 @@
 use super::settings::{GROUP_FLUSH_THRESHOLD, GROUP_TRIMMING, GROUPS, SERVER_TRIM_SIZE, TRIM_OPTIONS};
 use super::spec::groups_one_table;
 use super::{Act, GroupReport, KEEP, Mode, Outline, Spec, Summary, TrimOptions, designs, search};
-use crate::decisions::{About, Decision, DecisionId, Kind, Rulebook, Work};
+use crate::decisions::{About, Decision, DecisionId, Kind, Rulebook, Upstream, Work};
 use crate::exec::NodeId;
-use crate::planner::Plan;
+use crate::planner::{Plan, PlanOptions};
 use crate::prelude::*;
 use crate::run::{Operators, Run, Status};
-use crate::scenario::{Scenario, Setting, settings};
+use crate::scenario::{Scenario, settings};
 use crate::text::joined;
 
 const NOT_TRIMMED: &str = "Nothing was trimmed or flushed. That is done only for a query that groups one table, with no \
@@ -25,6 +25,7 @@ impl Decision for Trimming {
             scenario.rules.remove(KEEP.name);
             GROUP_TRIMMING.set(scenario, None);
         },
+        upstream: Some(upstream),
         // Its operator keeps the true groups itself, since it must know where each was cut.
         audit: None,
         rulebook: Some(Rulebook {
@@ -55,6 +56,13 @@ impl Decision for Trimming {
     type Tally = Summary;
     type Summary = Summary;
     type Report = Option<GroupReport>;
+
+    fn before_planning(run: &Run, options: &mut PlanOptions) -> Result<()> {
+        if keeps_having(run.scenario()) {
+            options.passes_off = settings::PASSES.iter().map(|pass| pass.name).collect();
+        }
+        Ok(())
+    }
 
     fn begin(run: &mut Run, plan: &Plan) -> Result<(Self::Shared, Option<Outline>)> {
         let (mode, spec) = (Mode::of(run.scenario()), spec_of(run.scenario(), plan));
@@ -89,8 +97,24 @@ fn is_in(scenario: &Scenario) -> bool {
     Mode::of(scenario).is_some() && scenario.query.as_ref().is_some_and(groups_one_table)
 }
 
+/// Only the single-stage engine trims, only the multi-stage one flushes, and neither has three rounds.
+fn upstream(scenario: &Scenario) -> Upstream {
+    match Mode::of(scenario) {
+        Some(Mode::Pinot) => Upstream {
+            is_single_stage: true,
+            needless: vec![&GROUP_TRIMMING, &GROUP_FLUSH_THRESHOLD],
+            ..Upstream::default()
+        },
+        Some(Mode::Flushing { .. }) => {
+            let at_default = TRIM_OPTIONS.iter().copied().filter(|setting| setting.get(scenario) == setting.default);
+            Upstream { needless: at_default.chain([&GROUP_TRIMMING]).collect(), ..Upstream::default() }
+        }
+        _ => Upstream { is_impossible: true, ..Upstream::default() },
+    }
+}
+
 /// Whether a HAVING must stay where it is written. Only the broker applies it, even if it reads nothing but keys.
-pub(crate) fn keeps_having(scenario: &Scenario) -> bool {
+fn keeps_having(scenario: &Scenario) -> bool {
     is_in(scenario) && scenario.query.as_ref().is_some_and(|query| query.having.is_some())
 }
 
@@ -100,8 +124,8 @@ fn spec_of(scenario: &Scenario, plan: &Plan) -> Option<Spec> {
 
 /// Says which of Pinot's options were given in vain.
 fn idle_options(scenario: &Scenario, mode: Option<Mode>) -> Option<String> {
-    let is_given = |setting: &&&Setting| scenario.options.keys().any(|name| name.eq_ignore_ascii_case(setting.name));
-    let names = joined(TRIM_OPTIONS.iter().filter(is_given).map(|setting| setting.name), ", ");
+    let given = TRIM_OPTIONS.iter().filter(|setting| setting.is_given(scenario));
+    let names = joined(given.map(|setting| setting.name), ", ");
     let note = format!("These options of Pinot's change nothing here unless groupTrimming is pinot: {names}.");
     (!names.is_empty() && !mode.is_some_and(Mode::trims_segments)).then_some(note)
 }

@@ -29,7 +29,7 @@ mod verdict;
 mod written;
 
 pub use bound::Knowledge;
-pub(crate) use decision::{Trimming, keeps_having};
+pub(crate) use decision::Trimming;
 pub use events::*;
 pub(crate) use operator::Trimmed;
 pub use picture::{Amount, Fault, Line, Part, Picture, Reply};

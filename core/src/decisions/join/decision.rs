@@ -20,6 +20,7 @@ impl Decision for Guard {
         other_settings: &[],
         is_in: |scenario| scenario.profile.is_some() || scenario.query.as_ref().is_some_and(Shape::has_join),
         switch_off,
+        upstream: None,
         audit: None,
         rulebook: Some(Rulebook {
             questions: &[&CANCEL],

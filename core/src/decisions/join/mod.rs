@@ -29,6 +29,7 @@ pub(crate) use coordinator::{Coordinator, JoinNodes, Watched};
 pub(crate) use decision::Guard;
 pub use events::*;
 pub use report::JoinReport;
+pub(crate) use report::message;
 pub use rule::{Cancellation, Cause, Counting, Counts, JoinCounts, JoinGuard, Ratio, RatioGuard, RowsLimit, Test};
 pub use settings::Settings;
 pub use written::CANCEL;

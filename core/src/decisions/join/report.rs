@@ -35,3 +35,10 @@ impl JoinReport {
         })
     }
 }
+
+/// Why a run's query was cancelled. A profile's query has ended by itself.
+pub(crate) fn message(run: &Run) -> Option<String> {
+    let outline = run.outline().decisions.join.as_ref().filter(|outline| !outline.is_profile)?;
+    let summary = run.summary().decisions.join.as_ref()?;
+    Some(outline.message(summary.cancellation.as_ref()?, &summary.counts))
+}

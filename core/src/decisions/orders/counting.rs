@@ -8,7 +8,7 @@ use core::ops::Range;
 use super::{Count, Knows, Outline, Set, Summary, set_of};
 use crate::exec::{ROOT, Trace};
 use crate::prelude::*;
-use crate::run::{Inputs, Run, RunOptions};
+use crate::run::{Inputs, Run, RunOptions, Sequel};
 use crate::scenario::Scenario;
 
 /// A count is given up once one of its joins has returned this many rows.
@@ -74,44 +74,6 @@ impl Counting {
         Ok(Some(counting.summary.chosen))
     }
 
-    pub fn progress(&self) -> f32 {
-        self.done as f32 / self.wanted.len() as f32
-    }
-
-    /// Does one slice of work, and says whether all is counted.
-    pub fn advance(&mut self) -> Result<bool> {
-        let Some(&wanted) = self.wanted.get(self.done) else {
-            self.rank();
-            return Ok(true);
-        };
-        let mut run = match self.run.take() {
-            Some(run) => run,
-            None => {
-                let scenario = Scenario { counted: Some(self.part(wanted)), ..self.plain.clone() };
-                Box::new(Run::on(self.inputs.clone(), scenario, RunOptions::COUNTERS, Trace::new(false))?)
-            }
-        };
-        let has_finished = run.advance()?;
-        let returned = &run.cx.trace.counters.returned;
-        let is_capped = !has_finished
-            && run.outline.nodes.iter().zip(returned).any(|(node, &rows)| node.kind == "join" && rows > CAP);
-        if !has_finished && !is_capped {
-            self.run = Some(run);
-            return Ok(false);
-        }
-        let rows = returned[ROOT];
-        match wanted {
-            Wanted::Passing(table, _) => {
-                self.summary.passing[table].push(rows);
-                self.summary.sets[1 << table].rows = rows;
-            }
-            Wanted::PassingAlone(table, _) => self.summary.passing_alone[table].push(rows),
-            Wanted::Set(set) => self.summary.sets[set] = Count { is_capped, rows },
-        }
-        self.done += 1;
-        Ok(false)
-    }
-
     fn cost(&self, tables: &[usize]) -> Count {
         (2..=tables.len()).map(|count| self.summary.sets[set_of(&tables[..count])]).sum()
     }
@@ -152,5 +114,49 @@ impl Counting {
             let sets = Vec::from_iter(order.sets());
             order.joins.iter_mut().zip(sets).for_each(|(join, set)| join.rows = self.summary.sets[set].rows as f64);
         }
+    }
+}
+
+impl Sequel for Counting {
+    fn progress(&self) -> Option<f32> {
+        Some(self.done as f32 / self.wanted.len() as f32)
+    }
+
+    fn finish(self: Box<Self>, run: &mut Run) {
+        run.outline.decisions.orders = Some(self.outline);
+        run.summary.decisions.orders = Some(self.summary);
+    }
+
+    fn advance(&mut self) -> Result<bool> {
+        let Some(&wanted) = self.wanted.get(self.done) else {
+            self.rank();
+            return Ok(true);
+        };
+        let mut run = match self.run.take() {
+            Some(run) => run,
+            None => {
+                let scenario = Scenario { counted: Some(self.part(wanted)), ..self.plain.clone() };
+                Box::new(Run::on(self.inputs.clone(), scenario, RunOptions::COUNTERS, Trace::new(false))?)
+            }
+        };
+        let has_finished = run.advance()?;
+        let returned = &run.cx.trace.counters.returned;
+        let is_capped = !has_finished
+            && run.outline.nodes.iter().zip(returned).any(|(node, &rows)| node.kind == "join" && rows > CAP);
+        if !has_finished && !is_capped {
+            self.run = Some(run);
+            return Ok(false);
+        }
+        let rows = returned[ROOT];
+        match wanted {
+            Wanted::Passing(table, _) => {
+                self.summary.passing[table].push(rows);
+                self.summary.sets[1 << table].rows = rows;
+            }
+            Wanted::PassingAlone(table, _) => self.summary.passing_alone[table].push(rows),
+            Wanted::Set(set) => self.summary.sets[set] = Count { is_capped, rows },
+        }
+        self.done += 1;
+        Ok(false)
     }
 }

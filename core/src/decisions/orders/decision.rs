@@ -1,13 +1,13 @@
 //! The comparison's part in a run. The planner lists the orders, and they are counted once the query itself has ended.
 
 use super::settings::{JOIN_ORDER, ORDERS, PLANNER_KNOWS};
-use super::{ESTIMATE, JoinOrdersReport, Outline, Step, Summary};
+use super::{Counting, ESTIMATE, JoinOrdersReport, Outline, Step, Summary, Wishes};
 use crate::challenge::Inputs;
 use crate::decisions::{About, Decision, DecisionId, Rulebook, Work};
 use crate::exec::{NodeId, ROOT, Weight};
-use crate::planner::Plan;
+use crate::planner::{Plan, PlanOptions};
 use crate::prelude::*;
-use crate::run::{Operators, Run};
+use crate::run::{Operators, Run, Sequel};
 use crate::scenario::{Design, Scenario, Shape};
 
 const NOT_COMPARED: &str = "No join orders were compared. That takes 3 to 7 tables in the outermost FROM, which inner \
@@ -22,6 +22,7 @@ impl Decision for JoinOrders {
         other_settings: &[&[&JOIN_ORDER]],
         is_in: |scenario| scenario.join_orders,
         switch_off: |scenario| scenario.join_orders = false,
+        upstream: None,
         audit: None,
         rulebook: Some(Rulebook {
             questions: &[&ESTIMATE],
@@ -49,6 +50,11 @@ impl Decision for JoinOrders {
     type Summary = Summary;
     type Report = Option<JoinOrdersReport>;
 
+    fn before_planning(run: &Run, options: &mut PlanOptions) -> Result<()> {
+        options.wishes = Wishes::read(run)?;
+        Ok(())
+    }
+
     fn begin(run: &mut Run, plan: &Plan) -> Result<((), Option<Outline>)> {
         let (wished, count) =
             (JOIN_ORDER.number(run.scenario()), plan.orders.as_ref().map_or(0, |own| own.orders.len()));
@@ -66,6 +72,11 @@ impl Decision for JoinOrders {
 
     fn end(_: &mut Run, _: &Operators, _: Vec<(NodeId, ())>) -> Result<Option<Summary>> {
         Ok(None)
+    }
+
+    fn sequel(run: &Run) -> Option<Box<dyn Sequel>> {
+        let orders = run.outline.decisions.orders.clone()?;
+        Some(Box::new(Counting::new(run.scenario(), run.inputs.clone(), orders)))
     }
 
     fn report(run: &Run) -> Self::Report {

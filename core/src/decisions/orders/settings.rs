@@ -2,11 +2,10 @@
 
 use super::{Counting, ESTIMATE, Part};
 use crate::formula::Formula;
-use crate::planner::bind_formula;
 use crate::prelude::*;
-use crate::run::Inputs;
+use crate::run::Run;
 use crate::scenario::settings::JOIN_REORDER;
-use crate::scenario::{Domain, OPTION, Scenario, Setting};
+use crate::scenario::{Domain, OPTION, Setting};
 
 /// The options of the comparison of join orders.
 pub static ORDERS: &[&Setting] = &[&PLANNER_KNOWS];
@@ -62,22 +61,21 @@ pub(crate) struct Wishes {
 }
 
 impl Wishes {
-    pub fn read(scenario: &Scenario, inputs: &Rc<Inputs>) -> Result<Self> {
+    pub fn read(run: &Run) -> Result<Self> {
+        let scenario = run.scenario();
         let knows = PLANNER_KNOWS.choice(scenario, &[Knows::Rows, Knows::Distinct, Knows::Sample, Knows::Truth]);
-        let is_given = scenario.options.keys().any(|name| name.eq_ignore_ascii_case(PLANNER_KNOWS.name));
-        let runs_chosen = is_given && JOIN_REORDER.is_on(scenario);
+        let runs_chosen = PLANNER_KNOWS.is_given(scenario) && JOIN_REORDER.is_on(scenario);
         let order = match (JOIN_ORDER.number(scenario) as usize).checked_sub(1) {
-            None if runs_chosen && knows == Knows::Truth => Counting::best_order(scenario, inputs)?,
+            None if runs_chosen && knows == Knows::Truth => Counting::best_order(scenario, &run.inputs)?,
             order => order,
         };
-        let formula = scenario.rules.get(ESTIMATE.name).map(|rule| bind_formula(&ESTIMATE, rule).map(Rc::new));
         Ok(Self {
             reorders: JOIN_REORDER.is_on(scenario),
             knows: (scenario.join_orders || runs_chosen || order.is_some()).then_some(knows),
             runs_chosen,
             order,
             part: scenario.counted.clone(),
-            formula: formula.transpose()?,
+            formula: run.formulas.answering(&ESTIMATE),
         })
     }
 }

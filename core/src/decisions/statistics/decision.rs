@@ -20,6 +20,7 @@ impl Decision for RowCounts {
         is_in: |scenario| !scenario.catalog.is_empty() || scenario.query.as_ref().is_some_and(Shape::has_join),
         // The order of the joins changes no result.
         switch_off: |_| {},
+        upstream: None,
         audit: None,
         rulebook: None,
     };

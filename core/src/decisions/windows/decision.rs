@@ -22,6 +22,7 @@ impl Decision for Timers {
         is_in: |scenario| scenario.query.as_ref().is_some_and(Shape::has_window),
         // A late row is dropped by the stream's own meaning, which is no shortcut.
         switch_off: |_| {},
+        upstream: None,
         audit: None,
         rulebook: Some(Rulebook {
             questions: &[&TIMER],

@@ -11,31 +11,24 @@ const ROWS: i64 = limits::ROWS.most as i64;
 /// Declares a generator's parameter. It is read from the first table of that kind and written to all.
 macro_rules! parameter {
     ($kind:ident.$field:ident, $name:literal, $label:literal, $help:literal, $least:expr, $most:expr, $usual:expr) => {
-        Setting {
-            name: $name,
-            label: $label,
-            help: $help,
-            domain: Domain::Whole($least, $most),
-            default: None,
-            usual: $usual,
-            place: Place::Field {
-                path: $name,
-                get: |scenario| {
-                    scenario.tables.values().find_map(|source| match &source.generate {
-                        Some(Generator::$kind(generator)) => Some(generator.$field),
-                        _ => None,
-                    })
-                },
-                set: |scenario, value| {
-                    for source in scenario.tables.values_mut() {
-                        if let (Some(Generator::$kind(generator)), Some(value)) = (&mut source.generate, value) {
-                            generator.$field = value;
-                        }
-                    }
-                },
+        Setting::whole_field(
+            [$name, $label, $help],
+            ($least, $most),
+            $usual,
+            |scenario| {
+                scenario.tables.values().find_map(|source| match &source.generate {
+                    Some(Generator::$kind(generator)) => Some(generator.$field),
+                    _ => None,
+                })
             },
-            ..OPTION
-        }
+            |scenario, value| {
+                for source in scenario.tables.values_mut() {
+                    if let (Some(Generator::$kind(generator)), Some(value)) = (&mut source.generate, value) {
+                        generator.$field = value;
+                    }
+                }
+            },
+        )
     };
 }
 

@@ -4,6 +4,7 @@ mod generator;
 mod unmodelled;
 
 pub use generator::*;
+pub(crate) use unmodelled::listed;
 pub use unmodelled::{MULTISTAGE, notes, unmodelled};
 
 use super::{Domain, OPTION, Place, Scenario, Setting, TableSource};
@@ -118,7 +119,9 @@ pub(super) fn validate(scenario: &Scenario) -> Result<()> {
         [("clusterProperties", &scenario.cluster_properties, property as Find), ("options", &scenario.options, option)];
     for (group, values, find) in groups {
         let mut seen = Vec::new();
-        for (name, value) in values.iter().filter(|(name, _)| group != "options" || unmodelled(name).is_none()) {
+        for (name, value) in
+            values.iter().filter(|(name, _)| group != "options" || !unmodelled::is_unread(name, scenario))
+        {
             let path = format!("{group}.{name}");
             let setting = find(name).map_err(|error| error.in_field(&path))?;
             setting.parse_as(name, &value.to_string()).map_err(|error| error.in_field(&path))?;
@@ -138,6 +141,7 @@ pub(super) fn validate(scenario: &Scenario) -> Result<()> {
         let form = match source {
             TableSource { generate: Some(_), .. } => "generate",
             TableSource { described: Some(_), .. } => "described",
+            TableSource { sketches: Some(_), .. } => "sketches",
             _ => continue,
         };
         let alone = Scenario { tables: [(name.clone(), source.clone())].into(), ..Scenario::default() };

@@ -1,5 +1,6 @@
-//! Pinot's query options that Cutoff does not model. Real queries carry them, so they are accepted with a note.
+//! Pinot's query options. Real queries carry them, so those that nothing here reads are accepted, with any value and a note.
 
+use crate::decisions::DecisionId;
 use crate::prelude::*;
 use crate::scenario::Scenario;
 use crate::table::parse_boolean;
@@ -8,7 +9,9 @@ use crate::text::joined;
 /// Without this option, Pinot runs no streaming DISTINCT and no join.
 pub const MULTISTAGE: &str = "useMultistageEngine";
 
-const NAMES: &str = "allowReverseOrder AndScanReordering applicationName \
+/// A name stays here when a decision comes to declare it.
+const NAMES: &str = "accurateGroupByWithoutOrderBy groupTrimThreshold minBrokerGroupTrimSize minSegmentGroupTrimSize \
+    minServerGroupTrimSize numGroupsLimit allowReverseOrder AndScanReordering applicationName \
     chunkSizeExtractFinalResult clientQueryId cursorNumRows dropResults enableNullHandling errorOnNumGroupsLimit \
     excludeVirtualColumns explainAskingServers explainPlanVerbose extraPassiveTimeoutMs \
     filteredAggregationsSkipEmptyGroups getCursor ignoreMissingSegments inferInvalidSegmentPartition \
@@ -30,8 +33,22 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// The option's own spelling, if `name` is one of these in any case.
-pub fn unmodelled(name: &str) -> Option<&'static str> {
+pub(crate) fn listed(name: &str) -> Option<&'static str> {
     names().find(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// The same, unless a decision declares it.
+pub fn unmodelled(name: &str) -> Option<&'static str> {
+    listed(name).filter(|name| super::named(name).is_none())
+}
+
+/// Whether it is one of these, and no decision of the scenario reads it.
+pub(super) fn is_unread(name: &str, scenario: &Scenario) -> bool {
+    let is_read = |name| {
+        let reads = |decision: &DecisionId| decision.options().any(|own| own.name == name) && decision.is_in(scenario);
+        DecisionId::ALL.iter().any(reads)
+    };
+    listed(name).is_some_and(|name| !is_read(name))
 }
 
 /// Says which of a scenario's options have no effect.

@@ -11,6 +11,7 @@
 
 use cutoff_base::profile::{Operator, Profile, Role, System};
 
+use super::impala_details::{self, ById, Details};
 use super::{Listing, Result, operator, refusal};
 
 pub const NOT_RUN: &str = "This profile of Impala's has no ExecSummary with actual rows. Take it once the query has ended, with \
@@ -29,10 +30,20 @@ pub fn read(text: &str) -> Option<Result<Profile>> {
     let value = |label: &str| text.lines().find_map(|line| line.trim().strip_prefix(label)).map(str::trim);
     let mut listing = Listing::default();
     heed_ending(&mut listing, value("Query State:"), value("Query Status:"));
-    read_into(listing, text)
+    listing.overall.ms = value("Duration:").and_then(elapsed);
+    let mut details = ById::new();
+    text.split_once(" Plan:").into_iter().for_each(|(_, plan)| impala_details::add_plan(&mut details, plan));
+    impala_details::add_counters(&mut details, text);
+    read_into(listing, text, &mut details)
 }
 
-pub fn read_into(listing: Listing, text: &str) -> Option<Result<Profile>> {
+/// Reads a query's duration, such as `1s200ms (1200123 us)`.
+pub fn elapsed(duration: &str) -> Option<f64> {
+    milliseconds(duration.split(' ').next()?)
+}
+
+/// `details` gain what the summary says of each node.
+pub fn read_into(listing: Listing, text: &str, details: &mut ById) -> Option<Result<Profile>> {
     let is_heading = |line: &&str| line.contains("Operator") && line.contains("#Hosts") && line.contains("#Rows");
     let mut lines = text.lines().skip_while(|line| !is_heading(line));
     let Some(heading) = lines.next() else {
@@ -43,7 +54,7 @@ pub fn read_into(listing: Listing, text: &str) -> Option<Result<Profile>> {
     let is_framed = heading.trim_start().starts_with('|');
     let lines = lines.map(|line| line.trim().strip_prefix('|').filter(|_| is_framed).unwrap_or(line).trim());
     let lines = lines.filter(|line| !line.chars().all(|sign| "-+| ".contains(sign)));
-    let profile = listed(listing, lines, rows_column).and_then(|listing| listing.into_profile(System::Impala));
+    let profile = listed(listing, lines, rows_column, details).and_then(|listing| listing.into_profile(System::Impala));
     Some(profile.map(|profile| Profile { rounded: true, ..profile }))
 }
 
@@ -55,7 +66,12 @@ fn id_and_cells(line: &str) -> Option<(&str, &str)> {
     })
 }
 
-fn listed<'a>(mut listing: Listing, lines: impl Iterator<Item = &'a str>, rows_column: usize) -> Result<Listing> {
+fn listed<'a>(
+    mut listing: Listing,
+    lines: impl Iterator<Item = &'a str>,
+    rows_column: usize,
+    details: &mut ById,
+) -> Result<Listing> {
     let mut lines = lines.peekable();
     // For each number of bars, the operator that the next line with as many is an input of.
     let mut consumers: Vec<Option<usize>> = vec![None];
@@ -71,17 +87,20 @@ fn listed<'a>(mut listing: Listing, lines: impl Iterator<Item = &'a str>, rows_c
         consumers.resize(bars + 1, consumers.last().copied().flatten());
         // A fragment's own line is its sink, which returns no rows.
         if !id.starts_with('F') {
-            let own = operator_in(cells, rows_column).ok_or_else(|| {
+            let known = details.entry(id.parse().unwrap_or_default()).or_default();
+            let own = operator_in(cells, rows_column, known).ok_or_else(|| {
                 refusal(&format!("Operator {id} has no #Rows. Copy the summary with its lines whole."))
             })?;
             let rank = u8::from(consumers.len() > 1 && consumers[bars] == consumers[bars - 1]);
-            consumers[bars] = Some(listing.add(own, consumers[bars], rank)?);
+            let place = listing.add(own, consumers[bars], rank)?;
+            known.fill_in(&mut listing.entries[place]);
+            consumers[bars] = Some(place);
         }
     }
     Ok(listing)
 }
 
-fn operator_in(cells: &str, rows_column: usize) -> Option<Operator> {
+fn operator_in(cells: &str, rows_column: usize, details: &mut Details) -> Option<Operator> {
     let words = Vec::from_iter(cells.split([' ', '\t', '|']).filter(|word| !word.is_empty()));
     let (name, columns) = words.split_at(words.iter().position(|word| word.parse::<u32>().is_ok())?);
     let kind = name.join(" ");
@@ -89,8 +108,30 @@ fn operator_in(cells: &str, rows_column: usize) -> Option<Operator> {
         |word: &&str| word.contains('.') && !word.starts_with(|sign: char| sign.is_ascii_digit() || sign == '-');
     let table = columns.iter().copied().find(is_table).filter(|_| System::Impala.role_of(&kind) == Role::Scan);
     // A line that ends at its rows may have been cut within them.
-    columns.get(rows_column + 1)?;
+    let estimate = columns.get(rows_column + 1)?;
+    // An unknown estimate is -1.
+    details.estimated_rows = count(estimate).filter(|&rows| rows >= 0.0);
+    details.ms = milliseconds(columns[rows_column - 1]);
+    details.memory_bytes = columns.get(rows_column + 2..rows_column + 4).and_then(|cells| bytes(cells[0], cells[1]));
     Some(operator(&kind, table, count(columns[rows_column])?))
+}
+
+/// Reads `12.573ms` or `1m20s`.
+fn milliseconds(mut text: &str) -> Option<f64> {
+    let units = [("ns", 1e-6), ("us", 1e-3), ("ms", 1.0), ("s", 1e3), ("m", 6e4), ("h", 3.6e6)];
+    let mut sum = 0.0;
+    while !text.is_empty() {
+        let (digits, rest) = text.split_at(text.find(|sign: char| sign.is_ascii_alphabetic())?);
+        let (after, ms) = units.into_iter().find_map(|(unit, ms)| Some((rest.strip_prefix(unit)?, ms)))?;
+        sum += digits.parse::<f64>().ok()? * ms;
+        text = after;
+    }
+    Some(sum)
+}
+
+fn bytes(digits: &str, unit: &str) -> Option<f64> {
+    let power = ["B", "KB", "MB", "GB", "TB"].iter().position(|own| *own == unit)?;
+    Some(digits.parse::<f64>().ok()? * 1024f64.powi(power as i32))
 }
 
 /// Reads `366` or `55.82K`.

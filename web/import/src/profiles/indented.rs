@@ -7,17 +7,28 @@
 //! ```
 
 use super::frame::Line;
+use super::listing::Entry;
 
-/// What an operator did. Its rows are the mean of its loops.
+/// What an operator did. All but its loops are means over those.
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
     pub rows: f64,
     pub loops: f64,
+    pub estimated_rows: Option<f64>,
+    /// Until its last row, with the time of its children.
+    pub ms: Option<f64>,
 }
 
 impl Counts {
     pub fn total(self) -> f64 {
         self.rows * self.loops
+    }
+
+    /// Gives an entry the totals over all loops.
+    pub fn fill_in(self, entry: &mut Entry) {
+        entry.loops = Some(self.loops);
+        entry.whole_ms = self.ms.map(|ms| ms * self.loops);
+        entry.operator.estimated_rows = self.estimated_rows.map(|rows| (rows * self.loops.max(1.0)).round() as u64);
     }
 }
 
@@ -28,15 +39,22 @@ pub fn counted(line: &str) -> Option<(&str, Counts)> {
         Some(before) => (before, Counts::default()),
         None => {
             let (before, counts) = line.strip_suffix(')')?.rsplit_once("(actual")?;
-            // A space may have been lost where the line was wrapped, so a number ends at the first sign that it cannot have.
-            let is_in_number = |sign: char| sign.is_ascii_digit() || ".e+-".contains(sign);
-            let digits = |name: &str| counts.split_once(name)?.1.split(|sign| !is_in_number(sign)).next();
-            let number = |name| digits(name)?.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-            (before, Counts { rows: number("rows=")?, loops: number("loops=")? })
+            let (rows, loops) = (number_after(counts, "rows=")?, number_after(counts, "loops=")?);
+            (before, Counts { rows, loops, estimated_rows: None, ms: number_after(counts, "..") })
         }
     };
-    let title = before.rsplit_once("(cost=").map_or(before, |(title, _)| title);
+    // MySQL may estimate rows and no cost.
+    let (title, estimates) =
+        before.rfind("(cost=").or(before.rfind("  (rows=")).map_or((before, ""), |at| before.split_at(at));
+    let counts = Counts { estimated_rows: number_after(estimates, "rows="), ..counts };
     Some((title.trim().trim_start_matches("->").trim_start(), counts))
+}
+
+/// A space may have been lost where a line was wrapped, so a number ends at the first sign that it cannot have.
+pub fn number_after(text: &str, name: &str) -> Option<f64> {
+    let is_in_number = |sign: char| sign.is_ascii_digit() || ".e+-".contains(sign);
+    let digits = text.split_once(name)?.1.trim_start().split(|sign| !is_in_number(sign)).next()?;
+    digits.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
 }
 
 pub fn has_arrow(line: &str) -> bool {

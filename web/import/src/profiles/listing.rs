@@ -1,10 +1,11 @@
 //! The operators that a reader has found so far, and what it has to say about its input.
 
 use cutoff_base::limits::{PROFILE_DEPTH, PROFILE_OPERATORS};
-use cutoff_base::profile::{Operator, Profile, Role, System};
+use cutoff_base::profile::{Family, Operator, Overall, Profile, Role, System};
 use cutoff_base::text::joined;
 
-use super::{Result, SEVERAL_PLANS, cut_off, refusal};
+use super::times::{self, Within};
+use super::{Result, SEVERAL_PLANS, cut_off, excuses, refusal};
 
 const MOST_LINES_NAMED: usize = 5;
 
@@ -12,13 +13,21 @@ const MOST_LINES_NAMED: usize = 5;
 pub struct Listing {
     /// Each after its parent.
     pub entries: Vec<Entry>,
+    pub overall: Overall,
+    pub notes: Vec<String>,
     is_incomplete: bool,
-    notes: Vec<String>,
 }
 
 pub struct Entry {
     pub operator: Operator,
     pub parent: Option<usize>,
+    /// Its kind in capitals, and any words that say how it reads its inputs, such as SEMI or LIMIT.
+    pub words: String,
+    /// How often it ran, where the system says so.
+    pub loops: Option<f64>,
+    /// Its time with that of its children, where the system reports only that.
+    pub whole_ms: Option<f64>,
+    pub within: Within,
     depth: u64,
     /// Inputs are put in this order, and otherwise stay in that in which they came.
     rank: u8,
@@ -33,7 +42,9 @@ impl Listing {
         let depth = parent.map_or(1, |parent| self.entries[parent].depth + 1);
         PROFILE_DEPTH.check(depth, "profile")?;
         PROFILE_OPERATORS.check(self.entries.len() as u64 + 1, "profile")?;
-        self.entries.push(Entry { operator, parent, depth, rank });
+        let words = operator.kind.to_uppercase().replace('_', " ");
+        let within = Within::Parent;
+        self.entries.push(Entry { operator, parent, words, loops: None, whole_ms: None, within, depth, rank });
         Ok(self.entries.len() - 1)
     }
 
@@ -55,12 +66,29 @@ impl Listing {
         });
     }
 
+    /// The places of each operator's inputs, in their order and without its subqueries.
+    pub fn inputs(&self) -> Vec<Vec<usize>> {
+        let mut inputs = vec![Vec::new(); self.entries.len()];
+        for (place, entry) in self.entries.iter().enumerate().filter(|(_, entry)| !entry.operator.is_subquery) {
+            entry.parent.into_iter().for_each(|parent| inputs[parent].push(place));
+        }
+        inputs.iter_mut().for_each(|own| own.sort_by_key(|&place| self.entries[place].rank));
+        inputs
+    }
+
     pub fn into_profile(mut self, system: System) -> Result<Profile> {
+        times::leave_own(&mut self.entries);
+        excuses::give(&mut self, system);
         let mut inputs: Vec<Vec<(u8, Operator)>> = self.entries.iter().map(|_| Vec::new()).collect();
         while let Some((Entry { mut operator, parent, rank, .. }, mut own)) = self.entries.pop().zip(inputs.pop()) {
             own.reverse();
             own.sort_by_key(|(rank, _)| *rank);
             operator.children = own.into_iter().map(|(_, input)| input).collect();
+            // A filter that is an operator of its own has thrown away whatever it did not return.
+            let filtered = operator.inputs().next().filter(|_| system.family_of(&operator.kind) == Family::Filter);
+            if let Some(taken) = filtered.map(|input| input.rows) {
+                operator.discarded_rows = taken.checked_sub(operator.rows);
+            }
             // Text that was cut off in copying is still a tree. A lookup join of Pinot's has only one input.
             let is_join = system != System::Pinot && system.role_of(&operator.kind) == Role::Join;
             if is_join && operator.inputs().count() < 2 && !self.is_incomplete {
@@ -73,6 +101,7 @@ impl Listing {
                     rounded: false,
                     incomplete: self.is_incomplete,
                     notes: self.notes,
+                    overall: self.overall,
                 });
             };
             inputs[parent].push((rank, operator));

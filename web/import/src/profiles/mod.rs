@@ -1,11 +1,15 @@
 //! Reads what Impala, Pinot, PostgreSQL, MySQL or DuckDB says of a query that it has run.
 //!
-//! Each reader lists the operators with their parents, and takes nothing but their kinds, tables and rows. It accounts for
-//! all of its input: what it does not understand is refused or named, and never counted as zero.
+//! Each reader lists the operators with their parents. It accounts for all of its input: what it does not understand is
+//! refused or named, and never counted as zero. `times.rs` and `excuses.rs` then work out what no system prints.
 
+mod boxes;
 mod duckdb;
+mod duckdb_text;
+mod excuses;
 mod frame;
 mod impala;
+mod impala_details;
 mod impala_summary;
 mod indented;
 mod listing;
@@ -13,6 +17,8 @@ mod mysql;
 mod others;
 mod pinot;
 mod postgres;
+mod postgres_details;
+mod times;
 
 use std::io::Read;
 
@@ -72,7 +78,8 @@ fn recognise(text: &str) -> Result<Profile> {
     // Most JSON is bare, and may be large, so it is tried before any frame is looked for.
     let profile = match starts_json(text).then(|| json::parse(text, "profile")) {
         Some(Ok(document)) => read_json(&document),
-        _ => impala_summary::read(text).or_else(|| read_framed(frame::unframed(text))),
+        _ => (impala_summary::read(text).or_else(|| duckdb_text::read(text)))
+            .or_else(|| read_framed(frame::unframed(text))),
     };
     profile.or_else(explained).unwrap_or_else(|| Err(refusal(&others::unknown())))
 }
@@ -115,6 +122,22 @@ fn read_json(document: &Value) -> Option<Result<Profile>> {
 fn operator(kind: &str, table: Option<&str>, rows: f64) -> Operator {
     let table = table.filter(|table| !table.is_empty()).map(str::to_owned);
     Operator { kind: kind.trim().to_owned(), table, rows: rows.round() as u64, ..Operator::default() }
+}
+
+/// Keeps a condition, unless the operator has many. A long one is cut.
+fn add_condition(operator: &mut Operator, condition: &str) {
+    const MOST_CONDITIONS: usize = 8;
+    const MOST_CHARACTERS: usize = 400;
+    if operator.conditions.len() < MOST_CONDITIONS {
+        let mut characters = condition.trim().chars();
+        let kept = String::from_iter(characters.by_ref().take(MOST_CHARACTERS));
+        operator.conditions.push(if characters.next().is_some() { kept + "…" } else { kept });
+    }
+}
+
+/// Adds to a count that may not have been reported so far.
+fn add_to(count: &mut Option<u64>, amount: f64) {
+    *count = Some(count.unwrap_or_default().saturating_add(amount.round() as u64));
 }
 
 /// The entries of a list in a JSON object, or none.

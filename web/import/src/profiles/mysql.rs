@@ -1,4 +1,4 @@
-//! MySQL's `EXPLAIN ANALYZE`. Its lines hold conditions and their literals, so only the words that start one are kept.
+//! MySQL's `EXPLAIN ANALYZE`. An operator's kind is the words that start its line, and the whole title is its condition.
 //!
 //! ```text
 //! -> Nested loop inner join  (cost=9 rows=20) (actual time=0.01..4 rows=20 loops=1)
@@ -9,7 +9,8 @@ use cutoff_base::profile::{Operator, Profile, Role, System};
 
 use super::frame::Line;
 use super::indented::{Ancestors, counted, has_arrow, indent_of, unwrapped};
-use super::{Listing, Result, operator, refusal, unreadable};
+use super::times::Within;
+use super::{Listing, Result, add_condition, operator, refusal, unreadable};
 
 const NO_ROWS: &str =
     "This plan of MySQL's has no actual rows. Run EXPLAIN ANALYZE before the query, in its TREE format.";
@@ -63,14 +64,25 @@ fn listed(lines: &[Line]) -> Result<Profile> {
                 continue;
             }
         };
-        let own = operator_of(title, counts.unwrap_or_default().total());
+        let mut own = operator_of(title, counts.unwrap_or_default().total());
+        if title != own.kind && !title.starts_with("Table scan on") {
+            add_condition(&mut own, title);
+        }
         if counts.is_none() && System::Mysql.role_of(&own.kind) != Role::Other {
             return Err(unreadable(*number));
         }
         let (indent, is_subquery) = (indent_of(text), own.is_subquery);
         // The subqueries of the select list are printed beside the root.
-        let parent = ancestors.parent_of(indent).or((is_subquery && !listing.entries.is_empty()).then_some(0));
+        let above = ancestors.parent_of(indent);
+        let parent = above.or((is_subquery && !listing.entries.is_empty()).then_some(0));
         let place = listing.add(own, parent, is_subquery.into())?;
+        let entry = &mut listing.entries[place];
+        counts.into_iter().for_each(|counts| counts.fill_in(entry));
+        // MySQL writes 0 where it has made no estimate.
+        entry.operator.estimated_rows.take_if(|rows| *rows == 0);
+        if above.is_none() {
+            entry.within = Within::Nobody;
+        }
         ancestors.push(indent, place);
         uncounted.extend(counts.is_none().then_some(place));
     }
@@ -90,7 +102,7 @@ fn settle(listing: &mut Listing, uncounted: &[usize]) {
             reader.rows += rows;
         }
         if System::Mysql.role_of(&reader.kind) == Role::Scan && !is_subquery && !is_index_of_parent {
-            *reader = operator(TEMPORARY, None, reader.rows as f64);
+            (reader.kind, reader.table) = (TEMPORARY.into(), None);
         }
     }
 }

@@ -1,8 +1,7 @@
 //! Plans and replies that Cutoff does not read. It says what each is, and how to get one that it does.
 
 const HOW_TO_GET_ONE: &str = "From Impala, give the query's JSON or text profile, or its ExecSummary. From Pinot, give the \
-    broker's reply to a multi-stage query. From PostgreSQL or MySQL, give the output of EXPLAIN ANALYZE. From DuckDB, give \
-    that of EXPLAIN (ANALYZE, FORMAT JSON).";
+    broker's reply to a multi-stage query. From PostgreSQL, MySQL or DuckDB, give the output of EXPLAIN ANALYZE.";
 
 const AS_TEXT_OR_JSON: &str = "Run EXPLAIN ANALYZE with no FORMAT, or with FORMAT JSON.";
 const AS_TREE: &str = "Run EXPLAIN ANALYZE with no FORMAT.";
@@ -17,9 +16,8 @@ const KNOWN: &[(&[&str], &str, &str)] = &[
     (&["\"query_block\""], "a plan of MySQL's or MariaDB's in JSON", AS_TREE),
     (&["\"operation\"", "\"access_type\""], "a plan of MySQL's in JSON", AS_TREE),
     (&["select_type", "possible_keys"], "MySQL's table of estimates, which has no actual rows", AS_TREE),
-    (&["╭─", "╰─"], "a plan of DuckDB's as text", AS_JSON),
-    (&["┌─", "└─", "SCAN"], "a plan of DuckDB's as text", AS_JSON),
-    (&["Query Profiling Information"], "a plan of DuckDB's as text", AS_JSON),
+    (&["─", "SCAN"], "a plan of DuckDB's whose boxes are broken", AS_JSON),
+    (&["Total Time: ", "│"], "a plan of DuckDB's whose boxes are broken", AS_JSON),
     (&["\"segmentsConfig\""], "the config of a Pinot table", TO_STATISTICS),
     (&["\"schemaName\"", "FieldSpecs\""], "the schema of a Pinot table", TO_STATISTICS),
     (&["<ShowPlanXML"], "a plan of SQL Server's", HOW_TO_GET_ONE),

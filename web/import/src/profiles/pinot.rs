@@ -1,4 +1,5 @@
-//! A Pinot broker's reply to a multi-stage query, or its `stageStats` alone.
+//! A Pinot broker's reply to a multi-stage query, or its `stageStats` alone. A single-stage reply has no operators, and is
+//! read only if it says that groups were thrown away.
 
 use std::collections::BTreeSet;
 
@@ -29,6 +30,17 @@ pub fn read(document: &Value) -> Option<Result<Profile>> {
     let exceptions = list(document, "exceptions");
     let is_stage = root["type"].is_string()
         && ["emittedRows", "executionTimeMs", "children"].iter().any(|key| root.get(key).is_some());
+    let mut stages = Stages::default();
+    stages.listing.overall.ms = document["timeUsedMs"].as_f64();
+    stages.heed_trimming(document);
+    let overall = &stages.listing.overall;
+    if !is_stage && (overall.groups_trimmed || overall.num_groups_limit_reached) {
+        let rows = document["numRowsResultSet"].as_f64().unwrap_or(list(&document["resultTable"], "rows").len() as f64);
+        stages.heed_flags(document);
+        let leaf =
+            serde_json::json!({"type": "LEAF", "emittedRows": rows, "numDocsScanned": document["numDocsScanned"]});
+        return Some(stages.add(&leaf, None, 1.0).and_then(|()| stages.listing.into_profile(System::Pinot)));
+    }
     if !is_stage {
         let is_reply =
             ["resultTable", "numDocsScanned", "stageStats", "exceptions"].iter().any(|key| document.get(key).is_some());
@@ -39,24 +51,31 @@ pub fn read(document: &Value) -> Option<Result<Profile>> {
         };
         return is_reply.then(|| Err(refusal(cause)));
     }
-    let mut stages = Stages::default();
     if let Some(first) = exceptions.first() {
         // The exception's own message may quote the query, so it is not kept.
         let has_timed_out = first["errorCode"].as_u64().is_some_and(|code| TIMEOUTS.contains(&code));
         stages.listing.cut_short(if has_timed_out { "The query timed out." } else { "The query failed." });
     }
     stages.heed_flags(document);
-    Some(stages.add(root, None).and_then(|()| stages.listing.into_profile(System::Pinot)))
+    Some(stages.add(root, None, 1.0).and_then(|()| stages.listing.into_profile(System::Pinot)))
 }
 
 impl Stages {
+    fn heed_trimming(&mut self, object: &Value) {
+        self.listing.overall.groups_trimmed |= object["groupsTrimmed"] == true;
+        self.listing.overall.num_groups_limit_reached |= object["numGroupsLimitReached"] == true;
+    }
+
     fn heed_flags(&mut self, object: &Value) {
+        self.heed_trimming(object);
         if let Some(flag) = CUT_SHORT.iter().find(|&&flag| object[flag] == true) {
             self.listing.cut_short(&format!("Pinot cut the query short, and set {flag}."));
         }
     }
 
-    fn add(&mut self, stage: &Value, mut parent: Option<usize>) -> Result<()> {
+    /// An operator's time is summed over the `workers` of its stage, which ran side by side.
+    fn add(&mut self, stage: &Value, mut parent: Option<usize>, workers: f64) -> Result<()> {
+        let workers = stage["parallelism"].as_f64().unwrap_or(workers).max(1.0);
         let kind = stage["type"].as_str().ok_or_else(|| refusal("An operator in its stageStats has no type."))?;
         // Pinot leaves out a count that is 0.
         let count = |key: &str| stage[key].as_f64().unwrap_or_default();
@@ -75,6 +94,7 @@ impl Stages {
             rows = count("numDocsScanned");
         }
         let place = self.listing.add(operator(kind, stage["table"].as_str(), rows), parent, 0)?;
-        list(stage, "children").iter().try_for_each(|child| self.add(child, Some(place)))
+        self.listing.entries[place].whole_ms = stage["executionTimeMs"].as_f64().map(|ms| ms / workers);
+        list(stage, "children").iter().try_for_each(|child| self.add(child, Some(place), workers))
     }
 }

@@ -67,7 +67,7 @@ fn ResultRows(view: &View) -> Html {
                 {refusal(answers.error())}
                 {text_rows("Result rows", &result_headings(&run.outline), rows)}
                 if last_page > 0 { {group("buttons", pager)} }
-                if count > 0 { <Download ..view.clone() /> }
+                if count > 0 { <div class="download"><Download ..view.clone() /></div> }
             </div>
         </details>
     }

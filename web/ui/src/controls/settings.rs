@@ -36,7 +36,14 @@ pub fn setting_choices(cx: &Cx, setting: &'static Setting, names: &[&str]) -> Ht
     let least = setting.usual.0;
     let chosen = usize::try_from(setting.value(&cx.lab().scenario) - least).ok();
     let choose = cx.with(move |index| Action::Set(setting, Some(least + index as i64)));
-    group("control", vec![choices(setting.label, names, chosen, choose), control_footer(cx, setting)])
+    group(class_of(cx, setting), vec![choices(setting.label, names, chosen, choose), control_footer(cx, setting)])
+}
+
+/// The control of the setting that a page sweeps first is its main one, which a phone keeps on screen.
+pub(super) fn class_of(cx: &Cx, setting: &Setting) -> &'static str {
+    let scenario = &cx.lab().scenario;
+    let (main, _) = ((cx.face)(&cx.state, scenario).sweep)(scenario);
+    if main == setting { "control main" } else { "control" }
 }
 
 /// The plain control for any setting.

@@ -62,6 +62,7 @@ struct Props {
     setting: &'static Setting,
     value: Option<i64>,
     change: Callback<Option<i64>>,
+    class: &'static str,
     footer: Html,
 }
 
@@ -72,14 +73,14 @@ pub fn slider(cx: &Cx, setting: &'static Setting) -> Html {
 /// A slider that shows `value`, which the scenario need not have until it is moved.
 pub fn slider_at(cx: &Cx, setting: &'static Setting, value: Option<i64>) -> Html {
     let change = cx.with(move |value| Action::Set(setting, value));
-    html! { <Slider {setting} {value} {change} footer={control_footer(cx, setting)} /> }
+    html! { <Slider {setting} {value} {change} class={super::settings::class_of(cx, setting)} footer={control_footer(cx, setting)} /> }
 }
 
 /// A slider for a value of a tool's own, which the page keeps under `name`. Returns the value too.
 pub fn kept_slider(cx: &Cx, name: &str, setting: &'static Setting, at_first: i64) -> (i64, Html) {
     let value = cx.kept(name).unwrap_or(at_first);
     let change = cx.keeper(name).reform(move |changed: Option<i64>| changed.unwrap_or(value));
-    (value, html! { <Slider {setting} value={Some(value)} {change} footer={Html::default()} /> })
+    (value, html! { <Slider {setting} value={Some(value)} {change} class="control" footer={Html::default()} /> })
 }
 
 /// A slider for each of `settings` that the scenario has.
@@ -92,7 +93,7 @@ pub fn sliders(cx: &Cx, settings: &[&'static Setting]) -> Vec<Html> {
 }
 
 #[component]
-fn Slider(Props { setting, value, change, footer }: &Props) -> Html {
+fn Slider(Props { setting, value, change, class, footer }: &Props) -> Html {
     let (setting, value) = (*setting, *value);
     // What the user typed, with the value that it left in force. It is shown until something else changes that.
     let typed = use_state(|| None::<(String, Option<i64>)>);
@@ -129,7 +130,7 @@ fn Slider(Props { setting, value, change, footer }: &Props) -> Html {
     };
     let shown = format::setting(setting, value);
     html! {
-        <div class="control">
+        <div class={*class}>
             <label title={setting.help}>
                 <span>{setting.label}</span>
                 <input type="text" inputmode="decimal" placeholder="none" autocomplete="off" aria-invalid={wrong.is_some().to_string()}

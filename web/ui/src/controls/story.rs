@@ -47,7 +47,7 @@ pub fn run_notes(cx: &Cx) -> Html {
 
 /// Names all the files that the page and run A read, if those are more than the one that is being asked for.
 fn files_needed(cx: &Cx) -> String {
-    let files = cx.state.tables().filter_map(|(_, source)| source.file.as_ref()).flat_map(|paths| paths.list());
+    let files = cx.state.tables().filter_map(|(_, source)| source.files()).flat_map(|paths| paths.list());
     let files: std::collections::BTreeSet<&String> = files.collect();
     match files.len() {
         0 | 1 => String::new(),

@@ -4,6 +4,7 @@ mod distinct;
 mod groups;
 mod join;
 mod orders;
+mod profile;
 pub mod query;
 mod statistics;
 mod windows;
@@ -24,12 +25,13 @@ pub fn named(name: PageName) -> &'static Page {
         PageName::Groups => &groups::PAGE,
         PageName::Orders => &orders::PAGE,
         PageName::Query => &query::PAGE,
+        PageName::Profile => &profile::PAGE,
     }
 }
 
 /// The page whose stage and tools suit a scenario.
 pub fn face(state: &State, scenario: &Scenario) -> &'static Page {
-    if scenario.profile.is_some() { &join::profile::PAGE } else { named(state.face(scenario).name) }
+    if scenario.profile.is_some() { &profile::PAGE } else { named(state.face(scenario).name) }
 }
 
 /// What the page says at a step of the run on screen.

@@ -1,4 +1,4 @@
-//! The frame that every page shares: tabs, controls on the left, and the story of the run on the right.
+//! The frame that every page shares: the header, controls on the left, the story of the run on the right, and the tools.
 
 use std::rc::Rc;
 
@@ -6,6 +6,7 @@ use yew::prelude::*;
 
 use super::compact::Compact;
 use super::effects::{Parts, use_effects};
+use super::header::Header;
 use super::{surroundings, workbench};
 use crate::controls::{self, Transport};
 use crate::engine::Engine;
@@ -20,20 +21,20 @@ use crate::view::{Cx, View};
 pub struct Props {
     pub host: Host,
     pub dispatcher: Dispatcher,
+    pub batches: Batches,
 }
 
 #[component]
-pub fn App(Props { host, dispatcher }: &Props) -> Html {
+pub fn App(Props { host, dispatcher, batches }: &Props) -> Html {
     let redraw = use_force_update();
     dispatcher.drawn_by(Some(Rc::new(move || redraw.force_update())));
     let state = dispatcher.state();
     let engine = Engine::new(host.clone());
-    let batches = (*use_memo((), |()| Batches::default())).clone();
     let cx = Cx {
         state: state.clone(),
         dispatcher: dispatcher.clone(),
         engine,
-        batches,
+        batches: batches.clone(),
         host: host.clone(),
         face: pages::face,
         home: |state| pages::named(state.topic().name),
@@ -51,7 +52,10 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
             </div>
         };
     }
-    let rule = view.as_ref().and_then(tools::rule_editor);
+    // A profile has no steps, and its rule and the guard's notes are with the guard's own question.
+    let of_query = view.as_ref().filter(|view| view.run.scenario.profile.is_none());
+    let rule = of_query.and_then(tools::rule_editor);
+    let finished = view.clone().filter(|_| !state.is_predicting());
     let busy = (state.visits == 0 || matches!(lab.status, Status::Running(_))).to_string();
     let is_modelled = lab.shown().is_some_and(|run| run.outline.is_modelled);
     let modes =
@@ -61,7 +65,7 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
     let side = [surroundings::guide(&cx), shelf, surroundings::settings(&cx)];
     html! {
         <div ref={root} class={classes!("app", modes.to_vec())} data-theme={theme} tabindex="-1" onkeydown={controls::transport_keys(&cx)}>
-            {is_site.then(|| surroundings::header(&cx))}
+            {is_site.then(|| html! { <Header ..cx.clone() /> })}
             {surroundings::notice(&cx).unwrap_or_default()}
             <@{if is_site { "main" } else { "div" }} aria-busy={busy}>
                 if state.visits > 0 {
@@ -70,9 +74,9 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                         {is_workbench.then(|| workbench::bench(&cx, view.as_ref()))}
                         if state.shows(Panel::Story) {
                             <section ref={story} class="card story" aria-label="What is happening">
-                                {controls::story(&cx, pages::sentence(&state, lab.cursor), view.as_ref().and_then(tools::rule_button).unwrap_or_default())}
+                                {controls::story(&cx, pages::sentence(&state, lab.cursor), of_query.and_then(tools::rule_button).unwrap_or_default())}
                                 {if lab.scenario.profile.is_none() { html! { <Transport ..cx.clone() /> } } else { Html::default() }}
-                                {controls::run_notes(&cx)}
+                                {of_query.map(|_| controls::run_notes(&cx)).unwrap_or_default()}
                                 {controls::run_status(&cx)}
                                 {rule.unwrap_or_default()}
                             </section>
@@ -83,13 +87,15 @@ pub fn App(Props { host, dispatcher }: &Props) -> Html {
                             <div ref={stages} class="stages">{view.as_ref().map(|view| (view.page.stage)(view))}</div>
                         }
                         <div class="panels">
-                            if let Some(view) = view.filter(|_| !state.is_predicting()) {
-                                {state.shows(Panel::Charts).then(|| (view.page.panels)(&view))}
-                                {state.shows(Panel::Tools).then(|| html! { <Tools ..view.clone() /> })}
-                                {(state.shows(Panel::Rows) && !is_workbench).then(|| controls::result_rows(&view))}
+                            if let Some(view) = &finished {
+                                {state.shows(Panel::Charts).then(|| (view.page.panels)(view))}
+                                {(state.shows(Panel::Rows) && !is_workbench).then(|| controls::result_rows(view))}
                             }
                         </div>
                     </div>
+                    if let Some(view) = finished.filter(|_| state.shows(Panel::Tools)) {
+                        <Tools key={format!("tools of {}", state.topic().title)} ..view />
+                    }
                 }
             </@>
             {surroundings::undo(&cx).unwrap_or_default()}

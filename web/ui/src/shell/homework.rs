@@ -53,7 +53,7 @@ pub fn question(cx: &Cx, course: &Course, marks: Option<&[Marked]>) -> Html {
     };
     let question = match &step.goal {
         Some(goal) => {
-            return progress(goal, marks.and_then(|marks| marks.iter().find(|marked| marked.step == course.step)));
+            return progress(cx, goal, marks.and_then(|marks| marks.iter().find(|marked| marked.step == course.step)));
         }
         None if step.number.is_some() => number(cx, course),
         None if step.choices.is_empty() => Html::default(),
@@ -80,7 +80,7 @@ fn number(cx: &Cx, course: &Course) -> Html {
     }
 }
 
-fn progress(goal: &Goal, marked: Option<&Marked>) -> Html {
+fn progress(cx: &Cx, goal: &Goal, marked: Option<&Marked>) -> Html {
     let rules = goal.rules().map(|rule| rule.label).chain(goal.takes_sql().then_some("the SQL"));
     let allowed = Vec::from_iter(goal.settings().map(|setting| setting.label).chain(rules));
     let state = match marked {
@@ -93,6 +93,7 @@ fn progress(goal: &Goal, marked: Option<&Marked>) -> Html {
             <strong>{state}</strong>
             {marked.iter().flat_map(|marked| &marked.remarks).map(remarked).collect::<Html>()}
             {note(&format!("You may change: {}.", listed(&allowed)))}
+            {goal.settings().map(|setting| super::surroundings::exposed(cx, setting)).collect::<Html>()}
         </div>
     }
 }

@@ -4,6 +4,7 @@ mod app;
 mod compact;
 mod effects;
 pub mod figure;
+mod header;
 mod homework;
 mod lesson;
 pub mod still;

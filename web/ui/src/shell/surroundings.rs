@@ -1,4 +1,4 @@
-//! What surrounds a page: the header, the guide and the column of settings.
+//! What surrounds a page: notices, the guide and the column of settings.
 
 use cutoff_core::scenario::Setting;
 use yew::prelude::*;
@@ -6,36 +6,9 @@ use yew::prelude::*;
 use super::lesson::Lesson;
 use crate::controls::{self, Sql};
 use crate::pages;
-use crate::state::topics::{TOPICS, Topic};
 use crate::state::{Action, Panel};
 use crate::view::{Cx, Reading, has_control};
 use crate::widgets::{Icon, button, group, icon_button, note, problem};
-
-pub fn header(cx: &Cx) -> Html {
-    let tab = |(index, page): (usize, &Topic)| {
-        let current = (index == cx.state.page).then_some("page");
-        html! { <button aria-current={current} onclick={cx.on(Action::Open(index))}>{page.title}</button> }
-    };
-    let presenting = cx.state.presenting;
-    html! {
-        <header>
-            <h1>{cx.host.address_of("index.html").map_or("Cutoff".into(), |href| html! { <a {href}>{"Cutoff"}</a> })}</h1>
-            <nav aria-label="Mechanisms">{TOPICS.iter().enumerate().map(tab).collect::<Html>()}</nav>
-
-            <div class="actions">
-                if !presenting {
-                    {button("primary", "Bring your query", cx.ask("bring".into()))}
-                    {button("", "Your files", cx.ask("files".into()))}
-                    {button("", "Pin as A", cx.on(Action::Pin))}
-                    {button("", "Share", cx.ask("share".into()))}
-                }
-                {button("present", if presenting { "Stop presenting" } else { "Present" }, cx.on(Action::Present(!presenting)))}
-                {icon_button("when-light", Icon::Moon, "Dark theme", cx.on(Action::Dark(true)))}
-                {icon_button("when-dark", Icon::Sun, "Light theme", cx.on(Action::Dark(false)))}
-            </div>
-        </header>
-    }
-}
 
 pub fn notice(cx: &Cx) -> Option<Html> {
     let dismiss = button("", "Dismiss", cx.on(Action::Notify(None)));
@@ -63,11 +36,15 @@ pub fn guide(cx: &Cx) -> Option<Html> {
         return Some(html! { <Lesson ..cx.clone() /> });
     }
     let page = pages::named(cx.state.topic().name);
-    let lesson = cx.ask(format!("open lessons/{}", cutoff_core::json::print(&page.name).trim_matches('"')));
+    // A topic that has an essay has a lesson of the same name.
+    let lesson =
+        Some(page.reading.essay).filter(|name| !name.is_empty()).map(|name| cx.ask(format!("open lessons/{name}")));
     (cx.state.embed.is_none() && !cx.state.is_workbench()).then(|| html! {
         <section class="card guide accent" aria-label="About this page">
-            <h2>{page.question}</h2>
-            <p class="note">{page.origin}{" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."}</p>
+            <p class="note">
+                {page.origin}
+                if let Some(lesson) = lesson { {" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."} }
+            </p>
             {further_reading(cx)}
         </section>
     })
@@ -95,11 +72,10 @@ pub fn exposed(cx: &Cx, setting: &'static Setting) -> Html {
 /// The data, the SQL and the controls, as far as they are shown.
 pub fn settings(cx: &Cx) -> Option<Html> {
     let (state, scenario) = (&cx.state, &cx.lab().scenario);
-    // A goal has just the controls that it allows.
+    // A goal has just the controls that it allows, and those are beside it.
     let goal = state.course().and_then(|course| course.goal());
-    let of_embed = || state.embed.as_ref().map(|embed| embed.controls.clone()).unwrap_or_default();
-    let named = goal.map_or_else(of_embed, |goal| goal.settings().collect());
-    let has_sql = state.shows(Panel::Sql) && !state.is_workbench();
+    let named = state.embed.as_ref().filter(|_| goal.is_none()).map(|embed| embed.controls.clone()).unwrap_or_default();
+    let has_sql = state.shows(Panel::Sql) && !state.is_workbench() && scenario.profile.is_none();
     let has_all = state.shows(Panel::Controls) && goal.is_none();
     let has_samples = state.embed.is_none() && state.course().is_none() && !state.is_workbench();
     (has_sql || has_all || !named.is_empty()).then(|| html! {

@@ -18,7 +18,7 @@ thread_local! {
         samples.flat_map(|sample| sample.scenario().tables.into_values()).filter(|table| table.segments.is_some()).collect()
     };
     static PUBLIC_PROFILES: Vec<ProfileSource> =
-        TOPICS[topics::index(PageName::Join)].samples.iter().filter_map(|sample| sample.scenario().profile).collect();
+        TOPICS[topics::index(PageName::Profile)].samples.iter().filter_map(|sample| sample.scenario().profile).collect();
 }
 
 /// The profile on a scenario's stage and those of its workload, unless they are the sample's.
@@ -187,7 +187,7 @@ impl State {
 
     /// Whether the page reads rows or files of the user's, which leave only when they say so.
     pub fn is_private(&self) -> bool {
-        self.has_private_rows() || self.tables().any(|(_, table)| table.file.is_some())
+        self.has_private_rows() || self.tables().any(|(_, table)| table.files().is_some())
     }
 
     /// The table that the run, or else run A, was refused for, if choosing a file may mend it.
@@ -235,7 +235,7 @@ fn missing_in<'a>(scenario: &'a Scenario, refusal: &Error) -> Option<&'a TableSo
     let field = refusal.field.strip_prefix("tables.")?;
     let is_missing = |(name, table): &(&String, &TableSource)| {
         field.strip_prefix(name.as_str()) == Some(if table.is_withheld() { "" } else { ".file" })
-            && (table.is_withheld() || table.file.is_some())
+            && (table.is_withheld() || table.files().is_some())
     };
     scenario.tables.iter().find(is_missing).map(|(_, table)| table)
 }

@@ -3,7 +3,7 @@
 use cutoff_core::decisions::statistics::{Entry, RawSegments, Side, Sides};
 use cutoff_core::query::Statements;
 use cutoff_core::scenario::settings::{DESCRIBED_PER_SEGMENT, DESCRIBED_ROWS, DESCRIBED_SEGMENTS};
-use cutoff_core::scenario::{Label, Marked, ProfileSource, VERSION};
+use cutoff_core::scenario::{Label, Marked, ProfileSource, TableSource, VERSION};
 use cutoff_core::{Error, Scenario, json};
 use cutoff_lab::PageName;
 use serde::Deserialize;
@@ -21,6 +21,8 @@ pub enum Brought {
     Sql(String),
     /// A reply of Pinot's controller about a table's segments.
     Metadata(String),
+    /// The name of one of the user's tables, which holds a sketch of each segment. With none, the sample opens.
+    Sketches(Option<String>),
     TableCounts,
     StreamCounts,
 }
@@ -83,7 +85,9 @@ impl State {
             Brought::Profile(profile) => self.bring_profile(json::parse(&profile, "profile")?),
             Brought::Workload(queries) => {
                 let queries: Vec<Marked> = queries.into_iter().map(BroughtQuery::marked).collect::<Result<_, _>>()?;
-                self.turn_to(PageName::Join);
+                if self.topic().name != PageName::Profile {
+                    self.turn_to(PageName::Join);
+                }
                 // People open the query that ran away, and then bring the others to set beside it.
                 let is_brought = |opened: &Marked| queries.iter().any(|own| own.profile == opened.profile);
                 let opened = self.unlisted_profile();
@@ -101,15 +105,8 @@ impl State {
                 self.lab_mut().type_sql(text.into());
             }
             Brought::Metadata(text) => self.bring_metadata(&text)?,
-            Brought::TableCounts => {
-                self.turn_to(PageName::Distinct);
-                let is_described = |scenario: &Scenario| scenario.described_table().is_some();
-                let sample = self.topic().samples.iter().position(|sample| is_described(&sample.scenario()));
-                sample
-                    .filter(|_| !is_described(&self.lab().scenario))
-                    .into_iter()
-                    .for_each(|it| self.apply(Action::Sample(it)));
-            }
+            Brought::Sketches(name) => self.bring_sketches(name),
+            Brought::TableCounts => self.open_described(|table| table.described.is_some()),
             Brought::StreamCounts => {
                 self.turn_to(PageName::Windows);
                 self.show_tool(DESCRIBE_STREAM);
@@ -118,8 +115,34 @@ impl State {
         Ok(())
     }
 
+    /// Opens the sample whose table is described in some way, unless the page has such a table already.
+    fn open_described(&mut self, is_so: fn(&TableSource) -> bool) {
+        self.turn_to(PageName::Distinct);
+        let has_one = |scenario: &Scenario| scenario.tables.values().any(is_so);
+        if !has_one(&self.lab().scenario)
+            && let Some(sample) = self.topic().samples.iter().position(|sample| has_one(&sample.scenario()))
+        {
+            self.apply(Action::Sample(sample));
+        }
+    }
+
+    fn bring_sketches(&mut self, name: Option<String>) {
+        self.open_described(|table| table.sketches.is_some());
+        let Some(own) = self.own.iter().find(|table| Some(&table.name) == name.as_ref()) else { return };
+        let mut scenario = (*self.lab().scenario).clone();
+        for source in scenario.tables.values_mut() {
+            if let Some(like) = &source.sketches {
+                *source = own.source.as_sketches(like);
+            }
+        }
+        self.edit(scenario, Landing::Verdict);
+    }
+
     fn bring_profile(&mut self, profile: ProfileSource) {
-        self.turn_to(PageName::Join);
+        // A workload that is being calibrated, or a link that waits for this profile, keeps it on its own page.
+        let own = &self.lab().scenario;
+        let is_wanted_here = !own.workload.is_empty() || own.profile.as_ref().is_some_and(ProfileSource::is_withheld);
+        self.turn_to(if is_wanted_here { self.topic().name } else { PageName::Profile });
         self.lab_mut().node = None;
         let brought = Marked { profile: Some(profile), ..Marked::default() };
         // A runaway that is being replaced is what the next profiles are to be compared with, so it stays in the list.
@@ -141,7 +164,7 @@ impl State {
     /// It gives a described table that is on the page its size, and otherwise goes to the Statistics page.
     fn bring_metadata(&mut self, text: &str) -> Result<(), Error> {
         let segments = RawSegments::read(text, "segment metadata")?;
-        if self.lab().scenario.described_table().is_some() {
+        if DESCRIBED_ROWS.get(&self.lab().scenario).is_some() {
             let (count, rows) = segments.totals()?;
             let mut scenario = (*self.lab().scenario).clone();
             let per_segment = DESCRIBED_PER_SEGMENT.value(&scenario).min((rows / count.max(1)) as i64);

@@ -83,6 +83,8 @@ pub struct State {
 pub enum Action {
     Open(usize),
     Sample(usize),
+    /// Opens a page on its sample of this name.
+    Explain(PageName, &'static str),
     Set(&'static Setting, Option<i64>),
     RemoveWatermarks,
     /// Changes the scenario in place.
@@ -253,6 +255,10 @@ impl State {
                 }
             }
             Action::Sample(sample) => self.open_sample(sample),
+            Action::Explain(page, sample) => {
+                self.page = topics::index(page);
+                self.open_sample(self.topic().samples.iter().position(|own| own.name == sample).unwrap_or_default());
+            }
             Action::Set(setting, value) => {
                 setting.set(Rc::make_mut(&mut lab.scenario), value);
                 self.rerun(Landing::Verdict);

@@ -38,7 +38,7 @@ impl OwnTable {
     /// Whether a scenario's table reads these very files, in whatever way.
     fn has_files_of(&self, source: &TableSource) -> bool {
         let is_same_contents = source.fingerprint.is_none() || source.fingerprint == self.source.fingerprint;
-        source.file.as_ref().is_some_and(|paths| paths.list() == self.paths()) && is_same_contents
+        source.files().is_some_and(|paths| paths.list() == self.paths()) && is_same_contents
     }
 
     /// What has become of it among `tables`: the one of its name, or else the one that has taken its first file.
@@ -84,7 +84,8 @@ pub(super) fn rename(scenario: &mut Scenario, old: &str, new: &str) {
 
 /// Makes the scenario's table `name`, which was `old`, read what `new` does.
 fn follow(scenario: &mut Scenario, name: &str, old: &OwnTable, new: &OwnTable) {
-    scenario.tables.insert(name.to_owned(), new.source.clone());
+    let sketches = scenario.tables.get(name).and_then(|source| source.sketches.clone());
+    scenario.tables.insert(name.to_owned(), sketches.map_or(new.source.clone(), |like| new.source.as_sketches(&like)));
     // A layout counts segments, so each side keeps its share of the table when that is cut anew.
     if let Some(layout) = scenario.catalog.get_mut(name).and_then(|entry| entry.layout.as_mut()) {
         for count in [&mut layout.offline, &mut layout.realtime_from, &mut layout.realtime, &mut layout.consuming] {

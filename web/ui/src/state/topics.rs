@@ -12,6 +12,8 @@ use cutoff_lab::PageName;
 pub struct Topic {
     pub name: PageName,
     pub title: &'static str,
+    /// What the page answers. The navigation calls it by that.
+    pub question: &'static str,
     /// The first is the one that the page opens on.
     pub samples: &'static [Sample],
     /// Whether a scenario belongs on this page.
@@ -21,6 +23,8 @@ pub struct Topic {
 }
 
 pub struct Sample {
+    /// Its file's name, without the ending.
+    pub name: &'static str,
     pub title: &'static str,
     /// What to look for, and what about the sample is chosen or constructed.
     pub note: &'static str,
@@ -62,7 +66,9 @@ pub fn suiting(scenario: &Scenario) -> PageName {
     if !scenario.workload.is_empty() {
         return PageName::Join;
     }
-    TOPICS.iter().find(|topic| (topic.shows)(scenario)).map_or(PageName::Query, |topic| topic.name)
+    // The Query page shows any scenario, so it is only the last resort.
+    let mut others = TOPICS.iter().filter(|topic| topic.name != PageName::Query);
+    others.find(|topic| (topic.shows)(scenario)).map_or(PageName::Query, |topic| topic.name)
 }
 
 /// Whether a scenario has a decision, and no other that takes rules.
@@ -82,11 +88,28 @@ macro_rules! samples {
     };
 }
 
-/// In the order of the navigation.
+/// In the order of the navigation. The playground opens on the first.
 pub static TOPICS: &[Topic] = &[
+    Topic {
+        name: PageName::Query,
+        title: "Query",
+        question: "What does a query do?",
+        samples: samples!("query"),
+        shows: |_| true,
+        viewing: Viewing { whole_plan: true, ..Viewing::PLAIN },
+    },
+    Topic {
+        name: PageName::Profile,
+        title: "Profile",
+        question: "Why was my query slow?",
+        samples: samples!("profile"),
+        shows: |scenario| scenario.profile.is_some(),
+        viewing: Viewing::PLAIN,
+    },
     Topic {
         name: PageName::Distinct,
         title: "Distinct",
+        question: "When may a DISTINCT scan stop?",
         samples: samples!("distinct"),
         shows: |scenario| has_only(scenario, DecisionId::Distinct),
         viewing: Viewing::PLAIN,
@@ -94,6 +117,7 @@ pub static TOPICS: &[Topic] = &[
     Topic {
         name: PageName::Join,
         title: "Join guard",
+        question: "When must a runaway join be cancelled?",
         samples: samples!("join"),
         shows: |scenario| {
             scenario.profile.is_some() || has_only(scenario, DecisionId::Join) && scenario.catalog.is_empty()
@@ -103,6 +127,7 @@ pub static TOPICS: &[Topic] = &[
     Topic {
         name: PageName::Windows,
         title: "Windows",
+        question: "When should a stream's timers fire?",
         samples: samples!("windows"),
         shows: |scenario| has_only(scenario, DecisionId::Windows),
         viewing: Viewing { race: true, ..Viewing::PLAIN },
@@ -110,6 +135,7 @@ pub static TOPICS: &[Topic] = &[
     Topic {
         name: PageName::Statistics,
         title: "Statistics",
+        question: "Which row counts may a planner trust?",
         samples: samples!("statistics"),
         shows: |scenario| {
             let has_only_joins =
@@ -122,6 +148,7 @@ pub static TOPICS: &[Topic] = &[
     Topic {
         name: PageName::Orders,
         title: "Join order",
+        question: "Which join goes first?",
         samples: samples!("orders"),
         shows: |scenario| scenario.join_orders,
         viewing: Viewing { planning_only: true, ..Viewing::PLAIN },
@@ -129,15 +156,9 @@ pub static TOPICS: &[Topic] = &[
     Topic {
         name: PageName::Groups,
         title: "Trimming",
+        question: "Which groups may a server throw away?",
         samples: samples!("groups"),
         shows: |scenario| is_alone(scenario, DecisionId::Groups),
         viewing: Viewing::PLAIN,
-    },
-    Topic {
-        name: PageName::Query,
-        title: "Query",
-        samples: samples!("query"),
-        shows: |_| true,
-        viewing: Viewing { whole_plan: true, ..Viewing::PLAIN },
     },
 ];

@@ -73,9 +73,8 @@ fn timeline(a: &Run, b: &Run, curve: &Curve, cursor: u64) -> Html {
         let (end, name) = (line.points[line.points.len() - 1], &line.name);
         marks.extend(run.summary().map(|summary| match summary.status {
             Status::Complete => Mark::Dot(line.tone, end, format!("{name} ends")),
-            Status::Short => Mark::Cross(end, format!("{name} ends short")),
-            Status::Wrong => Mark::Cross(end, format!("{name} ends wrong")),
-            _ => Mark::Cross(end, format!("{name} is cancelled")),
+            Status::Aborted => Mark::Cross(end, format!("{name} is cancelled")),
+            status => Mark::Cross(end, format!("{name} ends {}", json::print(&status).trim_matches('"'))),
         }));
     }
     let top = series.iter().flat_map(|line| &line.points).map(|point| point.1).fold(0.0, f64::max);
@@ -87,7 +86,7 @@ fn timeline(a: &Run, b: &Run, curve: &Curve, cursor: u64) -> Html {
 pub fn data_of(run: &Run) -> String {
     let table = |table: &TableOutline| {
         let source = run.scenario.tables.get(&table.name).cloned().unwrap_or_default();
-        let origin = match (&source.sample, &source.file, &source.generate) {
+        let origin = match (source.sample_name(), source.files(), &source.generate) {
             (Some(sample), ..) => format!("the sample {sample}"),
             (_, Some(paths), _) => format!("{} {}", joined(paths.list(), ", "), mark_of(&source)),
             _ if source.described.is_some() => format!("described and modelled {}", mark_of(&source)),

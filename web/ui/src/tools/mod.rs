@@ -1,4 +1,4 @@
-//! The tools beneath a page's charts: those that every page shares, and the page's own.
+//! The tools: those that every page shares, and the page's own. Their bar stays in view, and the open one is beneath it.
 
 mod compare;
 pub mod designs;
@@ -12,18 +12,35 @@ pub use rule::{rule_button, rule_editor};
 use web_sys::Element;
 use yew::prelude::*;
 
-use crate::state::{Action, CALIBRATE, COMPARE, DESIGNS, TOOL};
-use crate::view::{Tool, View};
-use crate::widgets::{group, toggle};
+use crate::state::{Action, CALIBRATE, COMPARE, DESIGNS, State, TOOL};
+use crate::view::batch::Batches;
+use crate::view::{Found, Page, Tool, View};
+use crate::widgets::{button, toggle};
 
 /// For a page that does not show the comparison all the time.
-pub const COMPARE_DESIGNS: Tool = Tool { id: DESIGNS, title: "Compare designs", view: designs::tool };
+pub const COMPARE_DESIGNS: Tool = Tool { id: DESIGNS, title: "Compare designs", view: designs::tool, found: None };
 
 static SHARED: [Tool; 3] = [
-    Tool { id: "sweep", title: "Sweep a setting", view: |view| html! { <sweep::Sweep ..view.clone() /> } },
-    Tool { id: COMPARE, title: "Compare A/B", view: |view| html! { <compare::Compare ..view.clone() /> } },
-    Tool { id: "export", title: "Copy settings", view: |view| html! { <export::Export ..view.clone() /> } },
+    Tool {
+        id: "sweep",
+        title: "Sweep a setting",
+        view: |view| html! { <sweep::Sweep ..view.clone() /> },
+        found: Some(sweep::found),
+    },
+    Tool { id: COMPARE, title: "Compare A/B", view: |view| html! { <compare::Compare ..view.clone() /> }, found: None },
+    Tool {
+        id: "export",
+        title: "Copy settings",
+        view: |view| html! { <export::Export ..view.clone() /> },
+        found: None,
+    },
 ];
+
+/// All that the tools have found out about the open page's scenario.
+pub fn found(state: &State, page: &Page, batches: &Batches) -> Vec<Found> {
+    let tellers = page.tools.iter().chain(&SHARED).filter_map(|tool| tool.found);
+    rule::found(state, page, batches).into_iter().chain(tellers.flat_map(|tell| tell(state, page, batches))).collect()
+}
 
 #[component]
 pub fn Tools(view: &View) -> Html {
@@ -49,10 +66,15 @@ pub fn Tools(view: &View) -> Html {
     };
     let panel = |tool: &Tool| html! { <section class="stack" key={tool.id} aria-label={tool.title}>{(tool.view)(view)}</section> };
     html! {
-        <div class="card wide tools" ref={node} data-picture={open.map(|tool| tool.title)}>
-            {group("buttons", tools().map(tab).collect())}
-            {open.map(panel).unwrap_or_default()}
-        </div>
+        <>
+            <div class="dock buttons" role="group" aria-label="Tools">
+                {tools().map(tab).collect::<Html>()}
+                if cx.state.embed.is_none() { {button("pin", "Pin as A", cx.on(Action::Pin))} }
+            </div>
+            <div class="card tools" hidden={open.is_none()} ref={node} data-picture={open.map(|tool| tool.title)}>
+                {open.map(panel).unwrap_or_default()}
+            </div>
+        </>
     }
 }
 

@@ -13,7 +13,7 @@ use yew::prelude::*;
 
 use crate::engine::{Answer, Engine, Ticket};
 use crate::format::share;
-use crate::state::is_same_run;
+use crate::state::{State, is_same_run};
 use crate::view::Cx;
 use crate::widgets::{button, group, outdated, progress, refusal};
 
@@ -94,9 +94,9 @@ impl Origin {
 }
 
 #[derive(Default)]
-struct Progress {
-    answers: Rc<Answers>,
-    origin: Option<Rc<Origin>>,
+pub(super) struct Progress {
+    pub answers: Rc<Answers>,
+    pub origin: Option<Rc<Origin>>,
     /// The view that shows the answers now.
     view: Option<UseForceUpdateHandle>,
     tickets: Vec<Ticket>,
@@ -120,7 +120,20 @@ impl Progress {
 
 /// The tools' batches, by page and name. They go on, and keep their answers, while another page is open.
 #[derive(Clone, Default)]
-pub struct Batches(Rc<RefCell<BTreeMap<String, Rc<RefCell<Progress>>>>>);
+pub struct Batches(pub(super) Rc<RefCell<BTreeMap<String, Rc<RefCell<Progress>>>>>);
+
+impl Batches {
+    fn of_open_page(&self, state: &State, name: &str) -> Rc<RefCell<Progress>> {
+        self.0.borrow_mut().entry(format!("{} {name}", state.topic().title)).or_default().clone()
+    }
+
+    /// The answers that the open page keeps under `name`, and their origin, if all of them have come.
+    pub fn finished(&self, state: &State, name: &str) -> Option<(Rc<Answers>, Rc<Origin>)> {
+        let progress = self.of_open_page(state, name);
+        let Progress { answers, origin, .. } = &*progress.borrow();
+        Some((answers.clone(), origin.clone()?)).filter(|_| answers.is_complete() && answers.error().is_none())
+    }
+}
 
 impl PartialEq for Batches {
     fn eq(&self, other: &Self) -> bool {
@@ -214,7 +227,7 @@ impl Batch {
 #[hook]
 pub fn use_kept_batch(cx: &Cx, name: &str) -> Batch {
     let redraw = use_force_update();
-    let progress = cx.batches.0.borrow_mut().entry(format!("{} {name}", cx.state.page)).or_default().clone();
+    let progress = cx.batches.of_open_page(&cx.state, name);
     progress.borrow_mut().view = Some(redraw.clone());
     Batch { progress, engine: cx.engine.clone(), redraw }
 }

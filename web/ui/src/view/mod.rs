@@ -1,6 +1,7 @@
 //! What every part of a page is given, and what a page must provide.
 
 pub mod batch;
+mod kept_batches;
 pub mod marks;
 mod page;
 mod pieces;
@@ -10,7 +11,7 @@ use std::rc::Rc;
 
 use batch::Batches;
 use cutoff_core::Scenario;
-pub use page::{Counter, Curve, InPlan, Page, Reading, Sentence, Tool, has_control};
+pub use page::{Counter, Curve, Found, InPlan, Page, Reading, Sentence, Tool, has_control};
 pub use pieces::{Pieces, STAGE, Scene};
 pub use ruling::{Outcome, RuleView, answered};
 use yew::prelude::*;

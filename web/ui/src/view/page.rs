@@ -8,15 +8,14 @@ use cutoff_core::{Scenario, System};
 use cutoff_lab::PageName;
 use yew::Html;
 
+use super::batch::Batches;
 use super::{Cx, Pieces, RuleView, View};
 use crate::format;
-use crate::state::{Lab, Run, topics};
+use crate::state::{Lab, Run, State, topics};
 use crate::widgets::Axis;
 
 pub struct Page {
     pub name: PageName,
-    /// The decision that the page is about.
-    pub question: &'static str,
     /// Whose decision it is.
     pub origin: &'static str,
     pub reading: Reading,
@@ -96,6 +95,15 @@ pub struct Tool {
     pub id: &'static str,
     pub title: &'static str,
     pub view: fn(&View) -> Html,
+    /// What it has found out about the page's scenario, for a review note.
+    pub found: Option<fn(&State, &Page, &Batches) -> Vec<Found>>,
+}
+
+/// One result of a tool, as text.
+pub struct Found {
+    pub sentence: String,
+    /// A table with its headings first, or nothing.
+    pub rows: Vec<Vec<String>>,
 }
 
 /// A number that a finished run has.

@@ -30,6 +30,7 @@ pub enum Icon {
     Start,
     Back,
     Forward,
+    Down,
     Play,
     Pause,
     Moon,
@@ -43,6 +44,7 @@ pub fn icon(icon: Icon) -> Html {
         Icon::Start => ("icon", "M4 3v10M12 3 7 8l5 5"),
         Icon::Back => ("icon", "M10 3 5 8l5 5"),
         Icon::Forward => ("icon", "m6 3 5 5-5 5"),
+        Icon::Down => ("icon", "m3 6 5 5 5-5"),
         Icon::Play => ("icon solid", "M4.5 3v10l8-5z"),
         Icon::Pause => ("icon solid", "M4 3h2v10H4zM10 3h2v10h-2z"),
         Icon::Moon => ("icon", "M13.5 9.5A6 6 0 1 1 6.5 2.5a5 5 0 0 0 7 7z"),
@@ -167,6 +169,12 @@ pub fn table(class: &'static str, label: &'static str, headings: &[&str], rows: 
             </table>
         </div>
     }
+}
+
+/// The same, of texts whose first row is the headings.
+pub fn table_of_texts(label: &'static str, mut rows: Vec<Vec<String>>) -> Html {
+    let headings = rows.remove(0);
+    table("", label, &Vec::from_iter(headings.iter().map(String::as_str)), rows.into_iter().map(Row::of).collect())
 }
 
 /// How far a long job has come, and the way to stop it.

@@ -1,26 +1,17 @@
 //! The settings of the risk experiment.
 
 use crate::decisions::distinct::Family;
-use crate::scenario::{Domain, OPTION, Place, Setting};
+use crate::scenario::{OPTION, Place, Setting};
 
 macro_rules! risk {
     ($field:ident, $name:literal, $label:literal, $help:literal, $least:expr, $most:expr, $usual:expr) => {
-        Setting {
-            name: $name,
-            label: $label,
-            help: $help,
-            domain: Domain::Whole($least, $most),
-            default: None,
-            usual: $usual,
-            place: Place::Field {
-                path: $name,
-                get: |scenario| Some(scenario.risk?.$field),
-                set: |scenario, value| {
-                    scenario.risk.iter_mut().zip(value).for_each(|(risk, value)| risk.$field = value)
-                },
-            },
-            ..OPTION
-        }
+        Setting::whole_field(
+            [$name, $label, $help],
+            ($least, $most),
+            $usual,
+            |scenario| Some(scenario.risk?.$field),
+            |scenario, value| scenario.risk.iter_mut().zip(value).for_each(|(risk, value)| risk.$field = value),
+        )
     };
 }
 

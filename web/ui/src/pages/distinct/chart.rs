@@ -17,7 +17,7 @@ pub fn view(view: &View, row_counter: Option<Totals>) -> Html {
     let tester =
         if frame.config.shares_tracker { "One tracker hears them all." } else { "Each server tests LIMIT on its own." };
     let servers = (frame.leaves.len() > 1).then(|| note(&format!("The lines add up all servers. {tester}")));
-    card("", "Rows emitted are not distinct values", [chart.view()].into_iter().chain(servers).collect())
+    card("wide", "Rows emitted are not distinct values", [chart.view()].into_iter().chain(servers).collect())
 }
 
 pub fn of(run: &Run, cursor: usize, row_counter: Option<Totals>) -> Option<Chart> {

@@ -7,6 +7,7 @@ mod counters;
 mod default_queue;
 mod described;
 mod frame;
+mod growth;
 mod panels;
 mod risk;
 mod ruling;
@@ -34,12 +35,11 @@ static PIECES: Pieces = Pieces {
 
 pub static PAGE: Page = Page {
     name: PageName::Distinct,
-    question: "When may a DISTINCT scan stop?",
     origin: "Apache Pinot's rule.",
     reading: Reading { essay: "distinct", manual: "distinct", upstream: "https://github.com/apache/pinot/pull/19668" },
     controls: controls::view,
     sentence: sentence::tell,
-    stage: |view| html! { <>{PIECES.card(view, &STAGE)}<stage::Stage ..view.clone() /></> },
+    stage: |view| html! { <>{PIECES.card(view, &STAGE)}{growth::view(view).unwrap_or_default()}<stage::Stage ..view.clone() /></> },
     pieces: Some(&PIECES),
     in_plan: Some(InPlan {
         // Above a blocking operator, its segments are not known until the run has ended.
@@ -55,9 +55,15 @@ pub static PAGE: Page = Page {
             id: crate::state::RISK,
             title: "Measure the risk",
             view: |view| html! { <><risk::Experiment ..view.clone() /><hr /><risk::OwnTable ..view.clone() /></> },
+            found: Some(risk::found),
         },
-        Tool { id: "claims", title: "Test the claims", view: |view| html! { <risk::Claims ..view.clone() /> } },
-        Tool { id: "advice", title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> } },
+        Tool {
+            id: "claims",
+            title: "Test the claims",
+            view: |view| html! { <risk::Claims ..view.clone() /> },
+            found: None,
+        },
+        Tool { id: "advice", title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> }, found: None },
     ],
     settings: &[&[&settings::LIMIT], settings::DISTINCT, &[&settings::SERVERS], settings::VALUES, settings::DESCRIBED],
     sweep: |_| (&settings::LIMIT, Some(&settings::EXIT_RULE)),

@@ -25,8 +25,7 @@ pub fn Panels(view: &View) -> Html {
     html! {
         <>
             {chart::view(view, stop)}
-            {card("", "Work against memory", vec![comparison.plot()])}
-            {card("wide", COMPARE_DESIGNS.title, vec![note(all_block), comparison.table()])}
+            {card("wide", COMPARE_DESIGNS.title, vec![note(all_block), comparison.briefly()])}
         </>
     }
 }

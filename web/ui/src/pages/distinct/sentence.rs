@@ -287,7 +287,9 @@ fn range_ending(frame: &Frame, summary: &Summary, range: [RangeEnd; 2]) -> Optio
         format!("The scan ends after {merged} of {}{outcome}.", counted(frame.outline.segments.into(), "segment"));
     let read = from_to(range.map(|end| end.totals.segments_scanned.into()));
     let ahead = if read == merged { String::new() } else { format!("With those read ahead, it reads {read}. ") };
-    Some((lead, format!("{ahead}The drawing spreads the values evenly, and ends after {}.", grouped(drawn.0.into()))))
+    let how =
+        if frame.outline.growth.is_empty() { "spreads the values evenly" } else { "takes the sketches' estimate" };
+    Some((lead, format!("{ahead}The drawing {how}, and ends after {}.", grouped(drawn.0.into()))))
 }
 
 fn why_all(frame: &Frame) -> String {

@@ -16,6 +16,8 @@ pub struct Frame<'a> {
     pub picture: Option<&'a Picture>,
     /// The steps up to the cursor.
     pub past: Vec<&'a Step>,
+    /// Those after it.
+    future: Vec<&'a Step>,
     pub totals: Totals,
     pub is_answered: bool,
     /// Whether the cursor is on the last step, where the truth is shown.
@@ -34,6 +36,14 @@ impl<'a> Frame<'a> {
             is_judged: run.summary_at(cursor).is_some(),
             summary,
             past,
+            future: run.events.iter().skip(cursor + 1).filter_map(|event| step(&event.kind)).collect(),
         })
+    }
+
+    /// How many segments a server has merged so far, and how many in the whole trace.
+    pub fn segments_of(&self, server: u32) -> (u64, u64) {
+        let is_merge = |step: &&&Step| step.server == Some(server) && matches!(step.act, Act::Merged { .. });
+        let [past, future] = [&self.past, &self.future].map(|steps| steps.iter().filter(is_merge).count() as u64);
+        (past, past + future)
     }
 }

@@ -1,10 +1,10 @@
 //! Each server's best groups with its cut, and the broker's answer. At the end, the first wrong key is traced through them.
 
-use cutoff_core::decisions::groups::{Amount, Cut, Fault, Line, Mode, Picture, Reply};
+use cutoff_core::decisions::groups::{Act, Amount, Cut, Fault, Line, Mode, Picture, Reply};
 
 use super::frame::Frame;
 use super::words::{amount, ordinal};
-use crate::format::{counted, grouped};
+use crate::format::{counted, grouped, share};
 use crate::state::Piece;
 use crate::view::Scene;
 use crate::widgets::{Area, BOLD, Drawing, PILL_HEIGHT, Tone, area, clipped, text_width};
@@ -18,7 +18,8 @@ const BENEATH: f64 = CUT + 8.0;
 const HEIGHT: f64 = BENEATH + LINE + 18.0;
 const GAP: f64 = 20.0;
 const STACKED_BELOW: f64 = 560.0;
-const NARROWEST: f64 = 230.0;
+/// What a column needs besides its widest key: a rank, a bar and a number.
+const BESIDE_KEY: f64 = 112.0;
 
 struct Lists<'a> {
     frame: Frame<'a>,
@@ -62,25 +63,26 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
     drawing.height = HEIGHT;
     let Some(picture) = frame.picture else { return Some(drawing) };
     let fault = picture.faults.first();
-
-    // A phone has two servers side by side, and the broker beneath them.
+    let keys = picture.replies.iter().flat_map(|reply| &reply.best).map(|line| text_width(&line.key) * BOLD);
+    let narrowest = BESIDE_KEY + keys.fold(36.0, f64::max).min(160.0);
+    // A phone has the broker beneath the servers.
     let (has_servers, has_broker) =
         (scene.shows(Piece::Input) || scene.shows(Piece::State), scene.shows(Piece::Result));
-    let across =
-        (((scene.width + GAP) / (NARROWEST + GAP)) as usize).max(if scene.width < STACKED_BELOW { 1 } else { 3 });
-    let is_stacked = has_servers && across < 3;
-    let room = if is_stacked { 2 } else { across.saturating_sub(has_broker.into()) };
+    let across = ((scene.width + GAP) / (narrowest + GAP)).max(1.0) as usize;
+    let is_stacked = has_servers && (scene.width < STACKED_BELOW || across < 3);
+    let room = if is_stacked { across } else { across.saturating_sub(has_broker.into()) };
     let has_cut_it = |server: &u32| {
         fault.is_some_and(|fault| fault.parts.iter().any(|part| part.server == Some(*server) && part.cut.is_some()))
     };
     let mut servers = Vec::from_iter((0..picture.replies.len() as u32).filter(|_| has_servers));
-    servers.sort_by_key(|server| !has_cut_it(server));
+    // The sentence speaks of the server that has just acted.
+    let acting = frame.past.last().and_then(|step| step.server).filter(|_| !frame.is_answered);
+    servers.sort_by_key(|server| (Some(*server) != acting, !has_cut_it(server)));
     servers.truncate(room);
     servers.sort_unstable();
     let columns = (servers.len() + usize::from(has_broker && !is_stacked)).max(1) as f64;
-    let gap = if is_stacked { GAP / 2.0 } else { GAP };
-    let width = ((scene.width - gap * (columns - 1.0)) / columns).min(320.0);
-    let column = |place: usize| area(place as f64 * (width + gap), 0.0, width, HEIGHT);
+    let width = ((scene.width - GAP * (columns - 1.0)) / columns).min(320.0);
+    let column = |place: usize| area(place as f64 * (width + GAP), 0.0, width, HEIGHT);
 
     let rows = Vec::from_iter(servers.iter().map(|&server| rows_of(&picture.replies[server as usize], server, fault)));
     let best = Vec::from_iter(picture.answer.iter().map(|(line, _)| line.clone()));
@@ -94,9 +96,7 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
         all().any(|line| line.rank > ROWS as u64 + 1) || picture.replies.iter().any(|reply| reply.last.is_some());
     let rank = if has_gaps { widest(&|line| text_width(&grouped(line.rank))) + 4.0 } else { 0.0 };
     let number = (widest(&|line| text_width(&amount(&line.amount))) + 6.0).min(width / 3.0);
-    let key = (widest(&|line| text_width(&line.key)) * BOLD + 10.0)
-        .max(36.0)
-        .min(width - rank - number - if is_stacked { 0.0 } else { 24.0 });
+    let key = (widest(&|line| text_width(&line.key)) * BOLD + 10.0).max(36.0).min(width - rank - number - 24.0);
     let lists = Lists {
         greatest: widest(&|line| line.amount.number.unwrap_or(0.0).abs()),
         frame,
@@ -163,6 +163,11 @@ impl Lists<'_> {
     fn server(&self, drawing: &mut Drawing, column: Area, server: u32, above: &[Line], beneath: Option<&Line>) {
         let (reply, servers) = (&self.picture.replies[server as usize], self.picture.replies.len());
         drawing.text("title", (column.x, 13.0), &format!("Server {} of {servers}", server + 1));
+        let (merged, segments) = self.frame.segments_of(server);
+        // Its list is final only once it has merged all. A single segment is that list from the start.
+        if merged < segments && segments > 1 {
+            return self.merging(drawing, column, server, merged, segments);
+        }
         for (place, line) in above.iter().enumerate() {
             self.row(drawing, column, TITLE + place as f64 * LINE, line, "ink");
         }
@@ -180,7 +185,7 @@ impl Lists<'_> {
             others if self.frame.outline.mode == Mode::Rounds => {
                 ("plain", format!("{} not asked for", grouped(others)))
             }
-            others => ("bad", format!("{} thrown away", counted(others, "group"))),
+            others => ("bad", format!("{} thrown away", grouped(others))),
         };
         let all = if reply.held == reply.sent { "all " } else { "" };
         drawing.line(&format!("{tone} line thin"), (column.x, CUT), (column.right(), CUT));
@@ -192,14 +197,36 @@ impl Lists<'_> {
         drawing.text("", (column.x, HEIGHT - 4.0), &clipped(&foot, column.width + 8.0));
     }
 
+    fn merging(&self, drawing: &mut Drawing, column: Area, server: u32, merged: u64, segments: u64) {
+        let own = self.frame.past.iter().rev().filter(|step| step.server == Some(server));
+        let held = own.map(|step| step.act).find_map(|act| match act {
+            Act::Merged { held, .. } | Act::Trimmed { kept: held, .. } => Some(held),
+            Act::Flushed { .. } => Some(0),
+            _ => None,
+        });
+        drawing.text("ink", (column.x, TITLE + 15.0), &format!("{merged} of {}", counted(segments, "segment")));
+        drawing.meter(area(column.x, TITLE + LINE, column.width, 10.0), Tone::Accent, share(merged, segments));
+        drawing.text("", (column.x, TITLE + LINE + 30.0), &format!("holds {}", counted(held.unwrap_or(0), "group")));
+    }
+
+    /// The broker before its answer: how much of all that it will be sent has come.
+    fn waiting(&self, drawing: &mut Drawing, column: Area) {
+        let (totals, servers, top) = (&self.frame.totals, self.frame.outline.servers, column.y + TITLE);
+        let replies = format!("{} of {} done", totals.replies, counted(servers, "server"));
+        drawing.text("ink", (column.x, top + 15.0), &replies);
+        drawing.meter(
+            area(column.x, top + LINE, column.width, 10.0),
+            Tone::Accent,
+            share(totals.replies.into(), servers),
+        );
+        drawing.text("", (column.x, top + LINE + 30.0), &format!("{} received", counted(totals.sent, "group")));
+        drawing.text("", (column.x, top + LINE + 48.0), &format!("{} never sent", grouped(totals.dropped)));
+    }
+
     fn broker(&self, drawing: &mut Drawing, column: Area, answer: &[Line]) {
         drawing.text("title", (column.x, column.y + 13.0), "The broker's answer");
         if !self.frame.is_answered {
-            return drawing.text(
-                "",
-                (column.x, column.y + TITLE + 15.0),
-                &format!("{} received", counted(self.frame.totals.sent, "group")),
-            );
+            return self.waiting(drawing, column);
         }
         for (place, line) in answer.iter().enumerate() {
             let is_wrong = self.frame.is_judged

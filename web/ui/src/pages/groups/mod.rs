@@ -35,7 +35,6 @@ const WRONG_ROWS: Counter = Counter::count("wrong rows", |run| Some(of(run)?.wro
 
 pub static PAGE: Page = Page {
     name: PageName::Groups,
-    question: "Which groups may a server throw away?",
     origin: "Apache Pinot's rule.",
     reading: Reading {
         essay: "groups",
@@ -54,7 +53,12 @@ pub static PAGE: Page = Page {
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
-    tools: &[Tool { id: "advice", title: "Advice", view: |view| html! { <advice::Advice ..view.clone() /> } }],
+    tools: &[Tool {
+        id: "advice",
+        title: "Advice",
+        view: |view| html! { <advice::Advice ..view.clone() /> },
+        found: None,
+    }],
     settings: &[&[&settings::LIMIT], settings::GROUPS, &[&settings::SERVERS], settings::VALUES],
     sweep: |_| (&settings::SERVER_TRIM_SIZE, None),
     counters: &[WRONG_ROWS, SENT, HELD, ROUNDS, Counter::count("flushes", |run| Some(of(run)?.totals.flushes))],

@@ -23,7 +23,7 @@ pub fn Panels(view: &View) -> Html {
         <>
             {card("", "The answer beside the truth", beside_truth(outline, picture))}
             {card("", "What the broker knows", [known(outline, summary), vec![chart]].concat())}
-            {card("wide", COMPARE_DESIGNS.title, vec![comparison.table()])}
+            {card("wide", COMPARE_DESIGNS.title, vec![comparison.briefly()])}
         </>
     }
 }

@@ -4,9 +4,8 @@ mod chart;
 mod controls;
 mod flow;
 mod frame;
-pub(super) mod profile;
 mod ruling;
-mod sentence;
+pub(super) mod sentence;
 mod values;
 mod work;
 mod workload;
@@ -16,7 +15,7 @@ use cutoff_core::decisions::join::Summary;
 use cutoff_core::scenario::settings;
 use cutoff_lab::PageName;
 pub(super) use frame::step;
-use ruling::RULING;
+pub(super) use ruling::RULING;
 use yew::prelude::*;
 
 use crate::state::CALIBRATE;
@@ -32,15 +31,16 @@ static PIECES: Pieces = Pieces {
     caption: values::caption,
 };
 
-const QUESTION: &str = "When must a runaway join be cancelled?";
-const ORIGIN: &str = "A proposal for Apache Impala.";
-const READING: Reading =
-    Reading { essay: "join", manual: "join", upstream: "https://issues.apache.org/jira/browse/IMPALA-10430" };
-const TOOLS: &[Tool] = &[
-    Tool { id: CALIBRATE, title: "Calibrate", view: |view| html! { <workload::Workload ..view.clone() /> } },
+pub(super) const TOOLS: &[Tool] = &[
+    Tool {
+        id: CALIBRATE,
+        title: "Calibrate",
+        view: |view| html! { <workload::Workload ..view.clone() /> },
+        found: None,
+    },
     COMPARE_DESIGNS,
 ];
-const CURVES: &[Curve] = &[
+pub(super) const CURVES: &[Curve] = &[
     Curve { label: "rows joined, all joins", read: |kind| Some(step(kind)?.counts.sum()) },
     Curve { label: "original rows", read: |kind| Some(step(kind)?.counts.original) },
     Curve { label: "rows out of the last join", read: |kind| Some(step(kind)?.counts.delivered()) },
@@ -48,9 +48,8 @@ const CURVES: &[Curve] = &[
 
 pub static PAGE: Page = Page {
     name: PageName::Join,
-    question: QUESTION,
-    origin: ORIGIN,
-    reading: READING,
+    origin: "A proposal for Apache Impala.",
+    reading: Reading { essay: "join", manual: "join", upstream: "https://issues.apache.org/jira/browse/IMPALA-10430" },
     controls: controls::view,
     sentence: sentence::tell,
     stage: |view| html! { <>{PIECES.card(view, &STAGE)}{stage(view)}</> },
@@ -85,7 +84,7 @@ pub static PAGE: Page = Page {
         set it here under Other limits, where 0 is off.",
 };
 
-fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {
+pub(super) fn of(summary: &cutoff_core::run::Summary) -> Option<&Summary> {
     summary.decisions.join.as_ref()
 }
 

@@ -65,13 +65,17 @@ pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
     let names = orders.iter().map(|&order| text_width(&frame.name(order))).fold(0.0, f64::max);
     let heading =
         if is_narrow { width } else { (names + text_width("chosen, best, written") * BOLD + 22.0).min(width * 0.62) };
-    let (left, line) = if is_narrow { (0.0, LINE + 15.0) } else { (heading, LINE) };
+    // Where a name leaves no room beside it, what the order is has a line of its own.
+    let is_crowded =
+        |&order: &usize| text_width(&frame.name(order)) + text_width(&roles(frame, order).0) * BOLD + 14.0 > width;
+    let roles_line = if is_narrow && orders.iter().any(is_crowded) { 15.0 } else { 0.0 };
+    let (left, line) = if is_narrow { (0.0, LINE + 15.0 + roles_line) } else { (heading, LINE) };
     let margin = text_width(&estimated(most)) * BOLD + 14.0;
     let plot = area(left + margin, 0.0, width - left - 2.0 * margin, orders.len() as f64 * line);
     let x = |rows: f64| plot.x + plot.width * axis.place(rows.max(1.0));
 
     let mut drawing = Drawing::default();
-    drawing.height = plot.bottom() + FOOT;
+    drawing.height = plot.bottom() + FOOT + if is_narrow { 16.0 } else { 0.0 };
     drawing.group("", &|drawing| {
         for (tick, label) in axis.labelled_ticks(plot.width / 70.0) {
             drawing.line("grid", (x(tick), 0.0), (x(tick), plot.bottom()));
@@ -82,21 +86,18 @@ pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
         } else {
             String::new()
         };
-        drawing.text(
-            "",
-            (0.0, plot.bottom() + 33.0),
-            &clipped(&format!("○ estimated, ● true rows joined.{of_all} Log scale."), width + 20.0),
-        );
+        let (key, scale) = ("○ estimated, ● true rows joined.", format!("Log scale.{of_all}"));
+        drawing.text("", (0.0, plot.bottom() + 33.0), key);
+        let beside =
+            if is_narrow { (0.0, plot.bottom() + 49.0) } else { (text_width(key) + 16.0, plot.bottom() + 33.0) };
+        drawing.text("", beside, &scale);
     });
     let one = |drawing: &mut Drawing, order: usize, at: Area| {
         drawing.rect(if order == frame.shown() { "accent tint" } else { "target" }, at, 6.0);
         let (roles, tone) = roles(frame, order);
-        drawing.text(
-            "ink",
-            (at.x + 6.0, at.y + 17.0),
-            &clipped(&frame.name(order), heading - text_width(&roles) * BOLD - 14.0),
-        );
-        drawing.text(&format!("end strong {tone}"), (heading - 6.0, at.y + 17.0), &roles);
+        let taken = if roles_line > 0.0 { 0.0 } else { text_width(&roles) * BOLD + 8.0 };
+        drawing.text("ink", (at.x + 6.0, at.y + 17.0), &clipped(&frame.name(order), heading - taken - 6.0));
+        drawing.text(&format!("end strong {tone}"), (heading - 6.0, at.y + 17.0 + roles_line), &roles);
         let (from, y) = (x(estimate(order)), at.bottom() - LINE / 2.0);
         let truth = frame.truth.map(|truth| truth.costs[order]);
         let to = truth.map_or(from, |truth| x(truth.rows as f64));

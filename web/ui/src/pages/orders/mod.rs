@@ -48,7 +48,6 @@ static RULING: RuleView = RuleView {
 
 pub static PAGE: Page = Page {
     name: PageName::Orders,
-    question: "Which join goes first?",
     origin: "Cutoff's own planner, with a textbook's estimates.",
     reading: Reading { essay: "orders", manual: "orders", upstream: "https://www.vldb.org/pvldb/vol9/p204-leis.pdf" },
     controls,
@@ -130,5 +129,5 @@ fn stage(view: &View) -> Html {
 #[component]
 fn Designs(view: &View) -> Html {
     let comparison = use_comparison(view, &RULING);
-    card("wide", COMPARE_DESIGNS.title, vec![comparison.table()])
+    card("wide", COMPARE_DESIGNS.title, vec![comparison.briefly()])
 }

@@ -26,7 +26,6 @@ use crate::widgets::{Drawing, card, note, text_rows};
 
 pub static PAGE: Page = Page {
     name: PageName::Query,
-    question: "What does your query decide?",
     origin: "Type your own SQL.",
     reading: Reading { essay: "query", manual: "sql", upstream: "" },
     pieces: None,
@@ -76,12 +75,7 @@ fn page_of(stage: &Stage) -> Option<&'static Page> {
     if let Stage::Of(decision) = *stage { Some(super::named(decision.into())) } else { None }
 }
 
-/// The tree by itself, with one node selected.
-pub(super) fn plan(view: &View, node: NodeId) -> Html {
-    tree::view(view, Selected::Node(node))
-}
-
-/// The same for a compact figure.
+/// The tree by itself, for a compact figure.
 pub fn plan_drawing(lab: &Lab, scene: Scene) -> Option<Drawing> {
     let Scene { run, cursor, width, .. } = scene;
     (!run.outline.nodes.is_empty()).then(|| tree::draw(None, run, cursor, lab.selected(run), width))

@@ -14,7 +14,7 @@ use crate::view::{Tool, View};
 use crate::widgets::{Tone, badge, button, group, note, toggle};
 
 pub const TOOL: Tool =
-    Tool { id: "passes", title: "The planner's passes", view: |view| html! { <Passes ..view.clone() /> } };
+    Tool { id: "passes", title: "The planner's passes", view: |view| html! { <Passes ..view.clone() /> }, found: None };
 /// The name under which the page keeps the option of the pass that is shown.
 const SHOWN: &str = "pass";
 

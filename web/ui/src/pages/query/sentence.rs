@@ -31,7 +31,9 @@ pub fn tell(run: &Run, cursor: usize) -> Sentence {
         (Kind::Limit(_), _) => limit::tell(run, cursor),
         (Kind::End, Some(summary)) => match summary.status {
             Status::Aborted => told_by(&join::PAGE),
-            Status::Wrong => told_by(pages::named(DecisionId::Groups.into())),
+            Status::Wrong if let Some(cause) = DecisionId::with_rules().find(|own| own.has_gone_wrong(summary)) => {
+                told_by(pages::named(cause.into()))
+            }
             Status::Short
                 if summary.missing > 0
                     && run.outline.nodes.get(2).is_some_and(|node| node.stage == Stage::Of(DecisionId::Distinct)) =>

@@ -2,7 +2,6 @@
 //!
 //! A node's first input lies straight beneath it, so rows stream up a column, and build sides stand to its right.
 
-use cutoff_core::decisions::DecisionId;
 use cutoff_core::run::{Kind, NodeId, Stage};
 use cutoff_lab::PageName;
 use yew::prelude::*;
@@ -68,11 +67,10 @@ pub fn view(view: &View, selected: Selected) -> Html {
 /// With no `cx`, its nodes are not buttons.
 pub fn draw(cx: Option<&Cx>, run: &Run, cursor: usize, selected: Selected, width: f64) -> Drawing {
     let mut drawing = Drawing::default();
-    // The workbench has the result beside the editor, so there it needs no node, and a profile has none.
+    // The workbench has the result beside the editor, so there it needs no node.
     // The stored queries of WITH hang from that node, so they bring it back.
     let has_stores = run.outline.nodes.first().is_some_and(|result| result.inputs.len() > 1);
-    let root =
-        usize::from(cx.is_none_or(|cx| cx.state.is_workbench()) && !has_stores || run.scenario.profile.is_some());
+    let root = usize::from(cx.is_none_or(|cx| cx.state.is_workbench()) && !has_stores);
     if root >= run.outline.nodes.len() {
         return drawing;
     }
@@ -160,11 +158,6 @@ fn node(drawing: &mut Drawing, run: &Run, cursor: usize, id: NodeId, at: Area, i
     drawing.text("strong", (at.x + 8.0, at.y + 15.0), &clipped(&node.title, room / BOLD));
     let rows = run.returned(id, cursor);
     let remark = match (&node.stage, node.estimate) {
-        (Stage::Of(DecisionId::Join), _) if is_blamed && run.scenario.profile.is_some() => {
-            crate::pages::join::profile::multiplying(run)
-                .and_then(|join| crate::pages::join::profile::fan_out(run, join))
-                .map(|each| format!("×{each}"))
-        }
         _ if is_blamed => Some("cancelled".into()),
         (_, Some(estimate)) => {
             Some(format!("est. {}", if estimate < 100_000 { grouped(estimate) } else { compact(estimate as f64) }))

@@ -32,7 +32,6 @@ static PIECES: Pieces = Pieces {
 
 pub static PAGE: Page = Page {
     name: PageName::Statistics,
-    question: "Which row counts may a planner trust?",
     origin: "Apache Pinot's rules.",
     reading: Reading {
         essay: "statistics",
@@ -48,7 +47,12 @@ pub static PAGE: Page = Page {
     parts: |_, _| Vec::new(),
     ruling: |_, _| None,
     panels: store::view,
-    tools: &[Tool { id: paste::ID, title: paste::TITLE, view: |view| html! { <paste::Paste ..view.cx.clone() /> } }],
+    tools: &[Tool {
+        id: paste::ID,
+        title: paste::TITLE,
+        view: |view| html! { <paste::Paste ..view.cx.clone() /> },
+        found: None,
+    }],
     settings: &[settings::LAYOUT, &[&settings::JOIN_REORDER], settings::STATS],
     sweep: |scenario| {
         let shapes = [&settings::REALTIME_SEGMENTS, &settings::OFFLINE_SEGMENTS, &settings::RANGE_TO];

@@ -140,23 +140,25 @@ pub fn counts(frame: &Frame, width: f64) -> Drawing {
         if is_resolved { (tree::tone(confidence).class(), confidence.to_string()) } else { ("", String::new()) };
     let estimate = if frame.asked.is_some() { count(counts.answer.rows.known()) } else { "?".into() };
     let mut drawing = Drawing::default();
-    let third = |place: f64| area(width * place / 3.0, 0.0, width / 3.0, 0.0);
+    // The second may be a word, so on a phone it takes some of the first one's room.
+    let starts = if is_narrow { [0.0, 0.3, 0.74] } else { [0.0, 1.0 / 3.0, 2.0 / 3.0] };
+    let third = |place: usize| area(width * starts[place], 0.0, width / 3.0, 0.0);
     drawing.heading(
-        third(0.0),
+        third(0),
         if is_narrow { "Added up" } else { "All segments added up" },
         "",
         &grouped(counts.naive),
         "",
     );
     drawing.heading(
-        third(1.0),
-        if is_narrow { "Counted" } else { "The planner is told" },
+        third(1),
+        if is_narrow { "Counted" } else { "The broker counts" },
         tone,
         &estimate,
         if is_narrow || counts.answer.rows.known().is_none() { "" } else { &unit },
     );
     if let Some((truth, _)) = counts.truth {
-        drawing.heading(third(2.0), if is_narrow { "Truly" } else { "A query would find" }, "", &grouped(truth), "");
+        drawing.heading(third(2), if is_narrow { "Truly" } else { "A query would find" }, "", &grouped(truth), "");
     }
     drawing.height = 44.0;
     drawing

@@ -36,7 +36,6 @@ static PIECES: Pieces = Pieces {
 
 pub static PAGE: Page = Page {
     name: PageName::Windows,
-    question: "When should a window's timers fire?",
     origin: "Two designs from Apache Flink.",
     reading: Reading {
         essay: "windows",
@@ -55,7 +54,10 @@ pub static PAGE: Page = Page {
     parts: |_, _| Vec::new(),
     ruling: |_, _| Some(&RULING),
     panels: |view| html! { <panels::Panels ..view.clone() /> },
-    tools: &[Tool { id: DESCRIBE_STREAM, title: "Your stream's size", view: described::view }, COMPARE_DESIGNS],
+    tools: &[
+        Tool { id: DESCRIBE_STREAM, title: "Your stream's size", view: described::view, found: None },
+        COMPARE_DESIGNS,
+    ],
     settings: &[settings::OVER, &[&settings::SERVERS], settings::STREAM],
     sweep: |scenario| {
         let intervals = [&settings::EVERY_ROWS, &settings::EVERY_MS];

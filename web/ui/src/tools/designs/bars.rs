@@ -34,13 +34,20 @@ pub fn draw(scenario: &Scenario, ruling: &RuleView, answers: &Answers, width: f6
     let (names, pitch) = if width < NARROW { (0.0, ROW + 18.0) } else { (0.48 * width, ROW) };
     let column = (width - names - 20.0) / 2.0;
     let costs = [ruling.costs.first(), ruling.costs.last()];
+    let is_broken = costs.iter().flatten().any(|cost| crate::widgets::text_width(cost.label) > column / 1.1);
+    let head = if is_broken { HEAD + 15.0 } else { HEAD };
     let mut drawing = Drawing::default();
     for (left, cost) in [names, width - column].into_iter().zip(costs.into_iter().flatten()) {
-        drawing.text("title", (left, 13.0), &clipped(cost.label, column / 1.1));
+        // A heading that is too long is broken at the space nearest to its middle.
+        let spaces = cost.label.match_indices(' ').map(|(at, _)| at).filter(|_| is_broken);
+        let (first, second) =
+            cost.label.split_at(spaces.min_by_key(|at| at.abs_diff(cost.label.len() / 2)).unwrap_or(cost.label.len()));
+        drawing.text("title", (left, 13.0), &clipped(first, column / 1.1));
+        drawing.text("title", (left, 28.0), &clipped(second.trim(), column / 1.1));
         let amounts = Vec::from_iter((0..designs.len()).map(|place| answers.summary(place).and_then(cost.read)));
         let most = amounts.iter().flatten().copied().max().unwrap_or_default();
         for (place, amount) in amounts.into_iter().enumerate() {
-            let bottom = HEAD + pitch * (place + 1) as f64;
+            let bottom = head + pitch * (place + 1) as f64;
             let is_wrong = answers.summary(place).is_some_and(|run| (ruling.outcome)(run).is_right == Some(false));
             let tone = if is_wrong { Tone::Bad } else { Tone::Accent };
             drawing.text("ink", (left, bottom - 16.0), &amount.map_or("…".into(), |amount| cost.text(amount)));
@@ -49,7 +56,7 @@ pub fn draw(scenario: &Scenario, ruling: &RuleView, answers: &Answers, width: f6
     }
     for (place, design) in designs.iter().enumerate() {
         let (y, right) = (
-            HEAD + pitch * place as f64 + if names > 0.0 { 22.0 } else { 16.0 },
+            head + pitch * place as f64 + if names > 0.0 { 22.0 } else { 16.0 },
             if names > 0.0 { names - 20.0 } else { width },
         );
         let outcome = answers.summary(place).map(ruling.outcome);
@@ -66,6 +73,6 @@ pub fn draw(scenario: &Scenario, ruling: &RuleView, answers: &Answers, width: f6
         );
         drawing.text(class, (right, y), &text);
     }
-    drawing.height = HEAD + pitch * designs.len() as f64;
+    drawing.height = head + pitch * designs.len() as f64;
     drawing
 }

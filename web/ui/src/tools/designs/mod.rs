@@ -14,12 +14,16 @@ use cutoff_core::text::{csv_file, csv_text};
 use yew::prelude::*;
 
 use crate::controls::kept_field;
-use crate::state::{Action, Compared};
+use crate::state::{Action, Compared, DESIGNS, TOOL};
 use crate::view::batch::{Answers, Batch, use_settled_batch};
 use crate::view::{Counter, Outcome, RuleView, View};
 use crate::widgets::{Icon, button, group, icon_button, note, problem, toggle, verdict};
 
 const NAME_FIELD: &str = "Name for the design on the stage";
+
+/// How many designs a page shows until it is asked for the rest.
+const FIRST_DESIGNS: usize = 3;
+const SHOWS_ALL: &str = "all designs";
 
 struct Entry {
     design: Design,
@@ -154,9 +158,30 @@ impl Comparison {
         }
     }
 
+    /// The first few designs and the one on the stage, until the person asks for all of them and their plot.
+    pub fn briefly(&self) -> Html {
+        let (cx, lab) = (&self.view.cx, self.view.cx.lab());
+        // Designs of the person's own, or that a link was sent for, are not folded away.
+        let shows_all =
+            cx.kept(SHOWS_ALL).unwrap_or(!lab.scenario.designs.is_empty() || lab.kept(TOOL) == Some(DESIGNS));
+        let label = if shows_all {
+            "Show fewer designs".into()
+        } else {
+            format!("Show all {} designs, and their plot", self.entries.len())
+        };
+        let switch = button("link", &label, cx.on(Action::Keep(SHOWS_ALL.into(), (!shows_all).to_string().into())));
+        let plot = if shows_all { self.plot() } else { Html::default() };
+        html! { <>{self.table_of(shows_all)}{plot}{switch}</> }
+    }
+
     pub fn table(&self) -> Html {
+        self.table_of(true)
+    }
+
+    fn table_of(&self, shows_all: bool) -> Html {
         let headings = self.ruling.costs.iter().map(|cost| html! { <th>{cost.label}</th> });
-        let rows = self.entries.iter().enumerate().map(|(place, entry)| self.row(place, entry));
+        let is_shown = |(place, entry): &(usize, &Entry)| shows_all || *place < FIRST_DESIGNS || entry.is_on_stage;
+        let rows = self.entries.iter().enumerate().filter(is_shown).map(|(place, entry)| self.row(place, entry));
         let (batch, jobs) = (self.batch.clone(), self.batch.answers().jobs.clone());
         let again = Callback::from(move |_| batch.start((*jobs).clone()));
         let text = "Select a design to play it. The best is marked among those that are not wrong on this input.";
@@ -168,7 +193,7 @@ impl Comparison {
                 </table>
                 {note(&format!("{text} {}", self.ruling.costs_note))}
                 {note(if self.entries.iter().any(|entry| entry.is_on_stage) { "" } else { "The design on the stage is not in this list." })}
-                if self.is_current { {self.actions()} } else { {group("awaited", vec![self.batch.controls("Run them again", again)])} }
+                if self.is_current { {shows_all.then(|| self.actions())} } else { {group("awaited", vec![self.batch.controls("Run them again", again)])} }
             </>
         }
     }

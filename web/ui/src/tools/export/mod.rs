@@ -3,11 +3,8 @@
 pub mod flink;
 
 use cutoff_core::Scenario;
-use cutoff_core::decisions::DecisionId;
-use cutoff_core::decisions::groups::Mode;
-use cutoff_core::scenario::settings::{
-    GROUP_FLUSH_THRESHOLD, GROUP_TRIMMING, MULTISTAGE, PINOT_TRIMMING, RATIO, TRIM_OPTIONS, unmodelled,
-};
+use cutoff_core::decisions::Upstream;
+use cutoff_core::scenario::settings::{MULTISTAGE, RATIO, option, unmodelled};
 use cutoff_core::scenario::{Origin, Setting};
 use cutoff_core::text::joined;
 use wasm_bindgen::prelude::*;
@@ -45,28 +42,18 @@ fn blocks(settings: &[&'static Setting], run: &Run) -> Vec<(&'static str, String
 
 /// The page's options, after the one that they all need and those that came with the user's own query.
 fn pinot_options(settings: &[&Setting], scenario: &Scenario) -> String {
-    if settings.is_empty() {
+    let upstream = Upstream::of(scenario);
+    if settings.is_empty() || upstream.is_impossible {
         return String::new();
     }
-    // Only the single-stage engine trims, and only the multi-stage one flushes.
-    let mode = Mode::of(scenario).filter(|_| DecisionId::Groups.is_in(scenario));
-    if mode == Some(Mode::Rounds) {
-        return String::new();
-    }
-    let mut lines = vec![format!("SET {MULTISTAGE} = {};", mode != Some(Mode::Pinot))];
+    let mut lines = vec![format!("SET {MULTISTAGE} = {};", !upstream.is_single_stage)];
     for (name, value) in &scenario.options {
-        let trim_option =
-            || TRIM_OPTIONS.iter().find(|own| own.name.eq_ignore_ascii_case(name) && !settings.contains(own));
-        let own = unmodelled(name).or_else(|| Some(trim_option()?.name));
+        let of_another_page = option(name).ok().filter(|own| own.origin == Origin::Pinot && !settings.contains(own));
+        let own = unmodelled(name).or(of_another_page.map(|own| own.name));
         lines.extend(own.filter(|&name| name != MULTISTAGE).map(|name| set_line(name, value)));
     }
-    let has_effect = |setting: &&&Setting| match mode {
-        Some(Mode::Pinot) => ***setting != GROUP_FLUSH_THRESHOLD,
-        Some(_) => !TRIM_OPTIONS.contains(setting) || setting.get(scenario) != setting.default,
-        None => true,
-    };
     let line = |setting: &&Setting| set_line(setting.name, &setting.written(setting.value(scenario)));
-    lines.extend(settings.iter().filter(has_effect).map(line));
+    lines.extend(settings.iter().filter(|setting| !upstream.needless.contains(setting)).map(line));
     lines.join("\n")
 }
 
@@ -99,9 +86,10 @@ pub fn Export(view: &View) -> Html {
             </div>
         }
     };
+    let needless = Upstream::of(scenario).needless;
     let is_left_out = |setting: &&&Setting| {
         setting.is_option()
-            && (**setting != &GROUP_TRIMMING || setting.value(scenario) != PINOT_TRIMMING)
+            && !needless.contains(setting)
             && matches!(setting.origin, Origin::Cutoff | Origin::ImpalaProposal)
             && (setting.get(scenario) != setting.default || **setting == &RATIO && RATIO.value(scenario) > 0)
     };

@@ -11,9 +11,9 @@ use cutoff_lab::job::{Reply, Task};
 use yew::prelude::*;
 
 use crate::format::{counted, grouped};
-use crate::state::{Action, Broken, Status, TOOL, tables_read};
-use crate::view::batch::{Answers, Jobs, Origin, use_kept_batch};
-use crate::view::{RuleView, View};
+use crate::state::{Action, Broken, State, Status, TOOL, tables_read};
+use crate::view::batch::{Answers, Batches, Jobs, Origin, use_kept_batch};
+use crate::view::{Found, Page, RuleView, View};
 use crate::widgets::{Tone, button};
 
 /// The search is cut into jobs, so that workers can share it and Cancel is quick.
@@ -46,6 +46,32 @@ fn findings(answers: &Answers) -> Findings {
     all
 }
 
+fn batch_name(decision: DecisionId) -> String {
+    format!("challenge of {}", decision.questions()[0].name)
+}
+
+/// The counterexample on the stage, or else a search that has found none. A counterexample's rows are made up.
+pub fn found(state: &State, page: &Page, batches: &Batches) -> Option<Found> {
+    let lab = state.lab();
+    let run = lab.good.as_ref()?;
+    let ruling = (page.ruling)(lab, run)?;
+    let sentence = match lab.broken.as_ref().and_then(|_| (ruling.broken)(run)) {
+        Some(how) => format!("A counterexample: {how} The input is {}.", input_of(&lab.scenario)),
+        None => {
+            let (answers, origin) = batches.finished(state, &batch_name(ruling.decision))?;
+            let found = Some(findings(&answers)).filter(|found| found.counterexample.is_none() && found.tried > 0)?;
+            let tried = origin.fits(&lab.home_as_written()).then(|| counted(found.tried.into(), "small input"))?;
+            format!("None of {tried} broke the rule, which is no proof.")
+        }
+    };
+    Some(Found { sentence, rows: Vec::new() })
+}
+
+fn input_of(scenario: &Scenario) -> String {
+    let tables = Vec::from_iter(tables_read(scenario));
+    joined(tables.iter().map(|(name, table)| format!("{name}: {}", written_out(table))), "; ")
+}
+
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub view: View,
@@ -59,7 +85,7 @@ pub fn Challenge(Props { view, editor, children }: &Props) -> Html {
     let (cx, lab) = (&view.cx, view.cx.lab());
     let ruling = view.ruling();
     let decision = ruling.map_or(DecisionId::Distinct, |ruling| ruling.decision);
-    let batch = use_kept_batch(cx, &format!("challenge of {}", decision.questions()[0].name));
+    let batch = use_kept_batch(cx, &batch_name(decision));
     let home = lab.home_as_written();
     let is_current = batch.origin().is_some_and(|origin| origin.fits(&home));
     let answers = batch.answers();
@@ -151,7 +177,7 @@ fn broken(view: &View, ruling: &RuleView) -> Html {
     };
     let tables = Vec::from_iter(tables_read(&lab.scenario));
     let rows: usize = tables.iter().flat_map(|(_, table)| table.segments.iter().flatten()).map(Vec::len).sum();
-    let listed = joined(tables.iter().map(|(name, table)| format!("{name}: {}", written_out(table))), "; ");
+    let listed = input_of(&lab.scenario);
     let input = if rows <= LISTED_ROWS { format!(" The input is {listed}.") } else { String::new() };
     // A compact figure draws the input, and has no room to tell of the search.
     let is_compact = !view.cx.state.pieces().is_empty();

@@ -2,6 +2,8 @@
 
 mod challenge;
 
+pub(super) use challenge::found;
+
 use cutoff_core::decisions::DecisionId;
 use cutoff_core::decisions::questions;
 use cutoff_core::formula::{Name, Number, Question};

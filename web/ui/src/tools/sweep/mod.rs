@@ -8,9 +8,9 @@ use grid::{Form, Grid};
 use yew::prelude::*;
 
 use crate::format;
-use crate::state::{Landing, is_same_run};
-use crate::view::batch::{Answers, Origin, use_kept_batch};
-use crate::view::{Counter, Cx, View};
+use crate::state::{Landing, State, is_same_run};
+use crate::view::batch::{Answers, Batches, Origin, use_kept_batch};
+use crate::view::{Counter, Cx, Found, Page, View};
 use crate::widgets::{Axis, Chart, Pick, STYLES, Series, button, group, note, problem, select, text_field};
 
 impl Grid {
@@ -62,14 +62,49 @@ impl Grid {
     }
 }
 
+/// The names under which a page keeps the form, the form of the last sweep, and the chosen counter. Each kind of page has
+/// its own counters, and so its own sweep.
+fn names(page: &Page) -> [String; 3] {
+    ["sweep typed", "sweep run", "sweep's counter"].map(|name| format!("{} {name}", page.title()))
+}
+
+/// The finished sweep as a table, with a column for each curve.
+pub fn found(state: &State, page: &Page, batches: &Batches) -> Vec<Found> {
+    let ([_, swept, counted], lab) = (names(page), state.lab());
+    let table = || {
+        let (answers, origin) = batches.finished(state, &swept).filter(|(_, origin)| origin.fits(&lab.scenario))?;
+        let grid = Form::from_text(lab.kept(&swept)?)?.grid(&origin.scenario).ok()?;
+        let counter = page.counters.get(lab.kept(&counted).and_then(|place| place.parse().ok()).unwrap_or(0))?;
+        let heading = |&value: &Option<i64>| match grid.second {
+            Some(second) => format!("{} {}", second.label, format::setting(second, value)),
+            None => counter.label.into(),
+        };
+        let cell = |index: usize| {
+            let summary = answers.summary(index)?;
+            let ending = Some(summary.status).filter(|&status| status != Status::Complete);
+            let ending = ending.map(|status| format!(" ({})", cutoff_core::json::print(&status).trim_matches('"')));
+            Some(counter.text((counter.read)(summary)?) + &ending.unwrap_or_default())
+        };
+        let mut rows =
+            vec![Vec::from_iter([grid.along.label.into()].into_iter().chain(grid.curves.iter().map(heading)))];
+        for (place, &point) in grid.points.iter().enumerate() {
+            let cells = (0..grid.curves.len()).map(|curve| cell(curve * grid.points.len() + place).unwrap_or_default());
+            rows.push([format::setting(grid.along, Some(point))].into_iter().chain(cells).collect());
+        }
+        Some(Found {
+            sentence: format!("A sweep of {}, with a run for each cell: {}.", grid.along.label, counter.label),
+            rows,
+        })
+    };
+    Vec::from_iter(table())
+}
+
 #[component]
 pub fn Sweep(view: &View) -> Html {
     let (cx, page) = (&view.cx, view.page);
     let scenario = cx.lab().scenario.clone();
     let settings = page.settings_of(&scenario);
-    // Each kind of page has its own counters, and so its own sweep.
-    let [typed, swept, counted] =
-        ["sweep typed", "sweep run", "sweep's counter"].map(|name| format!("{} {name}", page.title()));
+    let [typed, swept, counted] = names(page);
     let kept_form = |name: &str| cx.lab().kept(name).and_then(Form::from_text);
     let is_on_offer = |form: &Form| form.settings().iter().all(|setting| settings.contains(setting));
     let form = kept_form(&typed).filter(is_on_offer).unwrap_or_else(|| {

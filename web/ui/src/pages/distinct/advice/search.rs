@@ -70,8 +70,7 @@ pub struct Candidate {
 
 /// Whether Pinot would read only the dictionaries of the scenario's table, so that no setting changes the docs scanned.
 fn reads_dictionaries(scenario: &Scenario) -> bool {
-    let table = scenario.described_table().and_then(|name| scenario.tables.get(name)?.described);
-    table.is_some_and(|table| table.from_dictionary)
+    scenario.described_table().is_some_and(|name| scenario.tables[name].reads_dictionaries())
 }
 
 impl Candidate {

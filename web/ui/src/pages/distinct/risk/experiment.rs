@@ -10,9 +10,10 @@ use yew::prelude::*;
 use super::{can_be_short, chance, experiment_jobs, rate, replays, running};
 use crate::controls::kept_slider;
 use crate::format::{grouped, percent, percent_to, share, significant};
-use crate::view::batch::{Answers, Origin, use_kept_batch};
-use crate::view::{Cx, View};
-use crate::widgets::{Axis, Chart, Dash, Mark, Row, Series, Tone, choices, group, note, table};
+use crate::state::State;
+use crate::view::batch::{Answers, Batches, Origin, use_kept_batch};
+use crate::view::{Cx, Found, View};
+use crate::widgets::{Axis, Chart, Dash, Mark, Series, Tone, choices, group, note, table_of_texts};
 
 /// The pull request gives no LIMIT or batch size. These put a batch's end one value below LIMIT, as it describes.
 const AS_PUBLISHED: Risk = Risk {
@@ -26,9 +27,21 @@ const AS_PUBLISHED: Risk = Risk {
 /// The share of short results that pull request 19668 publishes for each standard deviation.
 const PUBLISHED: [Option<f64>; 3] = [None, Some(0.022), Some(0.0012)];
 
+const BATCH: &str = "experiment";
+
+/// The finished experiment, which stands by itself whatever is on the stage.
+pub(super) fn found(state: &State, batches: &Batches) -> Option<Found> {
+    let (answers, origin) = batches.finished(state, BATCH)?;
+    let risk = origin.scenario.risk?;
+    let [limit, batch, entries] = [risk.limit as u64, risk.flush_threshold as u64, risk.entries().into()].map(grouped);
+    let sketch = if risk.estimator == Family::Hll { "an HLL" } else { "a theta" };
+    let sentence = format!("Trials of LIMIT {limit} in batches of {batch}, on {sketch} sketch of {entries} entries.");
+    Some(Found { sentence, rows: measured(&answers, &risk) })
+}
+
 #[component]
 pub fn Experiment(view: &View) -> Html {
-    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "experiment"));
+    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, BATCH));
     let mut form = AS_PUBLISHED.scenario(0);
     let sliders = [&RISK_LIMIT, &RISK_BATCH, &RISK_ENTRIES, &RISK_TRIALS, &SEED].map(|setting| {
         let (value, slider) = kept_slider(cx, setting.name, setting, setting.value(&form));
@@ -68,14 +81,15 @@ fn expected(answers: &Answers, risk: &Risk, index: usize) -> (Option<f64>, Optio
     }
 }
 
-fn summary(answers: &Answers, risk: &Risk) -> Html {
+/// A row for each standard deviation, after the headings.
+fn measured(answers: &Answers, risk: &Risk) -> Vec<Vec<String>> {
     let uncalculated = if risk.estimator == Family::Hll { "only for theta" } else { "…" };
     let row = |index: usize| {
         let tally = running(answers, 1..answers.jobs.len(), index).last().unwrap_or_default();
         let missing =
             format!("{}, at most {}", significant(share(tally.missing, tally.short), 2), grouped(tally.most_missing));
         let (published, calculated) = expected(answers, risk, index);
-        Row::of([
+        Vec::from([
             (index + 1).to_string(),
             format!("{} of {}", grouped(tally.short), grouped(tally.trials)),
             rate(tally.short, tally.trials, can_be_short(risk)),
@@ -98,6 +112,10 @@ fn summary(answers: &Answers, risk: &Risk) -> Html {
         "Mean rows short",
         "Mean count at exit",
     ];
+    [headings.map(String::from).into()].into_iter().chain((0..3).map(row)).collect()
+}
+
+fn summary(answers: &Answers, risk: &Risk) -> Html {
     let past = (risk.limit - 1) % risk.flush_threshold + 1;
     let text = format!(
         "LIMIT {} is {} past a batch's end, on {} entries. The published figures are for theta, 1 past, with a count at exit of about 1.02 × LIMIT.",
@@ -105,7 +123,7 @@ fn summary(answers: &Answers, risk: &Risk) -> Html {
         grouped(past as u64),
         grouped(risk.entries().into())
     );
-    html! { <>{table("", "Measured risk", &headings, (0..3).map(row).collect())}{note(&text)}</> }
+    html! { <>{table_of_texts("Measured risk", measured(answers, risk))}{note(&text)}</> }
 }
 
 /// The estimate as trials come in, and the short ones, for the standard deviation in `risk`.

@@ -20,8 +20,11 @@ use yew::prelude::*;
 
 use crate::format::{grouped, percent, share};
 use crate::state::Landing;
+use crate::state::State;
 use crate::view::Cx;
+use crate::view::batch::Batches;
 use crate::view::batch::{Answers, Jobs};
+use crate::view::{Found, Page};
 use crate::widgets::{button, group, note};
 
 /// Values in one job: enough that messages cost little, and few enough for a first estimate at once.
@@ -118,4 +121,9 @@ mod tests {
         };
         assert_eq!([at(31_000), at(31_001)], [false, true]);
     }
+}
+
+/// The finished trials of both kinds.
+pub fn found(state: &State, _: &Page, batches: &Batches) -> Vec<Found> {
+    experiment::found(state, batches).into_iter().chain(own_table::found(state, batches)).collect()
 }

@@ -12,16 +12,24 @@ use yew::prelude::*;
 use super::{chance_at, rate, replays, running, split};
 use crate::controls::kept_slider;
 use crate::format::{counted, grouped};
-use crate::view::batch::{Answers, Jobs, Origin, use_kept_batch};
-use crate::view::{Cx, View};
-use crate::widgets::{Row, group, note, table};
+use crate::state::State;
+use crate::view::batch::{Answers, Batches, Jobs, Origin, use_kept_batch};
+use crate::view::{Cx, Found, View};
+use crate::widgets::{group, note, table_of_texts};
 
 /// How many servers are compared with one, unless the scenario has several of its own.
 const SEVERAL: i64 = 3;
 
+const BATCH: &str = "trials on the table";
+
+pub(super) fn found(state: &State, batches: &Batches) -> Option<Found> {
+    let (answers, _) = batches.finished(state, BATCH).filter(|(_, origin)| origin.fits(&state.lab().scenario))?;
+    Some(Found { sentence: "Trials of this query, each with another hash seed.".into(), rows: measured(&answers)? })
+}
+
 #[component]
 pub fn OwnTable(view: &View) -> Html {
-    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, "trials on the table"));
+    let (cx, batch) = (&view.cx, use_kept_batch(&view.cx, BATCH));
     let (trials, slider) = kept_slider(cx, "trials on the table", &RISK_TRIALS, 300);
     let (now, docs, starter) = (cx.lab().scenario.clone(), view.run.outline.docs, batch.clone());
     let is_estimated = Config::of(&now).is_some_and(|config| config.sketch.is_some());
@@ -56,15 +64,20 @@ pub fn OwnTable(view: &View) -> Html {
     }
 }
 
-fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
+/// That of the first half of the jobs, which are for one server, or of the second.
+fn tally_from(answers: &Answers, start: usize) -> Tally {
+    running(answers, start + 1..start + answers.jobs.len() / 2, 0).last().unwrap_or_default()
+}
+
+/// A row for each half, after the headings.
+fn measured(answers: &Answers) -> Option<Vec<Vec<String>>> {
     let config = Config::of(&answers.jobs.first()?.0)?;
     let half = answers.jobs.len() / 2;
     let calculated = config.std_dev.filter(|_| config.has_calculated_risk()).map(|std_dev| std_dev as usize - 1);
     let can_happen = calculated.is_none() || config.limit? > exact_capacity(config.nominal_entries()) + 1;
-    let tally = |start: usize| running(answers, start + 1..start + half, 0).last().unwrap_or_default();
     let row = |start: usize| {
-        let Tally { trials, short, short_leaves, .. } = tally(start);
-        Row::of([
+        let Tally { trials, short, short_leaves, .. } = tally_from(answers, start);
+        Vec::from([
             counted(SERVERS.value(&answers.jobs[start].0) as u64, "server"),
             format!("{} of {}", grouped(short), grouped(trials)),
             rate(short, trials, can_happen),
@@ -79,7 +92,12 @@ fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
         "Trials with a server below LIMIT",
         "Calculated, for one server",
     ];
-    let start = if tally(0).short > 0 { 0 } else { half };
+    Some(vec![headings.map(String::from).into(), row(0), row(half)])
+}
+
+fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
+    let rows = measured(answers)?;
+    let start = if tally_from(answers, 0).short > 0 { 0 } else { answers.jobs.len() / 2 };
     let replay = |example: &Example| {
         let mut scenario = (*answers.jobs[start].0).clone();
         HASH_SEED.set(&mut scenario, Some(example.hash_seed));
@@ -87,9 +105,9 @@ fn results(cx: &Cx, answers: &Answers) -> Option<Html> {
     };
     Some(html! {
         <>
-            {table("", "Risk on this table", &headings, vec![row(0), row(half)])}
+            {table_of_texts("Risk on this table", rows)}
             {note("With several servers the result is the union of their rows, which usually hides one that stopped short.")}
-            {replays(cx, &tally(start).examples, &replay)}
+            {replays(cx, &tally_from(answers, start).examples, &replay)}
         </>
     })
 }

@@ -17,6 +17,8 @@ const FOOT: f64 = 18.0;
 const NUMBER: f64 = 24.0;
 const PADDING: f64 = 3.0;
 const WIDEST_PILL: f64 = 132.0;
+/// Below this width, three columns would cut their rows short, so the third is beneath the others.
+const STACKED_BELOW: f64 = 420.0;
 /// The least and the most room for the lines between two columns.
 const GAP: (f64, f64) = (14.0, 110.0);
 
@@ -74,6 +76,11 @@ pub fn draw(scene: Scene, node: NodeId, horizon: usize) -> Drawing {
     let has_state = entries().next().is_some() || run.outline.nodes[node].kind == "join";
     let columns = [scene.shows(Piece::Input), scene.shows(Piece::State) && has_state, scene.shows(Piece::Result)];
     let columns = if columns == [false; 3] { [true, false, true] } else { columns };
+    if columns == [true; 3] && width < STACKED_BELOW {
+        let mut drawing = draw(Scene { pieces: &[Piece::Input, Piece::State], ..scene }, node, horizon);
+        drawing.stack(draw(Scene { pieces: &[Piece::Result], ..scene }, node, horizon));
+        return drawing;
+    }
     let count = columns.iter().filter(|is_shown| **is_shown).count() as f64;
     let pill =
         (widest(keys(), text_width) * BOLD + 10.0).clamp(30.0, WIDEST_PILL).min((width / count * 0.44).max(30.0));
@@ -108,7 +115,9 @@ pub fn draw(scene: Scene, node: NodeId, horizon: usize) -> Drawing {
         columns[place].then_some(at)
     });
 
-    let lines = arrivals().count().max(made().count()).max(all.iter().map(|step| step.state.len()).max().unwrap_or(0));
+    let lengths = [arrivals().count(), all.iter().map(|step| step.state.len()).max().unwrap_or(0), made().count()];
+    let lines =
+        lengths.into_iter().zip(columns).filter(|(_, is_shown)| *is_shown).map(|(lines, _)| lines).max().unwrap_or(0);
     let (palette, past) = (Palette::of(keys()), steps(run, node, cursor));
     let picture = Picture { run, node, cursor, past, all: all.clone(), palette, pill, input, state, result };
     let mut drawing = Drawing::default();
