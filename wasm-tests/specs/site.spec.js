@@ -3,6 +3,7 @@ import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parse } from "node-html-parser";
 import { command, root } from "./cli.js";
+import { essayOf, essays } from "../../www/build/essays.js";
 import { topicsWith } from "../../www/build/topics.js";
 import { expect, fragmentOf, labIn, test } from "./lab.js";
 
@@ -14,7 +15,7 @@ const pagesIn = (folder) =>
 const ESSAYS = pagesIn("essays");
 const read = (path) => parse(readFileSync(dist(path), "utf8"));
 
-test("the front page reads without scripts, within 100 KB", async ({ browser, baseURL }) => {
+test("the front page reads without scripts, within 100 KB and 20 KB for each card", async ({ browser, baseURL }) => {
   const page = await browser.newPage({ javaScriptEnabled: false });
   const paths = [];
   page.on("request", (request) => paths.push(request.url().slice(baseURL.length) || "index.html"));
@@ -22,8 +23,40 @@ test("the front page reads without scripts, within 100 KB", async ({ browser, ba
   await expect(page.getByRole("heading", { level: 1 })).toContainText("You got four");
   await expect(page.getByText("for 6 different airports")).toBeVisible();
   await expect(page.getByRole("img", { name: "BOS and DEN were sent more than once" })).toBeInViewport();
-  expect(paths.reduce((bytes, path) => bytes + statSync(dist(path)).size, 0)).toBeLessThan(100_000);
+  await expect(page.getByText("Cutoff is a small, real query engine")).toBeInViewport();
+  const bytesOf = (paths) => paths.reduce((bytes, path) => bytes + statSync(dist(path)).size, 0);
+  const cards = paths.filter((path) => path.endsWith("-card.svg"));
+  expect(bytesOf(paths) - bytesOf(cards)).toBeLessThan(100_000);
+  expect(bytesOf(cards)).toBeLessThan(20_000 * ESSAYS.length);
   await page.close();
+});
+
+test("the front page's figure plays once", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await page.goto("./");
+  const hook = page.locator("#hook");
+  await expect(hook.getByRole("button", { name: "Pause" })).toBeVisible();
+  await expect(hook.getByRole("button", { name: "Replay" })).toBeVisible();
+  await page.locator("footer").scrollIntoViewIfNeeded();
+  await expect(hook).not.toBeInViewport();
+  await hook.scrollIntoViewIfNeeded();
+  await page.waitForTimeout(1_000);
+  await expect(hook.locator("p.caption")).toContainText("BOS and DEN were sent more than once");
+});
+
+test("each essay has a card with its picture, and leads to the next in the cards' order", async ({ page }) => {
+  await page.goto("./");
+  const cards = page.locator(".essays a");
+  await expect(cards).toContainText(essays().map(({ hook }) => hook));
+  await expect(cards.first()).toContainText("The life of a query");
+  for (const picture of await cards.locator("img").all()) {
+    await picture.scrollIntoViewIfNeeded();
+    await expect.poll(() => picture.evaluate((image) => image.naturalWidth)).toBeGreaterThan(500);
+  }
+  const paths = await cards.evaluateAll((all) => all.map((card) => card.getAttribute("href")));
+  const next = paths.map((path) => join("essays", read(path).querySelector(".next a").getAttribute("href")));
+  expect(next).toEqual([...paths.slice(1), "playground.html"]);
+  expect(() => essayOf("new", "---\ntitle: T\ndescription: D\n---")).toThrow("new/essay.md needs hook");
 });
 
 test("the first screen is calm, and the parser comes only with the rule's box", async ({ page, requests }) => {
@@ -40,8 +73,11 @@ test("the first screen is calm, and the parser comes only with the rule's box", 
   const box = page.locator("#better");
   await box.getByRole("button", { name: "Try to break it" }).click();
   await expect(box).toContainText("Broken by 5 rows");
+  expect(read("index.html").text).not.toContain("tracked");
   await box.getByRole("textbox").press("ControlOrMeta+a");
-  await page.keyboard.insertText("tracked >= target");
+  await page.keyboard.type("t");
+  await box.getByRole("option", { name: /^tracked/ }).click();
+  await page.keyboard.insertText(" >= target");
   await expect(box).toContainText("gets this input right");
   await box.getByRole("button", { name: "Try to break it" }).click();
   await expect(box).toContainText("It survived 5,000 inputs");

@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { messageOf } from "../js/errors.js";
 import { faultsOf, numbersOf, sourceOf, straysOf, valueOf } from "../js/node/check.js";
 import { stillOf, withLab } from "../js/node/headless.js";
+import { cardOf } from "./card.js";
 import { figurePath } from "./topics.js";
 
 /** @typedef {import("node-html-parser").HTMLElement} Element */
@@ -58,19 +59,21 @@ export function typed(path) {
  * @param {Element} page
  * @param {Element} figure
  * @param {string} folder The one that its `src` is relative to.
- * @param {string[]} fields Those that the prose has as fixed numbers.
+ * @param {{fields: string[], isPicture: boolean}} uses The fields that the prose has as fixed numbers, and whether it
+ *   stands for its essay.
  */
-async function run(page, figure, folder, fields) {
+async function run(page, figure, folder, { fields, isPicture }) {
   const source = await sourceOf(figure, folder);
   const numbers = numbersOf(page, figure);
   const widths = figure.hasAttribute("parts") && !figure.hasAttribute("hidden") ? Object.values(WIDTHS) : [];
-  return remembered([source, fields, numbers.map(String)], () =>
+  return remembered([source, fields, isPicture, numbers.map(String)], () =>
     withLab(source, (lab) => ({
       faults: faultsOf(lab, page, figure),
       numbers: numbers.map((number) => valueOf(lab, number)),
       fields: Object.fromEntries(fields.map((field) => [field, lab.field(field)])),
       stills: widths.map((width) => stillOf(lab, width)),
       caption: lab.caption(),
+      card: isPicture ? cardOf(lab) : undefined,
     })),
   );
 }
@@ -97,9 +100,10 @@ function addStills(figure, { stills, caption }, stem) {
 /**
  * A figure that is `hidden` is run only for its numbers and its claims.
  * @param {Element} page
- * @param {{root: string, output: string}} places The way from it to the site's top, and the path of its HTML.
+ * @param {{root: string, output: string, picture?: string}} about The way from it to the site's top, the path of its
+ *   HTML, and the id of the figure that its card shows.
  */
-export async function runFigures(page, { root, output }) {
+export async function runFigures(page, { root, output, picture }) {
   const paragraphs = page.querySelectorAll("main p, main li");
   const fixed = paragraphs.flatMap((block) => [...block.text.matchAll(FIXED_NUMBER)]);
   const faults = straysOf(page);
@@ -111,7 +115,9 @@ export async function runFigures(page, { root, output }) {
     try {
       const file = src && basename(src);
       if (file) figure.setAttribute("src", file);
-      const result = await run(page, figure, file ? dirname(figurePath(file)) : ".", fields);
+      const uses = { fields, isPicture: name === picture };
+      const result = await run(page, figure, file ? dirname(figurePath(file)) : ".", uses);
+      if (result.card) write(output.replace(/\.html$/, "-card.svg"), result.card);
       faults.push(...result.faults.map((fault) => `Figure ${name}: ${fault}`));
       fieldsOf[name] = result.fields;
       numbersOf(page, figure).forEach((number, place) => (number.textContent = result.numbers[place] ?? ""));
@@ -126,6 +132,7 @@ export async function runFigures(page, { root, output }) {
     }
   }
   faults.push(...fixed.filter(([, id = ""]) => !fieldsOf[id]).map(([whole]) => `${whole} names no figure that ran.`));
+  if (picture && !fieldsOf[picture]) faults.push(`Its picture, ${picture}, names no figure that ran.`);
   if (faults.length > 0) throw new Error(`${basename(output)}:\n${faults.join("\n")}`);
   for (const block of paragraphs) {
     block.innerHTML = block.innerHTML.replace(FIXED_NUMBER, (_, id, field) => fieldsOf[id]?.[field] ?? "");

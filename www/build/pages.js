@@ -1,10 +1,11 @@
 // The front page, the essays and the manual. Eleventy makes them of the Markdown in www/site, www/topics and docs.
 import { cpSync, existsSync, readFileSync, readdirSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { dirname, join, relative } from "node:path";
 import Eleventy, { IdAttributePlugin } from "@11ty/eleventy";
 import markdownIt from "markdown-it";
 import { parse } from "node-html-parser";
 import { encodeLink } from "../js/link.js";
+import { essays } from "./essays.js";
 import { runFigures, typed } from "./figures.js";
 import { topicsWith } from "./topics.js";
 
@@ -84,6 +85,8 @@ export async function buildPages(site, finished) {
   });
   topicsWith("exercise.json").forEach(({ topic, path }) => cpSync(path, join(site, "exercises", `${topic}.json`)));
 
+  const ordered = essays();
+
   /** @param {import("@11ty/eleventy").Config} config */
   function configure(config) {
     config.setTemplateFormats(["md", "njk"]);
@@ -99,16 +102,18 @@ export async function buildPages(site, finished) {
           `${page.filePathStem}.html`,
     );
     // A preview picture needs a whole address, which only whoever publishes the site knows.
-    config.addGlobalData("origin", process.env.CUTOFF_SITE?.replace(/\/?$/, "/"));
+    config.addGlobalData("address", process.env.CUTOFF_SITE?.replace(/\/?$/, "/"));
     addManual(config);
-    for (const { topic, path } of topicsWith("essay.md")) {
-      config.addTemplate(`essays/${topic}.md`, readFileSync(path, "utf8"), {});
+    config.addGlobalData("essays", ordered);
+    for (const [index, { topic, text }] of ordered.entries()) {
+      config.addTemplate(`essays/${topic}.md`, text, { kind: "essay", next: ordered[index + 1] });
     }
     config.addTransform("cutoff", async function (html) {
       const [page, path] = [parse(html), this.page.url.replace(/\/$/, "/index.html")];
       const root = dirname(path) === "/" ? "" : "../";
-      await runFigures(page, { root, output: join(site, path) });
-      const folder = dirname(path) === "/essays" ? join("www/topics", basename(path, ".html")) : "docs";
+      const essay = ordered.find(({ topic }) => path === `/essays/${topic}.html`);
+      await runFigures(page, { root, output: join(site, path), picture: essay?.picture });
+      const folder = essay ? join("www/topics", essay.topic) : "docs";
       await Promise.all(page.querySelectorAll("main a[href]").map((link) => relink(link, root, folder)));
       restyle(page);
       return finished(page.toString());

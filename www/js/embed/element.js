@@ -153,6 +153,7 @@ class CutoffLab extends HTMLElement {
       },
       told: ({ type, detail }) => {
         replaceStill();
+        lab.root.style.minHeight = "";
         this.#tell(type, detail);
       },
     });
@@ -165,7 +166,11 @@ class CutoffLab extends HTMLElement {
     this.#shadow.replaceChildren(this.#still, lab.root);
     await configured;
     await lab.attempt(() => this.#open(lab));
-    setTimeout(replaceStill, STILL_MS);
+    setTimeout(() => {
+      // The progress is lower than the still, and the text below should not jump up and back.
+      if (this.#still.offsetHeight > 0) lab.root.style.minHeight = `${this.#still.offsetHeight}px`;
+      replaceStill();
+    }, STILL_MS);
     if (this.#sought !== undefined) this.seek(this.#sought);
   }
 
