@@ -125,8 +125,9 @@ test("the dialog's snippets make three working embeds in a MkDocs site", async (
     await lab.field("Where Cutoff is hosted").fill("cutoff");
     await lab.press(form);
     snippets.push(await lab.field("the snippet").inputValue());
-    const picture = /cutoff-[\w-]+\.svg/.exec(snippets.at(-1))?.[0];
-    if (picture) files[`docs/${picture}`] = await lab.download(`Save ${picture}`);
+    for (const picture of snippets.at(-1).match(/cutoff-[\w-]+\.svg/g) ?? []) {
+      files[`docs/${picture}`] = await lab.download(`Save ${picture}`);
+    }
     await lab.press("Close");
   }
   const folder = site({ ...files, "docs/index.md": `# Engines\n\n${snippets.join("\n\n")}\n` }, "docs");

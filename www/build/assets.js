@@ -17,6 +17,8 @@ function copyFiles(assets) {
     cpSync(join(BINDINGS, name), join(assets, name));
   }
   cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !/(make|fetch)$/.test(path) });
+  // MkDocs would make a page of any Markdown that is copied into its folder.
+  renameSync(join(assets, "samples/README.md"), join(assets, "samples/README.txt"));
   topicsWith("lesson.json").forEach(({ topic, path }) => cpSync(path, join(assets, "lessons", `${topic}.json`)));
   for (const name of ["workloads", "icon.svg"]) {
     cpSync(join("www", name), join(assets, name), { recursive: true });

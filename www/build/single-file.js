@@ -18,7 +18,7 @@ const allowed = (text) => `'sha256-${createHash("sha256").update(text).digest("b
  */
 export async function singleFile(assets) {
   const held = [
-    ...[...assets].filter(([name]) => /\.(wasm|table|json|md)$|^lab\.css$/.test(name)),
+    ...[...assets].filter(([name]) => /\.(wasm|table|json|txt)$|^lab\.css$/.test(name)),
     ["worker.js", await classicScript("web/engine/worker.js")],
     ["reader.js", await classicScript("web/import/worker.js")],
   ];

@@ -2,7 +2,7 @@
  * Where the playground's own files come from: a folder beside the page, or the single file's own text.
  * @typedef {object} Source
  * @property {string} site The address of the full playground, which links point to. Empty if only its owner can open it.
- * @property {string} [home] The folder of the site's other pages. The single file has none.
+ * @property {string} [home] The folder of the site's other pages. The single file and a copy for figures have none.
  * @property {(name: string) => Promise<Response>} fetch
  * @property {(name: "worker.js" | "reader.js") => Worker} startWorker
  */

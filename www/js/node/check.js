@@ -5,6 +5,7 @@ import { ATTRIBUTES } from "../embed/attributes.js";
 import { messageOf, refusal } from "../errors.js";
 import { withLab } from "./headless.js";
 import { renderMarkdown } from "./markdown.js";
+import { publishedPath } from "./published.js";
 import { readText } from "./run.js";
 
 /** @typedef {import("node-html-parser").HTMLElement} Element */
@@ -20,13 +21,15 @@ const KNOWN = [
  * What an element of a page would open.
  * @param {Element} figure
  * @param {string} folder The page's.
+ * @param {(src: string) => string | undefined} [moved] Where a `src` leads, if the page is published in another place.
  * @returns {Promise<import("./headless.js").Source>}
  */
-export async function sourceOf({ attributes }, folder) {
+export async function sourceOf({ attributes }, folder, moved) {
   const { scenario, src } = attributes;
   if (scenario) return { text: scenario, folder, attributes };
   if (!src) throw refusal("data", "src", "It has neither a scenario nor a src.");
-  const path = resolve(folder, decodeURI(src.replace(/[?#].*/, "")));
+  const address = decodeURI(src.replace(/[?#].*/, ""));
+  const path = moved?.(address) ?? resolve(folder, address);
   return { text: await readText(path), folder: dirname(path), attributes };
 }
 
@@ -107,11 +110,12 @@ async function checkFile(file) {
   if (/\.json$/i.test(file)) {
     return { runs: 1, faults: await withLab({ text, folder, attributes: {} }, (lab) => lab.faults([])) };
   }
-  const page = parse(/\.(mdx?|markdown)$/i.test(file) ? renderMarkdown(text, /\.mdx$/i.test(file)) : text);
+  const isMarkdown = /\.(mdx?|markdown)$/i.test(file);
+  const page = parse(isMarkdown ? renderMarkdown(text, /\.mdx$/i.test(file)) : text);
   const figures = page.querySelectorAll("cutoff-lab");
   const faults = straysOf(page);
   for (const [index, figure] of figures.entries()) {
-    const own = await sourceOf(figure, folder)
+    const own = await sourceOf(figure, folder, (src) => (isMarkdown ? publishedPath(file, src) : undefined))
       .then((source) => withLab(source, (lab) => faultsOf(lab, page, figure)))
       .catch((thrown) => [messageOf(thrown)]);
     faults.push(...own.map((fault) => `figure ${figure.id || index + 1}: ${fault}`));

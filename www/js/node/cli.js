@@ -4,10 +4,11 @@ import { dirname } from "node:path";
 import { parseArgs } from "node:util";
 import { asRefusal, isRefusal, messageOf, refusal } from "../errors.js";
 import { check } from "./check.js";
+import { copyForFigures, copySite } from "./copy.js";
 import { grade } from "./grade.js";
 import { stillOf, withLab } from "./headless.js";
 import { readText, report } from "./run.js";
-import { copy, serve } from "./site.js";
+import { serve } from "./site.js";
 
 const USAGE = `Usage: cutoff COMMAND
   run FILE              run the scenario in FILE and print its report as JSON
@@ -15,21 +16,20 @@ const USAGE = `Usage: cutoff COMMAND
   check FILE...         run the lessons and figures in JSON, HTML or Markdown files, and fail on a false claim
   grade LESSON FOLDER   mark the answer files in FOLDER, and print CSV
   serve [PORT [PATH]]   serve the site to this machine (port 8080, path /)
-  copy DIR              copy the site and the embed script into DIR, for self-hosting`;
+  copy DIR              copy the whole site into DIR, for self-hosting
+  copy DIR --figures    copy only what figures need; --sample flights adds the year of flights`;
 
 const WIDTHS = { least: 280, most: 2_000 };
 
-/** @param {string[]} args */
-function figureArguments(args) {
-  const text = /** @type {const} */ ({ type: "string" });
-  const options = {
-    parts: text,
-    node: text,
-    step: text,
-    set: { ...text, multiple: /** @type {const} */ (true) },
-    theme: text,
-    width: text,
-  };
+const TEXT = /** @type {const} */ ({ type: "string" });
+const TEXTS = /** @type {const} */ ({ ...TEXT, multiple: true });
+
+/**
+ * @template {import("node:util").ParseArgsConfig["options"]} Options
+ * @param {string[]} args
+ * @param {Options} options
+ */
+function parsed(args, options) {
   try {
     return parseArgs({ args, options, allowPositionals: true });
   } catch (thrown) {
@@ -39,7 +39,8 @@ function figureArguments(args) {
 
 /** @param {string[]} words */
 async function figure(words) {
-  const { values, positionals } = figureArguments(words);
+  const options = { parts: TEXT, node: TEXT, step: TEXT, set: TEXTS, theme: TEXT, width: TEXT };
+  const { values, positionals } = parsed(words, options);
   const [file, another] = positionals;
   if (!file || another) throw refusal("syntax", "arguments", USAGE);
   const width = Number(values.width ?? 700);
@@ -48,6 +49,19 @@ async function figure(words) {
   }
   const attributes = { parts: "input state result", ...values, set: values.set?.join(" ") };
   return withLab({ text: await readText(file), folder: dirname(file), attributes }, (lab) => stillOf(lab, width));
+}
+
+/** @param {string[]} words */
+function copy(words) {
+  const { values, positionals } = parsed(words, /** @type {const} */ ({ figures: { type: "boolean" }, sample: TEXTS }));
+  const [folder, another] = positionals;
+  if (!folder || another || (values.sample && !values.figures)) throw refusal("syntax", "arguments", USAGE);
+  if (!values.figures) copySite(folder);
+  const leftOut = values.figures ? copyForFigures(folder, values.sample ?? []) : [];
+  return [
+    `Copied Cutoff to ${folder}. Load its cutoff.js to use <cutoff-lab>.`,
+    ...leftOut.map((name) => `The large sample ${name} is left out. If a figure reads it, add --sample ${name}.`),
+  ].join("\n");
 }
 
 /** @param {string[]} files */
@@ -68,13 +82,9 @@ async function main([command, ...words]) {
   if (command === "figure") return figure(words);
   if (command === "check" && first) return checkAll(words);
   if (command === "grade" && first && second && words.length === 2) return (await grade(first, second)).trimEnd();
-  if (first !== undefined && second === undefined) {
-    if (command === "run") return report(await readText(first), dirname(first));
-    if (command === "copy") {
-      copy(first);
-      return `Copied Cutoff to ${first}. Load its cutoff.js to use <cutoff-lab>.`;
-    }
-  }
+  if (command === "copy") return copy(words);
+  if (command === "run" && first !== undefined && second === undefined)
+    return report(await readText(first), dirname(first));
   throw refusal("syntax", "arguments", USAGE);
 }
 

@@ -1,17 +1,14 @@
-// The built site, as the command line serves and copies it.
-import { cpSync, mkdirSync, readdirSync } from "node:fs";
+// The built site, as the command line serves it.
 import { createServer } from "node:http";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
-import { messageOf, refusal } from "../errors.js";
+import { refusal } from "../errors.js";
 
 /** The folder's name holds a hash of its contents. www/build/bundle.js fills it in. */
 const FOLDER = process.env.CUTOFF_ASSETS_FOLDER ?? "";
-const SITE = dirname(fileURLToPath(import.meta.url));
+export const SITE = dirname(fileURLToPath(import.meta.url));
 export const ASSETS = resolve(SITE, FOLDER);
-/** What a host has no use for: the package's own files, and the single file. */
-const UNHOSTED = ["cli.js", "index.js", "index.d.ts", "reader-thread.js", "package.json", "cutoff.html"];
 
 /** The policy that the site works under. index.html repeats it; only a header also binds the workers. */
 const POLICY =
@@ -44,19 +41,4 @@ export function serve(port, path) {
       resolve(`http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${path}`);
     });
   });
-}
-
-/**
- * Copies the site for self-hosting. An earlier release's assets stay, for the pages that caches still hold.
- * @param {string} folder
- */
-export function copy(folder) {
-  try {
-    mkdirSync(folder, { recursive: true });
-    for (const name of readdirSync(SITE).filter((name) => !UNHOSTED.includes(name) && !name.startsWith("."))) {
-      cpSync(join(SITE, name), join(folder, name), { recursive: true });
-    }
-  } catch (thrown) {
-    throw refusal("data", "arguments", `Cutoff cannot be copied to ${folder}: ${messageOf(thrown)}`);
-  }
 }
