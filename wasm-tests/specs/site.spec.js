@@ -124,6 +124,8 @@ for (const path of ["index.html", ...ESSAYS, "manual/figures.html", "manual/sett
     await page.emulateMedia({ colorScheme: "dark" });
     await page.setViewportSize({ width: 360, height: 700 });
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    const isClipped = (all) => all.some((block) => block.scrollWidth > block.clientWidth);
+    expect(await page.locator(".essay pre").evaluateAll(isClipped)).toBe(false);
     await labIn(page).expectAccessible();
     expect(requests.filter((url) => !url.startsWith(baseURL))).toEqual([]);
   });

@@ -83,7 +83,8 @@ export const FORMS = {
     setup: { file: "mkdocs.yml", lines: "extra_javascript:\n  - { path: cutoff/cutoff.js, type: module }" },
   },
   Docusaurus: {
-    write: (embed) => inMarkdown(embed, "srcSet"),
+    // MDX makes no paragraph of a line that is only an element, and the figure would have no margin.
+    write: (embed) => `<p>${inMarkdown(embed, "srcSet")}</p>`,
     pictures: ["wide", "narrow"],
     folder: "static/cutoff",
     setup: {
