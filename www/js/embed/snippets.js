@@ -64,10 +64,12 @@ ${openingTag(embed)}
  * @param {string} srcset That attribute's name, which React spells in its own way.
  */
 function inMarkdown(embed, srcset) {
-  const unless = (/** @type {string} */ media, /** @type {string} */ image) =>
-    `<picture><source media="${media}" ${srcset}="${BLANK}" width="0" height="0" />${image}</picture>`;
-  const [wide, narrow] = [markdownImage(embed.alt, embed.pictures.wide), markdownImage("", embed.pictures.narrow)];
-  return `${openingTag(embed)}${unless(PHONE, wide)}${unless(WIDER, narrow)}</cutoff-lab>`;
+  const blank = (/** @type {string} */ media) =>
+    `<source media="${media}" ${srcset}="${BLANK}" width="0" height="0" />`;
+  const wide = `<picture>${blank(PHONE)}${markdownImage(embed.alt, embed.pictures.wide)}</picture>`;
+  // A blanked image keeps its text, so a screen reader needs only the first.
+  const narrow = `<picture aria-hidden="true">${blank(WIDER)}${markdownImage("", embed.pictures.narrow)}</picture>`;
+  return `${openingTag(embed)}${wide}${narrow}</cutoff-lab>`;
 }
 
 /** @param {Embed} embed */
