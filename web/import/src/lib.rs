@@ -2,6 +2,7 @@
 //!
 //! Refused input is thrown as a plain object, whose TypeScript type is `Refusal`.
 
+mod encoding;
 pub mod files;
 pub mod profiles;
 

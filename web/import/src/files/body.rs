@@ -64,7 +64,7 @@ impl<'a> Body<'a> {
         self.previous_line = row.last_line;
         if row.is_blank && row.cells.len() < columns {
             self.empty.push(row.line);
-        } else if self.layout.has_header && columns > 1 && row.cells == self.first.cells {
+        } else if self.layout.has_header && columns > 1 && self.repeats_first(row) {
             self.header_end = row.last_line;
             self.repeated.push(row.line);
         } else if self.is_rule(row, columns) || self.takes_count(row, columns) {
@@ -76,6 +76,11 @@ impl<'a> Body<'a> {
             return true;
         }
         false
+    }
+
+    /// The lengths differ for nearly every row, which spares comparing its cells.
+    fn repeats_first(&self, row: &Row) -> bool {
+        row.cells.as_slice().len() == self.first.cells.as_slice().len() && row.cells == self.first.cells
     }
 
     fn keep(&mut self, row: &Row, columns: usize) {

@@ -2,6 +2,8 @@
 
 use cutoff_base::table::{Dictionary, Interner, Type};
 
+use super::numerals::{Cell, Numerals};
+
 /// The code of a cell that is empty or missing.
 pub const NULL: u32 = u32::MAX;
 const RECENT_BITS: u32 = 12;
@@ -10,6 +12,8 @@ const CACHED_SPELLINGS: usize = 1 << 14;
 const WAITING_CELLS: usize = 256;
 /// Once a column has this many spellings, and most cells bring a new one, looking each up costs more than it saves.
 const MANY_SPELLINGS: usize = 1 << 18;
+/// Room is made for a little more than is expected.
+const SPARE: f64 = 1.1;
 
 /// What R, pandas, Python, spreadsheets and databases' clients write for a missing value. Hive and MySQL write `\N`.
 const MISSING: &[&str] =
@@ -20,8 +24,11 @@ const NOT_AVAILABLE: &[&str] = &["#NV", "#N/D", "#N/B"];
 /// Null in a column of anything but text.
 #[inline]
 pub fn is_missing(text: &str) -> bool {
-    !text.starts_with(|sign: char| sign.is_ascii_digit())
-        && (MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(text)) || is_formula_error(text))
+    !text.starts_with(|sign: char| sign.is_ascii_digit()) && (is_missing_marker(text) || is_formula_error(text))
+}
+
+pub fn is_missing_marker(text: &str) -> bool {
+    MISSING.iter().any(|marker| marker.eq_ignore_ascii_case(text))
 }
 
 /// What a spreadsheet writes where a formula failed, such as `#DIV/0!` or `#NAME?`, in any language.
@@ -43,6 +50,9 @@ pub struct Cells {
     waiting: Dictionary,
     /// Each row's spelling. Rows past the end are null.
     pub codes: Vec<u32>,
+    /// The cells that follow those in `codes`, in a column of many different numbers.
+    pub numerals: Option<Numerals>,
+    has_tried_numerals: bool,
     /// The types that Parquet files give the column.
     pub declared: Vec<Type>,
     /// Whether some cell was written without its type: in delimited text, or in JSON without quotes.
@@ -62,6 +72,12 @@ impl Cells {
     /// Sets the cell of `row`. Rows that were passed over are null.
     #[inline]
     pub fn put(&mut self, row: usize, text: &str) {
+        if let Some(numerals) = &mut self.numerals {
+            if self.codes.len() + numerals.packed.len() != row || !numerals.push(text) {
+                self.put_among_numerals(row, text);
+            }
+            return;
+        }
         if self.codes.len() + self.waiting.len() != row {
             self.look_up_waiting();
             self.codes.resize(row, NULL);
@@ -74,6 +90,43 @@ impl Cells {
         if self.waiting.len() == WAITING_CELLS {
             self.look_up_waiting();
         }
+    }
+
+    /// A null keeps its place among the numerals. Any other text may change the column's type, and ends them.
+    #[inline(never)]
+    fn put_among_numerals(&mut self, row: usize, text: &str) {
+        self.fill_numerals(row);
+        let Some(numerals) = &mut self.numerals else { return };
+        if is_missing_marker(text) {
+            numerals.push_code(self.interner.intern(&mut self.spellings, text) as u32);
+        } else if !numerals.push(text) {
+            self.spell_out_numerals();
+            self.put(row, text);
+        }
+    }
+
+    fn fill_numerals(&mut self, rows: usize) {
+        if let Some(numerals) = &mut self.numerals {
+            (self.codes.len() + numerals.packed.len()..rows).for_each(|_| numerals.push_code(NULL));
+        }
+    }
+
+    /// Turns its numerals back into spellings.
+    pub fn spell_out_numerals(&mut self) {
+        let Some(numerals) = self.numerals.take() else { return };
+        self.codes.reserve_exact(numerals.packed.len());
+        for cell in numerals.cells() {
+            let code = match cell {
+                Cell::Numeral(numeral) => self.code(&numeral.spelling()),
+                Cell::Code(code) => code,
+            };
+            self.codes.push(code);
+            self.is_mostly_new |= self.has_many_spellings();
+        }
+    }
+
+    fn has_many_spellings(&self) -> bool {
+        self.spellings.len() > MANY_SPELLINGS && 2 * self.spellings.len() > self.codes.len()
     }
 
     #[inline(never)]
@@ -109,14 +162,19 @@ impl Cells {
     /// Prepares for a column that will be `growth` times as long as it is now.
     pub fn plan_for(&mut self, growth: f64) {
         self.look_up_waiting();
-        // The room is for a little more, and is taken only when less than that would not last.
-        let scaled = |now: usize| (now as f64 * growth * 1.1) as usize;
-        let is_short = self.codes.capacity() < (self.codes.len() as f64 * growth) as usize;
-        if is_short {
-            let _ = self.codes.try_reserve_exact(scaled(self.codes.len()).saturating_sub(self.codes.len()));
+        if !self.has_tried_numerals && self.declared.is_empty() && self.spellings.len() > 1 << RECENT_BITS {
+            self.has_tried_numerals = true;
+            self.numerals = Numerals::after(&self.spellings);
         }
-        let has_many = self.spellings.len() > MANY_SPELLINGS && 2 * self.spellings.len() > self.codes.len();
-        if has_many && (is_short || !self.is_mostly_new) {
+        let rows = self.codes.len() + self.numerals.as_ref().map_or(0, |numerals| numerals.packed.len());
+        let expected = (rows as f64 * growth) as usize;
+        if let Some(numerals) = &mut self.numerals {
+            make_room(&mut numerals.packed, expected.saturating_sub(self.codes.len()));
+            return;
+        }
+        let was_short = make_room(&mut self.codes, expected);
+        if self.has_many_spellings() && (was_short || !self.is_mostly_new) {
+            let scaled = |now: usize| (now as f64 * growth * SPARE) as usize;
             self.is_mostly_new = true;
             self.interner = Interner::default();
             self.spellings.make_room(scaled(self.spellings.len()), scaled(self.spellings.text_len()));
@@ -126,6 +184,9 @@ impl Cells {
     /// Fills the column to its last row.
     pub fn finish(&mut self, rows: usize) {
         self.look_up_waiting();
+        if self.numerals.is_some() {
+            return self.fill_numerals(rows);
+        }
         self.codes.resize(rows, NULL);
         self.interner = Interner::default();
     }
@@ -141,4 +202,13 @@ impl Cells {
         let trimmed = (0..self.spellings.len()).map(|code| (code, self.spellings.get(code as i64).trim()));
         trimmed.filter(|(_, text)| !is_missing(text))
     }
+}
+
+/// Makes room in a list that has too little for the `expected` length, and says whether it had.
+pub fn make_room<T>(list: &mut Vec<T>, expected: usize) -> bool {
+    let is_short = list.capacity() < expected;
+    if is_short {
+        let _ = list.try_reserve_exact(((expected as f64 * SPARE) as usize).saturating_sub(list.len()));
+    }
+    is_short
 }

@@ -1,7 +1,8 @@
 //! Makes a table of a user's files.
 //!
 //! The readers collect every cell as text in a [`Sheet`]. Types are then inferred from each column's distinct
-//! spellings, so every row has its say and each spelling is parsed once.
+//! spellings, so every row has its say and each spelling is parsed once. A column of many different numbers is the
+//! exception: see [`numerals`].
 
 mod body;
 mod cells;
@@ -14,6 +15,7 @@ mod json;
 mod layout;
 mod lines;
 mod numbers;
+mod numerals;
 mod printed;
 mod quotes;
 mod records;
@@ -32,10 +34,11 @@ use cutoff_base::file::{ColumnSpec, FileRequest, Preview};
 use cutoff_base::query::Name;
 use cutoff_base::table::{Table, Type};
 use cutoff_base::{Error, ErrorKind, limits};
-use encoding_rs::{Encoding, UTF_8};
 use lines::Lines;
 use sheet::Sheet;
 use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::encoding::{Decoded, Encoding};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -135,18 +138,18 @@ impl Import {
 
     fn decode<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
         let label = self.request.read.encoding.as_deref();
-        let Some(encoding) = label.map_or(Some(UTF_8), |label| Encoding::for_label_no_replacement(label.as_bytes()))
-        else {
+        let Some(encoding) = label.map_or(Some(Encoding::utf_8()), Encoding::for_label) else {
             let message = format!("{} is not an encoding. Try utf-8 or windows-1252.", label.unwrap_or_default());
             return Err(Error::new(ErrorKind::Setting, "read.encoding", message));
         };
-        let (text, encoding, malformed) = encoding.decode(bytes);
+        let Decoded { text, encoding, is_malformed } = encoding.decode(bytes);
         if bytes.starts_with(b"PK\x03\x04") {
             return Err(self.sheet.refuse(0, "This is a ZIP archive or a workbook. Unpack it, or save it as CSV."));
         }
         let name = encoding.name();
-        let Some(offset) = text.find(if malformed { '\u{fffd}' } else { '\0' }) else { return Ok(text) };
-        let cause = match malformed {
+        let fault = if is_malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
+        let Some(offset) = fault else { return Ok(text) };
+        let cause = match is_malformed {
             true => format!(
                 "The bytes are not {name} text. Save the file as UTF-8, or give its encoding (read.encoding), such as windows-1252."
             ),

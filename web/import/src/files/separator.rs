@@ -3,8 +3,8 @@
 use cutoff_base::file::Reading;
 use cutoff_base::{Error, ErrorKind};
 
-use super::rows::{Dialect, Row, Rows, SAMPLE_ROWS};
-use super::{Result, comments, header, quotes, titles};
+use super::rows::{Dialect, Row, Rows};
+use super::{Result, comments, header, numbers, quotes, titles};
 
 pub const SEPARATORS: [u8; 4] = *b",;\t|";
 /// The separator is found from this many bytes at the start.
@@ -25,21 +25,24 @@ pub fn find(text: &str, reading: &Reading) -> Result<Separator> {
         return usable.map(Separator::Between).ok_or_else(|| Error::new(ErrorKind::Setting, "read.separator", message));
     }
     let start = start_of(text);
-    let lines = Vec::from_iter(start.split(['\r', '\n']).filter(|line| !line.is_empty()).take(SAMPLE_ROWS));
-    let sniffed = csv_nose::Sniffer::new().sniff_bytes(lines.join("\n").as_bytes());
-    let sniffed = sniffed.map(|found| found.dialect.delimiter).ok();
-    // The library also weighs spaces and colons, and can favour a decimal comma, so its answer only breaks a tie.
     let fit = |separator: u8| {
         let table = table_with(start, separator, reading)?;
         let header = table.first()?;
         let fitting = table.iter().filter(|row| row.cells.len() > 1 && row.width() <= header.cells.len());
         let full = fitting.clone().filter(|row| row.cells.len() >= header.width());
-        Some(((fitting.count(), full.count(), Some(separator) == sniffed, header.cells.len()), separator))
+        Some(((fitting.count(), full.count(), tidiness(&table), header.cells.len()), separator))
     };
     Ok(match SEPARATORS.into_iter().rev().filter_map(fit).max_by_key(|(fit, _)| *fit) {
         Some((_, separator)) => Separator::Between(separator),
         None => Separator::Unused(unused(text, reading)),
     })
+}
+
+/// Of a thousand cells, how many are a number or hold no separator. A wrong choice leaves cells such as `5;2` of `1,5;2,5`.
+fn tidiness(table: &[Row]) -> usize {
+    let cells = || table.iter().flat_map(|row| &row.cells);
+    let is_tidy = |cell: &&str| numbers::looks_numeric(cell) || !cell.bytes().any(|byte| SEPARATORS.contains(&byte));
+    1_000 * cells().filter(is_tidy).count() / cells().count().max(1)
 }
 
 /// Whether some separator would split one of the first rows of a text that is read as one column.

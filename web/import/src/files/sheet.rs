@@ -5,7 +5,7 @@ use std::ops::Range;
 use cutoff_base::file::Reading;
 use cutoff_base::{Error, ErrorKind, limits};
 
-use super::cells::Cells;
+use super::cells::{Cells, make_room};
 use super::lines::LineList;
 use super::{Progress, Result};
 
@@ -44,6 +44,8 @@ impl Sheet {
             let most = limits::ROWS.most.min(limits::CELLS.most / self.columns.len().max(1) as u64);
             let growth = (1.0 / read).min(most as f64 / self.rows() as f64);
             self.columns.iter_mut().for_each(|column| column.plan_for(growth));
+            let expected = (self.rows() as f64 * growth) as usize;
+            make_room(&mut self.lines, expected);
         }
     }
 

@@ -5,9 +5,11 @@ use cutoff_base::table::time::{self, Instant};
 use cutoff_base::table::{Column, ColumnBuilder, Type};
 use cutoff_base::text::excerpt;
 use cutoff_base::{Error, ErrorKind};
+use hashbrown::HashSet;
 
 use super::cells::{Cells, NULL, is_formula_error, is_missing};
 use super::infer::{self, Inference, Remark, Rule};
+use super::numerals::{Cell, Numerals};
 use super::sheet::Sheet;
 use super::{Result, column_named, dates, numbers};
 
@@ -36,7 +38,11 @@ pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, Colu
         {
             return Err(Error::new(ErrorKind::Data, "read", format!("Column {}: {question}", cells.name)));
         }
-        let mut converter = Converter::new(cells, rule);
+        if cells.numerals.as_ref().is_some_and(|numerals| !numerals.fit(rule.ty, rule.mark)) {
+            sheet.columns[index].spell_out_numerals();
+        }
+        let cells = &sheet.columns[index];
+        let mut converter = Converter::new(cells, rule, sheet.rows());
         let words = converter.words(sheet, cells)?;
         let (name, change) = (cells.name.clone(), converter.change.take());
         let failed = (rule.ty != Type::String).then(|| failed_formula(sheet, cells)).flatten();
@@ -45,8 +51,8 @@ pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, Colu
             sheet.notes.push(format!("Column {name}: {text}"));
             sheet.asks |= matches!(remark, Remark::Ask(_));
         }
-        let codes = std::mem::replace(&mut sheet.columns[index], Cells::named(&name)).codes;
-        built.push(converter.finish(name, &codes, words));
+        let Cells { codes, numerals, .. } = std::mem::replace(&mut sheet.columns[index], Cells::named(&name));
+        built.push(converter.finish(name, &codes, numerals, words));
     }
     Ok(built)
 }
@@ -74,8 +80,8 @@ struct Converter {
 }
 
 impl Converter {
-    fn new(cells: &Cells, rule: Rule) -> Self {
-        let mut builder = ColumnBuilder::new(&cells.name, rule.ty, cells.codes.len());
+    fn new(cells: &Cells, rule: Rule, rows: usize) -> Self {
+        let mut builder = ColumnBuilder::new(&cells.name, rule.ty, rows);
         builder.make_room(&cells.spellings);
         Self { builder, rule, is_declared: !cells.declared.is_empty(), change: None }
     }
@@ -184,22 +190,39 @@ impl Converter {
         mut self,
         name: String,
         codes: &[u32],
-        Words { mut words, nulls: are_null }: Words,
+        numerals: Option<Numerals>,
+        Words { words, nulls: are_null }: Words,
     ) -> (Column, ColumnPreview) {
-        let mut nulls = 0;
-        for &code in codes {
-            let is_null = code == NULL || are_null[code as usize];
-            nulls += u64::from(is_null);
-            self.builder.push((!is_null).then(|| words[code as usize]));
-        }
-        let column = self.builder.finish();
-        let distinct = column.entries().unwrap_or_else(|| {
-            let mut are_null = are_null.into_iter();
-            words.retain(|_| are_null.next() == Some(false));
-            words.sort_unstable();
-            words.dedup();
-            words.len()
+        let (ty, mut nulls) = (self.rule.ty, 0);
+        let coded = |code: u32| (code != NULL && !are_null[code as usize]).then(|| words[code as usize]);
+        let later = || {
+            numerals.iter().flat_map(Numerals::cells).map(|cell| match cell {
+                Cell::Numeral(numeral) => numeral.word(ty),
+                Cell::Code(code) => coded(code),
+            })
+        };
+        codes.iter().map(|&code| coded(code)).chain(later()).for_each(|cell| {
+            nulls += u64::from(cell.is_none());
+            self.builder.push(cell);
         });
-        (column, ColumnPreview { name, ty: self.rule.ty, nulls, distinct: distinct as u64 })
+        let column = self.builder.finish();
+        let values = || (0..words.len() as u32).map(coded).chain(later()).flatten();
+        let distinct = column.entries().unwrap_or_else(|| count_distinct(values));
+        (column, ColumnPreview { name, ty, nulls, distinct: distinct as u64 })
     }
+}
+
+/// Words that lie close together are marked in a bitmap, which stays in the cache when a hash set would not.
+fn count_distinct<Each: Iterator<Item = i64>>(words: impl Fn() -> Each) -> usize {
+    let (count, least, most) = words()
+        .fold((0, i64::MAX, i64::MIN), |(count, least, most), word| (count + 1, word.min(least), word.max(most)));
+    let bitmap_words = most.abs_diff(least) / 64 + 1;
+    if bitmap_words > count {
+        let mut seen = HashSet::new();
+        words().for_each(|word| _ = seen.insert(word));
+        return seen.len();
+    }
+    let mut bitmap = vec![0u64; bitmap_words as usize];
+    words().map(|word| word.abs_diff(least)).for_each(|bit| bitmap[(bit / 64) as usize] |= 1 << (bit % 64));
+    bitmap.iter().map(|bits| bits.count_ones() as usize).sum()
 }

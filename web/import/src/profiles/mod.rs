@@ -37,8 +37,7 @@ pub fn read_file(name: &str, stored: &[u8]) -> Result<Profile> {
         let mut unpacking = flate2::bufread::MultiGzDecoder::new(stored).take(PROFILE_BYTES.most + 1);
         unpacking.read_to_end(&mut bytes).map_err(|_| about(name, refusal("Its gzip data is damaged or cut off.")))?;
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(if bytes.is_empty() { stored } else { &bytes });
-    read(name, &text)
+    read(name, &crate::encoding::Encoding::utf_8().decode(if bytes.is_empty() { stored } else { &bytes }).text)
 }
 
 pub fn read(name: &str, text: &str) -> Result<Profile> {

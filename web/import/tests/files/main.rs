@@ -2,6 +2,7 @@
 
 mod cells;
 mod lines;
+mod numerals;
 mod round_trip;
 
 use cutoff_base::file::{FileRequest, Preview};
