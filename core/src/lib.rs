@@ -83,7 +83,7 @@ extern crate alloc;
 
 // Values, tables and the syntax tree.
 use cutoff_base::{batch, error, hash, lanes, prelude, value};
-pub use cutoff_base::{json, limits, profile, query, table, text};
+pub use cutoff_base::{json, limits, profile, query, sort, table, text};
 
 // What operators are made of.
 mod aggregate;

@@ -1,18 +1,48 @@
-// What the site fetches before its first result.
+// What the site fetches before its first result, and what it leaves until that is needed.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { root } from "./cli.js";
-import { expect, test } from "./lab.js";
+import { expect, labIn, test } from "./lab.js";
 
-/** It keeps the download from growing unnoticed. The target is 1,000 KB; see docs/benchmarks.md. */
-const BUDGET_BYTES = 1_800_000;
+/** It keeps the download from growing unnoticed. The target is 1,600 KB; see docs/benchmarks.md. */
+const BUDGET_BYTES = 1_650_000;
 
-test("the code that is fetched before the first result is within its budget", async ({ lab, baseURL }) => {
-  await expect(lab.sentence).toContainText("16 of 31 segments");
-  const paths = new Set(lab.requests.map((url) => url.slice(baseURL.length)));
-  const code = [...paths].filter((path) => !path.endsWith(".table"));
-  expect(code.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
-  const sizes = code.map((path) => gzipSync(readFileSync(join(root, "dist", path)), { level: 9 }).length);
+const TABLES = { flights: { sample: "flights-january" } };
+
+/** The files of www/samples among some addresses, without their ending. */
+const sampleFiles = (urls) => urls.flatMap((url) => /samples\/(.*)\.table$/.exec(url)?.[1] ?? []).sort();
+
+test("the code and the data before the first result are within their budget", async ({ page, requests, baseURL }) => {
+  await page.goto("playground.html");
+  await labIn(page).settled();
+  const paths = [...new Set(requests.map((url) => url.slice(baseURL.length)))];
+  expect(paths.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
+  const sizes = paths.map((path) => {
+    const bytes = readFileSync(join(root, "dist", path));
+    return (path.endsWith(".table") ? bytes : gzipSync(bytes, { level: 9 })).length;
+  });
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(BUDGET_BYTES);
+});
+
+test("a sample's columns are fetched as queries name them", async ({ lab }) => {
+  const tables = { weather: { sample: "weather" } };
+  const fetched = () => sampleFiles(lab.requests).filter((name) => name.startsWith("weather"));
+  await lab.open({ tables, sql: "SELECT COUNT(*) + 1 AS n, MAX(TEMP) FROM weather WHERE month < 13" });
+  await expect(lab.rows).toContainText(/26,?116/);
+  expect(fetched()).toEqual(["weather", "weather.month", "weather.temp"]);
+
+  await lab.open({ tables, sql: "SELECT * FROM weather LIMIT 1" });
+  await expect(lab.rows).toContainText("39.02");
+  expect(fetched()).toHaveLength(10);
+});
+
+test("the time zones are fetched when a query first names one", async ({ lab }) => {
+  const inZone = (zone) => `SELECT ToDateTime(MIN(time_hour), 'dd MMM HH:mm', '${zone}') FROM flights`;
+  await lab.open({ tables: TABLES, sql: inZone("UTC") });
+  await expect(lab.rows).toContainText("01 Jan 10:00");
+  expect(sampleFiles(lab.requests)).not.toContain("time-zones");
+
+  await lab.open({ tables: TABLES, sql: inZone("asia/tokyo") });
+  await expect(lab.rows).toContainText("01 Jan 19:00");
 });

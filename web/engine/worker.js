@@ -1,6 +1,6 @@
 // Runs the engine off the main thread, in turns short enough that a cancellation is heard at once.
 import { Engine, initSync } from "#wasm/cutoff-main.js";
-import { isRefusal, messageOf } from "../../www/js/errors.js";
+import { asRefusal, isRefusal, messageOf } from "../../www/js/errors.js";
 import { prepare } from "../../www/js/prepare.js";
 
 /** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
@@ -19,8 +19,8 @@ let engine;
 
 /**
  * @typedef {object} Job
- * @property {number} priority
- * @property {Uint8Array} [task] Until the job has started.
+ * @property {Order} order
+ * @property {boolean} started
  * @property {boolean} ready Whether it has its tables.
  * @property {number} told When it started, or last replied.
  */
@@ -72,10 +72,11 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
 };
 
 /** @param {Order} order */
-async function begin({ id, scenario, task, priority }) {
-  const job = { priority, task, ready: false, told: 0 };
+async function begin(order) {
+  const { id, scenario, task, priority } = order;
+  const job = { order, started: false, ready: false, told: 0 };
   jobs.set(id, job);
-  await prepare(engine, id, scenario, supplier);
+  await prepare(engine, id, scenario, supplier, task);
   job.ready = true;
   if (priority > 0) setTimeout(schedule, LISTEN_MS);
   else schedule();
@@ -89,13 +90,13 @@ function schedule() {
 function takeTurn() {
   scheduled = false;
   const ready = [...jobs].filter(([, job]) => job.ready);
-  const [id, job] = ready.sort(([, one], [, other]) => other.priority - one.priority)[0] ?? [];
+  const [id, job] = ready.sort(([, one], [, other]) => other.order.priority - one.order.priority)[0] ?? [];
   if (id === undefined || !job) return;
   try {
-    if (job.task) start(id, job, job.task);
-    else advance(id, job);
+    if (job.started) advance(id, job);
+    else start(id, job);
   } catch (thrown) {
-    fail(id, thrown);
+    if (!isRefusal(thrown) || !waitsForTimeZones(id, job)) fail(id, thrown);
   }
   schedule();
 }
@@ -103,12 +104,31 @@ function takeTurn() {
 /**
  * @param {number} id
  * @param {Job} job
- * @param {Uint8Array} task
  */
-function start(id, job, task) {
-  engine.start(id, task);
-  job.task = undefined;
+function start(id, job) {
+  engine.start(id, job.order.task);
+  job.started = true;
   job.told = performance.now();
+  waitsForTimeZones(id, job);
+}
+
+/**
+ * Few queries name a time zone, so the zones are fetched when one first does. Its job then starts again.
+ * @param {number} id
+ * @param {Job} job
+ */
+function waitsForTimeZones(id, job) {
+  if (!engine.missedTimeZones()) return false;
+  job.ready = job.started = false;
+  supplier
+    .sample("time-zones")
+    .then((zones) => {
+      engine.supplyTimeZones(zones);
+      job.ready = true;
+      schedule();
+    })
+    .catch((thrown) => fail(id, asRefusal(thrown, "query", "The time zones could not be loaded")));
+  return true;
 }
 
 /**
@@ -119,6 +139,7 @@ function advance(id, job) {
   const until = performance.now() + TURN_MS;
   let last = false;
   while (!last && performance.now() < until) last = engine.advance(id);
+  if (waitsForTimeZones(id, job)) return;
   if (last || performance.now() - job.told > PROGRESS_MS) {
     const bytes = engine.reply(id);
     if (bytes) tell({ type: "reply", id, bytes, last });

@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } f
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { BINDINGS, BUNDLED, buildAssets } from "./assets.js";
+import { orderFunctions } from "./order-functions.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const isDraft = Boolean(process.env.CUTOFF_DRAFT);
@@ -11,6 +12,7 @@ const isDraft = Boolean(process.env.CUTOFF_DRAFT);
 // wasm-bindgen's glue is bundled and its declarations are for the type checker, so neither ships as it is.
 mkdirSync(BINDINGS, { recursive: true });
 for (const name of readdirSync(site)) {
+  if (name === "cutoff-main_bg.wasm" && process.env.TRUNK_PROFILE === "release") orderFunctions(join(site, name));
   if (name.startsWith("cutoff-")) cpSync(join(site, name), join(BINDINGS, name));
   if (/^(cutoff|assets)-/.test(name)) rmSync(join(site, name), { recursive: true });
 }

@@ -5,6 +5,9 @@ import { Lab } from "./lab.js";
 import { isLink } from "./link.js";
 import { resumeWork } from "./work.js";
 
+/** What www/topics/query/samples/late-airlines.json reads. */
+const OPENING_FILES = ["airlines", ...["", ".day", ".carrier", ".dep_delay"].map((part) => `flights-january${part}`)];
+
 /**
  * The full site: one instance that fills the page, owns the address and takes the user's files.
  * @param {import("./assets.js").Assets} assets
@@ -12,7 +15,7 @@ import { resumeWork } from "./work.js";
 export async function startSite(assets) {
   const element = /** @type {HTMLElement} */ (document.getElementById("cutoff"));
   // The opening sample downloads while the code does. If it fails, the run that needs it says so.
-  if (!isLink(location.hash)) void assets.sample("flights-january");
+  if (!isLink(location.hash)) OPENING_FILES.forEach((name) => void assets.sample(name));
   try {
     checkBrowser();
     assets.warm();

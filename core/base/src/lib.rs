@@ -16,6 +16,7 @@ pub mod lanes;
 pub mod limits;
 pub mod profile;
 pub mod query;
+pub mod sort;
 pub mod table;
 pub mod text;
 pub mod value;
@@ -35,4 +36,5 @@ pub mod prelude {
     pub use serde::{Deserialize, Serialize};
 
     pub use crate::error::{Error, ErrorKind, Result};
+    pub use crate::sort::{SharedSort, inserted};
 }

@@ -31,7 +31,7 @@ impl Function for StringAgg {
 
     fn value(&self, pieces: &mut Pieces) -> Result<Option<i64>> {
         let mut sorted = Vec::from_iter(pieces.iter());
-        sorted.sort_by(|(_, one), (_, other)| self.order.compare(|key| one[key], |key| other[key]));
+        sorted.order_by(|(_, one), (_, other)| self.order.compare(|key| one[key], |key| other[key]));
         let mut text = String::new();
         for (place, (word, _)) in sorted.into_iter().enumerate() {
             text += if place > 0 { &self.separator } else { "" };

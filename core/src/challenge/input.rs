@@ -78,7 +78,7 @@ pub(crate) struct Input {
 
 impl Input {
     pub fn distinct_keys(&self) -> u64 {
-        self.rows.iter().map(|row| row.key).collect::<BTreeSet<_>>().len() as u64
+        inserted::<BTreeSet<_>, _>(self.rows.iter().map(|row| row.key)).len() as u64
     }
 
     /// The same with another limit, and a threshold that is still below it.

@@ -52,7 +52,7 @@ impl Sizes {
     /// With more constants, which an input need not reach.
     pub fn with(mut self, more: Vec<u64>) -> Self {
         self.constants.extend(more.into_iter().filter(|&constant| constant > 2));
-        self.constants.sort_unstable();
+        self.constants.order();
         self.constants.dedup();
         self
     }

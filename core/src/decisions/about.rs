@@ -113,7 +113,7 @@ impl DecisionId {
             (setting.name.into(), value.map_or(crate::Value::Null, |value| setting.written(value)))
         };
         let rules = self.questions().iter().map(|question| (question.name.into(), None));
-        Design { name: name.into(), options: settings.iter().map(option).collect(), rules: rules.collect() }
+        Design { name: name.into(), options: inserted(settings.iter().map(option)), rules: inserted(rules) }
     }
 
     /// The same scenario with upstream's design for this decision.

@@ -105,7 +105,7 @@ macro_rules! decisions {
 
         pub(crate) fn end(run: &mut Run, operators: &Operators, mut tallies: Tallies) -> Result<()> {
             $(
-                tallies.$folder.sort_by_key(|(node, _)| *node);
+                tallies.$folder.order_by_key(|(node, _)| *node);
                 run.summary.decisions.$folder = $folder::$decision::end(run, operators, tallies.$folder)?;
             )*
             Ok(())

@@ -78,8 +78,9 @@ impl List {
     pub(super) fn new(tested: &Field, list: Vec<Expr>) -> Self {
         let mut constants =
             Vec::from_iter(list.into_iter().filter_map(|item| Some((item.field.clone(), item.as_constant()??))));
-        constants
-            .sort_by(|(left_field, left), (right_field, right)| compare_across(left_field, *left, right_field, *right));
+        constants.order_by(|(left_field, left), (right_field, right)| {
+            compare_across(left_field, *left, right_field, *right)
+        });
         let is_plain = tested.has_ordered_words() && constants.iter().all(|(field, _)| field.shares_words_with(tested));
         Self { words: is_plain.then(|| constants.iter().map(|(_, word)| *word).collect()), constants }
     }

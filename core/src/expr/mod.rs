@@ -12,6 +12,7 @@ mod functions;
 mod prepare;
 mod select;
 pub mod time_pattern;
+pub mod time_zones;
 mod typing;
 
 pub use cast::Conversion;
@@ -125,7 +126,7 @@ impl Expr {
     pub fn slots(&self) -> Vec<Slot> {
         let mut slots = Vec::new();
         self.each(&mut |part| slots.extend(part.as_slot()));
-        slots.sort_unstable();
+        slots.order();
         slots.dedup();
         slots
     }

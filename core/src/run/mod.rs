@@ -244,7 +244,7 @@ impl Run {
         let Phase::Running(mut execution) = core::mem::replace(&mut self.phase, Phase::Finished) else { return Ok(()) };
         let (tallies, plan) = (execution.tallies(&self.cx), &execution.operators.plan);
         let (nodes, mut scans) = (plan.root.all(), tallies.scans);
-        scans.sort_by_key(|scan| scan.written);
+        scans.order_by_key(|scan| scan.written);
         self.summary.scans = scans;
         self.summary.returned.clone_from(&self.cx.trace.counters.returned);
         let has_reached_scan = |limit: &NodeId| !nodes[*limit].spine().any(|node| node.kind.blocks());

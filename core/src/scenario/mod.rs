@@ -1,5 +1,6 @@
 //! The scenario: everything that a run depends on, as one JSON document.
 
+mod columns;
 mod design;
 mod profile;
 mod rules;
@@ -12,6 +13,7 @@ mod workload;
 
 use alloc::collections::BTreeMap;
 
+pub use columns::Columns;
 pub use cutoff_base::file::{
     ColumnPreview, ColumnSpec, DateOrder, DecimalMark, FileRequest, Paths, Preview, Quoting, Reading,
 };
@@ -21,9 +23,11 @@ pub use rules::{RuleChanges, question};
 pub use setting::{Domain, Origin, Setting};
 pub(crate) use setting::{OPTION, Place};
 pub use shape::Shape;
-pub use source::{Need, TableCache, TableSource};
+pub use source::{ColumnNeed, Need, TableCache, TableSource};
 pub use text::{HasTexts, VisitText, visit_changes, visit_sql};
 pub use workload::{Label, Marked};
+
+pub use crate::expr::time_zones::read_zones_from;
 
 use crate::decisions::DecisionId;
 use crate::decisions::distinct::risk::Risk;

@@ -1,6 +1,6 @@
 //! Where a scenario's tables come from, and the cache that keeps them between runs.
 
-use super::{FileRequest, Paths, Reading, Scenario};
+use super::{Columns, FileRequest, Paths, Reading, Scenario};
 use crate::json::{self, is_default, optional_number};
 use crate::limits;
 use crate::prelude::*;
@@ -98,6 +98,18 @@ pub struct Need {
     pub is_file: bool,
 }
 
+/// A column that a supplied sample lacks. The host must fetch it, and give it to [`TableCache::supply_column`].
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+pub struct ColumnNeed {
+    /// Its table's name in the scenario.
+    pub table: String,
+    /// What the sample was supplied under.
+    pub key: String,
+    /// Its own name.
+    pub column: String,
+}
+
 /// Decoded and generated tables, the most recently used last.
 #[derive(Default)]
 pub struct TableCache {
@@ -122,6 +134,27 @@ impl TableCache {
         if self.supplied(key).is_none() {
             self.supplied.push((key.to_owned(), table));
         }
+    }
+
+    /// Those of the `wanted` columns that the scenario's supplied tables lack.
+    pub fn needed_columns(&self, scenario: &Scenario, wanted: &Columns) -> Vec<ColumnNeed> {
+        let mut needs = Vec::new();
+        for (table, source) in &scenario.tables {
+            let Some(key) = source.key() else { continue };
+            for column in self.supplied(&key).into_iter().flat_map(Table::absent_columns) {
+                // A query names the columns only of a sample that it reads as it is.
+                if source.sample.is_none() || wanted.include(column) {
+                    needs.push(ColumnNeed { table: table.clone(), key: key.clone(), column: column.into() });
+                }
+            }
+        }
+        needs
+    }
+
+    /// Gives it a column that it needed, as a table of that column alone.
+    pub fn supply_column(&mut self, key: &str, column: &Table) -> Result<()> {
+        self.tables.retain(|(_, table)| table.absent_columns().next().is_none());
+        self.supplied.iter_mut().filter(|(other, _)| other == key).try_for_each(|(_, table)| table.fill_from(column))
     }
 
     /// If much has been supplied, lets go of what none of these scenarios reads.

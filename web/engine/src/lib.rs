@@ -1,14 +1,16 @@
 //! The one object through which the worker and the command line reach the engine.
 
+mod zones;
+
 use std::collections::BTreeMap;
 
 use cutoff_core::decisions::distinct::DEFAULT_ESTIMATOR;
 use cutoff_core::formula::Rules;
-use cutoff_core::scenario::{HasTexts, Need, TableCache};
+use cutoff_core::scenario::{ColumnNeed, Columns, HasTexts, Need, TableCache};
 use cutoff_core::table::Table;
 use cutoff_core::{Error, ErrorKind, Report, Scenario};
 use cutoff_lab::Document;
-use cutoff_lab::job::{self, Job, Reply};
+use cutoff_lab::job::{self, Job, Reply, Task};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -47,6 +49,7 @@ pub struct Engine {
 impl Engine {
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
+        cutoff_core::scenario::read_zones_from(zones::rules_of);
         Self::default()
     }
 
@@ -64,9 +67,32 @@ impl Engine {
 
     #[wasm_bindgen(js_name = supplyTable)]
     pub fn supply_table(&mut self, key: &str, table: &js_sys::Uint8Array) -> Result<(), JsValue> {
-        let read = |part: std::ops::Range<usize>| table.subarray(part.start as u32, part.end as u32).to_vec();
-        self.cache.supply(key, Table::decode(table.length() as usize, &read).map_err(thrown)?);
-        Ok(())
+        decoded(table).map(|table| self.cache.supply(key, table))
+    }
+
+    /// What a scenario's samples still lack once they and its SQL have been supplied, for one task or for any.
+    #[wasm_bindgen(js_name = neededColumns)]
+    pub fn needed_columns(&mut self, id: u32, task: Option<Vec<u8>>) -> Result<Vec<Ts<ColumnNeed>>, JsValue> {
+        let scenario = &find(&mut self.opened, id)?.scenario;
+        let task: Option<Task> = task.map(|task| job::decode(&task)).transpose().map_err(thrown)?;
+        let needs = self.cache.needed_columns(scenario, &task.map_or(Columns::All, |task| task.columns(scenario)));
+        Ok(needs.iter().map(Tsify::into_ts).collect::<Result<_, _>>().map_err(JsError::from)?)
+    }
+
+    #[wasm_bindgen(js_name = supplyColumn)]
+    pub fn supply_column(&mut self, key: &str, column: &js_sys::Uint8Array) -> Result<(), JsValue> {
+        self.cache.supply_column(key, &decoded(column)?).map_err(thrown)
+    }
+
+    /// Whether the work since the last call asked for a time zone before those were supplied. It must then be done anew.
+    #[wasm_bindgen(js_name = missedTimeZones)]
+    pub fn missed_time_zones(&self) -> bool {
+        zones::were_missed()
+    }
+
+    #[wasm_bindgen(js_name = supplyTimeZones)]
+    pub fn supply_time_zones(&self, table: &js_sys::Uint8Array) -> Result<(), JsValue> {
+        decoded(table).map(zones::supply)
     }
 
     /// Takes what the importer made of each of the scenario's texts.
@@ -109,6 +135,11 @@ impl Engine {
     pub fn close(&mut self, id: u32) {
         self.opened.remove(&id);
     }
+}
+
+fn decoded(table: &js_sys::Uint8Array) -> Result<Table, JsValue> {
+    let read = |part: std::ops::Range<usize>| table.subarray(part.start as u32, part.end as u32).to_vec();
+    Table::decode(table.length() as usize, &read).map_err(thrown)
 }
 
 fn find(opened: &mut BTreeMap<u32, Opened>, id: u32) -> Result<&mut Opened, JsValue> {

@@ -11,7 +11,7 @@ use cutoff_core::decisions::DecisionId;
 use cutoff_core::decisions::distinct::DEFAULT_ESTIMATOR;
 use cutoff_core::decisions::distinct::risk::{OwnFlushes, Seeds, Tally, Trials};
 use cutoff_core::run::{Outline, Run, RunOptions, Summary, TraceUpdate, Viewing};
-use cutoff_core::scenario::{Scenario, TableCache};
+use cutoff_core::scenario::{Columns, Scenario, TableCache};
 pub use cutoff_core::text::TextRows;
 use cutoff_core::text::{csv_file, csv_text};
 
@@ -55,6 +55,11 @@ pub enum Task {
 }
 
 impl Task {
+    /// The columns that it can read of a scenario's tables.
+    pub fn columns(&self, scenario: &Scenario) -> Columns {
+        if matches!(self, Self::SameRows(_)) { Columns::All } else { Columns::read_by(scenario) }
+    }
+
     /// A worker does the highest first. Above 0, the user is waiting for it.
     pub fn priority(&self) -> u8 {
         match self {

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::rc::Rc;
 
 use cutoff_core::Scenario;
-use cutoff_core::scenario::TableCache;
+use cutoff_core::scenario::{Columns, TableCache};
 use cutoff_core::table::Table;
 use cutoff_lab::job::{Job, Task};
 
@@ -17,13 +17,19 @@ use crate::view::batch::{Answers, Jobs};
 pub fn samples_of(scenario: &Scenario) -> TableCache {
     let mut cache = TableCache::default();
     for need in cache.needs(scenario) {
-        let file = std::fs::File::open(format!("{}/../../www/samples/{}.table", env!("CARGO_MANIFEST_DIR"), need.key))
-            .unwrap();
-        let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
-        cache.supply(&need.key, Table::decode(bytes.len(), &|part| bytes[part].to_vec()).unwrap());
+        cache.supply(&need.key, sample(&need.key));
+    }
+    for need in cache.needed_columns(scenario, &Columns::read_by(scenario)) {
+        cache.supply_column(&need.key, &sample(&format!("{}.{}", need.key, need.column))).unwrap();
     }
     cache
+}
+
+fn sample(name: &str) -> Table {
+    let file = std::fs::File::open(format!("{}/../../www/samples/{name}.table", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let mut bytes = Vec::new();
+    flate2::read::GzDecoder::new(file).read_to_end(&mut bytes).unwrap();
+    Table::decode(bytes.len(), &|part| bytes[part].to_vec()).unwrap()
 }
 
 /// Every answer that a job gives, one for each slice that has something to tell.

@@ -11,6 +11,9 @@ import { ASSETS } from "./site.js";
 /** @param {string} name */
 export const asset = (name) => readFileSync(resolve(ASSETS, name));
 
+/** @param {string} name */
+const sample = (name) => gunzipSync(asset(`samples/${name}.table`));
+
 /** @param {"main" | "parser"} name */
 const compile = (name) => new WebAssembly.Module(asset(`cutoff-${name}_bg.wasm`));
 
@@ -21,8 +24,11 @@ let parser;
 
 /** The caller frees it. */
 export function newEngine() {
+  const isFirst = !started;
   started ??= initSync({ module: compile("main") });
-  return new Engine();
+  const engine = new Engine();
+  if (isFirst) engine.supplyTimeZones(sample("time-zones"));
+  return engine;
 }
 
 /** @param {string} text One of a scenario's texts. */
@@ -36,7 +42,7 @@ export function parse(text) {
  * @returns {import("../prepare.js").Supplier}
  */
 export const supplierIn = (folder) => ({
-  sample: async (name) => gunzipSync(asset(`samples/${name}.table`)),
+  sample: async (name) => sample(name),
   async sql(text) {
     const file = profileFileOf(text);
     return file ? readProfile(folder, file) : parse(text);

@@ -3,6 +3,8 @@
 //! After a head comes each column: its dictionary's text and the ends of its entries; a decimal's two scales; its words,
 //! less their minimum, one byte of every row at a time; and its null flags. Such planes compress well. The writer and the
 //! reader each hold only one of them besides the table.
+//!
+//! A large sample ships as its head alone, and as a table of one column for each of its columns.
 
 use core::ops::Range;
 
@@ -12,6 +14,8 @@ use crate::prelude::*;
 
 /// It changes whenever the samples must be made anew.
 const FORMAT: u8 = 3;
+/// The format of a head that no columns follow.
+const HEAD_ONLY: u8 = FORMAT | 0x80;
 
 /// Gives the next so many bytes, unless too few are left.
 type Next<'a> = &'a mut dyn FnMut(usize) -> Option<Vec<u8>>;
@@ -32,6 +36,13 @@ struct ColumnHead {
     dictionary: (usize, usize),
     least: i64,
     most: i64,
+}
+
+impl Head {
+    fn encode(&self) -> Vec<u8> {
+        let bytes = postcard::to_allocvec(self).unwrap_or_default();
+        [&(bytes.len() as u32).to_le_bytes()[..], &bytes].concat()
+    }
 }
 
 impl ColumnHead {
@@ -103,6 +114,10 @@ impl ColumnHead {
     }
 }
 
+fn damaged() -> Error {
+    Error::new(ErrorKind::Data, "tables", "The table's data is damaged or from another release.")
+}
+
 /// The length of each entry, in as few bytes as it takes.
 fn lengths(dictionary: &Dictionary) -> Vec<u8> {
     let lengths = Vec::from_iter((0..dictionary.len() as i64).map(|code| dictionary.span(code).len() as u32));
@@ -114,19 +129,30 @@ impl Table {
         self.encode_into(Vec::with_capacity, |bytes, part| bytes.extend_from_slice(part))
     }
 
+    /// Its columns' names and types and its segments. Decoded, that is a table whose columns are all absent.
+    pub fn encode_head(&self) -> Vec<u8> {
+        self.head(HEAD_ONLY).encode()
+    }
+
+    fn head(&self, format: u8) -> Head {
+        Head {
+            format,
+            columns: self.columns.iter().map(ColumnHead::of).collect(),
+            segment_ends: self.segment_ends.clone(),
+        }
+    }
+
     /// `make` is given the whole length, and `append` then each part in turn.
     pub fn encode_into<Bytes>(
         &self,
         make: impl FnOnce(usize) -> Bytes,
         mut append: impl FnMut(&mut Bytes, &[u8]),
     ) -> Bytes {
-        let columns = self.columns.iter().map(ColumnHead::of).collect();
-        let head = Head { format: FORMAT, columns, segment_ends: self.segment_ends.clone() };
-        let head_bytes = postcard::to_allocvec(&head).unwrap_or_default();
+        let head = self.head(FORMAT);
+        let head_bytes = head.encode();
         let body: usize = head.columns.iter().map(|column| column.size(self.rows())).sum();
-        let mut bytes = make(4 + head_bytes.len() + body);
+        let mut bytes = make(head_bytes.len() + body);
         let mut append = |part: &[u8]| append(&mut bytes, part);
-        append(&(head_bytes.len() as u32).to_le_bytes());
         append(&head_bytes);
         for (column, head) in self.columns.iter().zip(&head.columns) {
             append(column.field.dictionary().text.as_bytes());
@@ -157,12 +183,40 @@ impl Table {
             let head_length = u32::from_le_bytes(next(4)?.try_into().ok()?);
             let Head { format, columns, segment_ends } = postcard::from_bytes(&next(head_length as usize)?).ok()?;
             let rows = segment_ends.last().map_or(0, |&end| end as usize);
-            if format != FORMAT || rows > length {
-                return None;
-            }
-            Some((columns.into_iter().map(|column| column.read(rows, &mut next)).collect::<Option<_>>()?, segment_ends))
+            let read = |column: ColumnHead| match format {
+                FORMAT if rows <= length => column.read(rows, &mut next),
+                HEAD_ONLY => Some(Column::new(Field::new(&column.name, column.ty, column.nullable), 0)),
+                _ => None,
+            };
+            Some((columns.into_iter().map(read).collect::<Option<_>>()?, segment_ends, format == HEAD_ONLY))
         };
-        let damaged = || Error::new(ErrorKind::Data, "tables", "The table's data is damaged or from another release.");
-        parts().ok_or_else(damaged).and_then(|(columns, segment_ends)| Self::new(columns, segment_ends))
+        match parts().ok_or_else(damaged)? {
+            (columns, segment_ends, true) if segment_ends.is_sorted() => {
+                Ok(Self { segment_ends, ..Self::new(columns, Vec::new())? })
+            }
+            (columns, segment_ends, _) => Self::new(columns, segment_ends),
+        }
+    }
+
+    /// The names of the columns whose cells have yet to come. No query may read those.
+    pub fn absent_columns(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().filter(|column| column.len() != self.rows()).map(|column| column.field.name.as_str())
+    }
+
+    /// Takes the cells of its absent columns from another table of the same rows.
+    pub fn fill_from(&mut self, other: &Self) -> Result<()> {
+        let rows = self.rows();
+        if other.rows() != rows {
+            return Err(damaged());
+        }
+        for given in other.columns() {
+            if self.absent_columns().any(|name| name == given.field.name) {
+                let columns = Rc::make_mut(&mut self.columns).iter_mut();
+                columns
+                    .filter(|column| column.field.name == given.field.name)
+                    .for_each(|column| *column = given.clone());
+            }
+        }
+        Ok(())
     }
 }

@@ -8,13 +8,13 @@ use crate::lanes;
 use crate::prelude::*;
 
 /// Words, in 32 bits each for as long as they all fit.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Words {
     Narrow(Vec<i32>),
     Wide(Vec<i64>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Column {
     pub field: Field,
     /// A null's word is 0, so that packed rows with the same nulls are equal.

@@ -180,11 +180,11 @@ impl Diary {
             (false, true_rows[key as usize].map_or(row, |true_row| row.min(true_row as usize)), key)
         });
         let mut keys = Vec::from_iter(missing.chain(changed).filter(|_| *wrong_rows > 0));
-        keys.sort_unstable();
+        keys.order();
         let certain = keys.iter().filter(|(is_optional, ..)| !is_optional).count();
         let fault = |&(_, _, key): &(bool, usize, u32)| {
             let mut entries = Vec::from_iter(self.entries.iter().filter(|entry| entry.key == key));
-            entries.sort_by_key(|entry| entry.cut.is_none());
+            entries.order_by_key(|entry| entry.cut.is_none());
             // A key that has lost a part falls below the broker's last cut for that reason.
             let is_cause = |entry: &&Entry| entry.host.is_some() || entry.cut != Some(Cut::Last);
             if entries.iter().any(|entry| entry.cut.is_some() && is_cause(entry)) {

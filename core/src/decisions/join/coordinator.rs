@@ -171,7 +171,7 @@ impl Coordinator {
     pub fn summary(&self, keys: Vec<Keys>) -> Summary {
         let bytes = keys.iter().map(|keys| keys.bytes).sum();
         let mut hottest = Vec::from_iter(keys.into_iter().flat_map(|keys| keys.hottest));
-        hottest.sort_by_key(|hot| (core::cmp::Reverse(hot.probe_rows.saturating_mul(hot.build_rows)), hot.join));
+        hottest.order_by_key(|hot| (core::cmp::Reverse(hot.probe_rows.saturating_mul(hot.build_rows)), hot.join));
         hottest.truncate(HOT_KEYS);
         let is_summed = self.settings.guard.counting == Counting::Sum;
         Summary {

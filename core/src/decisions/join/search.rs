@@ -19,7 +19,7 @@ pub(super) const INPUTS: Inputs = Inputs {
     make_up,
     fill: |input, scenario| {
         let table = |table| (table_name(table), input.table(table, &[key_column("k")]));
-        scenario.tables = (0..=input.lookups).map(table).collect();
+        scenario.tables = inserted((0..=input.lookups).map(table));
         scenario.query.iter_mut().for_each(|query| query.joins.truncate(input.lookups));
     },
     has_limit: false,

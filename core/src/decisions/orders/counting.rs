@@ -50,7 +50,7 @@ impl Counting {
             wanted.extend((0..table.filters.len()).map(|filter| Wanted::PassingAlone(place, filter)));
         }
         let mut sets = Vec::from_iter(outline.orders.iter().flat_map(|order| order.sets()));
-        sets.sort_by_key(|set| (set.count_ones(), *set));
+        sets.order_by_key(|set| (set.count_ones(), *set));
         sets.dedup();
         wanted.extend(sets.into_iter().map(Wanted::Set));
         let tables = outline.tables.len();

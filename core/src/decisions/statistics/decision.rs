@@ -49,7 +49,7 @@ impl Decision for RowCounts {
         let listed = statistics.tables.iter().map(|known| (known.name.clone(), known.summary.counts.answer.clone()));
         let plain = tables.iter().filter(|(name, _)| statistics.of(name).is_none());
         let plain = plain.map(|(name, table)| (name.clone(), statistics.plain(table, None).answer(None)));
-        listed.chain(plain).map(|(name, answer)| (name, answer.into())).collect()
+        inserted(listed.chain(plain).map(|(name, answer)| (name, answer.into())))
     }
 }
 

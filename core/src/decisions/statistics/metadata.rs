@@ -120,7 +120,7 @@ impl RawSegments {
         let with_status = segments.values().filter(|segment| segment.status.is_some()).count();
         let row = |(name, metadata): (String, Metadata)| Ok((name.as_str().into(), metadata.row(&name)?));
         let mut rows: Vec<(Rc<str>, SegmentRow)> = segments.into_iter().map(row).collect::<Result<_>>()?;
-        rows.sort_by_key(|(_, row)| (row.consuming, row.end));
+        rows.order_by_key(|(_, row)| (row.consuming, row.end));
         Ok(Segments { rows, with_status })
     }
 }

@@ -186,6 +186,6 @@ impl Lineage {
             let is_complete = replacement.state.eq_ignore_ascii_case("COMPLETED");
             if is_complete { &replacement.segments_from } else { &replacement.segments_to }
         });
-        lists.flatten().map(String::as_str).collect()
+        inserted(lists.flatten().map(String::as_str))
     }
 }

@@ -244,7 +244,7 @@ impl<'a> Timeline<'a> {
         let changed = listed.len();
         for (side, rows) in Side::BOTH.into_iter().zip(&self.broker.store.sides).rev() {
             let mut newest: Vec<_> = rows.iter().collect();
-            newest.sort_by_key(|(_, row)| (row.consuming, row.end));
+            newest.order_by_key(|(_, row)| (row.consuming, row.end));
             for (name, row) in newest.into_iter().rev() {
                 if listed.len() < LISTED
                     && !listed[..changed].iter().any(|other| other.side == side && *other.segment == **name)

@@ -56,7 +56,7 @@ impl Generator {
             None => Schedule::Script(Vec::new()),
             Some(Watermarks::Scripted(script)) => {
                 let mut script = script.clone();
-                script.sort_by_key(|mark| mark.after_rows);
+                script.order_by_key(|mark| mark.after_rows);
                 script.reverse();
                 Schedule::Script(script)
             }

@@ -53,7 +53,7 @@ impl Instances {
         let state = &self.instances[index].state;
         let mut entries = state.entries_of(key).map(|entry| (entry.time, entry.rows));
         let mut buffer = Vec::from_iter(entries.by_ref().take(FOLLOWED_ENTRIES));
-        buffer.sort_unstable();
+        buffer.order();
         let aggregates = self.spec.aggregates.iter().zip(state.values_of(key));
         let accumulators = aggregates.map(|(call, cell)| call.aggregate.result.text(cell)).collect();
         Followed { buffer, has_more: entries.next().is_some(), accumulators }

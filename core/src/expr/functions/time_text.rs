@@ -24,7 +24,7 @@ pub(super) static FAMILY: Family = Family {
     ],
     shorthands: &[shorthand("STRFTIME", (2, 2), |mut args| {
         // DuckDB also takes the format first, as SQLite does.
-        args.sort_by_key(|arg| arg.field.class() != Class::Timestamp);
+        args.order_by_key(|arg| arg.field.class() != Class::Timestamp);
         Expr::apply("STRFTIME", args)
     })],
 };

@@ -101,7 +101,7 @@ struct Axis<'a> {
 
 impl<'a> Axis<'a> {
     fn new(mut values: Vec<(&'a Field, i64)>) -> Option<Self> {
-        values.sort_by(|left, right| compare_across(left.0, left.1, right.0, right.1));
+        values.order_by(|left, right| compare_across(left.0, left.1, right.0, right.1));
         values.dedup_by(|left, right| compare_across(left.0, left.1, right.0, right.1).is_eq());
         (!values.is_empty()).then_some(Self { values })
     }

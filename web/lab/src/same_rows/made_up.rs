@@ -11,6 +11,7 @@ use cutoff_base::prelude::*;
 use cutoff_core::Value;
 use cutoff_core::query::{Expr, ExprKind, Piece, Query};
 use cutoff_core::scenario::{ColumnSpec, TableSource};
+use cutoff_core::sort::inserted;
 use cutoff_core::table::{Column, ColumnBuilder, Table};
 use cutoff_core::text::{excerpt, joined};
 
@@ -34,7 +35,7 @@ impl Tables {
             segments: Some(vec![table.rows.clone()]),
             ..TableSource::default()
         };
-        self.0.iter().map(|table| (table.name.clone(), source(table))).collect()
+        inserted(self.0.iter().map(|table| (table.name.clone(), source(table))))
     }
 
     pub fn reversed(&self) -> Self {

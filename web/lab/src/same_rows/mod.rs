@@ -9,6 +9,7 @@ use cutoff_base::hash::Random;
 use cutoff_base::prelude::*;
 use cutoff_core::run::{Run, RunOptions};
 use cutoff_core::scenario::{TableCache, VERSION};
+use cutoff_core::sort::SharedSort;
 use cutoff_core::table::{Field, Type};
 use cutoff_core::text::{counted, excerpt, joined};
 use cutoff_core::{Scenario, query::Query};
@@ -58,7 +59,7 @@ fn rows_of(run: &Run) -> Rows {
 }
 
 fn sorted(mut rows: Rows) -> Rows {
-    rows.sort();
+    rows.order();
     rows
 }
 

@@ -1,5 +1,6 @@
 //! The sentence about the current step, and the state of the run behind it.
 
+use cutoff_core::sort::inserted;
 use cutoff_core::text::{excerpt, joined};
 use yew::prelude::*;
 
@@ -48,7 +49,7 @@ pub fn run_notes(cx: &Cx) -> Html {
 /// Names all the files that the page and run A read, if those are more than the one that is being asked for.
 fn files_needed(cx: &Cx) -> String {
     let files = cx.state.tables().filter_map(|(_, source)| source.file.as_ref()).flat_map(|paths| paths.list());
-    let files: std::collections::BTreeSet<&String> = files.collect();
+    let files: std::collections::BTreeSet<&String> = inserted(files);
     match files.len() {
         0 | 1 => String::new(),
         _ => format!("In all it reads {}, and you can choose them together. ", excerpt(&joined(files, ", "))),

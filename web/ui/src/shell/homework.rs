@@ -1,6 +1,7 @@
 //! What a lesson asks of the learner, how the answer turned out, and the score at the end.
 
 use cutoff_core::json;
+use cutoff_core::sort::inserted;
 use cutoff_core::text::joined;
 use cutoff_lab::homework::{Answer, AnswerFile, Goal};
 use wasm_bindgen::JsCast;
@@ -110,7 +111,7 @@ pub fn score(cx: &Cx, course: &Course, marks: &[Marked]) -> Html {
     };
     let (name, field) = kept_field(cx, "learner", "Your name", "");
     let answers = (0..course.scenarios.len()).filter_map(|step| Some((step + 1, cx.lab().answer(step)?)));
-    let (host, file) = (cx.host.clone(), json::print(&AnswerFile::new(&course.lesson.title, &name, answers.collect())));
+    let (host, file) = (cx.host.clone(), json::print(&AnswerFile::new(&course.lesson.title, &name, inserted(answers))));
     let words = [course.lesson.title.as_str(), &name].map(|text| text.split(|sign: char| !sign.is_alphanumeric()));
     let stem = joined(words.into_iter().flatten().filter(|word| !word.is_empty()), "-").to_lowercase();
     let save =

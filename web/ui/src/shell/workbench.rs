@@ -6,6 +6,7 @@ use cutoff_core::Scenario;
 use cutoff_core::query::{ColumnRef, Name, Query, TableRef};
 use cutoff_core::run::{TableOutline, Viewing};
 use cutoff_core::scenario::{TableSource, VERSION};
+use cutoff_core::sort::SharedSort;
 use cutoff_core::table::Type;
 use cutoff_lab::job::{Reply, Task};
 use yew::prelude::*;
@@ -34,7 +35,7 @@ pub fn shelf(cx: &Cx) -> Html {
             tables.push((name, source));
         }
     }
-    tables.sort_by(|(one, _), (other, _)| one.cmp(other));
+    tables.order_by(|(one, _), (other, _)| one.cmp(other));
     let entry = |(name, source): (String, TableSource)| html! { <TableEntry key={name.clone()} cx={cx.clone()} name={name.clone()} {source} /> };
     let samples = cx.state.topic().samples;
     let open = lab.sample.filter(|&sample| cx.state.sample(sample) == *lab.scenario);

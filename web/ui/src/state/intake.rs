@@ -4,6 +4,7 @@ use cutoff_core::decisions::statistics::{Entry, RawSegments, Side, Sides};
 use cutoff_core::query::Statements;
 use cutoff_core::scenario::settings::{DESCRIBED_PER_SEGMENT, DESCRIBED_ROWS, DESCRIBED_SEGMENTS};
 use cutoff_core::scenario::{Label, Marked, ProfileSource, VERSION};
+use cutoff_core::sort::inserted;
 use cutoff_core::{Error, Scenario, json};
 use cutoff_lab::PageName;
 use serde::Deserialize;
@@ -43,7 +44,7 @@ impl BroughtQuery {
             return Ok(Marked { profile: Some(json::parse(&self.json, "profile")?), ..marked });
         }
         let statements: Statements = json::parse(&self.json, "sql")?;
-        Ok(Marked { options: statements.options().collect(), query: Some(statements.query), ..marked })
+        Ok(Marked { options: inserted(statements.options()), query: Some(statements.query), ..marked })
     }
 }
 

@@ -8,6 +8,7 @@ use cutoff_core::query::{Expr, WithSpans};
 use cutoff_core::run::check_rules;
 use cutoff_core::scenario::TableSource;
 use cutoff_core::scenario::settings::{FLUSH_THRESHOLD, JOIN_REORDER};
+use cutoff_core::sort::inserted;
 use cutoff_core::{Error, Scenario};
 use serde::{Deserialize, Serialize};
 
@@ -98,7 +99,7 @@ impl Lab {
     /// Whether the stage has a counterexample just as the search found it.
     pub fn is_as_found(&self) -> bool {
         let mut alone = self.scenario.run_alone();
-        alone.tables = tables_read(&self.scenario).map(|(name, table)| (name.clone(), table.clone())).collect();
+        alone.tables = inserted(tables_read(&self.scenario).map(|(name, table)| (name.clone(), table.clone())));
         self.broken.as_ref().is_some_and(|broken| is_same_run(&broken.counterexample, &alone))
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use cutoff_core::query::{Expr, Join, Piece, Query, Span, Statements};
 use cutoff_core::scenario::settings;
+use cutoff_core::sort::{SharedSort, inserted};
 use cutoff_core::text::joined;
 use cutoff_core::{Scenario, Value};
 
@@ -39,7 +40,7 @@ pub fn rewritten(text: &str, statements: &Statements, before: &Scenario, after: 
             edits.push(limit_edit(text, &statements.query, new.limit));
         }
     }
-    edits.sort_by_key(|(bytes, _)| (bytes.start, bytes.end));
+    edits.order_by_key(|(bytes, _)| (bytes.start, bytes.end));
     let mut sql = String::new();
     let mut copied = 0;
     for (bytes, new) in edits {
@@ -72,7 +73,7 @@ fn removal(text: &str, span: Span) -> Edit {
 type Options = BTreeMap<String, Value>;
 
 fn option_edits(text: &str, statements: &Statements, before: &Options, after: &Options) -> Vec<Edit> {
-    let names = BTreeSet::from_iter(before.keys().chain(after.keys()));
+    let names: BTreeSet<_> = inserted(before.keys().chain(after.keys()));
     let start = statements.start as usize;
     let mut edits = Vec::new();
     for name in names.into_iter().filter(|&name| before.get(name) != after.get(name)) {

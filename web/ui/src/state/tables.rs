@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use cutoff_core::query::{Name, Piece, Spanned};
 use cutoff_core::scenario::TableSource;
+use cutoff_core::sort::inserted;
 use cutoff_core::text::{joined, suggestion};
 use cutoff_core::{Error, Scenario};
 use serde::Deserialize;
@@ -148,7 +149,7 @@ impl State {
             return error;
         }
         let known: BTreeSet<String> =
-            self.at_hand().map(|(name, _)| name).chain(scenario.tables.keys().cloned()).collect();
+            inserted(self.at_hand().map(|(name, _)| name).chain(scenario.tables.keys().cloned()));
         let near = suggestion(name, known.iter().map(String::as_str));
         let message = format!("{lead}{near} The tables are {}.", joined(known.iter().map(|name| Name::of(name)), ", "));
         error.message = message;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use cutoff_core::formula::Rules;
+use cutoff_core::sort::inserted;
 use cutoff_core::{Error, Scenario, json};
 use cutoff_lab::Document;
 use serde::{Deserialize, Serialize};
@@ -39,7 +40,7 @@ impl State {
         let work_on = |page: usize| PageWork {
             document: self.document_of(page, true).stored(),
             typed: self.labs[page].typed.as_ref().map(|typed| typed.text.clone()),
-            drafts: self.labs[page].drafts.iter().map(|(name, draft)| (name.clone(), draft.text.clone())).collect(),
+            drafts: inserted(self.labs[page].drafts.iter().map(|(name, draft)| (name.clone(), draft.text.clone()))),
             own_rules: self.labs[page].own_rules.clone(),
             removed: self.labs[page].removed.clone(),
             broken: self.labs[page].broken.clone(),

@@ -1,6 +1,7 @@
 //! Each server's best groups with its cut, and the broker's answer. At the end, the first wrong key is traced through them.
 
 use cutoff_core::decisions::groups::{Amount, Cut, Fault, Line, Mode, Picture, Reply};
+use cutoff_core::sort::SharedSort;
 
 use super::frame::Frame;
 use super::words::{amount, ordinal};
@@ -52,7 +53,7 @@ fn with_best(wanted: impl Iterator<Item = Line>, best: &[Line], room: usize) -> 
             lines.push(line);
         }
     }
-    lines.sort_by_key(|line| line.rank);
+    lines.order_by_key(|line| line.rank);
     lines
 }
 
@@ -74,9 +75,9 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
         fault.is_some_and(|fault| fault.parts.iter().any(|part| part.server == Some(*server) && part.cut.is_some()))
     };
     let mut servers = Vec::from_iter((0..picture.replies.len() as u32).filter(|_| has_servers));
-    servers.sort_by_key(|server| !has_cut_it(server));
+    servers.order_by_key(|server| !has_cut_it(server));
     servers.truncate(room);
-    servers.sort_unstable();
+    servers.order();
     let columns = (servers.len() + usize::from(has_broker && !is_stacked)).max(1) as f64;
     let gap = if is_stacked { GAP / 2.0 } else { GAP };
     let width = ((scene.width - gap * (columns - 1.0)) / columns).min(320.0);

@@ -1,6 +1,7 @@
 //! A line for each order, from its estimated cost to its true one, on a log scale.
 
 use cutoff_core::scenario::settings::JOIN_ORDER;
+use cutoff_core::sort::SharedSort;
 
 use super::frame::{Frame, counted, estimated};
 use crate::state::Action;
@@ -21,7 +22,7 @@ fn listed(frame: &Frame, most: usize) -> Vec<usize> {
     let by_estimate =
         |&one: &usize, &other: &usize| outline.orders[one].estimate().total_cmp(&outline.orders[other].estimate());
     let mut all = Vec::from_iter(0..outline.orders.len());
-    all.sort_by(by_estimate);
+    all.order_by(by_estimate);
     let roles = [Some(frame.shown()), Some(outline.chosen), outline.written].into_iter().flatten();
     let mut listed = Vec::new();
     for order in

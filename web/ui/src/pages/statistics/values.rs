@@ -1,6 +1,7 @@
 //! A table of a few segments, one by one: those that the boundary gives to their side are counted, and the others not.
 
 use cutoff_core::decisions::statistics::{Health, Question, Side, Snapshot, Span};
+use cutoff_core::sort::SharedSort;
 
 use super::frame::{Frame, snapshots};
 use super::tree;
@@ -35,7 +36,7 @@ impl<'a> Table<'a> {
         let [snapshot]: [&Snapshot; 1] = Vec::from_iter(snapshots(run)).try_into().ok()?;
         let answer = &snapshot.counts.answer;
         let mut times: Vec<_> = snapshot.spans.iter().flatten().map(|span| span.times).collect::<Option<_>>()?;
-        times.sort_unstable();
+        times.order();
         times.dedup();
         let cut = answer.boundary.map(|boundary| times.partition_point(|&(start, _)| start <= boundary));
         let mut segments = Vec::new();

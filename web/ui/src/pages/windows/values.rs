@@ -2,6 +2,7 @@
 
 use cutoff_core::decisions::windows::{Action, Step};
 use cutoff_core::scenario::settings::OVER_VERSION;
+use cutoff_core::sort::SharedSort;
 
 use super::frame::{Frame, key_name, name, steps};
 use crate::format::{self, counted, grouped, plural};
@@ -89,7 +90,7 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
     });
     drawing.group("", &|drawing| lanes.iter().for_each(|lanes| lanes.draw(drawing, scene.cursor, scene.width)));
     let mut leaving = Vec::from_iter(rows.iter().enumerate());
-    leaving.sort_by_key(|(_, row)| (row.leaves.unwrap_or(usize::MAX), row.time));
+    leaving.order_by_key(|(_, row)| (row.leaves.unwrap_or(usize::MAX), row.time));
     drawing.group("", &|drawing| {
         for (place, row) in rows.iter().enumerate() {
             let ties = rows[..place].iter().filter(|other| (other.key, other.time) == (row.key, row.time)).count();

@@ -4,6 +4,7 @@ use cutoff_core::decisions::DecisionId;
 use cutoff_core::formula::{Rule, Rules};
 use cutoff_core::limits::DESIGNS;
 use cutoff_core::scenario::{Design, Setting};
+use cutoff_core::sort::inserted;
 use cutoff_core::text::{excerpt, joined};
 use cutoff_core::{Error, Scenario, Value};
 
@@ -66,8 +67,8 @@ pub fn captured(name: &str, scenario: &Scenario, decision: DecisionId) -> Design
     let rule = |name: &str| (name.to_owned(), scenario.rules.get(name).cloned());
     Design {
         name: name.into(),
-        options: decision.options().map(option).collect(),
-        rules: decision.questions().iter().map(|question| rule(question.name)).collect(),
+        options: inserted(decision.options().map(option)),
+        rules: inserted(decision.questions().iter().map(|question| rule(question.name))),
     }
 }
 

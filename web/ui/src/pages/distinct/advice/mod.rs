@@ -3,6 +3,7 @@
 mod search;
 
 use cutoff_core::decisions::distinct::Config;
+use cutoff_core::sort::SharedSort;
 use std::rc::Rc;
 
 use cutoff_core::decisions::distinct::{Gate, Mode};
@@ -87,7 +88,7 @@ pub fn Advice(view: &View) -> Html {
 
 fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_complete: bool) -> Html {
     let mut allowed: Vec<&Candidate> = candidates.iter().filter(|one| one.risk <= tolerated).collect();
-    allowed.sort_by_key(|one| (one.bytes, one.cost, one.danger()));
+    allowed.order_by_key(|one| (one.bytes, one.cost, one.danger()));
     let (unit, done) = candidates.first().map_or(("doc", "scanned"), Candidate::unit);
     let point = |one: &Candidate| (one.bytes as f64, one.cost as f64);
     let best = best(candidates, budget, tolerated).filter(|_| is_complete);
@@ -130,7 +131,7 @@ fn results(cx: &Cx, candidates: &[Candidate], budget: f64, tolerated: f64, is_co
     );
     // Of the runs with the same memory and docs, only the safest is worth a point.
     let mut drawn: Vec<&Candidate> = candidates.iter().collect();
-    drawn.sort_by_key(|one| (one.bytes, one.cost, one.danger()));
+    drawn.order_by_key(|one| (one.bytes, one.cost, one.danger()));
     drawn.dedup_by_key(|one| (one.bytes, one.cost));
     chart.picks.extend(drawn.into_iter().map(|one| {
         let (crossed, chosen) = (one.risk > tolerated, is_same_run(&one.scenario, &cx.lab().scenario));

@@ -1,5 +1,7 @@
 //! A theta sketch of a tiny table: each value lies at its hash, and is kept below theta or discarded above it.
 
+use cutoff_core::sort::SharedSort;
+
 use super::super::frame::Frame;
 use crate::format::{counted, grouped, significant};
 use crate::view::Scene;
@@ -24,7 +26,7 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
             values.push(Hashed { text: &cell.text, dot: cell.dot?, segment });
         }
     }
-    values.sort_by_key(|value| (value.dot, value.segment));
+    values.order_by_key(|value| (value.dot, value.segment));
     values.dedup_by_key(|value| value.dot);
     let fed = frame.last_fed(0);
     let sketch = fed.and_then(|step| step.sketch.as_ref());

@@ -3,6 +3,7 @@
 use cutoff_core::Scenario;
 use cutoff_core::decisions::join::Settings;
 use cutoff_core::scenario::{Domain, Label};
+use cutoff_core::sort::SharedSort;
 use yew::prelude::*;
 
 use super::results::Results;
@@ -35,7 +36,7 @@ pub fn view(scenario: &Scenario, results: &Results) -> Html {
         })
     });
     let mut dots = Vec::from_iter(dots);
-    dots.sort_by(|one, other| one.ratio.unwrap_or_default().total_cmp(&other.ratio.unwrap_or_default()));
+    dots.order_by(|one, other| one.ratio.unwrap_or_default().total_cmp(&other.ratio.unwrap_or_default()));
     let settings = Settings::read(scenario);
     let setting = settings.tests_ratio().then(|| settings.guard.ratio.millionths());
     let range =

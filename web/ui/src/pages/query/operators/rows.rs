@@ -4,6 +4,7 @@
 
 use cutoff_core::operators::followed::{Card, Entry, FOLLOWED, Fate, Step};
 use cutoff_core::run::{Kind, NodeId, Stage};
+use cutoff_core::sort::SharedSort;
 
 use super::rows_in;
 use crate::format::{counted, grouped};
@@ -257,7 +258,7 @@ impl Picture<'_> {
     /// A held row has one element wherever it stands, so that it is seen to move when the rows are sorted.
     fn entries(&self, drawing: &mut Drawing, column: Area) {
         let mut entries = Vec::from_iter(self.held().iter().enumerate());
-        entries.sort_by_key(|(_, entry)| entry.card.number);
+        entries.order_by_key(|(_, entry)| entry.card.number);
         for (place, entry) in entries {
             let is_met = self.now().is_some_and(|now| now.met.contains(&place));
             let class = if is_met { "outlined accent" } else { "node" };
