@@ -61,7 +61,8 @@ proptest! {
 #[test]
 fn the_range_holds_the_segment_at_which_late_values_reach_the_limit() {
     // Every segment has the same 3,000 values, and from the 300th on each adds 200 of its own.
-    let segment = |number: i64| (0..3_000).chain((0..200).filter(move |_| number >= 300).map(move |own| 1_000 * number + own));
+    let segment =
+        |number: i64| (0..3_000).chain((0..200).filter(move |_| number >= 300).map(move |own| 1_000 * number + own));
     let segments = Vec::from_iter((0..500).map(|number| Vec::from_iter(segment(number))));
     let mut seen = BTreeSet::<i64>::new();
     let has_enough = |values: &Vec<i64>| {

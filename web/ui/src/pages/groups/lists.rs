@@ -1,6 +1,7 @@
 //! Each server's best groups with its cut, and the broker's answer. At the end, the first wrong key is traced through them.
 
 use cutoff_core::decisions::groups::{Act, Amount, Cut, Fault, Line, Mode, Picture, Reply};
+use cutoff_core::sort::SharedSort;
 
 use super::frame::Frame;
 use super::words::{amount, ordinal};
@@ -53,7 +54,7 @@ fn with_best(wanted: impl Iterator<Item = Line>, best: &[Line], room: usize) -> 
             lines.push(line);
         }
     }
-    lines.sort_by_key(|line| line.rank);
+    lines.order_by_key(|line| line.rank);
     lines
 }
 
@@ -77,9 +78,9 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
     let mut servers = Vec::from_iter((0..picture.replies.len() as u32).filter(|_| has_servers));
     // The sentence speaks of the server that has just acted.
     let acting = frame.past.last().and_then(|step| step.server).filter(|_| !frame.is_answered);
-    servers.sort_by_key(|server| (Some(*server) != acting, !has_cut_it(server)));
+    servers.order_by_key(|server| (Some(*server) != acting, !has_cut_it(server)));
     servers.truncate(room);
-    servers.sort_unstable();
+    servers.order();
     let columns = (servers.len() + usize::from(has_broker && !is_stacked)).max(1) as f64;
     let width = ((scene.width - GAP * (columns - 1.0)) / columns).min(320.0);
     let column = |place: usize| area(place as f64 * (width + GAP), 0.0, width, HEIGHT);

@@ -4,6 +4,7 @@
 //! fair part of the query's time hangs on it.
 
 use cutoff_core::profile::{Family, Operator, Profile};
+use cutoff_core::sort::SharedSort;
 use yew::prelude::*;
 
 use super::advice::Kind;
@@ -212,7 +213,7 @@ impl<'a> Review<'a> {
         let (mut leading, mut lesser): (Vec<_>, Vec<_>) = all.partition(|finding| clock.matters(finding));
         // Rows that have multiplied are slow whatever was estimated of them.
         let rank = |finding: &Finding| finding.weight + if finding.kind == Kind::Multiplied { SLOW_SHARE } else { 0.0 };
-        leading.sort_by(|one, other| rank(other).total_cmp(&rank(one)));
+        leading.order_by(|one, other| rank(other).total_cmp(&rank(one)));
         if let Some((operator, share)) = found.slow.filter(|(_, share)| *share >= SLOW_SHARE) {
             let is_told = leading.iter().any(|own| own.kind != Kind::Misestimate && own.is_about(operator));
             let least_ms = if leading.is_empty() { SLOW_MS } else { LEAST_MS };

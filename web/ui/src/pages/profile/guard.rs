@@ -3,6 +3,7 @@
 use cutoff_core::decisions::join::{Cause, Settings};
 use cutoff_core::profile::System;
 use cutoff_core::scenario::settings;
+use cutoff_core::sort::SharedSort;
 use yew::prelude::*;
 
 use crate::controls::{control, slider};
@@ -89,7 +90,7 @@ fn joins(run: &Run) -> Option<Html> {
         Row { selected: marked == Some(join), ..Row::of(cells) }
     };
     let mut listed = Vec::from_iter(0..counts.joins.len());
-    listed.sort_by_key(|&join| std::cmp::Reverse(counts.joins[join].out));
+    listed.order_by_key(|&join| std::cmp::Reverse(counts.joins[join].out));
     let more =
         (listed.len() > MOST_JOINS_LISTED).then(|| note(&format!("These are the largest of {} joins.", listed.len())));
     let headings = ["Join", "Rows in, or outer rows", "Build side, or inner rows", "Rows out", "Out for each row in"];
