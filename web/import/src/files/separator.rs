@@ -30,7 +30,9 @@ pub fn find(text: &str, reading: &Reading) -> Result<Separator> {
         let header = table.first()?;
         let fitting = table.iter().filter(|row| row.cells.len() > 1 && row.width() <= header.cells.len());
         let full = fitting.clone().filter(|row| row.cells.len() >= header.width());
-        Some(((fitting.count(), full.count(), tidiness(&table), header.cells.len()), separator))
+        // Another separator must earn a tie from the comma, as the semicolon does in `1,5;2,5`.
+        let is_clean = separator != b',' && cuts_cleanly(&table, separator);
+        Some(((fitting.count(), full.count(), is_clean && separator == b'\t', is_clean), separator))
     };
     Ok(match SEPARATORS.into_iter().rev().filter_map(fit).max_by_key(|(fit, _)| *fit) {
         Some((_, separator)) => Separator::Between(separator),
@@ -38,11 +40,14 @@ pub fn find(text: &str, reading: &Reading) -> Result<Separator> {
     })
 }
 
-/// Of a thousand cells, how many are a number or hold no separator. A wrong choice leaves cells such as `5;2` of `1,5;2,5`.
-fn tidiness(table: &[Row]) -> usize {
-    let cells = || table.iter().flat_map(|row| &row.cells);
-    let is_tidy = |cell: &&str| numbers::looks_numeric(cell) || !cell.bytes().any(|byte| SEPARATORS.contains(&byte));
-    1_000 * cells().filter(is_tidy).count() / cells().count().max(1)
+/// Whether a separator leaves no cell that looks cut in the wrong place. A comma within a number or before a space is text.
+fn cuts_cleanly(table: &[Row], separator: u8) -> bool {
+    let is_clean = |cell: &str| match separator {
+        // Cells hardly ever hold a tab, so only one that is quoted or that pads another separator is doubted.
+        b'\t' => !cell.contains('"') && !cell.ends_with([',', ';', '|']),
+        _ => numbers::looks_numeric(cell) || !cell.replace(", ", "").contains([',', ';', '\t']),
+    };
+    table.iter().flat_map(|row| &row.cells).all(is_clean)
 }
 
 /// Whether some separator would split one of the first rows of a text that is read as one column.

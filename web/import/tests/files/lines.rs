@@ -3,6 +3,21 @@
 use crate::{assert_tables, read, read_with, try_read};
 
 #[test]
+fn a_tie_between_separators_goes_to_the_comma_unless_another_cuts_cleanly() {
+    let ties = [
+        ("1,5;2,5", ';'),
+        ("Smith, John;7", ';'),
+        ("Smith, John\ta|b", '\t'),
+        ("7,Action|Drama", ','),
+        ("a|b,x;y", ','),
+        ("7,\tx", ','),
+    ];
+    for (line, separator) in ties {
+        assert_eq!(super::read(&format!("{line}\n").repeat(4)).preview.found.separator, Some(separator), "{line}");
+    }
+}
+
+#[test]
 fn a_single_column_keeps_cells_that_hold_a_separator() {
     assert_tables(&[
         ("genres\nDrama\nAction|Drama\nHorror\nWar|Epic\n", "genres / Drama / Action|Drama / Horror / War|Epic"),
