@@ -2,7 +2,7 @@
 
 use super::Scenario;
 use crate::prelude::*;
-use crate::query::{ColumnRef, Name, Piece};
+use crate::query::{ColumnRef, ExprKind, Name, Piece};
 
 /// Some columns of each table.
 pub enum Columns {
@@ -20,10 +20,14 @@ impl Columns {
         };
         let (mut names, mut reads_unnamed) = (Vec::new(), false);
         query.walk(&mut |piece| match piece {
-            Piece::Expr(expr) => match expr.column() {
-                Some(ColumnRef { name: Some(name), .. }) => names.push(name.clone()),
-                Some(_star) => reads_unnamed = true,
-                None => {}
+            Piece::Expr(expr) => match &mut expr.kind {
+                ExprKind::Column(ColumnRef { name: Some(name), .. }) => names.push(name.clone()),
+                ExprKind::Column(_star) => reads_unnamed = true,
+                // The star of COUNT(*) reads nothing, so it is taken out of this copy before the walk reaches it.
+                ExprKind::Call(call) if call.name.eq_ignore_ascii_case("COUNT") && !call.distinct => {
+                    call.args.retain(|arg| arg.column() != Some(&ColumnRef::STAR));
+                }
+                _ => {}
             },
             Piece::Join(join) => {
                 names.extend_from_slice(&join.using);
