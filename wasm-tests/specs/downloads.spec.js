@@ -6,7 +6,7 @@ import { root } from "./cli.js";
 import { expect, labIn, test } from "./lab.js";
 
 /** It keeps the download from growing unnoticed. The target is 1,600 KB; see docs/benchmarks.md. */
-const BUDGET_BYTES = 1_650_000;
+const BUDGET_BYTES = 1_645_000;
 
 const TABLES = { flights: { sample: "flights-january" } };
 
@@ -14,9 +14,13 @@ const TABLES = { flights: { sample: "flights-january" } };
 const sampleFiles = (urls) => urls.flatMap((url) => /samples\/(.*)\.table$/.exec(url)?.[1] ?? []).sort();
 
 test("the code and the data before the first result are within their budget", async ({ page, requests, baseURL }) => {
+  // The editor is asked for as the page opens, but the result must not wait for it.
+  await page.route("**/editor.js", () => {});
   await page.goto("playground.html");
   await labIn(page).settled();
-  const paths = [...new Set(requests.map((url) => url.slice(baseURL.length)))];
+  const paths = [...new Set(requests.map((url) => url.slice(baseURL.length)))].filter(
+    (path) => !path.endsWith("editor.js"),
+  );
   expect(paths.filter((path) => path.endsWith(".wasm"))).toHaveLength(1);
   const sizes = paths.map((path) => {
     const bytes = readFileSync(join(root, "dist", path));

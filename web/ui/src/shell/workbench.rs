@@ -76,7 +76,10 @@ fn TableEntry(Props { cx, name, source }: &Props) -> Html {
     let is_asked = use_state_eq(|| false);
     let run = cx.lab().shown().filter(|run| run.scenario.tables.get(name) == Some(source));
     let planned = run.and_then(|run| run.outline.tables.iter().find(|table| table.name == *name));
-    let job = (*is_asked && planned.is_none())
+    // The run will tell of a table that it reads, and fetches only some columns where describing it would fetch all.
+    let is_named = cx.lab().scenario.query.as_ref().is_some_and(|query| query.names_table(name));
+    let awaits_run = is_named && run.is_none() && cx.lab().refusal().is_none();
+    let job = (*is_asked && planned.is_none() && !awaits_run)
         .then(|| (describing(name, source), Task::Watch { rows: 0, viewing: Viewing::PLAIN }));
     let (answers, is_current) = use_settled(cx, Vec::from_iter(job));
     let table = planned.or(match answers.reply(0) {
