@@ -12,7 +12,6 @@ import { GROWTH } from "./growth.js";
 import { DECIMALS, queriesIn } from "./tpch/queries.js";
 
 const DUCKDB = join(root, "node_modules/@duckdb/duckdb-wasm/dist");
-const TPCH = join(root, "target/tpch");
 const folder = join(root, "target/bench");
 let server, url;
 
@@ -27,7 +26,6 @@ test.beforeAll(async () => {
     [assets, "cutoff-main_bg.wasm"],
     [assets, "cutoff-import_bg.wasm"],
     [assets, "cutoff-parser_bg.wasm"],
-    ...Object.keys(DECIMALS).map((name) => [TPCH, `${name}.csv`]),
     [DUCKDB, "duckdb-eh.wasm"],
     [DUCKDB, "duckdb-browser-eh.worker.js"],
     [join(root, "target/nycflights13"), "flights.csv"],
@@ -56,9 +54,15 @@ async function start(page) {
 
 function agreed({ times, answers }, target) {
   expect(answers[0]).toEqual(answers[1]);
-  expect(answers[0][0]).toBeGreaterThan(0);
+  expect(answers[0]).not.toHaveLength(0);
   return compared(times, target);
 }
+
+/** A large result is folded into one row by both engines, so that neither is timed on writing rows out. */
+const folded = (scenario, ...folds) => ({
+  ...scenario,
+  sql: `SELECT ${["COUNT(*)", ...folds].join(", ")} FROM (${scenario.sql})`,
+});
 
 const distinct = (columns) => ({
   tables: { facts: 1_000_000 },
@@ -86,39 +90,48 @@ const grouped = (key) => ({
   tables: { sales: 1_000_000 },
   sql: `SELECT ${key}, COUNT(*) AS n, SUM(amount) AS total FROM sales GROUP BY ${key}`,
 });
-const TOP = { tables: { sales: 1_000_000 }, sql: "SELECT customer, amount FROM sales ORDER BY amount DESC LIMIT 10" };
+const TOP = {
+  tables: { sales: 1_000_000 },
+  sql: "SELECT customer, amount FROM sales ORDER BY amount DESC, customer LIMIT 10",
+};
 
-test("TPC-H", async ({ page }) => {
-  const task = await start(page);
-  for (const [name, decimals] of Object.entries(DECIMALS)) await task("loadBoth", name, decimals);
-  const tables = Object.fromEntries(Object.keys(DECIMALS).map((name) => [name, 100_000]));
-  const rows = {};
-  for (const [index, sql] of queriesIn(TPCH).entries()) {
-    rows[`query ${index + 1}`] = agreed(await task("wholeQuery", { tables, sql }, 5), 0.33);
-  }
-  const all = Object.values(rows);
-  const mean = (field) => Math.exp(all.reduce((sum, row) => sum + Math.log(row[field]), 0) / all.length);
-  console.table({ ...rows, "geometric mean": compared([mean("Cutoff, ms"), mean("DuckDB-Wasm, ms")], 1) });
-});
+for (const { scale, rounds, target } of [
+  { scale: 0.1, rounds: 5, target: 2 },
+  { scale: 0.5, rounds: 3, target: 1.5 },
+]) {
+  test(`TPC-H at scale ${scale}`, async ({ page }) => {
+    const task = await start(page);
+    for (const [name, decimals] of Object.entries(DECIMALS)) await task("loadBoth", `tpch/${scale}`, name, decimals);
+    const tables = Object.fromEntries(Object.keys(DECIMALS).map((name) => [name, 100_000]));
+    const rows = {};
+    for (const [index, sql] of queriesIn(join(folder, "tpch"), scale).entries()) {
+      rows[`query ${index + 1}`] = agreed(await task("query", { tables, sql }, rounds), 0.9);
+    }
+    const all = Object.values(rows);
+    const mean = (field) => Math.exp(all.reduce((sum, row) => sum + Math.log(row[field]), 0) / all.length);
+    console.table({ ...rows, "geometric mean": compared([mean("Cutoff, ms"), mean("DuckDB-Wasm, ms")], target) });
+  });
+}
 
 test("queries", async ({ page }) => {
   const task = await start(page);
   const rows = {};
   for (const name of ["facts", "sales", "lookup", "events"]) {
-    rows[`loading ${name}, once`] = agreed(await task("load", name, 0), name === "facts" ? 1 : undefined);
+    rows[`loading ${name}, once`] = agreed(await task("load", name, 0), name === "facts" ? 1.2 : undefined);
   }
-  for (const [work, scenario, summed, target] of [
-    ["GROUP BY, 10 groups", grouped("kind"), ["n", "total"], 1.2],
-    ["GROUP BY, 100k groups", grouped("customer"), ["n", "total"], 1.2],
-    ["top 10", TOP, ["amount"], 1.5],
-    ["DISTINCT, sparse integers", distinct("id"), ["id"], 2],
-    ["DISTINCT, two columns", distinct("id, part"), ["id", "part"], 1.7],
-    ["DISTINCT, strings", distinct("name"), [], 3],
-    ["DISTINCT, LIMIT 10,000", LIMITED, [], 20],
-    ["hash join", joined(100), ["n"], 1.5],
-    ["running MIN and MAX", RUNNING, ["lo", "hi"], 2.5],
+  for (const [work, scenario, target] of [
+    ["GROUP BY, 10 groups", grouped("kind"), 2],
+    ["GROUP BY, 100k groups", folded(grouped("customer"), "SUM(customer * n)", "SUM(total)"), 1.2],
+    ["top 10", TOP, 3],
+    ["DISTINCT, sparse integers", folded(distinct("id"), "SUM(id)"), 2.5],
+    ["DISTINCT, two columns", folded(distinct("id, part"), "SUM(id)", "SUM(part)"), 2],
+    ["DISTINCT, strings", folded(distinct("name"), "SUM(LENGTH(name))"), 3],
+    // With no ORDER BY, each engine may choose its own rows.
+    ["DISTINCT, LIMIT 10,000", folded(LIMITED), 20],
+    ["hash join", joined(100), 2],
+    ["running MIN and MAX", folded(RUNNING, "SUM(lo)", "SUM(hi)"), 2.5],
   ]) {
-    rows[work] = agreed(await task("query", scenario, summed, 9), target);
+    rows[work] = agreed(await task("query", scenario, 9), target);
   }
   console.table(rows);
   // Of 200 values, the 86th and the 115th enclose the true median with 95% confidence.
@@ -162,7 +175,7 @@ test("loading's peak memory", () => {
       seconds: rounded(seconds),
       "files, MB": rounded(fileBytes / 1e6),
       "peak, MB": rounded(peakBytes / 1e6),
-      "times their size (target: 4)": rounded(peakBytes / fileBytes),
+      "times their size (target: 3)": rounded(peakBytes / fileBytes),
     };
   }
   console.table(peaks);
@@ -190,7 +203,7 @@ test("cold start", async ({ browser, baseURL }) => {
   // A new window keeps both cores busy for about half a second, even with nothing in it.
   for (const [when, pause] of Object.entries({ "in a window at rest": 1_500, "while the window opens": 0 })) {
     const times = [[], []];
-    for (let round = 0; round < 11; round++) {
+    for (let round = 0; round < 7; round++) {
       for (const [index, [address, first]] of [
         [`${baseURL}playground.html`, ours],
         [url, theirs],
@@ -202,7 +215,7 @@ test("cold start", async ({ browser, baseURL }) => {
         await page.close();
       }
     }
-    rows[`cold start to first result, ${when}`] = compared(times.map(median), 3.5);
+    rows[`cold start to first result, ${when}`] = compared(times.map(median), 4);
   }
   console.table(rows);
 });

@@ -5,7 +5,7 @@ import { SCRIPT, hosting, site } from "../specs/host.js";
 import { expect, test } from "../specs/lab.js";
 import { median, quantile, rounded } from "./figures.js";
 
-/** Milliseconds from a change of a control to the frame after the one that shows its run. */
+/** Milliseconds from a change of a control, or a press of a button, to the frame after the one that shows its run. */
 const move = (control, value) =>
   control.evaluate(
     (control, value) =>
@@ -17,6 +17,7 @@ const move = (control, value) =>
           requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start)));
         });
         observer.observe(main, { attributeFilter: ["aria-busy"] });
+        if (control.matches("button")) return control.click();
         control.value = value ?? Number(control.value) - Number(control.step || 1) - (control.max - control.min) / 200;
         control.dispatchEvent(new InputEvent("input", { bubbles: true, composed: true }));
       }),
@@ -36,10 +37,11 @@ async function longTasks(page, action) {
   return { "tasks over 50 ms": tasks.length, "the longest, ms": Math.max(0, ...tasks) };
 }
 
+/** Several controls take turns. */
 async function timesOfMoves(page, control, value) {
-  const times = [];
+  const [times, controls] = [[], [control].flat()];
   for (let turn = 1; turn <= 80; turn += 2) {
-    times.push(await move(control, value(turn)));
+    times.push(await move(controls[times.length % controls.length], value(turn)));
     await page.waitForTimeout(100);
   }
   return { "median, ms": rounded(median(times)), "95th percentile, ms": rounded(quantile(times, 0.95)) };
@@ -47,11 +49,14 @@ async function timesOfMoves(page, control, value) {
 
 test("a control moves", async ({ page, lab }) => {
   const rows = {};
+  const knows = (name) => page.getByRole("group", { name: "The planner knows" }).getByRole("button", { name });
   for (const [name, control, value] of [
     ["Distinct", lab.field("Flush threshold"), (turn) => 500 + 25 * turn],
     ["Join guard", lab.field("Ratio"), (turn) => 80 + turn],
     ["Windows", lab.field("Delay, ms"), (turn) => turn],
     ["Statistics", page.getByRole("slider", { name: /boundary/i }), () => undefined],
+    ["Trimming", lab.field("Server's trim size"), (turn) => 500 + 50 * turn],
+    ["Join order", ["a sample", "the truth", "row counts", "distinct counts"].map(knows), () => undefined],
     ["Query", lab.field("LIMIT"), (turn) => 380 + turn],
   ]) {
     await lab.press(name);
@@ -94,6 +99,8 @@ test("playing and scrubbing", async ({ page, lab }) => {
     ["Join guard", /billion/i],
     ["Windows", /incident/i],
     ["Statistics", /Hybrid: some/],
+    ["Trimming", /flew farthest/],
+    ["Join order", /Five tables/],
     ["Query", /all four/],
   ]) {
     await lab.press(name);
@@ -103,7 +110,7 @@ test("playing and scrubbing", async ({ page, lab }) => {
     const last = Number(await scrubber.getAttribute("max"));
     rows[name] = await longTasks(page, async () => {
       await lab.press("Replay");
-      await page.waitForTimeout(5_000);
+      await page.waitForTimeout(3_000);
       for (let turn = 0; turn < 60; turn++) await scrubber.fill(String((turn * 7_919) % (last + 1)));
     });
   }

@@ -8,8 +8,12 @@ import { prepare } from "../../www/js/prepare.js";
 import { median } from "./figures.js";
 import { TABLES } from "./tables.js";
 
-/** Task::Watch with the page's 20 rows, as core/src/job.rs encodes it. */
-const WATCH = new Uint8Array([0, 20, 0, 0, 0, 0]);
+/** More than any result here has, so that Cutoff lists every row, as DuckDB does. */
+const MOST_ROWS = 2 ** 14;
+/** Task::Watch with that many rows, as web/lab/src/job.rs encodes it: seven bits to a byte. */
+const WATCH = new Uint8Array([0, 0x80, 0x80, MOST_ROWS >> 14, 0, 0, 0, 0]);
+/** The same with the 20 rows that a page lists. */
+const WATCH_AS_PAGE = new Uint8Array([0, 20, 0, 0, 0, 0]);
 
 const { memory } = await initEngine({ module_or_path: "cutoff-main_bg.wasm" });
 const importer = await initImport({ module_or_path: "cutoff-import_bg.wasm" });
@@ -48,10 +52,10 @@ async function open({ tables: sizes, ...rest }, copy = 0) {
   await prepare(engine, 0, JSON.stringify({ version: 1, tables: Object.fromEntries(tables), ...rest }), supplier);
 }
 
-const watch = (scenario, copy) => open(scenario, copy).then(watchOpened);
+const watch = (scenario, copy, task) => open(scenario, copy).then(() => watchOpened(task));
 
-function watchOpened() {
-  engine.start(0, WATCH);
+function watchOpened(task = WATCH) {
+  engine.start(0, task);
   while (!engine.advance(0));
   engine.reply(0);
 }
@@ -71,6 +75,23 @@ async function loadTheirs(name, blob, decimals = []) {
 
 const oracle = (sql) => [...duck.query(sql).get(0).toArray()].map(Number);
 
+/** A cell of one of DuckDB's types as text, alike for both engines. Only a DOUBLE is rounded, to nine digits. */
+function spelt(cell, type) {
+  if (cell === null) return null;
+  if (type === "DOUBLE") return Number(cell).toPrecision(9);
+  return type.startsWith("DECIMAL") ? String(cell).replace(/\.0*$|(\.\d*[1-9])0+$/, "$1") : String(cell);
+}
+
+/** Every row of each engine's result. They are sorted, since ORDER BY leaves the order of ties open. */
+async function resultsOf(scenario) {
+  await open({ ...scenario, maxRows: MOST_ROWS });
+  const types = Array.from(duck.query(`DESCRIBE ${scenario.sql}`), (column) => column.column_type);
+  const texts = types.map((type, place) => `${type === "DATE" ? "epoch_ms" : ""}(#${place + 1})::VARCHAR AS c${place}`);
+  const theirs = Array.from(duck.query(`SELECT ${texts} FROM (${scenario.sql})`), (row) => row.toArray());
+  const line = (row) => JSON.stringify(row.map((cell, place) => spelt(cell, types[place])));
+  return [JSON.parse(engine.report(0, [])).rows, theirs].map((rows) => rows.map(line).sort());
+}
+
 export const tasks = {
   /** Milliseconds from CSV to a table that has answered COUNT(*). A new path each time defeats the engine's cache. */
   async load(name, rounds) {
@@ -82,49 +103,28 @@ export const tasks = {
     return { times, answers: [JSON.parse(engine.report(0, [])).rows[0], oracle(sql)] };
   },
 
-  /** The answers are the row count and the sum of each of `summed`, which DuckDB folds so that no rows leave it. */
-  async query(scenario, summed, rounds) {
-    const sql = `SELECT ${["COUNT(*)", ...summed.map((name) => `SUM(${name} % 1000)::BIGINT`)]} FROM (${scenario.sql})`;
-    const times = await race(
-      rounds,
-      () => watch(scenario),
-      () => oracle(sql),
-    );
-    await open({ ...scenario, maxRows: summed.length > 0 ? 10_000_000 : 0 });
-    const { rows, rowCount, columns } = JSON.parse(engine.report(0, []));
-    const sum = (name) => rows.reduce((sum, row) => sum + (row[columns.indexOf(name)] % 1000), 0);
-    return { times, answers: [[rowCount, ...summed.map(sum)], oracle(sql)] };
-  },
-
-  /** Cutoff by itself, on tables that the scenario generates. */
-  async alone(scenario, rounds) {
-    const openIt = () => prepare(engine, 0, JSON.stringify({ version: 1, ...scenario }), supplier);
-    const [ms] = await race(rounds, () => openIt().then(watchOpened));
-    await openIt();
-    return { ms, rows: JSON.parse(engine.report(0, [])).rows };
-  },
-
-  async loadBoth(name, decimals) {
-    const blob = await csvOf(name);
-    await loadOurs(name, blob, decimals);
-    await loadTheirs(name, blob, decimals);
-  },
-
-  /** For a query whose few rows both engines return. The answers are the row count and the sum of each numeric column. */
-  async wholeQuery(scenario, rounds) {
+  /** Both engines run the same text, and return all its rows. */
+  async query(scenario, rounds) {
     const times = await race(
       rounds,
       () => watch(scenario),
       () => duck.query(scenario.sql),
     );
-    await open(scenario);
-    const { rows, rowCount } = JSON.parse(engine.report(0, []));
-    const described = duck.query(`DESCRIBE ${scenario.sql}`).toArray();
-    const numeric = [...described.keys()].filter((place) => /INT|DECIMAL|DOUBLE/.test(described[place].column_type));
-    const sums = numeric.map((place) => `SUM(#${place + 1})::DOUBLE`);
-    const sum = (place) => rows.reduce((sum, row) => sum + Number(row[place]), 0);
-    const answers = [[rowCount, ...numeric.map(sum)], oracle(`SELECT ${["COUNT(*)", ...sums]} FROM (${scenario.sql})`)];
-    return { times, answers: answers.map((numbers) => numbers.map((number) => Number(number.toPrecision(9)))) };
+    return { times, answers: await resultsOf(scenario) };
+  },
+
+  /** Cutoff by itself, on tables that the scenario generates. */
+  async alone(scenario, rounds) {
+    const openIt = () => prepare(engine, 0, JSON.stringify({ version: 1, ...scenario }), supplier);
+    const [ms] = await race(rounds, () => openIt().then(() => watchOpened()));
+    await openIt();
+    return { ms, rows: JSON.parse(engine.report(0, [])).rows };
+  },
+
+  async loadBoth(folder, name, decimals) {
+    const blob = await csvOf(`${folder}/${name}`);
+    await loadOurs(name, blob, decimals);
+    await loadTheirs(name, blob, decimals);
   },
 
   /** For each round, the first scenario's time over the second's. Which runs first alternates. */
@@ -149,7 +149,11 @@ export const tasks = {
     const sizes = [];
     for (let run = 0; run <= reruns; run++) {
       const sql = `SELECT DISTINCT a, b, c, d FROM ${name} LIMIT ${10_000 - run}`;
-      await watch({ tables: { [name]: 5_000 }, sql, options: { streamingDistinctFlushThreshold: 1_000 } });
+      await watch(
+        { tables: { [name]: 5_000 }, sql, options: { streamingDistinctFlushThreshold: 1_000 } },
+        0,
+        WATCH_AS_PAGE,
+      );
       sizes.push(memory.buffer.byteLength);
     }
     return [sizes[0], sizes.at(-1)];

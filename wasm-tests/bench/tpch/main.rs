@@ -1,4 +1,5 @@
 //! Writes TPC-H's tables as CSV, and its queries with their parameters still open, into the folder that it is given.
+//! The tables of each scale have a folder of their own within that.
 
 use std::fmt::Display;
 use std::fs::{self, File};
@@ -9,7 +10,7 @@ use tpchgen::csv::*;
 use tpchgen::generators::*;
 use tpchgen::q_and_a::queries::query;
 
-const SCALE: f64 = 0.1;
+const SCALES: [f64; 2] = [0.1, 0.5];
 
 fn write_table(
     folder: &Path,
@@ -23,12 +24,11 @@ fn write_table(
     file.flush()
 }
 
-fn main() -> io::Result<()> {
-    let folder = PathBuf::from(std::env::args().nth(1).ok_or(io::Error::other("Name the folder to write to."))?);
-    fs::create_dir_all(&folder)?;
+fn write_tables(folder: &Path, scale: f64) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
     macro_rules! table {
         ($name:literal, $generator:ident, $csv:ident) => {
-            write_table(&folder, $name, $csv::header(), $generator::new(SCALE, 1, 1).iter().map($csv::new))?
+            write_table(folder, $name, $csv::header(), $generator::new(scale, 1, 1).iter().map($csv::new))?
         };
     }
     table!("region", RegionGenerator, RegionCsv);
@@ -39,5 +39,11 @@ fn main() -> io::Result<()> {
     table!("customer", CustomerGenerator, CustomerCsv);
     table!("orders", OrderGenerator, OrderCsv);
     table!("lineitem", LineItemGenerator, LineItemCsv);
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    let folder = PathBuf::from(std::env::args().nth(1).ok_or(io::Error::other("Name the folder to write to."))?);
+    SCALES.into_iter().try_for_each(|scale| write_tables(&folder.join(scale.to_string()), scale))?;
     (1..=22).try_for_each(|number| fs::write(folder.join(format!("{number}.sql")), query(number).unwrap_or_default()))
 }

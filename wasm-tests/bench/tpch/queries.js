@@ -15,7 +15,7 @@ export const DECIMALS = {
 };
 
 /** The specification's values for validation, by query. That of query 11 is divided by the scale, as it says. */
-const PARAMETERS = [
+const parametersAt = (scale) => [
   [90],
   [15, "BRASS", "EUROPE"],
   ["BUILDING", "1995-03-15"],
@@ -26,7 +26,7 @@ const PARAMETERS = [
   ["BRAZIL", "AMERICA", "ECONOMY ANODIZED STEEL"],
   ["green"],
   ["1993-10-01"],
-  ["GERMANY", 0.001],
+  ["GERMANY", 0.0001 / scale],
   ["MAIL", "SHIP", "1994-01-01"],
   ["special", "requests"],
   ["1995-09-01"],
@@ -43,8 +43,8 @@ const PARAMETERS = [
 /** The specification gives these in its prose, and not in the queries. */
 const LIMITS = { 2: 100, 3: 10, 10: 20, 18: 100, 21: 100 };
 
-export const queriesIn = (folder) =>
-  PARAMETERS.map((values, index) => {
+export const queriesIn = (folder, scale) =>
+  parametersAt(scale).map((values, index) => {
     const sql = readFileSync(join(folder, `${index + 1}.sql`), "utf8")
       .replace(/:(\d+)/g, (_, place) => values[place - 1])
       // Neither engine takes an interval's precision, and the view of query 15 may also be written with WITH.
