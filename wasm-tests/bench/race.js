@@ -60,9 +60,19 @@ function watchOpened(task = WATCH) {
   engine.reply(0);
 }
 
+/** Cutoff refuses a file of over 256 MiB, so a larger one is cut in two between lines. No cell here has a line break. */
+async function withinLimit(blob) {
+  if (blob.size <= 256 * 2 ** 20) return [blob];
+  const lineEnd = async (from) => from + (await blob.slice(from, from + 1_000).text()).indexOf("\n") + 1;
+  const [headerEnd, middle] = [await lineEnd(0), await lineEnd(blob.size >> 1)];
+  return [blob.slice(0, middle), new Blob([blob.slice(0, headerEnd), blob.slice(middle)])];
+}
+
 async function loadOurs(name, blob, decimals = []) {
   const read = { types: Object.fromEntries(decimals.map((column) => [column, "BIG_DECIMAL"])) };
-  const { table } = await importFiles(JSON.stringify({ paths: [name], read }), [blob], () => {});
+  const files = await withinLimit(blob);
+  const paths = files.map((_, place) => `${name}-${place}`);
+  const { table } = await importFiles(JSON.stringify({ paths, read }), files, () => {});
   tables.set(name, { table, notes: [] });
 }
 
