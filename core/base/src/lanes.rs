@@ -4,58 +4,97 @@ use wide::{i32x4, i64x2, u8x16, u32x4};
 
 use crate::prelude::*;
 
-pub fn widened(narrow: &[i32]) -> Vec<i64> {
-    let (fours, rest) = narrow.as_chunks::<4>();
-    let with_signs = |&four: &[i32; 4]| -> [i64; 4] {
-        let lanes = i32x4::from_array(four);
+/// Replaces `wide` by the same numbers in 64 bits. It uses the list's memory again, if that can be cut into eights.
+pub fn widen(narrow: &[i32], wide: &mut Vec<i64>) {
+    let with_signs = |lanes: i32x4| {
         let signs: i32x4 = lanes >> 31u32;
         let (first, second) = if cfg!(target_endian = "little") { (lanes, signs) } else { (signs, lanes) };
-        bytemuck::cast([first.interleave_low(second), first.interleave_high(second)])
+        [first.interleave_low(second), first.interleave_high(second)]
     };
-    let mut wide = Vec::from_iter(fours.iter().map(with_signs)).into_flattened();
+    let widened = |&eight: &[i32; 8]| -> [i64; 8] {
+        let [first, second]: [i32x4; 2] = bytemuck::cast(eight);
+        bytemuck::cast([with_signs(first), with_signs(second)])
+    };
+    wide.clear();
+    let mut filled: Vec<[i64; 8]> = bytemuck::try_cast_vec(core::mem::take(wide)).unwrap_or_default();
+    filled.reserve_exact(narrow.len().div_ceil(8));
+    let (eights, rest) = narrow.as_chunks::<8>();
+    filled.extend(eights.iter().map(widened));
+    *wide = filled.into_flattened();
     wide.extend(rest.iter().map(|&word| i64::from(word)));
-    wide
 }
 
 /// The least `bits` for which every word lies from −2^bits to 2^bits.
 pub fn bits_needed(words: &[i64]) -> u32 {
-    // Flipping a negative word's bits leaves only those that its magnitude needs.
-    let magnitude = |lanes: i64x2| -> i64x2 { lanes ^ (lanes >> 63u32) };
-    let (pairs, odd) = words.as_chunks::<2>();
-    let mut all = magnitude(i64x2::splat(odd.first().copied().unwrap_or_default()));
-    for &pair in pairs {
-        all |= magnitude(i64x2::from_array(pair));
+    // A word differs from its double wherever two neighbouring bits differ, and above the highest such place is only its sign.
+    let changes = |lanes: i64x2| lanes ^ (lanes + lanes);
+    let (fours, rest) = words.as_chunks::<4>();
+    let mut all = i64x2::splat(1);
+    for &four in fours {
+        let [first, second]: [i64x2; 2] = bytemuck::cast(four);
+        all |= changes(first) | changes(second);
     }
     let [one, other]: [i64; 2] = all.to_array();
-    i64::BITS - (one | other).leading_zeros()
+    (rest.iter().fold(one | other, |all, word| all | word ^ word << 1) as u64).ilog2()
 }
 
-/// Whether any word lies from `least` to `greatest`.
-pub fn any_within(words: &[i64], least: i64, greatest: i64) -> bool {
-    let (pairs, odd) = words.as_chunks::<2>();
-    let (floor, ceiling) = (i64x2::splat(least), i64x2::splat(greatest));
-    let mut are_outside = i64x2::splat(-1);
-    for &pair in pairs {
-        let lanes = i64x2::from_array(pair);
-        are_outside &= lanes.simd_lt(floor) | lanes.simd_gt(ceiling);
+/// For at most 64 words: a bit for each, from the lowest, that is set if it lies from `least` to `greatest`.
+#[inline]
+pub fn bits_within(words: &[i64], least: i64, greatest: i64) -> u64 {
+    if least > greatest {
+        return 0;
     }
-    !are_outside.all() || odd.iter().any(|word| (least..=greatest).contains(word))
+    // Counted from `least` with wrapping, a word below it comes out too large, so one comparison tests both ends.
+    let shift = i64::MIN.wrapping_sub(least);
+    let top = greatest.wrapping_add(shift);
+    let (shifts, tops) = (i64x2::splat(shift), i64x2::splat(top));
+    let outside = |lanes: i64x2| u64::from((lanes + shifts).simd_gt(tops).to_bitmask());
+    let (eights, rest) = words.as_chunks::<8>();
+    let mut bits = rest.iter().rfold(0, |bits, word| bits << 1 | u64::from(word.wrapping_add(shift) <= top));
+    for &eight in eights.iter().rev() {
+        let [first, second, third, fourth]: [i64x2; 4] = bytemuck::cast(eight);
+        bits = bits << 8 | 0xff ^ (outside(first) | outside(second) << 2 | outside(third) << 4 | outside(fourth) << 6);
+    }
+    bits
+}
+
+/// Each pair of words, made into one. Both lists are equally long.
+#[inline(always)]
+pub fn combined(left: &[i64], right: &[i64], combine: impl Fn(i64x2, i64x2) -> i64x2) -> Vec<i64> {
+    let ((lefts, left_odd), (rights, right_odd)) = (left.as_chunks::<2>(), right.as_chunks::<2>());
+    let pair = |left: [i64; 2], right: [i64; 2]| combine(i64x2::from_array(left), i64x2::from_array(right)).to_array();
+    let rights = &rights[..lefts.len()];
+    let mut words = Vec::from_iter((0..lefts.len()).map(|place| pair(lefts[place], rights[place]))).into_flattened();
+    if let ([left], [right]) = (left_odd, right_odd) {
+        words.push(pair([*left; 2], [*right; 2])[0]);
+    }
+    words
+}
+
+/// `len` copies of a word.
+pub fn repeated(word: i64, len: usize) -> Vec<i64> {
+    let eight: [i64; 8] = bytemuck::cast([i64x2::splat(word); 4]);
+    let mut words = Vec::from_iter((0..len.div_ceil(8)).map(|_| eight)).into_flattened();
+    words.truncate(len);
+    words
 }
 
 pub fn any_is(numbers: &[u32], wanted: u32) -> bool {
-    let (fours, rest) = numbers.as_chunks::<4>();
+    let (eights, rest) = numbers.as_chunks::<8>();
     let (mut found, sought) = (u32x4::splat(0), u32x4::splat(wanted));
-    for &four in fours {
-        found |= u32x4::from_array(four).simd_eq(sought);
+    for &eight in eights {
+        let [first, second]: [u32x4; 2] = bytemuck::cast(eight);
+        found |= first.simd_eq(sought) | second.simd_eq(sought);
     }
     found.any() || rest.contains(&wanted)
 }
 
 pub fn any_true(flags: &[bool]) -> bool {
-    let (sixteens, rest) = bytemuck::cast_slice::<bool, u8>(flags).as_chunks::<16>();
+    let (runs, rest) = bytemuck::cast_slice::<bool, u8>(flags).as_chunks::<32>();
     let mut all = u8x16::splat(0);
-    for &sixteen in sixteens {
-        all |= u8x16::from_array(sixteen);
+    for &run in runs {
+        let [first, second]: [u8x16; 2] = bytemuck::cast(run);
+        all |= first | second;
     }
     all != u8x16::splat(0) || rest.contains(&1)
 }
@@ -69,13 +108,21 @@ mod tests {
     fn each_agrees_with_a_plain_loop_at_every_length() {
         for seed in 0..2_000 {
             let word = |place: u64| mix(seed << 8 | place) as i64 >> (seed % 64);
-            let words = Vec::from_iter((0..seed % 37).map(word));
+            let words = Vec::from_iter((0..seed % 65).map(word));
             let fits = |bits: &u32| words.iter().all(|&word| (-1 << bits..1 << bits).contains(&i128::from(word)));
             assert_eq!(Some(bits_needed(&words)), (0..64).find(fits));
             let (least, greatest) = (word(20), word(21));
-            assert_eq!(any_within(&words, least, greatest), words.iter().any(|word| (least..=greatest).contains(word)));
+            for (least, greatest) in [(least, greatest), (i64::MIN, greatest), (least, i64::MAX), (least, least)] {
+                let bit = |(place, word)| u64::from((least..=greatest).contains(word)) << place;
+                assert_eq!(bits_within(&words, least, greatest), words.iter().enumerate().map(bit).sum::<u64>());
+            }
+            assert_eq!(repeated(least, words.len()), vec![least; words.len()]);
+            let differences = Vec::from_iter(words.iter().map(|word| word.wrapping_sub(least)));
+            assert_eq!(combined(&words, &vec![least; words.len()], |left, right| left - right), differences);
             let narrow = Vec::from_iter(words.iter().map(|&word| word as i32));
-            assert_eq!(widened(&narrow), Vec::from_iter(narrow.iter().map(|&word| i64::from(word))));
+            let mut wide = vec![7; seed as usize % 17];
+            widen(&narrow, &mut wide);
+            assert_eq!(wide, Vec::from_iter(narrow.iter().map(|&word| i64::from(word))));
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
             assert_eq!(any_true(&Vec::from_iter(numbers.iter().map(|&number| number == 3))), numbers.contains(&3));

@@ -9,6 +9,7 @@ struct Count;
 impl Function for Count {
     type State = i64;
     const SLIDE: Slide<Self> = Slide::<Self>::Remove(|_, count, _| *count -= 1);
+    const ADD_SUBTOTAL: Option<fn(&mut i64, i64, u32)> = Some(|count, _, rows| *count += i64::from(rows));
 
     #[inline]
     fn add(&self, count: &mut i64, _: i64, _: Row) {
@@ -18,6 +19,10 @@ impl Function for Count {
     #[inline]
     fn add_blank_rows(&self, count: &mut i64, rows: u64) {
         *count = count.saturating_add_unsigned(rows);
+    }
+
+    fn peek(count: &i64) -> i64 {
+        *count
     }
 
     fn value(&self, count: &mut i64) -> Result<Option<i64>> {

@@ -32,6 +32,10 @@ impl Function for Extreme {
         self.take(best, word);
     }
 
+    fn peek(best: &Option<i64>) -> i64 {
+        best.is_some().into()
+    }
+
     fn value(&self, best: &mut Option<i64>) -> Result<Option<i64>> {
         Ok(*best)
     }

@@ -18,6 +18,9 @@ pub trait Function: Sized + 'static {
     /// Otherwise a row whose first input is null is passed over.
     const SEES_NULLS: bool = false;
 
+    /// Adds many rows at once, if all that it needs of them is the sum of their words and their number.
+    const ADD_SUBTOTAL: Option<fn(&mut Self::State, i64, u32)> = None;
+
     /// `word` is the row's first input.
     fn add(&self, state: &mut Self::State, word: i64, row: Row);
 
@@ -26,6 +29,11 @@ pub trait Function: Sized + 'static {
 
     /// It may rearrange the state, but more rows can still be added.
     fn value(&self, state: &mut Self::State) -> Result<Option<i64>>;
+
+    /// Any word of a state. Reading it brings the state into the processor's cache.
+    fn peek(_state: &Self::State) -> i64 {
+        0
+    }
 
     /// About the heap that one more row adds to a state at most, and the most that a state takes.
     fn growth(&self) -> (u64, u64) {

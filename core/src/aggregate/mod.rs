@@ -16,12 +16,14 @@ mod quantile;
 mod sketch;
 mod spread;
 mod states;
+mod subtotals;
 mod sum;
 mod text;
 
 pub use frames::Frames;
 pub use function::{Aggregate, Function, Row, Signature, Slide};
 pub use states::States;
+pub use subtotals::{FEW_GROUPS, FewGroups};
 pub use sum::{ExactSum, Total};
 
 use crate::prelude::*;

@@ -1,6 +1,7 @@
 //! A state for each group. The function is chosen once for a batch, and its loop has no dispatch for each row.
 
-use super::{Function, Row};
+use super::subtotals::can_sum;
+use super::{FewGroups, Function, Row};
 use crate::batch::Vector;
 use crate::exec::{Meter, RowSet};
 use crate::prelude::*;
@@ -12,8 +13,14 @@ pub trait States {
     /// Adds a batch's rows, each to its group.
     fn add(&mut self, groups: &[u32], inputs: &[&Vector]);
 
+    /// The same, by subtotals if the function and the words allow.
+    fn add_to_few(&mut self, few: &FewGroups, inputs: &[&Vector]);
+
     /// Adds so many rows to the first group.
     fn add_to_first(&mut self, rows: usize, inputs: &[&Vector]);
+
+    /// Loads the states of those groups that exist into the processor's cache. Done for a whole batch, the misses overlap.
+    fn prefetch(&self, groups: &[u32]);
 
     /// Adds one row's only input.
     fn add_cell(&mut self, group: usize, cell: Option<i64>);
@@ -40,32 +47,6 @@ impl<F: Function> StatesOf<F> {
     pub fn new(function: Rc<F>, is_distinct: bool) -> Self {
         Self { function, states: Vec::new(), seen: is_distinct.then(|| RowSet::new(2)), added: 0 }
     }
-
-    #[inline(always)]
-    fn add_each(&mut self, inputs: &[&Vector], groups: impl Iterator<Item = usize>) {
-        let (function, states) = (&*self.function, self.states.as_mut_slice());
-        let Some(first) = inputs.first() else {
-            return groups.for_each(|group| function.add_blank_rows(&mut states[group], 1));
-        };
-        self.added += first.len() as u64;
-        let rows = groups.zip(first.words.iter().zip(&first.nulls)).enumerate();
-        match &mut self.seen {
-            None => {
-                for (number, (group, (&word, &is_null))) in rows {
-                    if !is_null || F::SEES_NULLS {
-                        function.add(&mut states[group], word, Row { inputs, number });
-                    }
-                }
-            }
-            Some(seen) => {
-                for (number, (group, (&word, &is_null))) in rows {
-                    if !is_null && seen.insert(&[group as i64, word]) {
-                        function.add(&mut states[group], word, Row { inputs, number });
-                    }
-                }
-            }
-        }
-    }
 }
 
 impl<F: Function> States for StatesOf<F> {
@@ -73,15 +54,57 @@ impl<F: Function> States for StatesOf<F> {
         self.states.resize_with(groups.max(self.states.len()), F::State::default);
     }
 
+    #[inline(never)]
     fn add(&mut self, groups: &[u32], inputs: &[&Vector]) {
-        self.add_each(inputs, groups.iter().map(|&group| group as usize));
+        let (function, states) = (&*self.function, self.states.as_mut_slice());
+        let Some(first) = inputs.first() else {
+            return groups.iter().for_each(|&group| function.add_blank_rows(&mut states[group as usize], 1));
+        };
+        let len = first.len();
+        self.added += len as u64;
+        let (groups, words, nulls) = (&groups[..len], &first.words[..len], &first.nulls[..len]);
+        match &mut self.seen {
+            None => {
+                for number in 0..len {
+                    if !nulls[number] || F::SEES_NULLS {
+                        function.add(&mut states[groups[number] as usize], words[number], Row { inputs, number });
+                    }
+                }
+            }
+            Some(seen) => {
+                for number in 0..len {
+                    if !nulls[number] && seen.insert(&[groups[number].into(), words[number]]) {
+                        function.add(&mut states[groups[number] as usize], words[number], Row { inputs, number });
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_to_few(&mut self, few: &FewGroups, inputs: &[&Vector]) {
+        match F::ADD_SUBTOTAL.filter(|_| self.seen.is_none() && inputs.iter().all(|cells| can_sum(cells))) {
+            Some(add_subtotal) => {
+                for (state, (sum, rows)) in self.states.iter_mut().zip(few.subtotals(inputs.first().copied())) {
+                    add_subtotal(state, sum, rows);
+                }
+            }
+            None => self.add(few.groups, inputs),
+        }
     }
 
     fn add_to_first(&mut self, rows: usize, inputs: &[&Vector]) {
-        match inputs {
-            [] => self.function.add_blank_rows(&mut self.states[0], rows as u64),
-            _ => self.add_each(inputs, core::iter::repeat(0)),
+        match (inputs, F::ADD_SUBTOTAL) {
+            ([], _) => self.function.add_blank_rows(&mut self.states[0], rows as u64),
+            ([cells], Some(add_subtotal)) if self.seen.is_none() && can_sum(cells) => {
+                add_subtotal(&mut self.states[0], cells.words.iter().sum(), cells.len() as u32);
+            }
+            ([cells, ..], _) => self.add(&vec![0; cells.len()], inputs),
         }
+    }
+
+    fn prefetch(&self, groups: &[u32]) {
+        let states = groups.iter().filter_map(|&group| self.states.get(group as usize));
+        core::hint::black_box(states.fold(0, |loaded, state| loaded ^ F::peek(state)));
     }
 
     fn add_cell(&mut self, group: usize, cell: Option<i64>) {

@@ -39,7 +39,7 @@ impl ExactSum {
         **total.spilled.get_or_insert_default() += self.argument.decimal(word) * sign;
     }
 
-    #[inline]
+    #[inline(always)]
     fn change(&self, total: &mut Total, word: i64, sign: i8) {
         total.count += i64::from(sign);
         if is_scaled(word) || self.argument.scale.is_none() {
@@ -53,10 +53,18 @@ impl ExactSum {
 impl Function for ExactSum {
     type State = Total;
     const SLIDE: Slide<Self> = Slide::<Self>::Remove(|sum, total, word| sum.change(total, word, -1));
+    const ADD_SUBTOTAL: Option<fn(&mut Total, i64, u32)> = Some(|total, sum, rows| {
+        total.digits += i128::from(sum);
+        total.count += i64::from(rows);
+    });
 
-    #[inline]
+    #[inline(always)]
     fn add(&self, total: &mut Total, word: i64, _: Row) {
         self.change(total, word, 1);
+    }
+
+    fn peek(total: &Total) -> i64 {
+        total.count
     }
 
     fn text(&self, total: &Total) -> Option<String> {
@@ -64,12 +72,12 @@ impl Function for ExactSum {
     }
 
     fn value(&self, total: &mut Total) -> Result<Option<i64>> {
-        let one = power_of_ten(self.argument.scale.unwrap_or(0)) as f64;
+        let one = || power_of_ten(self.argument.scale.unwrap_or(0)) as f64;
         Ok(match (&self.result, total.spilled.is_some()) {
             _ if total.count == 0 => None,
             (Some(result), false) => Some(result.wide_word(total.digits)),
             (Some(result), true) => Some(result.decimal_word(&self.with_all_digits(total))),
-            (None, false) => float_cell(total.digits as f64 / (total.count as f64 * one)),
+            (None, false) => float_cell(total.digits as f64 / (total.count as f64 * one())),
             (None, true) => self
                 .with_all_digits(total)
                 .to_string()
@@ -94,6 +102,10 @@ impl Function for FloatSum {
     fn add(&self, (sum, count): &mut (f64, i64), word: i64, _: Row) {
         *sum += word_float(word);
         *count += 1;
+    }
+
+    fn peek((_, count): &(f64, i64)) -> i64 {
+        *count
     }
 
     fn text(&self, (sum, count): &(f64, i64)) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use core::cmp::Ordering;
 
-use crate::batch::{Batch, Slot};
+use crate::batch::{Batch, Slot, add_no_nulls};
 use crate::prelude::*;
 use crate::table::Field;
 
@@ -42,7 +42,12 @@ const FLAGS_PER_WORD: usize = 64;
 impl Layout {
     /// `fields` describes every slot of the query.
     pub fn new(slots: Vec<Slot>, fields: &[Field]) -> Self {
-        let fields: Vec<Field> = slots.iter().map(|&slot| fields[slot].clone()).collect();
+        let own = slots.iter().map(|&slot| fields[slot].clone()).collect();
+        Self::of_fields(slots, own)
+    }
+
+    /// `fields` describes each of `slots`.
+    pub fn of_fields(slots: Vec<Slot>, fields: Vec<Field>) -> Self {
         let has_nulls = fields.iter().any(|field| field.nullable);
         let flag_words = if has_nulls { fields.len().div_ceil(FLAGS_PER_WORD) } else { 0 };
         Self { width: (fields.len() + flag_words).max(1), slots, fields }
@@ -90,7 +95,13 @@ impl Layout {
         for (place, &slot) in self.slots.iter().enumerate() {
             let vector = &mut batch.vectors[slot];
             vector.clear();
-            rows.chunks_exact(self.width).for_each(|row| vector.push(self.cell(row, place)));
+            let rows = rows.chunks_exact(self.width);
+            vector.words.extend(rows.clone().map(|row| row[place]));
+            if self.fields[place].nullable {
+                vector.nulls.extend(rows.map(|row| self.cell(row, place).is_none()));
+            } else {
+                add_no_nulls(&mut vector.nulls, rows.len());
+            }
         }
     }
 

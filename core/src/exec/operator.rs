@@ -1,7 +1,7 @@
 //! The one interface that every operator has.
 
 use super::{Context, Meter, NodeId, Trace};
-use crate::batch::Batch;
+use crate::batch::{Batch, Slot};
 use crate::decisions;
 use crate::operators::scan;
 use crate::prelude::*;
@@ -40,6 +40,9 @@ pub trait Operator {
         Ok(true)
     }
 
+    /// Allows it to [defer](crate::batch::Deferred) every column but these. Only a scan has any to defer.
+    fn defer_all_but(&mut self, _slots: &[Slot]) {}
+
     fn unread(&self) -> Unread;
 
     /// Begins the next segment. What is left of the one before is abandoned.
@@ -65,6 +68,24 @@ pub struct Tallies {
     /// The LIMITs that had their rows before their input ended.
     pub limits_that_stopped: Vec<NodeId>,
     pub(crate) decisions: decisions::Tallies,
+}
+
+/// Finding the operator that is being prepared takes about as long as a light batch does. So once it is found, it takes
+/// several steps, as long as they touch no more than so many rows.
+const STEPS_AT_ONCE: usize = 16;
+const WORK_AT_ONCE: u64 = 1 << 14;
+
+fn prepare_for_a_while(operator: &mut dyn Operator, cx: &mut Context) -> Result<bool> {
+    let until = cx.work + WORK_AT_ONCE;
+    for _ in 0..STEPS_AT_ONCE {
+        if operator.prepare(cx)? {
+            return Ok(true);
+        }
+        if cx.work >= until || cx.is_cancelled() {
+            break;
+        }
+    }
+    Ok(false)
 }
 
 #[derive(PartialEq)]
@@ -96,7 +117,7 @@ impl Stream {
                 None => self.readiness = Readiness::Preparing,
             }
         }
-        if self.readiness == Readiness::Preparing && self.at_work(cx, |operator, cx| operator.prepare(cx))? {
+        if self.readiness == Readiness::Preparing && self.at_work(cx, prepare_for_a_while)? {
             self.readiness = Readiness::Ready;
         }
         Ok(self.readiness == Readiness::Ready)
@@ -107,6 +128,10 @@ impl Stream {
         let outcome = work(&mut *self.operator, cx);
         cx.node = consumer;
         outcome
+    }
+
+    pub fn defer_all_but(&mut self, slots: &[Slot]) {
+        self.operator.defer_all_but(slots);
     }
 
     pub fn unread(&self) -> Unread {

@@ -1,5 +1,7 @@
 //! The hash set behind DISTINCT, join keys and window keys.
 
+use core::hint::select_unpredictable;
+
 use super::Meter;
 use crate::lanes;
 use crate::prelude::*;
@@ -78,6 +80,10 @@ impl RowSet {
     /// Replaces `ids` by the id of each of `rows`, or [`Self::ABSENT`].
     pub fn find_all(&self, rows: &[i64], ids: &mut Vec<u32>) {
         ids.clear();
+        if self.is_direct {
+            let buckets = self.buckets.as_slice();
+            return ids.extend(rows.iter().map(move |&word| direct_id(buckets, word)));
+        }
         for rows in rows.chunks(GROUP * self.width) {
             ids.extend_from_slice(&self.find_group(rows)[..rows.len() / self.width]);
         }
@@ -88,9 +94,37 @@ impl RowSet {
         self.find_all(rows, ids);
         match self.width {
             _ if !lanes::any_is(ids, Self::ABSENT) => {}
+            _ if self.has_direct_room_for(rows) => self.intern_directly(rows, ids),
             1 => self.intern_absent(1, rows, ids),
+            2 => self.intern_absent(2, rows, ids),
             width => self.intern_absent(width, rows, ids),
         }
+    }
+
+    /// Whether each of these words has a bucket of its own, and nothing would have to grow even if all were new.
+    fn has_direct_room_for(&self, words: &[i64]) -> bool {
+        let has_bucket =
+            |run: &[i64]| lanes::bits_within(run, 0, self.buckets.len() as i64 - 1).count_ones() as usize == run.len();
+        self.is_direct
+            && self.len + words.len() <= self.words.capacity().min(self.buckets.len() / 2)
+            && words.chunks(64).all(has_bucket)
+    }
+
+    /// Whether a word is new cannot be predicted. So each is written after the last row, and only a new one stays there.
+    fn intern_directly(&mut self, words: &[i64], ids: &mut [u32]) {
+        self.words.extend_from_slice(words);
+        let (stored, buckets, ids) = (&mut self.words[..], &mut self.buckets[..], &mut ids[..words.len()]);
+        let mut len = self.len as u32;
+        for place in 0..words.len() {
+            let bucket = &mut buckets[words[place] as usize];
+            let is_new = *bucket == 0;
+            stored[len as usize] = words[place];
+            len += u32::from(is_new);
+            *bucket = select_unpredictable(is_new, len, *bucket);
+            ids[place] = occupant(*bucket);
+        }
+        self.len = len as usize;
+        self.words.truncate(self.len);
     }
 
     #[inline(always)]
@@ -144,43 +178,59 @@ impl RowSet {
     #[inline(never)]
     fn find_group(&self, rows: &[i64]) -> [u32; GROUP] {
         let mut ids = [Self::ABSENT; GROUP];
-        // With a constant width, hashing and comparing a row compile to straight-line code.
         match self.width {
             _ if self.len == 0 => {}
             _ if self.is_direct => {
                 let buckets = &self.buckets[..];
                 for place in 0..rows.len().min(GROUP) {
-                    if (rows[place] as u64) < buckets.len() as u64 {
-                        ids[place] = occupant(buckets[rows[place] as usize]);
-                    }
+                    ids[place] = direct_id(buckets, rows[place]);
                 }
             }
-            1 => self.probe_group(1, rows, &mut ids),
-            2 => self.probe_group(2, rows, &mut ids),
-            width => self.probe_group(width, rows, &mut ids),
+            1 => self.probe_narrow_group::<1>(rows, &mut ids),
+            2 => self.probe_narrow_group::<2>(rows, &mut ids),
+            width => {
+                let row = |place: usize| row_at(rows, width, place);
+                self.probe_group(rows.len() / width, &mut ids, row, |id| self.row(id.min(self.len - 1)));
+            }
         }
         ids
+    }
+
+    /// With a constant width, hashing and comparing a row compile to straight-line code.
+    #[inline(always)]
+    fn probe_narrow_group<const WIDTH: usize>(&self, rows: &[i64], ids: &mut [u32; GROUP]) {
+        let (rows, stored) = (rows.as_chunks::<WIDTH>().0, self.words.as_chunks::<WIDTH>().0);
+        if let Some(last) = stored.len().checked_sub(1) {
+            self.probe_group(rows.len(), ids, move |place| &rows[place], move |id| &stored[id.min(last)]);
+        }
     }
 
     /// Probes in rounds: each takes one step for every row that is still undecided. No loop branches on what it
     /// loads, so the rows' cache misses overlap, which those of one row's probing cannot. The loops count, and do not
     /// zip, because a build for size keeps a zip's state in memory.
+    ///
+    /// `row` gives a row by its place, and `stored` by its id. For a free bucket that gives any row, which is ignored.
     #[inline(always)]
-    fn probe_group(&self, width: usize, rows: &[i64], ids: &mut [u32; GROUP]) {
-        let buckets = &self.buckets[..];
-        let words = &self.words[..];
+    fn probe_group<'a>(
+        &self,
+        count: usize,
+        ids: &mut [u32; GROUP],
+        row: impl Fn(usize) -> &'a [i64],
+        stored: impl Fn(usize) -> &'a [i64],
+    ) {
+        let (buckets, count) = (&self.buckets[..], count.min(GROUP));
         // The buckets are a power of two, so this mask wraps a number around to a bucket.
-        let wrap = buckets.len() - 1;
-
-        let count = (rows.len() / width).min(GROUP);
+        let Some(wrap) = buckets.len().checked_sub(1) else { return };
 
         // The first round looks in each row's own bucket.
-        for (place, id) in ids[..count].iter_mut().enumerate() {
-            *id = occupant(buckets[home(row_at(rows, width, place), buckets.len())]);
+        let mut hashes = [0; GROUP];
+        for place in 0..count {
+            hashes[place] = hash(row(place));
+            ids[place] = occupant(buckets[hashes[place] & wrap]);
         }
         let mut met_other = [false; GROUP];
         for place in 0..count {
-            met_other[place] = is_other(words, ids[place], row_at(rows, width, place));
+            met_other[place] = is_other(ids[place], stored(ids[place] as usize), row(place));
         }
         if !lanes::any_true(&met_other) {
             return;
@@ -189,15 +239,15 @@ impl RowSet {
 
         // A row that met another looks one bucket further in each later round, until it meets itself or a free bucket.
         let mut distance = 1;
-        while !undecided.list().is_empty() {
+        while undecided.len > 0 {
             for &place in undecided.list() {
-                let bucket = (home(row_at(rows, width, place.into()), buckets.len()) + distance) & wrap;
-                ids[place as usize] = occupant(buckets[bucket]);
+                ids[place as usize] = occupant(buckets[hashes[place as usize].wrapping_add(distance) & wrap]);
             }
-            for (index, &place) in undecided.list().iter().enumerate() {
-                met_other[index % GROUP] = is_other(words, ids[place as usize], row_at(rows, width, place.into()));
+            for index in 0..core::mem::take(&mut undecided.len) {
+                let place = undecided.places[index % GROUP];
+                let id = ids[place as usize];
+                undecided.push_if(place, is_other(id, stored(id as usize), row(place.into())));
             }
-            undecided.keep(&met_other);
             distance += 1;
         }
     }
@@ -232,7 +282,7 @@ impl RowSet {
             let bucket = self.bucket_numbered(row[0]).ok_or(None)?;
             return self.buckets[bucket].checked_sub(1).ok_or(Some(bucket));
         }
-        let mut bucket = home(row, self.buckets.len());
+        let mut bucket = hash(row);
         loop {
             bucket &= self.buckets.len() - 1;
             let Some(id) = self.buckets[bucket].checked_sub(1) else { return Err(Some(bucket)) };
@@ -258,16 +308,18 @@ impl RowSet {
     #[cold]
     fn rebuild(&mut self, buckets: usize) {
         let reach = buckets.max(DIRECT_BUCKETS_PER_ROW * self.len) as u64;
-        let greatest = self.words.iter().map(|&word| word as u64).max().filter(|&word| self.width == 1 && word < reach);
+        let within_reach = |greatest: u64, &word: &i64| Some(greatest.max(word as u64)).filter(|&word| word < reach);
+        let greatest = if self.width == 1 && self.len > 0 { self.words.iter().try_fold(0, within_reach) } else { None };
         let buckets = greatest.map_or(buckets, |word| (word as usize + 1).next_power_of_two().max(buckets));
         self.buckets = vec![0; buckets];
         self.is_direct = greatest.is_some();
-        for id in 0..self.len {
-            let mut bucket = if self.is_direct { self.words[id] as usize } else { home(self.row(id), buckets) };
-            while self.buckets[bucket] != 0 {
-                bucket = (bucket + 1) & (buckets - 1);
+        let (buckets, width) = (&mut self.buckets[..], self.width);
+        for (id, row) in self.words.chunks_exact(width).enumerate() {
+            let mut bucket = if self.is_direct { row[0] as usize } else { hash(row) & (buckets.len() - 1) };
+            while !self.is_direct && buckets[bucket] != 0 {
+                bucket = (bucket + 1) & (buckets.len() - 1);
             }
-            self.buckets[bucket] = id as u32 + 1;
+            buckets[bucket] = id as u32 + 1;
         }
     }
 
@@ -281,6 +333,12 @@ impl RowSet {
 #[inline(always)]
 fn occupant(bucket: u32) -> u32 {
     bucket.wrapping_sub(1)
+}
+
+/// The id of a word in a direct set.
+#[inline(always)]
+fn direct_id(buckets: &[u32], word: i64) -> u32 {
+    if (word as u64) < buckets.len() as u64 { occupant(buckets[word as usize]) } else { RowSet::ABSENT }
 }
 
 #[inline(always)]
@@ -309,15 +367,10 @@ impl Places {
         Self { places, len }
     }
 
-    /// Keeps the nth place of the list if the nth flag is set.
     #[inline(always)]
-    fn keep(&mut self, flags: &[bool; GROUP]) {
-        let mut kept = 0;
-        for (index, &flag) in flags[..self.len].iter().enumerate() {
-            self.places[kept % GROUP] = self.places[index];
-            kept += usize::from(flag);
-        }
-        self.len = kept;
+    fn push_if(&mut self, place: u8, is_wanted: bool) {
+        self.places[self.len % GROUP] = place;
+        self.len += usize::from(is_wanted);
     }
 
     #[inline(always)]
@@ -328,29 +381,25 @@ impl Places {
 
 /// Whether `id` is that of a stored row other than `row`. It does not branch on either.
 #[inline(always)]
-fn is_other(words: &[i64], id: u32, row: &[i64]) -> bool {
-    let is_taken = id != RowSet::ABSENT;
-    // For a free bucket, row 0 is compared in its place, and the outcome is ignored.
-    let first = (id * u32::from(is_taken)) as usize * row.len();
-    let stored = &words[first..first + row.len()];
+fn is_other(id: u32, stored: &[i64], row: &[i64]) -> bool {
     let mut differs = 0;
     for column in 0..row.len() {
         differs |= stored[column] ^ row[column];
     }
-    is_taken & (differs != 0)
+    (id != RowSet::ABSENT) & (differs != 0)
 }
 
-/// The bucket in which the search for a row starts, among a power of two of them.
+/// Its lowest bits number the bucket in which the search for a row starts.
 ///
 /// Multiplying by an odd number carries every bit upwards, so the upper half of the product is the well-mixed one. Folding
 /// and multiplying again keeps evenly spaced words from bunching.
 #[inline(always)]
-fn home(row: &[i64], buckets: usize) -> usize {
+fn hash(row: &[i64]) -> usize {
     let mut hash = 0u64;
     for &word in row {
         hash = (hash.rotate_left(29) ^ word as u64).wrapping_mul(ODD);
     }
-    ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize & (buckets - 1)
+    ((hash ^ hash >> 32).wrapping_mul(ODD) >> 32) as usize
 }
 
 #[cfg(test)]
@@ -382,7 +431,15 @@ mod tests {
             set.find_all(&words, &mut ids);
             assert!(rows().map(|row| id_among(kept, row).unwrap_or(RowSet::ABSENT)).eq(ids.iter().copied()));
             set.intern_all(&words, &mut ids);
-            assert!(rows().map(|row| id_among(&seen, row)).eq(ids.into_iter().map(Some)));
+            assert!(rows().map(|row| id_among(&seen, row)).eq(ids.iter().copied().map(Some)));
+
+            // In small batches a direct set often has room for all, which are then added without a branch.
+            let mut set = RowSet::new(width);
+            for batch in words.chunks(6) {
+                set.intern_all(batch, &mut ids);
+                assert!(batch.chunks(width).map(|row| id_among(&seen, row)).eq(ids.iter().copied().map(Some)));
+            }
+            assert_eq!(set.words(), seen.concat());
         }
     }
 }

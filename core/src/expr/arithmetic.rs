@@ -5,7 +5,7 @@ use bigdecimal::{BigDecimal, Zero};
 use super::evaluate::{either_null, fill};
 use super::wrong_value;
 use crate::batch::Vector;
-use crate::lanes::bits_needed;
+use crate::lanes::{bits_needed, combined};
 use crate::limits::DECIMAL_DIGITS;
 use crate::prelude::*;
 use crate::query::Operator;
@@ -90,11 +90,10 @@ impl Operation<'_> {
             _ => return None,
         };
         let (left, right) = (self.left.times(factors[0], left_room)?, self.right.times(factors[1], right_room)?);
-        let pairs = left.words.iter().zip(&right.words);
         let words = match self.operator {
-            Operator::Add => pairs.map(|(left, right)| left + right).collect(),
-            Operator::Subtract => pairs.map(|(left, right)| left - right).collect(),
-            _ => pairs.map(|(left, right)| left * right).collect(),
+            Operator::Add => combined(&left.words, &right.words, |left, right| left + right),
+            Operator::Subtract => combined(&left.words, &right.words, |left, right| left - right),
+            _ => combined(&left.words, &right.words, |left, right| left * right),
         };
         let cells = Vector { words, nulls: either_null(&left, &right) };
         Some(if cells.has_nulls() { cells.cells().collect() } else { cells })

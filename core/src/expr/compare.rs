@@ -59,6 +59,8 @@ pub struct List {
     constants: Vec<(Field, i64)>,
     /// Their words, if those compare as the tested value's do.
     words: Option<Vec<i64>>,
+    /// Their texts, if they are coded.
+    texts: Option<Vec<String>>,
 }
 
 impl List {
@@ -81,7 +83,12 @@ impl List {
         constants
             .sort_by(|(left_field, left), (right_field, right)| compare_across(left_field, *left, right_field, *right));
         let is_plain = tested.has_ordered_words() && constants.iter().all(|(field, _)| field.shares_words_with(tested));
-        Self { words: is_plain.then(|| constants.iter().map(|(_, word)| *word).collect()), constants }
+        let text = |(field, code): &(Field, i64)| field.dictionary().get(*code).to_owned();
+        Self {
+            words: is_plain.then(|| constants.iter().map(|(_, word)| *word).collect()),
+            texts: tested.is_coded().then(|| constants.iter().map(text).collect()),
+            constants,
+        }
     }
 
     /// Whether any constant lies from `least` to `greatest`.
@@ -92,11 +99,15 @@ impl List {
     }
 
     pub(super) fn test(&self, field: &Field, values: &Vector) -> Vector {
-        match &self.words {
-            Some(words) => {
-                values.cells().map(|cell| cell.map(|word| words.binary_search(&word).is_ok().into())).collect()
+        let dictionary = field.dictionary();
+        let contains = |word: i64| match (&self.words, &self.texts) {
+            (Some(words), _) => words.binary_search(&word).is_ok(),
+            (_, Some(texts)) => {
+                let sought = dictionary.get(word);
+                texts.binary_search_by(|text| text.bytes().cmp(sought.bytes())).is_ok()
             }
-            None => values.cells().map(|cell| cell.map(|word| self.has_between(field, word, word).into())).collect(),
-        }
+            _ => self.has_between(field, word, word),
+        };
+        values.cells().map(|cell| cell.map(|word| contains(word).into())).collect()
     }
 }

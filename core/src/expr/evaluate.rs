@@ -44,7 +44,7 @@ impl Expr {
             Op::Null => Vector::repeated(None, rows.len()),
             Op::And => self.connect(rows, false)?,
             Op::Or => self.connect(rows, true)?,
-            Op::Not => arg(0)?.cells().map(|truth| truth.map(|truth| 1 - truth)).collect(),
+            Op::Not => negated(arg(0)?.into_owned()),
             Op::IsNull => arg(0)?.nulls.iter().map(|&is_null| Some(is_null.into())).collect(),
             Op::Compare(comparison) => compare::by(*comparison, fields(), &*arg(0)?, &*arg(1)?),
             Op::Same => compare::same(fields(), &*arg(0)?, &*arg(1)?),
@@ -117,6 +117,11 @@ impl Expr {
         }
         Ok(result)
     }
+}
+
+fn negated(mut truths: Vector) -> Vector {
+    truths.words.iter_mut().zip(&truths.nulls).for_each(|(truth, &is_null)| *truth ^= i64::from(!is_null));
+    truths
 }
 
 pub(super) fn column(rows: Rows<'_>, slot: usize) -> Cow<'_, Vector> {

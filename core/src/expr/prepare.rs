@@ -19,10 +19,11 @@ pub struct Memory {
     results: RefCell<Vec<Recalled>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Recalled {
-    Unseen,
-    Known(Option<i64>),
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Recalled {
+    word: i64,
+    is_null: bool,
+    is_known: bool,
 }
 
 impl Expr {
@@ -78,27 +79,45 @@ impl Expr {
 impl Memory {
     pub(super) fn look_up(&self, expr: &Expr, rows: Rows) -> Result<Vector> {
         let codes = column(rows, self.slot);
-        let entry = |row: usize| codes.cell(row).map_or(0, |code| code as usize + 1);
         let mut results = self.results.borrow_mut();
+        if let Some(cells) = recall(&results, &codes) {
+            return Ok(cells);
+        }
+        let entry = |row: usize| entry_of(codes.words[row], codes.nulls[row]);
         let mut first_seen = Vec::new();
         for row in 0..codes.len() {
             if entry(row) >= results.len() {
-                results.resize(entry(row) + 1, Recalled::Unseen);
+                results.resize(entry(row) + 1, Recalled::default());
             }
-            if results[entry(row)] == Recalled::Unseen {
-                results[entry(row)] = Recalled::Known(None);
+            if !results[entry(row)].is_known {
+                results[entry(row)] = Recalled { word: 0, is_null: true, is_known: true };
                 first_seen.push(row as u32);
             }
         }
         for (&row, cell) in first_seen.iter().zip(expr.at(rows, &first_seen)?.cells()) {
-            results[entry(row as usize)] = Recalled::Known(cell);
+            results[entry(row as usize)] =
+                Recalled { word: cell.unwrap_or(0), is_null: cell.is_none(), is_known: true };
         }
-        let mut cells = Vector::repeated(Some(0), codes.len());
-        for row in 0..codes.len() {
-            if let Recalled::Known(cell) = results[entry(row)] {
-                cells.set(row, cell);
-            }
-        }
-        Ok(cells)
+        Ok(recall(&results, &codes).unwrap_or_default())
     }
+}
+
+/// Its place among the results. A null's word is 0.
+#[inline(always)]
+fn entry_of(code: i64, is_null: bool) -> usize {
+    code as usize + usize::from(!is_null)
+}
+
+/// The result for each code, unless one has yet to be worked out.
+#[inline(never)]
+fn recall(results: &[Recalled], codes: &Vector) -> Option<Vector> {
+    let len = codes.len();
+    let mut cells = codes.clone();
+    let (words, nulls) = (&mut cells.words[..len], &mut cells.nulls[..len]);
+    for row in 0..len {
+        let result = results.get(entry_of(words[row], nulls[row])).filter(|result| result.is_known)?;
+        words[row] = result.word;
+        nulls[row] = result.is_null;
+    }
+    Some(cells)
 }

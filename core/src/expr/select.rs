@@ -4,9 +4,11 @@
 
 use super::evaluate::Rows;
 use super::{Expr, Op};
-use crate::batch::{Batch, places_where};
+use crate::batch::{Batch, Slot, Vector, places_where, places_within};
 use crate::prelude::*;
 use crate::query::Comparison;
+use crate::table::Class;
+use crate::table::decimal::{is_scaled, power_of_ten};
 
 impl Expr {
     /// The rows for which a condition is true.
@@ -19,25 +21,40 @@ impl Expr {
         self.passing(batch).map(|rows| batch.keep(&rows))
     }
 
+    /// The parts that must all hold, in order, each with the columns that it reads. Neighbours that read the same
+    /// columns stay together, so that two bounds make one range.
+    pub fn into_tests(self) -> Vec<(Self, Vec<Slot>)> {
+        let parts = self.conjuncts();
+        let test = |parts: &[Self]| (Self::all(parts.to_vec()), parts[0].slots());
+        parts.chunk_by(|one, next| one.slots() == next.slots()).map(test).collect()
+    }
+
     fn passing_among(&self, rows: Rows) -> Result<Vec<u32>> {
-        if let (Op::And, [first, others @ ..]) = (&self.op, self.args.as_slice()) {
-            let mut passed = first.passing_among(rows)?;
-            for part in others {
-                let picked = Some(passed.as_slice()).filter(|passed| passed.len() < rows.batch.len);
-                passed = part.passing_among(Rows { picked, ..rows })?;
+        let mut places = match (&self.op, self.args.as_slice()) {
+            _ if let Some((tested, least, greatest)) = self.as_range_of_words() => {
+                let cells = tested.on(rows)?;
+                let mut places = places_within(&cells.words, least, greatest);
+                // A null's word is 0.
+                if (least..=greatest).contains(&0) && cells.has_nulls() {
+                    places.retain(|&place| !cells.nulls[place as usize]);
+                }
+                places
             }
-            return Ok(passed);
-        }
-        let mut places = match self.as_range_of_words() {
-            Some((least, greatest)) => {
-                let cells = self.args[0].on(rows)?;
-                let (words, nulls) = (&cells.words[..rows.len()], &cells.nulls[..rows.len()]);
-                places_where(rows.len(), |place| (words[place] >= least) & (words[place] <= greatest) & !nulls[place])
+            (Op::And, [first, others @ ..]) => {
+                let mut passed = first.passing_among(rows)?;
+                for part in others {
+                    let picked = Some(passed.as_slice()).filter(|passed| passed.len() < rows.batch.len);
+                    passed = part.passing_among(Rows { picked, ..rows })?;
+                }
+                return Ok(passed);
             }
-            None => {
-                let truths = self.on(rows)?;
-                places_where(truths.len(), |place| truths.words[place] != 0)
+            (Op::Compare(Comparison::Less), [less, greater]) | (Op::Compare(Comparison::Greater), [greater, less])
+                if [less, greater].iter().all(|side| side.as_slot().is_some() && side.field.has_ordered_words())
+                    && less.field.shares_words_with(&greater.field) =>
+            {
+                places_less(&*less.on(rows)?, &*greater.on(rows)?)
             }
+            _ => places_within(&self.on(rows)?.words, 1, 1),
         };
         if let Some(picked) = rows.picked {
             places.iter_mut().for_each(|place| *place = picked[*place as usize]);
@@ -45,18 +62,53 @@ impl Expr {
         Ok(places)
     }
 
-    /// If it compares something with a constant, word for word: the least and the greatest word that pass.
-    fn as_range_of_words(&self) -> Option<(i64, i64)> {
-        let (Op::Compare(comparison), [tested, constant]) = (&self.op, self.args.as_slice()) else { return None };
-        let is_by_words = tested.field.has_ordered_words() && tested.field.shares_words_with(&constant.field);
-        let word = constant.as_constant()?.filter(|_| is_by_words)?;
-        match comparison {
-            Comparison::Equal => Some((word, word)),
-            Comparison::Less => Some((i64::MIN, word.checked_sub(1)?)),
-            Comparison::AtMost => Some((i64::MIN, word)),
-            Comparison::Greater => Some((word.checked_add(1)?, i64::MAX)),
-            Comparison::AtLeast => Some((word, i64::MAX)),
-            Comparison::NotEqual => None,
+    /// If it only compares one value with constants, word for word: that value, and the least and greatest word that pass.
+    fn as_range_of_words(&self) -> Option<(&Self, i64, i64)> {
+        match (&self.op, self.args.as_slice()) {
+            (Op::Compare(comparison), [tested, constant]) => {
+                let (least, greatest) = words_that_pass(*comparison, tested.word_of(constant)?)?;
+                Some((tested, least, greatest))
+            }
+            (Op::And, [first, others @ ..]) => others.iter().try_fold(first.as_range_of_words()?, |all, part| {
+                let (tested, least, greatest) = part.as_range_of_words()?;
+                (tested.as_slot()? == all.0.as_slot()?).then_some((tested, least.max(all.1), greatest.min(all.2)))
+            }),
+            _ => None,
         }
     }
+
+    /// A constant as one of this expression's words, if those are ordered as their values are.
+    fn word_of(&self, constant: &Self) -> Option<i64> {
+        let word = constant.as_constant()??;
+        let Some(scale) = self.field.scale else {
+            return (self.field.has_ordered_words() && self.field.shares_words_with(&constant.field)).then_some(word);
+        };
+        // A column of decimals is ordered by its words for as long as none has been spilled into its dictionary.
+        let is_ordered = self.as_slot().is_some() && self.field.dictionary().is_empty();
+        let is_exact = matches!(constant.field.class(), Class::Integer | Class::Decimal) && is_scaled(word);
+        let added = scale.checked_sub(constant.field.scale.unwrap_or(0)).filter(|_| is_ordered && is_exact)?;
+        word.checked_mul(power_of_ten(added))
+    }
+}
+
+/// The least and the greatest word that compare with `word` in a given way.
+fn words_that_pass(comparison: Comparison, word: i64) -> Option<(i64, i64)> {
+    match comparison {
+        Comparison::Equal => Some((word, word)),
+        Comparison::Less => Some((i64::MIN, word.checked_sub(1)?)),
+        Comparison::AtMost => Some((i64::MIN, word)),
+        Comparison::Greater => Some((word.checked_add(1)?, i64::MAX)),
+        Comparison::AtLeast => Some((word, i64::MAX)),
+        Comparison::NotEqual => None,
+    }
+}
+
+/// The rows in which one word is less than the other, and neither is null.
+fn places_less(less: &Vector, greater: &Vector) -> Vec<u32> {
+    let (lower, higher) = (less.words.as_slice(), greater.words.as_slice());
+    let mut places = places_where(lower.len(), move |row| lower[row] < higher[row]);
+    if less.has_nulls() || greater.has_nulls() {
+        places.retain(|&row| !less.nulls[row as usize] && !greater.nulls[row as usize]);
+    }
+    places
 }

@@ -22,7 +22,7 @@ impl Expr {
 
     /// The value of an expression that reads no column.
     pub fn value(&self) -> Result<Option<i64>> {
-        Ok(self.evaluate(&Batch { len: 1, vectors: Vec::new() })?.cell(0))
+        Ok(self.evaluate(&Batch { len: 1, ..Batch::default() })?.cell(0))
     }
 
     fn test(op: Op, args: Vec<Self>) -> Self {

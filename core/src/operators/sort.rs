@@ -5,11 +5,10 @@
 //! memory follows the LIMIT and not the input.
 
 use super::followed::{Fate, first_rows};
-use crate::batch::{BATCH_ROWS, Batch, Slot, places_where};
+use crate::batch::{BATCH_ROWS, Batch, Slot, places_where, places_within};
 use crate::exec::{
     Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Unread, Weight,
 };
-use crate::lanes;
 use crate::prelude::*;
 use crate::text::{excerpt, joined};
 
@@ -72,7 +71,9 @@ pub(crate) struct Sort {
 }
 
 impl Sort {
-    pub fn new(node: NodeId, inputs: Vec<Stream>, spec: Spec, batch: Batch) -> Self {
+    pub fn new(node: NodeId, mut inputs: Vec<Stream>, spec: Spec, batch: Batch) -> Self {
+        let first_key = spec.order.first().map(|key| spec.layout.slots[key.place]);
+        inputs.iter_mut().for_each(|input| input.defer_all_but(first_key.as_slice()));
         Self {
             input: Gather::new(inputs),
             packed: Vec::new(),
@@ -93,24 +94,27 @@ impl Sort {
         self.spec.top.unwrap_or(self.spec.needed).try_into().unwrap_or(usize::MAX)
     }
 
+    /// The rows that do not lose to the threshold on the first key. Most do, and their other columns are never read.
+    fn contenders(&self) -> Vec<u32> {
+        let Some(threshold) = &self.threshold else { return (0..self.batch.len as u32).collect() };
+        let (layout, first) = (&self.spec.layout, self.spec.order[0]);
+        let (cells, field) = (&self.batch.vectors[layout.slots[first.place]], &layout.fields[first.place]);
+        let bound = layout.cell(threshold, first.place);
+        match bound.filter(|_| field.has_ordered_words() && !cells.has_nulls()) {
+            Some(bound) if first.descending => places_within(&cells.words, bound, i64::MAX),
+            Some(bound) => places_within(&cells.words, i64::MIN, bound),
+            None => places_where(cells.len(), |row| first.compare(field, cells.cell(row), bound).is_le()),
+        }
+    }
+
     /// Adds the batch's rows that beat the threshold, and returns how many did.
     fn admit(&mut self) -> usize {
         let Spec { layout, order, .. } = &self.spec;
-        if let Some(threshold) = &self.threshold {
-            // Most rows lose on the first key, and need not be packed.
-            let first = order[0];
-            let bound = layout.cell(threshold, first.place);
-            let cells = &self.batch.vectors[layout.slots[first.place]];
-            let field = &layout.fields[first.place];
-            if let Some(bound) = bound.filter(|_| field.has_ordered_words() && !cells.has_nulls()) {
-                // Most batches have no such row at all.
-                let (least, greatest) = if first.descending { (bound, i64::MAX) } else { (i64::MIN, bound) };
-                if !lanes::any_within(&cells.words, least, greatest) {
-                    return 0;
-                }
-            }
-            self.batch.keep(&places_where(cells.len(), |row| first.compare(field, cells.cell(row), bound).is_le()));
+        let contenders = self.contenders();
+        if contenders.is_empty() {
+            return 0;
         }
+        self.batch.keep(&contenders);
         let before = self.candidates.len();
         for row in layout.pack(&self.batch, &mut self.packed).chunks_exact(layout.width) {
             if self.threshold.as_ref().is_none_or(|threshold| layout.compare(order, row, threshold).is_lt()) {

@@ -117,7 +117,13 @@ impl Planner<'_> {
                     if keys.is_empty() { "Aggregate".into() } else { format!("Group by {}", self.names(&keys)) };
                 let needs = [keys.clone(), calls.iter().flat_map(|call| call.inputs.clone()).collect()].concat();
                 let details = calls.iter().map(|call| call.aggregate.result.name.clone()).collect();
-                let spec = group::Spec { keys: Layout::new(keys, &self.fields), calls };
+                // An outer join above this step has marked its keys as nullable. A null flag would double their width.
+                let field = |&key: &Slot| Field {
+                    nullable: self.fields[key].nullable && !inputs[0].has_no_nulls(key),
+                    ..self.fields[key].clone()
+                };
+                let fields = keys.iter().map(field).collect();
+                let spec = group::Spec { keys: Layout::of_fields(keys, fields), calls };
                 Lowered { details, ..Lowered::new(Kind::Group(Rc::new(spec)), title, needs) }
             }
             Step::Distinct { mut columns, order, clauses } => {
@@ -344,7 +350,9 @@ fn lower_scan(source: Source, needed: &Slots) -> Lowered {
     );
     let skip_rule = filter.as_ref().and_then(|filter| SkipRule::new(filter, &table, &columns));
     let heading = format!("Scan {title}");
-    let spec = scan::Spec { name, written, title, table, columns, filter: filter.map(Expr::prepared), skip_rule };
+    let only_tested = read.difference(needed).copied().collect();
+    let spec =
+        scan::Spec { name, written, title, table, columns, only_tested, filter: filter.map(Expr::prepared), skip_rule };
     Lowered { conditions, ..Lowered::new(Kind::Scan(Rc::new(spec)), heading, []) }
 }
 

@@ -238,6 +238,23 @@ impl Relation {
         }
     }
 
+    /// Whether a slot holds a stored column that has no nulls, and no step has put any in.
+    pub fn has_no_nulls(&self, slot: Slot) -> bool {
+        match &self.step {
+            Step::Scan(source) => source
+                .slots
+                .iter()
+                .zip(source.table.columns())
+                .any(|(&own, column)| own == slot && !column.field.nullable),
+            Step::Project { computed, .. } if computed.iter().any(|(own, _)| *own == slot) => false,
+            Step::Filter(_) | Step::Project { .. } => self.inputs[0].has_no_nulls(slot),
+            Step::Join(join) if join.kind == hash_join::Kind::Inner => {
+                self.inputs.iter().any(|input| input.outputs().contains(&slot) && input.has_no_nulls(slot))
+            }
+            _ => false,
+        }
+    }
+
     /// The columns that the expressions of its top step read.
     pub fn own_reads(&self) -> Slots {
         let exprs: Vec<&Expr> = match &self.step {

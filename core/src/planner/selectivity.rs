@@ -103,9 +103,10 @@ impl Planner<'_> {
         let filter = Expr::all(conditions.iter().map(|condition| condition.expr.clone()).collect());
         let read = filter.slots();
         let mut sample = Batch { len: rows.min(SAMPLE_ROWS), ..Batch::new(self.fields.len()) };
+        let picked =
+            Vec::from_iter((0..sample.len as u64).map(|place| (place * rows as u64 / sample.len as u64) as u32));
         for (slot, column) in source.slots.iter().zip(source.table.columns()).filter(|(slot, _)| read.contains(slot)) {
-            let row = |place: usize| (place as u64 * rows as u64 / sample.len as u64) as usize;
-            sample.vectors[*slot] = (0..sample.len).map(|place| column.cell(row(place))).collect();
+            column.read(0..rows, Some(&picked), &mut sample.vectors[*slot]);
         }
         // A filter that no sampled row passes may still pass a few others. One that fails will fail again in the run.
         filter.passing(&sample).map_or(UNKNOWN_SHARE, |passing| (passing.len() as f64).max(0.5) / sample.len as f64)

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use super::{Field, decimal};
-use crate::batch::BATCH_ROWS;
+use crate::batch::{Vector, add_no_nulls};
 use crate::lanes;
 use crate::prelude::*;
 
@@ -86,30 +86,19 @@ impl Column {
         Some((least, greatest))
     }
 
-    /// Fills empty lists with the words and null flags of at most a batch of `rows`.
-    pub fn read(&self, rows: Range<usize>, words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
-        match &self.words {
-            Words::Narrow(stored) => *words = lanes::widened(&stored[rows.clone()]),
-            Words::Wide(stored) => words.extend_from_slice(&stored[rows.clone()]),
+    /// Fills an empty vector with a run of rows, or with those that are `picked` by their places in it.
+    pub fn read(&self, run: Range<usize>, picked: Option<&[u32]>, out: &mut Vector) {
+        let Vector { words, nulls } = out;
+        match (&self.words, picked) {
+            (Words::Narrow(stored), None) => lanes::widen(&stored[run.clone()], words),
+            (Words::Wide(stored), None) => words.extend_from_slice(&stored[run.clone()]),
+            (Words::Narrow(stored), Some(picked)) => pick(&stored[run.clone()], picked, words),
+            (Words::Wide(stored), Some(picked)) => pick(&stored[run.clone()], picked, words),
         }
-        if self.field.nullable {
-            nulls.extend_from_slice(&self.nulls[rows]);
-        } else {
-            nulls.extend_from_slice(&[false; BATCH_ROWS][..rows.len()]);
-        }
-    }
-
-    /// The same for some `picked` rows, counted from `first`.
-    pub fn read_picked(&self, first: usize, picked: &[u32], words: &mut Vec<i64>, nulls: &mut Vec<bool>) {
-        let rows = || picked.iter().map(|&place| first + place as usize);
-        match &self.words {
-            Words::Narrow(stored) => words.extend(rows().map(|row| i64::from(stored[row]))),
-            Words::Wide(stored) => words.extend(rows().map(|row| stored[row])),
-        }
-        if self.field.nullable {
-            nulls.extend(rows().map(|row| self.nulls[row]));
-        } else {
-            nulls.extend_from_slice(&[false; BATCH_ROWS][..picked.len()]);
+        match picked {
+            _ if !self.field.nullable => add_no_nulls(nulls, words.len()),
+            None => nulls.extend_from_slice(&self.nulls[run]),
+            Some(picked) => pick(&self.nulls[run], picked, nulls),
         }
     }
 
@@ -134,4 +123,8 @@ impl Column {
         };
         words + self.nulls.capacity() as u64 + self.field.dictionary().bytes()
     }
+}
+
+fn pick<Stored: Copy, Read: From<Stored>>(stored: &[Stored], places: &[u32], out: &mut Vec<Read>) {
+    out.extend(places.iter().map(move |&place| Read::from(stored[place as usize])));
 }

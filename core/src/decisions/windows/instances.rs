@@ -71,12 +71,12 @@ impl Instances {
     }
 
     pub fn prefetch(&self, keys: &[u32]) {
-        let mut loaded = 0;
-        for &key in keys {
-            let (index, key) = self.home(key);
-            loaded ^= self.instances[index].state.prefetch(key);
+        if let [only] = self.instances.as_slice() {
+            return only.state.prefetch(keys);
         }
-        core::hint::black_box(loaded);
+        let mut dealt = vec![Vec::new(); self.instances.len()];
+        keys.iter().map(|&key| self.home(key)).for_each(|(index, key)| dealt[index].push(key));
+        self.instances.iter().zip(&dealt).for_each(|(instance, keys)| instance.state.prefetch(keys));
     }
 
     /// Does `work` on an instance, and accounts for its state operations and the timers that it sets.

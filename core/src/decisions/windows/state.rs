@@ -169,10 +169,11 @@ impl KeyedState {
         self.writes += 1;
     }
 
-    /// Loads a key's state into the processor's cache. Done for a whole batch, the misses overlap.
-    #[inline(always)]
-    pub fn prefetch(&self, key: u32) -> i64 {
-        self.heads.get(key as usize).map_or(0, |&head| i64::from(head))
+    /// Loads some keys' state into the processor's cache. Done for a whole batch, the misses overlap.
+    pub fn prefetch(&self, keys: &[u32]) {
+        let heads = keys.iter().filter_map(|&key| self.heads.get(key as usize));
+        core::hint::black_box(heads.fold(0, |loaded, head| loaded ^ head));
+        self.accumulators.borrow().iter().for_each(|states| states.prefetch(keys));
     }
 
     /// For the page, and so not counted: a key's entries, the newest first.

@@ -5,6 +5,7 @@
 //! text is read once.
 
 use hashbrown::HashMap;
+use memchr::memmem::Finder;
 
 use crate::limits::LIKE_PIECE;
 use crate::prelude::*;
@@ -61,7 +62,7 @@ fn fits<'a>(mut piece: impl Iterator<Item = &'a Option<char>>, signs: &mut impl 
 /// Finds a piece that has a `%` on each side.
 enum Search {
     /// It has no `_` but so many at its start and at its end.
-    Plain(usize, String, usize),
+    Plain(usize, Box<Finder<'static>>, usize),
     Gapped(ShiftAnd),
 }
 
@@ -69,8 +70,8 @@ impl Search {
     fn new(piece: Piece) -> Result<Self> {
         let before = piece.iter().take_while(|sign| sign.is_none()).count();
         let after = piece[before..].iter().rev().take_while(|sign| sign.is_none()).count();
-        match piece[before..piece.len() - after].iter().copied().collect() {
-            Some(text) => Ok(Self::Plain(before, text, after)),
+        match piece[before..piece.len() - after].iter().copied().collect::<Option<String>>() {
+            Some(text) => Ok(Self::Plain(before, Box::new(Finder::new(&text).into_owned()), after)),
             None => LIKE_PIECE.check(piece.len() as u64, "query").map(|()| Self::Gapped(ShiftAnd::new(&piece))),
         }
     }
@@ -82,7 +83,10 @@ impl Search {
             (0..count).all(|_| signs.next().is_some()).then_some(signs.as_str())
         };
         match self {
-            Self::Plain(before, plain, after) => skip(skip(text, *before)?.split_once(plain.as_str())?.1, *after),
+            Self::Plain(before, plain, after) => {
+                let text = skip(text, *before)?;
+                skip(text.get(plain.find(text.as_bytes())? + plain.needle().len()..)?, *after)
+            }
             Self::Gapped(automaton) => automaton.rest_after(text),
         }
     }

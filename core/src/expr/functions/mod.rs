@@ -337,7 +337,7 @@ impl Call<'_> {
 }
 
 /// What has been compiled from two arguments, such as a pattern and its options. They seldom differ from row to row.
-struct Latest<T>(Option<([i64; 2], T)>);
+struct Latest<T>(Option<((i64, i64), T)>);
 
 impl<T> Default for Latest<T> {
     fn default() -> Self {
@@ -353,8 +353,11 @@ impl<T> Latest<T> {
         row: usize,
         compile: impl FnOnce() -> Result<T>,
     ) -> Result<&T> {
-        let words = arguments.map(|argument| if call.has(argument) { call.word(argument, row) } else { 0 });
-        self.0.take_if(|(known, _)| *known != words);
+        let word = |argument| if call.has(argument) { call.word(argument, row) } else { 0 };
+        let words = (word(arguments[0]), word(arguments[1]));
+        if self.0.as_ref().is_some_and(|(known, _)| *known != words) {
+            self.0 = None;
+        }
         match &mut self.0 {
             Some((_, compiled)) => Ok(compiled),
             none => Ok(&none.insert((words, compile()?)).1),

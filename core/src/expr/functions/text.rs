@@ -227,12 +227,10 @@ fn is_like(call: &Call, ignores_case: bool) -> Result<Vector> {
     let mut latest = Latest::default();
     let mut folded = String::new();
     call.cells(|row| {
-        let escape = call.text_or(2, row, "");
-        if length(escape) > 1 {
-            return Err(wrong_value("The ESCAPE of LIKE is one character.".into()));
-        }
-        let pattern =
-            latest.of(call, [1, 2], row, || like::Pattern::new(call.text(1, row), escape.chars().next(), fold))?;
+        let pattern = latest.of(call, [1, 2], row, || match call.text_or(2, row, "") {
+            escape if length(escape) > 1 => Err(wrong_value("The ESCAPE of LIKE is one character.".into())),
+            escape => like::Pattern::new(call.text(1, row), escape.chars().next(), fold),
+        })?;
         let mut text = call.text(0, row);
         if ignores_case {
             folded.clear();

@@ -6,7 +6,7 @@
 
 mod follow;
 
-use crate::aggregate::{Aggregate, States};
+use crate::aggregate::{Aggregate, FEW_GROUPS, FewGroups, States};
 use crate::batch::{Batch, Slot, Vector};
 use crate::exec::{
     Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, RowSet, Segment, Stream, Unread, Weight,
@@ -100,10 +100,15 @@ impl Group {
         if has_keys {
             keys.intern_all(spec.keys.pack(batch, packed), groups);
         }
+        let few = (has_keys && keys.len() <= FEW_GROUPS && !states.is_empty()).then(|| FewGroups::new(groups));
         for (call, states) in spec.calls.iter().zip(states) {
             let inputs = Vec::from_iter(call.inputs.iter().map(|&slot| &batch.vectors[slot]));
             states.grow(keys.len());
-            if has_keys { states.add(groups, &inputs) } else { states.add_to_first(batch.len, &inputs) }
+            match &few {
+                Some(few) => states.add_to_few(few, &inputs),
+                None if has_keys => states.add(groups, &inputs),
+                None => states.add_to_first(batch.len, &inputs),
+            }
         }
     }
 
@@ -192,7 +197,11 @@ impl Operator for Group {
         let groups = self.output.coming();
         let flow = self.output.pull(&self.spec.keys, out);
         for (call, states) in self.spec.calls.iter().zip(&mut self.states) {
-            out.vectors[call.slot] = groups.clone().map(|group| states.value(group)).collect::<Result<Vector>>()?;
+            let mut values = Vector::repeated(None, groups.len());
+            for (row, group) in groups.clone().enumerate() {
+                values.set(row, states.value(group)?);
+            }
+            out.vectors[call.slot] = values;
         }
         cx.work += out.len as u64;
         Ok(flow)

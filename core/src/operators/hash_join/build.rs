@@ -1,8 +1,9 @@
 //! Reads a build side into a hash table.
 
-use core::cell::Cell;
+use core::cell::{Cell, OnceCell};
 
 use super::Spec;
+use super::key_filter::KeyFilter;
 use super::ranges::RangeIndex;
 use super::spec::PackedKeys;
 use crate::batch::{Batch, Vector};
@@ -13,12 +14,10 @@ use crate::prelude::*;
 use crate::text::{excerpt, joined};
 
 /// The build rows of one key, which are stored together.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Group {
     pub start: u32,
     pub len: u32,
-    /// Probe rows that have matched it.
-    pub hits: Cell<u64>,
 }
 
 /// Every server probes the same table, as in a broadcast join.
@@ -26,9 +25,18 @@ pub(super) struct HashTable {
     /// A key's id indexes `groups`.
     pub keys: RowSet,
     pub groups: Vec<Group>,
+    /// For each key, the probe rows that have matched it. Only a plain join has these: where a further condition rejects
+    /// pairs, a key's hits do not tell how many rows it made.
+    pub hits: Vec<Cell<u64>>,
     /// The carried columns, ordered by key. Rows whose key is null follow, and last a row of nulls for a left join.
     pub columns: Vec<Vector>,
+    /// Whether each of them has a null before that last row.
+    pub has_nulls: Vec<bool>,
     pub null_row: u32,
+    /// Whether every key has one row, whose place is then the key's id.
+    pub has_unique_keys: bool,
+    /// Made when a probe first finds that most rows have no match.
+    pub filter: OnceCell<KeyFilter>,
     /// Whether some row's key is null, and so matches nothing.
     pub has_void_key: bool,
     pub index: Option<RangeIndex>,
@@ -49,8 +57,12 @@ impl Builder {
         let table = HashTable {
             keys: RowSet::new(spec.key_width()),
             groups: Vec::new(),
+            hits: Vec::new(),
             columns: vec![Vector::default(); spec.from_build.len()],
+            has_nulls: Vec::new(),
             null_row: 0,
+            has_unique_keys: false,
+            filter: OnceCell::new(),
             has_void_key: false,
             index: None,
         };
@@ -71,6 +83,7 @@ impl Builder {
             keys.intern_all(words, &mut ids);
         }
         groups.resize_with(keys.len(), Group::default);
+        let groups = groups.as_mut_slice();
         for &id in &ids {
             if let Some(group) = groups.get_mut(id as usize) {
                 group.len += 1;
@@ -78,37 +91,37 @@ impl Builder {
         }
         self.ids.append(&mut ids);
         for (&slot, column) in spec.from_build.iter().zip(columns) {
-            append(column, &batch.vectors[slot]);
+            column.append(&batch.vectors[slot]);
         }
         self.compared = self.compared.take().and_then(|mut compared| {
             let more = spec.ranges.as_ref()?.build_values(batch)?;
-            compared.iter_mut().zip(&more).for_each(|(values, more)| append(values, more));
+            compared.iter_mut().zip(&more).for_each(|(values, more)| values.append(more));
             Some(compared)
         });
         Ok(())
     }
 
-    /// Orders the rows by key, with a counting sort that keeps their order within a key.
+    /// Orders the rows by key.
     pub fn finish(self, spec: &Spec) -> HashTable {
         let Self { mut table, ids, mut compared, .. } = self;
         table.keys.thin_out();
         table.null_row = ids.len() as u32;
-        // Each group starts at its end, and moves back as its rows are placed from the last to the first.
         let mut end = 0;
         for group in &mut table.groups {
-            end += group.len;
             group.start = end;
+            end += group.len;
         }
-        let mut void_start = table.null_row;
-        let mut order = vec![0; ids.len()];
-        for (row, &id) in ids.iter().enumerate().rev() {
-            let start = table.groups.get_mut(id as usize).map_or(&mut void_start, |group| &mut group.start);
-            *start -= 1;
-            order[*start as usize] = row as u32;
-        }
+        table.hits = vec![Cell::new(0); if spec.is_plain() { table.groups.len() } else { 0 }];
+        table.has_unique_keys = end as usize == table.groups.len();
+        table.has_nulls = table.columns.iter().map(Vector::has_nulls).collect();
+        // Keys are numbered as they arrive, so rows that are unique or stored by key are in order already.
+        let mut order = None;
+        let is_in_order = ids.is_sorted();
         for column in table.columns.iter_mut().chain(compared.iter_mut().flatten()) {
-            let arrived = core::mem::take(column);
-            column.gather(&arrived, &order);
+            if !is_in_order {
+                let arrived = core::mem::take(column);
+                column.gather(&arrived, order.get_or_insert_with(|| order_by_key(&ids, &table.groups)));
+            }
             column.push(None);
         }
         let ranges = spec.ranges.as_ref().zip(compared);
@@ -123,24 +136,47 @@ impl Builder {
     }
 }
 
-fn append(column: &mut Vector, more: &Vector) {
-    column.words.extend_from_slice(&more.words);
-    column.nulls.extend_from_slice(&more.nulls);
+/// The rows in the order of their keys, by a counting sort that keeps their order within a key. `ids` has each row's key.
+fn order_by_key(ids: &[u32], groups: &[Group]) -> Vec<u32> {
+    let mut next = Vec::from_iter(groups.iter().map(|group| group.start));
+    let mut next_void = groups.last().map_or(0, |last| last.start + last.len);
+    let mut order = vec![0; ids.len()];
+    for (row, &id) in ids.iter().enumerate() {
+        let place = next.get_mut(id as usize).unwrap_or(&mut next_void);
+        order[*place as usize] = row as u32;
+        *place += 1;
+    }
+    order
 }
 
 impl HashTable {
+    /// Counts a probe row for each of these keys.
+    #[inline]
+    pub fn count_hits(&self, ids: &[u32]) {
+        let hits = self.hits.as_slice();
+        for &id in ids {
+            if let Some(count) = hits.get(id as usize) {
+                count.set(count.get() + 1);
+            }
+        }
+    }
+
     /// The `count` keys whose matches make the most rows, the hottest first.
     pub fn hottest(&self, spec: &Spec, join: usize, count: usize) -> Vec<HotKey> {
-        let rows = |id: usize| self.groups[id].hits.get().saturating_mul(self.groups[id].len.into());
+        let rows = |id: usize| self.hits[id].get().saturating_mul(self.groups[id].len.into());
         let mut top: Vec<usize> = Vec::new();
-        for id in (0..self.groups.len()).filter(|&id| rows(id) > 0) {
-            top.insert(top.partition_point(|&hotter| rows(hotter) >= rows(id)), id);
-            top.truncate(count);
+        let mut to_beat = 0;
+        for id in 0..self.hits.len() {
+            if rows(id) > to_beat {
+                top.insert(top.partition_point(|&hotter| rows(hotter) >= rows(id)), id);
+                top.truncate(count);
+                to_beat = top.last().filter(|_| top.len() == count).map_or(0, |&last| rows(last));
+            }
         }
         let hot = |id: usize| HotKey {
             join,
             key: self.key_text(spec, id),
-            probe_rows: self.groups[id].hits.get(),
+            probe_rows: self.hits[id].get(),
             build_rows: self.groups[id].len.into(),
         };
         top.into_iter().map(hot).collect()
@@ -159,6 +195,8 @@ impl HashTable {
     pub fn measure(&self, meter: &mut Meter) {
         self.keys.measure(meter);
         meter.add(&self.groups);
+        meter.add(&self.hits);
+        self.filter.get().into_iter().for_each(|filter| filter.measure(meter));
         self.index.iter().for_each(|index| index.measure(meter));
         self.columns.iter().for_each(|column| meter.add_vector(column));
     }

@@ -90,7 +90,7 @@ fn probe_alone(spec: &Spec, table: &HashTable, row: &Batch, cx: &Context) -> Res
     tested.begin_batch(spec, table, &probe);
     let key_id = Some(probe.key_ids[0] as usize).filter(|&id| id < table.groups.len());
     // The guard's count of a key's hits is of the real probes alone.
-    let hits = key_id.map(|id| (&table.groups[id].hits, table.groups[id].hits.get()));
+    let hits = key_id.and_then(|id| table.hits.get(id)).map(|hits| (hits, hits.get()));
     let shown = spec.mark.as_ref().map_or(build_column(spec), |mark| vec![mark.slot]);
     let shown = if spec.kind.pairs() || spec.mark.is_some() { shown } else { Vec::new() };
     let (mut out, mut made) = (Batch::new(row.vectors.len()), Vec::new());

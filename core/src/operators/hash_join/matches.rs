@@ -65,9 +65,10 @@ impl Matches {
         let counts = core::mem::take(&mut self.counts);
         let returns_matched = matches!(spec.kind, Kind::Semi | Kind::Mark);
         let returns_unmatched = !matches!(spec.kind, Kind::Inner | Kind::Right | Kind::Semi);
-        let rows = places_where(counts.len(), |row| if counts[row] > 0 { returns_matched } else { returns_unmatched });
+        let is_returned = |count: u32| (count > 0) & returns_matched | (count == 0) & returns_unmatched;
+        let rows = places_where(counts.len(), |row| is_returned(counts[row]));
         out.len = rows.len();
-        spec.from_probe.iter().for_each(|&slot| out.vectors[slot].gather(&batch.vectors[slot], &rows));
+        out.gather(batch, &spec.from_probe, Some(&rows));
         spec.from_build.iter().for_each(|&slot| out.vectors[slot] = Vector::repeated(None, rows.len()));
         if let Some(mark) = &spec.mark {
             let truth =

@@ -7,6 +7,7 @@
 
 mod build;
 mod follow;
+mod key_filter;
 mod matches;
 mod operator;
 mod pairing;

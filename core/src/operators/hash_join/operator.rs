@@ -49,11 +49,16 @@ impl Join {
     pub fn on_servers(
         node: NodeId,
         spec: Rc<Spec>,
-        inputs: Vec<Stream>,
+        mut inputs: Vec<Stream>,
         build_side: Vec<Stream>,
         coordinator: Rc<RefCell<Coordinator>>,
         batch: &Batch,
     ) -> Vec<Self> {
+        // Only the keys are needed to find a row's partners, unless those are searched for by ranges.
+        if spec.ranges.is_none() {
+            let keys = Vec::from_iter(spec.keys.iter().flat_map(|key| key.probe.slots()));
+            inputs.iter_mut().for_each(|input| input.defer_all_but(&keys));
+        }
         let place = coordinator.borrow().watched.place_of(node).unwrap_or_default();
         let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new() });
         let mut build_side = Some(Gather::new(build_side));
@@ -80,8 +85,7 @@ impl Join {
         let Some((&id, matches)) = self.probe.key_ids.iter().zip(matches).find(|&(_, matches)| matches > 1) else {
             return;
         };
-        let group = &table.groups[id as usize];
-        group.hits.set(group.hits.get() + 1);
+        table.count_hits(&[id]);
         let cause = Cause::Duplicate { key: table.key_text(&self.shared.spec, id as usize), matches: matches.into() };
         coordinator.note_fan_out(matches);
         coordinator.refuse(Cancellation { cause, join: self.shared.place }, &mut cx.trace);
@@ -206,8 +210,7 @@ impl Operator for Join {
         let Some(table) = table.get().filter(|_| self.build_side.is_some()) else { return };
         let mut meter = Meter::default();
         table.measure(&mut meter);
-        // Where a further condition rejects pairs, a key's hits do not tell how many rows it made.
-        let hottest = if spec.is_plain() { table.hottest(spec, *place, HOT_KEYS) } else { Vec::new() };
+        let hottest = table.hottest(spec, *place, HOT_KEYS);
         tallies.decisions.join.push((node, Keys { bytes: meter.held(), hottest }));
     }
 }

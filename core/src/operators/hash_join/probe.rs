@@ -1,6 +1,7 @@
 //! Pairs the rows of a probe batch with their matches, and can pause in the middle of one key's.
 
 use super::build::{Group, HashTable};
+use super::key_filter::KeyFilter;
 use super::ranges::{Candidates, RangeIndex, Ranges};
 use super::spec::PackedKeys;
 use super::{Kind, Spec};
@@ -8,6 +9,9 @@ use crate::batch::{BATCH_ROWS, Batch, Vector, places_where};
 use crate::exec::RowSet;
 use crate::lanes;
 use crate::prelude::*;
+
+/// A smaller batch says too little about how many rows match.
+const TELLING_ROWS: usize = 128;
 
 /// The build rows that one probe row is paired with, which lie together.
 #[derive(Clone, Copy, Default)]
@@ -30,7 +34,11 @@ pub(super) struct Paired {
 pub(super) struct Probe {
     /// For each row of the batch, the id of its key or [`RowSet::ABSENT`].
     pub key_ids: Vec<u32>,
-    /// Of each row that has any.
+    /// The rows whose key is in the table, unless all are.
+    matched: Option<Vec<u32>>,
+    /// Whether few rows of the latest batch were, so that the [`KeyFilter`] pays. That takes only keys of one word.
+    is_selective: bool,
+    /// Of each row that has any. They are not listed if the keys are unique.
     partners: Vec<Partners>,
     /// The probe rows that have been begun or passed over.
     rows_begun: usize,
@@ -77,25 +85,20 @@ impl Probe {
         spec.pack_keys(|key| &key.probe, batch, &mut self.keys)?;
         self.rows_begun = 0;
         self.next = 0;
-        table.keys.find_all(&self.keys.words, &mut self.key_ids);
-        // A null's word is 0, which may be some key. But null matches nothing.
-        if lanes::any_true(&self.keys.is_void) {
-            for (id, _) in self.key_ids.iter_mut().zip(&self.keys.is_void).filter(|(_, is_void)| **is_void) {
-                *id = RowSet::ABSENT;
-            }
-        }
+        self.limits = None;
+        self.find_keys(table, batch.len);
         if spec.needs_no_pairs() {
             self.rows_begun = batch.len;
             return Ok(());
         }
+        if self.pairs_at_once(table) {
+            self.partners.clear();
+            return Ok(());
+        }
         self.limits = table.index.as_ref().and(spec.ranges.as_ref()).and_then(|ranges| ranges.probe_values(batch));
-        // A plain left join pairs a row that has no match with the row of nulls.
-        let pads = spec.is_plain() && spec.kind == Kind::Left;
         let (ids, groups) = (self.key_ids.as_slice(), table.groups.as_slice());
-        let unmatched = Group { start: table.null_row, len: 1, ..Group::default() };
-        let is_selective = !pads && lanes::any_is(ids, RowSet::ABSENT);
-        let matched = is_selective.then(|| places_where(ids.len(), |row| ids[row] != RowSet::ABSENT));
-        let matched = matched.as_deref();
+        let unmatched = Group { start: table.null_row, len: 1 };
+        let matched = self.matched.as_deref().filter(|_| !spec.pads());
         self.partners.resize(matched.unwrap_or(ids).len(), Partners::default());
         for (place, partners) in self.partners.iter_mut().enumerate() {
             let probe_row = matched.map_or(place as u32, |rows| rows[place]);
@@ -106,24 +109,83 @@ impl Probe {
         Ok(())
     }
 
+    /// Sets `key_ids` and `matched`.
+    fn find_keys(&mut self, table: &HashTable, rows: usize) {
+        let PackedKeys { words, is_void } = &self.keys;
+        if self.is_selective {
+            let mut candidates = table.filter.get_or_init(|| KeyFilter::new(table.keys.words())).passing(words);
+            let mut found = Vec::new();
+            table.keys.find_all(&Vec::from_iter(candidates.iter().map(|&row| words[row as usize])), &mut found);
+            self.key_ids = vec![RowSet::ABSENT; rows];
+            candidates.iter().zip(&found).for_each(|(&row, &id)| self.key_ids[row as usize] = id);
+            if lanes::any_is(&found, RowSet::ABSENT) {
+                candidates.retain(|&row| self.key_ids[row as usize] != RowSet::ABSENT);
+            }
+            self.matched = Some(candidates);
+        } else {
+            table.keys.find_all(words, &mut self.key_ids);
+            self.matched = None;
+        }
+        // A null's word is 0, which may be some key. But null matches nothing.
+        if lanes::any_true(is_void) {
+            for (id, _) in self.key_ids.iter_mut().zip(is_void).filter(|(_, is_void)| **is_void) {
+                *id = RowSet::ABSENT;
+            }
+            self.matched = None;
+        }
+        let ids = self.key_ids.as_slice();
+        if self.matched.is_none() && lanes::any_is(ids, RowSet::ABSENT) {
+            self.matched = Some(places_where(rows, move |row| ids[row] != RowSet::ABSENT));
+        }
+        if rows >= TELLING_ROWS && words.len() == rows {
+            self.is_selective = self.matched.as_ref().is_some_and(|matched| matched.len() < rows / 3);
+        }
+    }
+
+    /// With unique keys, a batch of probe rows makes at most a batch of pairs.
+    fn pairs_at_once(&self, table: &HashTable) -> bool {
+        table.has_unique_keys && self.key_ids.len() <= BATCH_ROWS
+    }
+
     /// Pairs rows until a batch is full or the probe rows are used up. Unless `is_listed`, pairs are only counted.
     pub fn pair(&mut self, spec: &Spec, table: &HashTable, is_listed: bool) -> Paired {
         self.probe_rows.clear();
         self.build_rows.clear();
         match (&spec.ranges, &table.index) {
             (Some(ranges), Some(index)) if self.limits.is_some() => self.pair_in_ranges(spec.kind, ranges, index),
+            _ if self.pairs_at_once(table) => self.pair_with_one(spec, table, is_listed),
             _ => self.pair_with_all(table, is_listed),
         }
     }
 
     /// Gives `out` the columns of the pairs that were made last. `batch` is the one that was looked up.
     pub fn gather(&self, spec: &Spec, table: &HashTable, batch: &Batch, out: &mut Batch) {
-        for &slot in &spec.from_probe {
-            out.vectors[slot].gather(&batch.vectors[slot], &self.probe_rows);
+        let is_each_row_once = self.pairs_at_once(table) && self.probe_rows.len() == batch.len;
+        out.gather(batch, &spec.from_probe, (!is_each_row_once).then_some(&self.probe_rows));
+        let is_padded = spec.pads() && self.matched.is_some();
+        for ((&slot, column), &has_nulls) in spec.from_build.iter().zip(&table.columns).zip(&table.has_nulls) {
+            out.vectors[slot].gather_knowing(column, &self.build_rows, has_nulls || is_padded);
         }
-        for (&slot, column) in spec.from_build.iter().zip(&table.columns) {
-            out.vectors[slot].gather(column, &self.build_rows);
+    }
+
+    /// Each row is paired with the one row of its key.
+    fn pair_with_one(&mut self, spec: &Spec, table: &HashTable, is_listed: bool) -> Paired {
+        let ids = self.key_ids.as_slice();
+        let picked = self.matched.as_deref().filter(|_| !spec.pads());
+        match picked {
+            Some(rows) => self.build_rows.extend(rows.iter().map(move |&row| ids[row as usize])),
+            None if self.matched.is_some() => self.build_rows.extend(ids.iter().map(|&id| id.min(table.null_row))),
+            None => self.build_rows.extend_from_slice(ids),
         }
+        match picked {
+            _ if !is_listed => {}
+            Some(rows) => self.probe_rows.extend_from_slice(rows),
+            None => self.probe_rows.extend(0..ids.len() as u32),
+        }
+        table.count_hits(&self.build_rows);
+        self.rows_begun = ids.len();
+        let has_match = self.matched.as_ref().is_none_or(|matched| !matched.is_empty());
+        Paired { pairs: self.build_rows.len(), probe_rows_begun: ids.len() as u64, most_matches: has_match.into() }
     }
 
     fn pair_in_ranges(&mut self, kind: Kind, ranges: &Ranges, index: &RangeIndex) -> Paired {
@@ -154,14 +216,14 @@ impl Probe {
 
     /// Each row is paired with all the rows of its key.
     fn pair_with_all(&mut self, table: &HashTable, is_listed: bool) -> Paired {
-        let (partners, groups) = (self.partners.as_slice(), table.groups.as_slice());
+        let partners = self.partners.as_slice();
         let (mut pairs, mut most_matches) = (0, 0);
         let (mut next, mut done) = (self.next, self.partners_done);
         // Unless the batch fills up, the rows after the last that has partners are passed over too.
         let mut rows_begun = self.key_ids.len();
         while let Some(&Partners { probe_row, key, first, count }) = partners.get(next) {
-            if let Some(group) = groups.get(key as usize).filter(|_| done == 0) {
-                group.hits.set(group.hits.get() + 1);
+            if done == 0 && key != RowSet::ABSENT {
+                table.count_hits(&[key]);
                 most_matches = most_matches.max(count);
             }
             let taken = (BATCH_ROWS as u32 - pairs).min(count - done);

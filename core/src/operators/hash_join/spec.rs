@@ -108,6 +108,11 @@ impl Spec {
         self.condition.is_none() && matches!(self.kind, Kind::Inner | Kind::Left)
     }
 
+    /// A plain left join pairs a row that has no match with the row of nulls.
+    pub(super) fn pads(&self) -> bool {
+        self.is_plain() && self.kind == Kind::Left
+    }
+
     /// Whether it is enough to know how many build rows have a probe row's key.
     pub(super) fn needs_no_pairs(&self) -> bool {
         !self.kind.pairs()

@@ -4,7 +4,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::{SkipRule, Step, Summary};
-use crate::batch::{BATCH_ROWS, Batch, Slot, Vector};
+use crate::batch::{BATCH_ROWS, Batch, Deferred, Slot, StoredRows};
 use crate::exec::{Context, Flow, NodeId, Operator, Segment, Stream, Tallies, Trace, Unread, Weight};
 use crate::expr::Expr;
 use crate::operators::followed::FOLLOWED;
@@ -27,6 +27,8 @@ pub struct Spec {
     pub title: String,
     pub table: Rc<Table>,
     pub columns: Vec<(Slot, Origin)>,
+    /// The slots among those that only the filter reads.
+    pub only_tested: Vec<Slot>,
     pub filter: Option<Expr>,
     pub skip_rule: Option<SkipRule>,
 }
@@ -45,8 +47,8 @@ impl Spec {
 struct Shared {
     node: NodeId,
     spec: Rc<Spec>,
-    /// The slots that the filter reads.
-    tested: Vec<Slot>,
+    /// The filter's parts, each with the slots that it reads.
+    tests: Vec<(Expr, Vec<Slot>)>,
     servers: usize,
     opened: Cell<u32>,
     skipped: Cell<u32>,
@@ -70,13 +72,15 @@ pub struct Scan {
     /// What is left of the open segment.
     rows: Range<usize>,
     pulled: Option<Pulled>,
+    /// The columns that its consumer will read for itself.
+    deferred: Rc<[(Slot, usize)]>,
 }
 
 impl Scan {
     pub fn on_servers(node: NodeId, spec: Rc<Spec>, servers: usize) -> Vec<Self> {
         let shared = Rc::new(Shared {
             node,
-            tested: spec.filter.as_ref().map(Expr::slots).unwrap_or_default(),
+            tests: spec.filter.clone().map(Expr::into_tests).unwrap_or_default(),
             spec,
             servers,
             opened: Cell::new(0),
@@ -95,38 +99,40 @@ impl Scan {
                 is_skipped: false,
                 rows: 0..0,
                 pulled: None,
+                deferred: Rc::default(),
             }
         };
         (0..servers).map(on_server).collect()
     }
 
-    /// The columns that the filter tests are read first, and the others only for the rows that pass.
-    fn read(&self, rows: Range<usize>, out: &mut Batch) -> Result<()> {
-        let spec = &self.shared.spec;
-        let tested = &self.shared.tested;
-        out.len = rows.len();
-        for &(slot, origin) in spec.columns.iter().filter(|(slot, _)| tested.contains(slot)) {
-            self.read_column(origin, rows.clone(), None, &mut out.vectors[slot]);
+    /// Each part of the filter reads its columns only for the rows that have passed the parts before it.
+    fn passing(&self, run: Range<usize>, scratch: &mut Batch) -> Result<StoredRows> {
+        let mut rows = self.stored(run);
+        for (test, slots) in &self.shared.tests {
+            self.read(&rows, &|slot| slots.contains(&slot), scratch);
+            rows.keep(test.passing(scratch)?);
+            slots.iter().for_each(|&slot| scratch.vectors[slot].clear());
+            if rows.count() == 0 {
+                break;
+            }
         }
-        let passed = spec.filter.as_ref().map(|filter| filter.passing(out)).transpose()?;
-        let picked = passed.as_deref().filter(|passed| passed.len() < rows.len());
-        picked.inspect(|picked| out.keep(picked));
-        for &(slot, origin) in spec.columns.iter().filter(|(slot, _)| !tested.contains(slot)) {
-            self.read_column(origin, rows.clone(), picked, &mut out.vectors[slot]);
-        }
-        Ok(())
+        Ok(rows)
     }
 
-    fn read_column(&self, origin: Origin, rows: Range<usize>, picked: Option<&[u32]>, out: &mut Vector) {
-        let columns = self.shared.spec.table.columns();
-        match (origin, picked) {
-            (Origin::Column(column), None) => columns[column].read(rows, &mut out.words, &mut out.nulls),
-            (Origin::Column(column), Some(picked)) => {
-                columns[column].read_picked(rows.start, picked, &mut out.words, &mut out.nulls);
-            }
-            (Origin::RowNumber, None) => rows.for_each(|row| out.push(Some(row as i64))),
-            (Origin::RowNumber, Some(picked)) => {
-                picked.iter().for_each(|&place| out.push(Some(rows.start as i64 + i64::from(place))));
+    fn stored(&self, run: Range<usize>) -> StoredRows {
+        StoredRows { table: self.shared.spec.table.clone(), run, picked: None }
+    }
+
+    fn read(&self, rows: &StoredRows, is_wanted: &dyn Fn(Slot) -> bool, out: &mut Batch) {
+        out.len = rows.count();
+        for &(slot, origin) in self.shared.spec.columns.iter().filter(|(slot, _)| is_wanted(*slot)) {
+            let out = &mut out.vectors[slot];
+            match (origin, &rows.picked) {
+                (Origin::Column(column), _) => rows.read(column, out),
+                (Origin::RowNumber, None) => rows.run.clone().for_each(|row| out.push(Some(row as i64))),
+                (Origin::RowNumber, Some(picked)) => {
+                    picked.iter().for_each(|&place| out.push(Some(rows.run.start as i64 + i64::from(place))));
+                }
             }
         }
     }
@@ -135,6 +141,17 @@ impl Scan {
 impl Operator for Scan {
     fn inputs(&mut self) -> Vec<&mut Stream> {
         Vec::new()
+    }
+
+    fn defer_all_but(&mut self, slots: &[Slot]) {
+        let spec = &self.shared.spec;
+        let deferrable = |&(slot, origin): &(Slot, Origin)| match origin {
+            Origin::Column(column) if !slots.contains(&slot) && !spec.only_tested.contains(&slot) => {
+                Some((slot, column))
+            }
+            _ => None,
+        };
+        self.deferred = Vec::from_iter(spec.columns.iter().filter_map(deferrable)).into();
     }
 
     fn unread(&self) -> Unread {
@@ -175,13 +192,19 @@ impl Operator for Scan {
         cx.trace.counters.count_read(*node, rows.len() as u64);
         if cx.follows(0) {
             let mut first = Batch::new(out.vectors.len());
-            first.len = rows.len().min(FOLLOWED);
-            for &(slot, origin) in &spec.columns {
-                self.read_column(origin, rows.start..rows.start + first.len, None, &mut first.vectors[slot]);
-            }
+            self.read(&self.stored(rows.start..rows.end.min(rows.start + FOLLOWED)), &|_| true, &mut first);
             cx.follow_test(&first, spec.filter.as_ref())?;
         }
-        self.read(rows.clone(), out)?;
+        let passed = self.passing(rows.clone(), out)?;
+        if cx.followed.is_empty() {
+            let is_deferred = |slot| self.deferred.iter().any(|(own, _)| *own == slot);
+            self.read(&passed, &|slot| !spec.only_tested.contains(&slot) && !is_deferred(slot), out);
+            out.deferred =
+                (!self.deferred.is_empty()).then(|| Deferred { rows: passed, columns: self.deferred.clone() });
+        } else {
+            // A row that is followed shows its cells, whether or not anything else reads them.
+            self.read(&passed, &|_| true, out);
+        }
         self.pulled = Some(Pulled { is_first, read: rows.len(), passed: out.len });
         Ok(Flow::More)
     }
