@@ -146,7 +146,15 @@ impl TableCache {
                 Err(Error::new(error.kind, &path, format!("{path}: {error}")))
             }
         };
-        scenario.tables.iter().map(load).collect()
+        let loaded = scenario.tables.iter().map(load).collect();
+        // The scenario's own tables are the latest. They stay however large they are, or each run would make their zone maps again.
+        let is_full = |tables: &[(String, Rc<Table>)]| {
+            tables.len() > CACHE_TABLES || tables.iter().map(|(_, table)| table.bytes()).sum::<u64>() > CACHE_BYTES
+        };
+        while self.tables.len() > scenario.tables.len() && is_full(&self.tables) {
+            self.tables.remove(0);
+        }
+        loaded
     }
 
     fn table(&mut self, source: &TableSource, seed: i64) -> Result<Rc<Table>> {
@@ -158,12 +166,6 @@ impl TableCache {
             Some(index) => self.tables.remove(index).1,
             None => Rc::new(self.fresh(source, seed)?),
         };
-        let held = |tables: &[(String, Rc<Table>)]| tables.iter().map(|(_, table)| table.bytes()).sum::<u64>();
-        while self.tables.len() >= CACHE_TABLES
-            || !self.tables.is_empty() && held(&self.tables) + table.bytes() > CACHE_BYTES
-        {
-            self.tables.remove(0);
-        }
         self.tables.push((key, table.clone()));
         Ok(table)
     }

@@ -76,6 +76,12 @@ impl Column {
         let mut words = rows.filter_map(|row| self.cell(row));
         let mut least = words.next()?;
         let mut greatest = least;
+        // Decimals are in the order of their words too, unless some are spilled.
+        if !self.field.is_coded() && self.field.dictionary().is_empty() {
+            return Some(
+                words.fold((least, greatest), |(least, greatest), word| (least.min(word), greatest.max(word))),
+            );
+        }
         for word in words {
             if self.field.compare(word, least).is_lt() {
                 least = word;
