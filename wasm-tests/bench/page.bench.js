@@ -1,4 +1,5 @@
 // How quickly the pages answer. It prints figures for docs/benchmarks.md, and asserts no time.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../specs/cli.js";
 import { SCRIPT, hosting, site } from "../specs/host.js";
@@ -85,10 +86,44 @@ test("a profile of 20 MB is opened", async ({ page, lab }) => {
   const start = performance.now();
   const tasks = await longTasks(page, async () => {
     await page.dispatchEvent("body", "drop", { dataTransfer });
-    await lab.sentence.getByText("800,000 joined rows").waitFor();
+    await lab.verdict.getByText("800,000 joined rows").waitFor({ state: "attached" });
   });
   console.table({
     [`a profile of ${rounded(text.length / 1e6)} MB`]: { ms: rounded(performance.now() - start), ...tasks },
+  });
+});
+
+/**
+ * Pinot's reply for 10,000 segments that share nearly all their values, which is the most work for a union. Each has the
+ * hashes of the one before, but for one that is new.
+ */
+function sketchesOfManySegments() {
+  const hash = (place) => (BigInt(place) * 0x9e3779b97f4a7c15n) % 2n ** 57n;
+  const hashes = new BigUint64Array(11_024).map((_, place) => hash(place + 1));
+  const head = Buffer.alloc(24);
+  head.set([3, 3, 3, 0, 0, 0x1a, 0xcc, 0x93, 0, 4]);
+  head.writeBigUInt64LE(2n ** 57n, 16);
+  const sketch = (segment) => Buffer.concat([head, Buffer.from(hashes.slice(segment, segment + 1024).sort().buffer)]);
+  const rows = Array.from(
+    { length: 10_000 },
+    (_, segment) => `s${segment},500000,${sketch(segment).toString("base64")}`,
+  );
+  return ["segment,docs,sketch", ...rows].join("\n");
+}
+
+test("10,000 sketches are opened", async ({ page, lab }, testInfo) => {
+  const path = testInfo.outputPath("sketches.csv");
+  writeFileSync(path, sketchesOfManySegments());
+  await lab.press("Bring your query");
+  await lab.pickFiles("Choose files", path);
+  const start = performance.now();
+  await lab.sentence.getByText("10,000 segments").waitFor();
+  const ms = rounded(performance.now() - start);
+  await lab.type("Exact bound", "1000000");
+  console.table({
+    "opening, ms": { "median, ms": ms },
+    LIMIT: await timesOfMoves(page, lab.field("LIMIT"), (turn) => 100_000 + 5_000 * turn),
+    "flush threshold": await timesOfMoves(page, lab.field("Flush threshold"), (turn) => 1_000 * turn),
   });
 });
 

@@ -48,7 +48,10 @@ const BY_CHANCE = [{ minServerGroupTrimSize: 1, groupTrimThreshold: 1 }];
  * @param {Record<string, unknown>} options
  */
 const withOptions = (query, options) =>
-  Object.entries({ maxExecutionThreads: 1, ...options }).reduceRight((sql, [name, value]) => `SET ${name} = ${value}; ${sql}`, query);
+  Object.entries({ maxExecutionThreads: 1, ...options }).reduceRight(
+    (sql, [name, value]) => `SET ${name} = ${value}; ${sql}`,
+    query,
+  );
 
 /** @param {number} place Among the manual's queries for an operator to paste. */
 function fromManual(place) {

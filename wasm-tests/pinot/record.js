@@ -16,7 +16,9 @@ const run = (/** @type {string} */ program, /** @type {string[]} */ ...words) =>
 run("mvn", "-B", "-q", "-f", beside("pom.xml"), "dependency:build-classpath", `-Dmdep.outputFile=${scratch("jars")}`);
 writeFileSync(scratch("questions"), JSON.stringify({ tables, questions }));
 // Pinot maps its segments into memory itself.
-const opened = ["java.nio", "sun.nio.ch", "java.lang", "jdk.internal.misc"].map((name) => `--add-opens=java.base/${name}=ALL-UNNAMED`);
+const opened = ["java.nio", "sun.nio.ch", "java.lang", "jdk.internal.misc"].map(
+  (name) => `--add-opens=java.base/${name}=ALL-UNNAMED`,
+);
 const jars = readFileSync(scratch("jars"), "utf8");
 run("java", ...opened, "-cp", jars, beside("Answer.java"), scratch("questions"), scratch("replies"), folder);
 

@@ -18,7 +18,9 @@ async function reportOf({ table, servers, sql }, options) {
 }
 
 test("the replies are to these questions", () => {
-  expect(recorded.map(({ sql, servers }) => [sql, servers])).toEqual(questions.map(({ sql, servers }) => [sql, servers]));
+  expect(recorded.map(({ sql, servers }) => [sql, servers])).toEqual(
+    questions.map(({ sql, servers }) => [sql, servers]),
+  );
 });
 
 test("trimming gives Pinot's rows and flags, also where they are wrong", async () => {
@@ -28,7 +30,9 @@ test("trimming gives Pinot's rows and flags, also where they are wrong", async (
     const { rows, group, status } = await reportOf(question, { groupTrimming: "pinot" });
     const facts = (rows, { groupsTrimmed, numGroupsLimitReached }) =>
       JSON.stringify([question.kind === "rows" && rounded(rows), groupsTrimmed, numGroupsLimitReached]);
-    expect.soft(facts(rows, group), `${question.servers}: ${question.sql}`).toBe(facts(question.reply.rows, question.reply));
+    expect
+      .soft(facts(rows, group), `${question.servers}: ${question.sql}`)
+      .toBe(facts(question.reply.rows, question.reply));
     wrong += Number(status === "wrong");
   }
   expect(wrong).toBeGreaterThan(30);

@@ -31,6 +31,7 @@ pub struct Measured {
 
 /// The real segments of a table that came as a sketch of each. Their unions take the place of the models below.
 pub trait Unions: Debug {
+    fn segments(&self) -> usize;
     fn docs_of(&self, segment: usize) -> u64;
     fn values_in(&self, segments: Strided) -> Measured;
     fn bytes(&self) -> u64;

@@ -146,6 +146,14 @@ impl Segments {
         }) as u64
     }
 
+    /// A server's segments up to the last that is held, and those without values that follow it.
+    fn consumed_by(&self, server: usize, servers: usize) -> usize {
+        let own = self.held.iter().find(|own| own.first % servers == server);
+        let held = own.map_or(0, |own| own.first / servers + own.count);
+        let later = (server + held * servers..self.unions.segments()).step_by(servers);
+        held + later.take_while(|&first| self.values_in(Strided { first, stride: servers, count: 1 }) == 0).count()
+    }
+
     fn add(&mut self, other: &Self) {
         let mut measured = 0;
         for &added in &other.held {
@@ -154,12 +162,14 @@ impl Segments {
                 self.held.push(Strided { count: 0, ..added });
                 self.held.len() - 1
             });
-            self.held[place].count += added.count;
+            // A table with no values is never sent on, so there may be a gap before these.
+            let own = &mut self.held[place];
+            own.count = own.count.max(added.first.saturating_sub(own.first) / own.stride + added.count);
             measured = measured.max(self.values_in(self.held[place]));
         }
         // Servers take turns, so together they have consumed about the first so many of the table's segments.
-        if self.held.len() > 1 {
-            let count = self.held.iter().map(|own| own.count).sum();
+        if let [Strided { stride: servers, .. }, _, ..] = self.held[..] {
+            let count = (0..servers).map(|server| self.consumed_by(server, servers)).sum();
             measured = measured.max(self.values_in(Strided { first: 0, stride: 1, count }));
         }
         // A share that was capped has only some of its segments' values.

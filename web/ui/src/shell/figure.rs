@@ -114,10 +114,8 @@ mod tests {
 
     #[test]
     fn every_sample_has_a_figure_whose_height_stands_still() {
-        for topic in TOPICS.iter().filter(|topic| topic.name != PageName::Query) {
-            for sample in
-                topic.samples.iter().filter(|it| !["Ten billion", "profile"].iter().any(|slow| it.title.contains(slow)))
-            {
+        for topic in TOPICS.iter().filter(|topic| ![PageName::Query, PageName::Profile].contains(&topic.name)) {
+            for sample in topic.samples.iter().filter(|sample| sample.name != "ten-billion") {
                 let mut state = opened(topic.title, sample.title);
                 state.embed(cutoff_core::json::parse(r#"{"parts": "input state result chart"}"#, "").unwrap()).unwrap();
                 let last = state.lab().last();

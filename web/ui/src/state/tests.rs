@@ -18,7 +18,9 @@ fn every_sample_runs_and_every_step_has_a_sentence() {
             assert!((page.topic().shows)(&run.scenario), "{}", sample.title);
             for cursor in 0..=run.last() {
                 let sentence = (page.sentence)(run, cursor);
-                assert!(!sentence.lead.is_empty() && !sentence.rule.is_empty(), "{} at {cursor}", sample.title);
+                // No rule decides what stands out in a profile.
+                let has_rule = !sentence.rule.is_empty() || run.scenario.profile.is_some();
+                assert!(!sentence.lead.is_empty() && has_rule, "{} at {cursor}", sample.title);
             }
         }
     }

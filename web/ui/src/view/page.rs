@@ -96,8 +96,10 @@ pub struct Tool {
     pub title: &'static str,
     pub view: fn(&View) -> Html,
     /// What it has found out about the page's scenario, for a review note.
-    pub found: Option<fn(&State, &Page, &Batches) -> Vec<Found>>,
+    pub found: Option<Finder>,
 }
+
+type Finder = fn(&State, &Page, &Batches) -> Vec<Found>;
 
 /// One result of a tool, as text.
 pub struct Found {

@@ -70,6 +70,10 @@ impl Sketches {
 }
 
 impl Unions for Sketches {
+    fn segments(&self) -> usize {
+        self.sketches.len()
+    }
+
     fn docs_of(&self, segment: usize) -> u64 {
         self.docs[segment]
     }

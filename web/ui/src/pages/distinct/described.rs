@@ -10,7 +10,8 @@ use crate::view::Cx;
 use crate::widgets::{button, choices, fold, note, problem};
 
 const SKETCHES_SQL: &str = "SELECT $segmentName, COUNT(*),
-  DISTINCTCOUNTRAWTHETASKETCH(myColumn, 'nominalEntries=1024')
+  DISTINCTCOUNTRAWTHETASKETCH(myColumn, 'nominalEntries=1024',
+    '$docId >= 0', 'SET_UNION($0, $1)')
 FROM myTable
 GROUP BY $segmentName ORDER BY $segmentName LIMIT 10000";
 const COUNTS_SQL: &str = "SELECT COUNT(*) AS table_rows,

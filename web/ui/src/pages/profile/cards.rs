@@ -97,8 +97,8 @@ impl<'a> Clock<'a> {
         let (times, way) = if error > 1.0 { (error, "many") } else { (1.0 / error, "few") };
         // An estimate does its harm through what was chosen by it: the joins above, or the way to read a table.
         let family = |own: &Operator| self.profile.system.family_of(&own.kind);
-        let joins = self.upwards(operator).into_iter().skip(1).filter(|own| family(own) == Family::Join);
-        let chosen = joins.last().map(Operator::all).unwrap_or_default();
+        let top_join = self.upwards(operator).into_iter().skip(1).rfind(|own| family(own) == Family::Join);
+        let chosen = top_join.map(Operator::all).unwrap_or_default();
         let is_access_path = matches!(family(operator), Family::Scan | Family::Join);
         let weight = match chosen.is_empty() {
             true => self.share(is_access_path.then_some(operator)),

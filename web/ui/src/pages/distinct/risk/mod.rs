@@ -19,12 +19,9 @@ pub use readout::{Readout, ceiling_job};
 use yew::prelude::*;
 
 use crate::format::{grouped, percent, share};
-use crate::state::Landing;
-use crate::state::State;
-use crate::view::Cx;
-use crate::view::batch::Batches;
-use crate::view::batch::{Answers, Jobs};
-use crate::view::{Found, Page};
+use crate::state::{Landing, State};
+use crate::view::batch::{Answers, Batches, Jobs};
+use crate::view::{Cx, Found, Page};
 use crate::widgets::{button, group, note};
 
 /// Values in one job: enough that messages cost little, and few enough for a first estimate at once.
@@ -100,6 +97,11 @@ fn replays(cx: &Cx, examples: &[Example], replay: &dyn Fn(&Example) -> Result<Sc
     }
 }
 
+/// The finished trials of both kinds.
+pub fn found(state: &State, _: &Page, batches: &Batches) -> Vec<Found> {
+    experiment::found(state, batches).into_iter().chain(own_table::found(state, batches)).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -121,9 +123,4 @@ mod tests {
         };
         assert_eq!([at(31_000), at(31_001)], [false, true]);
     }
-}
-
-/// The finished trials of both kinds.
-pub fn found(state: &State, _: &Page, batches: &Batches) -> Vec<Found> {
-    experiment::found(state, batches).into_iter().chain(own_table::found(state, batches)).collect()
 }
