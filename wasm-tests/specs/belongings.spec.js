@@ -7,6 +7,7 @@ const design = (page, name) => designs(page).getByRole("row", { name });
 const written = (page, text) => expect.poll(() => page.url().includes("#1.") && inLink(page.url())).toContain(text);
 
 async function writeRuleAndDesign(lab) {
+  await lab.showAllDesigns();
   await lab.type("Name for the design on the stage", "Mine");
   await lab.press("Add it");
   await lab.press("Your rule", lab.card("What is happening"));
@@ -92,6 +93,7 @@ test("a counterexample and Back leave the designs and the SQL as it was written"
 });
 
 test("a rule is compared however full the list is, and a design never overwrites another", async ({ page, lab }) => {
+  await lab.showAllDesigns();
   await lab.press("Your rule");
   await lab.type("Stop when", "FALSE");
   await lab.press("Blocking");

@@ -21,6 +21,7 @@ test("on January's flights the tracker stops after 16 segments and a row counter
   }
   await expect(lab.sentence).toContainText("after 16 of 31 segments, with the full 8,000 rows");
   await expect(lab.stage).toContainText("14,930 of 27,004 docs scanned");
+  await lab.showAllDesigns();
   await expect(lab.card("Compare designs").getByRole("row", { name: "Row counter" })).toContainText("931 short");
 
   await lab.choose("Exit rule", "row counter");

@@ -32,8 +32,8 @@ test("ten embeds share one download, start near the viewport, and leave the host
       await expect(embed.getByRole("button", { name: "Replay" })).toBeVisible();
     }
     const large = requests.filter((url) => /\.(wasm|table)$/.test(url));
-    // The engine, the parser for the scenario's SQL, and the sample.
-    expect(large).toHaveLength(3);
+    // The engine, the parser for the scenario's SQL, and the sample's head with its two columns.
+    expect(large).toHaveLength(5);
     // One runs every embed, and the other is the parser's.
     await expect.poll(() => page.workers().length).toBe(2);
     await expect(page.locator(".own").first()).toHaveCSS("color", "rgb(200, 0, 0)");
@@ -156,7 +156,7 @@ test("the single file works from disk with the network off", async ({ page, cont
   await context.setOffline(true);
   await page.goto(pathToFileURL(join(root, "dist/cutoff.html")).href);
   const lab = labIn(page);
-  await expect(lab.sentence).toContainText("16 of 31 segments");
+  await expect(lab.sentence).toContainText("skipped 21 of 31 segments");
   await lab.press("Join guard");
   await lab.press("take the lesson");
   await expect(page.getByRole("region", { name: "Lesson" })).toContainText("Checked against this run.");

@@ -25,6 +25,7 @@ test("a wrong row is traced to its cuts, and the exact designs are exact", async
   await expect(lab.card("What the broker knows")).toContainText("no total can lack more than 27");
 
   await lab.pick("Data", "The planes that flew farthest");
+  await lab.showAllDesigns();
   const result = (name) => lab.card("Compare designs").getByRole("row", { name });
   await expect(result("Elasticsearch")).toContainText("wrong");
   await expect(result("Flushing")).toContainText("exact");

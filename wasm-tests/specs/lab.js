@@ -45,6 +45,10 @@ export function labIn(page) {
       const summary = page.locator("summary", { hasText: title }).first();
       if (!(await summary.evaluate((summary) => summary.parentElement.open))) await summary.click();
     },
+    /** Unfolds the comparison of designs, on a page that shows only the first few. */
+    async showAllDesigns() {
+      await page.getByRole("button", { name: /^Show all \d+ designs/ }).click();
+    },
     choose: (group, name) => press(name, page.getByRole("group", { name: group, exact: true })),
     /** A node of the plan, by the start of its title. */
     node: (title) =>

@@ -54,7 +54,7 @@ test("the tarball installs in an empty folder, and runs, serves and types with n
   const server = spawn(command, ["serve", "0"]);
   try {
     await page.goto(`${/http\S+/.exec(await once(server.stdout, "data"))[0]}playground.html`);
-    await expect(page.locator(".sentence")).toContainText("16 of 31 segments");
+    await expect(page.locator(".sentence")).toContainText("skipped 21 of 31 segments");
   } finally {
     server.kill();
   }

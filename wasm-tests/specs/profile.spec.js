@@ -5,7 +5,11 @@ import { root } from "./cli.js";
 import { expect, inLink, test } from "./lab.js";
 
 const cases = JSON.parse(readFileSync(join(root, "wasm-tests/cases/findings.json"), "utf8"));
-const plan = (about) => cases.find((known) => known.about.startsWith(about)).files;
+/** Some of these are also the page's samples, which are nobody's secret. A changed literal makes them the user's own. */
+function plan(about) {
+  const text = cases.find((known) => known.about.startsWith(about)).files["plan.txt"];
+  return { "plan.txt": text.replace("'HNL'", "'LIH'").replace("N384HA", "N000XY") };
+}
 
 test("a profile leads with its worst finding, which opens its figure and comes back", async ({ page, lab }) => {
   await lab.drop(plan("PostgreSQL: an estimate"));
@@ -33,14 +37,14 @@ test("a healthy query is not faulted", async ({ lab }) => {
 
 test("a condition leaves the tab only with the tick", async ({ page, lab }) => {
   await lab.drop(plan("MySQL: a filter"));
-  await expect(lab.card("The plan")).toContainText("N384HA");
-  expect(inLink(await lab.share())).not.toContain("N384HA");
-  expect(inLink(page.url())).not.toContain("N384HA");
-  await expect(lab.field("the review note")).not.toHaveValue(/N384HA|flights|336,743/);
-  expect(String(await lab.download("Save as a file"))).not.toContain("N384HA");
+  await expect(lab.card("The plan")).toContainText("N000XY");
+  expect(inLink(await lab.share())).not.toContain("N000XY");
+  expect(inLink(page.url())).not.toContain("N000XY");
+  await expect(lab.field("the review note")).not.toHaveValue(/N000XY|flights|336,743/);
+  expect(String(await lab.download("Save as a file"))).not.toContain("N000XY");
   await expect(lab.dialog).toContainText("Tick the box to save one");
   await page.getByLabel("Include my rows, profiles and file names").check();
-  await expect.poll(async () => inLink(await lab.field("the link").inputValue())).toContain("N384HA");
+  await expect.poll(async () => inLink(await lab.field("the link").inputValue())).toContain("N000XY");
 });
 
 test("a trimmed reply of Pinot's leads to the Trimming page", async ({ page, lab }) => {

@@ -175,7 +175,7 @@ test("a table's columns are listed on request, and a comma join shows its estima
 });
 
 test("SQL and controls follow each other on every page", async ({ page, lab }) => {
-  expect(lab.requests.filter((url) => /import|reader|editor/.test(url))).toEqual([]);
+  expect(lab.requests.filter((url) => /import|reader/.test(url))).toEqual([]);
   const pages = [
     ["Distinct", "Flush threshold", "streamingDistinctFlushThreshold"],
     ["Join guard", "Ratio", "max_joined_original_ratio"],

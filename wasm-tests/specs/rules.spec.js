@@ -87,6 +87,7 @@ test("a rule on a sketch is sent to the risk experiment, where HLL has no calcul
 });
 
 test("designs are compared, and go into the link, the note and a CSV", async ({ page, lab, visit }) => {
+  await lab.showAllDesigns();
   const row = (name) => designs(page).getByRole("row", { name });
   await expect(row("Row counter")).toContainText("931 short");
   await expect(row("Row counter")).not.toContainText("best");
@@ -113,6 +114,7 @@ test("the table of designs is never clipped, and the other pages have it as a to
   ]) {
     await lab.press(tab);
     if (tab !== "Distinct") await lab.press("Compare designs");
+    else await lab.showAllDesigns();
     await expect(designs(page).getByRole("row", { name })).toContainText(/B/);
     for (const width of [360, 1280]) {
       await page.setViewportSize({ width, height: 720 });

@@ -129,6 +129,7 @@ test("a lesson keeps run A and its predictions, and Back turns it back a step", 
 
 test("Back returns from a run that a tool has loaded", async ({ page, lab }) => {
   await expect(page).toHaveURL(/#1\./);
+  await lab.showAllDesigns();
   await lab.press("Row counter");
   await expect.poll(() => inLink(page.url())).toContain("rowCounter");
   await page.goBack();

@@ -2,6 +2,7 @@ import { html, nothing } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
 import { starter } from "../files/starter.js";
 import { Dialog, button, pickFiles, problem } from "./dialog.js";
+import { kindOf } from "./production.js";
 import { counted, previewView, settingsView } from "./reading.js";
 
 /** @import {OwnTable} from "../files/own-table.js" */
@@ -78,7 +79,8 @@ export class FilesDialog {
     const preview = table.good?.preview;
     const alike = this.#alike(table);
     const use = async () => {
-      await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, shelf.tables)), "data");
+      if (files[0] && (await kindOf(files[0])) === "sketches") this.#lab.app.bring({ sketches: table.name });
+      else await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, shelf.tables)), "data");
       this.#dialog.element.close();
     };
     const editing = {

@@ -43,7 +43,11 @@ pub fn give(listing: &mut Listing, system: System) {
             inherited[input] = for_input(system, entry, own, side, is_starved);
         }
         let is_reread = entry.parent.is_some_and(|parent| entries[parent].has(&["MERGE JOIN"])) && entry.blocks();
-        entries[place].operator.excuse = excuse_of(&entries[place], own, is_reread);
+        // One that only holds rows, and has returned just those that it took, was neither stopped nor read again.
+        let holds = system.family_of(&entries[place].operator.kind) == Family::Sort || entries[place].has(&REPEATING);
+        let rows = entries[place].operator.rows;
+        let is_whole = holds && rows > 0 && matches!(inputs[place][..], [only] if entries[only].operator.rows == rows);
+        entries[place].operator.excuse = excuse_of(&entries[place], own, is_reread).filter(|_| !is_whole);
     }
 }
 

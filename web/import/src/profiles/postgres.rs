@@ -7,7 +7,7 @@ use super::frame::Line;
 use super::indented::{Ancestors, Counts, counted, has_arrow, indent_of, number_after, unwrapped};
 use super::postgres_details::Details;
 use super::times::Within;
-use super::{Listing, Result, cut_off, list, operator, refusal, unreadable};
+use super::{Listing, Result, add_condition, cut_off, list, operator, refusal, unreadable};
 
 const NO_ROWS: &str =
     "This plan has only estimates, and no actual rows. Run EXPLAIN ANALYZE before the query, in place of EXPLAIN.";
@@ -62,7 +62,8 @@ impl Plan {
     fn add(&mut self, node: Node, parent: Option<usize>) -> Result<usize> {
         let table = node.table.filter(|_| System::Postgres.role_of(node.kind) == Role::Scan);
         let is_subquery = node.heading.is_some();
-        let own = Operator { is_subquery, ..operator(node.kind, table, node.counts.total()) };
+        let mut own = Operator { is_subquery, ..operator(node.kind, table, node.counts.total()) };
+        node.heading.into_iter().for_each(|heading| add_condition(&mut own, heading));
         let place = self.listing.add(own, parent, is_subquery.into())?;
         node.counts.fill_in(&mut self.listing.entries[place]);
         self.known.push(Known {

@@ -146,12 +146,13 @@ impl State {
         self.turn_to(if is_wanted_here { self.topic().name } else { PageName::Profile });
         self.lab_mut().node = None;
         let brought = Marked { profile: Some(profile), ..Marked::default() };
-        // A runaway that is being replaced is what the next profiles are to be compared with, so it stays in the list.
+        // For someone who is calibrating, the runaway is what the next profiles are compared with, so it stays in the list.
         let has_multiplied = |opened: &Marked| {
             let profile = opened.profile.as_ref().and_then(|profile| profile.read().ok());
             opened.profile != brought.profile && profile.is_some_and(|profile| profile.multiplied().is_some())
         };
-        if let Some(opened) = self.unlisted_profile().filter(has_multiplied) {
+        let is_calibrating = is_wanted_here || self.lab().kept(TOOL) == Some(CALIBRATE);
+        if let Some(opened) = self.unlisted_profile().filter(|opened| is_calibrating && has_multiplied(opened)) {
             self.notice =
                 Some("The profile that you opened before is now in Calibrate's list, marked as a runaway.".into());
             self.mark(vec![opened]);

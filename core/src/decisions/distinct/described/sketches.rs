@@ -14,8 +14,8 @@ use crate::table::{Column, Described, Measured, Overlap, Strided, Table, Unions,
 use crate::text::{counted, excerpt};
 
 /// A union is read after every segment up to this many, and then after each further such part of those so far. Counts
-/// between two readings are interpolated, which is off by less than the sketch's own error.
-const READINGS: usize = 64;
+/// between two readings are interpolated, so a scan's end may move by 0.2%.
+const READINGS: usize = 512;
 /// A union from a server's first segment decides when the scan stops, so it has 2^12 entries. One from a later segment
 /// decides only when a table is flushed, and there are many of those, so it has 2^9.
 const LG_ENTRIES: u8 = 12;

@@ -26,7 +26,7 @@ pub fn view(view: &View) -> Option<Html> {
             &mut along(|point| point.measured.estimate),
         ),
         Series::total(
-            "if the values were spread evenly".into(),
+            "the even model of its counts".into(),
             Tone::Plain,
             Dash::Dashed,
             &mut along(|point| point.even as f64),

@@ -83,12 +83,18 @@ impl<'a> Clock<'a> {
     fn multiplied(&self, join: &'a Operator, larger_input: u64) -> Finding<'a> {
         let made = format!("{} from {}", counted(join.rows, "row"), grouped(larger_input));
         let each = significant(share(join.rows_without_copies(), larger_input), 3);
+        // The operators above it often pay more for those rows than it does.
+        let weight = self.share(self.upwards(join));
+        let ending = match self.share([join]) < SLOW_SHARE && weight >= SLOW_SHARE {
+            true => format!(", and {} of the time went on them.", whole_percent(weight)),
+            false => self.and_took(join),
+        };
         Finding {
             kind: Kind::Multiplied,
             operator: Some(join),
-            headline: format!("One join made {made}{}", self.and_took(join)),
+            headline: format!("One join made {made}{ending}"),
             detail: format!("{} returned {each} rows for each row of its larger input.", capitalised(&named(join))),
-            weight: self.share(self.upwards(join)),
+            weight,
         }
     }
 
@@ -114,7 +120,7 @@ impl<'a> Clock<'a> {
                 grouped(operator.rows)
             ),
             detail: format!(
-                "That is {} times as {way} as expected, and the error begins there.",
+                "That is {} times as {way} as expected, which no error beneath it explains by itself.",
                 significant(times, 3)
             ),
             weight,
@@ -281,8 +287,8 @@ pub fn tell(profile: &Profile) -> Sentence {
     let unknown = match (slowest.is_some(), operators.iter().any(|own| own.estimated_rows.is_some())) {
         (true, true) => "",
         (true, false) => "It has no estimates to check.",
-        (false, true) => "It has no times for its operators.",
-        (false, false) => "It has no estimates and no times for its operators, so only its rows were checked.",
+        (false, true) => "Its operators' times are missing, or too coarse to use.",
+        (false, false) => "It has no estimates and no exact times for its operators, so only its rows were checked.",
     };
     let lead = if profile.incomplete { "Nothing stands out so far." } else { "Nothing stands out." };
     let rest = [ran, slowest.unwrap_or_default(), unknown.into()].into_iter().filter(|part| !part.is_empty());
