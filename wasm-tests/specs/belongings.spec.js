@@ -72,6 +72,7 @@ test("a trial is replayed as it ran, and the rule and the designs stay", async (
 });
 
 test("a counterexample and Back leave the designs and the SQL as it was written", async ({ page, lab }) => {
+  await lab.showAllDesigns();
   await lab.press("Edit SQL");
   await lab.type("SQL", `${await lab.field("SQL").innerText()} -- my note`);
   await lab.press("Your rule");

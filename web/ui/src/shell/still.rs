@@ -68,7 +68,9 @@ fn rule(drawing: &mut Drawing, state: &State, width: f64) {
         return;
     };
     let question = questions.iter().find(|own| lab.scenario.rules.contains_key(own.name)).unwrap_or(&questions[0]);
-    let field = area(104.0, 1.0, width - 105.0, BUTTON);
+    // A caption is larger than the text that `text_width` measures, and this one is bold.
+    let left = 1.3 * crate::widgets::text_width(question.label) + 12.0;
+    let field = area(left, 1.0, width - left - 1.0, BUTTON);
     drawing.text("caption strong", (0.0, 22.0), question.label);
     drawing.rect("node", field, 7.0);
     drawing.text("code ink", (field.x + 10.0, 22.0), &clipped(&lab.rule_text(question), (field.width - 20.0) / 1.2));

@@ -64,12 +64,10 @@ pub fn draw(frame: &Frame, cx: Option<&Cx>, width: f64) -> Drawing {
     let axis = Axis::log("", least / 1.2, most.max(least * 10.0) * 1.2);
 
     let names = orders.iter().map(|&order| text_width(&frame.name(order))).fold(0.0, f64::max);
-    let heading =
-        if is_narrow { width } else { (names + text_width("chosen, best, written") * BOLD + 22.0).min(width * 0.62) };
+    let all_roles = text_width("chosen, best, written") * BOLD;
+    let heading = if is_narrow { width } else { (names + all_roles + 22.0).min(width * 0.62) };
     // Where a name leaves no room beside it, what the order is has a line of its own.
-    let is_crowded =
-        |&order: &usize| text_width(&frame.name(order)) + text_width(&roles(frame, order).0) * BOLD + 14.0 > width;
-    let roles_line = if is_narrow && orders.iter().any(is_crowded) { 15.0 } else { 0.0 };
+    let roles_line = if is_narrow && names + all_roles + 14.0 > width { 15.0 } else { 0.0 };
     let (left, line) = if is_narrow { (0.0, LINE + 15.0 + roles_line) } else { (heading, LINE) };
     let margin = text_width(&estimated(most)) * BOLD + 14.0;
     let plot = area(left + margin, 0.0, width - left - 2.0 * margin, orders.len() as f64 * line);

@@ -27,6 +27,12 @@ struct Row {
     leaves: Option<usize>,
 }
 
+impl Row {
+    fn waits_with(&self, other: &Self) -> bool {
+        self.arrives.max(other.arrives) < self.leaves.unwrap_or(usize::MAX).min(other.leaves.unwrap_or(usize::MAX))
+    }
+}
+
 fn rows_of(all: &[&Step], is_timestamp: bool) -> Option<Vec<Row>> {
     let last = all.last()?.stream;
     let label = |time| match is_timestamp {
@@ -96,7 +102,16 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
             let ties = rows[..place].iter().filter(|other| (other.key, other.time) == (row.key, row.time)).count();
             let stops = [
                 input.map(|queue| queue.slot(place)),
-                lanes.as_ref().map(|lanes| lanes.slot(row, ties, pill)),
+                lanes.as_ref().map(|lanes| lanes.slot(row, ties, pill)).map(|at| {
+                    // A pill makes way for an earlier one that waits beside it, as long as it still covers its own time.
+                    let is_beside =
+                        |other: &&Row| other.key == row.key && other.time < row.time && other.waits_with(row);
+                    let taken = rows
+                        .iter()
+                        .filter(is_beside)
+                        .flat_map(|other| lanes.iter().map(|lanes| lanes.slot(other, 0, pill).right()));
+                    Area { x: taken.fold(at.x, f64::max).min(at.x + pill / 2.0), ..at }
+                }),
                 output.zip(leaving.iter().position(|&(own, _)| own == place)).map(|(queue, place)| queue.slot(place)),
             ];
             let now = frame.steps.len();
