@@ -35,8 +35,8 @@ pub mod risk;
 mod rule;
 mod search;
 pub(crate) mod settings;
-#[cfg(feature = "theta")]
 mod share;
+#[cfg(feature = "theta")]
 mod sketch;
 mod table;
 mod tracker;
