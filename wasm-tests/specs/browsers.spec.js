@@ -10,20 +10,32 @@ test("the site, an embed and the single file work in Firefox", async ({ baseURL 
   const browser = await launch({ browser: "firefox", executablePath: process.env.FIREFOX });
   try {
     const page = await browser.newPage();
+    // Firefox sometimes forgets an element that it has handed to the driver, so only plain values leave the page.
     const textIn = (host, selector) => () =>
-      page.$eval(host, (host, selector) => host.shadowRoot?.querySelector(selector)?.textContent ?? "", selector);
+      page.evaluate(
+        (host, selector) => document.querySelector(host)?.shadowRoot?.querySelector(selector)?.textContent ?? "",
+        host,
+        selector,
+      );
+    const click = async (selector) => {
+      await expect.poll(textIn("#cutoff", selector)).not.toBe("");
+      await page.evaluate(
+        (selector) => document.querySelector("#cutoff").shadowRoot.querySelector(selector).click(),
+        selector,
+      );
+    };
 
     await page.goto(baseURL);
     await expect.poll(textIn("#hook", "p.caption")).toContain("BOS and DEN were sent more than once");
     const scenario = { version: 1, tables: { a: { sample: "airlines" } }, sql: "SELECT DISTINCT name FROM a" };
-    await page.$eval("#hook", (figure, scenario) => (figure.scenario = scenario), scenario);
-    await expect.poll(() => page.$eval("#hook", (figure) => figure.report?.rowCount)).toBe(16);
+    await page.evaluate((scenario) => (document.querySelector("#hook").scenario = scenario), scenario);
+    await expect.poll(() => page.evaluate(() => document.querySelector("#hook").report?.rowCount)).toBe(16);
 
     for (const address of [`${baseURL}playground.html`, pathToFileURL(join(root, "dist/cutoff.html")).href]) {
       await page.goto(address);
       await expect.poll(textIn("#cutoff", ".sentence")).toContain("The query returned");
-      await page.locator("#cutoff >>> nav .asked").click();
-      await page.locator('#cutoff >>> nav [data-page="Join guard"]').click();
+      await click("nav .asked");
+      await click('nav [data-page="Join guard"]');
       await expect.poll(textIn("#cutoff", ".sentence")).toContain("guard cancelled");
     }
   } finally {
