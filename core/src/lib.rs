@@ -82,8 +82,9 @@
 extern crate alloc;
 
 // Values, tables and the syntax tree.
-use cutoff_base::{batch, error, hash, lanes, prelude, value};
+use cutoff_base::{batch, error, hash, prelude, value};
 pub use cutoff_base::{json, limits, profile, query, sort, table, text};
+use cutoff_kernels::lanes;
 
 // What operators are made of.
 mod aggregate;

@@ -143,3 +143,25 @@ fn a_group_keeps_its_null_key_beneath_an_outer_join() {
         (SELECT b.k, COUNT(*) AS size FROM a LEFT JOIN b ON a.k = b.k GROUP BY b.k) g ON TRUE ORDER BY 1 NULLS LAST";
     assert_eq!(result::<(Cell, i64)>(&tables, sql), [(Some(0), 1), (None, 1)]);
 }
+
+/// Dates are stored as days, and tested as they are stored.
+#[test]
+fn a_range_of_times_passes_the_dates_that_lie_in_it() {
+    const DAY: i64 = 86_400_000;
+    let days = Vec::from_iter(cells(3, 300, 9, 5).iter().map(|cell| cell.map(|day| day - 4)));
+    let dates = Vec::from_iter(days.iter().enumerate().map(|(n, day)| json!([day.map(|day| day * DAY), n])));
+    let tables = json!({"t": table("d DATE, n LONG", [dates])});
+    for (time, at) in
+        [("1969-12-30 00:00:00", -2 * DAY), ("1969-12-31 12:00:00", -DAY / 2), ("1970-01-02 06:00:00", 5 * DAY / 4)]
+    {
+        for (sign, holds) in
+            [("<", i64::lt as fn(&i64, &i64) -> bool), ("<=", i64::le), ("=", i64::eq), (">", i64::gt), (">=", i64::ge)]
+        {
+            let cell = |n: usize| days[n].map(|day| day * DAY).filter(|date| holds(date, &at)).map(|date| (date, n));
+            let sql = format!("SELECT d, n FROM t WHERE d {sign} TIMESTAMP '{time}'");
+            assert_eq!(result::<(i64, usize)>(&tables, &sql), Vec::from_iter((0..300).filter_map(cell)), "{sql}");
+            let later = result::<(i64, usize)>(&tables, &sql.replace("WHERE", "WHERE n >= 100 AND"));
+            assert_eq!(later, Vec::from_iter((100..300).filter_map(cell)), "{sql}");
+        }
+    }
+}

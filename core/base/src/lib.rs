@@ -12,7 +12,6 @@ pub mod error;
 pub mod file;
 pub mod hash;
 pub mod json;
-pub mod lanes;
 pub mod limits;
 pub mod profile;
 pub mod query;

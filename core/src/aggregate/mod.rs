@@ -16,14 +16,13 @@ mod quantile;
 mod sketch;
 mod spread;
 mod states;
-mod subtotals;
 mod sum;
 mod text;
 
+pub use cutoff_kernels::subtotals::{FEW_GROUPS, FewGroups};
 pub use frames::Frames;
 pub use function::{Aggregate, Function, Row, Signature, Slide};
 pub use states::States;
-pub use subtotals::{FEW_GROUPS, FewGroups};
 pub use sum::{ExactSum, Total};
 
 use crate::prelude::*;

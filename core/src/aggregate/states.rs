@@ -1,10 +1,16 @@
 //! A state for each group. The function is chosen once for a batch, and its loop has no dispatch for each row.
 
-use super::subtotals::can_sum;
 use super::{FewGroups, Function, Row};
 use crate::batch::Vector;
 use crate::exec::{Meter, RowSet};
 use crate::prelude::*;
+use crate::table::decimal::SCALED_BITS;
+use cutoff_kernels::subtotals;
+
+/// Whether no cell is null or a spilled decimal, and no sum of them can overflow a word.
+fn can_sum(cells: &Vector) -> bool {
+    subtotals::can_sum(cells, SCALED_BITS)
+}
 
 pub trait States {
     /// Makes sure that there are so many groups.
@@ -129,6 +135,6 @@ impl<F: Function> States for StatesOf<F> {
         let (for_row, most) = self.function.growth();
         meter.add(&self.states);
         meter.add_fixed((for_row * self.added).min(most.saturating_mul(self.states.len() as u64)));
-        self.seen.iter().for_each(|seen| seen.measure(meter));
+        self.seen.iter().for_each(|seen| meter.add_set(seen));
     }
 }

@@ -29,6 +29,10 @@ impl Meter {
         self.add_growing(vector.words.capacity() as u64 * 8 + vector.nulls.capacity() as u64);
     }
 
+    pub fn add_set(&mut self, set: &super::RowSet) {
+        set.bytes().into_iter().for_each(|bytes| self.add_growing(bytes));
+    }
+
     pub fn held(&self) -> u64 {
         self.held
     }

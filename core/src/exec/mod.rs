@@ -15,14 +15,13 @@ mod held;
 mod layout;
 mod meter;
 mod operator;
-mod row_set;
 mod trace;
 
 pub use context::{Context, Monitor};
+pub use cutoff_kernels::RowSet;
 pub use gather::Gather;
 pub use held::HeldRows;
 pub use layout::{Layout, SortKey};
 pub use meter::Meter;
 pub use operator::{Flow, Operator, Segment, Stream, Tallies, Unread};
-pub use row_set::RowSet;
 pub use trace::{Counters, Event, NodeId, ROOT, Trace, Weight};

@@ -95,7 +95,7 @@ enum Readiness {
     Ready,
 }
 
-/// One node's operator on one server, as its consumer sees it. Every row that passes is counted.
+/// One node's operator on one server, as its consumer sees it. Every row that passes is counted, before any runtime filter.
 pub struct Stream {
     node: NodeId,
     operator: Box<dyn Operator>,
@@ -150,9 +150,9 @@ impl Stream {
     pub fn pull(&mut self, cx: &mut Context, out: &mut Batch) -> Result<Flow> {
         let flow = self.at_work(cx, |operator, cx| operator.pull(cx, out))?;
         let returned = &mut cx.trace.counters.returned[self.node];
-        *returned = returned.saturating_add(out.len as u64);
+        *returned = returned.saturating_add(out.offered() as u64);
         self.operator.record(&mut cx.trace);
-        cx.tell_monitor(self.node, self.open, out.len as u64);
+        cx.tell_monitor(self.node, self.open, out.offered() as u64);
         Ok(flow)
     }
 

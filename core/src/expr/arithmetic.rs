@@ -5,7 +5,7 @@ use bigdecimal::{BigDecimal, Zero};
 use super::evaluate::{either_null, fill};
 use super::wrong_value;
 use crate::batch::Vector;
-use crate::lanes::{bits_needed, combined};
+use crate::lanes::{self, bits_needed};
 use crate::limits::DECIMAL_DIGITS;
 use crate::prelude::*;
 use crate::query::Operator;
@@ -91,9 +91,9 @@ impl Operation<'_> {
         };
         let (left, right) = (self.left.times(factors[0], left_room)?, self.right.times(factors[1], right_room)?);
         let words = match self.operator {
-            Operator::Add => combined(&left.words, &right.words, |left, right| left + right),
-            Operator::Subtract => combined(&left.words, &right.words, |left, right| left - right),
-            _ => combined(&left.words, &right.words, |left, right| left * right),
+            Operator::Add => lanes::sums(&left.words, &right.words),
+            Operator::Subtract => lanes::differences(&left.words, &right.words),
+            _ => lanes::products(&left.words, &right.words),
         };
         let cells = Vector { words, nulls: either_null(&left, &right) };
         Some(if cells.has_nulls() { cells.cells().collect() } else { cells })

@@ -7,7 +7,7 @@ use core::cell::RefCell;
 
 use super::evaluate::{Rows, column};
 use super::{Expr, Op};
-use crate::batch::{Slot, Vector};
+use crate::batch::{Slot, Vector, places_where};
 use crate::prelude::*;
 use crate::table::Type;
 
@@ -77,6 +77,14 @@ impl Expr {
 }
 
 impl Memory {
+    /// The rows for which a condition is true, unless a result has yet to be worked out.
+    pub(super) fn passing(&self, rows: Rows) -> Option<Vec<u32>> {
+        let (codes, results) = (column(rows, self.slot), self.results.borrow());
+        let (words, nulls, results) = (&codes.words[..], &codes.nulls[..codes.len()], &results[..]);
+        let known = move |row: usize| results.get(entry_of(words[row], nulls[row])).filter(|result| result.is_known);
+        let places = places_where(words.len(), move |row| known(row).is_none_or(|result| result.word == 1));
+        places.iter().all(|&row| known(row as usize).is_some()).then_some(places)
+    }
     pub(super) fn look_up(&self, expr: &Expr, rows: Rows) -> Result<Vector> {
         let codes = column(rows, self.slot);
         let mut results = self.results.borrow_mut();

@@ -2,9 +2,11 @@
 //!
 //! A filter need not tell false from null. So each part of an AND only narrows a list of rows, and makes no vector.
 
+use core::ops::RangeInclusive;
+
 use super::evaluate::Rows;
 use super::{Expr, Op};
-use crate::batch::{Batch, Slot, Vector, places_where, places_within};
+use crate::batch::{Batch, Slot, Vector, picked_from, places_where, places_within};
 use crate::prelude::*;
 use crate::query::Comparison;
 use crate::table::Class;
@@ -30,16 +32,17 @@ impl Expr {
     }
 
     fn passing_among(&self, rows: Rows) -> Result<Vec<u32>> {
-        let mut places = match (&self.op, self.args.as_slice()) {
-            _ if let Some((tested, least, greatest)) = self.as_range_of_words() => {
+        let places = match (&self.op, self.args.as_slice()) {
+            _ if let Some((tested, range)) = self.as_range_of_words() => {
                 let cells = tested.on(rows)?;
-                let mut places = places_within(&cells.words, least, greatest);
+                let mut places = places_within(&cells.words, range.clone());
                 // A null's word is 0.
-                if (least..=greatest).contains(&0) && cells.has_nulls() {
+                if range.contains(&0) && cells.has_nulls() {
                     places.retain(|&place| !cells.nulls[place as usize]);
                 }
                 places
             }
+            (Op::Remembered(memory), _) if let Some(places) = memory.passing(rows) => places,
             (Op::And, [first, others @ ..]) => {
                 let mut passed = first.passing_among(rows)?;
                 for part in others {
@@ -54,25 +57,24 @@ impl Expr {
             {
                 places_less(&*less.on(rows)?, &*greater.on(rows)?)
             }
-            _ => places_within(&self.on(rows)?.words, 1, 1),
+            _ => places_within(&self.on(rows)?.words, 1..=1),
         };
-        if let Some(picked) = rows.picked {
-            places.iter_mut().for_each(|place| *place = picked[*place as usize]);
-        }
-        Ok(places)
+        Ok(picked_from(rows.picked, places))
     }
 
-    /// If it only compares one value with constants, word for word: that value, and the least and greatest word that pass.
-    fn as_range_of_words(&self) -> Option<(&Self, i64, i64)> {
+    /// If it only compares one value with constants, word for word: that value, and the words that pass.
+    pub fn as_range_of_words(&self) -> Option<(&Self, RangeInclusive<i64>)> {
         match (&self.op, self.args.as_slice()) {
             (Op::Compare(comparison), [tested, constant]) => {
-                let (least, greatest) = words_that_pass(*comparison, tested.word_of(constant)?)?;
-                Some((tested, least, greatest))
+                Some((tested, words_that_pass(*comparison, tested.word_of(constant)?)?))
             }
-            (Op::And, [first, others @ ..]) => others.iter().try_fold(first.as_range_of_words()?, |all, part| {
-                let (tested, least, greatest) = part.as_range_of_words()?;
-                (tested.as_slot()? == all.0.as_slot()?).then_some((tested, least.max(all.1), greatest.min(all.2)))
-            }),
+            (Op::And, [first, others @ ..]) => {
+                others.iter().try_fold(first.as_range_of_words()?, |(own, all), part| {
+                    let (tested, range) = part.as_range_of_words()?;
+                    let both = *range.start().max(all.start())..=*range.end().min(all.end());
+                    (tested.as_slot()? == own.as_slot()?).then_some((tested, both))
+                })
+            }
             _ => None,
         }
     }
@@ -91,14 +93,14 @@ impl Expr {
     }
 }
 
-/// The least and the greatest word that compare with `word` in a given way.
-fn words_that_pass(comparison: Comparison, word: i64) -> Option<(i64, i64)> {
+/// The words that compare with `word` in a given way.
+fn words_that_pass(comparison: Comparison, word: i64) -> Option<RangeInclusive<i64>> {
     match comparison {
-        Comparison::Equal => Some((word, word)),
-        Comparison::Less => Some((i64::MIN, word.checked_sub(1)?)),
-        Comparison::AtMost => Some((i64::MIN, word)),
-        Comparison::Greater => Some((word.checked_add(1)?, i64::MAX)),
-        Comparison::AtLeast => Some((word, i64::MAX)),
+        Comparison::Equal => Some(word..=word),
+        Comparison::Less => Some(i64::MIN..=word.checked_sub(1)?),
+        Comparison::AtMost => Some(i64::MIN..=word),
+        Comparison::Greater => Some(word.checked_add(1)?..=i64::MAX),
+        Comparison::AtLeast => Some(word..=i64::MAX),
         Comparison::NotEqual => None,
     }
 }

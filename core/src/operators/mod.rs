@@ -8,6 +8,7 @@ pub mod group;
 pub mod hash_join;
 pub mod limit;
 pub(crate) mod project;
+pub mod runtime_filter;
 pub mod scan;
 pub mod sort;
 pub(crate) mod sorted_window;

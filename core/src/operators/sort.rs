@@ -5,7 +5,7 @@
 //! memory follows the LIMIT and not the input.
 
 use super::followed::{Fate, first_rows};
-use crate::batch::{BATCH_ROWS, Batch, Slot, places_where, places_within};
+use crate::batch::{BATCH_ROWS, Batch, Slot, places_where};
 use crate::exec::{
     Context, Flow, Gather, HeldRows, Layout, Meter, NodeId, Operator, Segment, SortKey, Stream, Unread, Weight,
 };
@@ -72,7 +72,12 @@ pub(crate) struct Sort {
 
 impl Sort {
     pub fn new(node: NodeId, mut inputs: Vec<Stream>, spec: Spec, batch: Batch) -> Self {
-        let first_key = spec.order.first().map(|key| spec.layout.slots[key.place]);
+        // The threshold is tested on the first key's stored words, if those tell its order by themselves.
+        let needs_cells = |key: &&SortKey| {
+            let field = &spec.layout.fields[key.place];
+            field.nullable || !field.has_ordered_words()
+        };
+        let first_key = spec.order.first().filter(needs_cells).map(|key| spec.layout.slots[key.place]);
         inputs.iter_mut().for_each(|input| input.defer_all_but(first_key.as_slice()));
         Self {
             input: Gather::new(inputs),
@@ -98,11 +103,12 @@ impl Sort {
     fn contenders(&self) -> Vec<u32> {
         let Some(threshold) = &self.threshold else { return (0..self.batch.len as u32).collect() };
         let (layout, first) = (&self.spec.layout, self.spec.order[0]);
-        let (cells, field) = (&self.batch.vectors[layout.slots[first.place]], &layout.fields[first.place]);
+        let (slot, field) = (layout.slots[first.place], &layout.fields[first.place]);
+        let cells = &self.batch.vectors[slot];
         let bound = layout.cell(threshold, first.place);
         match bound.filter(|_| field.has_ordered_words() && !cells.has_nulls()) {
-            Some(bound) if first.descending => places_within(&cells.words, bound, i64::MAX),
-            Some(bound) => places_within(&cells.words, i64::MIN, bound),
+            Some(bound) if first.descending => self.batch.places_within(slot, bound..=i64::MAX),
+            Some(bound) => self.batch.places_within(slot, i64::MIN..=bound),
             None => places_where(cells.len(), |row| first.compare(field, cells.cell(row), bound).is_le()),
         }
     }

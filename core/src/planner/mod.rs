@@ -4,6 +4,7 @@
 //!    result is a [`relation`]. On the way, [`subquery`] turns each subquery into a join.
 //! 2. The [`passes`] rearrange it. They move each condition as far down as it can go, and put comma joins in order.
 //! 3. [`lower`] works out which columns each step must carry, and gives the [`tree`] that runs.
+//! 4. [`routes`] finds the scans to which its joins can send runtime filters.
 //!
 //! ```text
 //! scan -> joins -> filter -> group -> having -> windows -> compute -> distinct -> sort -> limit -> result
@@ -20,6 +21,7 @@ mod order;
 mod passes;
 mod push;
 mod relation;
+mod routes;
 mod selectivity;
 mod semi;
 mod sketched;
@@ -44,6 +46,7 @@ use crate::decisions::statistics::{Order, Statistics};
 use crate::exec::{Layout, ROOT};
 use crate::expr::Expr;
 use crate::limits;
+use crate::operators::runtime_filter::Route;
 use crate::prelude::*;
 use crate::query::{Query, SpanId, Spanned};
 use crate::table::{Field, Table};
@@ -60,6 +63,10 @@ pub struct PlanOptions {
     /// Whether [`Plan::passes`] is wanted.
     pub explains: bool,
     pub wishes: Wishes,
+    /// Whether joins send runtime filters to scans.
+    pub has_runtime_filters: bool,
+    /// Whether something decides by the rows of each build side. A filter must then leave a GROUP BY all its groups.
+    pub keeps_groups: bool,
 }
 
 pub struct Plan {
@@ -68,6 +75,8 @@ pub struct Plan {
     pub passes: Vec<PassOutline>,
     pub root: Node,
     pub nodes: usize,
+    /// Of its runtime filters.
+    pub(crate) routes: Vec<Route>,
     pub slots: usize,
     /// The result's columns.
     pub names: Vec<String>,
@@ -93,7 +102,7 @@ impl Plan {
         statistics: &Statistics,
         options: PlanOptions,
     ) -> Result<Self> {
-        let PlanOptions { servers, has_watermarks, listed, passes_off, explains, wishes } = options;
+        let PlanOptions { servers, has_watermarks, listed, passes_off, explains, wishes, .. } = options;
         let (query, knows) = (query.numbered(), wishes.knows.filter(|_| wishes.runs_chosen));
         let outermost = Some(query.spans.whole.id);
         let mut planner =
@@ -115,6 +124,7 @@ impl Plan {
         root.deal(servers);
         Ok(Self {
             nodes: root.number_from(ROOT),
+            routes: if options.has_runtime_filters { routes::routes(&root, options.keeps_groups) } else { Vec::new() },
             slots: planner.fields.len(),
             result: Layout::new(slots, &planner.fields),
             order: planner.order,

@@ -20,6 +20,8 @@ pub struct ScanReport {
     pub rows_read: u64,
     /// Those that passed the scan's filter.
     pub rows_returned: u64,
+    /// Those of them that a join's runtime filter then removed, since they could not match.
+    pub rows_runtime_filtered: u64,
 }
 
 impl From<&scan::Summary> for ScanReport {
@@ -30,6 +32,7 @@ impl From<&scan::Summary> for ScanReport {
             segments_skipped: scan.segments_skipped.into(),
             rows_read: scan.rows_read,
             rows_returned: scan.rows_returned,
+            rows_runtime_filtered: scan.filtered.iter().map(|counts| counts.removed).sum(),
         }
     }
 }

@@ -177,6 +177,8 @@ impl Run {
             passes_off: settings::PASSES.iter().filter(|pass| !pass.is_on(scenario)).map(|pass| pass.name).collect(),
             explains: self.options.viewing.whole_plan,
             wishes: Default::default(),
+            has_runtime_filters: settings::RUNTIME_FILTERS.is_on(scenario),
+            keeps_groups: false,
         };
         decisions::before_planning(self, &mut options)?;
         Plan::new(query, &self.inputs.tables, &self.inputs.statistics, options).map(Some)

@@ -11,6 +11,7 @@ use crate::operators::group::Group;
 use crate::operators::hash_join::Join;
 use crate::operators::limit::Limit;
 use crate::operators::project::{OneRow, Project};
+use crate::operators::runtime_filter::{Route, RuntimeFilter};
 use crate::operators::scan::Scan;
 use crate::operators::sort::Sort;
 use crate::operators::sorted_window::Partition;
@@ -24,6 +25,8 @@ pub(crate) struct Operators {
     pub shared: Shared,
     /// An empty batch with a vector for each of the plan's slots.
     pub batch: Batch,
+    /// One for each of the plan's routes.
+    filters: Vec<Rc<RuntimeFilter>>,
 }
 
 impl Operators {
@@ -32,7 +35,14 @@ impl Operators {
         let operators: usize = plan.root.all().iter().map(|node| node.servers).sum();
         let mut meter = Meter::default();
         meter.add_fixed(operators as u64 * (plan.slots * size_of::<Vector>()) as u64);
-        meter.check().map(|()| Self { batch: Batch::new(plan.slots), plan, shared })
+        let filters = plan.routes.iter().map(|route| Rc::new(RuntimeFilter::new(route.clone()))).collect();
+        meter.check().map(|()| Self { batch: Batch::new(plan.slots), plan, shared, filters })
+    }
+
+    /// The runtime filters that a join fills, or that a scan asks.
+    fn filters_of(&self, node: &Node) -> Vec<Rc<RuntimeFilter>> {
+        let is_own = |Route { join, scan, .. }: &Route| [*join, *scan].contains(&node.id);
+        self.filters.iter().filter(|filter| is_own(&filter.route)).cloned().collect()
     }
 
     /// A node's operator on each server that runs it.
@@ -56,14 +66,15 @@ impl Operators {
             }
             Kind::Store(spec) => each(node, [Store::new(input(), spec.clone(), batch())]),
             Kind::Values(spec) | Kind::Recall(spec) => each(node, [Recall::new(spec.clone())]),
-            Kind::Scan(spec) => each(node, Scan::on_servers(id, spec.clone(), node.servers)),
+            Kind::Scan(spec) => each(node, Scan::on_servers(id, spec.clone(), self.filters_of(node), node.servers)),
             Kind::OneRow => each(node, [OneRow::default()]),
             Kind::Filter(condition) => {
                 each(node, input().into_iter().map(|input| Filter::new(input, condition.clone())))
             }
             Kind::Project(spec) => each(node, input().into_iter().map(|input| Project::new(input, spec.clone()))),
             Kind::Join(spec) => {
-                each(node, Join::on_servers(id, spec.clone(), input(), input(), self.shared.join.clone(), &self.batch))
+                let (sides, coordinator) = ([input(), input()], self.shared.join.clone());
+                each(node, Join::on_servers(id, spec.clone(), sides, self.filters_of(node), coordinator, &self.batch))
             }
             Kind::Union => each(node, [Union::new(inputs.flatten().collect())]),
             // A window reads one ordered stream. There the servers are its parallel instances.

@@ -2,7 +2,7 @@
 
 use crate::decisions::{DecisionId, Outlines, Summaries};
 use crate::exec::NodeId;
-use crate::operators::{limit, scan};
+use crate::operators::{limit, runtime_filter, scan};
 use crate::planner::{Kind, Node, Plan};
 use crate::prelude::*;
 use crate::query::SpanId;
@@ -38,6 +38,8 @@ pub struct Outline {
     pub docs: u64,
     /// By id.
     pub nodes: Vec<NodeOutline>,
+    /// Those of one scan are in the order in which it asks them.
+    pub runtime_filters: Vec<runtime_filter::Outline>,
     /// The logical plan as written and after each pass, if the whole plan is viewed.
     pub passes: Vec<super::PassOutline>,
     /// Whether any joins run in another order than written.
@@ -141,6 +143,7 @@ impl Outline {
         self.docs = plan.root.driver().map_or(0, |(_, scan)| scan.table.docs());
         self.is_reordered = plan.is_reordered;
         self.passes.clone_from(&plan.passes);
+        self.runtime_filters = plan.routes.iter().map(runtime_filter::Route::outline).collect();
         for node in plan.root.all() {
             let stage = Self::stage_of(node, in_detail);
             self.nodes.push(NodeOutline {

@@ -8,9 +8,9 @@
 
 use core::ops::Range;
 
-use super::column::Words;
 use super::{Column, Dictionary, Field, Table, Type};
 use crate::prelude::*;
+use cutoff_kernels::Words;
 
 /// It changes whenever the samples must be made anew.
 const FORMAT: u8 = 3;

@@ -1,23 +1,19 @@
 //! The stored cells of one column.
 
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
-use super::{Field, decimal};
+use cutoff_kernels::{KeyBits, Words};
+
+use super::time::DAY;
+use super::{Field, Type, decimal};
 use crate::batch::{Vector, add_no_nulls};
-use crate::lanes;
 use crate::prelude::*;
-
-/// Words, in 32 bits each for as long as they all fit.
-#[derive(Clone, Debug)]
-pub(super) enum Words {
-    Narrow(Vec<i32>),
-    Wide(Vec<i64>),
-}
 
 #[derive(Clone, Debug)]
 pub struct Column {
     pub field: Field,
-    /// A null's word is 0, so that packed rows with the same nulls are equal.
+    /// A null's word is 0, so that packed rows with the same nulls are equal. A date is stored as its day, which
+    /// takes half the room of its milliseconds.
     pub(super) words: Words,
     /// One flag for each row if the field is nullable, else empty.
     pub(super) nulls: Vec<bool>,
@@ -29,10 +25,12 @@ impl Column {
     }
 
     pub(super) fn len(&self) -> usize {
-        match &self.words {
-            Words::Narrow(words) => words.len(),
-            Words::Wide(words) => words.len(),
-        }
+        self.words.count()
+    }
+
+    #[inline]
+    fn holds_days(&self) -> bool {
+        self.field.ty == Type::Date
     }
 
     #[inline]
@@ -45,25 +43,14 @@ impl Column {
             self.nulls.push(cell.is_none());
         }
         let word = cell.unwrap_or(0);
-        match (&mut self.words, i32::try_from(word)) {
-            (Words::Wide(words), _) => words.push(word),
-            (Words::Narrow(words), Ok(narrow)) => words.push(narrow),
-            (Words::Narrow(words), Err(_)) => {
-                let mut wide = Vec::with_capacity(words.capacity());
-                wide.extend(words.iter().map(|&narrow| i64::from(narrow)).chain([word]));
-                self.words = Words::Wide(wide);
-            }
-        }
+        self.words.push(if self.holds_days() { word / DAY } else { word });
     }
 
     pub fn cell(&self, row: usize) -> Option<i64> {
         if self.field.nullable && self.nulls[row] {
             return None;
         }
-        Some(match &self.words {
-            Words::Narrow(words) => words[row].into(),
-            Words::Wide(words) => words[row],
-        })
+        Some(self.words.get(row).wrapping_mul(if self.holds_days() { DAY } else { 1 }))
     }
 
     /// How many entries its dictionary has, if its words are codes.
@@ -95,17 +82,45 @@ impl Column {
     /// Fills an empty vector with a run of rows, or with those that are `picked` by their places in it.
     pub fn read(&self, run: Range<usize>, picked: Option<&[u32]>, out: &mut Vector) {
         let Vector { words, nulls } = out;
-        match (&self.words, picked) {
-            (Words::Narrow(stored), None) => lanes::widen(&stored[run.clone()], words),
-            (Words::Wide(stored), None) => words.extend_from_slice(&stored[run.clone()]),
-            (Words::Narrow(stored), Some(picked)) => pick(&stored[run.clone()], picked, words),
-            (Words::Wide(stored), Some(picked)) => pick(&stored[run.clone()], picked, words),
+        if self.holds_days() {
+            self.words.read_times(run.clone(), picked, DAY as i32, words);
+        } else {
+            self.words.read(run.clone(), picked, words);
         }
         match picked {
             _ if !self.field.nullable => add_no_nulls(nulls, words.len()),
             None => nulls.extend_from_slice(&self.nulls[run]),
-            Some(picked) => pick(&self.nulls[run], picked, nulls),
+            Some(picked) => nulls.extend(picked.iter().map(|&place| self.nulls[run.start + place as usize])),
         }
+    }
+
+    /// Of the rows that [`Self::read`] would give, the places of those whose word lies in a range.
+    pub fn places_within(&self, run: Range<usize>, picked: Option<&[u32]>, range: RangeInclusive<i64>) -> Vec<u32> {
+        let first_day = range.start().div_euclid(DAY) + i64::from(range.start() % DAY != 0);
+        let stored = if self.holds_days() { first_day..=range.end().div_euclid(DAY) } else { range.clone() };
+        let places = self.words.places_within(run.clone(), picked, stored);
+        if range.contains(&0) { self.without_nulls(run, picked, places) } else { places }
+    }
+
+    /// The same for the words that may be among some keys.
+    pub fn places_among(&self, run: Range<usize>, picked: Option<&[u32]>, keys: &KeyBits) -> Vec<u32> {
+        let places = if self.holds_days() {
+            let mut dates = Vector::default();
+            self.read(run.clone(), picked, &mut dates);
+            keys.places_among(&dates.words)
+        } else {
+            self.words.places_among(run.clone(), picked, keys)
+        };
+        self.without_nulls(run, picked, places)
+    }
+
+    /// A null's word is 0, which may have passed a test.
+    fn without_nulls(&self, run: Range<usize>, picked: Option<&[u32]>, mut places: Vec<u32>) -> Vec<u32> {
+        if self.field.nullable {
+            let nulls = &self.nulls[run];
+            places.retain(|&place| !nulls[picked.map_or(place, |picked| picked[place as usize]) as usize]);
+        }
+        places
     }
 
     /// Whether the column has `rows` cells and every code has its entry. Decoded bytes may not.
@@ -123,14 +138,6 @@ impl Column {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let words = match &self.words {
-            Words::Narrow(words) => 4 * words.capacity() as u64,
-            Words::Wide(words) => 8 * words.capacity() as u64,
-        };
-        words + self.nulls.capacity() as u64 + self.field.dictionary().bytes()
+        self.words.bytes() + self.nulls.capacity() as u64 + self.field.dictionary().bytes()
     }
-}
-
-fn pick<Stored: Copy, Read: From<Stored>>(stored: &[Stored], places: &[u32], out: &mut Vec<Read>) {
-    out.extend(places.iter().map(move |&place| Read::from(stored[place as usize])));
 }

@@ -75,6 +75,6 @@ impl Exchange {
 
     pub fn measure(&self, meter: &mut Meter) {
         meter.add(&self.arrivals);
-        self.workers.iter().for_each(|worker| worker.measure(meter));
+        self.workers.iter().for_each(|worker| meter.add_set(worker));
     }
 }

@@ -288,7 +288,7 @@ impl Leaf {
     pub fn measure(&self, meter: &mut Meter) {
         let tables = self.queue.tables().chain(self.reader.as_ref().map(|reader| &reader.scanned));
         let sets = tables.map(|scanned| &scanned.table.values).chain([&self.accumulator.values]);
-        sets.for_each(|set| set.measure(meter));
+        sets.for_each(|set| meter.add_set(set));
         self.sent.iter().for_each(|sent| sent.measure(meter));
         if self.accumulator.share().is_none() {
             meter.add_fixed(self.peak.tracker);

@@ -197,7 +197,7 @@ impl Docs {
     }
 
     pub fn measure(&self, meter: &mut Meter) {
-        self.keys.measure(meter);
+        meter.add_set(&self.keys);
         meter.add(&self.whole);
         meter.add(&self.next);
         self.inputs.iter().flatten().for_each(|input| meter.add_vector(input));

@@ -7,7 +7,7 @@ use super::{CANCEL, Coordinator, Counting, JoinReport, Outline, Settings, Summar
 use crate::decisions::{About, Decision, DecisionId, Kind, Rulebook, Work};
 use crate::exec::NodeId;
 use crate::operators::hash_join::{Keys, Pairing};
-use crate::planner::Plan;
+use crate::planner::{Plan, PlanOptions};
 use crate::prelude::*;
 use crate::run::{self, Operators, Run, Stage, Status};
 use crate::scenario::{Scenario, Shape};
@@ -50,6 +50,11 @@ impl Decision for Guard {
     type Tally = Keys;
     type Summary = Summary;
     type Report = Option<JoinReport>;
+
+    fn before_planning(run: &Run, options: &mut PlanOptions) -> Result<()> {
+        options.keeps_groups = Settings::read(run.scenario()).guard.counting == Counting::PerJoin;
+        Ok(())
+    }
 
     fn begin(run: &mut Run, plan: &Plan) -> Result<(Self::Shared, Option<Outline>)> {
         let settings = Settings::read(run.scenario());

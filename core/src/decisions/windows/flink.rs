@@ -60,9 +60,9 @@ impl Narrowed {
     /// Rounds half away from zero.
     fn rounded_average(&self, total: &Total, decimals: i64) -> i64 {
         let (digits, _) = self.sum.with_all_digits(total).with_scale(decimals).into_bigint_and_scale();
-        self.has_lost_digits.update(|lost| lost || &digits % total.count != BigInt::ZERO);
-        let half = BigInt::from_biguint(digits.sign(), total.count.unsigned_abs().into());
-        self.result.decimal_word(&BigDecimal::new((digits * 2 + half) / (2 * total.count), decimals))
+        self.has_lost_digits.update(|lost| lost || &digits % total.count() != BigInt::ZERO);
+        let half = BigInt::from_biguint(digits.sign(), total.count().unsigned_abs().into());
+        self.result.decimal_word(&BigDecimal::new((digits * 2 + half) / (2 * total.count()), decimals))
     }
 }
 
@@ -75,12 +75,12 @@ impl Function for Narrowed {
     }
 
     fn value(&self, total: &mut Total) -> Result<Option<i64>> {
-        Ok((total.count > 0).then(|| match self.narrowing {
-            Narrowing::WrappedSum => self.wrap(total.digits, self.result.ty),
+        Ok((total.count() > 0).then(|| match self.narrowing {
+            Narrowing::WrappedSum => self.wrap(total.digits(), self.result.ty),
             Narrowing::TruncatedAverage => {
-                let sum = self.wrap(total.digits, Type::Long);
-                self.has_lost_digits.update(|lost| lost || sum % total.count != 0);
-                sum / total.count
+                let sum = self.wrap(total.digits(), Type::Long);
+                self.has_lost_digits.update(|lost| lost || sum % total.count() != 0);
+                sum / total.count()
             }
             Narrowing::RoundedAverage { decimals } => self.rounded_average(total, decimals as i64),
         }))

@@ -372,7 +372,7 @@ impl Operator for Window {
     }
 
     fn measure(&self, meter: &mut Meter) {
-        self.keys.measure(meter);
+        meter.add_set(&self.keys);
         meter.add_growing(4 * self.timeless_keys.capacity() as u64 + 8 * self.timeless_rows.capacity() as u64);
         self.versions.iter().for_each(|version| version.measure(meter));
         self.emitted.vectors.iter().for_each(|vector| meter.add_vector(vector));
@@ -384,7 +384,7 @@ impl Operator for Window {
             return tallies.decisions.windows.push((node, Summary::default()));
         }
         let mut meter = Meter::default();
-        self.keys.measure(&mut meter);
+        meter.add_set(&self.keys);
         self.versions[0].measure(&mut meter);
         let is_named = |key: &u32| (*key as usize) < LANES || *key == self.followed;
         let name = |key: u32| (key, self.spec.keys.text(self.keys.row(key as usize)));

@@ -101,7 +101,10 @@ impl Group {
             keys.intern_all(spec.keys.pack(batch, packed), groups);
         }
         let few = (has_keys && keys.len() <= FEW_GROUPS && !states.is_empty()).then(|| FewGroups::new(groups));
-        for (call, states) in spec.calls.iter().zip(states) {
+        // `COUNT(*)` comes last, since a sum's subtotals count the rows too.
+        let (counts, others): (Vec<_>, Vec<_>) =
+            spec.calls.iter().zip(states).partition(|(call, _)| call.inputs.is_empty());
+        for (call, states) in others.into_iter().chain(counts) {
             let inputs = Vec::from_iter(call.inputs.iter().map(|&slot| &batch.vectors[slot]));
             states.grow(keys.len());
             match &few {
@@ -208,7 +211,7 @@ impl Operator for Group {
     }
 
     fn measure(&self, meter: &mut Meter) {
-        self.keys.measure(meter);
+        meter.add_set(&self.keys);
         self.output.measure(meter);
         for (call, states) in self.spec.calls.iter().zip(&self.states) {
             states.measure(meter);

@@ -1,11 +1,9 @@
 //! Reads a build side into a hash table.
 
-use core::cell::{Cell, OnceCell};
+use core::cell::Cell;
 
 use super::Spec;
-use super::key_filter::KeyFilter;
 use super::ranges::RangeIndex;
-use super::spec::PackedKeys;
 use crate::batch::{Batch, Vector};
 use crate::decisions::join::HotKey;
 use crate::exec::{Meter, RowSet};
@@ -35,8 +33,6 @@ pub(super) struct HashTable {
     pub null_row: u32,
     /// Whether every key has one row, whose place is then the key's id.
     pub has_unique_keys: bool,
-    /// Made when a probe first finds that most rows have no match.
-    pub filter: OnceCell<KeyFilter>,
     /// Whether some row's key is null, and so matches nothing.
     pub has_void_key: bool,
     pub index: Option<RangeIndex>,
@@ -45,8 +41,7 @@ pub(super) struct HashTable {
 pub(super) struct Builder {
     /// Its rows are in order of arrival until it is finished.
     table: HashTable,
-    packed: PackedKeys,
-    /// Each row's key id, or [`RowSet::ABSENT`].
+    /// Each row's key id, or [`RowSet::ABSENT`], if there is anything to put in the order of those.
     ids: Vec<u32>,
     /// What the index is made of, if there is to be one.
     compared: Option<Vec<Vector>>,
@@ -62,18 +57,17 @@ impl Builder {
             has_nulls: Vec::new(),
             null_row: 0,
             has_unique_keys: false,
-            filter: OnceCell::new(),
             has_void_key: false,
             index: None,
         };
         let compared = spec.ranges.as_ref().and_then(|ranges| ranges.build_values(&Batch::new(0)));
-        Self { table, packed: PackedKeys::default(), ids: Vec::new(), compared }
+        Self { table, ids: Vec::new(), compared }
     }
 
     pub fn insert(&mut self, spec: &Spec, batch: &Batch) -> Result<()> {
-        spec.pack_keys(|key| &key.build, batch, &mut self.packed)?;
-        let HashTable { keys, groups, columns, has_void_key, .. } = &mut self.table;
-        let PackedKeys { words, is_void } = &self.packed;
+        let packed = spec.pack_keys(|key| &key.build, batch)?;
+        let HashTable { keys, groups, columns, has_void_key, null_row, .. } = &mut self.table;
+        let Vector { words, nulls: is_void } = &*packed;
         let mut ids = Vec::new();
         if lanes::any_true(is_void) {
             *has_void_key = true;
@@ -89,7 +83,10 @@ impl Builder {
                 group.len += 1;
             }
         }
-        self.ids.append(&mut ids);
+        *null_row += ids.len() as u32;
+        if !columns.is_empty() || self.compared.is_some() {
+            self.ids.append(&mut ids);
+        }
         for (&slot, column) in spec.from_build.iter().zip(columns) {
             column.append(&batch.vectors[slot]);
         }
@@ -105,7 +102,6 @@ impl Builder {
     pub fn finish(self, spec: &Spec) -> HashTable {
         let Self { mut table, ids, mut compared, .. } = self;
         table.keys.thin_out();
-        table.null_row = ids.len() as u32;
         let mut end = 0;
         for group in &mut table.groups {
             group.start = end;
@@ -193,10 +189,9 @@ impl HashTable {
     }
 
     pub fn measure(&self, meter: &mut Meter) {
-        self.keys.measure(meter);
+        meter.add_set(&self.keys);
         meter.add(&self.groups);
         meter.add(&self.hits);
-        self.filter.get().into_iter().for_each(|filter| filter.measure(meter));
         self.index.iter().for_each(|index| index.measure(meter));
         self.columns.iter().for_each(|column| meter.add_vector(column));
     }

@@ -5,7 +5,6 @@
 use super::build::HashTable;
 use super::matches::Matches;
 use super::probe::Probe;
-use super::spec::PackedKeys;
 use super::{Key, Spec};
 use crate::batch::{Batch, Slot};
 use crate::exec::Context;
@@ -21,11 +20,10 @@ const MOST_BATCHES: usize = 64;
 
 /// One row's key, and whether it has a null that matches nothing.
 fn key_of(spec: &Spec, side: fn(&Key) -> &Expr, row: &Batch) -> Result<(String, bool)> {
-    let mut packed = PackedKeys::default();
-    spec.pack_keys(side, row, &mut packed)?;
+    let packed = spec.pack_keys(side, row)?;
     let part = |key: &Key| Ok(side(key).field.text(side(key).evaluate(row)?.cell(0)));
     let parts = spec.keys.iter().map(part).collect::<Result<Vec<_>>>()?;
-    Ok((if parts.is_empty() { "every row".into() } else { excerpt(&joined(parts, ", ")) }, packed.is_void[0]))
+    Ok((if parts.is_empty() { "every row".into() } else { excerpt(&joined(parts, ", ")) }, packed.nulls[0]))
 }
 
 /// The first column of one side that is no key.

@@ -8,8 +8,9 @@ use crate::prelude::*;
 
 #[derive(Default)]
 pub(super) struct Matches {
-    /// For each row of the probe batch, until its own rows have been returned.
+    /// For each row of the probe batch, and whether there is one whose own rows are still to be returned.
     pub counts: Vec<u32>,
+    pub has_batch: bool,
     /// For a mark: whether a null might have been the row's match.
     is_uncertain: Vec<bool>,
     /// For a right or full join, which runs on one server.
@@ -20,10 +21,11 @@ pub(super) struct Matches {
 impl Matches {
     pub fn begin_batch(&mut self, spec: &Spec, table: &HashTable, probe: &Probe) {
         let rows = probe.key_ids.len();
+        self.has_batch = probe.offered > 0;
         self.counts = if spec.needs_no_pairs() { probe.match_counts(table).collect() } else { vec![0; rows] };
         self.is_uncertain = match &spec.mark {
             Some(Mark { test: MarkTest::Key, .. }) => {
-                probe.keys.is_void.iter().map(|&is_null| table.has_void_key || is_null && table.null_row > 0).collect()
+                probe.is_void.iter().map(|&is_null| table.has_void_key || is_null && table.null_row > 0).collect()
             }
             _ => vec![false; rows],
         };
@@ -63,6 +65,7 @@ impl Matches {
     /// Once all of a batch's pairs are tested: the probe rows that are returned on their own.
     pub fn finish_batch(&mut self, spec: &Spec, batch: &Batch, out: &mut Batch) {
         let counts = core::mem::take(&mut self.counts);
+        self.has_batch = false;
         let returns_matched = matches!(spec.kind, Kind::Semi | Kind::Mark);
         let returns_unmatched = !matches!(spec.kind, Kind::Inner | Kind::Right | Kind::Semi);
         let is_returned = |count: u32| (count > 0) & returns_matched | (count == 0) & returns_unmatched;

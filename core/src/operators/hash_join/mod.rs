@@ -4,10 +4,11 @@
 //! (`probe.rs`) a batch at a time, so an exploding join is never held. Outer joins, and those with a condition besides
 //! their keys, also keep track of each row's matches (`matches.rs`). Where that condition has inequalities, `ranges.rs`
 //! finds the rows to try. The [guard](crate::decisions::join) hears of every batch.
+//!
+//! Once the table is finished, its keys go to scans as [runtime filters](super::runtime_filter).
 
 mod build;
 mod follow;
-mod key_filter;
 mod matches;
 mod operator;
 mod pairing;

@@ -9,6 +9,7 @@ use super::{Spec, follow};
 use crate::batch::Batch;
 use crate::decisions::join::{Cancellation, Cause, Coordinator, HotKey};
 use crate::exec::{Context, Flow, Gather, Meter, Monitor, NodeId, Operator, Segment, Stream, Tallies, Unread};
+use crate::operators::runtime_filter::RuntimeFilter;
 use crate::prelude::*;
 
 /// How many of the hottest keys a summary lists.
@@ -28,6 +29,7 @@ struct Shared {
     place: usize,
     coordinator: Rc<RefCell<Coordinator>>,
     table: OnceCell<HashTable>,
+    filters: Vec<Rc<RuntimeFilter>>,
 }
 
 pub struct Join {
@@ -45,12 +47,12 @@ pub struct Join {
 }
 
 impl Join {
-    /// The join on each server, given each one's probe side.
+    /// The join on each server, given the streams of its probe side and of its build side.
     pub fn on_servers(
         node: NodeId,
         spec: Rc<Spec>,
-        mut inputs: Vec<Stream>,
-        build_side: Vec<Stream>,
+        [mut inputs, build_side]: [Vec<Stream>; 2],
+        filters: Vec<Rc<RuntimeFilter>>,
         coordinator: Rc<RefCell<Coordinator>>,
         batch: &Batch,
     ) -> Vec<Self> {
@@ -60,7 +62,7 @@ impl Join {
             inputs.iter_mut().for_each(|input| input.defer_all_but(&keys));
         }
         let place = coordinator.borrow().watched.place_of(node).unwrap_or_default();
-        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new() });
+        let shared = Rc::new(Shared { spec, place, coordinator, table: OnceCell::new(), filters });
         let mut build_side = Some(Gather::new(build_side));
         let on_server = |input| Self {
             shared: shared.clone(),
@@ -103,7 +105,7 @@ impl Join {
             self.matches.begin_batch(spec, table, &self.probe);
         }
         if spec.needs_no_pairs() {
-            coordinator.borrow_mut().note_probed(*place, self.batch.len as u64);
+            coordinator.borrow_mut().note_probed(*place, self.batch.offered() as u64);
         }
         Ok(flow)
     }
@@ -149,13 +151,14 @@ impl Operator for Join {
 
     fn prepare(&mut self, cx: &mut Context) -> Result<bool> {
         let Some(build_side) = &mut self.build_side else { return Ok(true) };
-        let Shared { spec, table, .. } = &*self.shared;
+        let Shared { spec, table, filters, .. } = &*self.shared;
         let has_ended = build_side.pull(cx, &mut self.batch)? == Flow::End;
         cx.work += self.batch.len as u64;
         self.builder.get_or_insert_with(|| Builder::new(spec)).insert(spec, &self.batch)?;
         follow::build_rows(spec, &self.batch, cx)?;
         if let Some(builder) = self.builder.take_if(|_| has_ended) {
-            table.get_or_init(|| builder.finish(spec));
+            let keys = table.get_or_init(|| builder.finish(spec)).keys.words();
+            filters.iter().for_each(|filter| filter.fill(keys, spec.key_width()));
         }
         Ok(has_ended)
     }
@@ -168,7 +171,7 @@ impl Operator for Join {
 
     fn open(&mut self) -> Segment {
         self.probe.abandon();
-        self.matches.counts.clear();
+        self.matches.has_batch = false;
         if !self.input.has_segment() {
             self.is_in_last_segment = true;
             return Segment::default();
@@ -183,7 +186,7 @@ impl Operator for Join {
         let Some(table) = shared.table.get() else { return Ok(Flow::End) };
         if !self.probe.is_done() {
             self.emit_pairs(table, cx, out)?;
-        } else if !self.matches.counts.is_empty() {
+        } else if self.matches.has_batch {
             self.emit_probe_rows(table, cx, out);
         } else if !self.is_in_last_segment {
             return self.take_batch(table, cx);
@@ -202,6 +205,7 @@ impl Operator for Join {
         }
         if let Some(table) = self.shared.table.get().filter(|_| self.build_side.is_some()) {
             table.measure(meter);
+            self.shared.filters.iter().for_each(|filter| filter.measure(meter));
         }
     }
 

@@ -1,7 +1,6 @@
 //! Every row of a tiny join, with the rows that it matches, so that a page can draw each one.
 
-use super::spec::{Key, PackedKeys};
-use super::{Kind, Spec};
+use super::{Key, Kind, Spec};
 use crate::batch::Batch;
 use crate::expr::Expr;
 use crate::prelude::*;
@@ -52,8 +51,7 @@ impl Pairing {
 }
 
 fn keys_of(spec: &Spec, side: fn(&Key) -> &Expr, segment: &Batch) -> Option<Vec<Keyed>> {
-    let mut packed = PackedKeys::default();
-    spec.pack_keys(side, segment, &mut packed).ok()?;
+    let packed = spec.pack_keys(side, segment).ok()?;
     let mut parts = Vec::new();
     for expr in spec.keys.iter().map(side) {
         let cells = expr.evaluate(segment).ok()?;
@@ -61,7 +59,7 @@ fn keys_of(spec: &Spec, side: fn(&Key) -> &Expr, segment: &Batch) -> Option<Vec<
     }
     let keyed = |(row, words): (usize, &[i64])| Keyed {
         text: excerpt(&joined(parts.iter().map(|texts| &texts[row]), ", ")),
-        words: (!packed.is_void[row]).then(|| words.to_vec()),
+        words: (!packed.nulls[row]).then(|| words.to_vec()),
     };
     Some(packed.words.chunks_exact(spec.key_width()).enumerate().map(keyed).collect())
 }

@@ -1,17 +1,14 @@
 //! Pairs the rows of a probe batch with their matches, and can pause in the middle of one key's.
 
+use cutoff_kernels::places::places_without;
+
 use super::build::{Group, HashTable};
-use super::key_filter::KeyFilter;
 use super::ranges::{Candidates, RangeIndex, Ranges};
-use super::spec::PackedKeys;
 use super::{Kind, Spec};
-use crate::batch::{BATCH_ROWS, Batch, Vector, places_where};
+use crate::batch::{BATCH_ROWS, Batch, Vector};
 use crate::exec::RowSet;
 use crate::lanes;
 use crate::prelude::*;
-
-/// A smaller batch says too little about how many rows match.
-const TELLING_ROWS: usize = 128;
 
 /// The build rows that one probe row is paired with, which lie together.
 #[derive(Clone, Copy, Default)]
@@ -36,11 +33,14 @@ pub(super) struct Probe {
     pub key_ids: Vec<u32>,
     /// The rows whose key is in the table, unless all are.
     matched: Option<Vec<u32>>,
-    /// Whether few rows of the latest batch were, so that the [`KeyFilter`] pays. That takes only keys of one word.
-    is_selective: bool,
+    /// The rows whose key has a null that matches nothing.
+    pub is_void: Vec<bool>,
+    /// The batch's rows with those that a runtime filter removed, and the places among them of those that are left.
+    pub offered: usize,
+    places_offered: Option<Vec<u32>>,
     /// Of each row that has any. They are not listed if the keys are unique.
     partners: Vec<Partners>,
-    /// The probe rows that have been begun or passed over.
+    /// The offered rows that have been begun or passed over.
     rows_begun: usize,
     /// The place in `partners` to go on from, and how many of those partners have been paired.
     next: usize,
@@ -48,7 +48,6 @@ pub(super) struct Probe {
     /// The two rows of each pair that the last call made.
     pub probe_rows: Vec<u32>,
     pub build_rows: Vec<u32>,
-    pub keys: PackedKeys,
     /// If the table has an index: what the batch's rows search it for, and what is left of the current row's search.
     limits: Option<Vec<Vector>>,
     candidates: Option<Candidates>,
@@ -56,11 +55,11 @@ pub(super) struct Probe {
 
 impl Probe {
     pub fn is_done(&self) -> bool {
-        self.rows_begun == self.key_ids.len() && self.next == self.partners.len()
+        self.rows_begun == self.offered && self.next == self.partners.len()
     }
 
     pub fn abandon(&mut self) {
-        self.key_ids.clear();
+        self.offered = 0;
         self.partners.clear();
         self.rows_begun = 0;
         self.next = 0;
@@ -82,13 +81,14 @@ impl Probe {
 
     /// Finds the partners of each row of a new batch.
     pub fn look_up(&mut self, spec: &Spec, table: &HashTable, batch: &Batch) -> Result<()> {
-        spec.pack_keys(|key| &key.probe, batch, &mut self.keys)?;
+        self.find_keys(table, &*spec.pack_keys(|key| &key.probe, batch)?);
+        self.offered = batch.offered();
+        self.places_offered = batch.thinned.as_ref().map(|thinned| thinned.places.clone());
         self.rows_begun = 0;
         self.next = 0;
         self.limits = None;
-        self.find_keys(table, batch.len);
         if spec.needs_no_pairs() {
-            self.rows_begun = batch.len;
+            self.rows_begun = self.offered;
             return Ok(());
         }
         if self.pairs_at_once(table) {
@@ -110,36 +110,25 @@ impl Probe {
     }
 
     /// Sets `key_ids` and `matched`.
-    fn find_keys(&mut self, table: &HashTable, rows: usize) {
-        let PackedKeys { words, is_void } = &self.keys;
-        if self.is_selective {
-            let mut candidates = table.filter.get_or_init(|| KeyFilter::new(table.keys.words())).passing(words);
-            let mut found = Vec::new();
-            table.keys.find_all(&Vec::from_iter(candidates.iter().map(|&row| words[row as usize])), &mut found);
-            self.key_ids = vec![RowSet::ABSENT; rows];
-            candidates.iter().zip(&found).for_each(|(&row, &id)| self.key_ids[row as usize] = id);
-            if lanes::any_is(&found, RowSet::ABSENT) {
-                candidates.retain(|&row| self.key_ids[row as usize] != RowSet::ABSENT);
-            }
-            self.matched = Some(candidates);
-        } else {
-            table.keys.find_all(words, &mut self.key_ids);
-            self.matched = None;
-        }
+    fn find_keys(&mut self, table: &HashTable, keys: &Vector) {
+        table.keys.find_all(&keys.words, &mut self.key_ids);
+        self.is_void.clone_from(&keys.nulls);
         // A null's word is 0, which may be some key. But null matches nothing.
-        if lanes::any_true(is_void) {
-            for (id, _) in self.key_ids.iter_mut().zip(is_void).filter(|(_, is_void)| **is_void) {
+        if keys.has_nulls() {
+            for (id, _) in self.key_ids.iter_mut().zip(&keys.nulls).filter(|(_, is_void)| **is_void) {
                 *id = RowSet::ABSENT;
             }
-            self.matched = None;
         }
         let ids = self.key_ids.as_slice();
-        if self.matched.is_none() && lanes::any_is(ids, RowSet::ABSENT) {
-            self.matched = Some(places_where(rows, move |row| ids[row] != RowSet::ABSENT));
-        }
-        if rows >= TELLING_ROWS && words.len() == rows {
-            self.is_selective = self.matched.as_ref().is_some_and(|matched| matched.len() < rows / 3);
-        }
+        let has_unmatched = lanes::any_is(ids, RowSet::ABSENT);
+        self.matched = has_unmatched.then(|| places_without(ids, RowSet::ABSENT));
+    }
+
+    /// Moves on to a row of the batch, or to its end, and returns how many offered rows that has begun.
+    fn begin_through(&mut self, row: Option<u32>) -> u64 {
+        let place = |row: u32| self.places_offered.as_ref().map_or(row, |places| places[row as usize]);
+        let begun = row.map_or(self.offered, |row| place(row) as usize + 1);
+        (begun - core::mem::replace(&mut self.rows_begun, begun)) as u64
     }
 
     /// With unique keys, a batch of probe rows makes at most a batch of pairs.
@@ -183,14 +172,17 @@ impl Probe {
             None => self.probe_rows.extend(0..ids.len() as u32),
         }
         table.count_hits(&self.build_rows);
-        self.rows_begun = ids.len();
         let has_match = self.matched.as_ref().is_none_or(|matched| !matched.is_empty());
-        Paired { pairs: self.build_rows.len(), probe_rows_begun: ids.len() as u64, most_matches: has_match.into() }
+        Paired {
+            pairs: self.build_rows.len(),
+            probe_rows_begun: self.begin_through(None),
+            most_matches: has_match.into(),
+        }
     }
 
     fn pair_in_ranges(&mut self, kind: Kind, ranges: &Ranges, index: &RangeIndex) -> Paired {
         let limits = self.limits.as_deref().unwrap_or_default();
-        let (mut rows_begun, mut most_matches) = (self.key_ids.len(), 0);
+        let (mut paused_at, mut most_matches) = (None, 0);
         while let Some(&Partners { probe_row, first, count, .. }) = self.partners.get(self.next) {
             if self.partners_done == 0 {
                 self.candidates =
@@ -206,12 +198,11 @@ impl Probe {
             self.build_rows.push(build_row);
             self.partners_done += 1;
             if self.probe_rows.len() == BATCH_ROWS {
-                rows_begun = probe_row as usize + 1;
+                paused_at = Some(probe_row);
                 break;
             }
         }
-        let probe_rows_begun = (rows_begun - core::mem::replace(&mut self.rows_begun, rows_begun)) as u64;
-        Paired { pairs: self.probe_rows.len(), probe_rows_begun, most_matches }
+        Paired { pairs: self.probe_rows.len(), probe_rows_begun: self.begin_through(paused_at), most_matches }
     }
 
     /// Each row is paired with all the rows of its key.
@@ -220,7 +211,7 @@ impl Probe {
         let (mut pairs, mut most_matches) = (0, 0);
         let (mut next, mut done) = (self.next, self.partners_done);
         // Unless the batch fills up, the rows after the last that has partners are passed over too.
-        let mut rows_begun = self.key_ids.len();
+        let mut paused_at = None;
         while let Some(&Partners { probe_row, key, first, count }) = partners.get(next) {
             if done == 0 && key != RowSet::ABSENT {
                 table.count_hits(&[key]);
@@ -240,14 +231,12 @@ impl Probe {
                 done = 0;
             }
             if pairs == BATCH_ROWS as u32 {
-                rows_begun = probe_row as usize + 1;
+                paused_at = Some(probe_row);
                 break;
             }
         }
-        let probe_rows_begun = (rows_begun - self.rows_begun) as u64;
-        self.rows_begun = rows_begun;
         self.next = next;
         self.partners_done = done;
-        Paired { pairs: pairs as usize, probe_rows_begun, most_matches }
+        Paired { pairs: pairs as usize, probe_rows_begun: self.begin_through(paused_at), most_matches }
     }
 }

@@ -1,6 +1,8 @@
 //! What the planner tells a join.
 
-use crate::batch::{Batch, Slot};
+use alloc::borrow::Cow;
+
+use crate::batch::{Batch, Slot, Vector};
 use crate::expr::Expr;
 use crate::prelude::*;
 
@@ -89,14 +91,6 @@ pub struct Spec {
     pub from_build: Vec<Slot>,
 }
 
-/// The keys of a batch.
-#[derive(Default)]
-pub(super) struct PackedKeys {
-    pub words: Vec<i64>,
-    /// Flags the rows whose key has a null that matches nothing.
-    pub is_void: Vec<bool>,
-}
-
 impl Spec {
     /// The words in a key: one for each part, and one more where null matches null. A cross join's is one zero.
     pub(super) fn key_width(&self) -> usize {
@@ -120,16 +114,13 @@ impl Spec {
             && !matches!(self.mark, Some(Mark { test: MarkTest::Pairs(_), .. }))
     }
 
-    pub(super) fn pack_keys(&self, side: fn(&Key) -> &Expr, batch: &Batch, packed: &mut PackedKeys) -> Result<()> {
+    /// The words of each row's key, and a flag for each row whose key has a null that matches nothing.
+    pub(super) fn pack_keys<'a>(&self, side: fn(&Key) -> &Expr, batch: &'a Batch) -> Result<Cow<'a, Vector>> {
         let width = self.key_width();
         if let ([key], 1) = (self.keys.as_slice(), width) {
-            let cells = side(key).evaluate(batch)?;
-            packed.words.clone_from(&cells.words);
-            packed.is_void.clone_from(&cells.nulls);
-            return Ok(());
+            return side(key).evaluate(batch);
         }
-        packed.words = vec![0; batch.len * width];
-        packed.is_void = vec![false; batch.len];
+        let mut packed = Vector { words: vec![0; batch.len * width], nulls: vec![false; batch.len] };
         // The flags of nulls follow all the parts.
         let mut flag_place = self.keys.len();
         for (place, key) in self.keys.iter().enumerate() {
@@ -142,10 +133,10 @@ impl Spec {
                     .zip(&cells.nulls)
                     .for_each(|(row, &is_null)| row[flag_place] = is_null.into());
                 flag_place += 1;
-            } else {
-                packed.is_void.iter_mut().zip(&cells.nulls).for_each(|(is_void, is_null)| *is_void |= is_null);
+            } else if cells.has_nulls() {
+                packed.nulls.iter_mut().zip(&cells.nulls).for_each(|(is_void, is_null)| *is_void |= is_null);
             }
         }
-        Ok(())
+        Ok(Cow::Owned(packed))
     }
 }

@@ -3,6 +3,7 @@
 use super::rule::Zoned;
 use super::{SkipRule, Spec};
 use crate::expr::{Expr, Op};
+use crate::operators::runtime_filter::Counts;
 use crate::prelude::*;
 use crate::table::{Field, compare_across};
 use crate::text::excerpt;
@@ -68,6 +69,10 @@ pub struct Step {
     pub reason: Option<String>,
     /// So far, on all servers.
     pub segments_skipped: u32,
+    /// The rows that runtime filters then removed from this batch.
+    pub removed: u32,
+    /// What each of those has done so far.
+    pub filtered: Vec<Counts>,
 }
 
 /// What a scan came to, on all servers.
@@ -91,6 +96,8 @@ pub struct Summary {
     pub rows_read: u64,
     /// Those that passed it.
     pub rows_returned: u64,
+    /// What each of its runtime filters did with those.
+    pub filtered: Vec<Counts>,
 }
 
 /// Places values from 0 to 1: numbers and times by their size, and texts by their rank.

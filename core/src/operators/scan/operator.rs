@@ -4,10 +4,11 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::{SkipRule, Step, Summary};
-use crate::batch::{BATCH_ROWS, Batch, Deferred, Slot, StoredRows};
+use crate::batch::{BATCH_ROWS, Batch, Deferred, Slot, StoredRows, Thinned, picked_from};
 use crate::exec::{Context, Flow, NodeId, Operator, Segment, Stream, Tallies, Trace, Unread, Weight};
 use crate::expr::Expr;
 use crate::operators::followed::FOLLOWED;
+use crate::operators::runtime_filter::{Counts, RuntimeFilter};
 use crate::prelude::*;
 use crate::table::Table;
 
@@ -38,6 +39,14 @@ impl Spec {
         (0..self.table.segments()).filter(|&segment| self.skips(segment)).map(|segment| segment as u32).collect()
     }
 
+    /// The table's column that an expression is, if it is just that.
+    fn column_of(&self, expr: &Expr) -> Option<usize> {
+        match self.columns.iter().find(|(slot, _)| expr.as_slot() == Some(*slot))? {
+            &(_, Origin::Column(column)) => Some(column),
+            _ => None,
+        }
+    }
+
     pub(super) fn skips(&self, segment: usize) -> bool {
         !self.table.segment(segment).is_empty() && self.skip_rule.as_ref().is_some_and(|rule| rule.skips(segment))
     }
@@ -49,6 +58,7 @@ struct Shared {
     spec: Rc<Spec>,
     /// The filter's parts, each with the slots that it reads.
     tests: Vec<(Expr, Vec<Slot>)>,
+    filters: Vec<Rc<RuntimeFilter>>,
     servers: usize,
     opened: Cell<u32>,
     skipped: Cell<u32>,
@@ -60,6 +70,7 @@ struct Pulled {
     is_first: bool,
     read: usize,
     passed: usize,
+    removed: usize,
 }
 
 pub struct Scan {
@@ -77,10 +88,11 @@ pub struct Scan {
 }
 
 impl Scan {
-    pub fn on_servers(node: NodeId, spec: Rc<Spec>, servers: usize) -> Vec<Self> {
+    pub fn on_servers(node: NodeId, spec: Rc<Spec>, filters: Vec<Rc<RuntimeFilter>>, servers: usize) -> Vec<Self> {
         let shared = Rc::new(Shared {
             node,
             tests: spec.filter.clone().map(Expr::into_tests).unwrap_or_default(),
+            filters,
             spec,
             servers,
             opened: Cell::new(0),
@@ -109,14 +121,58 @@ impl Scan {
     fn passing(&self, run: Range<usize>, scratch: &mut Batch) -> Result<StoredRows> {
         let mut rows = self.stored(run);
         for (test, slots) in &self.shared.tests {
-            self.read(&rows, &|slot| slots.contains(&slot), scratch);
-            rows.keep(test.passing(scratch)?);
-            slots.iter().for_each(|&slot| scratch.vectors[slot].clear());
+            let places = match test.as_range_of_words() {
+                Some((tested, range)) if let Some(column) = self.shared.spec.column_of(tested) => {
+                    rows.places_within(column, range)
+                }
+                _ => self.with_columns(&rows, slots, scratch, &|batch| test.passing(batch))?,
+            };
+            rows.keep(places);
             if rows.count() == 0 {
                 break;
             }
         }
         Ok(rows)
+    }
+
+    /// Drops the rows that a runtime filter rules out, and says which are left if any filter was asked.
+    fn thin(&self, rows: &mut StoredRows, scratch: &mut Batch) -> Result<Option<Thinned>> {
+        let (offered, mut left) = (rows.count(), None);
+        for filter in &self.shared.filters {
+            let (key, tested) = (&filter.route.key, rows.count());
+            let Some(bits) = filter.bits_for(tested).filter(|_| tested > 0) else { continue };
+            let places = match self.shared.spec.column_of(key) {
+                Some(column) => rows.places_among(column, bits),
+                None => self.with_columns(rows, &key.slots(), scratch, &|batch| {
+                    let keys = key.evaluate(batch)?;
+                    let mut places = bits.places_among(&keys.words);
+                    places.retain(|&place| !keys.nulls[place as usize]);
+                    Ok(places)
+                })?,
+            };
+            filter.note(tested, tested - places.len());
+            left = Some(picked_from(left.as_deref(), places.clone()));
+            rows.keep(places);
+        }
+        Ok(left.map(|places| Thinned { offered, places }))
+    }
+
+    /// Reads some columns of `rows` just for one test.
+    fn with_columns(
+        &self,
+        rows: &StoredRows,
+        slots: &[Slot],
+        scratch: &mut Batch,
+        test: &dyn Fn(&Batch) -> Result<Vec<u32>>,
+    ) -> Result<Vec<u32>> {
+        self.read(rows, &|slot| slots.contains(&slot), scratch);
+        let places = test(scratch);
+        slots.iter().for_each(|&slot| scratch.vectors[slot].clear());
+        places
+    }
+
+    fn filter_counts(&self) -> Vec<Counts> {
+        self.shared.filters.iter().map(|filter| filter.counts.get()).collect()
     }
 
     fn stored(&self, run: Range<usize>) -> StoredRows {
@@ -183,7 +239,7 @@ impl Operator for Scan {
             skipped.set(skipped.get() + 1);
             skipped_rows.set(skipped_rows.get() + self.rows.len() as u64);
             self.rows = 0..0;
-            self.pulled = Some(Pulled { is_first, read: 0, passed: 0 });
+            self.pulled = Some(Pulled { is_first, read: 0, passed: 0, removed: 0 });
             return Ok(Flow::End);
         }
         let rows = self.rows.start..self.rows.end.min(self.rows.start + BATCH_ROWS);
@@ -195,7 +251,8 @@ impl Operator for Scan {
             self.read(&self.stored(rows.start..rows.end.min(rows.start + FOLLOWED)), &|_| true, &mut first);
             cx.follow_test(&first, spec.filter.as_ref())?;
         }
-        let passed = self.passing(rows.clone(), out)?;
+        let mut passed = self.passing(rows.clone(), out)?;
+        out.thinned = self.thin(&mut passed, out)?;
         if cx.followed.is_empty() {
             let is_deferred = |slot| self.deferred.iter().any(|(own, _)| *own == slot);
             self.read(&passed, &|slot| !spec.only_tested.contains(&slot) && !is_deferred(slot), out);
@@ -205,12 +262,13 @@ impl Operator for Scan {
             // A row that is followed shows its cells, whether or not anything else reads them.
             self.read(&passed, &|_| true, out);
         }
-        self.pulled = Some(Pulled { is_first, read: rows.len(), passed: out.len });
+        self.pulled =
+            Some(Pulled { is_first, read: rows.len(), passed: out.offered(), removed: out.offered() - out.len });
         Ok(Flow::More)
     }
 
     fn record(&mut self, trace: &mut Trace) {
-        let Some(Pulled { is_first, read, passed }) = self.pulled.take() else { return };
+        let Some(Pulled { is_first, read, passed, removed }) = self.pulled.take() else { return };
         let Shared { node, spec, skipped, .. } = &*self.shared;
         let asked = spec.skip_rule.as_ref().filter(|_| is_first);
         // A segment that is read is a decision only where it is the first, or follows one that was skipped.
@@ -230,6 +288,8 @@ impl Operator for Scan {
             is_skipped: self.is_skipped,
             read: read as u32,
             passed: passed as u32,
+            removed: removed as u32,
+            filtered: self.filter_counts(),
             reason: asked.map(|rule| rule.reason(self.segment)),
             segments_skipped: skipped.get(),
         });
@@ -249,6 +309,7 @@ impl Operator for Scan {
             segments_skipped: skipped.get(),
             rows_read: cx.trace.counters.read[*node],
             rows_returned: cx.trace.counters.returned[*node],
+            filtered: self.filter_counts(),
         };
         tallies.scans.extend((self.server == 0).then_some(summary));
     }

@@ -87,11 +87,21 @@ pub static PASSES: &[&Setting] = &[
     },
 ];
 
+/// The setting `runtimeFilters`.
+pub static RUNTIME_FILTERS: Setting = Setting {
+    name: "runtimeFilters",
+    label: "Runtime filters",
+    help: "Off, no join tells a scan which keys can match. The rows and the guard's counts stay the same.",
+    default: Some(1),
+    ..OPTION
+};
+
 /// Every setting.
 pub fn all() -> impl Iterator<Item = &'static Setting> {
     let abouts = DecisionId::ALL.iter().map(|decision| decision.about());
     let declared = abouts.flat_map(|about| [about.settings].into_iter().chain(about.other_settings.iter().copied()));
-    [&LIMIT, &SERVERS, &SEED].into_iter().chain(declared.chain([PASSES, VALUES, KEYS, STREAM]).flatten().copied())
+    let listed = declared.chain([PASSES, VALUES, KEYS, STREAM]).flatten().copied();
+    [&LIMIT, &SERVERS, &SEED, &RUNTIME_FILTERS].into_iter().chain(listed)
 }
 
 /// The option of this name, in any case.

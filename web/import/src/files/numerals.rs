@@ -67,6 +67,16 @@ pub enum Cell {
     Code(u32),
 }
 
+impl Cell {
+    #[inline]
+    pub fn unpacked(packed: i64) -> Self {
+        match (packed >> SCALE_BITS, packed & CODED) {
+            (code, CODED) => Self::Code(code as u32),
+            (digits, scale) => Self::Numeral(Numeral { digits, scale: scale as usize }),
+        }
+    }
+}
+
 pub struct Numerals {
     /// Each cell, as its digits or its code above its scale.
     pub packed: Vec<i64>,
@@ -99,10 +109,7 @@ impl Numerals {
 
     #[inline]
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.packed.iter().map(|&packed| match (packed >> SCALE_BITS, packed & CODED) {
-            (code, CODED) => Cell::Code(code as u32),
-            (digits, scale) => Cell::Numeral(Numeral { digits, scale: scale as usize }),
-        })
+        self.packed.iter().map(|&packed| Cell::unpacked(packed))
     }
 
     /// Whether they become cells of this type without going back to text.

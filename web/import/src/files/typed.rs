@@ -5,7 +5,7 @@ use cutoff_base::table::time::{self, Instant};
 use cutoff_base::table::{Column, ColumnBuilder, Type};
 use cutoff_base::text::excerpt;
 use cutoff_base::{Error, ErrorKind};
-use hashbrown::HashSet;
+use cutoff_kernels::RowSet;
 
 use super::cells::{Cells, NULL, is_formula_error, is_missing};
 use super::infer::{self, Inference, Remark, Rule};
@@ -195,34 +195,42 @@ impl Converter {
     ) -> (Column, ColumnPreview) {
         let (ty, mut nulls) = (self.rule.ty, 0);
         let coded = |code: u32| (code != NULL && !are_null[code as usize]).then(|| words[code as usize]);
-        let later = || {
-            numerals.iter().flat_map(Numerals::cells).map(|cell| match cell {
-                Cell::Numeral(numeral) => numeral.word(ty),
-                Cell::Code(code) => coded(code),
-            })
-        };
-        codes.iter().map(|&code| coded(code)).chain(later()).for_each(|cell| {
+        let mut push = |cell: Option<i64>| {
             nulls += u64::from(cell.is_none());
             self.builder.push(cell);
+        };
+        codes.iter().for_each(|&code| push(coded(code)));
+        // The numerals' list is left with the words of its values, and gains those of the spellings.
+        let mut values = numerals.map(|numerals| numerals.packed).unwrap_or_default();
+        values.retain_mut(|packed| {
+            let cell = match Cell::unpacked(*packed) {
+                Cell::Numeral(numeral) => numeral.word(ty),
+                Cell::Code(code) => coded(code),
+            };
+            push(cell);
+            *packed = cell.unwrap_or_default();
+            cell.is_some()
         });
         let column = self.builder.finish();
-        let values = || (0..words.len() as u32).map(coded).chain(later()).flatten();
-        let distinct = column.entries().unwrap_or_else(|| count_distinct(values));
+        let distinct = column.entries().unwrap_or_else(|| {
+            values.extend((0..words.len() as u32).filter_map(coded));
+            count_distinct(&values)
+        });
         (column, ColumnPreview { name, ty, nulls, distinct: distinct as u64 })
     }
 }
 
 /// Words that lie close together are marked in a bitmap, which stays in the cache when a hash set would not.
-fn count_distinct<Each: Iterator<Item = i64>>(words: impl Fn() -> Each) -> usize {
-    let (count, least, most) = words()
-        .fold((0, i64::MAX, i64::MIN), |(count, least, most), word| (count + 1, word.min(least), word.max(most)));
+fn count_distinct(words: &[i64]) -> usize {
+    let (least, most) =
+        words.iter().fold((i64::MAX, i64::MIN), |(least, most), &word| (word.min(least), word.max(most)));
     let bitmap_words = most.abs_diff(least) / 64 + 1;
-    if bitmap_words > count {
-        let mut seen = HashSet::new();
-        words().for_each(|word| _ = seen.insert(word));
+    if bitmap_words > words.len() as u64 {
+        let mut seen = RowSet::new(1);
+        seen.extend(words, usize::MAX);
         return seen.len();
     }
     let mut bitmap = vec![0u64; bitmap_words as usize];
-    words().map(|word| word.abs_diff(least)).for_each(|bit| bitmap[(bit / 64) as usize] |= 1 << (bit % 64));
+    words.iter().map(|word| word.abs_diff(least)).for_each(|bit| bitmap[(bit / 64) as usize] |= 1 << (bit % 64));
     bitmap.iter().map(|bits| bits.count_ones() as usize).sum()
 }

@@ -11,6 +11,7 @@ use yew::prelude::*;
 use super::frame::Frame;
 use super::overshoot;
 use crate::format::{compact, counted, grouped, percent, share};
+use crate::pages::query::runtime_filters;
 use crate::view::View;
 use crate::view::batch::use_settled;
 use crate::widgets::{Bar, Row, Tone, bars, card, note, refusal, table};
@@ -29,6 +30,7 @@ pub fn Work(view: &View) -> Html {
     let has_stopped_early = view.run.summary().is_some_and(|summary| summary.has_stopped_early);
     let mut content = summary.map_or(vec![note("Counting.")], |summary| outcome(summary, whole, has_stopped_early));
     content.push(refusal(answers.error()));
+    content.push(runtime_filters::notes(&view.run, None, view.run.last()));
     content.push(note(&bound(frame.outline)));
     content.push(note(PINOT));
     html! {

@@ -5,6 +5,7 @@ mod limit;
 pub mod operators;
 mod passes;
 mod plain;
+pub mod runtime_filters;
 mod scan;
 mod sentence;
 mod top;

@@ -3,7 +3,7 @@
 use cutoff_core::operators::scan::{Bar, Outline, Step, Zones};
 use cutoff_core::run::{Kind, NodeId, Stage};
 
-use super::plain;
+use super::{plain, runtime_filters};
 use crate::format::{counted, grouped, share};
 use crate::state::Run;
 use crate::view::Sentence;
@@ -35,6 +35,9 @@ pub fn tell(run: &Run, cursor: usize, step: &Step) -> Sentence {
         }
         (false, None) => format!("It returns {read}."),
     };
+    if step.removed > 0 {
+        rest += &format!(" A join's runtime filter removes {} of those.", grouped(step.removed.into()));
+    }
     if step.is_last {
         rest +=
             if scan.servers > 1 { " That is the last that its server has." } else { " That is the end of the table." };
@@ -65,6 +68,9 @@ pub fn draw(run: &Run, cursor: usize, node: NodeId, scan: &Outline, width: f64) 
     if scan.has_filter {
         figures.push(("Passed", run.returned(node, cursor), String::new()));
         figures.push(("Skipped", skipped.into(), format!("of {}", counted(scan.segments.into(), "segment"))));
+    }
+    if run.outline.runtime_filters.iter().any(|filter| filter.scan == node) {
+        figures.push(("Removed for a join", runtime_filters::removed(run, node, cursor), String::new()));
     }
     let top = plain::figures(&mut drawing, width, &figures);
 

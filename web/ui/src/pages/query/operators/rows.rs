@@ -8,6 +8,7 @@ use cutoff_core::sort::SharedSort;
 
 use super::rows_in;
 use crate::format::{counted, grouped};
+use crate::pages::query::runtime_filters;
 use crate::state::{Piece, Run};
 use crate::view::Scene;
 use crate::widgets::{Area, BOLD, Drawing, Look, PILL_HEIGHT, Palette, Path, area, clipped, text_width};
@@ -183,7 +184,8 @@ impl Picture<'_> {
         };
         let arrived = self.past.iter().filter_map(|step| arrival(step)).count();
         let is_small = super::is_small(run, self.node);
-        let built = node.inputs.get(1).filter(|_| node.kind == "join").map(|&side| run.returned(side, self.cursor));
+        let held = |&side: &NodeId| run.returned(side, self.cursor) - runtime_filters::removed(run, side, self.cursor);
+        let built = node.inputs.get(1).filter(|_| node.kind == "join").map(held);
         let feet = [
             counted_of(arrived, rows_in(run, self.node, self.cursor), is_small),
             built

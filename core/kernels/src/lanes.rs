@@ -1,8 +1,10 @@
 //! Work on many words at once. It is done on a vector register's lanes together, where the target has them.
+//!
+//! The lanes are spelt out, since the compiler's own are slower in WebAssembly.
+
+use alloc::vec::Vec;
 
 use wide::{i32x4, i64x2, u8x16, u32x4};
-
-use crate::prelude::*;
 
 /// Replaces `wide` by the same numbers in 64 bits. It uses the list's memory again, if that can be cut into eights.
 pub fn widen(narrow: &[i32], wide: &mut Vec<i64>) {
@@ -58,9 +60,43 @@ pub fn bits_within(words: &[i64], least: i64, greatest: i64) -> u64 {
     bits
 }
 
+/// The same for words that are stored in 32 bits.
+#[inline]
+pub fn narrow_bits_within(words: &[i32], least: i64, greatest: i64) -> u64 {
+    let (least, greatest) = (least.max(i32::MIN.into()), greatest.min(i32::MAX.into()));
+    if least > greatest {
+        return 0;
+    }
+    let shift = i32::MIN.wrapping_sub(least as i32);
+    let top = (greatest as i32).wrapping_add(shift);
+    let (shifts, tops) = (i32x4::splat(shift), i32x4::splat(top));
+    let outside = |lanes: i32x4| u64::from((lanes + shifts).simd_gt(tops).to_bitmask());
+    let (runs, rest) = words.as_chunks::<16>();
+    let mut bits = rest.iter().rfold(0, |bits, word| bits << 1 | u64::from(word.wrapping_add(shift) <= top));
+    for &run in runs.iter().rev() {
+        let [first, second, third, fourth]: [i32x4; 4] = bytemuck::cast(run);
+        bits =
+            bits << 16 | 0xffff ^ (outside(first) | outside(second) << 4 | outside(third) << 8 | outside(fourth) << 12);
+    }
+    bits
+}
+
+/// Each pair's sum, difference and product. They wrap around, so the caller must know that the words are small.
+pub fn sums(left: &[i64], right: &[i64]) -> Vec<i64> {
+    combined(left, right, |left, right| left + right)
+}
+
+pub fn differences(left: &[i64], right: &[i64]) -> Vec<i64> {
+    combined(left, right, |left, right| left - right)
+}
+
+pub fn products(left: &[i64], right: &[i64]) -> Vec<i64> {
+    combined(left, right, |left, right| left * right)
+}
+
 /// Each pair of words, made into one. Both lists are equally long.
 #[inline(always)]
-pub fn combined(left: &[i64], right: &[i64], combine: impl Fn(i64x2, i64x2) -> i64x2) -> Vec<i64> {
+fn combined(left: &[i64], right: &[i64], combine: impl Fn(i64x2, i64x2) -> i64x2) -> Vec<i64> {
     let ((lefts, left_odd), (rights, right_odd)) = (left.as_chunks::<2>(), right.as_chunks::<2>());
     let pair = |left: [i64; 2], right: [i64; 2]| combine(i64x2::from_array(left), i64x2::from_array(right)).to_array();
     let rights = &rights[..lefts.len()];
@@ -101,8 +137,11 @@ pub fn any_true(flags: &[bool]) -> bool {
 
 #[cfg(test)]
 mod tests {
+
+    use alloc::vec;
+
     use super::*;
-    use crate::hash::mix;
+    use crate::mix;
 
     #[test]
     fn each_agrees_with_a_plain_loop_at_every_length() {
@@ -112,17 +151,18 @@ mod tests {
             let fits = |bits: &u32| words.iter().all(|&word| (-1 << bits..1 << bits).contains(&i128::from(word)));
             assert_eq!(Some(bits_needed(&words)), (0..64).find(fits));
             let (least, greatest) = (word(20), word(21));
-            for (least, greatest) in [(least, greatest), (i64::MIN, greatest), (least, i64::MAX), (least, least)] {
-                let bit = |(place, word)| u64::from((least..=greatest).contains(word)) << place;
-                assert_eq!(bits_within(&words, least, greatest), words.iter().enumerate().map(bit).sum::<u64>());
-            }
-            assert_eq!(repeated(least, words.len()), vec![least; words.len()]);
-            let differences = Vec::from_iter(words.iter().map(|word| word.wrapping_sub(least)));
-            assert_eq!(combined(&words, &vec![least; words.len()], |left, right| left - right), differences);
             let narrow = Vec::from_iter(words.iter().map(|&word| word as i32));
             let mut wide = vec![7; seed as usize % 17];
             widen(&narrow, &mut wide);
             assert_eq!(wide, Vec::from_iter(narrow.iter().map(|&word| i64::from(word))));
+            for (least, greatest) in [(least, greatest), (i64::MIN, greatest), (least, i64::MAX), (least, least)] {
+                let bit = |(place, word)| u64::from((least..=greatest).contains(word)) << place;
+                assert_eq!(bits_within(&words, least, greatest), words.iter().enumerate().map(bit).sum::<u64>());
+                assert_eq!(narrow_bits_within(&narrow, least, greatest), wide.iter().enumerate().map(bit).sum::<u64>());
+            }
+            assert_eq!(repeated(word(20), words.len()), vec![word(20); words.len()]);
+            let expected = Vec::from_iter(words.iter().map(|word| word.wrapping_sub(least)));
+            assert_eq!(differences(&words, &vec![least; words.len()]), expected);
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
             assert_eq!(any_true(&Vec::from_iter(numbers.iter().map(|&number| number == 3))), numbers.contains(&3));

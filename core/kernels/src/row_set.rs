@@ -1,10 +1,10 @@
 //! The hash set behind DISTINCT, join keys and window keys.
 
+use alloc::vec;
+use alloc::vec::Vec;
 use core::hint::select_unpredictable;
 
-use super::Meter;
 use crate::lanes;
-use crate::prelude::*;
 
 const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
 const FIRST_BUCKETS: usize = 16;
@@ -39,8 +39,13 @@ impl RowSet {
         Self { width, len: 0, words: Vec::new(), buckets: vec![0; FIRST_BUCKETS], is_direct: false }
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     pub fn buckets(&self) -> usize {
@@ -206,8 +211,7 @@ impl RowSet {
     }
 
     /// Probes in rounds: each takes one step for every row that is still undecided. No loop branches on what it
-    /// loads, so the rows' cache misses overlap, which those of one row's probing cannot. The loops count, and do not
-    /// zip, because a build for size keeps a zip's state in memory.
+    /// loads, so the rows' cache misses overlap, which those of one row's probing cannot.
     ///
     /// `row` gives a row by its place, and `stored` by its id. For a free bucket that gives any row, which is ignored.
     #[inline(always)]
@@ -323,9 +327,9 @@ impl RowSet {
         }
     }
 
-    pub fn measure(&self, meter: &mut Meter) {
-        meter.add(&self.words);
-        meter.add(&self.buckets);
+    /// The heap that its rows hold, and that its buckets do.
+    pub fn bytes(&self) -> [u64; 2] {
+        [8 * self.words.capacity() as u64, 4 * self.buckets.capacity() as u64]
     }
 }
 
@@ -405,7 +409,7 @@ fn hash(row: &[i64]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash::mix;
+    use crate::mix;
 
     /// Small words make a set direct. A large or negative one that comes later must undo that, and lose no row.
     #[test]

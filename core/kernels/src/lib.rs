@@ -1,0 +1,27 @@
+//! The few loops in which the engine spends most of its time. They know only words, and nothing of types or queries.
+//!
+//! They are a crate so that they can be compiled for speed, while everything else is compiled for size. That holds only
+//! for a function that is neither generic nor inlined, since any other is compiled with its caller.
+
+#![no_std]
+
+extern crate alloc;
+
+mod key_bits;
+pub mod lanes;
+pub mod places;
+mod row_set;
+pub mod subtotals;
+pub mod vector;
+mod words;
+
+pub use key_bits::KeyBits;
+pub use row_set::RowSet;
+pub use words::Words;
+
+/// A random word for each seed.
+#[cfg(test)]
+fn mix(seed: u64) -> u64 {
+    use rand_xoshiro::rand_core::{Rng, SeedableRng};
+    rand_xoshiro::SplitMix64::seed_from_u64(seed).next_u64()
+}

@@ -1,0 +1,115 @@
+//! The words of a stored column. A scan is bound by memory, so they are tested where they lie, and kept short.
+//!
+//! Each method takes a run of rows and, unless all of those are meant, the places in it that are `picked`.
+
+use alloc::vec::Vec;
+use core::ops::{Range, RangeInclusive};
+
+use crate::places::{places_of, places_of_bits, places_within};
+use crate::{KeyBits, lanes};
+
+/// Words, in 32 bits each for as long as they all fit.
+#[derive(Clone, Debug)]
+pub enum Words {
+    Narrow(Vec<i32>),
+    Wide(Vec<i64>),
+}
+
+impl Words {
+    #[inline]
+    pub fn count(&self) -> usize {
+        match self {
+            Self::Narrow(words) => words.len(),
+            Self::Wide(words) => words.len(),
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, row: usize) -> i64 {
+        match self {
+            Self::Narrow(words) => words[row].into(),
+            Self::Wide(words) => words[row],
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, word: i64) {
+        match (&mut *self, i32::try_from(word)) {
+            (Self::Wide(words), _) => words.push(word),
+            (Self::Narrow(words), Ok(narrow)) => words.push(narrow),
+            (Self::Narrow(words), Err(_)) => *self = Self::Wide(widened(words, word)),
+        }
+    }
+
+    /// Fills an empty list.
+    pub fn read(&self, run: Range<usize>, picked: Option<&[u32]>, out: &mut Vec<i64>) {
+        match (self, picked) {
+            (Self::Narrow(stored), None) => lanes::widen(&stored[run], out),
+            (Self::Wide(stored), None) => out.extend_from_slice(&stored[run]),
+            (Self::Narrow(stored), Some(picked)) => pick(&stored[run], picked, out),
+            (Self::Wide(stored), Some(picked)) => pick(&stored[run], picked, out),
+        }
+    }
+
+    /// The same with each word multiplied. Lanes multiply quickly only from 32 bits, so that is done while widening.
+    pub fn read_times(&self, run: Range<usize>, picked: Option<&[u32]>, factor: i32, out: &mut Vec<i64>) {
+        let times = move |word: i32| i64::from(word) * i64::from(factor);
+        match (self, picked) {
+            (Self::Narrow(stored), None) => out.extend(stored[run].iter().map(|&word| times(word))),
+            (Self::Narrow(stored), Some(picked)) => {
+                let stored = &stored[run];
+                out.extend(picked.iter().map(move |&place| times(stored[place as usize])));
+            }
+            (Self::Wide(_), _) => {
+                out.extend(self.picked(run, picked).iter().map(|word| word.wrapping_mul(factor.into())))
+            }
+        }
+    }
+
+    /// Of the words that [`Self::read`] would give, the places of those in a range.
+    pub fn places_within(&self, run: Range<usize>, picked: Option<&[u32]>, range: RangeInclusive<i64>) -> Vec<u32> {
+        let (least, greatest) = (*range.start(), *range.end());
+        match (self, picked) {
+            (_, Some(_)) => places_within(&self.picked(run, picked), range),
+            (Self::Wide(stored), None) => places_within(&stored[run], range),
+            (Self::Narrow(stored), None) => {
+                let stored = &stored[run];
+                places_of_bits(stored.len(), &|part| lanes::narrow_bits_within(&stored[part], least, greatest))
+            }
+        }
+    }
+
+    /// The same for the words that may be among some keys.
+    pub fn places_among(&self, run: Range<usize>, picked: Option<&[u32]>, keys: &KeyBits) -> Vec<u32> {
+        let may_be_key = keys.test();
+        match (self, picked) {
+            (_, Some(_)) => keys.places_among(&self.picked(run, picked)),
+            (Self::Wide(stored), None) => keys.places_among(&stored[run]),
+            (Self::Narrow(stored), None) => places_of(&stored[run], move |word| may_be_key(word.into())),
+        }
+    }
+
+    fn picked(&self, run: Range<usize>, picked: Option<&[u32]>) -> Vec<i64> {
+        let mut words = Vec::new();
+        self.read(run, picked, &mut words);
+        words
+    }
+
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Narrow(words) => 4 * words.capacity() as u64,
+            Self::Wide(words) => 8 * words.capacity() as u64,
+        }
+    }
+}
+
+#[cold]
+fn widened(narrow: &Vec<i32>, next: i64) -> Vec<i64> {
+    let mut wide = Vec::with_capacity(narrow.capacity());
+    wide.extend(narrow.iter().map(|&word| i64::from(word)).chain([next]));
+    wide
+}
+
+fn pick<Stored: Copy + Into<i64>>(stored: &[Stored], places: &[u32], out: &mut Vec<i64>) {
+    out.extend(places.iter().map(move |&place| stored[place as usize].into()));
+}
