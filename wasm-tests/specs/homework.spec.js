@@ -111,7 +111,7 @@ test("an answer that would run for hours is stopped, and the next one is marked"
 
 test("a goal says in words that a figure is not known", () => {
   const idle = { ...solution("statistics.json"), answers: { 3: {} } };
-  expect(marks("statistics.json", { "a.json": idle })[0]).toContain("Rows = 15: it is not known");
+  expect(marks("statistics.json", { "a.json": idle })[0]).toContain("Rows: not known (goal: 15)");
 });
 
 test("a learner goes from an essay through its exercise, and the saved file gets the score on the page", async ({
@@ -145,3 +145,34 @@ test("a learner goes from an essay through its exercise, and the saved file gets
   const saved = String(await lab.download("Save your answers"));
   expect(marks("windows.json", { "saved.json": saved })[0]).toContain('"A learner",2,3,0,1,1,');
 });
+
+test("a goal gives its numbers in words, and an exercise's rule does not follow to other data", async ({ lab }) => {
+  const [file, card] = [JSON.parse(readFileSync(exercise("distinct.json"), "utf8")), lab.card("Lesson")];
+  await lab.open(file);
+  await lab.press("Next", card);
+  await expect(card).toContainText("Rows returned: 7,069 (goal: 8,000)");
+  await expect(card).toContainText("Peak memory: 253 KiB (goal: at most 350 KiB)");
+  await lab.press("Next", card);
+  await expect(card).toContainText("Edit the rule “Stop when …” to meet it.");
+  await expect(lab.sentence).toContainText("Your rule");
+  await lab.drop({ "pets.csv": "kind\ncat\ndog\ncat\neel\n" });
+  await lab.press("Query this table");
+  await expect(lab.stage).toContainText("of 4 docs");
+  await expect(lab.stage).not.toContainText("Your rule");
+});
+
+for (const [whose, text, judge] of [
+  ["the exercise's rule goes", "", "The tracker"],
+  ["the learner's rule stays", "tracked >= target + 0", "Your rule"],
+]) {
+  test(`at the end of a lesson ${whose}`, async ({ lab }) => {
+    await lab.open(JSON.parse(readFileSync(exercise("distinct.json"), "utf8")));
+    await lab.press("Next");
+    await lab.press("Next");
+    await expect(lab.sentence).toContainText("Your rule stopped the scan after 22");
+    if (text) await lab.type("Stop when", text);
+    if (text) await expect(lab.card("Lesson")).toContainText("Goal met");
+    await lab.press("End the lesson");
+    await expect(lab.sentence).toContainText(`${judge} stopped the scan after 16`);
+  });
+}

@@ -82,8 +82,9 @@ fn number(cx: &Cx, course: &Course) -> Html {
 }
 
 fn progress(cx: &Cx, goal: &Goal, marked: Option<&Marked>) -> Html {
-    let rules = goal.rules().map(|rule| rule.label).chain(goal.takes_sql().then_some("the SQL"));
-    let allowed = Vec::from_iter(goal.settings().map(|setting| setting.label).chain(rules));
+    // The settings need no mention, since their controls follow.
+    let editors = goal.rules().map(|rule| format!("the rule “{} …”", rule.label));
+    let editors = joined(editors.chain(goal.takes_sql().then(|| "the SQL".into())), " or ");
     let state = match marked {
         Some(marked) if marked.is_right() => "Goal met",
         Some(_) => "Goal not met yet",
@@ -93,7 +94,7 @@ fn progress(cx: &Cx, goal: &Goal, marked: Option<&Marked>) -> Html {
         <div class="goal" role="group" aria-label="Goal">
             <strong>{state}</strong>
             {marked.iter().flat_map(|marked| &marked.remarks).map(remarked).collect::<Html>()}
-            {note(&format!("You may change: {}.", listed(&allowed)))}
+            {(!editors.is_empty()).then(|| note(&format!("Edit {editors} to meet it.")))}
             {goal.settings().map(|setting| super::surroundings::exposed(cx, setting)).collect::<Html>()}
         </div>
     }

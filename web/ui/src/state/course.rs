@@ -239,6 +239,20 @@ impl State {
         self.load(scenario, landing);
     }
 
+    /// The rules that a lesson has set go with it, since most are there to be broken. One that the learner wrote stays.
+    pub(super) fn end_lesson(&mut self) {
+        let Some(course) = self.lab_mut().course.take() else { return };
+        let mut scenario = (*self.lab().scenario).clone();
+        for (name, rule) in &course.scenarios[course.step].rules {
+            if scenario.rules.get(name) == Some(rule) {
+                scenario.rules.remove(name);
+            }
+        }
+        if scenario != *self.lab().scenario {
+            self.load(scenario, Landing::Verdict);
+        }
+    }
+
     pub(super) fn answer(&mut self, answer: &Answer) {
         let Some(next) = self.course().map(|course| course.step + 1) else { return };
         self.lab_mut().settle_prediction(answer);

@@ -69,6 +69,9 @@ impl State {
         let course = Course::of(document)?;
         self.lab_mut().playing = false;
         self.page = page;
+        if arrival == Arrival::Data {
+            self.end_lesson();
+        }
         self.visits += 1;
         if self.embed.is_none() {
             self.notice = None;

@@ -119,6 +119,7 @@ impl State {
     /// Opens the sample whose table is described in some way, unless the page has such a table already.
     fn open_described(&mut self, is_so: fn(&TableSource) -> bool) {
         self.turn_to(PageName::Distinct);
+        self.end_lesson();
         let has_one = |scenario: &Scenario| scenario.tables.values().any(is_so);
         if !has_one(&self.lab().scenario)
             && let Some(sample) = self.topic().samples.iter().position(|sample| has_one(&sample.scenario()))

@@ -347,7 +347,7 @@ impl State {
             Action::Notify(notice) => self.notice = notice,
             Action::Present(presenting) => self.presenting = presenting,
             Action::Lesson(Some(step)) => self.teach(step),
-            Action::Lesson(None) => lab.course = None,
+            Action::Lesson(None) => self.end_lesson(),
             Action::RestartLesson => {
                 lab.set_answers_aside();
                 self.teach(0);

@@ -1,5 +1,6 @@
 //! Marks a learner's answers. The page and `cutoff grade` both do it here, so they always agree.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
 use std::rc::Rc;
 
 use cutoff_core::decisions::DecisionId;
@@ -9,7 +10,7 @@ use cutoff_lab::lesson::{LessonStep, claim};
 use cutoff_lab::same_rows::TRIES;
 
 use super::batch::{Answers, Jobs};
-use crate::format::{counted, readable, significant};
+use crate::format::{bytes, counted, readable, significant};
 use crate::reports::{NULL, Reports};
 use crate::state::Course;
 
@@ -128,10 +129,23 @@ impl<'a> Paper<'a> {
     }
 }
 
-/// `{distinct.peakBytes}` as `Peak bytes`.
-fn in_words(placeholder: &str) -> String {
-    let mut names = placeholder.trim().trim_matches(['{', '}']).rsplit(['.', ':']);
-    let name = names.next().unwrap_or_default();
+/// The ends of the report's fields whose own names would say too little.
+const LABELS: [(&str, &str); 7] = [
+    ("rowCount", "Rows returned"),
+    ("joined", "Rows joined"),
+    ("chosen.rows", "Rows joined"),
+    ("peakBytes", "Peak memory"),
+    ("lateDropped", "Late rows dropped"),
+    ("meanWaitMs", "Mean wait, ms"),
+    ("usable", "The count is trusted"),
+];
+
+/// `distinct.numDocsScanned` as `Docs scanned`.
+fn in_words(field: &str) -> String {
+    if let Some(&(_, label)) = LABELS.iter().find(|(end, _)| field.ends_with(end)) {
+        return label.into();
+    }
+    let name = field.rsplit(['.', ':']).next().unwrap_or_default();
     if name.parse::<usize>().is_ok() {
         return "The result".into();
     }
@@ -143,18 +157,32 @@ fn in_words(placeholder: &str) -> String {
     name.strip_prefix("num").unwrap_or(name).chars().enumerate().map(spaced).collect()
 }
 
-/// `Docs scanned < 15,000: it is 14,003`.
+/// `Docs scanned: 20,013 (goal: under 15,000)`.
 fn claimed(text: &str, reports: &Reports) -> Result<Remark, String> {
     let is_met = reports.holds(text)?;
-    let (left, right, _) = claim(text).unwrap_or_default();
-    let sign = &text[left.len()..text.len() - right.len()];
-
-    let wanted = reports.exactly(right)?;
-    let known = |text: String| if text == NULL { "not known".into() } else { text };
-    let wanted = wanted.parse().map_or(known(wanted), in_full);
-    let found = Some(known(reports.fill(left.trim())?)).filter(|found| *found != wanted || !is_met);
-    let found = found.map(|found| format!(": it is {found}")).unwrap_or_default();
-    Ok(Remark { is_met, text: format!("{}{sign}{wanted}{found}", in_words(left)) })
+    let (left, right, orders) = claim(text).unwrap_or_default();
+    let field = left.trim().trim_matches(['{', '}']);
+    let relation = match orders {
+        [Less] => "under ",
+        [Less, Equal] => "at most ",
+        [Greater] => "over ",
+        [Greater, Equal] => "at least ",
+        [Less, Greater] => "not ",
+        _ => "",
+    };
+    let (found, wanted) = (reports.exactly(left)?, reports.exactly(right)?);
+    let written = |text: &str, write: fn(f64) -> String| match text {
+        NULL => "not known".into(),
+        "true" => "yes".into(),
+        "false" => "no".into(),
+        _ => text.parse().map_or(text.into(), write),
+    };
+    let briefly = if field.ends_with("Bytes") { |amount| bytes(amount as u64) } else { readable };
+    let write =
+        if found != wanted && written(&found, briefly) == written(&wanted, briefly) { in_full } else { briefly };
+    let (found, wanted) = (written(&found, write), written(&wanted, write));
+    let goal = if is_met && relation.is_empty() { String::new() } else { format!(" (goal: {relation}{wanted})") };
+    Ok(Remark { is_met, text: format!("{}: {found}{goal}", in_words(field)) })
 }
 
 /// A number that a mark turns on. Rounded, a wrong answer could read the same as the right one.
