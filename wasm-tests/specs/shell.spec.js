@@ -86,11 +86,32 @@ test("the stage and the tools fit 1280x720, and a phone starts with the sentence
     await expect(lab.tools.last()).toBeInViewport({ ratio: 1 });
     await page.setViewportSize({ width: 360, height: 720 });
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-    expect((await lab.sentence.boundingBox()).y, name).toBeLessThan(160);
-    // A profile has no setting, and the statistics have their sliders on the stage.
-    if (!["Profile", "Statistics"].includes(name))
-      await expect(page.locator(".control.main")).toBeInViewport({ ratio: 1 });
+    // The header has two rows, and the whole question.
+    expect((await lab.sentence.boundingBox()).y, name).toBeLessThan(130);
+    expect(await page.locator(".asked strong").evaluate((text) => text.scrollWidth - text.clientWidth)).toBe(0);
+    await expect(page.locator(".controls > .main")).toBeInViewport({ ratio: 1 });
   }
+});
+
+test("on a phone, long numbers and verdicts stay in their places", async ({ page, lab }) => {
+  await page.setViewportSize({ width: 360, height: 720 });
+  /** Waits until no such text reaches past the right edge of the box around it. */
+  const expectWithin = async (text, box) => {
+    await expect(text.first()).toBeVisible();
+    const spilling = (texts, box) =>
+      texts.filter((text) => text.getBoundingClientRect().right > text.closest(box).getBoundingClientRect().right);
+    await expect.poll(() => text.evaluateAll(spilling, box)).toEqual([]);
+  };
+  await lab.pick("Data", "A table described by its counts");
+  await expectWithin(lab.stage.locator("text:has(.big)"), ".card");
+  await lab.press("Windows");
+  await lab.pick("Data", "The ticket's incident, scaled");
+  await expectWithin(lab.stage.locator("text:has(.big)"), ".card");
+  await lab.press("Query");
+  await lab.press("A window blocks LIMIT");
+  await expectWithin(lab.stage.locator("text", { hasText: "blocks" }), ".card");
+  await lab.press("Trimming");
+  await expectWithin(page.locator(".designs .verdict", { hasText: "10 rows wrong" }), "td");
 });
 
 for (const theme of ["light", "dark"]) {

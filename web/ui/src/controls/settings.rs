@@ -99,10 +99,11 @@ pub fn sample_picker(cx: &Cx) -> Html {
         _ => String::new(),
     };
 
-    html! {
-        <div class="control">
-            {select("Data", names.collect(), chosen, choose)}
-            {note(&(size + lab.sample.map_or("", |sample| samples[sample].note)))}
-        </div>
+    let picker = select("Data", names.collect(), chosen, choose);
+    let about = note(&(size + lab.sample.map_or("", |sample| samples[sample].note)));
+    // A profile has no setting, so the choice of one is the main control.
+    match lab.scenario.profile {
+        Some(_) => html! { <>{group("control main", vec![picker])}{about}</> },
+        None => group("control", vec![picker, about]),
     }
 }

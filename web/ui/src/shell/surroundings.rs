@@ -43,7 +43,7 @@ pub fn guide(cx: &Cx) -> Option<Html> {
         <section class="card guide accent" aria-label="About this page">
             <p class="note">
                 {page.origin}
-                if let Some(lesson) = lesson { {" Play the run, move a slider, or "}{button("link", "take the lesson", lesson)}{"."} }
+                if let Some(lesson) = lesson { {" Play the run, or "}{button("link", "take the lesson", lesson)}{"."} }
             </p>
             {further_reading(cx)}
         </section>

@@ -43,7 +43,7 @@ pub fn draw(run: &Run, cursor: usize, limit: NodeId, width: f64) -> Drawing {
     for (place, &id) in path.iter().enumerate() {
         let at = area(1.0, 1.0 + place as f64 * LINE, box_width, LINE - 12.0);
         let (class, verdict) = match blocker {
-            Some(blocker) if id == blocker => ("outlined warn", "blocks: the stop ends here"),
+            Some(blocker) if id == blocker => ("outlined warn", "blocks the stop"),
             Some(blocker) if id > blocker => ("node", "out of LIMIT's reach"),
             _ if has_stopped && id == limit => ("outlined good", "has enough"),
             _ if has_stopped => ("outlined good", "asked no more"),

@@ -36,7 +36,8 @@ pub fn view(cx: &Cx) -> Html {
     let shape = [times::fields(cx), sliders(cx, settings::LAYOUT)].concat();
     html! {
         <>
-            {control(cx, &settings::JOIN_REORDER)}
+            // The setting that a sweep starts with is in a fold, where a phone could not keep it on screen.
+            {group("main", vec![control(cx, &settings::JOIN_REORDER)])}
             {entry.map(|entry| events(cx, entry))}
             {fold("The two mistakes", mistakes.into())}
             {entry.map(|_| fold("Times and segments", shape))}

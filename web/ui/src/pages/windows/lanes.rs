@@ -113,6 +113,8 @@ impl Panel<'_> {
         let lag =
             if counters.lag >= 1_000 { format!(", {} queued", format::duration(counters.lag)) } else { String::new() };
         let unit = format!("fired, {} for nothing{lag}", grouped(counters.fired_idle));
+        let is_crowded = 1.9 * text_width(&grouped(counters.timers_fired)) + text_width(&unit) > at.width;
+        let unit = if is_crowded { format!("fired{lag}") } else { unit };
         drawing.heading(
             at,
             title,

@@ -66,7 +66,7 @@ fn heading(drawing: &mut Drawing, at: Area, frame: &Frame, run: &Run) {
         true => (format!("of {} scanned", counted(docs, "doc")), String::new()),
         false => (format!("{} scanned", plural(scanned, "doc")), format!("{} read", counted(frame.rows_read, "row"))),
     };
-    let is_crowded = 1.9 * text_width(&grouped(docs)) + text_width(&unit) > at.width + 40.0;
+    let is_crowded = 1.9 * text_width(&grouped(docs)) + text_width(&unit) > at.width + 8.0;
     let unit = if is_crowded && is_plain_scan { format!("of {} docs", compact(docs as f64)) } else { unit };
     drawing.heading(at, "Segments", "", &grouped(scanned), &unit);
     drawing.text("end", (at.right() - 4.0, at.y + 12.0), &read);
