@@ -154,6 +154,15 @@ test("a still has the live figure's words and height, and comes back in print", 
   await onPage(page, body.join(""), compare, Object.fromEntries(stills));
 });
 
+test("nothing moves in a still, which would show a light theme's colours on its way to the dark one", async ({
+  page,
+}) => {
+  await page.setContent(command("figure", scenarioAt("taxis")).stdout);
+  const durations = (shapes) => [...new Set(shapes.map((shape) => getComputedStyle(shape).transitionDuration))];
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  expect(await page.locator(".glide, .pill rect").evaluateAll(durations)).toEqual(["0s"]);
+});
+
 test("a value's text stays text in a still", () => {
   const tables = {
     t: { columns: [{ name: "v", type: "STRING" }], segments: [[["<b>"], ["a&"], [null], ["null"], [""]]] },

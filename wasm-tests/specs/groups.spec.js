@@ -1,4 +1,5 @@
 // The Trimming page.
+import { command, root } from "./cli.js";
 import { expect, test } from "./lab.js";
 
 test.beforeEach(({ lab }) => lab.press("Trimming"));
@@ -56,4 +57,12 @@ test("a scenario that trims opens on this page, and names the cut that lost a ro
   await lab.open({ tables: { t: { columns, segments } }, sql, options, servers: 2 });
   await expect(lab.sentence).toContainText("past numGroupsLimit in a segment of server 1");
   await expect(lab.stage).toContainText("numGroupsLimitReached: true");
+});
+
+test("on a phone, a figure keeps no room for rows that its run does not have", () => {
+  const figure = (name) => command("figure", `${root}/www/topics/groups/figures/${name}.json`, "--width", "358").stdout;
+  const height = (name) => Number(/ height="([\d.]+)"/.exec(figure(name))[1]);
+  // One has four rows of an answer, one has a single row, and one has no wrong row to trace either.
+  expect(height("sixth")).toBeLessThan(height("regulars") - 60);
+  expect(height("sixth-by-max")).toBeLessThan(height("sixth"));
 });

@@ -43,6 +43,7 @@ test("Embed draws the operator that is selected", async ({ page, lab }) => {
   await lab.press("Embed in a page");
   await page.getByRole("combobox", { name: "Show" }).selectOption({ label: "A compact figure" });
   await expect(lab.dialog.locator(".compact .stages")).toContainText("Skipped");
+  await expect(lab.field("the snippet")).toHaveValue(/alt="“Scan flights” took 8,778 rows/);
 });
 
 test("switching a pass off keeps the rows, and says what it costs", async ({ lab }) => {

@@ -1,7 +1,7 @@
 // The Join order page, and true costs against DuckDB's counts.
 import { DuckDBInstance } from "@duckdb/node-api";
 import fc from "fast-check";
-import { runScenario } from "./cli.js";
+import { command, root, runScenario } from "./cli.js";
 import { expect, test } from "./lab.js";
 
 test("each sample names the assumption that misleads the planner", async ({ lab }) => {
@@ -79,4 +79,12 @@ test("the cost of each reported order is the sum of DuckDB's counts", async () =
     }
     expect([report.rows[0][0], report.join.joined], from).toEqual([await count(names), chosen.rows]);
   }
+});
+
+test("a figure of designs draws the chosen and the best order's rows on one scale", () => {
+  const still = command("figure", `${root}/www/topics/orders/figures/fog.json`, "--parts", "designs").stdout;
+  const bars = [...still.matchAll(/<rect class="fill [^>]* width="([\d.]+)"/g)];
+  // Every bar is of 2,509 rows or of 168.
+  expect(new Set(bars.map(([, width]) => width)).size).toBe(2);
+  expect(Number(bars.at(-1)[1])).toBeLessThan(Number(bars[0][1]) / 10);
 });

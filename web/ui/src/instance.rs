@@ -254,9 +254,12 @@ impl Instance {
         Ok(about.into_ts()?)
     }
 
-    /// One sentence about the event at a cursor, for text that leaves the page.
-    pub fn describe(&self, cursor: usize, with_rows: bool) -> String {
-        pages::shared_sentence(&self.dispatcher.state(), cursor, with_rows).lead
+    /// One sentence about the event at a cursor, for text that leaves the page. With `node`, it is about that operator.
+    pub fn describe(&self, cursor: usize, with_rows: bool, node: Option<usize>) -> String {
+        let state = self.dispatcher.state();
+        let own =
+            state.lab().shown().zip(node).and_then(|(run, node)| pages::query::operators::caption(run, cursor, node));
+        own.unwrap_or_else(|| pages::shared_sentence(&state, cursor, with_rows).lead)
     }
 
     pub fn note(&self, link: &str, with_rows: bool) -> String {

@@ -73,7 +73,11 @@ export async function showEmbed(lab, withData) {
       const text = await lab.scenario(withData, stepNumber(start));
       const fragment = await encodeLink(text);
       if (start !== choices.step || cursor !== choices.startingCursor() || hadData !== withData) return;
-      [scenario, code, alt] = [text, fragment, lab.app.describe(cursor, withData)];
+      [scenario, code, alt] = [
+        text,
+        fragment,
+        lab.app.describe(cursor, withData, options().node ? about.node : undefined),
+      ];
       await preview.open(scenario);
     });
 

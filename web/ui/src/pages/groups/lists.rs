@@ -17,6 +17,8 @@ const ROWS: usize = 5;
 const CUT: f64 = TITLE + ROWS as f64 * LINE + 14.0;
 const BENEATH: f64 = CUT + 8.0;
 const HEIGHT: f64 = BENEATH + LINE + 18.0;
+/// How far down the broker's progress reaches, before it has an answer.
+const WAITING: f64 = TITLE + LINE + 52.0;
 const GAP: f64 = 20.0;
 const STACKED_BELOW: f64 = 560.0;
 /// What a column needs besides its widest key: a rank, a bar and a number.
@@ -111,10 +113,17 @@ pub fn draw(scene: Scene) -> Option<Drawing> {
     for (place, (&server, (above, beneath))) in servers.iter().zip(&rows).enumerate() {
         drawing.group("", &|drawing| lists.server(drawing, column(place), server, above, beneath.as_ref()));
     }
+    // Room is kept only for what some step of this run draws.
+    if !has_servers || picture.replies.iter().all(|reply| reply.held == reply.sent) {
+        drawing.height = BENEATH;
+    }
     if has_broker {
-        let at = if is_stacked { area(0.0, HEIGHT + 8.0, scene.width, HEIGHT) } else { column(servers.len()) };
-        drawing.group("", &|drawing| lists.broker(drawing, at, &answer));
-        drawing.height = at.bottom();
+        let at = if is_stacked { area(0.0, drawing.height + 8.0, scene.width, HEIGHT) } else { column(servers.len()) };
+        // Beside the servers, the verdict is level with their cuts.
+        let verdict = if is_stacked { CUT - (ROWS - 1 - answer.len()) as f64 * LINE } else { CUT };
+        drawing.group("", &|drawing| lists.broker(drawing, at, &answer, verdict));
+        let beneath = if fault.is_some_and(|fault| fault.truth.is_some()) { HEIGHT - CUT } else { BENEATH - CUT };
+        drawing.height = drawing.height.max(at.y + WAITING.max(verdict + beneath));
     }
     Some(drawing)
 }
@@ -224,7 +233,8 @@ impl Lists<'_> {
         drawing.text("", (column.x, top + LINE + 48.0), &format!("{} never sent", grouped(totals.dropped)));
     }
 
-    fn broker(&self, drawing: &mut Drawing, column: Area, answer: &[Line]) {
+    /// `verdict` is how far down the column the answer is judged.
+    fn broker(&self, drawing: &mut Drawing, column: Area, answer: &[Line], verdict: f64) {
         drawing.text("title", (column.x, column.y + 13.0), "The broker's answer");
         if !self.frame.is_answered {
             return self.waiting(drawing, column);
@@ -247,21 +257,22 @@ impl Lists<'_> {
             format!("groupsTrimmed: {}", totals.is_trimmed)
         };
         drawing.text("", (column.x, column.y + TITLE + answer.len() as f64 * LINE + 12.0), &flag);
+        let column = Area { y: column.y + verdict, ..column };
         match self.fault.and_then(|fault| Some((fault, fault.truth.as_ref()?))) {
             _ if !self.frame.is_judged => {}
             Some((fault, truth)) => self.truth(drawing, column, fault, truth),
             None if self.frame.summary.is_some_and(|summary| summary.wrong_rows > 0) => {
-                drawing.text("title bad", (column.x, column.y + CUT + 2.0), "The answer is wrong");
+                drawing.text("title bad", (column.x, column.y + 2.0), "The answer is wrong");
             }
-            None => drawing.text("title good", (column.x, column.y + CUT + 2.0), "The answer is right"),
+            None => drawing.text("title good", (column.x, column.y + 2.0), "The answer is right"),
         }
     }
 
     /// The traced key's true row. If it is a sum, its bar is made of its parts, and those that were cut are hollow.
     fn truth(&self, drawing: &mut Drawing, column: Area, fault: &Fault, truth: &Line) {
         let title = if truth.rank == 1 { "The true winner".into() } else { format!("Truly {}", ordinal(truth.rank)) };
-        drawing.text("title bad", (column.x, column.y + CUT + 2.0), &title);
-        let bar = self.labels(drawing, column, BENEATH, truth, "bad strong");
+        drawing.text("title bad", (column.x, column.y + 2.0), &title);
+        let bar = self.labels(drawing, column, BENEATH - CUT, truth, "bad strong");
         let parts = Vec::from_iter(fault.parts.iter().filter(|part| part.server.is_some()));
         let sum: f64 = parts.iter().map(|part| part.amount.number.unwrap_or(0.0).abs()).sum();
         if truth.amount.number != Some(sum) {

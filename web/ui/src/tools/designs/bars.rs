@@ -44,9 +44,14 @@ pub fn draw(scenario: &Scenario, ruling: &RuleView, answers: &Answers, width: f6
             cost.label.split_at(spaces.min_by_key(|at| at.abs_diff(cost.label.len() / 2)).unwrap_or(cost.label.len()));
         drawing.text("title", (left, 13.0), &clipped(first, column / 1.1));
         drawing.text("title", (left, 28.0), &clipped(second.trim(), column / 1.1));
-        let amounts = Vec::from_iter((0..designs.len()).map(|place| answers.summary(place).and_then(cost.read)));
-        let most = amounts.iter().flatten().copied().max().unwrap_or_default();
-        for (place, amount) in amounts.into_iter().enumerate() {
+        // Counters of one thing, which a label names before its comma, share a scale.
+        let mut most = 0;
+        for alike in ruling.costs.iter().filter(|other| other.label.split(',').next() == cost.label.split(',').next()) {
+            most =
+                (0..designs.len()).filter_map(|place| answers.summary(place).and_then(alike.read)).fold(most, u64::max);
+        }
+        for place in 0..designs.len() {
+            let amount = answers.summary(place).and_then(cost.read);
             let bottom = head + pitch * (place + 1) as f64;
             let is_wrong = answers.summary(place).is_some_and(|run| (ruling.outcome)(run).is_right == Some(false));
             let tone = if is_wrong { Tone::Bad } else { Tone::Accent };
