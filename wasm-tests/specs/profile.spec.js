@@ -91,5 +91,18 @@ test("dropped sketches are measured, outlive a reload, and stay out of a link", 
   await lab.expectAccessible();
   await page.reload();
   await expect(lab.sentence).toContainText("after 10 of 30 segments");
+  await lab.press("Your files");
+  await expect(lab.dialog).toContainText("sketches of 30 segments");
+  await expect(lab.dialog.getByRole("table")).toHaveCount(0);
+  await lab.press("Measure its table");
+  await expect(lab.dialog).toHaveCount(0);
   expect(inLink(await lab.share())).not.toContain("secret");
+});
+
+test("the guard's tools say what they are for, and invent no memory for a profile", async ({ lab }) => {
+  await lab.press("Profile");
+  await lab.press("Compare designs");
+  await expect(lab.card("Compare designs")).toContainText("9,806,815");
+  await expect(lab.card("Compare designs")).not.toContainText("0 B");
+  await expect(lab.card("Compare designs").locator("..")).toContainText("A join guard cancels a query");
 });

@@ -97,7 +97,7 @@ test("advice fits the budget, and its settings are copied under Pinot's names", 
   await lab.type("Memory budget, KiB", "250");
   await lab.press("Search the settings");
   await expect(lab.card("Advice").getByRole("button", { name: "Search the settings" })).toBeVisible();
-  await expect(lab.card("Advice").locator(".badge")).toContainText("stdDev 3");
+  await expect(lab.card("Advice").locator(".badge")).toContainText(/stdDev 3.* chance is .*% at worst/);
   await lab.press("Use these settings");
   await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   await lab.press("Copy settings");

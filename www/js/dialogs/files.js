@@ -2,7 +2,7 @@ import { html, nothing } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
 import { starter } from "../files/starter.js";
 import { Dialog, button, pickFiles, problem } from "./dialog.js";
-import { kindOf } from "./production.js";
+import { holdsSketches } from "./production.js";
 import { counted, previewView, settingsView } from "./reading.js";
 
 /** @import {OwnTable} from "../files/own-table.js" */
@@ -78,8 +78,12 @@ export class FilesDialog {
     const { reading, files } = table;
     const preview = table.good?.preview;
     const alike = this.#alike(table);
+    const isSketches = preview && holdsSketches(preview);
+    const size = isSketches
+      ? `sketches of ${counted(preview.rows, "segment")}`
+      : preview && `${counted(preview.rows, "row")} in ${counted(table.segments(), "segment")}`;
     const use = async () => {
-      if (files[0] && (await kindOf(files[0])) === "sketches") this.#lab.app.bring({ sketches: table.name });
+      if (isSketches) this.#lab.app.bring({ sketches: table.name });
       else await this.#lab.open(JSON.stringify(starter(this.#lab.about().page, table, shelf.tables)), "data");
       this.#dialog.element.close();
     };
@@ -99,7 +103,7 @@ export class FilesDialog {
         <h3>${table.name}</h3>
         <p class="note">
           ${files.length > 3 ? counted(files.length, "file") : files.map((file) => file.name).join(", ")}
-          ${preview ? `· ${counted(preview.rows, "row")} in ${counted(table.segments(), "segment")}` : nothing}
+          ${size ? `· ${size}` : nothing}
         </p>
         ${
           alike.length > 1
@@ -114,7 +118,7 @@ export class FilesDialog {
           "Remove",
           act(() => shelf.remove([table])),
         )}
-        ${preview ? button("Query this table", act(use), "primary") : nothing}
+        ${preview ? button(isSketches ? "Measure its table" : "Query this table", act(use), "primary") : nothing}
       </div>
       ${
         reading
@@ -142,7 +146,7 @@ export class FilesDialog {
             </ul>`
           : nothing
       }
-      ${preview ? previewView(table, preview, editing) : nothing} ${settingsView(table, editing)}
+      ${isSketches ? nothing : [preview && previewView(table, preview, editing), settingsView(table, editing)]}
     </section>`;
   }
 }

@@ -32,6 +32,9 @@ const SIGNS = [
   ["sql", /^(\s|--.*\n|\/\*[^]*?\*\/)*(SELECT\s|WITH\s+\S+\s+AS\b|SET\s+\S+\s*=)/i],
 ];
 
+/** @param {import("../files/import.js").Preview} preview */
+export const holdsSketches = ({ firstRows }) => SKETCH.test(firstRows[0]?.join() ?? "");
+
 /** @param {File} file */
 async function glimpse(file) {
   if (!/\.gz$/i.test(file.name)) {

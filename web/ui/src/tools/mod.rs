@@ -15,10 +15,14 @@ use yew::prelude::*;
 use crate::state::{Action, CALIBRATE, COMPARE, DESIGNS, State, TOOL};
 use crate::view::batch::Batches;
 use crate::view::{Found, Page, Tool, View};
-use crate::widgets::{button, toggle};
+use crate::widgets::{button, note, toggle};
 
 /// For a page that does not show the comparison all the time.
 pub const COMPARE_DESIGNS: Tool = Tool { id: DESIGNS, title: "Compare designs", view: designs::tool, found: None };
+
+/// A profile's tools are the guard's, which someone who came with a slow query has never heard of.
+pub const ABOUT_GUARD: &str = "A join guard cancels a query whose joins return more than some ratio times the rows that its \
+    scans have read. The tools in the bar choose that ratio, or Impala's limit on a join's rows. They make no query faster.";
 
 static SHARED: [Tool; 3] = [
     Tool {
@@ -65,13 +69,16 @@ pub fn Tools(view: &View) -> Html {
         toggle("", tool.title, is_open, cx.on(Action::Keep(TOOL.into(), chosen.into())))
     };
     let panel = |tool: &Tool| html! { <section class="stack" key={tool.id} aria-label={tool.title}>{(tool.view)(view)}</section> };
+    let is_profile = view.run.scenario.profile.is_some();
     html! {
         <>
             <div class="dock buttons" role="group" aria-label="Tools">
+                {is_profile.then(|| note("To cancel runaway joins:"))}
                 {tools().map(tab).collect::<Html>()}
                 if cx.state.embed.is_none() { {button("pin", "Pin as A", cx.on(Action::Pin))} }
             </div>
             <div class="card tools" hidden={open.is_none()} ref={node} data-picture={open.map(|tool| tool.title)}>
+                {is_profile.then(|| note(ABOUT_GUARD))}
                 {open.map(panel).unwrap_or_default()}
             </div>
         </>

@@ -23,7 +23,8 @@ pub static RULING: RuleView = RuleView {
         Counter::count("rows joined", |run| Some(of(run)?.counts.sum())),
         Counter::count("rows scanned", |run| Some(of(run)?.counts.original)),
         Counter::count("rows out of the last join", |run| Some(of(run)?.counts.delivered())),
-        Counter::bytes("hash table bytes", |run| Some(of(run)?.bytes)),
+        // A profile's joins were not run here, so their memory is not known.
+        Counter::bytes("hash table bytes", |run| Some(of(run).filter(|_| run.profile.is_none())?.bytes)),
     ],
     costs_note: "Cancelling always saves work. It is marked as wrong if no row had matched twice, and otherwise only you can judge. Bytes are Cutoff's own.",
 };

@@ -32,6 +32,7 @@ pub fn view(view: &View) -> Html {
         <details class="card guard" open={is_open}>
             <summary onclick={flip}>{"Would Impala's proposed guard have cancelled it?"}</summary>
             <div class="stack">
+                {note(tools::ABOUT_GUARD)}
                 <p class="verdict-told"><strong>{lead}</strong>{" "}{rest}</p>
                 <p class="deciding"><code hidden={rule.is_empty()}>{rule}</code>{tools::rule_button(view)}</p>
                 {tools::rule_editor(view).unwrap_or_default()}

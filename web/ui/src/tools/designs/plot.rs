@@ -17,6 +17,9 @@ impl Comparison {
             Some((place, ((memory.read)(summary)? as f64, (work.read)(summary)? as f64)))
         };
         let points: Vec<(usize, Point)> = (0..self.entries.len()).filter_map(point).collect();
+        if points.is_empty() && self.summary(0).is_some() {
+            return Html::default();
+        }
         let (across, up): (Vec<f64>, Vec<f64>) = points.iter().map(|&(_, point)| point).unzip();
         let mut chart = Chart::new(memory.axis(&across), work.axis(&up));
 

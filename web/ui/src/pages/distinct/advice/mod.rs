@@ -34,7 +34,12 @@ impl Candidate {
         let (unit, done) = self.unit();
         let cost =
             format!("{} {} {done}", format::from_to([self.least_cost, self.cost]), format::plural(self.cost, unit));
-        format!("{settings}: {cost}, {} at the peak, risk ceiling {}.", bytes_needed(self.bytes), chance(self.risk))
+        let risk = if self.risk > 0.0 {
+            format!("a short result's chance is {} at worst", chance(self.risk))
+        } else {
+            "the result is never short".into()
+        };
+        format!("{settings}: {cost}, {} at the peak, and {risk}.", bytes_needed(self.bytes))
     }
 
     fn load<Input>(&self, cx: &Cx) -> Callback<Input> {
