@@ -44,6 +44,9 @@ test("no button of a tool sends the focus away from its tool", async ({ page, la
 
 test("after Present, Space plays, and a lesson's SQL is in view", async ({ page, lab }) => {
   await lab.press("take the lesson");
+  // The lesson is fetched first, and its arrival would stop the playback.
+  await expect(lab.card("Lesson")).toContainText("1 of 7");
+  await lab.settled();
   await lab.press("Present");
   await page.keyboard.press("Space");
   await expect(page.getByRole("button", { name: "Pause" })).toBeVisible();
