@@ -33,7 +33,7 @@ impl Function for Extreme {
     }
 
     fn peek(best: &Option<i64>) -> i64 {
-        best.is_some().into()
+        best.unwrap_or_default()
     }
 
     fn value(&self, best: &mut Option<i64>) -> Result<Option<i64>> {

@@ -30,7 +30,7 @@ pub trait Function: Sized + 'static {
     /// It may rearrange the state, but more rows can still be added.
     fn value(&self, state: &mut Self::State) -> Result<Option<i64>>;
 
-    /// Any word of a state. Reading it brings the state into the processor's cache.
+    /// Anything that is made of all a state's words. Reading those brings it into the processor's cache, also across two lines.
     fn peek(_state: &Self::State) -> i64 {
         0
     }

@@ -100,7 +100,7 @@ impl Function for ExactSum {
     }
 
     fn peek(total: &Total) -> i64 {
-        total.digits
+        total.digits ^ i64::from(total.count)
     }
 
     fn text(&self, total: &Total) -> Option<String> {
@@ -138,8 +138,8 @@ impl Function for FloatSum {
         *count += 1;
     }
 
-    fn peek((_, count): &(f64, i64)) -> i64 {
-        *count
+    fn peek((sum, count): &(f64, i64)) -> i64 {
+        sum.to_bits() as i64 ^ count
     }
 
     fn text(&self, (sum, count): &(f64, i64)) -> Option<String> {

@@ -21,12 +21,7 @@ impl Model {
 
     pub(super) fn nothing(&self) -> Share {
         match &self.unions {
-            Some(unions) => Share::Measured(Segments {
-                unions: unions.clone(),
-                overlap: self.counts.overlap,
-                held: Vec::new(),
-                count: 0,
-            }),
+            Some(unions) => Share::Measured(Segments::none(unions, self.counts.overlap)),
             None => Share::Modelled(Extent { table: self.counts, extent: 0.0 }),
         }
     }
@@ -78,12 +73,7 @@ impl Share {
     pub fn emptied(&self) -> Self {
         match self {
             Self::Modelled(own) => Self::Modelled(Extent { extent: 0.0, ..*own }),
-            Self::Measured(own) => Self::Measured(Segments {
-                unions: own.unions.clone(),
-                overlap: own.overlap,
-                held: Vec::new(),
-                count: 0,
-            }),
+            Self::Measured(own) => Self::Measured(Segments::none(&own.unions, own.overlap)),
         }
     }
 }
@@ -137,6 +127,9 @@ pub(super) struct Segments {
 }
 
 impl Segments {
+    fn none(unions: &Rc<dyn Unions>, overlap: Overlap) -> Self {
+        Self { unions: unions.clone(), overlap, held: Vec::new(), count: 0 }
+    }
     fn values_in(&self, segments: Strided) -> u64 {
         let measured = self.unions.values_in(segments);
         round(match self.overlap {

@@ -83,11 +83,14 @@ impl Instances {
     #[inline]
     fn account(&mut self, index: usize, out: Option<&mut Batch>, work: impl FnOnce(&mut Instance, Emitter)) {
         let instance = &mut self.instances[index];
+        let has_budget = self.ms_per_operation > 0.0;
         let operations_before = instance.state.operations();
         let timers_before = instance.timers.len();
-        let now = self.clock.saturating_add(instance.queued_ms as i64);
+        let now = if has_budget { self.clock.saturating_add(instance.queued_ms as i64) } else { self.clock };
         work(instance, Emitter { spec: &self.spec, side: &mut self.side, now, out: out.map(|out| &mut *out) });
-        instance.queued_ms += (instance.state.operations() - operations_before) as f64 * self.ms_per_operation;
+        if has_budget {
+            instance.queued_ms += (instance.state.operations() - operations_before) as f64 * self.ms_per_operation;
+        }
         self.side.counters.record_timers_set(instance.timers.len() - timers_before);
     }
 

@@ -13,13 +13,19 @@ use crate::prelude::*;
 use crate::table::{Column, Described, Measured, Overlap, Strided, Table, Unions, parse_integer};
 use crate::text::{counted, excerpt};
 
-/// A union is read after every segment up to this many, and then after each further such part of those so far. Counts
-/// between two readings are interpolated, so a scan's end may move by 0.2%.
-const READINGS: usize = 512;
-/// A union from a server's first segment decides when the scan stops, so it has 2^12 entries. One from a later segment
-/// decides only when a table is flushed, and there are many of those, so it has 2^9.
-const LG_ENTRIES: u8 = 12;
-const LG_ENTRIES_BETWEEN_FLUSHES: u8 = 9;
+/// How closely a union follows its segments.
+#[derive(Clone, Copy, Debug)]
+struct Precision {
+    lg_entries: u8,
+    /// It is read after every segment up to this many, and then after each further such part of those so far. Counts
+    /// between two readings are interpolated.
+    readings: usize,
+}
+
+/// A union from a server's first segment decides when the scan stops. Interpolation may move that by 0.2%.
+const FROM_THE_START: Precision = Precision { lg_entries: 12, readings: 512 };
+/// One from a later segment decides only when a table is flushed, and there are many of those.
+const BETWEEN_FLUSHES: Precision = Precision { lg_entries: 9, readings: 8 };
 const MOST_GROWTHS_KEPT: usize = 512;
 
 #[derive(Debug)]
@@ -36,6 +42,7 @@ struct Sketches {
 #[derive(Debug)]
 struct Growth {
     union: ThetaUnion,
+    precision: Precision,
     /// Each with the number of segments that it is of.
     readings: Vec<(usize, Measured)>,
 }
@@ -58,7 +65,7 @@ impl Sketches {
     fn grow(&self, growth: &mut Growth, wanted: Strided) {
         let all = (self.sketches.len() - wanted.first).div_ceil(wanted.stride);
         while let Some(&(done, before)) = growth.readings.last().filter(|(done, _)| *done < wanted.count.min(all)) {
-            let next = (done + 1 + done / READINGS).min(all);
+            let next = (done + 1 + done / growth.precision.readings).min(all);
             for place in done..next {
                 // It refuses only a sketch with another seed, and reading them has refused that already.
                 growth.union.update(&self.sketches[wanted.first + place * wanted.stride]).ok();
@@ -89,9 +96,13 @@ impl Unions for Sketches {
                 first < stride && *stride == segments.stride || (*first, *stride) == (0, 1)
             });
         }
-        let lg_entries = if segments.first < segments.stride { LG_ENTRIES } else { LG_ENTRIES_BETWEEN_FLUSHES };
+        let precision = if segments.first < segments.stride { FROM_THE_START } else { BETWEEN_FLUSHES };
         let growth = growths.entry((segments.first, segments.stride)).or_insert_with(|| Growth {
-            union: ThetaUnionBuilder::default().lg_k(lg_entries).build().expect("the library takes both sizes"),
+            union: ThetaUnionBuilder::default()
+                .lg_k(precision.lg_entries)
+                .build()
+                .expect("the library takes both sizes"),
+            precision,
             readings: vec![(0, Measured::default())],
         });
         self.grow(growth, segments);
