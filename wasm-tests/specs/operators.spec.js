@@ -67,17 +67,17 @@ test("a query that only fits the lesson's data earns nothing", async ({ lab }) =
   await expect(lesson).toContainText("Goal met");
 });
 
-test("a runtime filter is told of in the stages of its join and its scan, with the report's count", async ({ lab }) => {
+test("a runtime filter is told of in view for its join and its scan, with the report's count", async ({ lab }) => {
   const { scans } = JSON.parse(command("run", topic("samples/runtime-filter.json")).stdout);
   const removed = scans[0].rowsRuntimeFiltered.toLocaleString("en");
   expect(scans[0].rowsRuntimeFiltered).toBeGreaterThan(25_000);
   await lab.open({ ...shipped("samples/runtime-filter.json"), view: { page: "query" } });
+  const plan = lab.card("The plan");
   await lab.node("Join").click();
-  await expect(lab.stage).toContainText(
-    `sends its keys to “Scan flights” as a runtime filter. It removed ${removed} of`,
-  );
+  await expect(plan).toContainText(`sends its keys to “Scan flights” as a runtime filter. It removed ${removed} of`);
+  await expect(plan.getByText("pauses while it removes few")).toBeInViewport({ ratio: 1 });
   await lab.node("Scan flights").click();
-  await expect(lab.stage).toContainText(`It removed ${removed} of`);
+  await expect(plan).toContainText(`It removed ${removed} of`);
   await lab.node("Scan planes").click();
-  await expect(lab.stage).not.toContainText("runtime filter");
+  await expect(plan).not.toContainText("runtime filter");
 });

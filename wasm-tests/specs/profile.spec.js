@@ -97,6 +97,9 @@ test("dropped sketches are measured, outlive a reload, and stay out of a link", 
   await lab.press("Measure its table");
   await expect(lab.dialog).toHaveCount(0);
   expect(inLink(await lab.share())).not.toContain("secret");
+  await page.keyboard.press("Escape");
+  await lab.press("Query");
+  await expect(lab.card("Tables and examples")).toContainText("reply sketches, not rows");
 });
 
 test("the guard's tools say what they are for, and invent no memory for a profile", async ({ lab }) => {

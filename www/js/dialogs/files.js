@@ -1,8 +1,8 @@
 import { html, nothing } from "lit-html";
 import { repeat } from "lit-html/directives/repeat.js";
+import { holdsSketches } from "../files/own-table.js";
 import { starter } from "../files/starter.js";
 import { Dialog, button, pickFiles, problem } from "./dialog.js";
-import { holdsSketches } from "./production.js";
 import { counted, previewView, settingsView } from "./reading.js";
 
 /** @import {OwnTable} from "../files/own-table.js" */

@@ -1,5 +1,6 @@
 // What comes from a real system and is not a table: profiles, SQL, sketches and segment metadata.
 import { messageOf, refusal } from "../errors.js";
+import { SKETCH } from "../files/own-table.js";
 import { pickFiles } from "./dialog.js";
 
 /** @import {Lab} from "../lab.js" */
@@ -10,9 +11,6 @@ import { pickFiles } from "./dialog.js";
 const LOOKED_AT_BYTES = 2 ** 18;
 const MOST_SCRIPT_BYTES = 2 ** 22;
 const TABLE_NAME = /\.(csv|tsv|parquet|jsonl|ndjson)(\.gz)?$/i;
-
-/** A count of docs, and then the start of a compact theta sketch with the default seed, in base64 or in hex. */
-const SKETCH = /\d"?\s*[,;\t]\s*"?(A[Qgw]MD[\w+/]{4}zJ|0[123]0303[\da-f]{6}cc93)/i;
 
 /**
  * Plans that Cutoff does not read are among the profiles, so that the importer can say what they are and what to give.
@@ -31,9 +29,6 @@ const SIGNS = [
   ["metadata", /"(segment\.total\.docs|segment\.realtime\.status)"\s*:|"segmentName"\s*:[^]*"totalDocs"\s*:/],
   ["sql", /^(\s|--.*\n|\/\*[^]*?\*\/)*(SELECT\s|WITH\s+\S+\s+AS\b|SET\s+\S+\s*=)/i],
 ];
-
-/** @param {import("../files/import.js").Preview} preview */
-export const holdsSketches = ({ firstRows }) => SKETCH.test(firstRows[0]?.join() ?? "");
 
 /** @param {File} file */
 async function glimpse(file) {

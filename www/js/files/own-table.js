@@ -2,6 +2,12 @@ import { messageOf } from "../errors.js";
 
 /** @typedef {import("#wasm/cutoff-main.js").TableSource} Source */
 
+/** A count of docs, and then the start of a compact theta sketch with the default seed, in base64 or in hex. */
+export const SKETCH = /\d"?\s*[,;\t]\s*"?(A[Qgw]MD[\w+/]{4}zJ|0[123]0303[\da-f]{6}cc93)/i;
+
+/** @param {import("./import.js").Preview} preview */
+export const holdsSketches = ({ firstRows }) => SKETCH.test(firstRows[0]?.join() ?? "");
+
 /** A table that the user is making of their files: how to read them, and what came of the last reading. */
 export class OwnTable {
   made = Date.now();

@@ -1,7 +1,7 @@
 import { createStore, del, set, values } from "idb-keyval";
 import { messageOf } from "../errors.js";
 import { changeBetween, correctionsOf, mergedCorrections } from "./combine.js";
-import { OwnTable, namedApart, tableName } from "./own-table.js";
+import { OwnTable, holdsSketches, namedApart, tableName } from "./own-table.js";
 
 /** The user's tables. The page is told of every change, and the browser's storage keeps them for the next visit. */
 export class Shelf {
@@ -177,6 +177,7 @@ export class Shelf {
       source: table.source() ?? {},
       columns: preview.columns.map(({ name }) => name),
       segments: table.segments(),
+      holdsSketches: holdsSketches(preview),
     }));
     this.#lab.app.setTables(own);
     this.#save(readable.map(({ table }) => table));

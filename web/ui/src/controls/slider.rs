@@ -53,6 +53,11 @@ pub fn read(setting: &Setting, text: &str) -> Result<Option<i64>, String> {
             setting.label
         ));
     }
+    if let Domain::Choice(names) = setting.domain
+        && let Some(choice) = (0..names.len() as i64).find(|&choice| format::setting(setting, Some(choice)) == text)
+    {
+        return Ok(Some(choice));
+    }
     let text = if let Domain::Choice(_) = setting.domain { text.replace(' ', "") } else { format::ungrouped(text) };
     setting.parse_as(setting.label, &text).map(Some).map_err(|error| error.message)
 }

@@ -36,7 +36,13 @@ pub fn shelf(cx: &Cx) -> Html {
         }
     }
     tables.order_by(|(one, _), (other, _)| one.cmp(other));
-    let entry = |(name, source): (String, TableSource)| html! { <TableEntry key={name.clone()} cx={cx.clone()} name={name.clone()} {source} /> };
+    let entry = |(name, source): (String, TableSource)| {
+        if source.sketches.is_some() || cx.state.own.iter().any(|own| own.holds_sketches && own.source == source) {
+            let told = note("It has a sketch of each segment's values. The Distinct page can measure those.");
+            return html! { <details key={name.clone()}><summary><strong>{&name}</strong>{" sketches, not rows"}</summary>{told}</details> };
+        }
+        html! { <TableEntry key={name.clone()} cx={cx.clone()} name={name.clone()} {source} /> }
+    };
     let samples = cx.state.topic().samples;
     let open = lab.sample.filter(|&sample| cx.state.sample(sample) == *lab.scenario);
     let example =

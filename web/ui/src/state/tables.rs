@@ -29,6 +29,9 @@ pub struct OwnTable {
     pub source: TableSource,
     pub columns: Vec<String>,
     pub segments: i64,
+    /// Whether its rows are the sketches of another table's segments.
+    #[serde(default, rename = "holdsSketches")]
+    pub holds_sketches: bool,
 }
 
 impl OwnTable {

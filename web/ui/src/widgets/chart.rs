@@ -160,6 +160,7 @@ impl Chart {
             let mut points: Vec<Point> = series.points.iter().copied().map(at).collect();
             points.dedup_by(|next, last| (next.0 - last.0).abs() < 0.3 && (next.1 - last.1).abs() < 0.3);
             drawing.path(&series.class(), Path::through(&points));
+            labels.lines.push(points);
         }
         let places = picks::spread(&Vec::from_iter(self.picks.iter().map(|pick| at(pick.at))));
         let placed = || self.picks.iter().zip(places.iter().copied());
@@ -194,6 +195,7 @@ impl Mark {
             Self::Level(level, label) => {
                 let (plot, y) = (labels.plot, at((0.0, *level)).1);
                 drawing.line("rule", (plot.x, y), (plot.right(), y));
+                labels.lines.push(vec![(plot.x, y), (plot.right(), y)]);
                 labels.place(drawing, "strong", (plot.right(), y), label);
             }
             Self::Upright(place, label) => {

@@ -13,6 +13,8 @@ pub(super) struct Labels {
     /// Each with whether it has a label of its own.
     points: Vec<(Point, bool)>,
     taken: Vec<Area>,
+    /// The chart's lines, which a point's label keeps off if it can.
+    pub lines: Vec<Vec<Point>>,
 }
 
 /// The place on the edge of a label that is nearest to a point.
@@ -25,9 +27,17 @@ fn distance(at: Area, point: Point) -> f64 {
     (edge.0 - point.0).hypot(edge.1 - point.1)
 }
 
+/// Whether the straight line between two points passes through an area.
+fn crosses(at: Area, (x, y): Point, to: Point) -> bool {
+    let corners = [(at.x, at.y), (at.right(), at.y), (at.x, at.bottom()), (at.right(), at.bottom())];
+    let sides = corners.map(|corner| (to.0 - x) * (corner.1 - y) > (to.1 - y) * (corner.0 - x));
+    let is_near = x.min(to.0) < at.right() && x.max(to.0) > at.x && y.min(to.1) < at.bottom() && y.max(to.1) > at.y;
+    is_near && sides.contains(&!sides[0])
+}
+
 impl Labels {
     pub fn new(plot: Area, points: Vec<(Point, bool)>) -> Self {
-        Self { plot, points, taken: Vec::new() }
+        Self { plot, points, taken: Vec::new(), lines: Vec::new() }
     }
 
     /// Labels a line or a region, at a place on it.
@@ -57,11 +67,11 @@ impl Labels {
             near_rivals.map(|(other, _)| point.1 - other.1).min_by(by_distance).is_some_and(|down| down > 0.0);
         let rows = |reach: f64| if is_beneath { [reach, -reach - HEIGHT] } else { [-reach - HEIGHT, reach] };
         let beside = self.free_places(point, text, 7.0, &[&rows(5.0)[..], &[-HEIGHT / 2.0]].concat());
-        if let Some(&at) = beside.iter().find(|at| is_clear(at)) {
-            return Some((at, true));
-        }
-        let further = [10.0, 26.0, 42.0, 58.0].map(rows).concat();
-        self.free_places(point, text, 20.0, &further).first().or(beside.first()).map(|&at| (at, false))
+        let further = self.free_places(point, text, 20.0, &[10.0, 26.0, 42.0, 58.0].map(rows).concat());
+        let plain = beside.iter().filter(|at| is_clear(at)).map(|&at| (at, true));
+        let mut places = plain.chain(further.iter().chain(&beside).map(|&at| (at, false)));
+        let is_crossed = |at| self.lines.iter().flat_map(|line| line.windows(2)).any(|two| crosses(at, two[0], two[1]));
+        places.clone().find(|&(at, _)| !is_crossed(at)).or(places.next())
     }
 
     /// `gap` is how far to its side a label stands, and `rows` how far beneath the point its top may be.

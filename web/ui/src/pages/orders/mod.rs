@@ -12,7 +12,7 @@ use cutoff_lab::PageName;
 use frame::Frame;
 use yew::prelude::*;
 
-use crate::controls::setting_choices;
+use crate::controls::control;
 use crate::format::significant;
 use crate::state::{Action, Piece};
 use crate::tools::COMPARE_DESIGNS;
@@ -97,7 +97,7 @@ fn controls(cx: &Cx) -> Html {
         .then(|| group("buttons", vec![button("", "Run the planner's order", cx.on(Action::Set(&JOIN_ORDER, None)))]));
     html! {
         <>
-            {setting_choices(cx, &PLANNER_KNOWS, &["row counts", "distinct counts", "a sample", "the truth"])}
+            {control(cx, &PLANNER_KNOWS)}
             {back}
         </>
     }

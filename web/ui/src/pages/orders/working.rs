@@ -56,7 +56,8 @@ pub fn draw(frame: &Frame, width: f64) -> Drawing {
     let links = frame.working(frame.shown());
     let blamed = frame.blamed().filter(|(order, _)| *order == frame.shown()).map(|(_, link)| link);
     let texts = Vec::from_iter(links.iter().map(|link| texts(frame, link)));
-    let widest = texts.iter().map(|(_, sum)| text_width(sum) + 10.0).fold(196.0, f64::max).min(240.0);
+    let needed = |(heading, sum): &(String, String)| (BOLD * text_width(heading) + 14.0).max(text_width(sum) + 10.0);
+    let widest = texts.iter().map(needed).fold(196.0, f64::max).min(260.0);
     let across = (((width + GAP) / (widest + GAP)) as usize).max(1);
     let own_width = (width - 2.0 - GAP * (across - 1) as f64) / across as f64;
     let mut drawing = Drawing::default();

@@ -22,34 +22,38 @@ pub fn removed(run: &Run, node: NodeId, cursor: usize) -> u64 {
     counts_of(run, source.unwrap_or(node), cursor).iter().map(|counts| counts.removed).sum()
 }
 
-fn told(run: &Run, node: NodeId, filter: &Outline, Counts { tested, removed }: Counts) -> String {
-    let title = |node: NodeId| &run.outline.nodes[node].title;
-    let way = match node == filter.scan {
-        true => format!("This scan gets the keys of “{}” as a runtime filter.", title(filter.join)),
-        false => format!("“{}” sends its keys to “{}” as a runtime filter.", title(filter.join), title(filter.scan)),
-    };
+fn told(run: &Run, filter: &Outline, Counts { tested, removed }: Counts) -> String {
+    let [join, scan] = [filter.join, filter.scan].map(|node| &run.outline.nodes[node].title);
     let rows = counted(tested, "row");
     let outcome = match removed {
-        _ if tested == 0 => "It has tested no rows.".into(),
-        0 => format!("It removed none of the {rows} that it tested."),
-        _ => format!("It removed {} of the {rows} that it tested, since they cannot match.", grouped(removed)),
+        _ if tested == 0 => "It has tested no rows".into(),
+        0 => format!("It removed none of the {rows} that it tested"),
+        _ => format!("It removed {} of the {rows} that it tested", grouped(removed)),
     };
-    let counting = match filter.is_beneath_group {
-        _ if removed == 0 => "",
-        true => " The scan still counts them, but the GROUP BY above it makes no groups of them.",
-        false => " The scan and the join still count them.",
-    };
-    format!("{way} {outcome}{counting}")
+    let effect = if filter.is_beneath_group && removed > 0 { ", so the GROUP BY makes no groups of them" } else { "" };
+    format!("“{join}” sends its keys to “{scan}” as a runtime filter. {outcome}{effect}.")
 }
 
-/// A note for each filter that `node` sends or asks, or with none for every filter that has removed a row.
+/// A note for each filter that `node` sends or asks, or with none for every filter, and one on how to read them.
+/// A filter that never removes a row is left out.
 pub fn notes(run: &Run, node: Option<NodeId>, cursor: usize) -> Html {
     let filters = &run.outline.runtime_filters;
-    let note_of = |(place, filter): (usize, &Outline)| {
+    let (mut notes, mut testing, mut counting) = (Vec::new(), "", "");
+    for (place, filter) in filters.iter().enumerate() {
         let asked_before = filters[..place].iter().filter(|other| other.scan == filter.scan).count();
-        let counts = counts_of(run, filter.scan, cursor).get(asked_before).copied().unwrap_or_default();
-        let is_wanted = node.map_or(counts.removed > 0, |node| [filter.join, filter.scan].contains(&node));
-        is_wanted.then(|| note(&told(run, node.unwrap_or(filter.join), filter, counts)))
-    };
-    filters.iter().enumerate().filter_map(note_of).collect()
+        let [counts, at_end] = [cursor, run.last()]
+            .map(|step| counts_of(run, filter.scan, step).get(asked_before).copied().unwrap_or_default());
+        if at_end.removed > 0 && node.is_none_or(|node| [filter.join, filter.scan].contains(&node)) {
+            notes.push(note(&told(run, filter, counts)));
+            if !filter.is_beneath_group {
+                testing = " It starts after the first batch, and pauses while it removes few.";
+            }
+            if counts.removed > 0 {
+                counting = " The scan still counts the removed rows.";
+            }
+        }
+    }
+    let meaning = format!("Such a filter removes rows that cannot match.{testing}{counting}");
+    let meaning = (!notes.is_empty()).then(|| note(&meaning));
+    notes.into_iter().chain(meaning).collect()
 }

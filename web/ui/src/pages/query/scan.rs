@@ -69,7 +69,7 @@ pub fn draw(run: &Run, cursor: usize, node: NodeId, scan: &Outline, width: f64) 
         figures.push(("Passed", run.returned(node, cursor), String::new()));
         figures.push(("Skipped", skipped.into(), format!("of {}", counted(scan.segments.into(), "segment"))));
     }
-    if run.outline.runtime_filters.iter().any(|filter| filter.scan == node) {
+    if runtime_filters::removed(run, node, run.last()) > 0 {
         figures.push(("Removed for a join", runtime_filters::removed(run, node, cursor), String::new()));
     }
     let top = plain::figures(&mut drawing, width, &figures);

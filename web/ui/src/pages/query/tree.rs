@@ -56,10 +56,15 @@ pub fn view(view: &View, selected: Selected) -> Html {
         };
         toggle("", label, selected == Selected::Statistics, cx.on(Action::Operator(PageName::Statistics)))
     });
+    let filters = match selected {
+        Selected::Node(node) => Some(super::runtime_filters::notes(&run, Some(node), cursor)),
+        Selected::Statistics => None,
+    };
     html! {
         <section class="card plan" aria-label="The plan">
             <div class="heading"><h2>{if statistics.is_some() { "Plan" } else { "Plan. A line's width is its rows" }}</h2>{statistics}</div>
             {figure("The plan's operators", move |width| draw(Some(&cx), &run, cursor, selected, width))}
+            {filters}
         </section>
     }
 }

@@ -12,7 +12,7 @@ use cutoff_lab::PageName;
 pub use words::tell;
 use yew::prelude::*;
 
-use super::{group, limit, page_of, plain, runtime_filters, scan, top};
+use super::{group, limit, page_of, plain, scan, top};
 use crate::state::{Lab, Piece, Run, State};
 use crate::view::{STAGE, Scene, View};
 use crate::widgets::{Drawing, button, figure, note, stage_card};
@@ -115,7 +115,6 @@ pub fn stage(view: &View, node: NodeId) -> Html {
             }
         }
     }
-    pictures.push(runtime_filters::notes(&run, Some(node), cursor));
     let in_plan = page_of(&own.stage).and_then(|page| page.in_plan.as_ref());
     pictures
         .extend(in_plan.filter(|_| !is_idle_guard(view.cx.lab(), &run, node)).map(|in_plan| (in_plan.otherwise)(view)));

@@ -188,9 +188,10 @@ impl Picture<'_> {
         let built = node.inputs.get(1).filter(|_| node.kind == "join").map(held);
         let feet = [
             counted_of(arrived, rows_in(run, self.node, self.cursor), is_small),
-            built
-                .filter(|&rows| rows > FOLLOWED as u64)
-                .map_or(String::new(), |rows| format!("part of {}", counted(rows, "row"))),
+            built.filter(|&rows| rows > FOLLOWED as u64).map_or(String::new(), |rows| match self.held() {
+                [] => counted_of(0, rows, false),
+                _ => format!("part of {}", counted(rows, "row")),
+            }),
             counted_of(self.returned().len(), run.returned(self.node, self.cursor), false),
         ];
         for ((column, title), foot) in [self.input, self.state, self.result].into_iter().zip(titles).zip(feet) {
@@ -249,6 +250,13 @@ impl Picture<'_> {
                 (true, Some(_)) => Look::Struck,
                 (true, None) => Look::Solid,
             };
+            // Other rows' links to the hash table cross the gap, so a probe's remark is in its row if there is room.
+            let (remark, left) = (remark.unwrap_or_default(), at.x + NUMBER + self.pill + PADDING);
+            let is_within = matches!(step.fate, Fate::Probed { .. }) && !remark.is_empty();
+            let is_within = is_within && left + text_width(remark) <= at.right() + gap / 4.0;
+            let x = if is_within { left.max(at.right() - text_width(remark) - PADDING) } else { at.right() + 4.0 };
+            let has_rest = !is_within || left + chip_width(&card.rest) <= x;
+            let card = Card { rest: if has_rest { card.rest.clone() } else { String::new() }, ..card.clone() };
             drawing.group("", &|drawing| {
                 self.card(
                     drawing,
@@ -257,11 +265,8 @@ impl Picture<'_> {
                     look,
                     if self.is_now(step) { "hollow accent" } else { "target" },
                 );
-                drawing.text(
-                    "bad halo",
-                    (at.right() + 4.0, at.y + 17.0),
-                    remark.filter(|text| text_width(text) <= gap).unwrap_or_default(),
-                );
+                let fits = is_within || text_width(remark) <= gap;
+                drawing.text("bad halo", (x, at.y + 17.0), if fits { remark } else { "" });
             });
         }
     }

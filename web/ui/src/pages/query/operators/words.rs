@@ -17,9 +17,7 @@ pub fn join_kind(run: &Run, node: NodeId) -> Option<JoinKind> {
 
 fn join_purpose(kind: JoinKind) -> &'static str {
     match kind {
-        JoinKind::Inner => {
-            "A hash join puts one side in a hash table, and looks up each row of the other. Each match makes a row."
-        }
+        JoinKind::Inner => "A hash join looks up each row in a hash table. Each match makes a row.",
         JoinKind::Left => {
             "A left join looks up each row in a hash table. A row that has no match goes on too, with nulls."
         }
