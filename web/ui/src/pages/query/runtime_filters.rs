@@ -11,9 +11,9 @@ use crate::widgets::note;
 /// What each of a scan's filters has done by a step.
 fn counts_of(run: &Run, scan: NodeId, cursor: usize) -> &[Counts] {
     let at_end = run.summary_at(cursor).and_then(|summary| summary.scans.iter().find(|own| own.node == scan));
-    let steps =
+    let mut steps =
         run.past_of(scan, cursor).filter_map(|kind| if let Kind::Scan(step) = kind { Some(step) } else { None });
-    at_end.map(|summary| &summary.filtered).or(steps.last().map(|step| &step.filtered)).map_or(&[], Vec::as_slice)
+    at_end.map(|summary| &summary.filtered).or(steps.next_back().map(|step| &step.filtered)).map_or(&[], Vec::as_slice)
 }
 
 /// Of the rows that a node is counted to have returned, those that never reached the operator above it.
