@@ -41,6 +41,9 @@ fn queries() -> Vec<(String, bool)> {
         "SELECT COUNT(*) FROM a JOIN b ON a.k = b.k WHERE NOT EXISTS (SELECT 1 FROM c WHERE c.k = a.k AND c.n < 90)",
         "SELECT COUNT(*) FROM a JOIN b ON a.k = b.k WHERE a.n > (SELECT AVG(n) FROM c WHERE c.k = b.k)",
         &format!("SELECT a.n, g.total, g.share FROM a JOIN b ON a.k = b.k JOIN {GROUPED} g ON g.k = a.k"),
+        "SELECT COUNT(*), SUM(c.n) FROM a JOIN b ON a.s = b.s JOIN c ON c.s = a.s",
+        "SELECT COUNT(*) FROM a JOIN b ON a.s = b.s WHERE a.n > (SELECT AVG(n) FROM c WHERE c.s = b.s)",
+        "SELECT COUNT(*) FROM a JOIN a AS e ON a.s = e.s AND e.n < 9 JOIN c ON c.s = e.s JOIN a AS f ON f.s = c.s AND f.n < 1100",
         "SELECT COUNT(*), COUNT(a.n) FROM a JOIN b ON a.k = b.k RIGHT JOIN c ON c.k = b.k",
         "SELECT COUNT(*) FROM a JOIN b ON a.k = b.k WHERE b.k NOT IN (SELECT k FROM c WHERE k IS NULL OR k > 5)",
     ];
@@ -72,7 +75,7 @@ fn a_run_is_the_same_with_filters_as_without() {
         json!({"max_joined_original_ratio": 0.5, "min_rows_to_enforce_joined_original_ratio": 0}),
         json!({"max_joined_original_ratio": 1, "min_rows_to_enforce_joined_original_ratio": 0, "joinCounting": "perJoin"}),
     ];
-    for (seed, (sql, can_filter)) in (0..).zip(queries().iter().cycle().take(6 * 17)) {
+    for (seed, (sql, can_filter)) in (0..).zip(queries().iter().cycle().take(3 * queries().len())) {
         let scenario = |is_on: bool| {
             let mut options = guards[seed as usize % 3].clone();
             options["runtimeFilters"] = json!(is_on);
@@ -101,7 +104,8 @@ fn a_run_is_the_same_with_filters_as_without() {
 
 #[test]
 fn a_filter_removes_the_rows_that_cannot_match_and_rests_where_most_do() {
-    let numbers = |rows: u64| table("k LONG", [Vec::from_iter((0..rows).map(|row| [row % 100]))]);
+    let row = |row: u64| json!([row % 100, format!("key {}", row % 100)]);
+    let numbers = |rows: u64| table("k LONG, s STRING", [Vec::from_iter((0..rows).map(row))]);
     let filtered = |keys: u64, sql: &str| {
         let tables = json!({"a": numbers(20 * 1_024), "b": numbers(keys), "c": numbers(2_000)});
         removed(&json!(run(json!({"tables": tables, "sql": sql}))))
@@ -114,4 +118,5 @@ fn a_filter_removes_the_rows_that_cannot_match_and_rests_where_most_do() {
     assert_eq!(filtered(90, joined), [misses(1_024..2 * 1_024, 90) + misses(17 * 1_024..18 * 1_024, 90), 0]);
     let grouped = format!("{joined} JOIN (SELECT k, COUNT(*) FROM c GROUP BY k) g USING (k)");
     assert_eq!(filtered(90, &grouped)[2], misses(0..2_000, 90));
+    assert_eq!(filtered(90, &grouped.replace('k', "s"))[2], misses(0..2_000, 90));
 }

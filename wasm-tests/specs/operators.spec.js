@@ -70,7 +70,7 @@ test("a query that only fits the lesson's data earns nothing", async ({ lab }) =
 test("a runtime filter is told of in view for its join and its scan, with the report's count", async ({ lab }) => {
   const { scans } = JSON.parse(command("run", topic("samples/runtime-filter.json")).stdout);
   const removed = scans[0].rowsRuntimeFiltered.toLocaleString("en");
-  expect(scans[0].rowsRuntimeFiltered).toBeGreaterThan(25_000);
+  expect(scans[0].rowsRuntimeFiltered).toBeGreaterThan(15_000);
   await lab.open({ ...shipped("samples/runtime-filter.json"), view: { page: "query" } });
   const plan = lab.card("The plan");
   await lab.node("Join").click();

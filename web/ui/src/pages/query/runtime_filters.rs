@@ -22,6 +22,11 @@ pub fn removed(run: &Run, node: NodeId, cursor: usize) -> u64 {
     counts_of(run, source.unwrap_or(node), cursor).iter().map(|counts| counts.removed).sum()
 }
 
+/// The others, which did.
+pub fn passed_on(run: &Run, node: NodeId, cursor: usize) -> u64 {
+    run.returned(node, cursor).saturating_sub(removed(run, node, cursor))
+}
+
 fn told(run: &Run, filter: &Outline, Counts { tested, removed }: Counts) -> String {
     let [join, scan] = [filter.join, filter.scan].map(|node| &run.outline.nodes[node].title);
     let rows = counted(tested, "row");

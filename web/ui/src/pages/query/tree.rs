@@ -6,6 +6,7 @@ use cutoff_core::run::{Kind, NodeId, Stage};
 use cutoff_lab::PageName;
 use yew::prelude::*;
 
+use super::runtime_filters;
 use crate::format::{compact, counted, grouped, share};
 use crate::state::{Action, Run, Selected};
 use crate::view::{Cx, View};
@@ -171,7 +172,7 @@ fn node(drawing: &mut Drawing, run: &Run, cursor: usize, id: NodeId, at: Area, i
             Some(format!("{} read", grouped(super::scan::rows_read(run, id, cursor))))
         }
         (Stage::Scan(scan), _) if rows < scan.rows => Some(format!("of {}", grouped(scan.rows))),
-        _ if node.blocks => Some(format!("{} in", grouped(run.returned(node.inputs[0], cursor)))),
+        _ if node.blocks => Some(format!("{} in", grouped(runtime_filters::passed_on(run, node.inputs[0], cursor)))),
         _ => None,
     };
     let whole = remark

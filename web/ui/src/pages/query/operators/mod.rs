@@ -12,7 +12,7 @@ use cutoff_lab::PageName;
 pub use words::tell;
 use yew::prelude::*;
 
-use super::{group, limit, page_of, plain, scan, top};
+use super::{group, limit, page_of, plain, runtime_filters, scan, top};
 use crate::state::{Lab, Piece, Run, State};
 use crate::view::{STAGE, Scene, View};
 use crate::widgets::{Drawing, button, figure, note, stage_card};
@@ -48,6 +48,7 @@ fn rows_in(run: &Run, node: NodeId, cursor: usize) -> u64 {
     match (own.kind.as_str(), own.inputs.first()) {
         ("scan", _) => scan::rows_read(run, node, cursor),
         ("union", _) => own.inputs.iter().map(|&input| run.returned(input, cursor)).sum(),
+        ("group", Some(&first)) => runtime_filters::passed_on(run, first, cursor),
         (_, first) => run.returned(first.copied().unwrap_or(node), cursor),
     }
 }

@@ -184,7 +184,7 @@ impl Picture<'_> {
         };
         let arrived = self.past.iter().filter_map(|step| arrival(step)).count();
         let is_small = super::is_small(run, self.node);
-        let held = |&side: &NodeId| run.returned(side, self.cursor) - runtime_filters::removed(run, side, self.cursor);
+        let held = |&side: &NodeId| runtime_filters::passed_on(run, side, self.cursor);
         let built = node.inputs.get(1).filter(|_| node.kind == "join").map(held);
         let feet = [
             counted_of(arrived, rows_in(run, self.node, self.cursor), is_small),
