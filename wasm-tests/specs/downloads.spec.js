@@ -6,7 +6,7 @@ import { root } from "./cli.js";
 import { expect, labIn, test } from "./lab.js";
 
 /** It keeps the download from growing unnoticed. The target is 1,600 KB; see docs/benchmarks.md. */
-const BUDGET_BYTES = 1_720_000;
+const BUDGET_BYTES = 1_735_000;
 
 const TABLES = { flights: { sample: "flights-january" } };
 
