@@ -14,7 +14,7 @@ const TABLES = { flights: { sample: "flights-january" } };
 const sampleFiles = (urls) => urls.flatMap((url) => /samples\/(.*)\.table$/.exec(url)?.[1] ?? []).sort();
 
 test("the code and the data before the first result are within their budget", async ({ page, requests, baseURL }) => {
-  // The editor is asked for as the page opens, but the result must not wait for it.
+  // The editor comes after the first result, or meanwhile if that is slow. The result must not wait for it.
   await page.route("**/editor.js", () => {});
   await page.goto("playground.html");
   await labIn(page).settled();

@@ -7,6 +7,9 @@ import { claimFocus } from "./focus.js";
 import { Pool } from "./pool.js";
 /** @import {Editor, Host as Declared, News, Refusal} from "#wasm/cutoff-main.js" */
 
+/** Loading the editor would slow the first run down. It waits for that run's first reply, but no longer than this. */
+const EDITOR_WAIT_MS = 500;
+
 /**
  * What an instance tells whoever mounted it.
  * @typedef {object} Listener
@@ -26,6 +29,12 @@ export class Host {
   #crew;
   #site;
   #isResting = false;
+  #letEditorLoad = () => {};
+  /** @type {Promise<void>} */
+  #editorMayLoad = new Promise((resolve) => {
+    this.#letEditorLoad = resolve;
+    setTimeout(resolve, EDITOR_WAIT_MS);
+  });
 
   /**
    * @param {import("./assets.js").Assets} assets
@@ -49,7 +58,10 @@ export class Host {
 
   /** @type {Declared["submit"]} */
   submit = (scenario, task, priority, readsFiles, hear) =>
-    (readsFiles ? this.pool : this.#crew.pool).submit(scenario, task, priority, hear);
+    (readsFiles ? this.pool : this.#crew.pool).submit(scenario, task, priority, (reply) => {
+      hear(reply);
+      this.#letEditorLoad();
+    });
 
   /** @param {boolean} isResting Whether the instance is far from the viewport. */
   rest(isResting) {
@@ -114,7 +126,9 @@ export class Host {
    */
   editor(parent, label, focus, typed) {
     const mayFocus = focus ? claimFocus(parent) : () => false;
-    const editor = import("./editor.js").then(({ Editor }) => new Editor(parent, label, mayFocus(), typed));
+    const editor = this.#editorMayLoad
+      .then(() => import("./editor.js"))
+      .then(({ Editor }) => new Editor(parent, label, mayFocus(), typed));
     editor.catch((thrown) => parent.replaceChildren(asRefusal(thrown, "", "The editor could not be loaded").message));
     /** @param {(editor: import("./editor.js").Editor) => void} action */
     const later = (action) => void editor.then(action, () => {});
