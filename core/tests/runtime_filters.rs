@@ -120,3 +120,14 @@ fn a_filter_removes_the_rows_that_cannot_match_and_rests_where_most_do() {
     assert_eq!(filtered(90, &grouped)[2], misses(0..2_000, 90));
     assert_eq!(filtered(90, &grouped.replace('k', "s"))[2], misses(0..2_000, 90));
 }
+
+#[test]
+fn a_chain_of_joins_has_a_few_filters_for_each() {
+    let filters = |joins: usize| {
+        let chain = String::from_iter((0..joins).map(|join| format!(" JOIN a AS t{join} USING (n)")));
+        let json = json!({"tables": {"a": keyed(0, 1_100, 9)}, "sql": format!("SELECT COUNT(*) FROM a{chain}")});
+        let run = Run::new(&scenario(json).parsed().unwrap(), &mut TableCache::default(), RunOptions::COUNTERS);
+        run.unwrap().outline().runtime_filters.len()
+    };
+    assert_eq!(filters(12) - filters(8), filters(8) - filters(4));
+}

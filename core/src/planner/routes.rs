@@ -14,6 +14,10 @@ use crate::operators::runtime_filter::Route;
 use crate::prelude::*;
 use crate::table::Class;
 
+/// A build side gets the keys of only so many of the nearest joins, which have had those of the earlier ones. Otherwise a
+/// long chain of joins would send a filter from each to every later one.
+const MOST_SENDERS: usize = 3;
+
 /// With `keeps_groups`, no filter goes beneath a GROUP BY.
 pub(super) fn routes(root: &Node, keeps_groups: bool) -> Vec<Route> {
     let mut routes = Vec::new();
@@ -38,7 +42,7 @@ pub(super) fn routes(root: &Node, keeps_groups: bool) -> Vec<Route> {
                         is_beneath_group,
                     })
                 };
-                routes.extend(keys_matched(probe, probed).into_iter().filter_map(route));
+                routes.extend(keys_matched(probe, probed).into_iter().take(MOST_SENDERS).filter_map(route));
             }
         }
     }
@@ -86,7 +90,7 @@ struct Matched<'a> {
     key: &'a Key,
 }
 
-/// Each key whose hash table has every value that `node` returns in a column.
+/// Each key whose hash table has every value that `node` returns in a column, from the nearest.
 fn keys_matched(node: &Node, column: Slot) -> Vec<Matched<'_>> {
     let mut found = Vec::new();
     match &node.kind {

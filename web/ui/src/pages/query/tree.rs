@@ -58,7 +58,7 @@ pub fn view(view: &View, selected: Selected) -> Html {
         toggle("", label, selected == Selected::Statistics, cx.on(Action::Operator(PageName::Statistics)))
     });
     let filters = match selected {
-        Selected::Node(node) => Some(super::runtime_filters::notes(&run, Some(node), cursor)),
+        Selected::Node(node) => Some(runtime_filters::notes(&run, Some(node), cursor)),
         Selected::Statistics => None,
     };
     html! {
