@@ -1,7 +1,7 @@
 //! A state for each group. The function is chosen once for a batch, and its loop has no dispatch for each row.
 
 use super::{FewGroups, Function, Row};
-use crate::batch::Vector;
+use crate::batch::{Vector, places_where};
 use crate::exec::{Meter, RowSet};
 use crate::prelude::*;
 use crate::table::decimal::SCALED_BITS;
@@ -25,11 +25,9 @@ pub trait States {
     /// Adds so many rows to the first group.
     fn add_to_first(&mut self, rows: usize, inputs: &[&Vector]);
 
-    /// Loads the states of those groups that exist into the processor's cache. Done for a whole batch, the misses overlap.
-    fn prefetch(&self, groups: &[u32]);
-
-    /// Adds one row's only input.
-    fn add_cell(&mut self, group: usize, cell: Option<i64>);
+    /// Adds the only input of some rows in order, and gives each row its group's value so far. A row that `waits` gets the
+    /// next row's value instead. It is for the aggregates that stream, none of which can fail.
+    fn add_running(&mut self, groups: &[u32], waits: &[bool], cells: &Vector) -> Vector;
 
     fn value(&mut self, group: usize) -> Result<Option<i64>>;
 
@@ -108,15 +106,25 @@ impl<F: Function> States for StatesOf<F> {
         }
     }
 
-    fn prefetch(&self, groups: &[u32]) {
-        let states = groups.iter().filter_map(|&group| self.states.get(group as usize));
-        core::hint::black_box(states.fold(0, |loaded, state| loaded ^ F::peek(state)));
-    }
-
-    fn add_cell(&mut self, group: usize, cell: Option<i64>) {
-        if let Some(word) = cell {
-            self.function.add(&mut self.states[group], word, Row { inputs: &[], number: 0 });
+    fn add_running(&mut self, groups: &[u32], waits: &[bool], cells: &Vector) -> Vector {
+        let (function, states, len) = (&*self.function, self.states.as_mut_slice(), groups.len());
+        // A short loop first brings the states into the processor's cache, since its misses overlap.
+        core::hint::black_box(groups.iter().fold(0, |loaded, &group| loaded ^ F::peek(&states[group as usize])));
+        // Each row's cell is replaced by its value.
+        let mut values = cells.clone();
+        let (words, nulls, waits) = (&mut values.words[..len], &mut values.nulls[..len], &waits[..len]);
+        for row in 0..len {
+            let state = &mut states[groups[row] as usize];
+            if !nulls[row] {
+                function.add(state, words[row], Row { inputs: &[], number: 0 });
+            }
+            let value = if waits[row] { None } else { function.value(state).unwrap_or_default() };
+            (words[row], nulls[row]) = (value.unwrap_or(0), value.is_none());
         }
+        for row in places_where(len, |row| waits[row]).into_iter().rev() {
+            values.set(row as usize, values.cell(row as usize + 1));
+        }
+        values
     }
 
     fn value(&mut self, group: usize) -> Result<Option<i64>> {

@@ -66,7 +66,7 @@ impl Operation<'_> {
     /// `/` gives an infinity, and a float's remainder is NaN. Zero's word is 0 in every type.
     fn refuse_zero_divisor(&self) -> Result<()> {
         let is_exact_remainder = self.operator == Operator::Remainder && self.result.class() != Class::Float;
-        if self.operator != Operator::DivideWhole && !is_exact_remainder {
+        if self.operator != Operator::DivideWhole && !is_exact_remainder || !self.right.words.contains(&0) {
             return Ok(());
         }
         match self.left.cells().zip(self.right.cells()).find_map(|(left, right)| left.filter(|_| right == Some(0))) {

@@ -2,7 +2,8 @@
 
 use alloc::collections::BTreeMap;
 
-use super::state::{Accumulators, KeyedState, Rows};
+use super::spec::BufferedRow;
+use super::state::KeyedState;
 use super::timers::{Timer, Timers};
 use super::{Lookup, TimerStrategy};
 use crate::exec::Meter;
@@ -60,11 +61,12 @@ impl Instance {
         }
     }
 
-    /// `emit` gets the key's accumulators and the rows of each rowtime that is due, in order.
-    pub fn on_timer(&mut self, timer: Timer, watermark: i64, mut emit: impl FnMut(Accumulators, Rows)) {
+    /// `emit` gets the key's rows that are due in order, each with whether the next has the same rowtime.
+    #[inline(always)]
+    pub fn on_timer(&mut self, timer: Timer, watermark: i64, mut emit: impl FnMut(BufferedRow, bool)) {
         self.state.touch_accumulators();
         if let Some(entry) = timer.entry {
-            return self.state.take(entry, emit);
+            return self.state.take(entry, &mut emit);
         }
         let earliest_left = match self.lookup {
             Lookup::DueRows => self.read_in_order(timer.key, watermark),

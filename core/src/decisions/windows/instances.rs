@@ -7,14 +7,14 @@ use super::emitter::Emitter;
 use super::instance::{Instance, TREE_ENTRY_BYTES};
 use super::state::KeyedState;
 use super::timers::Timer;
-use super::{Counters, LANES, Lane, Side, Spec, TimerStrategy};
+use super::{Counters, DETAILED_ROWS, LANES, Lane, Side, Spec, TimerStrategy};
 use crate::batch::Batch;
 use crate::exec::Meter;
 use crate::prelude::*;
 
 pub(super) struct Instances {
-    pub spec: Rc<Spec>,
     pub instances: Vec<Instance>,
+    pub emitter: Emitter,
     clock: i64,
     ms_per_operation: f64,
     /// The instance whose timers are being fired.
@@ -24,14 +24,14 @@ pub(super) struct Instances {
 
 impl Instances {
     pub fn new(spec: Rc<Spec>, strategy: &Rc<dyn TimerStrategy>, instances: usize, budget: u64) -> Self {
-        let state = || KeyedState::new(spec.buffered_width(), &spec.aggregates);
+        let state = || KeyedState::new(spec.buffered_width());
         Self {
             instances: (0..instances).map(|_| Instance::new(strategy.clone(), state())).collect(),
             clock: i64::MIN,
             ms_per_operation: if budget == 0 { 0.0 } else { 1_000.0 / budget as f64 },
             turn: 0,
             side: Side { lanes: vec![Lane::default(); LANES], ..Side::default() },
-            spec,
+            emitter: Emitter::new(spec),
         }
     }
 
@@ -65,9 +65,14 @@ impl Instances {
         }
     }
 
-    /// The picture's lane for the key that has the number `key` on an instance.
-    pub fn lane(&self, instance: usize, key: u32) -> usize {
-        (key as usize * self.instances.len() + instance) % LANES
+    /// The key that has the number `key_there` on an instance.
+    fn key_at(&self, instance: usize, key_there: u32) -> u32 {
+        key_there * self.instances.len() as u32 + instance as u32
+    }
+
+    /// The picture's lane for that key.
+    pub fn lane(&self, instance: usize, key_there: u32) -> usize {
+        self.key_at(instance, key_there) as usize % LANES
     }
 
     pub fn prefetch(&self, keys: &[u32]) {
@@ -81,14 +86,12 @@ impl Instances {
 
     /// Does `work` on an instance, and accounts for its state operations and the timers that it sets.
     #[inline]
-    fn account(&mut self, index: usize, out: Option<&mut Batch>, work: impl FnOnce(&mut Instance, Emitter)) {
+    fn account(&mut self, index: usize, work: impl FnOnce(&mut Instance, &mut Emitter, &mut Side)) {
         let instance = &mut self.instances[index];
-        let has_budget = self.ms_per_operation > 0.0;
         let operations_before = instance.state.operations();
         let timers_before = instance.timers.len();
-        let now = if has_budget { self.clock.saturating_add(instance.queued_ms as i64) } else { self.clock };
-        work(instance, Emitter { spec: &self.spec, side: &mut self.side, now, out: out.map(|out| &mut *out) });
-        if has_budget {
+        work(instance, &mut self.emitter, &mut self.side);
+        if self.ms_per_operation > 0.0 {
             instance.queued_ms += (instance.state.operations() - operations_before) as f64 * self.ms_per_operation;
         }
         self.side.counters.record_timers_set(instance.timers.len() - timers_before);
@@ -96,7 +99,7 @@ impl Instances {
 
     pub fn accept(&mut self, key: u32, time: i64, row: &[i64], watermark: i64) {
         let (index, key) = self.home(key);
-        self.account(index, None, |instance, _| instance.on_row(key, time, row, watermark));
+        self.account(index, |instance, _, _| instance.on_row(key, time, row, watermark));
         self.side.counters.record_buffered();
     }
 
@@ -114,12 +117,27 @@ impl Instances {
     }
 
     /// Fires one timer that the watermark has reached, and returns the timers, entries and rows that it touched.
-    pub fn fire(&mut self, watermark: i64, out: Option<&mut Batch>) -> u64 {
+    /// The rows wait for [`Self::emit`].
+    pub fn fire(&mut self, watermark: i64) -> u64 {
         let Some(timer) = self.next_timer(watermark) else { return 0 };
         let emitted_before = self.side.counters.emitted;
         let walked_before = self.instances[self.turn].state.walked;
-        self.account(self.turn, out, |instance, mut emitter| {
-            instance.on_timer(timer, watermark, |accumulators, rows| emitter.emit(accumulators, rows));
+        let key = self.key_at(self.turn, timer.key);
+        // The instance gets to this timer once it has worked off its queue.
+        let now = self.clock.saturating_add(self.instances[self.turn].queued_ms as i64);
+        self.account(self.turn, |instance, emitter, side| {
+            instance.on_timer(
+                timer,
+                watermark,
+                #[inline(always)]
+                |row, is_tied| {
+                    emitter.collect(key, row, is_tied);
+                    side.counters.record_emitted(now.abs_diff(row.arrived_at()));
+                    if row.number() < DETAILED_ROWS {
+                        side.emitted_rows |= 1 << row.number();
+                    }
+                },
+            );
         });
         let emitted = self.side.counters.emitted - emitted_before;
         let walked = self.instances[self.turn].state.walked - walked_before;
@@ -131,6 +149,13 @@ impl Instances {
         self.side.lanes[lane].fired_idle += was_idle;
         self.side.lanes[lane].emitted += emitted;
         1 + walked + emitted
+    }
+
+    /// Aggregates the rows that timers have released, and adds them to `out`.
+    pub fn emit(&mut self, out: Option<&mut Batch>) {
+        if self.emitter.collected() > 0 {
+            self.side.digest = self.side.digest.wrapping_add(self.emitter.emit(out));
+        }
     }
 
     pub fn counters(&self) -> Counters {
@@ -148,6 +173,7 @@ impl Instances {
 
     pub fn measure(&self, meter: &mut Meter) {
         self.instances.iter().for_each(|instance| instance.measure(meter));
+        self.emitter.measure_accumulators(meter);
         meter.add_fixed(TREE_ENTRY_BYTES * self.side.counters.most_timers_stored);
     }
 }

@@ -143,10 +143,12 @@ impl Window {
 
     /// Does the next thing that needs no more input, and says whether there was one.
     fn step(&mut self, cx: &mut Context) -> bool {
-        let coming = self.coming(self.spec.rowtime);
         if self.is_firing {
             self.fire(cx);
-        } else if let Some(watermark) = self.next_watermark(coming) {
+            return true;
+        }
+        let coming = self.coming(self.spec.rowtime);
+        if let Some(watermark) = self.next_watermark(coming) {
             self.advance(watermark);
         } else if let Some(time) = coming {
             self.take_row(time, cx);
@@ -196,7 +198,10 @@ impl Window {
             return Err(Error::new(ErrorKind::Data, "query", message));
         }
         self.keys.intern_all(self.spec.keys.pack(batch, packed), keys);
-        self.versions.iter().for_each(|version| version.prefetch(keys));
+        for version in &mut self.versions {
+            version.emitter.grow(self.keys.len());
+            version.prefetch(keys);
+        }
         *packed = self.spec.row.pack(batch, &mut Vec::new()).to_vec();
         *next_row = 0;
         Ok(())
@@ -272,8 +277,8 @@ impl Window {
     /// Fires one timer of each version. The watermark is recorded once none is left.
     fn fire(&mut self, cx: &mut Context) {
         let watermark = self.stream.watermark;
-        let own_work = self.versions[0].fire(watermark, Some(&mut self.emitted));
-        let rivals_work = self.versions.get_mut(1).map_or(0, |rival| rival.fire(watermark, None));
+        let own_work = self.versions[0].fire(watermark);
+        let rivals_work = self.versions.get_mut(1).map_or(0, |rival| rival.fire(watermark));
         cx.work += COST * (own_work + rivals_work).max(1);
         if own_work + rivals_work > 0 {
             self.round += own_work;
@@ -288,21 +293,31 @@ impl Window {
         }
     }
 
+    fn emit(&mut self) {
+        self.versions[0].emit(Some(&mut self.emitted));
+        self.versions[1..].iter_mut().for_each(|rival| rival.emit(None));
+    }
+
     /// Works on the round under way, and says whether it is over. A long one takes several calls.
     fn work_on_round(&mut self, cx: &mut Context) -> bool {
         let pause = cx.work + 2 * COST * ROUND;
-        while self.round < ROUND && self.emitted.len < BATCH_ROWS && self.step(cx) {
-            if cx.work >= pause {
-                return false;
-            }
+        let has_room = |window: &Self| window.emitted.len + window.versions[0].emitter.collected() < BATCH_ROWS;
+        let mut is_paused = false;
+        while !is_paused && self.round < ROUND && has_room(self) && self.step(cx) {
+            is_paused = cx.work >= pause;
         }
-        true
+        self.emit();
+        !is_paused
     }
 
-    fn record_step(&self, weight: Weight, action: Action, cx: &mut Context) {
+    fn record_step(&mut self, weight: Weight, action: Action, cx: &mut Context) {
         let untaken = if self.on_scan { self.arriving.batch.len - self.arriving.next_row } else { 0 };
         let position = cx.trace.counters.rows_read.saturating_sub(untaken as u64);
-        cx.trace.record(self.node, weight, position, || self.picture(action));
+        cx.trace.record(self.node, weight, position, || {
+            // The picture shows accumulators, so they must be up to date.
+            self.emit();
+            self.picture(action)
+        });
     }
 
     fn picture(&self, action: Action) -> Step {
@@ -374,7 +389,10 @@ impl Operator for Window {
     fn measure(&self, meter: &mut Meter) {
         meter.add_set(&self.keys);
         meter.add_growing(4 * self.timeless_keys.capacity() as u64 + 8 * self.timeless_rows.capacity() as u64);
-        self.versions.iter().for_each(|version| version.measure(meter));
+        for version in &self.versions {
+            version.measure(meter);
+            version.emitter.measure_collected(meter);
+        }
         self.emitted.vectors.iter().for_each(|vector| meter.add_vector(vector));
         self.spec.aggregates.iter().for_each(|call| meter.add_growing(call.aggregate.result.dictionary().bytes()));
     }

@@ -49,13 +49,12 @@ impl Instances {
     }
 
     pub fn followed(&self, key: u32) -> Followed {
-        let (index, key) = self.home(key);
+        let (index, key_there) = self.home(key);
         let state = &self.instances[index].state;
-        let mut entries = state.entries_of(key).map(|entry| (entry.time, entry.rows));
+        let mut entries = state.entries_of(key_there).map(|entry| (entry.time, entry.rows));
         let mut buffer = Vec::from_iter(entries.by_ref().take(FOLLOWED_ENTRIES));
         buffer.order();
-        let aggregates = self.spec.aggregates.iter().zip(state.values_of(key));
-        let accumulators = aggregates.map(|(call, cell)| call.aggregate.result.text(cell)).collect();
+        let accumulators = if state.knows(key_there) { self.emitter.texts_of(key) } else { Vec::new() };
         Followed { buffer, has_more: entries.next().is_some(), accumulators }
     }
 }

@@ -50,7 +50,7 @@ impl Spec {
 #[derive(Clone, Copy)]
 pub(super) struct BufferedRow<'a>(pub &'a [i64]);
 
-impl BufferedRow<'_> {
+impl<'a> BufferedRow<'a> {
     const EXTRA_WORDS: usize = 2;
 
     /// Fills in what follows the cells.
@@ -59,6 +59,11 @@ impl BufferedRow<'_> {
         let first = words.len() - Self::EXTRA_WORDS;
         words[first] = number as i64;
         words[first + 1] = arrived_at;
+    }
+
+    #[inline(always)]
+    pub fn cells(self) -> &'a [i64] {
+        &self.0[..self.0.len() - Self::EXTRA_WORDS]
     }
 
     #[inline(always)]

@@ -1,11 +1,9 @@
-//! Flink's keyed state: for each key, an accumulator and a map from rowtime to rows. Every access is counted.
-
-use core::cell::RefCell;
+//! Flink's keyed state: for each key, a map from rowtime to rows. Every access is counted, and so is each access to the
+//! key's accumulators, which the [emitter](super::emitter) holds.
 
 use hashbrown::HashMap;
 
-use super::spec::{BufferedRow, Call};
-use crate::aggregate::States;
+use super::spec::BufferedRow;
 use crate::exec::Meter;
 use crate::prelude::*;
 
@@ -31,8 +29,6 @@ pub(super) struct Entry {
 pub(super) struct KeyedState {
     /// Words in a row.
     width: usize,
-    /// For each aggregate, with a state for each key. The page reads them too, and reading one may rearrange it.
-    accumulators: RefCell<Vec<Box<dyn States>>>,
     /// Each key's newest entry.
     heads: Vec<u32>,
     /// Every entry that has had a newer one. A key with one buffered rowtime, the usual case, needs no hashing.
@@ -51,9 +47,8 @@ pub(super) struct KeyedState {
 }
 
 impl KeyedState {
-    pub fn new(width: usize, calls: &[Call]) -> Self {
-        let accumulators = RefCell::new(calls.iter().map(|call| call.aggregate.states()).collect());
-        Self { width, accumulators, ..Self::default() }
+    pub fn new(width: usize) -> Self {
+        Self { width, ..Self::default() }
     }
 
     /// Reads a rowtime's list, adds a row and writes the list back. If the row is its first, returns the new entry.
@@ -62,7 +57,6 @@ impl KeyedState {
         self.writes += 1;
         if key as usize >= self.heads.len() {
             self.heads.resize(key as usize + 1, NONE);
-            self.accumulators.get_mut().iter_mut().for_each(|states| states.grow(self.heads.len()));
         }
         let stored = self.store(row);
         let Some(place) = self.find(key, time) else { return Some(self.add_entry(key, time, stored)) };
@@ -133,8 +127,9 @@ impl KeyedState {
         }
     }
 
-    /// Reads one entry and removes it. `emit` gets the key's accumulators and the entry's rows.
-    pub fn take(&mut self, place: u32, emit: impl FnOnce(Accumulators, Rows)) {
+    /// Reads one entry and removes it. `emit` gets its rows in order of arrival, each with whether another follows.
+    #[inline(always)]
+    pub fn take(&mut self, place: u32, emit: &mut impl FnMut(BufferedRow, bool)) {
         self.reads += 1;
         self.writes += 1;
         let Entry { key, time, rows, first, previous, next, is_indexed, .. } = self.entries[place as usize];
@@ -144,13 +139,12 @@ impl KeyedState {
         if is_indexed {
             self.index.remove(&(key, time));
         }
-        let rows = Rows { words: &self.words, next_rows: &self.next_rows, width: self.width, at: first };
-        emit(Accumulators { states: self.accumulators.get_mut(), key: key as usize }, rows);
-
         let mut row = first;
         while row != NONE {
+            let next_row = self.next_rows[row as usize];
+            emit(BufferedRow(&self.words[row as usize * self.width..][..self.width]), next_row != NONE);
             self.free_rows.push(row);
-            row = self.next_rows[row as usize];
+            row = next_row;
         }
         match self.entries.get_mut(previous as usize) {
             Some(previous) => previous.next = next,
@@ -173,7 +167,6 @@ impl KeyedState {
     pub fn prefetch(&self, keys: &[u32]) {
         let heads = keys.iter().filter_map(|&key| self.heads.get(key as usize));
         core::hint::black_box(heads.fold(0, |loaded, head| loaded ^ head));
-        self.accumulators.borrow().iter().for_each(|states| states.prefetch(keys));
     }
 
     /// For the page, and so not counted: a key's entries, the newest first.
@@ -182,10 +175,9 @@ impl KeyedState {
         core::iter::successors(first, |entry| self.entries.get(entry.next as usize))
     }
 
-    /// For the page: each aggregate's value so far, if the key has had a row.
-    pub fn values_of(&self, key: u32) -> Vec<Option<i64>> {
-        let value = |states: &mut Box<dyn States>| states.value(key as usize).unwrap_or_default();
-        self.accumulators.borrow_mut().iter_mut().filter(|_| (key as usize) < self.heads.len()).map(value).collect()
+    /// Whether the key, or a later one, has had a row.
+    pub fn knows(&self, key: u32) -> bool {
+        (key as usize) < self.heads.len()
     }
 
     /// Every entry, free ones too.
@@ -194,7 +186,6 @@ impl KeyedState {
     }
 
     pub fn measure(&self, meter: &mut Meter) {
-        self.accumulators.borrow().iter().for_each(|states| states.measure(meter));
         meter.add(&self.entries);
         meter.add(&self.words);
         [&self.heads, &self.free_entries, &self.next_rows, &self.free_rows]
@@ -215,30 +206,5 @@ pub(super) fn copy_row(to: &mut [i64], from: &[i64]) {
         (to @ [_, _, _], from) => to.copy_from_slice(&from[..3]),
         (to @ [_, _, _, _], from) => to.copy_from_slice(&from[..4]),
         (to, from) => to.copy_from_slice(&from[..to.len()]),
-    }
-}
-
-/// One key's state of each aggregate.
-pub(super) struct Accumulators<'a> {
-    pub states: &'a mut [Box<dyn States>],
-    pub key: usize,
-}
-
-/// The rows of one entry, in order of arrival.
-#[derive(Clone)]
-pub(super) struct Rows<'a> {
-    words: &'a [i64],
-    next_rows: &'a [u32],
-    width: usize,
-    at: u32,
-}
-
-impl<'a> Iterator for Rows<'a> {
-    type Item = BufferedRow<'a>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let row = self.at as usize;
-        self.at = *self.next_rows.get(row)?;
-        Some(BufferedRow(&self.words[row * self.width..][..self.width]))
     }
 }
