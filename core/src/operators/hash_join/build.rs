@@ -4,6 +4,7 @@ use core::cell::Cell;
 
 use super::Spec;
 use super::ranges::RangeIndex;
+use super::spec::PackedKeys;
 use crate::batch::{Batch, Vector};
 use crate::decisions::join::HotKey;
 use crate::exec::{Meter, RowSet};
@@ -65,14 +66,13 @@ impl Builder {
     }
 
     pub fn insert(&mut self, spec: &Spec, batch: &Batch) -> Result<()> {
-        let packed = spec.pack_keys(|key| &key.build, batch)?;
+        let PackedKeys { words, is_void } = &spec.pack_keys(|key| &key.build, batch)?;
         let HashTable { keys, groups, columns, has_void_key, null_row, .. } = &mut self.table;
-        let Vector { words, nulls: is_void } = &*packed;
         let mut ids = Vec::new();
         if lanes::any_true(is_void) {
             *has_void_key = true;
             let id_of = |(key, &is_void)| if is_void { RowSet::ABSENT } else { keys.intern(key) };
-            ids.extend(words.chunks_exact(spec.key_width()).zip(is_void).map(id_of));
+            ids.extend(words.chunks_exact(spec.key_width()).zip(is_void.iter()).map(id_of));
         } else {
             keys.intern_all(words, &mut ids);
         }

@@ -23,7 +23,7 @@ fn key_of(spec: &Spec, side: fn(&Key) -> &Expr, row: &Batch) -> Result<(String, 
     let packed = spec.pack_keys(side, row)?;
     let part = |key: &Key| Ok(side(key).field.text(side(key).evaluate(row)?.cell(0)));
     let parts = spec.keys.iter().map(part).collect::<Result<Vec<_>>>()?;
-    Ok((if parts.is_empty() { "every row".into() } else { excerpt(&joined(parts, ", ")) }, packed.nulls[0]))
+    Ok((if parts.is_empty() { "every row".into() } else { excerpt(&joined(parts, ", ")) }, packed.is_void[0]))
 }
 
 /// The first column of one side that is no key.

@@ -59,7 +59,7 @@ fn keys_of(spec: &Spec, side: fn(&Key) -> &Expr, segment: &Batch) -> Option<Vec<
     }
     let keyed = |(row, words): (usize, &[i64])| Keyed {
         text: excerpt(&joined(parts.iter().map(|texts| &texts[row]), ", ")),
-        words: (!packed.nulls[row]).then(|| words.to_vec()),
+        words: (!packed.is_void[row]).then(|| words.to_vec()),
     };
     Some(packed.words.chunks_exact(spec.key_width()).enumerate().map(keyed).collect())
 }

@@ -4,6 +4,7 @@ use cutoff_kernels::places::places_without;
 
 use super::build::{Group, HashTable};
 use super::ranges::{Candidates, RangeIndex, Ranges};
+use super::spec::PackedKeys;
 use super::{Kind, Spec};
 use crate::batch::{BATCH_ROWS, Batch, Vector};
 use crate::exec::RowSet;
@@ -33,7 +34,7 @@ pub(super) struct Probe {
     pub key_ids: Vec<u32>,
     /// The rows whose key is in the table, unless all are.
     matched: Option<Vec<u32>>,
-    /// The rows whose key has a null that matches nothing.
+    /// Only for a mark join: whether each row's key has a null that matches nothing.
     pub is_void: Vec<bool>,
     /// The batch's rows with those that a runtime filter removed, and the places among them of those that are left.
     pub offered: usize,
@@ -81,7 +82,11 @@ impl Probe {
 
     /// Finds the partners of each row of a new batch.
     pub fn look_up(&mut self, spec: &Spec, table: &HashTable, batch: &Batch) -> Result<()> {
-        self.find_keys(table, &*spec.pack_keys(|key| &key.probe, batch)?);
+        let keys = spec.pack_keys(|key| &key.probe, batch)?;
+        self.find_keys(table, &keys);
+        if spec.mark.is_some() {
+            self.is_void = keys.is_void.into_owned();
+        }
         self.offered = batch.offered();
         self.places_offered = batch.thinned.as_ref().map(|thinned| thinned.places.clone());
         self.rows_begun = 0;
@@ -110,12 +115,11 @@ impl Probe {
     }
 
     /// Sets `key_ids` and `matched`.
-    fn find_keys(&mut self, table: &HashTable, keys: &Vector) {
+    fn find_keys(&mut self, table: &HashTable, keys: &PackedKeys) {
         table.keys.find_all(&keys.words, &mut self.key_ids);
-        self.is_void.clone_from(&keys.nulls);
         // A null's word is 0, which may be some key. But null matches nothing.
-        if keys.has_nulls() {
-            for (id, _) in self.key_ids.iter_mut().zip(&keys.nulls).filter(|(_, is_void)| **is_void) {
+        if lanes::any_true(&keys.is_void) {
+            for (id, _) in self.key_ids.iter_mut().zip(keys.is_void.iter()).filter(|(_, is_void)| **is_void) {
                 *id = RowSet::ABSENT;
             }
         }

@@ -114,29 +114,38 @@ impl Spec {
             && !matches!(self.mark, Some(Mark { test: MarkTest::Pairs(_), .. }))
     }
 
-    /// The words of each row's key, and a flag for each row whose key has a null that matches nothing.
-    pub(super) fn pack_keys<'a>(&self, side: fn(&Key) -> &Expr, batch: &'a Batch) -> Result<Cow<'a, Vector>> {
+    pub(super) fn pack_keys<'a>(&self, side: fn(&Key) -> &Expr, batch: &'a Batch) -> Result<PackedKeys<'a>> {
         let width = self.key_width();
         if let ([key], 1) = (self.keys.as_slice(), width) {
-            return side(key).evaluate(batch);
+            return Ok(match side(key).evaluate(batch)? {
+                Cow::Borrowed(Vector { words, nulls }) => PackedKeys { words: words.into(), is_void: nulls.into() },
+                Cow::Owned(Vector { words, nulls }) => PackedKeys { words: words.into(), is_void: nulls.into() },
+            });
         }
-        let mut packed = Vector { words: vec![0; batch.len * width], nulls: vec![false; batch.len] };
+        let (mut words, mut is_void) = (vec![0; batch.len * width], vec![false; batch.len]);
         // The flags of nulls follow all the parts.
         let mut flag_place = self.keys.len();
         for (place, key) in self.keys.iter().enumerate() {
             let cells = side(key).evaluate(batch)?;
-            packed.words.chunks_exact_mut(width).zip(&cells.words).for_each(|(row, &word)| row[place] = word);
+            words.chunks_exact_mut(width).zip(&cells.words).for_each(|(row, &word)| row[place] = word);
             if key.null_matches_null {
-                packed
-                    .words
+                words
                     .chunks_exact_mut(width)
                     .zip(&cells.nulls)
                     .for_each(|(row, &is_null)| row[flag_place] = is_null.into());
                 flag_place += 1;
             } else if cells.has_nulls() {
-                packed.nulls.iter_mut().zip(&cells.nulls).for_each(|(is_void, is_null)| *is_void |= is_null);
+                is_void.iter_mut().zip(&cells.nulls).for_each(|(is_void, is_null)| *is_void |= is_null);
             }
         }
-        Ok(Cow::Owned(packed))
+        Ok(PackedKeys { words: words.into(), is_void: is_void.into() })
     }
+}
+
+/// The keys of a batch's rows.
+pub(super) struct PackedKeys<'a> {
+    /// [`Spec::key_width`] words for each row.
+    pub words: Cow<'a, [i64]>,
+    /// For each row, whether its key has a null that matches nothing.
+    pub is_void: Cow<'a, [bool]>,
 }

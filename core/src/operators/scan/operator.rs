@@ -39,14 +39,6 @@ impl Spec {
         (0..self.table.segments()).filter(|&segment| self.skips(segment)).map(|segment| segment as u32).collect()
     }
 
-    /// The table's column that an expression is, if it is just that.
-    fn column_of(&self, expr: &Expr) -> Option<usize> {
-        match self.columns.iter().find(|(slot, _)| expr.as_slot() == Some(*slot))? {
-            &(_, Origin::Column(column)) => Some(column),
-            _ => None,
-        }
-    }
-
     pub(super) fn skips(&self, segment: usize) -> bool {
         !self.table.segment(segment).is_empty() && self.skip_rule.as_ref().is_some_and(|rule| rule.skips(segment))
     }
@@ -122,7 +114,7 @@ impl Scan {
         let mut rows = self.stored(run);
         for (test, slots) in &self.shared.tests {
             let places = match test.as_range_of_words() {
-                Some((tested, range)) if let Some(column) = self.shared.spec.column_of(tested) => {
+                Some((tested, range)) if let Some(column) = column_of(tested, &self.shared.spec.columns) => {
                     rows.places_within(column, range)
                 }
                 _ => self.with_columns(&rows, slots, scratch, &|batch| test.passing(batch))?,
@@ -141,7 +133,7 @@ impl Scan {
         for filter in &self.shared.filters {
             let (key, tested) = (&filter.route.key, rows.count());
             let Some(bits) = filter.bits_for(tested).filter(|_| tested > 0) else { continue };
-            let places = match self.shared.spec.column_of(key) {
+            let places = match column_of(key, &self.shared.spec.columns) {
                 Some(column) => rows.places_among(column, bits),
                 None => self.with_columns(rows, &key.slots(), scratch, &|batch| {
                     let keys = key.evaluate(batch)?;
@@ -312,5 +304,13 @@ impl Operator for Scan {
             filtered: self.filter_counts(),
         };
         tallies.scans.extend((self.server == 0).then_some(summary));
+    }
+}
+
+/// The table's column that an expression is, if it is just one of those that a scan reads.
+pub(super) fn column_of(expr: &Expr, columns: &[(Slot, Origin)]) -> Option<usize> {
+    match columns.iter().find(|(slot, _)| expr.as_slot() == Some(*slot))? {
+        &(_, Origin::Column(column)) => Some(column),
+        _ => None,
     }
 }

@@ -27,11 +27,9 @@ pub struct SkipRule(Test);
 
 impl SkipRule {
     pub fn new(filter: &Expr, table: &Table, columns: &[(Slot, Origin)]) -> Option<Self> {
-        let zoned = |tested: &Expr| match columns.iter().find(|(slot, _)| tested.as_slot() == Some(*slot))? {
-            &(_, Origin::Column(column)) => {
-                Some(Zoned { column, field: table.columns()[column].field.clone(), zones: table.zones(column).clone() })
-            }
-            _ => None,
+        let zoned = |tested: &Expr| {
+            let column = super::operator::column_of(tested, columns)?;
+            Some(Zoned { column, field: table.columns()[column].field.clone(), zones: table.zones(column).clone() })
         };
         Test::of(filter, &zoned).map(Self)
     }
