@@ -125,6 +125,14 @@ pub fn any_is(numbers: &[u32], wanted: u32) -> bool {
     found.any() || rest.contains(&wanted)
 }
 
+/// A bit for each flag, from the lowest.
+#[inline]
+pub fn bits_of_flags(flags: &[bool; 64]) -> u64 {
+    let sixteens = bytemuck::cast_slice::<bool, u8>(flags).as_chunks::<16>().0;
+    let bits_of = |&sixteen: &[u8; 16]| u8x16::from(sixteen).simd_eq(u8x16::splat(1)).to_bitmask();
+    sixteens.iter().rfold(0, |bits, sixteen| bits << 16 | u64::from(bits_of(sixteen)))
+}
+
 pub fn any_true(flags: &[bool]) -> bool {
     let (runs, rest) = bytemuck::cast_slice::<bool, u8>(flags).as_chunks::<32>();
     let mut all = u8x16::splat(0);
@@ -165,6 +173,7 @@ mod tests {
             assert_eq!(differences(&words, &vec![least; words.len()]), expected);
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
+            assert_eq!(bits_of_flags(&core::array::from_fn(|place| mix(seed) >> place & 1 == 1)), mix(seed));
             assert_eq!(any_true(&Vec::from_iter(numbers.iter().map(|&number| number == 3))), numbers.contains(&3));
         }
     }

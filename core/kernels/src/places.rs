@@ -35,7 +35,7 @@ pub fn places_without(numbers: &[u32], unwanted: u32) -> Vec<u32> {
 
 /// `bits_of` gives a bit for each of a run of at most 64 places.
 #[inline(never)]
-pub fn places_of_bits(len: usize, bits_of: &dyn Fn(Range<usize>) -> u64) -> Vec<u32> {
+pub(crate) fn places_of_bits(len: usize, bits_of: &dyn Fn(Range<usize>) -> u64) -> Vec<u32> {
     let mut places = Vec::new();
     for first in (0..len).step_by(64) {
         let mut bits = bits_of(first..len.min(first + 64));

@@ -168,8 +168,11 @@ impl RowSet {
             if !lanes::any_is(&ids[..size], Self::ABSENT) {
                 continue;
             }
-            let absent = Places::flagged(ids[..size].iter().map(|&id| id == Self::ABSENT));
-            for &place in absent.list() {
+            let mut is_absent = [false; GROUP];
+            for place in 0..size {
+                is_absent[place] = ids[place] == Self::ABSENT;
+            }
+            for &place in Places::flagged(&is_absent).list() {
                 let place = first + place as usize;
                 if self.intern_inlined(&rows[place * width..][..width]) as usize + 1 >= cap {
                     return place + 1;
@@ -226,20 +229,19 @@ impl RowSet {
         // The buckets are a power of two, so this mask wraps a number around to a bucket.
         let Some(wrap) = buckets.len().checked_sub(1) else { return };
 
-        // The first round looks in each row's own bucket.
+        // The first round looks in each row's own bucket. The shorter a loop is, the more of its loads are under way at once.
         let mut hashes = [0; GROUP];
         for place in 0..count {
             hashes[place] = hash(row(place));
+        }
+        for place in 0..count {
             ids[place] = occupant(buckets[hashes[place] & wrap]);
         }
         let mut met_other = [false; GROUP];
         for place in 0..count {
             met_other[place] = is_other(ids[place], stored(ids[place] as usize), row(place));
         }
-        if !lanes::any_true(&met_other) {
-            return;
-        }
-        let mut undecided = Places::flagged(met_other[..count].iter().copied());
+        let mut undecided = Places::flagged(&met_other);
 
         // A row that met another looks one bucket further in each later round, until it meets itself or a free bucket.
         let mut distance = 1;
@@ -352,8 +354,8 @@ fn row_at(rows: &[i64], width: usize, place: usize) -> &[i64] {
 
 /// Some of the places in a group.
 ///
-/// A branch on each row's flag could not be predicted. So every place is written, and only a set flag moves the end of
-/// the list past it. The `% GROUP` changes no index: it lets the compiler drop the bounds check.
+/// A branch on each row's flag could not be predicted, so neither way of adding places has one. The `% GROUP` changes
+/// no index: it lets the compiler drop the bounds check.
 struct Places {
     places: [u8; GROUP],
     len: usize,
@@ -361,16 +363,19 @@ struct Places {
 
 impl Places {
     #[inline(always)]
-    fn flagged(flags: impl Iterator<Item = bool>) -> Self {
-        let mut places = [0; GROUP];
-        let mut len = 0;
-        for (place, flag) in flags.enumerate() {
-            places[len % GROUP] = place as u8;
-            len += usize::from(flag);
+    fn flagged(flags: &[bool; GROUP]) -> Self {
+        let mut flagged = Self { places: [0; GROUP], len: 0 };
+        for (run, flags) in flags.as_chunks().0.iter().enumerate() {
+            let mut bits = lanes::bits_of_flags(flags);
+            while bits != 0 {
+                flagged.push_if(64 * run as u8 + bits.trailing_zeros() as u8, true);
+                bits &= bits - 1;
+            }
         }
-        Self { places, len }
+        flagged
     }
 
+    /// The place is always written, and only a wanted one moves the end of the list past it.
     #[inline(always)]
     fn push_if(&mut self, place: u8, is_wanted: bool) {
         self.places[self.len % GROUP] = place;
