@@ -17,7 +17,16 @@ mod words;
 
 pub use key_bits::KeyBits;
 pub use row_set::RowSet;
-pub use words::Words;
+pub use words::{Words, extent};
+
+/// A loop over a whole table calls a function for this many rows at a time. A browser first compiles WebAssembly quickly
+/// and plainly, and a function gets its optimised code only when it is next called.
+pub const SLICE: usize = 1 << 14;
+
+/// So many rows, a slice at a time.
+pub fn slices(rows: usize) -> impl Iterator<Item = core::ops::Range<usize>> {
+    (0..rows).step_by(SLICE).map(move |first| first..rows.min(first + SLICE))
+}
 
 /// A random word for each seed.
 #[cfg(test)]

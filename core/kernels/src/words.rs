@@ -2,11 +2,12 @@
 //!
 //! Each method takes a run of rows and, unless all of those are meant, the places in it that are `picked`.
 
+use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
 
 use crate::places::{places_of, places_of_bits, places_within};
-use crate::{KeyBits, lanes};
+use crate::{KeyBits, SLICE, lanes};
 
 /// Words, in 32 bits each for as long as they all fit.
 #[derive(Clone, Debug)]
@@ -89,6 +90,50 @@ impl Words {
         }
     }
 
+    /// The least and the greatest, unless there are none.
+    pub fn extent(&self) -> Option<(i64, i64)> {
+        match self {
+            Self::Narrow(words) => extent(words).map(|(least, greatest)| (least.into(), greatest.into())),
+            Self::Wide(words) => extent(words),
+        }
+    }
+
+    /// So many zeros, each with room for any word of a range.
+    pub fn zeros(count: usize, range: RangeInclusive<i64>) -> Self {
+        match (i32::try_from(*range.start()), i32::try_from(*range.end())) {
+            (Ok(_), Ok(_)) if !range.is_empty() => Self::Narrow(vec![0; count]),
+            _ => Self::Wide(vec![0; count]),
+        }
+    }
+
+    /// One byte of each word of a run, less `offset`: the one that lies `shift` bits up.
+    #[inline(never)]
+    pub fn plane(&self, run: Range<usize>, offset: i64, shift: u32) -> Vec<u8> {
+        match self {
+            Self::Narrow(words) => {
+                words[run].iter().map(|word| (word.wrapping_sub(offset as i32) >> shift) as u8).collect()
+            }
+            Self::Wide(words) => words[run].iter().map(|word| (word.wrapping_sub(offset) >> shift) as u8).collect(),
+        }
+    }
+
+    /// Adds `offset` and such a byte to each word from `first` on.
+    #[inline(never)]
+    pub fn add_plane(&mut self, first: usize, plane: &[u8], shift: u32, offset: i64) {
+        match self {
+            Self::Narrow(words) => {
+                for (word, &byte) in words[first..].iter_mut().zip(plane) {
+                    *word = word.wrapping_add(offset as i32).wrapping_add(i32::from(byte) << shift);
+                }
+            }
+            Self::Wide(words) => {
+                for (word, &byte) in words[first..].iter_mut().zip(plane) {
+                    *word = word.wrapping_add(offset).wrapping_add(i64::from(byte) << shift);
+                }
+            }
+        }
+    }
+
     fn picked(&self, run: Range<usize>, picked: Option<&[u32]>) -> Vec<i64> {
         let mut words = Vec::new();
         self.read(run, picked, &mut words);
@@ -101,6 +146,15 @@ impl Words {
             Self::Wide(words) => 8 * words.capacity() as u64,
         }
     }
+}
+
+/// The least and the greatest of some words, unless there are none.
+pub fn extent<Word: Copy + Ord>(words: &[Word]) -> Option<(Word, Word)> {
+    #[inline(never)]
+    fn widened_by<Word: Copy + Ord>(extent: (Word, Word), words: &[Word]) -> (Word, Word) {
+        words.iter().fold(extent, |(least, greatest), &word| (least.min(word), greatest.max(word)))
+    }
+    words.first().map(|&first| words.chunks(SLICE).fold((first, first), widened_by))
 }
 
 #[cold]

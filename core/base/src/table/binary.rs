@@ -2,7 +2,7 @@
 //!
 //! After a head comes each column: its dictionary's text and the ends of its entries; a decimal's two scales; its words,
 //! less their minimum, one byte of every row at a time; and its null flags. Such planes compress well. The writer and the
-//! reader each hold only one of them besides the table.
+//! reader each hold only a slice of one besides the table.
 //!
 //! A large sample ships as its head alone, and as a table of one column for each of its columns.
 
@@ -10,7 +10,7 @@ use core::ops::Range;
 
 use super::{Column, Dictionary, Field, Table, Type};
 use crate::prelude::*;
-use cutoff_kernels::Words;
+use cutoff_kernels::{Words, slices};
 
 /// It changes whenever the samples must be made anew.
 const FORMAT: u8 = 3;
@@ -47,14 +47,7 @@ impl Head {
 
 impl ColumnHead {
     fn of(column: &Column) -> Self {
-        fn extent<Word: Copy + Into<i64>>(words: &[Word]) -> (i64, i64) {
-            let first = words.first().map_or(0, |&word| word.into());
-            words.iter().fold((first, first), |(least, most), &word| (least.min(word.into()), most.max(word.into())))
-        }
-        let (least, most) = match &column.words {
-            Words::Narrow(words) => extent(words),
-            Words::Wide(words) => extent(words),
-        };
+        let (least, most) = column.words.extent().unwrap_or_default();
         let Field { name, ty, nullable, .. } = column.field.clone();
         let dictionary = column.field.dictionary();
         Self { name, ty, nullable, dictionary: (dictionary.text.len(), lengths(&dictionary).len()), least, most }
@@ -88,25 +81,12 @@ impl ColumnHead {
 
     fn read(self, rows: usize, next: Next) -> Option<Column> {
         let field = self.read_field(next)?;
-        let mut words = match (i32::try_from(self.least), i32::try_from(self.most)) {
-            (Ok(least), Ok(most)) if least <= most => Words::Narrow(vec![least; rows]),
-            _ => Words::Wide(vec![self.least; rows]),
-        };
+        let mut words = Words::zeros(rows, self.least..=self.most);
         for shift in self.shifts() {
-            let plane = next(rows)?;
-            match &mut words {
-                Words::Narrow(words) => {
-                    words
-                        .iter_mut()
-                        .zip(plane)
-                        .for_each(|(word, byte)| *word = word.wrapping_add(i32::from(byte) << shift));
-                }
-                Words::Wide(words) => {
-                    words
-                        .iter_mut()
-                        .zip(plane)
-                        .for_each(|(word, byte)| *word = word.wrapping_add(i64::from(byte) << shift));
-                }
+            // The lowest plane also adds the minimum.
+            let offset = if shift == 0 { self.least } else { 0 };
+            for run in slices(rows) {
+                words.add_plane(run.start, &next(run.len())?, shift, offset);
             }
         }
         let nulls = if self.nullable { next(rows)? } else { Vec::new() };
@@ -161,11 +141,7 @@ impl Table {
                 append(&[scale, column.field.declared_scale.unwrap_or(0)]);
             }
             for shift in head.shifts() {
-                let byte = |word: i64| (word.wrapping_sub(head.least) >> shift) as u8;
-                append(&match &column.words {
-                    Words::Narrow(words) => Vec::from_iter(words.iter().map(|&word| byte(word.into()))),
-                    Words::Wide(words) => Vec::from_iter(words.iter().map(|&word| byte(word))),
-                });
+                slices(self.rows()).for_each(|run| append(&column.words.plane(run, head.least, shift)));
             }
             append(&Vec::from_iter(column.nulls.iter().map(|&null| u8::from(null))));
         }

@@ -2,12 +2,15 @@
 
 use core::ops::{Range, RangeInclusive};
 
-use cutoff_kernels::{KeyBits, Words};
+use cutoff_kernels::{KeyBits, Words, lanes};
 
 use super::time::DAY;
-use super::{Field, Type, decimal};
+use super::{Dictionary, Field, Type, decimal};
 use crate::batch::{Vector, add_no_nulls};
 use crate::prelude::*;
+
+/// Stands for null among the codes that [`Column::of_texts`] is given.
+pub const NULL_CODE: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub struct Column {
@@ -22,6 +25,19 @@ pub struct Column {
 impl Column {
     pub(super) fn new(field: Field, capacity: usize) -> Self {
         Self { field, words: Words::Narrow(Vec::with_capacity(capacity)), nulls: Vec::new() }
+    }
+
+    /// A STRING column of codes in a dictionary that has no entry twice.
+    pub fn of_texts(name: &str, texts: Dictionary, codes: Vec<u32>) -> Self {
+        let field = Field::new(name, Type::String, lanes::any_is(&codes, NULL_CODE));
+        field.dictionary.replace(texts);
+        let nulls = if field.nullable { codes.iter().map(|&code| code == NULL_CODE).collect() } else { Vec::new() };
+        let words = codes.into_iter().map(|code| if code == NULL_CODE { 0 } else { code as i32 });
+        Self { field, words: Words::Narrow(words.collect()), nulls }
+    }
+
+    pub fn count_nulls(&self) -> usize {
+        self.nulls.iter().filter(|&&is_null| is_null).count()
     }
 
     pub(super) fn len(&self) -> usize {
@@ -131,10 +147,15 @@ impl Column {
             Some(_) => decimal::is_scaled(word) || codes.contains(&word.saturating_sub(decimal::SPILLED)),
             None => codes.contains(&word),
         };
+        // A null's word is 0, so one look at the extremes nearly always settles it.
+        let are_codes =
+            || self.words.extent().is_none_or(|(least, most)| codes.contains(&least) && codes.contains(&most));
         self.len() == rows
             && self.nulls.len() == if self.field.nullable { rows } else { 0 }
             && dictionary.is_whole()
-            && (self.field.has_ordered_words() || (0..rows).filter_map(|row| self.cell(row)).all(has_meaning))
+            && (self.field.has_ordered_words()
+                || are_codes()
+                || (0..rows).filter_map(|row| self.cell(row)).all(has_meaning))
     }
 
     pub(super) fn bytes(&self) -> u64 {

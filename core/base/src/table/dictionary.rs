@@ -96,22 +96,27 @@ impl Interner {
     /// In a large dictionary each lookup waits for memory three times over. Taking one step for all the entries before
     /// the next lets those waits overlap.
     #[inline]
-    pub fn intern_all(&mut self, dictionary: &mut Dictionary, entries: &Dictionary) -> Vec<u32> {
-        let halves = Vec::from_iter(entries.entries().map(|entry| self.hasher.hash_one(entry) as u32));
+    pub fn intern_all(&mut self, dictionary: &mut Dictionary, entries: &[&str]) -> Vec<u32> {
+        let halves = Vec::from_iter(entries.iter().map(|entry| self.hasher.hash_one(entry) as u32));
         let likely = |&half: &u32| self.codes.find(spread(half), |&(_, other)| other == half).map(|&(code, _)| code);
         let likely = Vec::from_iter(halves.iter().map(likely));
         let spans = Vec::from_iter(likely.iter().map(|code| code.map_or(0..0, |code| dictionary.span(code.into()))));
         let texts = Vec::from_iter(spans.into_iter().map(|span| &dictionary.text[span]));
-        let are_right = Vec::from_iter(texts.into_iter().zip(entries.entries()).map(|(text, entry)| text == entry));
-        let code_of = |((likely, is_right), entry): ((Option<u32>, bool), &str)| {
-            likely.filter(|_| is_right).unwrap_or_else(|| self.intern(dictionary, entry) as u32)
+        let are_right = Vec::from_iter(texts.into_iter().zip(entries).map(|(text, &entry)| text == entry));
+        let code_of = |place: usize| match likely[place] {
+            Some(code) if are_right[place] => code,
+            _ => self.intern_hashed(dictionary, entries[place], halves[place]) as u32,
         };
-        likely.into_iter().zip(are_right).zip(entries.entries()).map(code_of).collect()
+        (0..entries.len()).map(code_of).collect()
     }
 
     #[inline]
     pub fn intern(&mut self, dictionary: &mut Dictionary, entry: &str) -> i64 {
-        let half = self.hasher.hash_one(entry) as u32;
+        self.intern_hashed(dictionary, entry, self.hasher.hash_one(entry) as u32)
+    }
+
+    #[inline]
+    fn intern_hashed(&mut self, dictionary: &mut Dictionary, entry: &str, half: u32) -> i64 {
         let is_entry = |&(code, other): &(u32, u32)| other == half && dictionary.get(code.into()) == entry;
         if let Some(&(code, _)) = self.codes.find(spread(half), is_entry) {
             return code.into();
@@ -142,7 +147,7 @@ mod tests {
                 entries.push(&"é".repeat((mix(round << 8 | place) % 300) as usize));
             }
             let expected = Vec::from_iter(entries.entries().map(|entry| each.intern(&mut in_turn, entry) as u32));
-            assert_eq!(all.intern_all(&mut together, &entries), expected);
+            assert_eq!(all.intern_all(&mut together, &Vec::from_iter(entries.entries())), expected);
         }
     }
 }

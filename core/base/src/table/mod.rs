@@ -21,7 +21,7 @@ use core::ops::Range;
 
 pub use builder::ColumnBuilder;
 pub use builder::{float_cell, parse_hex};
-pub use column::Column;
+pub use column::{Column, NULL_CODE};
 pub use compare::compare_across;
 pub use described::{Described, Measured, Overlap, Strided, Unions};
 pub use dictionary::{Dictionary, Interner};

@@ -1,17 +1,12 @@
 //! One column's cells as text, before they have a type.
 
-use cutoff_base::table::{Dictionary, Interner, Type};
+use cutoff_base::table::{NULL_CODE, Type};
 
 use super::numerals::{Cell, Numerals};
+use super::spellings::Spellings;
 
-/// The code of a cell that is empty or missing.
-pub const NULL: u32 = u32::MAX;
-const RECENT_BITS: u32 = 12;
-/// More spellings than this no longer stay in the cache, so cells wait to be looked up this many at a time.
-const CACHED_SPELLINGS: usize = 1 << 14;
-const WAITING_CELLS: usize = 256;
-/// Once a column has this many spellings, and most cells bring a new one, looking each up costs more than it saves.
-const MANY_SPELLINGS: usize = 1 << 18;
+/// With more spellings than this, a column of numbers goes on in [numerals](super::numerals).
+const FEW_NUMBERS: usize = 1 << 12;
 /// Room is made for a little more than is expected.
 const SPARE: f64 = 1.1;
 
@@ -40,19 +35,11 @@ pub fn is_formula_error(text: &str) -> bool {
 #[derive(Default)]
 pub struct Cells {
     pub name: String,
-    /// Each spelling once or, in a column of mostly new ones, perhaps several times.
-    pub spellings: Dictionary,
-    interner: Interner,
-    is_mostly_new: bool,
-    /// Short spellings that came lately, each packed into a word, with their codes. Most cells are found here.
-    recent: Vec<(u64, u32)>,
-    /// The cells that follow those in `codes`, and have yet to be looked up.
-    waiting: Dictionary,
-    /// Each row's spelling. Rows past the end are null.
-    pub codes: Vec<u32>,
-    /// The cells that follow those in `codes`, in a column of many different numbers.
+    pub spellings: Spellings,
+    /// The cells that follow those which are spelt, in a column of many different numbers.
     pub numerals: Option<Numerals>,
     has_tried_numerals: bool,
+    is_mostly_new: bool,
     /// The types that Parquet files give the column.
     pub declared: Vec<Type>,
     /// Whether some cell was written without its type: in delimited text, or in JSON without quotes.
@@ -72,23 +59,9 @@ impl Cells {
     /// Sets the cell of `row`. Rows that were passed over are null.
     #[inline]
     pub fn put(&mut self, row: usize, text: &str) {
-        if let Some(numerals) = &mut self.numerals {
-            if self.codes.len() + numerals.packed.len() != row || !numerals.push(text) {
-                self.put_among_numerals(row, text);
-            }
-            return;
-        }
-        if self.codes.len() + self.waiting.len() != row {
-            self.look_up_waiting();
-            self.codes.resize(row, NULL);
-        }
-        if self.is_mostly_new || self.spellings.len() <= CACHED_SPELLINGS {
-            let code = self.code(text);
-            return self.codes.push(code);
-        }
-        self.waiting.push(text);
-        if self.waiting.len() == WAITING_CELLS {
-            self.look_up_waiting();
+        let Some(numerals) = &mut self.numerals else { return self.spellings.put(row, text) };
+        if self.spellings.codes.len() + numerals.packed.len() != row || !numerals.push(text) {
+            self.put_among_numerals(row, text);
         }
     }
 
@@ -98,7 +71,7 @@ impl Cells {
         self.fill_numerals(row);
         let Some(numerals) = &mut self.numerals else { return };
         if is_missing_marker(text) {
-            numerals.push_code(self.interner.intern(&mut self.spellings, text) as u32);
+            numerals.push_code(self.spellings.code(text));
         } else if !numerals.push(text) {
             self.spell_out_numerals();
             self.put(row, text);
@@ -107,88 +80,54 @@ impl Cells {
 
     fn fill_numerals(&mut self, rows: usize) {
         if let Some(numerals) = &mut self.numerals {
-            (self.codes.len() + numerals.packed.len()..rows).for_each(|_| numerals.push_code(NULL));
+            (self.spellings.codes.len() + numerals.packed.len()..rows).for_each(|_| numerals.push_code(NULL_CODE));
         }
     }
 
     /// Turns its numerals back into spellings.
     pub fn spell_out_numerals(&mut self) {
         let Some(numerals) = self.numerals.take() else { return };
-        self.codes.reserve_exact(numerals.packed.len());
+        self.spellings.codes.reserve_exact(numerals.packed.len());
         for cell in numerals.cells() {
             let code = match cell {
-                Cell::Numeral(numeral) => self.code(&numeral.spelling()),
+                Cell::Numeral(numeral) => self.spellings.code(&numeral.spelling()),
                 Cell::Code(code) => code,
             };
-            self.codes.push(code);
-            self.is_mostly_new |= self.has_many_spellings();
+            self.spellings.codes.push(code);
+            self.spellings.stop_looking_if_mostly_new();
         }
-    }
-
-    fn has_many_spellings(&self) -> bool {
-        self.spellings.len() > MANY_SPELLINGS && 2 * self.spellings.len() > self.codes.len()
-    }
-
-    #[inline(never)]
-    fn look_up_waiting(&mut self) {
-        if !self.waiting.is_empty() {
-            self.codes.extend(self.interner.intern_all(&mut self.spellings, &self.waiting));
-            self.waiting.clear();
-        }
-    }
-
-    #[inline]
-    fn code(&mut self, text: &str) -> u32 {
-        if self.is_mostly_new {
-            return self.spellings.push(text) as u32;
-        }
-        if text.len() > 7 || self.codes.len() < 1 << RECENT_BITS {
-            return self.interner.intern(&mut self.spellings, text) as u32;
-        }
-        if self.recent.is_empty() {
-            self.recent = vec![(0, 0); 1 << RECENT_BITS];
-        }
-        let mut packed = 1u64;
-        for &byte in text.as_bytes() {
-            packed = packed << 8 | u64::from(byte);
-        }
-        let slot = &mut self.recent[(packed.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_BITS)) as usize];
-        if slot.0 != packed {
-            *slot = (packed, self.interner.intern(&mut self.spellings, text) as u32);
-        }
-        slot.1
     }
 
     /// Prepares for a column that will be `growth` times as long as it is now.
     pub fn plan_for(&mut self, growth: f64) {
-        self.look_up_waiting();
-        if !self.has_tried_numerals && self.declared.is_empty() && self.spellings.len() > 1 << RECENT_BITS {
+        let spellings = &mut self.spellings;
+        spellings.look_up_waiting();
+        if !self.has_tried_numerals && self.declared.is_empty() && spellings.texts.len() > FEW_NUMBERS {
             self.has_tried_numerals = true;
-            self.numerals = Numerals::after(&self.spellings);
+            self.numerals = Numerals::after(&spellings.texts);
         }
-        let rows = self.codes.len() + self.numerals.as_ref().map_or(0, |numerals| numerals.packed.len());
+        let rows = spellings.codes.len() + self.numerals.as_ref().map_or(0, |numerals| numerals.packed.len());
         let expected = (rows as f64 * growth) as usize;
         if let Some(numerals) = &mut self.numerals {
-            make_room(&mut numerals.packed, expected.saturating_sub(self.codes.len()));
+            make_room(&mut numerals.packed, expected.saturating_sub(spellings.codes.len()));
             return;
         }
-        let was_short = make_room(&mut self.codes, expected);
-        if self.has_many_spellings() && (was_short || !self.is_mostly_new) {
+        let was_short = make_room(&mut spellings.codes, expected);
+        let was_looking = !self.is_mostly_new;
+        self.is_mostly_new = spellings.stop_looking_if_mostly_new();
+        if self.is_mostly_new && (was_short || was_looking) {
             let scaled = |now: usize| (now as f64 * growth * SPARE) as usize;
-            self.is_mostly_new = true;
-            self.interner = Interner::default();
-            self.spellings.make_room(scaled(self.spellings.len()), scaled(self.spellings.text_len()));
+            spellings.texts.make_room(scaled(spellings.texts.len()), scaled(spellings.texts.text_len()));
         }
     }
 
     /// Fills the column to its last row.
     pub fn finish(&mut self, rows: usize) {
-        self.look_up_waiting();
-        if self.numerals.is_some() {
-            return self.fill_numerals(rows);
+        self.spellings.look_up_waiting();
+        match self.numerals {
+            Some(_) => self.fill_numerals(rows),
+            None => self.spellings.codes.resize(rows, NULL_CODE),
         }
-        self.codes.resize(rows, NULL);
-        self.interner = Interner::default();
     }
 
     pub fn declare(&mut self, ty: Type) {
@@ -199,7 +138,8 @@ impl Cells {
 
     /// The trimmed spellings that are not missing, with their codes.
     pub fn values(&self) -> impl Iterator<Item = (usize, &str)> + Clone {
-        let trimmed = (0..self.spellings.len()).map(|code| (code, self.spellings.get(code as i64).trim()));
+        let texts = &self.spellings.texts;
+        let trimmed = (0..texts.len()).map(|code| (code, texts.get(code as i64).trim()));
         trimmed.filter(|(_, text)| !is_missing(text))
     }
 }

@@ -2,6 +2,7 @@
 
 use cutoff_base::file::Reading;
 use cutoff_base::text::counted;
+use cutoff_kernels::SLICE;
 
 use super::body::Body;
 use super::layout::Layout;
@@ -20,24 +21,45 @@ pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress
     (1..first.line).for_each(|line| above.push(line));
     sheet.note_lines(&above, "Passed over, as above the header.");
 
-    let mut columns = name_columns(sheet, &first, &layout)?;
+    let columns = name_columns(sheet, &first, &layout)?;
     if !layout.has_header {
         add_row(sheet, &columns, &first)?;
     }
-    let (mut body, mut row) = (Body::new(&layout, &first), Row::default());
-    while rows.next(&mut row) {
-        if !body.admits(&row, columns.len()) {
-            continue;
-        }
-        if row.cells.len() > columns.len() {
-            widen(sheet, &mut columns, &row, first.cells.len())?;
-        }
-        add_row(sheet, &columns, &row)?;
-        sheet.report(progress, || rows.offset() as f64 / text.len() as f64);
-    }
-    columns.iter().for_each(|&column| sheet.columns[column].bare = true);
-    body.tell(sheet);
+    let mut reader = Reader { rows, body: Body::new(&layout, &first), columns, header_cells: first.cells.len() };
+    while reader.read_slice(sheet, progress)? {}
+    reader.columns.iter().for_each(|&column| sheet.columns[column].bare = true);
+    reader.body.tell(sheet);
     Ok(())
+}
+
+/// Reads the lines below the first.
+struct Reader<'a> {
+    rows: Rows<'a>,
+    body: Body<'a>,
+    columns: Vec<usize>,
+    header_cells: usize,
+}
+
+impl Reader<'_> {
+    /// Says whether there may be more.
+    #[inline(never)]
+    fn read_slice(&mut self, sheet: &mut Sheet, progress: Progress) -> Result<bool> {
+        let mut row = Row::default();
+        for _ in 0..SLICE {
+            if !self.rows.next(&mut row) {
+                return Ok(false);
+            }
+            if !self.body.admits(&row, self.columns.len()) {
+                continue;
+            }
+            if row.cells.len() > self.columns.len() {
+                widen(sheet, &mut self.columns, &row, self.header_cells)?;
+            }
+            add_row(sheet, &self.columns, &row)?;
+            sheet.report(progress, || self.rows.share_read());
+        }
+        Ok(true)
+    }
 }
 
 #[inline]

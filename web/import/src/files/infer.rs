@@ -274,7 +274,8 @@ impl<'a> Inference<'a> {
                 return Some(Remark::Tell(format!("Text, since {cause}.")));
             }
         }
-        let padded = self.cells.spellings.entries().position(|text| text.trim() != text).filter(|_| self.cells.bare)?;
+        let padded =
+            self.cells.spellings.texts.entries().position(|text| text.trim() != text).filter(|_| self.cells.bare)?;
         Some(Remark::Tell(format!("Spaces around text are kept, as in {}.", self.sheet.place(self.cells, padded))))
     }
 }
@@ -282,6 +283,7 @@ impl<'a> Inference<'a> {
 /// Whether a space follows the separator before every cell. One that holds the separator was quoted, and has none.
 fn is_spaced(sheet: &Sheet, cells: &Cells) -> bool {
     let was_quoted = |text: &str| sheet.separator.is_some_and(|separator| text.as_bytes().contains(&separator));
-    let mut plain = cells.spellings.entries().filter(|text| text.starts_with(' ') || !was_quoted(text)).peekable();
+    let mut plain =
+        cells.spellings.texts.entries().filter(|text| text.starts_with(' ') || !was_quoted(text)).peekable();
     cells.bare && plain.peek().is_some() && plain.all(|text| text.starts_with(' '))
 }

@@ -23,6 +23,7 @@ mod rows;
 mod separator;
 mod shapes;
 mod sheet;
+mod spellings;
 mod titles;
 mod typed;
 

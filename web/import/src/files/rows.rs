@@ -62,7 +62,11 @@ impl<'a> Rows<'a> {
         Self { text: text.as_bytes(), start, reader, lines: Lines::of(text), previous_line: None }
     }
 
-    pub fn offset(&self) -> usize {
+    pub fn share_read(&self) -> f64 {
+        self.offset() as f64 / self.text.len() as f64
+    }
+
+    fn offset(&self) -> usize {
         self.start + self.reader.position().byte() as usize
     }
 

@@ -81,7 +81,7 @@ impl Sheet {
 
     /// Where a column first has a spelling.
     pub fn place(&self, column: &Cells, code: usize) -> String {
-        let row = column.codes.iter().position(|&cell| cell as usize == code).unwrap_or(0);
+        let row = column.spellings.codes.iter().position(|&cell| cell as usize == code).unwrap_or(0);
         let file = self.files.iter().rfind(|(_, first)| *first <= row);
         file.map_or_else(String::new, |(name, first)| match self.lines.get(row) {
             Some(&line) if line > 0 => format!("{name}, line {line}"),

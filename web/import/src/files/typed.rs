@@ -2,12 +2,13 @@
 
 use cutoff_base::file::{ColumnPreview, Reading};
 use cutoff_base::table::time::{self, Instant};
-use cutoff_base::table::{Column, ColumnBuilder, Type};
+use cutoff_base::table::{Column, ColumnBuilder, NULL_CODE, Type};
 use cutoff_base::text::excerpt;
 use cutoff_base::{Error, ErrorKind};
-use cutoff_kernels::RowSet;
+use cutoff_kernels::vector::Vector;
+use cutoff_kernels::{RowSet, SLICE, extent};
 
-use super::cells::{Cells, NULL, is_formula_error, is_missing};
+use super::cells::{Cells, is_formula_error, is_missing};
 use super::infer::{self, Inference, Remark, Rule};
 use super::numerals::{Cell, Numerals};
 use super::sheet::Sheet;
@@ -42,36 +43,42 @@ pub fn columns(sheet: &mut Sheet, reading: &Reading) -> Result<Vec<(Column, Colu
             sheet.columns[index].spell_out_numerals();
         }
         let cells = &sheet.columns[index];
-        let mut converter = Converter::new(cells, rule, sheet.rows());
-        let words = converter.words(sheet, cells)?;
-        let (name, change) = (cells.name.clone(), converter.change.take());
+        let is_as_spelt = rule.ty == Type::String && !rule.spaced;
+        let mut converter = (!is_as_spelt).then(|| Converter::of(sheet, cells, rule)).transpose()?;
+        let (name, change) = (cells.name.clone(), converter.as_mut().and_then(|converter| converter.change.take()));
         let failed = (rule.ty != Type::String).then(|| failed_formula(sheet, cells)).flatten();
         for remark in remark.filter(|_| chosen.is_none()).into_iter().chain(change).chain(failed) {
             let (Remark::Tell(text) | Remark::Ask(text)) = &remark;
             sheet.notes.push(format!("Column {name}: {text}"));
             sheet.asks |= matches!(remark, Remark::Ask(_));
         }
-        let Cells { codes, numerals, .. } = std::mem::replace(&mut sheet.columns[index], Cells::named(&name));
-        built.push(converter.finish(name, &codes, numerals, words));
+        let cells = std::mem::replace(&mut sheet.columns[index], Cells::named(&name));
+        let (column, distinct) = match converter {
+            Some(converter) => converter.finish(&cells.spellings.codes, cells.numerals),
+            None => {
+                let (texts, codes) = cells.spellings.into_distinct();
+                let distinct = texts.len();
+                (Column::of_texts(&name, texts, codes), distinct)
+            }
+        };
+        let preview =
+            ColumnPreview { name, ty: rule.ty, nulls: column.count_nulls() as u64, distinct: distinct as u64 };
+        built.push((column, preview));
     }
     Ok(built)
 }
 
 /// A failed formula is null, but unlike NA it was not meant to be, so the user is told.
 fn failed_formula(sheet: &Sheet, cells: &Cells) -> Option<Remark> {
-    let (code, text) = cells.spellings.entries().enumerate().find(|(_, text)| is_formula_error(text.trim()))?;
+    let (code, text) = cells.spellings.texts.entries().enumerate().find(|(_, text)| is_formula_error(text.trim()))?;
     let (text, place) = (excerpt(text.trim()), sheet.place(cells, code));
     Some(Remark::Tell(format!("A spreadsheet's errors, such as {text} ({place}), are read as null.")))
 }
 
-/// The word of each spelling, and whether it is null instead.
-struct Words {
-    words: Vec<i64>,
-    nulls: Vec<bool>,
-}
-
 struct Converter {
     builder: ColumnBuilder,
+    /// The cell of each spelling.
+    spelt: Vector,
     rule: Rule,
     /// Whether the file gave the cells their type, so that a NaN was a value there.
     is_declared: bool,
@@ -80,33 +87,30 @@ struct Converter {
 }
 
 impl Converter {
-    fn new(cells: &Cells, rule: Rule, rows: usize) -> Self {
-        let mut builder = ColumnBuilder::new(&cells.name, rule.ty, rows);
-        builder.make_room(&cells.spellings);
-        Self { builder, rule, is_declared: !cells.declared.is_empty(), change: None }
-    }
-
-    fn words(&mut self, sheet: &Sheet, cells: &Cells) -> Result<Words> {
-        let count = cells.spellings.len();
-        let mut all = Words { words: Vec::with_capacity(count), nulls: Vec::with_capacity(count) };
-        for (code, spelling) in cells.spellings.entries().enumerate() {
+    /// Converts each spelling.
+    fn of(sheet: &Sheet, cells: &Cells, rule: Rule) -> Result<Self> {
+        let texts = &cells.spellings.texts;
+        let mut builder = ColumnBuilder::new(&cells.name, rule.ty, sheet.rows());
+        builder.make_room(texts);
+        let spelt = Vector { words: Vec::with_capacity(texts.len()), nulls: Vec::with_capacity(texts.len()) };
+        let mut converter = Self { builder, spelt, rule, is_declared: !cells.declared.is_empty(), change: None };
+        for (code, spelling) in texts.entries().enumerate() {
             let placed =
                 |error| Error::new(ErrorKind::Data, "read.types", format!("{}: {error}", sheet.place(cells, code)));
-            let cell = self.cell(spelling).map_err(placed)?;
-            all.words.push(cell.unwrap_or_default());
-            all.nulls.push(cell.is_none());
+            let cell = converter.cell(spelling).map_err(placed)?;
+            converter.spelt.push(cell);
         }
-        Ok(all)
+        Ok(converter)
     }
 
     fn cell(&mut self, spelling: &str) -> Result<Option<i64>> {
         let (rule, text) = (self.rule, spelling.trim());
         match rule.ty {
-            Type::String if rule.spaced && text.is_empty() => Ok(None),
-            Type::String if rule.spaced => {
+            // Only text that follows a space is converted.
+            Type::String if text.is_empty() => Ok(None),
+            Type::String => {
                 self.builder.parse(text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text))
             }
-            Type::String => self.builder.parse(spelling),
             Type::Bytes if spelling.is_empty() => self.builder.parse(spelling),
             _ if is_missing(text) => {
                 if self.is_declared && text == "NaN" {
@@ -186,48 +190,59 @@ impl Converter {
         Ok(cell)
     }
 
-    fn finish(
-        mut self,
-        name: String,
-        codes: &[u32],
-        numerals: Option<Numerals>,
-        Words { words, nulls: are_null }: Words,
-    ) -> (Column, ColumnPreview) {
-        let (ty, mut nulls) = (self.rule.ty, 0);
-        let coded = |code: u32| (code != NULL && !are_null[code as usize]).then(|| words[code as usize]);
-        let mut push = |cell: Option<i64>| {
-            nulls += u64::from(cell.is_none());
-            self.builder.push(cell);
-        };
-        codes.iter().for_each(|&code| push(coded(code)));
+    /// The column, and how many different values it has.
+    fn finish(mut self, codes: &[u32], numerals: Option<Numerals>) -> (Column, usize) {
+        codes.chunks(SLICE).for_each(|codes| self.push_codes(codes));
         // The numerals' list is left with the words of its values, and gains those of the spellings.
         let mut values = numerals.map(|numerals| numerals.packed).unwrap_or_default();
-        values.retain_mut(|packed| {
-            let cell = match Cell::unpacked(*packed) {
-                Cell::Numeral(numeral) => numeral.word(ty),
-                Cell::Code(code) => coded(code),
-            };
-            push(cell);
-            *packed = cell.unwrap_or_default();
-            cell.is_some()
-        });
+        values.chunks_mut(SLICE).for_each(|packed| self.push_numerals(packed));
         let column = self.builder.finish();
         let distinct = column.entries().unwrap_or_else(|| {
-            values.extend((0..words.len() as u32).filter_map(coded));
+            if column.field.nullable {
+                let mut rows = codes.len()..;
+                values.retain(|_| rows.next().is_some_and(|row| column.cell(row).is_some()));
+            }
+            values.extend(self.spelt.cells().flatten());
             count_distinct(&values)
         });
-        (column, ColumnPreview { name, ty, nulls, distinct: distinct as u64 })
+        (column, distinct)
+    }
+
+    #[inline]
+    fn cell_of(&self, code: u32) -> Option<i64> {
+        if code == NULL_CODE { None } else { self.spelt.cell(code as usize) }
+    }
+
+    #[inline(never)]
+    fn push_codes(&mut self, codes: &[u32]) {
+        for &code in codes {
+            self.builder.push(self.cell_of(code));
+        }
+    }
+
+    /// It leaves each cell's word in its place.
+    #[inline(never)]
+    fn push_numerals(&mut self, packed: &mut [i64]) {
+        for packed in packed {
+            let cell = match Cell::unpacked(*packed) {
+                Cell::Numeral(numeral) => numeral.word(self.rule.ty),
+                Cell::Code(code) => self.cell_of(code),
+            };
+            self.builder.push(cell);
+            *packed = cell.unwrap_or_default();
+        }
     }
 }
 
 /// Words that lie close together are marked in a bitmap, which stays in the cache when a hash set would not.
 fn count_distinct(words: &[i64]) -> usize {
-    let (least, most) =
-        words.iter().fold((i64::MAX, i64::MIN), |(least, most), &word| (word.min(least), word.max(most)));
+    let Some((least, most)) = extent(words) else { return 0 };
     let bitmap_words = most.abs_diff(least) / 64 + 1;
     if bitmap_words > words.len() as u64 {
         let mut seen = RowSet::new(1);
-        seen.extend(words, usize::MAX);
+        for words in words.chunks(SLICE) {
+            seen.extend(words, usize::MAX);
+        }
         return seen.len();
     }
     let mut bitmap = vec![0u64; bitmap_words as usize];
