@@ -52,6 +52,11 @@ pub(crate) fn places_of_bits(len: usize, bits_of: &dyn Fn(Range<usize>) -> u64) 
     places
 }
 
+/// Sorts places by the word that each is paired with. Ties keep their order.
+pub fn sort_by_word(places: &mut [(i64, u32)]) {
+    places.sort_by_key(|&(word, _)| word);
+}
+
 /// Turns places among the rows that were `picked` into places among all.
 pub fn picked_from(picked: Option<&[u32]>, mut places: Vec<u32>) -> Vec<u32> {
     if let Some(picked) = picked {

@@ -2,6 +2,8 @@
 
 use core::cmp::Ordering;
 
+use cutoff_kernels::places::sort_by_word;
+
 use crate::batch::{Batch, Slot, add_no_nulls};
 use crate::prelude::*;
 use crate::table::Field;
@@ -32,6 +34,17 @@ impl SortKey {
             (Some(left), Some(right)) => field.compare(left, right),
             _ if self.nulls_first => left.is_some().cmp(&right.is_some()),
             _ => left.is_none().cmp(&right.is_none()),
+        }
+    }
+
+    /// A number that is never greater for a cell that comes earlier.
+    #[inline]
+    fn prefix(self, field: &Field, cell: Option<i64>) -> i64 {
+        match cell {
+            Some(word) if self.descending => !field.sort_prefix(word),
+            Some(word) => field.sort_prefix(word),
+            None if self.nulls_first => i64::MIN,
+            None => i64::MAX,
         }
     }
 }
@@ -125,11 +138,87 @@ impl Layout {
         order.iter().map(by_key).find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
     }
 
-    /// The first `count` of `rows` in the given order. Ties keep their order of arrival.
+    /// The places of `rows` in the given order. Ties keep their order of arrival.
+    ///
+    /// Comparing two rows is slow. So they are first sorted by one number each, and compared only where those tie.
+    pub fn sorted(&self, order: &[SortKey], rows: &[i64]) -> Vec<u32> {
+        let row = |place: u32| &rows[place as usize * self.width..][..self.width];
+        let prefix = |place: u32| {
+            order.first().map_or(0, |key| key.prefix(&self.fields[key.place], self.cell(row(place), key.place)))
+        };
+        let mut prefixed = Vec::from_iter((0..(rows.len() / self.width) as u32).map(|place| (prefix(place), place)));
+        sort_by_word(&mut prefixed);
+        let mut places = Vec::from_iter(prefixed.iter().map(|&(_, place)| place));
+        let mut first = 0;
+        for tied in prefixed.chunk_by(|one, other| one.0 == other.0) {
+            places[first..][..tied.len()].sort_by(|&one, &other| self.compare(order, row(one), row(other)));
+            first += tied.len();
+        }
+        places
+    }
+
+    /// The rows at some places.
+    pub fn picked(&self, rows: &[i64], places: &[u32]) -> Vec<i64> {
+        let mut picked = Vec::with_capacity(places.len() * self.width);
+        for &place in places {
+            for &word in &rows[place as usize * self.width..][..self.width] {
+                picked.push(word);
+            }
+        }
+        picked
+    }
+
+    /// The first `count` of `rows` in the given order.
     pub fn top(&self, order: &[SortKey], rows: &[i64], count: usize) -> Vec<i64> {
-        let row = |index: u32| &rows[index as usize * self.width..][..self.width];
-        let mut indexes: Vec<u32> = (0..(rows.len() / self.width) as u32).collect();
-        indexes.sort_by(|&left, &right| self.compare(order, row(left), row(right)));
-        indexes.iter().take(count).flat_map(|&index| row(index)).copied().collect()
+        let places = self.sorted(order, rows);
+        self.picked(rows, &places[..count.min(places.len())])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hash::mix;
+    use crate::table::{ColumnBuilder, Type};
+
+    /// Each list has values whose prefixes tie, and values at the ends, where the prefixes of nulls are.
+    const VALUES: [(Type, &[&str]); 5] = [
+        (Type::Long, &["-9223372036854775808", "-1", "0", "1", "9223372036854775807"]),
+        (Type::Double, &["-inf", "-0.5", "0", "1e300", "inf"]),
+        (Type::String, &["", "\0", "a", "a\0", "abcdefgh", "abcdefghz", "abcdefgha", "é", "\u{10ffff}\u{10ffff}"]),
+        (Type::BigDecimal, &["-2.5", "0", "0.25", "10"]),
+        (Type::BigDecimal, &["1e40", "-1e40", "-2.5", "0", "10"]),
+    ];
+
+    #[test]
+    fn sorting_by_prefixes_first_gives_the_order_of_comparing_in_full() {
+        for seed in 0..400 {
+            let draw = |what: u64, below: usize| (mix(mix(seed) ^ what) % below as u64) as usize;
+            let mut batch = Batch::new(2);
+            batch.len = draw(0, 60);
+            let mut fields = Vec::new();
+            for (place, vector) in (1..).zip(&mut batch.vectors) {
+                let (ty, values) = VALUES[draw(place, VALUES.len())];
+                let mut builder = ColumnBuilder::new("c", ty, 0);
+                for row in 0..batch.len as u64 {
+                    match values.get(draw(place << 8 | row, values.len() + 1)) {
+                        Some(text) => builder.push_text(text).unwrap(),
+                        None => builder.push(None),
+                    }
+                }
+                let column = builder.finish();
+                column.read(0..batch.len, None, vector);
+                fields.push(column.field);
+            }
+            let layout = Layout::new(vec![0, 1], &fields);
+            let key =
+                |place| SortKey { place, descending: draw(3 + place as u64, 2) == 1, nulls_first: draw(5, 2) == 1 };
+            let order = Vec::from_iter((0..draw(6, 3)).map(key));
+            let words = layout.pack(&batch, &mut Vec::new()).to_vec();
+            let rows = Vec::from_iter(words.chunks(layout.width));
+            let mut expected = Vec::from_iter(0..batch.len as u32);
+            expected.sort_by(|&one, &other| layout.compare(&order, rows[one as usize], rows[other as usize]));
+            assert_eq!(layout.sorted(&order, &words), expected);
+        }
     }
 }

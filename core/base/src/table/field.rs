@@ -107,6 +107,20 @@ impl Field {
         !self.is_coded() && self.scale.is_none()
     }
 
+    /// A number that is never greater for a lesser value. Sorting by it leaves few values to be compared in full.
+    pub fn sort_prefix(&self, word: i64) -> i64 {
+        match self.scale {
+            _ if self.is_coded() => {
+                let dictionary = self.dictionary();
+                let start = dictionary.get(word).bytes().chain([0; 8]).take(8);
+                start.fold(0, |prefix, byte| prefix << 8 | i64::from(byte)) ^ i64::MIN
+            }
+            // A spilled decimal's word says nothing of its place among the others.
+            Some(_) if !self.dictionary().is_empty() => 0,
+            _ => word,
+        }
+    }
+
     /// The heap that a computed field holds.
     pub fn computed_bytes(&self) -> u64 {
         self.dictionary().bytes() + self.interner.borrow().bytes()

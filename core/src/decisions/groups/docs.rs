@@ -4,8 +4,6 @@
 //! chains. That gives the same values, and works for every aggregate. A group's states take in its new docs when it is
 //! next ranked, so a doc is added at most once in its segment, once on its server and once at the broker.
 
-use core::cmp::Ordering;
-
 use super::Spec;
 use super::spec::{Clause, MEASURE, Reading};
 use crate::aggregate::States;
@@ -61,14 +59,10 @@ impl Sheet {
 
     /// The earlier group wins a tie.
     fn sorted(self, order: &[SortKey]) -> Self {
-        let mut rows = Vec::from_iter(0..self.len() as u32);
-        let compare = |one: u32, other: u32| -> Ordering {
-            self.layout.compare(order, self.row(one as usize), self.row(other as usize))
-        };
-        rows.sort_by(|&one, &other| compare(one, other));
+        let rows = self.layout.sorted(order, &self.words);
         Self {
             places: rows.iter().map(|&row| self.places[row as usize]).collect(),
-            words: rows.iter().flat_map(|&row| self.row(row as usize)).copied().collect(),
+            words: self.layout.picked(&self.words, &rows),
             layout: self.layout,
         }
     }
@@ -115,7 +109,7 @@ impl Docs {
             let inputs = Vec::from_iter(call.inputs.iter().map(|&slot| &batch.vectors[slot]));
             states.grow(self.keys.len());
             states.add(&keys, &inputs);
-            kept.iter_mut().zip(inputs).for_each(|(kept, input)| input.cells().for_each(|cell| kept.push(cell)));
+            kept.iter_mut().zip(inputs).for_each(|(kept, input)| kept.append(input));
         }
         let alone = |key: u32| {
             let (doc, whole) = (self.next.len() as u32, &mut self.whole[key as usize]);
