@@ -3,6 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 use core::hint::select_unpredictable;
+use core::ops::RangeInclusive;
 
 use crate::lanes;
 
@@ -13,6 +14,9 @@ const DIRECT_BUCKETS_PER_ROW: usize = 8;
 /// A set that is only read from now on is thinned to this many buckets for each row, as long as they stay in the cache.
 const THIN_BUCKETS_PER_ROW: usize = 8;
 const CACHED_BUCKETS: usize = 1 << 16;
+/// Past the cache, each further bucket that a search tries is a wait for memory. So a set with this many buckets is kept
+/// a quarter full. A still larger one is half full again, to save memory.
+const ROOMY_BUCKETS: RangeInclusive<usize> = CACHED_BUCKETS..=1 << 20;
 /// Rows are looked up this many at a time, so a byte numbers them.
 const GROUP: usize = 256;
 
@@ -50,6 +54,13 @@ impl RowSet {
 
     pub fn buckets(&self) -> usize {
         self.buckets.len()
+    }
+
+    /// How many rows it can hold before it grows.
+    #[inline]
+    pub fn room(&self) -> usize {
+        let buckets = self.buckets.len();
+        if !self.is_direct && ROOMY_BUCKETS.contains(&buckets) { buckets / 4 } else { buckets / 2 }
     }
 
     pub fn words(&self) -> &[i64] {
@@ -111,7 +122,7 @@ impl RowSet {
         let has_bucket =
             |run: &[i64]| lanes::bits_within(run, 0, self.buckets.len() as i64 - 1).count_ones() as usize == run.len();
         self.is_direct
-            && self.len + words.len() <= self.words.capacity().min(self.buckets.len() / 2)
+            && self.len + words.len() <= self.words.capacity().min(self.room())
             && words.chunks(64).all(has_bucket)
     }
 
@@ -274,7 +285,7 @@ impl RowSet {
         }
         self.len += 1;
         match bucket {
-            _ if self.len * 2 > self.buckets.len() => self.grow(),
+            _ if self.len > self.room() => self.grow(),
             Some(bucket) => self.buckets[bucket] = self.len as u32,
             None => self.rebuild(self.buckets.len()),
         }

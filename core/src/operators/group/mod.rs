@@ -2,7 +2,7 @@
 //!
 //! Each row's key is looked up in the table. A key that is new starts a group, and any other row only adds to its
 //! group's accumulators. So memory follows the number of groups, and not the number of rows. The table is kept at most
-//! half full, and grows when the groups pass that. With no keys there is one group, even if there are no rows.
+//! half full, and grows when the groups pass its room. With no keys there is one group, even if there are no rows.
 
 mod follow;
 
@@ -43,12 +43,21 @@ pub struct Step {
     pub batch_rows: u64,
     /// The groups that the batch started.
     pub new_groups: u64,
-    /// The buckets before the batch, if it made the table grow.
-    pub grown_from: Option<u64>,
+    /// The table before the batch, if that made it grow.
+    pub grown_from: Option<Size>,
     /// The first groups' keys, each with its rows so far.
     pub listed: Vec<(String, u64)>,
     /// Whether the input has ended.
     pub is_finished: bool,
+}
+
+/// How large a hash table is.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    /// Its buckets.
+    pub buckets: u64,
+    /// The groups that it holds at most: half as many or, at some sizes, a quarter.
+    pub room: u64,
 }
 
 pub(crate) struct Group {
@@ -133,7 +142,7 @@ impl Group {
         Ok(())
     }
 
-    fn step(&self, new_groups: usize, grown_from: Option<usize>, is_finished: bool) -> Step {
+    fn step(&self, new_groups: usize, grown_from: Option<Size>, is_finished: bool) -> Step {
         let has_keys = !self.spec.keys.slots.is_empty();
         let listed = (0..self.keys.len().min(LISTED)).filter(|_| has_keys);
         Step {
@@ -142,7 +151,7 @@ impl Group {
             buckets: self.keys.buckets() as u64,
             batch_rows: self.batch.len as u64,
             new_groups: new_groups as u64,
-            grown_from: grown_from.map(|buckets| buckets as u64),
+            grown_from,
             listed: listed.map(|group| (self.spec.keys.text(self.keys.row(group)), self.listed_rows[group])).collect(),
             is_finished,
         }
@@ -173,7 +182,7 @@ impl Operator for Group {
             return Ok(false);
         }
         let groups_before = self.keys.len();
-        let buckets_before = self.keys.buckets();
+        let before = Size { buckets: self.keys.buckets() as u64, room: self.keys.room() as u64 };
         self.add_batch();
         if cx.followed().is_some() {
             self.follow_batch(cx);
@@ -181,7 +190,7 @@ impl Operator for Group {
         cx.work += (self.groups.len() * (1 + self.states.len())) as u64;
         if cx.trace.has_details() && !self.spec.keys.slots.is_empty() {
             self.count_listed_rows()?;
-            let grown_from = (self.keys.buckets() > buckets_before).then_some(buckets_before);
+            let grown_from = (self.keys.buckets() as u64 > before.buckets).then_some(before);
             let weight = if grown_from.is_some() || groups_before == 0 { Weight::Decision } else { Weight::Routine };
             cx.trace.record_detail(self.node, weight, || self.step(self.keys.len() - groups_before, grown_from, false));
         }

@@ -1,6 +1,6 @@
 //! GROUP BY's sentences, and its stage: the table of groups as it grows, and its first groups.
 
-use cutoff_core::operators::group::Step;
+use cutoff_core::operators::group::{Size, Step};
 use cutoff_core::run::{Kind, NodeId};
 
 use super::plain;
@@ -29,12 +29,13 @@ pub fn tell(step: &Step) -> Sentence {
         grouped(step.new_groups)
     );
     match step.grown_from {
-        Some(before) => Sentence::new(
+        Some(Size { buckets, room }) => Sentence::new(
             format!("The table of groups grows to {}.", counted(step.buckets, "bucket")),
             batch,
-            match 2 * step.groups > before {
-                true => format!("{groups} > half of {} → grow", counted(before, "bucket")),
-                false => format!("keys number the buckets, and one is past the last of {} → grow", grouped(before)),
+            match step.groups > room {
+                true if 2 * room == buckets => format!("{groups} > half of {} → grow", counted(buckets, "bucket")),
+                true => format!("{groups} > a quarter of {} → grow", counted(buckets, "bucket")),
+                false => format!("keys number the buckets, and one is past the last of {} → grow", grouped(buckets)),
             },
         ),
         None if step.new_groups == 0 => Sentence::new(
