@@ -5,7 +5,8 @@ import { prepare } from "../../www/js/prepare.js";
 
 /** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
 
-const TURN_MS = 8;
+/** A job that the user is waiting for may come during another's turn, and must wait for its end. */
+const TURN_MS = 2;
 /**
  * Starting a job may generate a large table. So an idle worker first listens this long for a more urgent job from the
  * same change, or for word that a dragged slider has moved on.

@@ -217,14 +217,16 @@ impl Trace {
         self.sent = 0;
     }
 
-    /// Those from an index on.
-    pub fn events(&self, from: usize) -> impl Iterator<Item = &Event> {
-        self.entries[from..].iter().map(|entry| &entry.event)
-    }
-
-    /// The index of the first entry that has changed since the last call.
-    pub fn take_first_unsent(&mut self) -> usize {
-        core::mem::replace(&mut self.sent, self.entries.len())
+    /// The index of the first event that has changed since the last call, and the events from there on. After the last
+    /// event nothing is merged any more, so they are handed over and not copied.
+    pub fn take_unsent(&mut self, has_ended: bool) -> (usize, Vec<Event>) {
+        let from = self.sent;
+        self.sent = from.max(self.entries.len());
+        let events = match has_ended {
+            true => core::mem::take(&mut self.entries).into_iter().skip(from).map(|entry| entry.event).collect(),
+            false => self.entries[from..].iter().map(|entry| entry.event.clone()).collect(),
+        };
+        (from, events)
     }
 }
 
@@ -241,12 +243,18 @@ mod tests {
             trace
                 .record(ROOT, if step % 10_000 == 0 { Weight::Verdict } else { Weight::Routine }, step, || Kind::Start);
             if step % 6_000 == 0 {
-                let from = trace.take_first_unsent();
+                let (from, events) = trace.take_unsent(false);
                 copy.truncate(from);
-                copy.extend(trace.events(from).map(seen));
+                copy.extend(events.iter().map(seen));
             }
         }
-        assert_eq!(copy, Vec::from_iter(trace.events(0).map(seen)));
+        trace.record(ROOT, Weight::Routine, 0, || Kind::Start);
+        let held = Vec::from_iter(trace.entries.iter().map(|entry| seen(&entry.event)));
+        let (from, events) = trace.take_unsent(true);
+        copy.truncate(from);
+        copy.extend(events.iter().map(seen));
+        assert_eq!(copy, held);
+        assert_eq!(trace.take_unsent(true), (held.len(), Vec::new()));
         assert!((HELD / 3..=HELD + 30).contains(&copy.len()));
         assert_eq!(copy.iter().filter(|(_, weight)| *weight == Weight::Verdict).count(), 30);
     }

@@ -318,8 +318,8 @@ impl Run {
 
     /// The events that have changed since the last call. The first call gives them all.
     pub fn trace_update(&mut self) -> TraceUpdate {
-        let from = self.cx.trace.take_first_unsent();
-        TraceUpdate { from, events: self.cx.trace.events(from).cloned().collect() }
+        let (from, events) = self.cx.trace.take_unsent(matches!(self.phase, Phase::Finished));
+        TraceUpdate { from, events }
     }
 
     /// The share of the driving table that has been read, and then that of any work which follows the query.
