@@ -90,6 +90,14 @@ impl Words {
         }
     }
 
+    /// The words of some rows.
+    pub fn gathered(&self, rows: &[u32]) -> Self {
+        match self {
+            Self::Narrow(words) => Self::Narrow(rows.iter().map(|&row| words[row as usize]).collect()),
+            Self::Wide(words) => Self::Wide(rows.iter().map(|&row| words[row as usize]).collect()),
+        }
+    }
+
     /// The least and the greatest, unless there are none.
     pub fn extent(&self) -> Option<(i64, i64)> {
         match self {

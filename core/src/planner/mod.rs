@@ -30,9 +30,6 @@ mod subquery;
 mod tests;
 mod tree;
 
-use alloc::collections::BTreeMap;
-use core::cell::RefCell;
-
 pub use bind::bind_formula;
 pub use explain::PassOutline;
 pub use functions::{Function, functions};
@@ -167,8 +164,6 @@ struct Planner<'a> {
     counted: Option<Relation>,
     /// What estimates are made from. With none, that is a sample and what the zone maps tell.
     knows: Option<Knows>,
-    /// The distinct counts of the columns that have been sketched.
-    sketched_values: RefCell<BTreeMap<Slot, f64>>,
     /// The work so far, and how deeply it is nested now. Both are limited.
     terms: u64,
     selects: u64,
@@ -195,7 +190,6 @@ impl<'a> Planner<'a> {
             orders: None,
             counted: None,
             knows: None,
-            sketched_values: RefCell::default(),
             terms: 0,
             selects: 0,
             depth: 0,

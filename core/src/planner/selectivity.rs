@@ -12,7 +12,7 @@ use crate::expr::{Expr, Op};
 use crate::hash::mix;
 use crate::prelude::*;
 use crate::query::Comparison;
-use crate::table::{Class, Column};
+use crate::table::{Class, Column, Table};
 
 const SAMPLE_ROWS: usize = 1_000;
 const SKETCH_ENTRIES: u32 = 4_096;
@@ -73,7 +73,7 @@ impl Planner<'_> {
         let Some((table, column)) = home.filter(|(table, _)| table.described.is_none()) else { return rows };
         let extents = || table.zones(*column).iter().flatten();
         let values = match expr.field.class() {
-            _ if let Some(sketched) = self.sketched_values(expr) => sketched,
+            _ if let Some(sketched) = self.sketched_values(table, *column) => sketched,
             Class::Text | Class::Bytes => expr.field.dictionary().len() as f64,
             Class::Integer | Class::Boolean => {
                 let least = extents().map(|extent| extent.0).min().unwrap_or_default();
@@ -84,15 +84,14 @@ impl Planner<'_> {
         values.min(table.rows() as f64)
     }
 
-    /// A sketch reads the whole column, so one is made only for a planner that is said to have them, and only once.
-    fn sketched_values(&self, expr: &Expr) -> Option<f64> {
-        let (new_sketch, (column, rows)) = (self.knows.and(DEFAULT_ESTIMATOR)?, self.home_of(expr)?);
-        let count = || {
+    /// A sketch reads the whole column, so one is made only for a planner that is said to have them.
+    fn sketched_values(&self, table: &Table, column: usize) -> Option<f64> {
+        let new_sketch = self.knows.and(DEFAULT_ESTIMATOR)?;
+        Some(table.sketched_values(column, |column| {
             let mut sketch = new_sketch(SKETCH_ENTRIES);
-            (0..rows).filter_map(|row| column.cell(row)).for_each(|word| sketch.add(mix(word as u64)));
+            (0..table.rows()).filter_map(|row| column.cell(row)).for_each(|word| sketch.add(mix(word as u64)));
             libm::round(sketch.estimate())
-        };
-        Some(*self.sketched_values.borrow_mut().entry(expr.as_slot()?).or_insert_with(count))
+        }))
     }
 
     fn sampled_share(&self, source: &Source, conditions: &[Condition]) -> f64 {

@@ -36,6 +36,14 @@ impl Column {
         Self { field, words: Words::Narrow(words.collect()), nulls }
     }
 
+    /// Some of its rows. It is nullable only if one of those is null.
+    pub(super) fn gathered(&self, rows: &[u32]) -> Self {
+        let is_null = |&row: &u32| self.nulls[row as usize];
+        let nullable = self.field.nullable && rows.iter().any(is_null);
+        let nulls = if nullable { rows.iter().map(is_null).collect() } else { Vec::new() };
+        Self { field: Field { nullable, ..self.field.clone() }, words: self.words.gathered(rows), nulls }
+    }
+
     pub fn count_nulls(&self) -> usize {
         self.nulls.iter().filter(|&&is_null| is_null).count()
     }

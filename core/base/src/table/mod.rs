@@ -43,6 +43,8 @@ pub struct Table {
     segment_ends: Vec<u32>,
     /// For each column, once a query has asked.
     zones: Vec<OnceCell<Rc<[Zone]>>>,
+    /// For each column, once a planner has asked: about how many different values it has.
+    sketched: Vec<OnceCell<f64>>,
     /// The counts that it stands for, if it stores no rows.
     pub described: Option<Described>,
     /// Only if those counts come from a sketch of each segment.
@@ -54,8 +56,8 @@ pub type Zone = Option<(i64, i64)>;
 
 impl Table {
     pub fn new(columns: Vec<Column>, segment_ends: Vec<u32>) -> Result<Self> {
-        let zones = vec![OnceCell::new(); columns.len()];
-        let table = Self { zones, columns: columns.into(), segment_ends, described: None, unions: None };
+        let (zones, sketched) = (vec![OnceCell::new(); columns.len()], vec![OnceCell::new(); columns.len()]);
+        let table = Self { zones, sketched, columns: columns.into(), segment_ends, described: None, unions: None };
         limits::COLUMNS.check(table.columns.len() as u64, "tables")?;
         limits::SEGMENTS.check(table.segments() as u64, "tables")?;
         limits::ROWS.check(table.rows() as u64, "tables")?;
@@ -79,16 +81,8 @@ impl Table {
             *end += rows.len() as u32;
             Some(*end)
         });
-        let ends: Vec<u32> = ends.collect();
-        let gather = |from: &Column| {
-            let mut column = Column::new(
-                Field { nullable: false, ..from.field.clone() },
-                ends.last().map_or(0, |&end| end as usize),
-            );
-            segments.iter().flatten().for_each(|&row| column.push(from.cell(row as usize)));
-            column
-        };
-        Self::new(self.columns.iter().map(gather).collect(), ends)
+        let rows = segments.concat();
+        Self::new(self.columns.iter().map(|column| column.gathered(&rows)).collect(), ends.collect())
     }
 
     pub fn columns(&self) -> &[Column] {
@@ -127,6 +121,11 @@ impl Table {
     pub fn zones(&self, column: usize) -> &Rc<[Zone]> {
         let zone = |segment| self.columns[column].extent(self.segment(segment));
         self.zones[column].get_or_init(|| (0..self.segments()).map(zone).collect())
+    }
+
+    /// What `sketch` estimates of a column. That reads the whole column, so the table keeps the answer for later runs.
+    pub fn sketched_values(&self, column: usize, sketch: impl FnOnce(&Column) -> f64) -> f64 {
+        *self.sketched[column].get_or_init(|| sketch(&self.columns[column]))
     }
 
     /// The heap that the table holds.
