@@ -1,4 +1,5 @@
 // Your files in the browser: the reader's choices are shown, and can be changed.
+import { rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "./lab.js";
 
@@ -45,6 +46,18 @@ test("a column of dates is a DATE, and a spreadsheet's days can be made one", as
   await expect(table.getByRole("cell", { name: "2024-01-31", exact: true })).toBeVisible();
   await table.getByLabel("Type of sold").selectOption("DATE");
   await expect(table.getByRole("cell", { name: "2024-04-01", exact: true })).toBeVisible();
+});
+
+test("a file that has gone since it was chosen is refused for that reason", async ({ lab }, testInfo) => {
+  const path = testInfo.outputPath("gone.csv");
+  writeFileSync(path, "n\n1\n2\n");
+  await lab.press("Bring your query");
+  await lab.pickFiles("Choose files", path);
+  const table = lab.card("Table gone");
+  await expect(table).toContainText("2 rows");
+  rmSync(path);
+  await table.getByLabel("Type of n").selectOption("STRING");
+  await expect(table).toContainText("gone.csv cannot be read: it has been changed or removed since it was chosen.");
 });
 
 test("gzip of several members is read whole", async ({ lab }) => {

@@ -6,7 +6,7 @@ import { importFiles } from "./import.js";
 import { profileOf } from "./profile.js";
 
 /** @import {Answer} from "./reader.js" */
-/** @import {Contents} from "./import.js" */
+/** @import {Contents} from "./contents.js" */
 
 /** @type {Partial<Record<"parser" | "importer", Promise<unknown>>>} */
 const started = {};

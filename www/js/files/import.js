@@ -1,8 +1,9 @@
 // Turns files into a table. The page's reader and the command line both run this.
 import { Import } from "#wasm/cutoff-import.js";
-import { isRefusal, refusal, unreadable } from "../errors.js";
+import { isRefusal, refusal } from "../errors.js";
+import { readPieces } from "./contents.js";
 
-const PIECE_BYTES = 4 * 2 ** 20;
+/** @import {Contents} from "./contents.js" */
 
 /** @typedef {import("#wasm/cutoff-import.js").Preview} Preview */
 
@@ -11,8 +12,6 @@ const PIECE_BYTES = 4 * 2 ** 20;
 /** @typedef {(share: number, deadline?: Deadline) => void} Progress */
 
 /** @typedef {{table: Uint8Array<ArrayBuffer>, preview: Preview}} Imported */
-
-/** @typedef {{size: number, slice(from: number, to: number): Pick<Blob, "arrayBuffer">}} Contents As a Blob has them. */
 
 /**
  * @param {string} request The JSON of `{paths, read, fingerprint}`.
@@ -56,11 +55,7 @@ const isOutOfMemory = (thrown) =>
  * @param {Progress} progress
  */
 async function add(table, name, file, progress) {
-  for (let from = 0; from < file.size; from += PIECE_BYTES) {
-    const reading = file.slice(from, Math.min(file.size, from + PIECE_BYTES)).arrayBuffer();
-    const piece = await reading.catch((thrown) => Promise.reject(unreadable(name, thrown)));
-    table.push(new Uint8Array(piece), file.size);
-  }
+  await readPieces(name, file, (piece) => table.push(piece, file.size));
   const parquet = /** @type {Uint8Array<ArrayBuffer> | undefined} */ (table.read(name, progress));
   if (!parquet) return;
   const { addParquet } = await import("./parquet.js");

@@ -140,12 +140,14 @@ impl Sheet {
         self.columns[column].put(self.lines.len(), text);
     }
 
+    #[inline]
     pub fn end_row(&mut self, line: u32) -> Result<()> {
         self.lines.push(line);
         self.check(&limits::ROWS, self.rows() as u64)?;
         self.check(&limits::CELLS, self.rows() as u64 * self.columns.len() as u64)
     }
 
+    #[inline]
     pub fn check(&self, limit: &limits::Limit, found: u64) -> Result<()> {
         let named = |error| Error::new(ErrorKind::Limit, "file", format!("{}: {error}", self.file()));
         limit.check(found, "file").map_err(named)
