@@ -1,6 +1,7 @@
 import { Address } from "./address.js";
 import { checkBrowser } from "./browser.js";
 import { messageOf } from "./errors.js";
+import { readStoredTables } from "./files/shelf.js";
 import { Lab } from "./lab.js";
 import { isLink } from "./link.js";
 import { resumeWork } from "./work.js";
@@ -14,16 +15,18 @@ const OPENING_FILES = ["airlines", ...["", ".day", ".carrier", ".dep_delay"].map
  */
 export async function startSite(assets) {
   const element = /** @type {HTMLElement} */ (document.getElementById("cutoff"));
-  // The opening sample downloads while the code does. If it fails, the run that needs it says so.
-  if (!isLink(location.hash)) OPENING_FILES.forEach((name) => void assets.sample(name));
   try {
     checkBrowser();
+    // Compiling takes longest, so it starts first. If a download fails, whatever needs it says so.
+    void assets.module("main");
     assets.warm();
+    const stored = readStoredTables();
+    if (!isLink(location.hash)) OPENING_FILES.forEach((name) => void assets.sample(name));
     const shadow = element.attachShadow({ mode: "open" });
     const lab = await Lab.start(assets, shadow, { changed: () => void address.changed() });
     const address = new Address(lab);
     shadow.replaceChildren(lab.root);
-    await lab.shelf.restore();
+    await lab.shelf.restore(stored);
     lab.addEventListener("change", () => lab.shelf.adopt());
     const wantsToBring = location.hash === "#bring";
     if (!resumeWork(lab)) await address.follow();

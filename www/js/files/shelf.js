@@ -3,6 +3,17 @@ import { messageOf } from "../errors.js";
 import { changeBetween, correctionsOf, mergedCorrections } from "./combine.js";
 import { OwnTable, holdsSketches, namedApart, tableName } from "./own-table.js";
 
+/** It is opened when it is first used. */
+const store = createStore("cutoff", "tables");
+
+/** Starts to read what earlier visits have stored. That takes a while, in which the page can do other things. */
+export function readStoredTables() {
+  const reading = Promise.resolve().then(() => values(store));
+  // `Shelf.restore` says why it failed.
+  reading.catch(() => {});
+  return reading;
+}
+
 /** The user's tables. The page is told of every change, and the browser's storage keeps them for the next visit. */
 export class Shelf {
   /** @type {OwnTable[]} The newest first. */
@@ -14,7 +25,6 @@ export class Shelf {
   /** Called whenever there is something new to show. */
   changed = () => {};
   #lab;
-  #store = createStore("cutoff", "tables");
   /** @type {Map<string, string>} What the storage holds under each table's id, but for its files. */
   #stored = new Map();
   /** @type {Set<string>} */
@@ -25,9 +35,12 @@ export class Shelf {
     this.#lab = lab;
   }
 
-  /** Takes up the tables of earlier visits. */
-  async restore() {
-    const records = await this.#attempt(() => values(this.#store));
+  /**
+   * Takes up the tables of earlier visits.
+   * @param {ReturnType<typeof readStoredTables>} stored
+   */
+  async restore(stored) {
+    const records = await this.#attempt(() => stored);
     for (const record of (records ?? []).sort((one, other) => one.made - other.made)) {
       const table = Object.assign(new OwnTable(record.name, record.files), record);
       // Another tab may have stored a table of the same name.
@@ -189,13 +202,13 @@ export class Shelf {
     for (const id of this.#stored.keys()) {
       if (tables.some((table) => table.id === id)) continue;
       this.#stored.delete(id);
-      void this.#attempt(() => del(id, this.#store));
+      void this.#attempt(() => del(id, store));
     }
     for (const table of tables) {
       const record = table.record();
       if (this.#stored.get(table.id) === JSON.stringify(record)) continue;
       this.#stored.set(table.id, JSON.stringify(record));
-      void this.#attempt(() => set(table.id, record, this.#store));
+      void this.#attempt(() => set(table.id, record, store));
     }
   }
 
