@@ -151,8 +151,8 @@ impl RowSet {
 
         // The first round looks in each row's own bucket. The shorter a loop is, the more of its loads are under way at once.
         let mut hashes = [0; GROUP];
-        for place in 0..count {
-            hashes[place] = hash(row(place));
+        for (place, own) in hashes[..count].iter_mut().enumerate() {
+            *own = hash(row(place));
         }
         for place in 0..count {
             ids[place] = occupant(buckets[hashes[place] & wrap]);

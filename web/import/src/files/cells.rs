@@ -39,7 +39,6 @@ pub struct Cells {
     /// The cells that follow those which are spelt, in a column of many different numbers.
     pub numerals: Option<Numerals>,
     has_tried_numerals: bool,
-    is_mostly_new: bool,
     /// The types that Parquet files give the column.
     pub declared: Vec<Type>,
     /// Whether some cell was written without its type: in delimited text, or in JSON without quotes.
@@ -113,9 +112,9 @@ impl Cells {
             return;
         }
         let was_short = make_room(&mut spellings.codes, expected);
-        let was_looking = !self.is_mostly_new;
-        self.is_mostly_new = spellings.stop_looking_if_mostly_new();
-        if self.is_mostly_new && (was_short || was_looking) {
+        let was_looking = spellings.is_looking();
+        spellings.stop_looking_if_mostly_new();
+        if !spellings.is_looking() && (was_short || was_looking) {
             let scaled = |now: usize| (now as f64 * growth * SPARE) as usize;
             spellings.texts.make_room(scaled(spellings.texts.len()), scaled(spellings.texts.text_len()));
         }

@@ -113,17 +113,21 @@ impl Spellings {
         codes
     }
 
-    /// Gives up looking cells up if most are new, and says whether it has. No cell may be waiting.
-    pub fn stop_looking_if_mostly_new(&mut self) -> bool {
+    /// Whether cells are looked up, so that no spelling is there twice.
+    pub fn is_looking(&self) -> bool {
+        !matches!(self.lookup, Lookup::None)
+    }
+
+    /// No cell may be waiting.
+    pub fn stop_looking_if_mostly_new(&mut self) {
         if self.texts.len() > MANY_SPELLINGS && 2 * self.texts.len() > self.codes.len() {
             self.lookup = Lookup::None;
         }
-        matches!(self.lookup, Lookup::None)
     }
 
     /// Each spelling once, and each row's code among those.
     pub fn into_distinct(mut self) -> (Dictionary, Vec<u32>) {
-        if let Lookup::None = self.lookup {
+        if !self.is_looking() {
             let new_codes = self.intern_anew();
             self.codes.iter_mut().for_each(|code| *code = new_codes.get(*code as usize).copied().unwrap_or(NULL_CODE));
         }
@@ -168,7 +172,7 @@ mod tests {
                 // Texts that differ only by NULs at their end have the same bytes in a word.
                 let padding = if row < long_from { value % 6 } else { value % 20 };
                 let text = format!("é{}{}", value / 2, "\0".repeat(padding as usize));
-                (mix(!row) % 8 > 0).then(|| if value == 0 { String::new() } else { text })
+                (mix(!row) > u64::MAX / 8).then(|| if value == 0 { String::new() } else { text })
             };
             let cells = Vec::from_iter((0..ROWS).map(cell));
             let mut spellings = Spellings::default();
@@ -180,7 +184,7 @@ mod tests {
                 }
             }
             spellings.look_up_waiting();
-            assert_eq!(matches!(spellings.lookup, Lookup::None), different > ROWS);
+            assert_eq!(spellings.is_looking(), different < ROWS);
             spellings.codes.resize(cells.len(), NULL_CODE);
 
             let (texts, codes) = spellings.into_distinct();
