@@ -53,6 +53,8 @@ pub struct Setting {
     pub origin: Origin,
     /// The values that it takes.
     pub domain: Domain,
+    /// What a control calls each of its choices, where their names would not do.
+    pub choice_labels: &'static [&'static str],
     /// `None` if leaving the setting out means that it has no value.
     pub default: Option<i64>,
     /// The part of the domain that a slider or a sweep covers.
@@ -76,6 +78,7 @@ pub(crate) const OPTION: Setting = Setting {
     help: "",
     origin: Origin::Cutoff,
     domain: Domain::Flag,
+    choice_labels: &[],
     default: Some(0),
     usual: (0, 1),
     place: Place::Options { property: None },

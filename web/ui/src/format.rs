@@ -160,15 +160,10 @@ pub fn ratio(millionths: u64) -> String {
     grouped(millionths / 1_000_000) + decimals.trim_end_matches('0').trim_end_matches('.')
 }
 
-/// The choices of `plannerKnows`, as they go on from "The planner knows".
-const KNOWN: [&str; 4] = ["row counts", "distinct counts", "a sample", "the truth"];
-
 /// A setting's value as a control shows it: `perJoin` is "per join".
 pub fn setting(setting: &Setting, value: Option<i64>) -> String {
-    if setting == &cutoff_core::scenario::settings::PLANNER_KNOWS
-        && let Some(known) = value.and_then(|value| KNOWN.get(value as usize))
-    {
-        return (*known).into();
+    if let Some(label) = value.and_then(|value| setting.choice_labels.get(value as usize)) {
+        return (*label).into();
     }
     let text = as_written(setting, value);
     let spaced = |c: char| c.is_ascii_uppercase().then_some(' ').into_iter().chain([c.to_ascii_lowercase()]);

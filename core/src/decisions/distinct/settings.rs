@@ -46,6 +46,7 @@ pub static TRACKED_BOUND: Setting = Setting {
     default: Some(16_384),
     usual: (0, 2_000_000),
     place: Place::Options { property: Some("pinot.broker.mse.streaming.distinct.max.tracked.cardinality") },
+    ..OPTION
 };
 
 /// The setting `streamingDistinctEstimatedExitStdDev`.

@@ -16,6 +16,7 @@ pub static PLANNER_KNOWS: Setting = Setting {
     label: "The planner knows",
     help: "What estimates are made from: row counts alone, distinct counts too, a sample too, or the truth. It changes the order that runs only if it is set beside useJoinReorder.",
     domain: Domain::Choice(&["rows", "distinct", "sample", "truth"]),
+    choice_labels: &["row counts", "distinct counts", "a sample", "the truth"],
     default: Some(1),
     usual: (0, 3),
     ..OPTION
