@@ -6,9 +6,8 @@ use crate::challenge::{Column, Input, Inputs, LARGEST, Row, Sizes, Subject, key_
 use crate::decisions::DecisionId;
 use crate::formula::Number;
 use crate::hash::Random;
-use crate::json;
 use crate::prelude::*;
-use crate::query::Query;
+use crate::query::{Call, ColumnRef, Item, Key, Name, OrderKey, Query, TableRef};
 use crate::run::Outline;
 use crate::scenario::Scenario;
 use crate::scenario::settings::LIMIT;
@@ -43,14 +42,17 @@ fn ranking(outline: &Outline) -> Option<&Ranking> {
     ranking.filter(|ranking| SEARCHED.contains(&ranking.function.as_str()))
 }
 
+/// `SELECT k, f(v) FROM t GROUP BY k ORDER BY 2`, with the function and the direction of the scenario's own ranking.
 fn query(outline: &Outline) -> Query {
     let Ranking { function, is_distinct, descending, .. } = ranking(outline).expect("there was no objection");
-    let call = format!(r#"{{"name": "{function}", "args": [{{"column": "v"}}], "distinct": {is_distinct}}}"#);
-    let text = format!(
-        r#"{{"select": [{{"column": "k"}}, {{"expr": {{"call": {call}}}}}], "from": {{"table": "t"}},
-            "groupBy": [{{"column": "k"}}], "orderBy": [{{"by": {{"position": 2}}, "descending": {descending}}}]}}"#
-    );
-    json::parse(&text, "query").expect("the query is well formed")
+    let aggregate = Call { distinct: *is_distinct, ..Call::new(function, vec![ColumnRef::of("v").into()]) };
+    Query {
+        select: vec![ColumnRef::of("k").into(), Item::new(aggregate.into(), None)],
+        from: Some(TableRef::of(Name::of("t"))),
+        group_by: vec![ColumnRef::of("k").into()],
+        order_by: vec![OrderKey { descending: *descending, ..Key::Position(2).into() }],
+        ..Query::default()
+    }
 }
 
 fn sizes(scenario: &Scenario) -> Sizes {

@@ -4,22 +4,17 @@ use super::{Scripted, Watermarks};
 use crate::challenge::{Column, Input, Inputs, Row, Sizes, key_column};
 use crate::decisions::DecisionId;
 use crate::hash::Random;
-use crate::json;
 use crate::prelude::*;
+use crate::query::{Call, ColumnRef, Frame, Item, Name, Over, Query, Running, TableRef};
 use crate::table::{Type, Value};
 
 /// The table of a row that the stream has as a watermark.
 const WATERMARKS: usize = 1;
 const ROWTIME: Column = ("rowtime", Type::Long, |row| Value::integer(row.time as i64));
-const RUNNING_COUNT: &str = r#"{
-    "select": [{"column": "k"}, {"column": "rowtime"}, {"function": "COUNT", "column": "*"}],
-    "from": {"table": "t"},
-    "window": {"partitionBy": ["k"], "orderBy": "rowtime", "frame": "ROWS"}
-}"#;
 
 pub(super) const INPUTS: Inputs = Inputs {
     objection: |_| None,
-    query: |_| json::parse(RUNNING_COUNT, "query").expect("the query is well formed"),
+    query: |_| running_count(),
     sizes: |scenario| Sizes::of_times(Sizes::constants_in(scenario, DecisionId::Windows, &[])),
     make_up: |subject, size, random| subject.dealt(stream(size, &subject.sizes, random), random),
     fill: |input, scenario| {
@@ -28,6 +23,18 @@ pub(super) const INPUTS: Inputs = Inputs {
     },
     has_limit: false,
 };
+
+/// `SELECT k, rowtime, COUNT(*) OVER (PARTITION BY k ORDER BY rowtime ROWS UNBOUNDED PRECEDING) FROM t`
+fn running_count() -> Query {
+    let (key, rowtime) = (ColumnRef::of("k"), ColumnRef::of("rowtime"));
+    let window = Running { partition_by: vec![key.clone()], order_by: rowtime.clone(), frame: Frame::Rows };
+    let count = Call { over: Some(Over::from(&window)), ..Call::new("COUNT", vec![ColumnRef::STAR.into()]) };
+    Query {
+        select: vec![key.into(), rowtime.into(), Item::new(count.into(), None)],
+        from: Some(TableRef::of(Name::of("t"))),
+        ..Query::default()
+    }
+}
 
 fn watermarks(input: &Input) -> Watermarks {
     let mut script = Vec::new();
