@@ -85,6 +85,7 @@ impl Report {
     }
 
     /// The form that the command line prints.
+    #[inline]
     pub fn to_json(&self) -> String {
         json::print(self)
     }

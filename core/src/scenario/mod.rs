@@ -139,6 +139,7 @@ struct Header {
 
 impl Scenario {
     /// Reads a scenario and checks its settings.
+    #[inline]
     pub fn from_json(text: &str) -> Result<Self> {
         let refuse = |message| Err(Error::new(ErrorKind::Unsupported, "version", message));
         match json::parse::<Header>(text, "scenario")?.version {

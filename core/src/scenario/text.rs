@@ -40,6 +40,7 @@ pub trait HasTexts {
 }
 
 impl HasTexts for Scenario {
+    #[inline]
     fn visit_texts(&mut self, visit: VisitText) -> Result<()> {
         if let Some(statements) = visit_sql(self.sql.as_ref(), visit)? {
             self.apply(statements)?;
@@ -88,6 +89,7 @@ impl Scenario {
 }
 
 /// What the visitor makes of some SQL, if there is any.
+#[inline]
 pub fn visit_sql(sql: Option<&String>, visit: VisitText) -> Result<Option<Statements>> {
     let parsed = sql.and_then(|sql| visit(Text::Statements(sql.clone())));
     parsed.map(|parsed| json::parse(&parsed, "sql")).transpose()
@@ -95,6 +97,7 @@ pub fn visit_sql(sql: Option<&String>, visit: VisitText) -> Result<Option<Statem
 
 impl Rule {
     /// Takes what the visitor makes of its text, if it has yet to be parsed.
+    #[inline]
     pub fn visit_text(&mut self, name: &str, visit: VisitText) -> Result<()> {
         if let Self::Text(sql) = self
             && let Some(parsed) = visit(Text::Rule { name: name.into(), sql: sql.clone() })
@@ -107,6 +110,7 @@ impl Rule {
     }
 }
 
+#[inline]
 fn visit_profile(profile: &mut ProfileSource, data: &BTreeMap<String, String>, visit: VisitText) -> Result<()> {
     let text = match (&profile.file, &profile.text, &profile.plan) {
         (Some(path), None, None) => Text::ProfileFile { path: path.clone(), base64: data.get(path).cloned() },
@@ -120,6 +124,7 @@ fn visit_profile(profile: &mut ProfileSource, data: &BTreeMap<String, String>, v
 }
 
 /// Visits the text of each rule that some changes bring.
+#[inline]
 pub fn visit_changes(changes: &mut RuleChanges, visit: VisitText) -> Result<()> {
     changes.iter_mut().try_for_each(|(name, rule)| rule.as_mut().map_or(Ok(()), |rule| rule.visit_text(name, visit)))
 }

@@ -16,6 +16,9 @@ use crate::value::{Scalar, Value, parse_integer};
 const DEPTH: Limit = Limit::new(4 * EXPRESSION_DEPTH.most + 16, "levels of JSON");
 
 /// Parses a document. `what` names it in the error.
+///
+/// The reader of `T` is compiled in the crate that calls this. `cutoff-core` marks its callers `#[inline]`, which leaves
+/// that to the playground's crates. They are built for the least size, and the engine is not.
 pub fn parse<T: DeserializeOwned>(text: &str, what: &str) -> Result<T> {
     DEPTH.check(nesting::depth(text), what)?;
     let mut reader = serde_json::Deserializer::from_str(text);

@@ -165,6 +165,7 @@ impl TryFrom<LineageReply> for Lineage {
 
 impl Lineage {
     /// Reads the reply that was asked for one side, and refuses one that names the other.
+    #[inline]
     pub fn read_side(text: &str, what: &str, side: Side) -> Result<Self> {
         #[derive(Deserialize)]
         struct Named {
