@@ -1,7 +1,7 @@
 // The folder of scripts, styles, modules and samples that every page of the site loads from.
 import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { topicsWith } from "./topics.js";
 
@@ -25,12 +25,14 @@ function copyFiles(assets) {
   }
 }
 
-/** @param {string} assets */
-function bundle(assets) {
+/**
+ * @param {string} assets
+ * @returns {Promise<string[]>} The scripts that the playground's main.js imports at once.
+ */
+async function bundle(assets) {
   const browser = { ...BUNDLED, outdir: assets, external: ["./editor.js"] };
-  // The playground and the worker are one script each, since every further request delays the first result.
+  // The worker is one script, since every further request delays the first result.
   const whole = {
-    main: "www/js/main.js",
     worker: "web/engine/worker.js",
     editor: "www/js/editor.js",
     site: "www/styles/site.css",
@@ -39,11 +41,15 @@ function bundle(assets) {
     pages: "www/styles/pages.css",
   };
   const split = { element: "www/js/embed/element.js", frame: "www/js/embed/frame.js", reader: "web/import/worker.js" };
-  return Promise.all([
+  const [{ metafile }] = await Promise.all([
+    // Split by itself, the playground is only main.js, the dialogs, and what those two share.
+    build({ ...browser, entryPoints: { main: "www/js/main.js" }, splitting: true, metafile: true }),
     build({ ...browser, entryPoints: whole }),
     build({ ...browser, entryPoints: split, splitting: true }),
     build({ ...browser, entryPoints: { front: "www/js/front.js" }, format: "iife" }),
   ]);
+  const imports = Object.values(metafile.outputs).find(({ entryPoint }) => entryPoint === "www/js/main.js")?.imports;
+  return (imports ?? []).filter(({ kind }) => kind === "import-statement").map(({ path }) => basename(path));
 }
 
 /**
@@ -54,7 +60,7 @@ export async function buildAssets(site) {
   const assets = join(site, "assets");
   mkdirSync(assets, { recursive: true });
   copyFiles(assets);
-  await bundle(assets);
+  const importedByMain = await bundle(assets);
 
   const paths = readdirSync(assets, { recursive: true, encoding: "utf8" }).sort();
   const names = paths.filter((name) => statSync(join(assets, name)).isFile());
@@ -63,5 +69,5 @@ export async function buildAssets(site) {
   files.forEach((bytes, name) => hash.update(name).update(bytes));
   const folder = `assets-${hash.digest("hex").slice(0, 12)}`;
   renameSync(assets, join(site, folder));
-  return { folder, files };
+  return { folder, files, importedByMain };
 }

@@ -16,7 +16,7 @@ for (const name of readdirSync(site)) {
   if (name.startsWith("cutoff-")) cpSync(join(site, name), join(BINDINGS, name));
   if (/^(cutoff|assets)-/.test(name)) rmSync(join(site, name), { recursive: true });
 }
-const { folder, files } = await buildAssets(site);
+const { folder, files, importedByMain } = await buildAssets(site);
 
 /**
  * @param {string} name
@@ -31,9 +31,12 @@ function finished(html) {
 }
 
 // What the first result needs is named in the page, so that no download waits for another to ask for it.
-const preloads = ["cutoff-main_bg.wasm", "lab.css"].map(
-  (name) => `<link rel="preload" as="fetch" crossorigin href="assets/${name}" />`,
-);
+const preloads = [
+  ...["cutoff-main_bg.wasm", "lab.css"].map(
+    (name) => `<link rel="preload" as="fetch" crossorigin href="assets/${name}" />`,
+  ),
+  ...importedByMain.map((name) => `<link rel="modulepreload" href="assets/${name}" />`),
+];
 const playground = readFileSync("index.html", "utf8").replace(/<!--.*data-trunk.*?\/>/s, preloads.join("\n    "));
 write("playground.html", finished(playground));
 write("embed.html", finished(readFileSync("www/embed.html", "utf8")));

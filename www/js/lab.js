@@ -2,6 +2,7 @@ import init, { Draft, Instance } from "#wasm/cutoff-main.js";
 import { Crew } from "./crew.js";
 import { ignoreSecondClicks } from "./double-click.js";
 import { asRefusal } from "./errors.js";
+import { encodedFiles } from "./files/encode.js";
 import { Shelf } from "./files/shelf.js";
 import { keepFocus } from "./focus.js";
 import { Host } from "./host.js";
@@ -11,6 +12,8 @@ import { decodeLink, encodeLink, isLink } from "./link.js";
 let started;
 /** @type {Crew | undefined} */
 let crew;
+
+const dialogs = () => import("./dialogs/index.js");
 
 /**
  * One instance of the playground, in an element of a shadow root. Instances share their downloads and their workers.
@@ -106,7 +109,6 @@ export class Lab extends EventTarget {
   /** @param {boolean} withData */
   async #data(withData) {
     if (!withData || this.about().files.length === 0) return {};
-    const { encodedFiles } = await import("./files/encode.js");
     return encodedFiles(this.host.files, this.about().files);
   }
 
@@ -134,17 +136,17 @@ export class Lab extends EventTarget {
    * @param {boolean} [asTables] Whether the user has said that they hold rows.
    */
   take(files, asTables = false) {
-    return this.attempt(async () => (await import("./dialogs/intake.js")).take(this, files, asTables));
+    return this.attempt(async () => (await dialogs()).take(this, files, asTables));
   }
 
   /** @param {string} what */
   async #answer(what) {
     const [, shipped] = /^open ([\w/]+)$/.exec(what) ?? [];
     if (shipped) return this.open(this.assets.load(`${shipped}.json`, (response) => response.text()));
-    if (what === "bring") return (await import("./dialogs/bring.js")).showBring(this);
-    if (what === "workload") return (await import("./dialogs/production.js")).chooseWorkload(this);
-    if (what === "share") return (await import("./dialogs/share.js")).showShare(this);
-    const { showFiles, chooseMissing, chooseAny } = await import("./dialogs/intake.js");
+    const { chooseAny, chooseMissing, chooseWorkload, showBring, showFiles, showShare } = await dialogs();
+    if (what === "bring") return showBring(this);
+    if (what === "workload") return chooseWorkload(this);
+    if (what === "share") return showShare(this);
     if (what === "pick") return chooseAny(this);
     return what === "files" ? showFiles(this) : chooseMissing(this);
   }
