@@ -1,10 +1,10 @@
 //! Times in a pattern and a zone, as Pinot and Flink write them. SQL's functions and a table's time column share this.
 
-use jiff::Timestamp;
 use jiff::civil::{Date, Time};
 use jiff::fmt::strtime::{self, BrokenDownTime};
-use jiff::tz::{Offset, TimeZone};
+use jiff::tz::Offset;
 
+use super::time_zones::TimeZone;
 use super::{out_of_range, wrong_value};
 use crate::prelude::*;
 use crate::table::time;
@@ -64,7 +64,7 @@ pub fn unit_nanoseconds(unit: &str) -> Result<i128> {
 /// `format` is in strftime's letters.
 pub fn write(moment: i64, format: &str, zone: &TimeZone, out: &mut String) -> Result<()> {
     let mut fields = BrokenDownTime::from(time::civil(wall_clock(moment, zone)?).ok_or_else(out_of_range)?);
-    fields.set_offset(Some(offset_at(moment, zone)));
+    fields.set_offset(Some(zone.offset_at(moment)));
     fields.format(format, out).map_err(|_| wrong_value(format!("The format '{}' is not supported.", excerpt(format))))
 }
 
@@ -76,28 +76,19 @@ pub fn read(text: &str, format: &str, zone: &TimeZone, default_year: Option<i16>
     let date = read.to_date().ok().or_else(with_defaults)?;
     let [hour, minute, second] = [read.hour(), read.minute(), read.second()].map(Option::unwrap_or_default);
     let civil = date.to_datetime(Time::new(hour, minute, second, read.subsec_nanosecond().unwrap_or(0)).ok()?);
-    let zone = read.offset().map_or_else(|| zone.clone(), TimeZone::fixed);
-    from_wall_clock(time::Instant::of(civil, Offset::UTC).milliseconds, &zone).ok()
-}
-
-/// The library's moments end a day before the year 9999 does, and no zone's offset changes in that day.
-fn offset_at(moment: i64, zone: &TimeZone) -> Offset {
-    let moment = moment.clamp(Timestamp::MIN.as_millisecond(), Timestamp::MAX.as_second() * 1_000);
-    zone.to_offset(Timestamp::from_millisecond(moment).unwrap_or_default())
+    let written_zone = read.offset().map(TimeZone::Fixed);
+    from_wall_clock(time::Instant::of(civil, Offset::UTC).milliseconds, written_zone.as_ref().unwrap_or(zone)).ok()
 }
 
 /// What a zone's clocks show at a moment.
 pub fn wall_clock(moment: i64, zone: &TimeZone) -> Result<i64> {
-    moment.checked_add(1_000 * i64::from(offset_at(moment, zone).seconds())).ok_or_else(out_of_range)
+    moment.checked_add(1_000 * i64::from(zone.offset_at(moment).seconds())).ok_or_else(out_of_range)
 }
 
 /// The moment at which a zone's clocks show a time. If they show it twice, it is the first.
 pub fn from_wall_clock(shown: i64, zone: &TimeZone) -> Result<i64> {
     let civil = time::civil(shown).ok_or_else(out_of_range)?;
-    Ok(match zone.to_timestamp(civil) {
-        Ok(moment) => moment.as_millisecond(),
-        Err(_) => time::Instant::of(civil, offset_at(shown, zone)).milliseconds,
-    })
+    Ok(time::Instant::of(civil, zone.offset_when_showing(shown)).milliseconds)
 }
 
 /// A pattern of Joda's, in strftime's letters.
@@ -131,7 +122,7 @@ pub fn from_joda(joda: &str) -> Result<String> {
 /// A zone by its IANA name, or as an offset from UTC.
 pub fn time_zone(zone: &str) -> Result<TimeZone> {
     let zone = zone.trim();
-    offset(zone).map(TimeZone::fixed).or_else(|| super::time_zones::named(zone)).ok_or_else(|| {
+    offset(zone).map(TimeZone::Fixed).or_else(|| TimeZone::named(zone)).ok_or_else(|| {
         let zone = excerpt(zone);
         refuse(format!("There is no time zone {zone}. Use a name such as Asia/Tokyo, or an offset such as +05:30."))
     })

@@ -1,10 +1,10 @@
 //! Pinot's formats for a time column, which turn its values into instants and back.
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 pub use crate::expr::time_pattern::unit_nanoseconds;
 use crate::expr::time_pattern::{DAY, MILLISECOND, from_joda, read, refuse, time_zone};
+use crate::expr::time_zones::TimeZone;
 use crate::prelude::*;
 use crate::table::{parse_integer, time};
 use crate::text::excerpt;
@@ -93,7 +93,7 @@ impl TimeFormat {
             Self::Timestamp => return Some(instant),
             Self::Pattern { pattern, zone } => (pattern, zone),
         };
-        let at = zone.to_datetime(Timestamp::from_millisecond(instant).ok()?);
+        let at = zone.offset_at(instant).to_datetime(Timestamp::from_millisecond(instant).ok()?);
         let (year, month, day) = (at.year(), at.month(), at.day());
         let digits = format!(
             "{year:04}{month:02}{day:02}{:02}{:02}{:02}{:03}",

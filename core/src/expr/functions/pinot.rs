@@ -1,12 +1,11 @@
 //! Pinot's functions of time. A time there is a LONG of milliseconds since 1970, and these take a TIMESTAMP too.
 
-use jiff::tz::TimeZone;
-
 use super::Takes::{Moment, Text};
 use super::time_text::misfit;
 use super::{Call, Family, Latest, function, shorthand};
 use crate::batch::Vector;
 use crate::expr::time_pattern::{self, MILLISECOND, unit_nanoseconds};
+use crate::expr::time_zones::TimeZone;
 use crate::expr::{Expr, wrong_type, wrong_value};
 use crate::prelude::*;
 use crate::query::{Operator, Target};

@@ -1,10 +1,9 @@
 //! The functions that write a time as text, or read one, in `strftime`'s letters.
 
-use jiff::tz::TimeZone;
-
 use super::Takes::{Text, Time};
 use super::{Call, Family, function, shorthand};
 use crate::batch::Vector;
+use crate::expr::time_zones::TimeZone;
 use crate::expr::{Expr, time_pattern, wrong_value};
 use crate::prelude::*;
 use crate::table::Class;
