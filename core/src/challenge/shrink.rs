@@ -3,7 +3,7 @@
 //! It tries one move after another, from the boldest to the slightest, and starts again after a round in which any has
 //! worked. Every move leaves fewer rows or lower numbers, so that ends.
 
-use alloc::collections::BTreeMap;
+use hashbrown::HashMap;
 
 use super::input::{Input, Row};
 use crate::prelude::*;
@@ -169,7 +169,7 @@ impl Move {
 
 /// A watermark has the key 0, and keeps it.
 fn renumber(rows: &mut [Row]) {
-    let mut numbers = BTreeMap::new();
+    let mut numbers = HashMap::new();
     for row in rows.iter_mut().filter(|row| row.key > 0) {
         let next = numbers.len() as u64 + 1;
         row.key = *numbers.entry(row.key).or_insert(next);

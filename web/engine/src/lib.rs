@@ -2,7 +2,7 @@
 
 mod zones;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use cutoff_core::decisions::distinct::DEFAULT_ESTIMATOR;
 use cutoff_core::formula::Rules;
@@ -42,7 +42,7 @@ struct Opened {
 #[derive(Default)]
 pub struct Engine {
     cache: TableCache,
-    opened: BTreeMap<u32, Opened>,
+    opened: HashMap<u32, Opened>,
 }
 
 #[wasm_bindgen]
@@ -142,7 +142,7 @@ fn decoded(table: &js_sys::Uint8Array) -> Result<Table, JsValue> {
     Table::decode(table.length() as usize, &read).map_err(thrown)
 }
 
-fn find(opened: &mut BTreeMap<u32, Opened>, id: u32) -> Result<&mut Opened, JsValue> {
+fn find(opened: &mut HashMap<u32, Opened>, id: u32) -> Result<&mut Opened, JsValue> {
     opened
         .get_mut(&id)
         .ok_or_else(|| thrown(Error::new(ErrorKind::Internal, "", format!("No scenario is open as {id}."))))

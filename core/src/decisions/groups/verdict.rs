@@ -1,8 +1,9 @@
 //! Whether the broker's rows could be an exact answer. Any choice among ties is right, and so is any choice of groups
 //! when there is no ORDER BY.
 
-use alloc::collections::BTreeMap;
 use core::ops::Range;
+
+use hashbrown::HashMap;
 
 use super::docs::{Docs, Partial, Sheet};
 use super::{Order, Spec};
@@ -58,7 +59,7 @@ impl Verdict {
         };
 
         // The true rows that tie for the place in question, and how many of each are left.
-        let (mut tied, mut choices) = (0..0, BTreeMap::<_, u32>::new());
+        let (mut tied, mut choices) = (0..0, HashMap::<_, u32>::new());
         let mut is_right = Vec::new();
         for row in shown_rows(spec, &own) {
             if row >= tied.end && row < truth.len() {

@@ -1,12 +1,12 @@
 //! A table that came as one theta sketch for each segment. The union of any of them says how many values those hold.
 
-use alloc::collections::BTreeMap;
 use core::cell::RefCell;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use datasketches::common::NumStdDev;
 use datasketches::theta::{CompactThetaSketch, ThetaUnion, ThetaUnionBuilder};
+use hashbrown::HashMap;
 
 use crate::limits;
 use crate::prelude::*;
@@ -35,7 +35,7 @@ struct Sketches {
     /// What each of them says alone.
     alone: Vec<Measured>,
     /// By first segment and stride. Every run asks for the same few, so moving LIMIT costs no union.
-    growths: RefCell<BTreeMap<(usize, usize), Growth>>,
+    growths: RefCell<HashMap<(usize, usize), Growth>>,
 }
 
 /// How the values grow over one sequence of segments, as far as that has been asked.

@@ -12,8 +12,7 @@
 //! falls just before LIMIT, and that share is found by integrating over the size of the smallest theta
 //! with the gaps to the earlier ones held fixed.
 
-use alloc::collections::BTreeMap;
-
+use hashbrown::HashMap;
 use libm::{cbrt, round, sqrt};
 use rand_distr::{Distribution, Gamma, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -58,7 +57,7 @@ pub fn calculate(nominal_entries: u32, limit: u64, checks: &Checks) -> [f64; 3] 
     }
     // A fixed seed keeps the figure steady while a slider moves.
     let mut dice = Dice(Xoshiro256PlusPlus::seed_from_u64(0));
-    let mut known = BTreeMap::new();
+    let mut known = HashMap::new();
     let mut sums = [0.0; 3];
     for _ in 0..HISTORIES {
         let history = history(&mut dice, nominal_entries, last, checks);
