@@ -11,7 +11,7 @@ const RUN_BYTES = 6;
 /** A run that is in more functions than this is always within gzip's reach. */
 const MOST_SHARERS = 400;
 /** A function is compared with about this many bytes of those that were placed last. */
-const RECENT_BYTES = 12_000;
+const RECENT_BYTES = 24_000;
 
 /**
  * Rewrites a module that has no names.
