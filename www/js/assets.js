@@ -34,11 +34,7 @@ export class Assets {
 
   /** @param {"main" | "import" | "parser"} name */
   module(name) {
-    // The type is set here because not every static host knows it.
-    const headers = { "Content-Type": "application/wasm" };
-    return this.load(`cutoff-${name}_bg.wasm`, ({ body }) =>
-      WebAssembly.compileStreaming(new Response(body, { headers })),
-    );
+    return this.load(`cutoff-${name}_bg.wasm`, (response) => WebAssembly.compileStreaming(asWasm(response)));
   }
 
   /**
@@ -66,6 +62,17 @@ export class Assets {
   sheet() {
     return this.load("lab.css", async (response) => new CSSStyleSheet().replace(await response.text()));
   }
+}
+
+/**
+ * Not every static host knows WebAssembly's type. A response that has it is left as it is, since a copy would have to
+ * pass through the main thread, and the browser could not keep its compiled code for the next visit.
+ * @param {Response} response
+ */
+function asWasm(response) {
+  const type = "application/wasm";
+  if (response.headers.get("Content-Type") === type) return response;
+  return new Response(response.body, { headers: { "Content-Type": type } });
 }
 
 /** @param {URL} url */
