@@ -6,7 +6,7 @@ import { root } from "./cli.js";
 import { expect, labIn, test } from "./lab.js";
 
 /** It keeps the download from growing unnoticed. The target is 1,600 KB; see docs/benchmarks.md. */
-const BUDGET_BYTES = 1_735_000;
+const BUDGET_BYTES = 1_680_000;
 
 const TABLES = { flights: { sample: "flights-january" } };
 
@@ -27,6 +27,14 @@ test("the code and the data before the first result are within their budget", as
     return (path.endsWith(".table") ? bytes : gzipSync(bytes, { level: 9 })).length;
   });
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(BUDGET_BYTES);
+});
+
+test("the playground starts on a host that does not know WebAssembly's type", async ({ page }) => {
+  await page.route("**/*.wasm", async (route) =>
+    route.fulfill({ response: await route.fetch(), contentType: "application/octet-stream" }),
+  );
+  await page.goto("playground.html");
+  await expect(labIn(page).rows).toContainText("Airlines");
 });
 
 test("a sample's columns are fetched as queries name them", async ({ lab }) => {
