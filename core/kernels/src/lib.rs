@@ -21,11 +21,11 @@ pub use words::{Words, extent};
 
 /// A loop over a whole table calls a function for this many rows at a time. A browser first compiles WebAssembly quickly
 /// and plainly, and a function gets its optimised code only when it is next called.
-pub const SLICE: usize = 1 << 14;
+pub const SLICE_ROWS: usize = 1 << 14;
 
 /// So many rows, a slice at a time.
 pub fn slices(rows: usize) -> impl Iterator<Item = core::ops::Range<usize>> {
-    (0..rows).step_by(SLICE).map(move |first| first..rows.min(first + SLICE))
+    (0..rows).step_by(SLICE_ROWS).map(move |first| first..rows.min(first + SLICE_ROWS))
 }
 
 /// A random word for each seed.

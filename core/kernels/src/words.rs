@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::ops::{Range, RangeInclusive};
 
 use crate::places::{places_of, places_of_bits, places_within};
-use crate::{KeyBits, SLICE, lanes};
+use crate::{KeyBits, SLICE_ROWS, lanes};
 
 /// Words, in 32 bits each for as long as they all fit.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ impl Words {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, word: i64) {
         match (&mut *self, i32::try_from(word)) {
             (Self::Wide(words), _) => words.push(word),
@@ -100,9 +100,14 @@ impl Words {
 
     /// The least and the greatest, unless there are none.
     pub fn extent(&self) -> Option<(i64, i64)> {
+        self.extent_of(0..self.count())
+    }
+
+    /// The same for a run of them.
+    pub fn extent_of(&self, run: Range<usize>) -> Option<(i64, i64)> {
         match self {
-            Self::Narrow(words) => extent(words).map(|(least, greatest)| (least.into(), greatest.into())),
-            Self::Wide(words) => extent(words),
+            Self::Narrow(words) => extent(&words[run]).map(|(least, greatest)| (least.into(), greatest.into())),
+            Self::Wide(words) => extent(&words[run]),
         }
     }
 
@@ -162,7 +167,7 @@ pub fn extent<Word: Copy + Ord>(words: &[Word]) -> Option<(Word, Word)> {
     fn widened_by<Word: Copy + Ord>(extent: (Word, Word), words: &[Word]) -> (Word, Word) {
         words.iter().fold(extent, |(least, greatest), &word| (least.min(word), greatest.max(word)))
     }
-    words.first().map(|&first| words.chunks(SLICE).fold((first, first), widened_by))
+    words.first().map(|&first| words.chunks(SLICE_ROWS).fold((first, first), widened_by))
 }
 
 #[cold]

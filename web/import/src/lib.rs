@@ -8,6 +8,7 @@ pub mod profiles;
 
 use cutoff_base::file::ColumnSpec;
 use cutoff_base::{Error, json, text};
+use files::Ended;
 use js_sys::Uint8Array;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -28,8 +29,8 @@ pub fn read_profile(name: &str, bytes: &[u8]) -> Result<String, JsValue> {
 #[wasm_bindgen]
 pub struct Import {
     table: files::Import,
-    /// The file that is being read. It comes in pieces, so that the host never holds a copy of the whole.
-    file: Vec<u8>,
+    /// Told what share of the file has been read.
+    progress: js_sys::Function,
 }
 
 #[wasm_bindgen]
@@ -38,23 +39,28 @@ impl Import {
     pub fn new(request: &str, sizes: Vec<f64>) -> Result<Self, JsValue> {
         let sizes = sizes.into_iter().map(|size| size as u64).collect();
         let table = json::parse(request, "file").and_then(|request| files::Import::new(request, sizes));
-        Ok(Self { table: table.map_err(thrown)?, file: Vec::new() })
+        Ok(Self { table: table.map_err(thrown)?, progress: JsValue::UNDEFINED.unchecked_into() })
     }
 
-    /// Takes the next piece of a file of `size` bytes.
-    pub fn push(&mut self, piece: &[u8], size: usize) {
-        self.file.reserve_exact(size.saturating_sub(self.file.len()));
-        self.file.extend_from_slice(piece);
+    #[wasm_bindgen(js_name = beginFile)]
+    pub fn begin_file(&mut self, name: &str, progress: js_sys::Function) {
+        self.table.begin_file(name);
+        self.progress = progress;
     }
 
-    /// Reads the file whose pieces have been pushed. If it is Parquet, returns its bytes for the host to decode.
-    pub fn read(&mut self, name: &str, progress: &js_sys::Function) -> Result<Option<Vec<u8>>, JsValue> {
-        let bytes = self.table.begin(name, std::mem::take(&mut self.file)).map_err(thrown)?;
-        if name.to_lowercase().ends_with(".parquet") || bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1") {
-            return Ok(Some(bytes));
-        }
-        let progress = |share: f64| drop(progress.call1(&JsValue::NULL, &share.into()));
-        self.table.add_text(name, &bytes, &progress).map(|()| None).map_err(thrown)
+    /// Takes the file's next piece. It comes in pieces, so that the host never holds a copy of the whole.
+    pub fn push(&mut self, piece: &[u8]) -> Result<(), JsValue> {
+        self.table.push(piece, &teller(&self.progress)).map_err(thrown)
+    }
+
+    /// Gives a Parquet file's bytes for the host to decode, and `misread` if all the files must be given again.
+    #[wasm_bindgen(js_name = endFile, unchecked_return_type = "'read' | 'misread' | Uint8Array<ArrayBuffer>")]
+    pub fn end_file(&mut self) -> Result<JsValue, JsValue> {
+        Ok(match self.table.end_file(&teller(&self.progress)).map_err(thrown)? {
+            Ended::Read => "read".into(),
+            Ended::Misread => "misread".into(),
+            Ended::Parquet(bytes) => Uint8Array::from(&bytes[..]).into(),
+        })
     }
 
     #[wasm_bindgen(js_name = addTyped)]
@@ -91,6 +97,10 @@ impl Import {
         js_sys::Reflect::set(&imported, &"preview".into(), &preview.into_js().map_err(JsError::from)?.into())?;
         Ok(imported.into())
     }
+}
+
+fn teller(progress: &js_sys::Function) -> impl Fn(f64) {
+    |share| drop(progress.call1(&JsValue::NULL, &share.into()))
 }
 
 fn thrown(error: Error) -> JsValue {

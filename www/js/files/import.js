@@ -23,14 +23,10 @@ export async function importFiles(request, files, progress) {
   const { paths } = /** @type {import("#wasm/cutoff-import.js").FileRequest} */ (JSON.parse(request));
   const table = new Import(request, new Float64Array(files.map((file) => file.size)));
   try {
-    for (const [index, file] of files.entries()) {
-      /** @type {Progress} */
-      const within = (share, deadline) => progress((index + share) / files.length, deadline);
-      await add(table, paths[index] ?? "", file, within).catch((thrown) => {
-        if (isRefusal(thrown)) table.free();
-        throw thrown;
-      });
-    }
+    await addAll(table, paths, files, progress).catch((thrown) => {
+      if (isRefusal(thrown)) table.free();
+      throw thrown;
+    });
     return /** @type {Imported} */ (table.finish());
   } catch (thrown) {
     if (!isOutOfMemory(thrown)) throw thrown;
@@ -50,14 +46,31 @@ const isOutOfMemory = (thrown) =>
 
 /**
  * @param {Import} table
+ * @param {string[]} paths
+ * @param {Contents[]} files
+ * @param {Progress} progress
+ * @returns {Promise<void>}
+ */
+async function addAll(table, paths, files, progress) {
+  for (const [index, file] of files.entries()) {
+    const name = paths[index] ?? "";
+    /** @type {Progress} */
+    const within = (share, deadline) => progress((index + share) / files.length, deadline);
+    table.beginFile(name, within);
+    await readPieces(name, file, (piece) => table.push(piece));
+    const ended = table.endFile();
+    if (ended === "misread") return addAll(table, paths, files, progress);
+    if (ended !== "read") await decode(table, name, ended, within);
+  }
+}
+
+/**
+ * @param {Import} table
  * @param {string} name
- * @param {Contents} file
+ * @param {Uint8Array<ArrayBuffer>} parquet
  * @param {Progress} progress
  */
-async function add(table, name, file, progress) {
-  await readPieces(name, file, (piece) => table.push(piece, file.size));
-  const parquet = /** @type {Uint8Array<ArrayBuffer> | undefined} */ (table.read(name, progress));
-  if (!parquet) return;
+async function decode(table, name, parquet, progress) {
   const { addParquet } = await import("./parquet.js");
   await addParquet(table, name, parquet, progress).catch((thrown) => {
     // The library's own errors name its variables, and not what is wrong with the file.

@@ -28,7 +28,7 @@ impl ColumnBuilder {
     }
 
     /// Appends a cell that is already a word, or null.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cell: Option<i64>) {
         self.column.push(cell);
     }

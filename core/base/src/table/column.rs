@@ -57,11 +57,16 @@ impl Column {
         self.field.ty == Type::Date
     }
 
-    #[inline]
+    #[cold]
+    fn make_nullable(&mut self) {
+        self.field.nullable = true;
+        self.nulls.resize(self.len(), false);
+    }
+
+    #[inline(always)]
     pub(super) fn push(&mut self, cell: Option<i64>) {
         if cell.is_none() && !self.field.nullable {
-            self.field.nullable = true;
-            self.nulls.resize(self.len(), false);
+            self.make_nullable();
         }
         if self.field.nullable {
             self.nulls.push(cell.is_none());
@@ -84,11 +89,17 @@ impl Column {
 
     /// The words of the least and the greatest value in some rows, unless all are null.
     pub fn extent(&self, rows: Range<usize>) -> Option<(i64, i64)> {
+        // Decimals are in the order of their words too, unless some are spilled.
+        let is_ordered = !self.field.is_coded() && self.field.dictionary().is_empty();
+        if is_ordered && !self.field.nullable {
+            let unit = if self.holds_days() { DAY } else { 1 };
+            let (least, greatest) = self.words.extent_of(rows)?;
+            return Some((least.wrapping_mul(unit), greatest.wrapping_mul(unit)));
+        }
         let mut words = rows.filter_map(|row| self.cell(row));
         let mut least = words.next()?;
         let mut greatest = least;
-        // Decimals are in the order of their words too, unless some are spilled.
-        if !self.field.is_coded() && self.field.dictionary().is_empty() {
+        if is_ordered {
             return Some(
                 words.fold((least, greatest), |(least, greatest), word| (least.min(word), greatest.max(word))),
             );

@@ -3,6 +3,7 @@
 use core::hash::BuildHasher;
 use core::ops::Range;
 
+use cutoff_kernels::slices;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 use crate::prelude::*;
@@ -24,13 +25,13 @@ impl Dictionary {
         self.ends.is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, code: i64) -> &str {
         &self.text[self.span(code)]
     }
 
     /// Where an entry lies in the text. Its length is known without touching that.
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, code: i64) -> Range<usize> {
         let start = (code as usize).checked_sub(1).map_or(0, |previous| self.ends[previous]);
         start as usize..self.ends[code as usize] as usize
@@ -60,6 +61,25 @@ impl Dictionary {
         self.ends.len() as i64 - 1
     }
 
+    /// Keeps only the entries whose codes pass a test, in the room that they have.
+    #[inline]
+    pub fn retain(&mut self, keeps: impl Fn(usize) -> bool) {
+        let mut text = core::mem::take(&mut self.text).into_bytes();
+        let (mut code, mut start, mut kept_end) = (0, 0, 0);
+        self.ends.retain_mut(|end| {
+            let (span, is_kept) = (start..*end as usize, keeps(code));
+            (code, start) = (code + 1, span.end);
+            if is_kept {
+                text.copy_within(span.clone(), kept_end);
+                kept_end += span.len();
+                *end = kept_end as u32;
+            }
+            is_kept
+        });
+        text.truncate(kept_end);
+        self.text = String::from_utf8(text).unwrap_or_default();
+    }
+
     pub fn clear(&mut self) {
         self.text.clear();
         self.ends.clear();
@@ -85,6 +105,23 @@ pub struct Interner {
 impl Interner {
     pub fn with_capacity(entries: usize) -> Self {
         Self { codes: HashTable::with_capacity(entries), ..Self::default() }
+    }
+
+    /// The interner of a dictionary that was filled without one, and for each entry the code of the first that equals it.
+    #[inline]
+    pub fn of(dictionary: &Dictionary) -> (Self, Vec<u32>) {
+        let (mut interner, mut firsts) = (Self::with_capacity(dictionary.len()), Vec::with_capacity(dictionary.len()));
+        slices(dictionary.len()).for_each(|codes| interner.take_in(dictionary, codes, &mut firsts));
+        (interner, firsts)
+    }
+
+    #[inline(never)]
+    fn take_in(&mut self, dictionary: &Dictionary, codes: Range<usize>, firsts: &mut Vec<u32>) {
+        let halves = Vec::from_iter(codes.clone().map(|code| self.hasher.hash_one(dictionary.get(code as i64)) as u32));
+        for (code, half) in codes.zip(halves) {
+            let first = self.find(dictionary, dictionary.get(code as i64), half);
+            firsts.push(first.unwrap_or_else(|| self.insert(code as u32, half)));
+        }
     }
 
     pub fn bytes(&self) -> u64 {
@@ -117,12 +154,18 @@ impl Interner {
 
     #[inline]
     fn intern_hashed(&mut self, dictionary: &mut Dictionary, entry: &str, half: u32) -> i64 {
+        self.find(dictionary, entry, half).unwrap_or_else(|| self.insert(dictionary.push(entry) as u32, half)).into()
+    }
+
+    #[inline]
+    fn find(&self, dictionary: &Dictionary, entry: &str, half: u32) -> Option<u32> {
         let is_entry = |&(code, other): &(u32, u32)| other == half && dictionary.get(code.into()) == entry;
-        if let Some(&(code, _)) = self.codes.find(spread(half), is_entry) {
-            return code.into();
-        }
-        let code = dictionary.push(entry);
-        self.codes.insert_unique(spread(half), (code as u32, half), |&(_, half)| spread(half));
+        self.codes.find(spread(half), is_entry).map(|&(code, _)| code)
+    }
+
+    #[inline]
+    fn insert(&mut self, code: u32, half: u32) -> u32 {
+        self.codes.insert_unique(spread(half), (code, half), |&(_, half)| spread(half));
         code
     }
 }

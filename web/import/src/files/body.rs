@@ -11,10 +11,10 @@ use super::{comments, printed};
 const TOTALS: [&str; 3] = ["total", "subtotal", "grand total"];
 
 /// Sorts the lines of a table as they come, and keeps those that the user should hear of.
-pub struct Body<'a> {
-    layout: &'a Layout,
+pub struct Body {
+    pub layout: Layout,
     /// The table's first row, which may be its header.
-    first: &'a Row,
+    first: Row,
     /// The last line of the header, or of its latest repeat.
     header_end: u32,
     previous_line: u32,
@@ -32,15 +32,15 @@ pub struct Body<'a> {
     kept_comments: LineList,
 }
 
-impl<'a> Body<'a> {
-    pub fn new(layout: &'a Layout, first: &'a Row) -> Self {
+impl Body {
+    pub fn new(layout: Layout, first: Row) -> Self {
         let list = LineList::default;
         Self {
-            layout,
-            first,
             header_end: first.last_line,
             previous_line: first.last_line,
             rows: u64::from(!layout.has_header),
+            layout,
+            first,
             gaps: 0,
             is_in_footer: false,
             miscount: None,
@@ -99,7 +99,7 @@ impl<'a> Body<'a> {
     fn is_rule(&self, row: &Row, columns: usize) -> bool {
         let is_under_header = self.layout.has_header && row.line == self.header_end + 1;
         columns > 1 && printed::is_border(row)
-            || is_under_header && printed::underlines(row, self.first, self.layout.footer.is_some())
+            || is_under_header && printed::underlines(row, &self.first, self.layout.footer.is_some())
     }
 
     /// Whether the line is a client's count of rows. One that could be a row must also state the right number.

@@ -144,7 +144,7 @@ impl Cells {
 }
 
 /// Makes room in a list that has too little for the `expected` length, and says whether it had.
-pub fn make_room<T>(list: &mut Vec<T>, expected: usize) -> bool {
+fn make_room<T>(list: &mut Vec<T>, expected: usize) -> bool {
     let is_short = list.capacity() < expected;
     if is_short {
         let _ = list.try_reserve_exact(((expected as f64 * SPARE) as usize).saturating_sub(list.len()));

@@ -1,52 +1,98 @@
 //! CSV and its kin: reads the rows of a text into the sheet.
 
-use cutoff_base::file::Reading;
+use cutoff_base::file::{Quoting, Reading};
 use cutoff_base::text::counted;
-use cutoff_kernels::SLICE;
+use cutoff_kernels::SLICE_ROWS;
 
+use super::blocks::Block;
 use super::body::Body;
-use super::layout::Layout;
+use super::layout::{self, Layout};
 use super::lines::LineList;
-use super::rows::{Row, Rows};
+use super::printed::{self, Footer};
+use super::quotes::Survey;
+use super::rows::{Dialect, Row, Rows};
 use super::sheet::Sheet;
 use super::{Progress, Result};
 
-pub fn read(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress) -> Result<()> {
-    let layout = Layout::find(sheet, text, reading)?;
+/// Whether a text's first block settles its layout, and has only plain rows.
+pub fn starts_plainly(text: &str, reading: &Reading) -> bool {
+    let Ok(layout) = Layout::find(&mut Sheet::default(), text, reading) else { return false };
+    // Whether dashes under the header are a rule can depend on the file's footer.
     let mut rows = Rows::new(text, layout.start, layout.dialect);
-    let Some(first) = rows.all().find(|row| row.line >= layout.first_line) else {
-        return Err(sheet.refuse(layout.first_line, "The header line (read.headerLine) is past the end of the file."));
-    };
-    let mut above = LineList::default();
-    (1..first.line).for_each(|line| above.push(line));
-    sheet.note_lines(&above, "Passed over, as above the header.");
+    let has_dashes = rows.all().filter(|row| row.line >= layout.first_line).take(2).any(|row| printed::is_drawn(&row));
+    let is_usual = layout.dialect.quoting == reading.quoting.unwrap_or(Quoting::Doubled);
+    layout.is_settled && is_usual && !has_dashes && is_plain(&text[layout.start..], layout.dialect)
+}
 
-    let columns = name_columns(sheet, &first, &layout)?;
-    if !layout.has_header {
-        add_row(sheet, &columns, &first)?;
-    }
-    let mut reader = Reader { rows, body: Body::new(&layout, &first), columns, header_cells: first.cells.len() };
-    while reader.read_slice(sheet, progress)? {}
-    reader.columns.iter().for_each(|&column| sheet.columns[column].bare = true);
-    reader.body.tell(sheet);
-    Ok(())
+/// Whether some rows cast no doubt on their quoting, and end in nothing that could be a footer.
+fn is_plain(text: &str, Dialect { separator, quoting }: Dialect) -> bool {
+    Survey::of_later(text, separator, quoting).is_plain() && !Footer::may_end(text)
 }
 
 /// Reads the lines below the first.
-struct Reader<'a> {
-    rows: Rows<'a>,
-    body: Body<'a>,
+pub struct Reader {
+    body: Body,
     columns: Vec<usize>,
     header_cells: usize,
 }
 
-impl Reader<'_> {
+impl Reader {
+    /// Finds the layout of a text or of its first block, and reads that.
+    pub fn begin(sheet: &mut Sheet, text: &str, reading: &Reading, progress: Progress) -> Result<Self> {
+        let layout = Layout::find(sheet, text, reading)?;
+        let mut rows = Rows::new(text, layout.start, layout.dialect);
+        let Some(first) = rows.all().find(|row| row.line >= layout.first_line) else {
+            let cause = "The header line (read.headerLine) is past the end of the file.";
+            return Err(sheet.refuse(layout.first_line, cause));
+        };
+        let mut above = LineList::default();
+        (1..first.line).for_each(|line| above.push(line));
+        sheet.note_lines(&above, "Passed over, as above the header.");
+
+        let columns = name_columns(sheet, &first, &layout)?;
+        if !layout.has_header {
+            add_row(sheet, &columns, &first)?;
+        }
+        let mut reader = Self { columns, header_cells: first.cells.len(), body: Body::new(layout, first) };
+        while reader.read_slice(sheet, &mut rows, progress)? {}
+        Ok(reader)
+    }
+
+    pub fn finds_plain(&self, block: Block) -> bool {
+        is_plain(block.text, self.body.layout.dialect)
+    }
+
+    pub fn read_block(&mut self, sheet: &mut Sheet, block: Block, progress: Progress) -> Result<()> {
+        let mut rows = Rows::of(block, 0, self.body.layout.dialect);
+        while self.read_slice(sheet, &mut rows, progress)? {}
+        Ok(())
+    }
+
+    /// Reads the rest of the text, unless that may be quoted in another way than the blocks before it. Says whether it did.
+    pub fn read_last(&mut self, sheet: &mut Sheet, rest: Block, reading: &Reading, progress: Progress) -> Result<bool> {
+        let layout = &mut self.body.layout;
+        layout.footer = Footer::of(rest);
+        let rows = Block { text: &rest.text[..layout.footer.map_or(rest.text.len(), |footer| footer.offset)], ..rest };
+        let Dialect { separator, quoting } = layout.dialect;
+        // Whether a cell swallows rows is judged by the rows above it, which may be gone.
+        let may_swallow = Survey::of_later(rows.text, separator, quoting).swallowing.is_some();
+        if may_swallow || layout::quoting(sheet, rows, 0, separator, reading)? != quoting {
+            return Ok(false);
+        }
+        self.read_block(sheet, rest, progress).map(|()| true)
+    }
+
+    pub fn end(self, sheet: &mut Sheet) {
+        self.columns.iter().for_each(|&column| sheet.columns[column].bare = true);
+        self.body.tell(sheet);
+    }
+
     /// Says whether there may be more.
     #[inline(never)]
-    fn read_slice(&mut self, sheet: &mut Sheet, progress: Progress) -> Result<bool> {
+    fn read_slice(&mut self, sheet: &mut Sheet, rows: &mut Rows, progress: Progress) -> Result<bool> {
         let mut row = Row::default();
-        for _ in 0..SLICE {
-            if !self.rows.next(&mut row) {
+        for _ in 0..SLICE_ROWS {
+            if !rows.next(&mut row) {
                 return Ok(false);
             }
             if !self.body.admits(&row, self.columns.len()) {
@@ -56,7 +102,7 @@ impl Reader<'_> {
                 widen(sheet, &mut self.columns, &row, self.header_cells)?;
             }
             add_row(sheet, &self.columns, &row)?;
-            sheet.report(progress, || self.rows.share_read());
+            sheet.report(progress, || rows.share_read());
         }
         Ok(true)
     }

@@ -3,12 +3,12 @@
 use cutoff_base::file::{Quoting, Reading};
 use cutoff_base::limits;
 
+use super::blocks::Block;
 use super::comments::{self, Preamble};
 use super::header::{self, Evidence};
-use super::lines::Lines;
 use super::printed::Footer;
 use super::quotes::{self, Survey};
-use super::rows::{Dialect, Row, Rows};
+use super::rows::{Dialect, Row, Rows, SAMPLE_ROWS};
 use super::separator::{self, Separator};
 use super::sheet::Sheet;
 use super::{Result, titles};
@@ -27,11 +27,13 @@ pub struct Layout {
     /// Whether rows start with values such as `#1`.
     pub has_hash_values: bool,
     pub footer: Option<Footer>,
+    /// Whether more rows could change nothing but the quoting and the footer.
+    pub is_settled: bool,
 }
 
 impl Layout {
     pub fn find(sheet: &mut Sheet, text: &str, reading: &Reading) -> Result<Self> {
-        let footer = Footer::of(text);
+        let footer = Footer::of(Block::at_top(text));
         let text = &text[..footer.map_or(text.len(), |footer| footer.offset)];
         let mut preamble = if reading.header_line.is_none() { Preamble::of(text) } else { Preamble::default() };
         let dialect = dialect(sheet, text, preamble.end, reading)?;
@@ -42,6 +44,9 @@ impl Layout {
             return Err(sheet.refuse(0, "The file is empty."));
         }
         sheet.check(&limits::COLUMNS, table.iter().map(Row::width).max().unwrap_or(0) as u64)?;
+
+        // A single column's separator is one that splits none of its rows.
+        let is_settled = table.len() == SAMPLE_ROWS && sheet.found.separator.is_some();
 
         let commented = preamble.header(text, dialect, &table);
         let is_commented = commented.is_some();
@@ -76,7 +81,7 @@ impl Layout {
             table.iter().skip(usize::from(has_header)).any(|row| is_full(row) && comments::starts_with_value(row));
         sheet.found.header_line = Some(if has_header { first_line } else { 0 });
         sheet.found.row_names = unnamed.map(|place| place == 0);
-        Ok(Self { dialect, start, first_line, has_header, unnamed, has_hash_values, footer })
+        Ok(Self { dialect, start, first_line, has_header, unnamed, has_hash_values, footer, is_settled })
     }
 }
 
@@ -96,20 +101,20 @@ fn dialect(sheet: &mut Sheet, text: &str, start: usize, reading: &Reading) -> Re
             separator
         }
     };
-    let quoting = quoting(sheet, text, start, separator, reading)?;
+    let quoting = quoting(sheet, Block::at_top(text), start, separator, reading)?;
     sheet.separator = Some(separator);
     sheet.found.quoting = Some(quoting);
     Ok(Dialect { separator, quoting })
 }
 
 /// Finds how the text from `start` on is quoted, and says so wherever that is unusual or doubtful.
-fn quoting(sheet: &mut Sheet, text: &str, start: usize, separator: u8, reading: &Reading) -> Result<Quoting> {
-    let body = &text[start..];
+pub fn quoting(sheet: &mut Sheet, block: Block, start: usize, separator: u8, reading: &Reading) -> Result<Quoting> {
+    let body = &block.text[start..];
     let (quoting, survey) = match reading.quoting {
         Some(quoting) => (quoting, Survey::of(body, separator, quoting)),
         None => quotes::choose(body, separator),
     };
-    let line = |offset: usize| Lines::of(text).at(start + offset);
+    let line = |offset: usize| block.lines().at(start + offset);
     if let Some(offset) = survey.unclosed {
         let cause = "A quote opens a cell here, and is never closed. If quotes are text, set read.quoting to none.";
         return Err(sheet.refuse(line(offset), cause));

@@ -8,23 +8,36 @@ pub struct Lines<'a> {
     /// A line feed, or a carriage return in a text that has none.
     end: u8,
     line: u32,
-    /// The offset at which that line ends.
-    line_end: usize,
+    /// An offset in that line.
+    offset: usize,
 }
 
 impl<'a> Lines<'a> {
     pub fn of(text: &'a str) -> Self {
+        Self::below(0, text)
+    }
+
+    /// The lines of a text that has so many above it in its file.
+    pub fn below(lines_above: u32, text: &'a str) -> Self {
         let (bytes, end) = (text.as_bytes(), if text.contains('\n') { b'\n' } else { b'\r' });
-        Self { bytes, end, line: 1, line_end: memchr::memchr(end, bytes).unwrap_or(usize::MAX) }
+        Self { bytes, end, line: lines_above + 1, offset: 0 }
     }
 
     #[inline]
     pub fn at(&mut self, offset: usize) -> u32 {
-        while self.line_end < offset {
-            let start = self.line_end + 1;
-            self.line_end = memchr::memchr(self.end, &self.bytes[start..]).map_or(usize::MAX, |length| start + length);
-            self.line += 1;
-        }
+        let passed = self.bytes.get(self.offset..offset).unwrap_or_default();
+        self.line += match passed {
+            [] => 0,
+            [byte] => u32::from(*byte == self.end),
+            _ => memchr::memchr_iter(self.end, passed).count() as u32,
+        };
+        self.skip_to(offset)
+    }
+
+    /// The same, for an offset that is known to lie in the line of the last.
+    #[inline]
+    pub fn skip_to(&mut self, offset: usize) -> u32 {
+        self.offset = offset.max(self.offset);
         self.line
     }
 }
@@ -55,5 +68,37 @@ impl LineList {
             count if count <= Self::NAMED as u64 => Some(format!("lines {named}")),
             count => Some(format!("lines {named} and {} more", grouped(count - Self::NAMED as u64))),
         }
+    }
+}
+
+/// The line that each row of a table starts on. Nearly every row follows the one before it, and takes no room.
+#[derive(Default)]
+pub struct RowLines {
+    rows: usize,
+    /// Each row that does not, and its line.
+    jumps: Vec<(u32, u32)>,
+    /// The line on which a row would follow the last.
+    next: u32,
+}
+
+impl RowLines {
+    /// In a file without lines, each is 0.
+    #[inline]
+    pub fn push(&mut self, line: u32) {
+        if line != self.next {
+            self.jumps.push((self.rows as u32, line));
+        }
+        self.next = if line == 0 { 0 } else { line + 1 };
+        self.rows += 1;
+    }
+
+    #[inline]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    pub fn of_row(&self, row: usize) -> Option<u32> {
+        let &(first, line) = self.jumps.iter().rfind(|(first, _)| *first as usize <= row)?;
+        (line > 0).then(|| line + (row as u32 - first))
     }
 }

@@ -4,11 +4,14 @@
 //! spellings, so every row has its say and each spelling is parsed once. A column of many different numbers is the
 //! exception: see [`numerals`].
 
+mod blocks;
 mod body;
 mod cells;
 mod comments;
 mod dates;
+mod decode;
 mod delimited;
+mod distinct;
 mod header;
 mod infer;
 mod json;
@@ -29,17 +32,14 @@ mod typed;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::io::Read;
 
+use blocks::{BLOCK_BYTES, Block, Unread};
 use cutoff_base::file::{ColumnSpec, FileRequest, Preview};
 use cutoff_base::query::Name;
 use cutoff_base::table::{Table, Type};
 use cutoff_base::{Error, ErrorKind, limits};
-use lines::Lines;
 use sheet::Sheet;
 use xxhash_rust::xxh3::Xxh3Default;
-
-use crate::encoding::{Decoded, Encoding};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -47,6 +47,17 @@ type Result<T> = std::result::Result<T, Error>;
 pub type Progress<'a> = &'a dyn Fn(f64);
 
 const PREVIEW_ROWS: usize = 6;
+const JSON_LINES: &[&str] = &[".jsonl", ".ndjson"];
+
+/// What the host must do once a file has ended.
+pub enum Ended {
+    /// Go on to the next.
+    Read,
+    /// Decode these bytes, and hand over their columns and rows.
+    Parquet(Vec<u8>),
+    /// Give all the files again. This one's end showed that its first blocks may have been read with the wrong quoting.
+    Misread,
+}
 
 /// One table in the making. Its files are added in order.
 pub struct Import {
@@ -56,8 +67,13 @@ pub struct Import {
     /// Each file's size as it is stored, and how many of the files have been begun.
     sizes: Vec<u64>,
     begun: usize,
-    /// The bytes of those files, unpacked.
+    /// The bytes that have been read, unpacked.
     bytes: u64,
+    /// The least size of a block. A smaller file is read whole.
+    pub block_bytes: usize,
+    unread: Unread,
+    /// The reader of this file, if some of its blocks have been read.
+    delimited: Option<delimited::Reader>,
     /// The sheet's column for each column of the Parquet file that is being read.
     typed: Vec<usize>,
 }
@@ -69,43 +85,114 @@ impl Import {
             return Err(Error::new(ErrorKind::Data, "file", "The list of files is empty."));
         }
         limits::SEGMENTS.check(request.paths.len() as u64, "file")?;
-        request.paths.iter().zip(&sizes).try_for_each(|(name, &size)| check_size(name, size))?;
+        request.paths.iter().zip(&sizes).try_for_each(|(name, &size)| decode::check_size(name, size))?;
         limits::TABLE_FILE_BYTES.check(sizes.iter().sum(), "file")?;
-        let (sheet, hash) = (Sheet::default(), Xxh3Default::new());
-        Ok(Self { request, sheet, hash, sizes, begun: 0, bytes: 0, typed: Vec::new() })
+        Ok(Self {
+            request,
+            sheet: Sheet::default(),
+            hash: Xxh3Default::new(),
+            sizes,
+            begun: 0,
+            bytes: 0,
+            block_bytes: BLOCK_BYTES,
+            unread: Unread::default(),
+            delimited: None,
+            typed: Vec::new(),
+        })
     }
 
-    /// Begins the next file, and returns its bytes unpacked.
-    pub fn begin(&mut self, name: &str, stored: Vec<u8>) -> Result<Vec<u8>> {
+    /// Begins the next file. Its pieces follow, and then its end.
+    pub fn begin_file(&mut self, name: &str) {
         let share =
             |files: usize| self.sizes.iter().take(files).sum::<u64>() as f64 / self.sizes.iter().sum::<u64>() as f64;
         self.sheet.begin_file(name, share(self.begun)..share(self.begun + 1));
+        self.unread = Unread::of_size(self.sizes.get(self.begun).map_or(0, |&size| size as usize));
         self.begun += 1;
-        let bytes = if stored.starts_with(b"\x1f\x8b") { self.unpack(name, &stored)? } else { stored };
-        self.bytes += bytes.len() as u64;
+        // Only in UTF-8 is a byte sure to be the line feed or the quote that it looks like.
+        if self.block_bytes == usize::MAX || self.request.read.encoding.is_some() || has_ending(name, &[".parquet"]) {
+            self.unread.keep_the_rest();
+        }
+    }
+
+    pub fn push(&mut self, piece: &[u8], progress: Progress) -> Result<()> {
+        self.unread.bytes.extend_from_slice(piece);
+        if !self.unread.has_block(self.block_bytes) {
+            return Ok(());
+        }
+        match self.unread.last_row_end() {
+            Some(row_end) if row_end > 0 && self.read_block(row_end + 1, progress)? => {
+                self.hash.update(&self.unread.bytes[..row_end]);
+                self.unread.pass(row_end);
+                self.count_bytes(row_end)
+            }
+            _ => {
+                self.unread.keep_the_rest();
+                Ok(())
+            }
+        }
+    }
+
+    /// Reads so many of the unread bytes, unless they are anything but plain rows. Says whether it did.
+    fn read_block(&mut self, length: usize, progress: Progress) -> Result<bool> {
+        let (sheet, reading, lines_above) = (&mut self.sheet, &self.request.read, self.unread.lines_above);
+        let Ok(Cow::Borrowed(text)) = decode::text(sheet, &self.unread.bytes[..length], None, lines_above) else {
+            return Ok(false);
+        };
+        let block = Block { text, lines_above };
+        let is_plain = match &self.delimited {
+            Some(reader) => reader.finds_plain(block),
+            None => {
+                !text.starts_with("```") && !is_json(sheet.file(), text) && delimited::starts_plainly(text, reading)
+            }
+        };
+        if is_plain {
+            sheet.begin_block(self.unread.span_of(length));
+            match &mut self.delimited {
+                Some(reader) => reader.read_block(sheet, block, progress)?,
+                None => self.delimited = Some(delimited::Reader::begin(sheet, text, reading, progress)?),
+            }
+        }
+        Ok(is_plain)
+    }
+
+    fn count_bytes(&mut self, bytes: usize) -> Result<()> {
+        self.bytes += bytes as u64;
+        limits::TABLE_FILE_BYTES.check(self.bytes, "file")
+    }
+
+    /// Reads what is left of the file.
+    pub fn end_file(&mut self, progress: Progress) -> Result<Ended> {
+        self.sheet.begin_block(self.unread.span_of(self.unread.bytes.len()));
+        let Unread { bytes, lines_above, .. } = std::mem::take(&mut self.unread);
+        let bytes = decode::unpacked(&self.sheet, bytes)?;
         self.hash.update(&bytes);
-        limits::TABLE_FILE_BYTES.check(self.bytes, "file").map(|()| bytes)
+        self.count_bytes(bytes.len())?;
+        let is_named_parquet = self.sheet.file().to_lowercase().ends_with(".parquet");
+        if is_named_parquet || bytes.starts_with(b"PAR1") && bytes.ends_with(b"PAR1") {
+            return Ok(Ended::Parquet(bytes));
+        }
+        let text = decode::text(&self.sheet, &bytes, self.request.read.encoding.as_deref(), lines_above)?;
+        let Some(mut reader) = self.delimited.take() else {
+            return self.read_whole(&text, progress).map(|()| Ended::Read);
+        };
+        if !reader.read_last(&mut self.sheet, Block { text: &text, lines_above }, &self.request.read, progress)? {
+            (self.sheet, self.hash, self.begun, self.bytes) = (Sheet::default(), Xxh3Default::new(), 0, 0);
+            self.block_bytes = usize::MAX;
+            return Ok(Ended::Misread);
+        }
+        reader.end(&mut self.sheet);
+        Ok(Ended::Read)
     }
 
-    fn unpack(&self, name: &str, packed: &[u8]) -> Result<Vec<u8>> {
-        // Gzip ends with its last member's size, which is nearly always the whole.
-        let stated = packed.last_chunk().map_or(0, |&size| u64::from(u32::from_le_bytes(size)));
-        let mut bytes = Vec::with_capacity(stated.min(limits::FILE_BYTES.most) as usize + 1);
-        let mut unpacking = flate2::bufread::MultiGzDecoder::new(packed).take(limits::FILE_BYTES.most + 1);
-        unpacking.read_to_end(&mut bytes).map_err(|_| self.sheet.refuse(0, "Its gzip data is damaged or cut off."))?;
-        check_size(&format!("{name}, unpacked,"), bytes.len() as u64).map(|()| bytes)
-    }
-
-    /// Reads the file that has been begun as delimited text or JSON.
-    pub fn add_text(&mut self, name: &str, bytes: &[u8], progress: Progress) -> Result<()> {
-        let text = self.decode(bytes)?;
-        let text = fenced(&text).inspect(|_| self.sheet.note("The Markdown fence is passed over.")).unwrap_or(&text);
-        let is_lines = has_ending(name, &[".jsonl", ".ndjson"]);
-        let looks_like_json = !has_ending(name, &[".csv", ".tsv"]) && text.trim_start().starts_with(['{', '[']);
-        if is_lines || has_ending(name, &[".json"]) || looks_like_json {
-            records::read(&mut self.sheet, text, is_lines, &self.request.read, progress)
+    /// Reads a whole file as delimited text or JSON.
+    fn read_whole(&mut self, text: &str, progress: Progress) -> Result<()> {
+        let (sheet, reading) = (&mut self.sheet, &self.request.read);
+        let text = fenced(text).inspect(|_| sheet.note("The Markdown fence is passed over.")).unwrap_or(text);
+        if is_json(sheet.file(), text) {
+            let is_lines = has_ending(sheet.file(), JSON_LINES);
+            records::read(sheet, text, is_lines, reading, progress)
         } else {
-            delimited::read(&mut self.sheet, text, &self.request.read, progress)
+            delimited::Reader::begin(sheet, text, reading, progress).map(|reader| reader.end(sheet))
         }
     }
 
@@ -135,31 +222,6 @@ impl Import {
             cells.declared = vec![Type::String];
             self.sheet.notes.push(format!("Column {}: Text, since {reason}.", cells.name));
         }
-    }
-
-    fn decode<'a>(&self, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
-        let label = self.request.read.encoding.as_deref();
-        let Some(encoding) = label.map_or(Some(Encoding::utf_8()), Encoding::for_label) else {
-            let message = format!("{} is not an encoding. Try utf-8 or windows-1252.", label.unwrap_or_default());
-            return Err(Error::new(ErrorKind::Setting, "read.encoding", message));
-        };
-        let Decoded { text, encoding, is_malformed } = encoding.decode(bytes);
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Err(self.sheet.refuse(0, "This is a ZIP archive or a workbook. Unpack it, or save it as CSV."));
-        }
-        let name = encoding.name();
-        let fault = if is_malformed { text.find('\u{fffd}') } else { memchr::memchr(0, text.as_bytes()) };
-        let Some(offset) = fault else { return Ok(text) };
-        let cause = match is_malformed {
-            true => format!(
-                "The bytes are not {name} text. Save the file as UTF-8, or give its encoding (read.encoding), such as windows-1252."
-            ),
-            false => {
-                "There is a NUL character here. Remove it or, if the file is UTF-16, set read.encoding to utf-16le."
-                    .into()
-            }
-        };
-        Err(self.sheet.refuse(Lines::of(&text).at(offset), &cause))
     }
 
     pub fn finish(mut self) -> Result<(Table, Preview)> {
@@ -202,10 +264,9 @@ fn has_ending(name: &str, endings: &[&str]) -> bool {
     endings.iter().any(|ending| name.to_lowercase().trim_end_matches(".gz").ends_with(ending))
 }
 
-fn check_size(name: &str, size: u64) -> Result<()> {
-    let too_large =
-        |_| Error::new(ErrorKind::Limit, "file", format!("{name} is larger than the limit of 256 MiB a file."));
-    limits::FILE_BYTES.check(size, "file").map_err(too_large)
+fn is_json(name: &str, text: &str) -> bool {
+    let looks_like_json = !has_ending(name, &[".csv", ".tsv"]) && text.trim_start().starts_with(['{', '[']);
+    has_ending(name, JSON_LINES) || has_ending(name, &[".json"]) || looks_like_json
 }
 
 /// The index of the column that a setting names.

@@ -1,6 +1,6 @@
 //! What a database's client prints around a table: a rule under the header, and a count of rows at the end.
 
-use super::lines::Lines;
+use super::blocks::Block;
 use super::rows::Row;
 use super::separator::SEPARATORS;
 
@@ -35,13 +35,18 @@ pub struct Footer {
 }
 
 impl Footer {
-    pub fn of(text: &str) -> Option<Self> {
-        let (mut above, mut last) = split_last_line(text)?;
+    /// Whether some rows from the middle of a file end in what would be its footer if only a timing followed.
+    pub fn may_end(text: &str) -> bool {
+        Self::of(Block { text, lines_above: 1 }).is_some()
+    }
+
+    pub fn of(block: Block) -> Option<Self> {
+        let (mut above, mut last) = split_last_line(block.text)?;
         if TIMINGS.iter().any(|start| last.starts_with(start)) {
             (above, last) = split_last_line(above)?;
         }
-        let count = count_in(last).filter(|_| !above.trim().is_empty())?;
-        Some(Self { offset: above.len(), line: Lines::of(text).at(above.len()), count })
+        let count = count_in(last).filter(|_| block.lines_above > 0 || !above.trim().is_empty())?;
+        Some(Self { offset: above.len(), line: block.lines().at(above.len()), count })
     }
 }
 

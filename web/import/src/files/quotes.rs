@@ -3,6 +3,8 @@
 //! The CSV reader takes any text without complaint, and a wrong guess would merge or split rows. So each way is first
 //! tried on the whole text's quotes alone.
 
+use std::ops::Range;
+
 use cutoff_base::file::Quoting;
 
 /// What the quotes of a text come to under one way of quoting. Places are offsets.
@@ -20,6 +22,16 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(text: &str, separator: u8, quoting: Quoting) -> Self {
+        let first_line = text.split('\n').find(|line| !line.is_empty()).unwrap_or_default();
+        Self::below(first_line, text, separator, quoting)
+    }
+
+    /// The same for rows from the middle of a file. Without its first line, more cells may seem to swallow rows.
+    pub fn of_later(text: &str, separator: u8, quoting: Quoting) -> Self {
+        Self::below("", text, separator, quoting)
+    }
+
+    fn below(first_line: &str, text: &str, separator: u8, quoting: Quoting) -> Self {
         let (bytes, mut survey) = (text.as_bytes(), Self::default());
         let is_edge = |byte: Option<&u8>| byte.is_none_or(|&byte| [separator, b'\n', b'\r'].contains(&byte));
         let mut from = if quoting == Quoting::None { bytes.len() } else { 0 };
@@ -37,11 +49,16 @@ impl Survey {
             if !is_edge(bytes[from..].iter().find(|&&byte| byte != b' ')) {
                 survey.trailed.get_or_insert(open);
             }
-            if survey.swallowing.is_none() && spans_rows(bytes, open, close, separator) {
+            if survey.swallowing.is_none() && spans_rows(bytes, open..close, separator, first_line) {
                 survey.swallowing = Some(open);
             }
         }
         survey
+    }
+
+    /// Whether nothing speaks for another way of quoting, or calls for a note.
+    pub fn is_plain(&self) -> bool {
+        self.is_well_formed() && self.swallowing.is_none() && self.strays == 0
     }
 
     fn is_well_formed(&self) -> bool {
@@ -60,8 +77,8 @@ fn closing_quote(bytes: &[u8], mut from: usize, quoting: Quoting) -> Option<usiz
     }
 }
 
-/// Whether the lines from that of `open` to that of `close` are several, and each is as wide as a whole row above them.
-fn spans_rows(bytes: &[u8], open: usize, close: usize, separator: u8) -> bool {
+/// Whether a cell's lines are several, and each is as wide as a whole row above them.
+fn spans_rows(bytes: &[u8], Range { start: open, end: close }: Range<usize>, separator: u8, first_line: &str) -> bool {
     if memchr::memchr(b'\n', &bytes[open..close]).is_none() {
         return false;
     }
@@ -69,8 +86,8 @@ fn spans_rows(bytes: &[u8], open: usize, close: usize, separator: u8) -> bool {
     let end = memchr::memchr(b'\n', &bytes[close..]).map_or(bytes.len(), |end| close + end);
     let mut counts =
         bytes[start..end].split(|&byte| byte == b'\n').map(|line| memchr::memchr_iter(separator, line).count());
-    let mut above = bytes[..start].split(|&byte| byte == b'\n').filter(|line| !line.is_empty());
-    let samples = [above.next(), above.next_back()].into_iter().flatten();
+    let above = bytes[..start].rsplit(|&byte| byte == b'\n').find(|line| !line.is_empty());
+    let samples = above.into_iter().flat_map(|above| [first_line.as_bytes(), above]);
     let least = samples.map(|line| memchr::memchr_iter(separator, line).count()).max().unwrap_or(0).max(1);
     counts.next().is_some_and(|first| first >= least && counts.all(|count| count == first))
 }

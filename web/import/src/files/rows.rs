@@ -3,6 +3,7 @@
 use csv::StringRecord;
 use cutoff_base::file::Quoting;
 
+use super::blocks::Block;
 use super::lines::Lines;
 use super::{comments, printed};
 
@@ -54,12 +55,16 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// The rows from the offset `start` on.
-    pub fn new(text: &'a str, start: usize, Dialect { separator, quoting }: Dialect) -> Self {
+    pub fn new(text: &'a str, start: usize, dialect: Dialect) -> Self {
+        Self::of(Block::at_top(text), start, dialect)
+    }
+
+    pub fn of(block: Block<'a>, start: usize, Dialect { separator, quoting }: Dialect) -> Self {
+        let text = block.text.as_bytes();
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator).has_headers(false).flexible(true).buffer_capacity(1 << 16);
         builder.quoting(quoting != Quoting::None).escape((quoting == Quoting::Backslash).then_some(b'\\'));
-        let reader = builder.from_reader(&text.as_bytes()[start..]);
-        Self { text: text.as_bytes(), start, reader, lines: Lines::of(text), previous_line: None }
+        Self { text, start, reader: builder.from_reader(&text[start..]), lines: block.lines(), previous_line: None }
     }
 
     pub fn share_read(&self) -> f64 {
@@ -81,7 +86,10 @@ impl<'a> Rows<'a> {
             let is_text = |byte: &u8| !b"\r\n".contains(byte);
             let first = raw.iter().position(is_text).unwrap_or(0);
             row.line = self.lines.at(from + first);
-            row.last_line = self.lines.at(from + raw.iter().rposition(is_text).unwrap_or(0));
+            let last = raw.iter().rposition(is_text).unwrap_or(0);
+            // Only a row that has lost quotes can have several lines.
+            let is_bare = row.cells.as_slice().len() + row.cells.len() + first == last + 2;
+            row.last_line = if is_bare { self.lines.skip_to(from + last) } else { self.lines.at(from + last) };
             row.starts_with_hash = raw.get(first) == Some(&b'#');
             row.is_blank = row.cells.as_slice().trim_start().is_empty();
             if !row.is_blank || raw.contains(&b'"') {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use cutoff_base::file::Reading;
 use cutoff_base::{Error, ErrorKind, limits};
 
-use super::cells::{Cells, make_room};
-use super::lines::LineList;
+use super::cells::Cells;
+use super::lines::{LineList, RowLines};
 use super::{Progress, Result};
 
 const ROWS_PER_REPORT: usize = 1 << 14;
@@ -14,15 +14,16 @@ const ROWS_PER_REPORT: usize = 1 << 14;
 #[derive(Default)]
 pub struct Sheet {
     pub columns: Vec<Cells>,
-    /// The line that each row starts on, or 0 in a file without lines.
-    lines: Vec<u32>,
+    lines: RowLines,
     /// Each file's name and first row.
     files: Vec<(String, usize)>,
     /// The separator of the last delimited file.
     pub separator: Option<u8>,
     /// Where the file that is being read lies among the bytes of all, as shares of them.
     span: Range<f64>,
-    /// The settings that were chosen for it.
+    /// The same for the block that is being read, within that file.
+    block: Range<f64>,
+    /// The settings that were chosen for the file.
     pub found: Reading,
     pub notes: Vec<String>,
     pub asks: bool,
@@ -34,26 +35,32 @@ impl Sheet {
         self.span = span;
     }
 
+    pub fn begin_block(&mut self, span: Range<f64>) {
+        self.block = span;
+    }
+
     /// Now and then, tells `progress` what share of the file has been read, and makes room for the rest of the table.
+    /// `share` gives that of the block.
     #[inline]
     pub fn report(&mut self, progress: Progress, share: impl FnOnce() -> f64) {
         if self.rows().is_multiple_of(ROWS_PER_REPORT) {
-            let share = share();
+            let within = |span: &Range<f64>, share: f64| span.start + share * (span.end - span.start);
+            let share = within(&self.block, share());
             progress(share);
-            let read = self.span.start + share * (self.span.end - self.span.start);
+            let read = within(&self.span, share);
             let most = limits::ROWS.most.min(limits::CELLS.most / self.columns.len().max(1) as u64);
             let growth = (1.0 / read).min(most as f64 / self.rows() as f64);
             self.columns.iter_mut().for_each(|column| column.plan_for(growth));
-            let expected = (self.rows() as f64 * growth) as usize;
-            make_room(&mut self.lines, expected);
         }
     }
 
+    #[inline]
     pub fn rows(&self) -> usize {
-        self.lines.len()
+        self.lines.rows()
     }
 
-    fn file(&self) -> &str {
+    /// The name of the file that is being read.
+    pub fn file(&self) -> &str {
         self.files.last().map_or("", |(name, _)| name)
     }
 
@@ -83,9 +90,9 @@ impl Sheet {
     pub fn place(&self, column: &Cells, code: usize) -> String {
         let row = column.spellings.codes.iter().position(|&cell| cell as usize == code).unwrap_or(0);
         let file = self.files.iter().rfind(|(_, first)| *first <= row);
-        file.map_or_else(String::new, |(name, first)| match self.lines.get(row) {
-            Some(&line) if line > 0 => format!("{name}, line {line}"),
-            _ => format!("{name}, row {}", row - first + 1),
+        file.map_or_else(String::new, |(name, first)| match self.lines.of_row(row) {
+            Some(line) => format!("{name}, line {line}"),
+            None => format!("{name}, row {}", row - first + 1),
         })
     }
 
@@ -137,7 +144,7 @@ impl Sheet {
     /// Sets a cell of the row that is being read.
     #[inline]
     pub fn put(&mut self, column: usize, text: &str) {
-        self.columns[column].put(self.lines.len(), text);
+        self.columns[column].put(self.lines.rows(), text);
     }
 
     #[inline]

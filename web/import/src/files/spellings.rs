@@ -67,7 +67,7 @@ impl Spellings {
     pub fn code(&mut self, text: &str) -> u32 {
         if let Lookup::Short { .. } = self.lookup {
             self.look_up_waiting();
-            self.intern_anew();
+            self.lookup = Lookup::Long { interner: Interner::of(&self.texts).0, waiting: Dictionary::default() };
         }
         match &mut self.lookup {
             Lookup::Long { interner, .. } => interner.intern(&mut self.texts, text) as u32,
@@ -99,20 +99,6 @@ impl Spellings {
         }
     }
 
-    /// Puts the spellings through a new interner, which is the lookup from then on. Returns the new code of each.
-    #[cold]
-    fn intern_anew(&mut self) -> Vec<u32> {
-        let before = std::mem::take(&mut self.texts);
-        self.texts.make_room(before.len(), before.text_len());
-        let mut interner = Interner::with_capacity(before.len());
-        let (mut entries, mut codes) = (before.entries(), Vec::with_capacity(before.len()));
-        while codes.len() < before.len() {
-            codes.extend(interner.intern_all(&mut self.texts, &Vec::from_iter(entries.by_ref().take(WAITING_CELLS))));
-        }
-        self.lookup = Lookup::Long { interner, waiting: Dictionary::default() };
-        codes
-    }
-
     /// Whether cells are looked up, so that no spelling is there twice.
     pub fn is_looking(&self) -> bool {
         !matches!(self.lookup, Lookup::None)
@@ -128,11 +114,24 @@ impl Spellings {
     /// Each spelling once, and each row's code among those.
     pub fn into_distinct(mut self) -> (Dictionary, Vec<u32>) {
         if !self.is_looking() {
-            let new_codes = self.intern_anew();
+            let (_, firsts) = Interner::of(&self.texts);
+            self.texts.retain(|code| firsts[code] as usize == code);
+            let new_codes = renumbered(firsts);
             self.codes.iter_mut().for_each(|code| *code = new_codes.get(*code as usize).copied().unwrap_or(NULL_CODE));
         }
         (self.texts, self.codes)
     }
+}
+
+/// Turns the code of each spelling's first equal into its place among those firsts.
+fn renumbered(mut firsts: Vec<u32>) -> Vec<u32> {
+    let mut kept = 0;
+    for code in 0..firsts.len() {
+        let first = firsts[code] as usize;
+        firsts[code] = if first == code { kept } else { firsts[first] };
+        kept += u32::from(first == code);
+    }
+    firsts
 }
 
 /// A short text's bytes from the lowest up, and its length in the highest.

@@ -5,14 +5,14 @@ use cutoff_base::table::time::{self, Instant};
 use cutoff_base::table::{Column, ColumnBuilder, NULL_CODE, Type};
 use cutoff_base::text::excerpt;
 use cutoff_base::{Error, ErrorKind};
+use cutoff_kernels::SLICE_ROWS;
 use cutoff_kernels::vector::Vector;
-use cutoff_kernels::{RowSet, SLICE, extent};
 
 use super::cells::{Cells, is_formula_error, is_missing};
 use super::infer::{self, Inference, Remark, Rule};
 use super::numerals::{Cell, Numerals};
 use super::sheet::Sheet;
-use super::{Result, column_named, dates, numbers};
+use super::{Result, column_named, dates, distinct, numbers};
 
 /// Epoch seconds have this many digits from 1973 to 2286.
 const SECONDS_DIGITS: std::ops::RangeInclusive<usize> = 9..=10;
@@ -192,10 +192,10 @@ impl Converter {
 
     /// The column, and how many different values it has.
     fn finish(mut self, codes: &[u32], numerals: Option<Numerals>) -> (Column, usize) {
-        codes.chunks(SLICE).for_each(|codes| self.push_codes(codes));
+        codes.chunks(SLICE_ROWS).for_each(|codes| self.push_codes(codes));
         // The numerals' list is left with the words of its values, and gains those of the spellings.
         let mut values = numerals.map(|numerals| numerals.packed).unwrap_or_default();
-        values.chunks_mut(SLICE).for_each(|packed| self.push_numerals(packed));
+        values.chunks_mut(SLICE_ROWS).for_each(|packed| self.push_numerals(packed));
         let column = self.builder.finish();
         let distinct = column.entries().unwrap_or_else(|| {
             if column.field.nullable {
@@ -203,7 +203,7 @@ impl Converter {
                 values.retain(|_| rows.next().is_some_and(|row| column.cell(row).is_some()));
             }
             values.extend(self.spelt.cells().flatten());
-            count_distinct(&values)
+            distinct::count(&mut values)
         });
         (column, distinct)
     }
@@ -232,20 +232,4 @@ impl Converter {
             *packed = cell.unwrap_or_default();
         }
     }
-}
-
-/// Words that lie close together are marked in a bitmap, which stays in the cache when a hash set would not.
-fn count_distinct(words: &[i64]) -> usize {
-    let Some((least, most)) = extent(words) else { return 0 };
-    let bitmap_words = most.abs_diff(least) / 64 + 1;
-    if bitmap_words > words.len() as u64 {
-        let mut seen = RowSet::new(1);
-        for words in words.chunks(SLICE) {
-            seen.extend(words, usize::MAX);
-        }
-        return seen.len();
-    }
-    let mut bitmap = vec![0u64; bitmap_words as usize];
-    words.iter().map(|word| word.abs_diff(least)).for_each(|bit| bitmap[(bit / 64) as usize] |= 1 << (bit % 64));
-    bitmap.iter().map(|bits| bits.count_ones() as usize).sum()
 }

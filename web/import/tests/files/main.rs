@@ -1,5 +1,6 @@
 //! The readers of users' files, tried on what real programs write.
 
+mod blocks;
 mod cells;
 mod lines;
 mod numerals;
@@ -50,8 +51,9 @@ impl Read {
 fn try_read(name: &str, text: &str, settings: &str) -> Result<Read, Error> {
     let request = FileRequest { paths: vec![name.into()], read: json::parse(settings, "read")?, fingerprint: None };
     let mut import = Import::new(request, vec![text.len() as u64])?;
-    let bytes = import.begin(name, text.into())?;
-    import.add_text(name, &bytes, &|_| {})?;
+    import.begin_file(name);
+    import.push(text.as_bytes(), &|_| {})?;
+    import.end_file(&|_| {})?;
     import.finish().map(|(table, preview)| Read { table, preview })
 }
 
