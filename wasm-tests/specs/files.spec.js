@@ -168,3 +168,12 @@ test("what is damaged is refused with its place and cause", () => {
   ];
   for (const [report, cause] of refusals) expect(report.error?.message).toContain(cause);
 });
+
+test("a large file is read again if its end shows that backslashes escape its quotes", () => {
+  const text = `id,path\n${'1,"a\\\\b"\n'.repeat(300_000)}2,"say \\"hi\\""\n`;
+  const { rows } = read("t.csv", text, undefined, "SELECT path, COUNT(*) FROM t GROUP BY path ORDER BY 2 DESC");
+  expect(rows).toEqual([
+    ["a\\b", 300_000],
+    ['say "hi"', 1],
+  ]);
+});
