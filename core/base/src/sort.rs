@@ -1,4 +1,4 @@
-//! A stable sort for lists whose sorting takes no noticeable time.
+//! A stable sort for short lists, and for those whose items are slow to compare anyway.
 //!
 //! The standard library compiles its sort anew for each type and comparison, at about 1 KB of the download each.
 //! This one sorts positions through a `dyn` comparison, so all its callers share one copy.
@@ -24,7 +24,8 @@ pub trait SharedSort<T> {
 
 impl<T> SharedSort<T> for [T] {
     fn order_by(&mut self, compare: impl Fn(&T, &T) -> Ordering) {
-        let sources = sorted_positions(self.len(), &|one, other| compare(&self[one], &self[other]));
+        let mut sources = Vec::from_iter(0..self.len() as u32);
+        sort_places(&mut sources, &|one, other| compare(&self[one], &self[other]));
         permute(sources, &mut |one, other| self.swap(one, other));
     }
 }
@@ -36,22 +37,22 @@ pub fn inserted<Tree: Default + Extend<Item>, Item>(items: impl IntoIterator<Ite
     tree
 }
 
-fn sorted_positions(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut positions = Vec::from_iter(0..length);
-    positions.sort_by(|&one, &other| compare(one, other));
-    positions
+/// Sorts the places of some items, by a comparison of the items at two places.
+#[inline(never)]
+pub fn sort_places(places: &mut [u32], compare: &dyn Fn(usize, usize) -> Ordering) {
+    places.sort_by(|&one, &other| compare(one as usize, other as usize));
 }
 
 /// Brings the item at `sources[place]` to each place, one cycle of the permutation at a time.
-fn permute(mut sources: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+fn permute(mut sources: Vec<u32>, swap: &mut dyn FnMut(usize, usize)) {
     for start in 0..sources.len() {
         let mut place = start;
-        while sources[place] != start {
-            let source = core::mem::replace(&mut sources[place], place);
+        while sources[place] as usize != start {
+            let source = core::mem::replace(&mut sources[place], place as u32) as usize;
             swap(place, source);
             place = source;
         }
-        sources[place] = place;
+        sources[place] = place as u32;
     }
 }
 

@@ -6,6 +6,7 @@ use cutoff_kernels::places::sort_by_word;
 
 use crate::batch::{Batch, Slot, add_no_nulls};
 use crate::prelude::*;
+use crate::sort::sort_places;
 use crate::table::Field;
 
 /// How some columns are packed into a row: a word for each, then their null flags if any can be null.
@@ -27,7 +28,7 @@ pub struct SortKey {
 }
 
 impl SortKey {
-    #[inline]
+    #[inline(always)]
     pub fn compare(self, field: &Field, left: Option<i64>, right: Option<i64>) -> Ordering {
         match (left, right) {
             (Some(left), Some(right)) if self.descending => field.compare(right, left),
@@ -49,6 +50,9 @@ impl SortKey {
     }
 }
 
+/// Sorting by prefixes takes 24 bytes for each row, which a run's limit on memory does not count. So it is done for
+/// this many at a time.
+const RUN_ROWS: usize = 1 << 22;
 /// Null flags are bits, this many to a word.
 const FLAGS_PER_WORD: usize = 64;
 
@@ -118,7 +122,7 @@ impl Layout {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cell(&self, row: &[i64], place: usize) -> Option<i64> {
         let (flags, bit) = self.null_flag(place);
         let is_null = self.fields[place].nullable && (row[flags] >> bit) & 1 == 1;
@@ -132,27 +136,43 @@ impl Layout {
     }
 
     pub fn compare(&self, order: &[SortKey], left: &[i64], right: &[i64]) -> Ordering {
-        let by_key = |key: &SortKey| {
-            key.compare(&self.fields[key.place], self.cell(left, key.place), self.cell(right, key.place))
-        };
-        order.iter().map(by_key).find(|ordering| ordering.is_ne()).unwrap_or(Ordering::Equal)
+        for key in order {
+            let ordering =
+                key.compare(&self.fields[key.place], self.cell(left, key.place), self.cell(right, key.place));
+            if ordering.is_ne() {
+                return ordering;
+            }
+        }
+        Ordering::Equal
     }
 
     /// The places of `rows` in the given order. Ties keep their order of arrival.
-    ///
-    /// Comparing two rows is slow. So they are first sorted by one number each, and compared only where those tie.
     pub fn sorted(&self, order: &[SortKey], rows: &[i64]) -> Vec<u32> {
-        let row = |place: u32| &rows[place as usize * self.width..][..self.width];
-        let prefix = |place: u32| {
+        self.sorted_in_runs(order, rows, RUN_ROWS)
+    }
+
+    /// Comparing two rows is slow. So a run of them is first sorted by one number each, and compared only where those tie.
+    fn sorted_in_runs(&self, order: &[SortKey], rows: &[i64], run_rows: usize) -> Vec<u32> {
+        let row = |place: usize| &rows[place * self.width..][..self.width];
+        let prefix = |place: usize| {
             order.first().map_or(0, |key| key.prefix(&self.fields[key.place], self.cell(row(place), key.place)))
         };
-        let mut prefixed = Vec::from_iter((0..(rows.len() / self.width) as u32).map(|place| (prefix(place), place)));
-        sort_by_word(&mut prefixed);
-        let mut places = Vec::from_iter(prefixed.iter().map(|&(_, place)| place));
-        let mut first = 0;
-        for tied in prefixed.chunk_by(|one, other| one.0 == other.0) {
-            places[first..][..tied.len()].sort_by(|&one, &other| self.compare(order, row(one), row(other)));
-            first += tied.len();
+        let sort_fully =
+            |places: &mut [u32]| sort_places(places, &|one, other| self.compare(order, row(one), row(other)));
+        let mut places = Vec::from_iter(0..(rows.len() / self.width) as u32);
+        for run in places.chunks_mut(run_rows) {
+            let mut prefixed = Vec::from_iter(run.iter().map(|&place| (prefix(place as usize), place)));
+            sort_by_word(&mut prefixed);
+            run.iter_mut().zip(&prefixed).for_each(|(place, &(_, sorted))| *place = sorted);
+            let mut first = 0;
+            for tied in prefixed.chunk_by(|one, other| one.0 == other.0) {
+                sort_fully(&mut run[first..][..tied.len()]);
+                first += tied.len();
+            }
+        }
+        // The standard sort finds runs that are in order, and merges them.
+        if places.len() > run_rows {
+            sort_fully(&mut places);
         }
         places
     }
@@ -219,6 +239,7 @@ mod tests {
             let mut expected = Vec::from_iter(0..batch.len as u32);
             expected.sort_by(|&one, &other| layout.compare(&order, rows[one as usize], rows[other as usize]));
             assert_eq!(layout.sorted(&order, &words), expected);
+            assert_eq!(layout.sorted_in_runs(&order, &words, 1 + draw(7, 30)), expected);
         }
     }
 }

@@ -16,6 +16,7 @@ use crate::exec::Meter;
 use crate::expr::Expr;
 use crate::prelude::*;
 use crate::query::Comparison;
+use crate::sort::sort_places;
 use crate::table::compare_across;
 
 /// So few rows are quicker to try than to search.
@@ -109,11 +110,12 @@ impl RangeIndex {
         let field = &ranges.inequalities[0].build.field;
         let mut rows = Vec::from_iter(0..values[0].len() as u32);
         for group in groups {
-            rows[group.start as usize..][..group.len as usize].sort_by(|&one, &other| {
-                match (values[0].cell(one as usize), values[0].cell(other as usize)) {
-                    (Some(one), Some(other)) => field.compare(one, other),
-                    (one, other) => one.is_none().cmp(&other.is_none()),
-                }
+            sort_places(&mut rows[group.start as usize..][..group.len as usize], &|one, other| match (
+                values[0].cell(one),
+                values[0].cell(other),
+            ) {
+                (Some(one), Some(other)) => field.compare(one, other),
+                (one, other) => one.is_none().cmp(&other.is_none()),
             });
         }
         let mut sorted = Vector::default();
