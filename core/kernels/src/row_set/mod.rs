@@ -40,6 +40,14 @@ impl RowSet {
         Self { width, len: 0, words: Vec::new(), buckets: vec![0; FIRST_BUCKETS], is_direct: false }
     }
 
+    /// An empty set that can take rows like this one's without growing, unless that would set aside too much memory.
+    pub fn emptied(&self) -> Self {
+        if self.buckets.len() > (2 * DIRECT_BUCKETS_PER_ROW * self.len).min(*ROOMY_BUCKETS.end()) {
+            return Self::new(self.width);
+        }
+        Self { len: 0, words: Vec::with_capacity(self.words.len()), buckets: vec![0; self.buckets.len()], ..*self }
+    }
+
     #[inline]
     pub fn len(&self) -> usize {
         self.len
@@ -225,6 +233,10 @@ mod tests {
                 set.intern_all(batch, &mut ids);
                 assert!(batch.chunks(width).map(|row| id_among(&seen, row)).eq(ids.iter().copied().map(Some)));
             }
+            assert_eq!(set.words(), seen.concat());
+
+            let mut set = set.emptied();
+            set.extend(&words, usize::MAX);
             assert_eq!(set.words(), seen.concat());
         }
     }

@@ -63,7 +63,7 @@ impl Leaf {
         let is_stopped = shared.tracker(self.server).has_said_stop;
         let may_claim = self.is_claiming && !is_stopped;
         if self.reader.is_none() && may_claim && self.queue.has_idle_worker() && self.input.has_segment() {
-            self.reader = Some(Reader::open(&mut self.input, shared));
+            self.reader = Some(Reader::open(&mut self.input, shared, self.queue.tables().next_back()));
         }
         if let Some(reader) = &mut self.reader {
             let read_before = cx.trace.counters.rows_read;

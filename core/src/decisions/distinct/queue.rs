@@ -74,7 +74,7 @@ impl Queue {
         self.blocked.len() as u32
     }
 
-    pub fn tables(&self) -> impl Iterator<Item = &Scanned> {
+    pub fn tables(&self) -> impl DoubleEndedIterator<Item = &Scanned> {
         self.blocks
             .iter()
             .chain(&self.blocked)

@@ -30,10 +30,13 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    /// Begins the input's next segment.
-    pub fn open(input: &mut Stream, shared: &Shared) -> Self {
-        let scanned = Scanned { segment: input.open(), table: shared.new_table(), docs: 0 };
-        Self { scanned, last_doc: None }
+    /// Begins the input's next segment. Segments tend to be alike, so its table starts at the size of the one `before`.
+    pub fn open(input: &mut Stream, shared: &Shared, before: Option<&Scanned>) -> Self {
+        let mut table = shared.new_table();
+        if let Some(before) = before {
+            table.values = before.table.values.emptied();
+        }
+        Self { scanned: Scanned { segment: input.open(), table, docs: 0 }, last_doc: None }
     }
 
     /// Takes one batch, and says whether the table is finished.
