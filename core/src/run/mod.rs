@@ -24,6 +24,7 @@ pub use summary::{NodeOutline, Outline, ProfileSummary, Stage, Status, Summary, 
 
 pub use crate::decisions::Kind;
 use crate::decisions::distinct::{self, NewEstimator};
+use crate::decisions::orders::Counted;
 use crate::decisions::statistics::{self, Statistics};
 use crate::decisions::{self, DecisionId};
 use crate::exec::{Context, Meter, ROOT, Trace};
@@ -89,6 +90,8 @@ enum Phase {
 pub(crate) struct Inputs {
     pub tables: Vec<(String, Rc<Table>)>,
     pub statistics: Statistics,
+    /// A planner that knows the truth counts the parts of the query, and so does the comparison of its orders.
+    pub counted: Counted,
 }
 
 /// One execution of a scenario.
@@ -118,7 +121,8 @@ impl Run {
         let settings = statistics::Settings::read(scenario);
         let statistics =
             Statistics::collect(&scenario.catalog, settings, &mut tables, &mut cache.metadata, &mut trace)?;
-        Self::on(Rc::new(Inputs { tables, statistics }), scenario.clone(), options, trace)
+        let inputs = Inputs { tables, statistics, counted: Counted::default() };
+        Self::on(Rc::new(inputs), scenario.clone(), options, trace)
     }
 
     /// Another run on the same tables and statistics, for its counters.

@@ -3,6 +3,7 @@
 //! A set's rows do not depend on the order in which it is joined, so each is counted once. Smaller sets come first, and
 //! show the cheapest way to a larger one.
 
+use core::cell::RefCell;
 use core::ops::Range;
 
 use super::{Count, Knows, Outline, Set, Summary, set_of};
@@ -22,6 +23,10 @@ pub(crate) enum Part {
     /// Some tables, joined in this order.
     Joined(Vec<usize>),
 }
+
+/// The parts of one query that have been counted.
+#[derive(Default)]
+pub(crate) struct Counted(RefCell<Vec<(Part, Count)>>);
 
 #[derive(Clone, Copy)]
 enum Wanted {
@@ -90,6 +95,31 @@ impl Counting {
         }
     }
 
+    /// Does one slice of a part's run. `None` unless its count is then known.
+    fn count(&mut self, part: Part) -> Result<Option<Count>> {
+        let mut run = match self.run.take() {
+            Some(run) => run,
+            None if let Some((_, count)) = self.inputs.counted.0.borrow().iter().find(|(own, _)| *own == part) => {
+                return Ok(Some(*count));
+            }
+            None => {
+                let scenario = Scenario { counted: Some(part.clone()), ..self.plain.clone() };
+                Box::new(Run::on(self.inputs.clone(), scenario, RunOptions::COUNTERS, Trace::new(false))?)
+            }
+        };
+        let has_finished = run.advance()?;
+        let returned = &run.cx.trace.counters.returned;
+        let is_capped = !has_finished
+            && run.outline.nodes.iter().zip(returned).any(|(node, &rows)| node.kind == "join" && rows > CAP);
+        if !has_finished && !is_capped {
+            self.run = Some(run);
+            return Ok(None);
+        }
+        let count = Count { is_capped, rows: returned[ROOT] };
+        self.inputs.counted.0.borrow_mut().push((part, count));
+        Ok(Some(count))
+    }
+
     fn rank(&mut self) {
         let costs = Vec::from_iter(self.outline.orders.iter().map(|order| self.cost(&order.tables)));
         let first_choice =
@@ -132,29 +162,14 @@ impl Sequel for Counting {
             self.rank();
             return Ok(true);
         };
-        let mut run = match self.run.take() {
-            Some(run) => run,
-            None => {
-                let scenario = Scenario { counted: Some(self.part(wanted)), ..self.plain.clone() };
-                Box::new(Run::on(self.inputs.clone(), scenario, RunOptions::COUNTERS, Trace::new(false))?)
-            }
-        };
-        let has_finished = run.advance()?;
-        let returned = &run.cx.trace.counters.returned;
-        let is_capped = !has_finished
-            && run.outline.nodes.iter().zip(returned).any(|(node, &rows)| node.kind == "join" && rows > CAP);
-        if !has_finished && !is_capped {
-            self.run = Some(run);
-            return Ok(false);
-        }
-        let rows = returned[ROOT];
+        let Some(count @ Count { rows, .. }) = self.count(self.part(wanted))? else { return Ok(false) };
         match wanted {
             Wanted::Passing(table, _) => {
                 self.summary.passing[table].push(rows);
                 self.summary.sets[1 << table].rows = rows;
             }
             Wanted::PassingAlone(table, _) => self.summary.passing_alone[table].push(rows),
-            Wanted::Set(set) => self.summary.sets[set] = Count { is_capped, rows },
+            Wanted::Set(set) => self.summary.sets[set] = count,
         }
         self.done += 1;
         Ok(false)

@@ -17,7 +17,7 @@ mod working;
 mod written;
 
 pub use counting::CAP;
-pub(crate) use counting::{Counting, Part};
+pub(crate) use counting::{Counted, Counting, Part};
 pub(crate) use decision::JoinOrders;
 pub use events::*;
 pub use report::{JoinOrdersReport, OrderReport};

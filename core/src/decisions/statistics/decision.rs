@@ -46,7 +46,7 @@ impl Decision for RowCounts {
 
     /// What the planner is told of each table, in the catalog or not.
     fn report(run: &Run) -> Self::Report {
-        let Inputs { tables, statistics } = &*run.inputs;
+        let Inputs { tables, statistics, .. } = &*run.inputs;
         let listed = statistics.tables.iter().map(|known| (known.name.clone(), known.summary.counts.answer.clone()));
         let plain = tables.iter().filter(|(name, _)| statistics.of(name).is_none());
         let plain = plain.map(|(name, table)| (name.clone(), statistics.plain(table, None).answer(None)));

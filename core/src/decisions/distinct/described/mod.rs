@@ -82,7 +82,7 @@ pub(super) fn range(run: &Run) -> Result<Option<[RangeEnd; 2]>> {
     let Some(counts) = table.described.filter(|counts| counts.overlap == Overlap::Even) else { return Ok(None) };
     let end = |overlap| -> Result<Option<RangeEnd>> {
         let tables = vec![(name.clone(), Rc::new(Described { overlap, ..counts }.table_with(table.unions.clone())?))];
-        let inputs = Rc::new(Inputs { tables, statistics: Statistics::default() });
+        let inputs = Rc::new(Inputs { tables, statistics: Statistics::default(), counted: Default::default() });
         let summary =
             Run::on(inputs, run.scenario().clone(), RunOptions::COUNTERS, Trace::new(false))?.complete()?.summary;
         let missing = summary.missing;
