@@ -77,7 +77,7 @@ impl Vector {
         self.words.iter().zip(&self.nulls).map(|(&word, &is_null)| (!is_null).then_some(word))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, row: usize, cell: Option<i64>) {
         self.words[row] = cell.unwrap_or(0);
         self.nulls[row] = cell.is_none();

@@ -1,9 +1,8 @@
 //! A made-up input, and the scenario that runs it.
 
-use alloc::collections::BTreeSet;
-
 use super::Sizes;
 use crate::decisions::Rulebook;
+use crate::exec::RowSet;
 use crate::hash::Random;
 use crate::prelude::*;
 use crate::query::Query;
@@ -78,7 +77,8 @@ pub(crate) struct Input {
 
 impl Input {
     pub fn distinct_keys(&self) -> u64 {
-        inserted::<BTreeSet<_>, _>(self.rows.iter().map(|row| row.key)).len() as u64
+        let mut keys = RowSet::new(1);
+        self.rows.iter().filter(|row| keys.insert(&[row.key as i64])).count() as u64
     }
 
     /// The same with another limit, and a threshold that is still below it.

@@ -6,7 +6,7 @@
 use alloc::borrow::Cow;
 
 use super::{Expr, Op, arithmetic, compare};
-use crate::batch::{Batch, Vector};
+use crate::batch::{Batch, Vector, picked_from, places_where};
 use crate::prelude::*;
 
 /// All of a batch's rows, or some of them.
@@ -75,15 +75,14 @@ impl Expr {
         let mut undecided = rows.places();
         for part in &self.args {
             let truths = part.at(rows, &undecided)?;
-            let mut truths = truths.cells();
-            undecided.retain(|&place| {
-                let truth = truths.next().flatten();
-                let decides = truth == Some(deciding.into());
-                if decides || truth.is_none() {
+            for (&place, truth) in undecided.iter().zip(truths.cells()) {
+                if truth != Some((!deciding).into()) {
                     result.set(place as usize, truth);
                 }
-                !decides
-            });
+            }
+            let (words, nulls) = (&truths.words[..], &truths.nulls[..]);
+            let open = places_where(words.len(), move |place| nulls[place] | (words[place] != i64::from(deciding)));
+            undecided = picked_from(Some(&undecided), open);
         }
         Ok(result)
     }

@@ -7,7 +7,7 @@ use core::cell::RefCell;
 
 use super::evaluate::{Rows, column};
 use super::{Expr, Op};
-use crate::batch::{Slot, Vector, places_where};
+use crate::batch::{BATCH_ROWS, Slot, Vector, places_where};
 use crate::prelude::*;
 use crate::table::Type;
 
@@ -81,29 +81,32 @@ impl Memory {
     pub(super) fn passing(&self, rows: Rows) -> Option<Vec<u32>> {
         let (codes, results) = (column(rows, self.slot), self.results.borrow());
         let (words, nulls, results) = (&codes.words[..], &codes.nulls[..codes.len()], &results[..]);
-        let known = move |row: usize| results.get(entry_of(words[row], nulls[row])).filter(|result| result.is_known);
-        let places = places_where(words.len(), move |row| known(row).is_none_or(|result| result.word == 1));
-        places.iter().all(|&row| known(row as usize).is_some()).then_some(places)
+        let places = places_where(words.len(), move |row| {
+            known(results, words[row], nulls[row]).is_none_or(|result| result.word == 1)
+        });
+        let is_known = |&row: &u32| known(results, words[row as usize], nulls[row as usize]).is_some();
+        places.iter().all(is_known).then_some(places)
     }
+
     pub(super) fn look_up(&self, expr: &Expr, rows: Rows) -> Result<Vector> {
         let codes = column(rows, self.slot);
         let mut results = self.results.borrow_mut();
         if let Some(cells) = recall(&results, &codes) {
             return Ok(cells);
         }
-        let entry = |row: usize| entry_of(codes.words[row], codes.nulls[row]);
         let mut first_seen = Vec::new();
         for row in 0..codes.len() {
-            if entry(row) >= results.len() {
-                results.resize(entry(row) + 1, Recalled::default());
+            let entry = entry_of(codes.words[row], codes.nulls[row]);
+            if entry >= results.len() {
+                results.resize(entry + BATCH_ROWS, Recalled::default());
             }
-            if !results[entry(row)].is_known {
-                results[entry(row)] = Recalled { word: 0, is_null: true, is_known: true };
+            if !results[entry].is_known {
+                results[entry] = Recalled { word: 0, is_null: true, is_known: true };
                 first_seen.push(row as u32);
             }
         }
         for (&row, cell) in first_seen.iter().zip(expr.at(rows, &first_seen)?.cells()) {
-            results[entry(row as usize)] =
+            results[entry_of(codes.words[row as usize], codes.nulls[row as usize])] =
                 Recalled { word: cell.unwrap_or(0), is_null: cell.is_none(), is_known: true };
         }
         Ok(recall(&results, &codes).unwrap_or_default())
@@ -116,6 +119,11 @@ fn entry_of(code: i64, is_null: bool) -> usize {
     code as usize + usize::from(!is_null)
 }
 
+#[inline(always)]
+fn known(results: &[Recalled], code: i64, is_null: bool) -> Option<&Recalled> {
+    results.get(entry_of(code, is_null)).filter(|result| result.is_known)
+}
+
 /// The result for each code, unless one has yet to be worked out.
 #[inline(never)]
 fn recall(results: &[Recalled], codes: &Vector) -> Option<Vector> {
@@ -123,7 +131,7 @@ fn recall(results: &[Recalled], codes: &Vector) -> Option<Vector> {
     let mut cells = codes.clone();
     let (words, nulls) = (&mut cells.words[..len], &mut cells.nulls[..len]);
     for row in 0..len {
-        let result = results.get(entry_of(words[row], nulls[row])).filter(|result| result.is_known)?;
+        let result = known(results, words[row], nulls[row])?;
         words[row] = result.word;
         nulls[row] = result.is_null;
     }

@@ -208,11 +208,12 @@ fn fill(
     out: &mut Batch,
 ) -> Result<()> {
     out.clear();
-    let packed = Vec::from_iter(groups.iter().flat_map(|&(key, _)| keys.row(key as usize)).copied());
+    let packed = spec.group.keys.picked(keys.words(), &Vec::from_iter(groups.iter().map(|&(key, _)| key)));
     spec.group.keys.unpack(&packed, out);
     for (call, states) in spec.group.calls.iter().zip(states) {
-        out.vectors[call.slot] =
-            groups.iter().map(|&(_, state)| states.value(state as usize)).collect::<Result<_>>()?;
+        for &(_, state) in groups {
+            out.vectors[call.slot].push(states.value(state as usize)?);
+        }
     }
     out.len = groups.len();
     Ok(())

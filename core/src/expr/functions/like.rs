@@ -78,10 +78,6 @@ impl Search {
 
     /// What follows its earliest place in a text.
     fn rest_after<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let skip = |text: &'t str, count: usize| {
-            let mut signs = text.chars();
-            (0..count).all(|_| signs.next().is_some()).then_some(signs.as_str())
-        };
         match self {
             Self::Plain(before, plain, after) => {
                 let text = skip(text, *before)?;
@@ -90,6 +86,13 @@ impl Search {
             Self::Gapped(automaton) => automaton.rest_after(text),
         }
     }
+}
+
+/// What follows so many characters.
+#[inline(always)]
+fn skip(text: &str, count: usize) -> Option<&str> {
+    let mut signs = text.chars();
+    (0..count).all(|_| signs.next().is_some()).then_some(signs.as_str())
 }
 
 /// The shift-and algorithm. Bit `n` of its state says whether the piece's first `n + 1` characters end at this place

@@ -276,7 +276,7 @@ impl Call<'_> {
         word_float(self.word(argument, row))
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&self, argument: usize, row: usize) -> &str {
         self.dictionaries[argument].get(self.word(argument, row))
     }
