@@ -2,6 +2,7 @@
 import { Engine, initSync } from "#wasm/cutoff-main.js";
 import { asRefusal, isRefusal, messageOf } from "../../www/js/errors.js";
 import { prepare } from "../../www/js/prepare.js";
+import { STAGE } from "../../www/js/protocol.js";
 
 /** @import {FromWorker, Need, Order, ToWorker} from "../../www/js/protocol.js" */
 
@@ -12,6 +13,10 @@ const TURN_MS = 2;
  * same change, or for word that a dragged slider has moved on.
  */
 const LISTEN_MS = 4;
+/** The run on the stage does not wait for that, unless the last job's start took longer than this. */
+const SLOW_START_MS = 16;
+/** A worker stands back this long for another's run on the stage, which leaves the cores to that and to its drawing. */
+const STAND_BACK_MS = 40;
 /** A job that lasts longer than this sends what it has so far, this often. */
 const PROGRESS_MS = 150;
 
@@ -30,10 +35,14 @@ let engine;
 const jobs = new Map();
 /** @type {Map<string, ((reply: {value?: unknown, failure?: unknown}) => void)[]>} */
 const awaited = new Map();
+/** @type {Map<string, unknown>} What the page has supplied before it was asked. */
+const offered = new Map();
 
 // A message to itself lets the worker hear the page between turns, without a timer's delay.
 const turns = new MessageChannel();
 let scheduled = false;
+let wasStartSlow = false;
+let standsBackUntil = 0;
 turns.port1.onmessage = takeTurn;
 
 /** @param {FromWorker} message */
@@ -46,12 +55,19 @@ const tell = (message) => self.postMessage(message);
  */
 const ask = (what) => (key) =>
   new Promise((resolve, reject) => {
+    if (offered.has(what + key)) return resolve(offered.get(what + key));
     const others = awaited.get(what + key);
     if (!others) tell({ type: "need", need: { what, key } });
     awaited.set(what + key, [...(others ?? []), ({ value, failure }) => (failure ? reject(failure) : resolve(value))]);
   });
 
-const supplier = { sample: ask("sample"), sql: ask("sql"), files: ask("files") };
+/** @param {string} name */
+async function sample(name) {
+  const unpacked = new Response(await ask("sample")(name)).body?.pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(unpacked).arrayBuffer());
+}
+
+const supplier = { sample, sql: ask("sql"), files: ask("files") };
 
 self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
   switch (data.type) {
@@ -66,7 +82,12 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
       close(data.id);
       tell({ type: "cancelled" });
       break;
+    case "stand back":
+      standsBackUntil = performance.now() + STAND_BACK_MS;
+      break;
     case "supply":
+      if (!awaited.has(data.need.what + data.need.key) && data.value)
+        offered.set(data.need.what + data.need.key, data.value);
       awaited.get(data.need.what + data.need.key)?.forEach((deliver) => deliver(data));
       awaited.delete(data.need.what + data.need.key);
   }
@@ -79,7 +100,7 @@ async function begin(order) {
   jobs.set(id, job);
   await prepare(engine, id, scenario, supplier, task);
   job.ready = true;
-  if (priority > 0) setTimeout(schedule, LISTEN_MS);
+  if (priority >= STAGE ? wasStartSlow : priority > 0) setTimeout(schedule, LISTEN_MS);
   else schedule();
 }
 
@@ -93,6 +114,8 @@ function takeTurn() {
   const ready = [...jobs].filter(([, job]) => job.ready);
   const [id, job] = ready.sort(([, one], [, other]) => other.order.priority - one.order.priority)[0] ?? [];
   if (id === undefined || !job) return;
+  const waitMs = standsBackUntil - performance.now();
+  if (waitMs > 0 && job.order.priority === 0) return void setTimeout(schedule, waitMs);
   try {
     if (job.started) advance(id, job);
     else start(id, job);
@@ -107,9 +130,11 @@ function takeTurn() {
  * @param {Job} job
  */
 function start(id, job) {
+  const before = performance.now();
   engine.start(id, job.order.task);
   job.started = true;
   job.told = performance.now();
+  wasStartSlow = job.told - before > SLOW_START_MS;
   waitsForTimeZones(id, job);
 }
 

@@ -2,8 +2,12 @@ import { encodeLink, isLink } from "./link.js";
 
 /** Browsers refuse more than about ten changes of the history a second. */
 const PAUSE_MS = 120;
+/** This much of the pause comes before an entry is overwritten, so that the change's own run is drawn first. */
+const DRAWING_MS = 50;
 /** Writing blocks the page for longer the more is written, so a large entry earns a longer pause. */
 const BYTES_PER_PAUSED_MS = 1_000;
+
+const pause = (/** @type {number} */ ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * Keeps the page's address and an instance in step, both ways. The user's rows stay out of the address, which
@@ -44,8 +48,10 @@ export class Address {
     if (this.#isBusy) return;
     this.#isBusy = true;
     while (this.#isWaiting) {
-      const bytes = (await this.#write().catch(reportError)) ?? 0;
-      await new Promise((resolve) => setTimeout(resolve, PAUSE_MS + bytes / BYTES_PER_PAUSED_MS));
+      const before = this.#place === this.#lab.about().place ? DRAWING_MS : 0;
+      if (before > 0) await pause(before);
+      const bytes = this.#isWaiting ? ((await this.#write().catch(reportError)) ?? 0) : 0;
+      await pause(PAUSE_MS - before + bytes / BYTES_PER_PAUSED_MS);
     }
     this.#isBusy = false;
   }

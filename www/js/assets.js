@@ -38,19 +38,29 @@ export class Assets {
   }
 
   /**
-   * A sample in the binary table form.
+   * A sample in the binary table form, gzipped. Each worker unpacks its own, which keeps that off the main thread.
    * @param {string} name
    */
   sample(name) {
-    return this.load(`samples/${name}.table`, async ({ body }) => {
-      return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
-    });
+    return this.load(`samples/${name}.table`, async (response) => new Uint8Array(await response.arrayBuffer()));
   }
 
-  /** Starts a worker for the engine ahead of need, so that its script loads while the module compiles. */
-  warm() {
+  /**
+   * Starts a worker for the engine ahead of need, so that its script loads while the module compiles.
+   * @param {string[]} samples It is sent these unasked, since the page will be too busy drawing to answer at once.
+   */
+  warm(samples = []) {
     const worker = (this.#spare ??= this.source.startWorker("worker.js"));
     worker.onerror = () => (this.#spare = undefined);
+    for (const key of samples) {
+      /** @type {(value: Uint8Array) => import("./protocol.js").ToWorker} */
+      const offer = (value) => ({ type: "supply", need: { what: "sample", key }, value });
+      // If one cannot be fetched, the worker asks for it, and is then told why.
+      this.sample(key).then(
+        (value) => worker.postMessage(offer(value)),
+        () => {},
+      );
+    }
   }
 
   worker() {

@@ -3,7 +3,7 @@ import { acceptCompletion, autocompletion, completionKeymap, ifNotIn } from "@co
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { SQLDialect } from "@codemirror/lang-sql";
 import { syntaxHighlighting } from "@codemirror/language";
-import { setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { Annotation, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
@@ -105,6 +105,8 @@ export class Editor {
       const [from = 0, to = 0] = ends.subarray(index, index + 2);
       if (from < to && to <= this.#view.state.doc.length) ranges.push(mark.range(from, to));
     }
+    // Each dispatch makes the browser lay the page out.
+    if (ranges.length + this.#view.state.field(highlights).size === 0) return;
     this.#view.dispatch({ effects: highlighted.of(Decoration.set(ranges, true)) });
   }
 
@@ -132,6 +134,7 @@ export class Editor {
    */
   mark(message, line, column) {
     const { state } = this.#view;
+    if (!message && diagnosticCount(state) === 0) return;
     const { from: start, text } = state.doc.line(Math.max(1, Math.min(line, state.doc.lines)));
     const at = start + [...text].slice(0, column - 1).join("").length;
     const from = Math.max(0, Math.min(at, state.doc.length - 1));

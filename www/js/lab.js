@@ -26,10 +26,19 @@ export class Lab extends EventTarget {
    * @param {Partial<import("./host.js").Listener>} listener
    */
   static async start(assets, shadow, listener) {
+    return new Lab(assets, await Lab.load(assets, shadow), listener);
+  }
+
+  /**
+   * Gets what an instance needs, and returns the engine. A new instance draws itself as soon as its maker waits for anything.
+   * @param {import("./assets.js").Assets} assets
+   * @param {ShadowRoot} shadow
+   */
+  static async load(assets, shadow) {
     const [module, sheet] = await Promise.all([assets.module("main"), assets.sheet()]);
     await (started ??= init({ module_or_path: module }));
     if (!shadow.adoptedStyleSheets.includes(sheet)) shadow.adoptedStyleSheets = [...shadow.adoptedStyleSheets, sheet];
-    return new Lab(assets, module, listener);
+    return module;
   }
 
   root = document.createElement("div");

@@ -1,4 +1,5 @@
 import { isRefusal, messageOf, refusal } from "./errors.js";
+import { STAGE } from "./protocol.js";
 
 /** @import {FromWorker, Order, ToWorker} from "./protocol.js" */
 
@@ -103,6 +104,7 @@ export class Pool {
 
   /** @param {Job} job */
   #place(job) {
+    if (job.order.priority >= STAGE) this.#workers.slice(1).forEach((other) => tell(other, { type: "stand back" }));
     if (job.order.priority > 0) return this.#assign(job, this.#workers[0] ?? this.#hire());
     this.#waiting.push(job);
     setTimeout(() => this.#dispatch(), FRAME_MS);

@@ -1,4 +1,4 @@
-// The messages between the pool and a worker. Tasks and replies are encoded by Rust; see core/src/job.rs.
+// The messages between the pool and a worker. Tasks and replies are encoded by Rust; see web/lab/src/job.rs.
 
 /** @import {Refusal} from "./errors.js" */
 
@@ -10,6 +10,7 @@
  * @typedef {{type: "start", module: WebAssembly.Module}
  *   | {type: "order", order: Order}
  *   | {type: "cancel", id: number}
+ *   | {type: "stand back"}
  *   | {type: "supply", need: Need, value?: unknown, failure?: Refusal | string}} ToWorker
  */
 
@@ -21,4 +22,5 @@
  *   | {type: "crashed", cause: string}} FromWorker
  */
 
-export {};
+/** The priority of the run on the stage. Only the readout of the risk has a higher one. */
+export const STAGE = 2;

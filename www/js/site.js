@@ -4,7 +4,7 @@ import { messageOf } from "./errors.js";
 import { readStoredTables } from "./files/shelf.js";
 import { Lab } from "./lab.js";
 import { isLink } from "./link.js";
-import { resumeWork } from "./work.js";
+import { hasKeptWork, resumeWork } from "./work.js";
 
 /** What www/topics/query/samples/late-airlines.json reads. */
 const OPENING_FILES = ["airlines", ...["", ".day", ".carrier", ".dep_delay"].map((part) => `flights-january${part}`)];
@@ -19,17 +19,19 @@ export async function startSite(assets) {
     checkBrowser();
     // Compiling takes longest, so it starts first. If a download fails, whatever needs it says so.
     void assets.module("main");
-    assets.warm();
     const stored = readStoredTables();
-    if (!isLink(location.hash)) OPENING_FILES.forEach((name) => void assets.sample(name));
+    const isFirstView = !isLink(location.hash) && !history.state && !hasKeptWork();
+    assets.warm(isFirstView ? OPENING_FILES : []);
     const shadow = element.attachShadow({ mode: "open" });
-    const lab = await Lab.start(assets, shadow, { changed: () => void address.changed() });
+    const lab = new Lab(assets, await Lab.load(assets, shadow), { changed: () => void address.changed() });
     const address = new Address(lab);
     shadow.replaceChildren(lab.root);
+    const wantsToBring = location.hash === "#bring";
+    // The opening sample needs nothing that is stored, so the worker runs it while the page is first drawn.
+    if (isFirstView) lab.app.begin();
     await lab.shelf.restore(stored);
     lab.addEventListener("change", () => lab.shelf.adopt());
-    const wantsToBring = location.hash === "#bring";
-    if (!resumeWork(lab)) await address.follow();
+    if (!resumeWork(lab) && !isFirstView) await address.follow();
     lab.app.begin();
     if (wantsToBring) lab.host.ask("bring");
     acceptFiles(lab);

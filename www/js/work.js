@@ -25,6 +25,14 @@ export function resumeWork(lab) {
   }
 }
 
+export function hasKeptWork() {
+  try {
+    return sessionStorage.getItem(KEY) !== null;
+  } catch {
+    return false;
+  }
+}
+
 function wasReloaded() {
   const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
   return navigation?.type === "reload";
