@@ -5,8 +5,8 @@ import { gzipSync } from "node:zlib";
 import { root } from "./cli.js";
 import { expect, labIn, test } from "./lab.js";
 
-/** It keeps the download from growing unnoticed. The target is 1,600 KB; see docs/benchmarks.md. */
-const BUDGET_BYTES = 1_680_000;
+/** It keeps the download from growing unnoticed. See docs/benchmarks.md. */
+const BUDGET_BYTES = 1_600_000;
 
 const TABLES = { flights: { sample: "flights-january" } };
 

@@ -13,7 +13,7 @@ export const BUNDLED = { bundle: true, minify: true, format: "esm", logLevel: "w
 
 /** @param {string} assets */
 function copyFiles(assets) {
-  for (const name of readdirSync(BINDINGS).filter((name) => name.endsWith(".wasm"))) {
+  for (const name of readdirSync(BINDINGS).filter((name) => name.endsWith("_bg.wasm"))) {
     cpSync(join(BINDINGS, name), join(assets, name));
   }
   cpSync("www/samples", join(assets, "samples"), { recursive: true, filter: (path) => !/(make|fetch)$/.test(path) });

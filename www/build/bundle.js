@@ -1,18 +1,28 @@
 // Makes the site and the package around the WebAssembly modules. Trunk runs it once it has built those.
 // `./dev watch` also runs it alone, with CUTOFF_DRAFT set, on the modules of the last build.
-import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build } from "esbuild";
 import { BINDINGS, BUNDLED, buildAssets } from "./assets.js";
 import { orderFunctions } from "./order-functions.js";
+import { dropHeadless, numberImports } from "./shrink.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "dist";
 const isDraft = Boolean(process.env.CUTOFF_DRAFT);
 
 // wasm-bindgen's glue is bundled and its declarations are for the type checker, so neither ships as it is.
 mkdirSync(BINDINGS, { recursive: true });
+const main = join(site, "cutoff-main_bg.wasm");
+if (existsSync(main)) {
+  numberImports([main, join(site, "cutoff-main.js")]);
+  cpSync(main, join(BINDINGS, "cli.wasm"));
+  if (process.env.TRUNK_PROFILE === "release") {
+    dropHeadless(main);
+    orderFunctions(main);
+  }
+}
+cpSync(join(BINDINGS, "cli.wasm"), join(site, "cli.wasm"));
 for (const name of readdirSync(site)) {
-  if (name === "cutoff-main_bg.wasm" && process.env.TRUNK_PROFILE === "release") orderFunctions(join(site, name));
   if (name.startsWith("cutoff-")) cpSync(join(site, name), join(BINDINGS, name));
   if (/^(cutoff|assets)-/.test(name)) rmSync(join(site, name), { recursive: true });
 }

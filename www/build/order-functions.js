@@ -2,22 +2,34 @@
 // side by side takes about 4% off a module's download, and changes nothing that it does.
 import { execFileSync } from "node:child_process";
 import { appendFileSync, readFileSync } from "node:fs";
+import { CODE_SECTION, ModuleReader, leb128, sized } from "./wasm-bytes.js";
 
 /** As in index.html. The level keeps the encoding of each function as compact as it was. */
 const WASM_OPT = ["--enable-simd", "--enable-bulk-memory", "--enable-nontrapping-float-to-int", "--optimize-level=2"];
-const CODE_SECTION = 10;
+/** Code that two branches share is kept once. Browsers ignore the alignment of a load, so all are given the same. */
+const SHRINKING = [
+  "--shrink-level=2",
+  "--code-folding",
+  "--vacuum",
+  "--merge-blocks",
+  "--remove-unused-brs",
+  "--dealign",
+];
 /** Functions are alike if they share runs of this many bytes. */
 const RUN_BYTES = 6;
 /** A run that is in more functions than this is always within gzip's reach. */
 const MOST_SHARERS = 400;
 /** A function is compared with about this many bytes of those that were placed last. */
-const RECENT_BYTES = 24_000;
+const RECENT_BYTES = 30_000;
+/** At 1, the function with the greatest share of recent runs is next. Less favours a large one, which has more to gain. */
+const SIZE_POWER = 0.75;
 
 /**
  * Rewrites a module that has no names.
  * @param {string} path
  */
 export function orderFunctions(path) {
+  execFileSync("wasm-opt", [path, "-o", path, "--remove-unused-module-elements", ...WASM_OPT]);
   const bytes = readFileSync(path);
   const imported = WebAssembly.Module.imports(new WebAssembly.Module(bytes)).filter(({ kind }) => kind === "function");
   // Binaryen can order functions only by name, so each is named after its place.
@@ -27,22 +39,22 @@ export function orderFunctions(path) {
   ]);
   const functionNames = [1, ...sized([...leb128(names.length), ...names.flat()])];
   appendFileSync(path, Uint8Array.from([0, ...sized([...sized([...Buffer.from("name")]), ...functionNames])]));
-  execFileSync("wasm-opt", [path, "-o", path, "--reorder-functions-by-name", ...WASM_OPT]);
+  execFileSync("wasm-opt", [path, "-o", path, "--reorder-functions-by-name", ...SHRINKING, ...WASM_OPT]);
 }
 
 /**
- * The next function is always the one with the greatest share of its runs in those just placed. Rare runs count most.
+ * The next function is always the one with the most runs, for its size, in those just placed. Rare runs count most.
  * @param {Buffer[]} bodies
  * @returns {number[]} Their indexes, in the new order.
  */
 function byLikeness(bodies) {
-  /** @typedef {{index: number, bytes: number, runs: Run[], shared: number}} Body */
+  /** @typedef {{index: number, bytes: number, runs: Run[], shared: number, size: number}} Body */
   /** @typedef {{sharers: Body[], recent: number}} Run */
   /** @type {Map<number, Run>} */
   const runs = new Map();
   const waiting = bodies.map((bytes, index) => {
     /** @type {Body} */
-    const body = { index, bytes: bytes.length, runs: [], shared: 0 };
+    const body = { index, bytes: bytes.length, runs: [], shared: 0, size: 0 };
     for (let at = 0; at + RUN_BYTES <= bytes.length; at++) {
       const key = bytes.readUIntLE(at, RUN_BYTES);
       const run = runs.get(key) ?? { sharers: [], recent: 0 };
@@ -51,6 +63,7 @@ function byLikeness(bodies) {
       run.sharers.push(body);
       body.runs.push(run);
     }
+    body.size = (body.runs.length + RUN_BYTES) ** SIZE_POWER;
     return body;
   });
 
@@ -68,7 +81,7 @@ function byLikeness(bodies) {
     }
   }
 
-  const likeness = (/** @type {Body} */ body) => body.shared / (body.runs.length + RUN_BYTES);
+  const likeness = (/** @type {Body} */ body) => body.shared / body.size;
   /** @type {Body[]} */
   const recent = [];
   return bodies.map(() => {
@@ -83,31 +96,10 @@ function byLikeness(bodies) {
   });
 }
 
-/** @param {Buffer} module */
-function functionBodies(module) {
-  let at = 8;
-  function number() {
-    let value = 0;
-    for (let shift = 0; ; shift += 7) {
-      const byte = module.readUInt8(at++);
-      value |= (byte & 0x7f) << shift;
-      if (byte < 0x80) return value;
-    }
-  }
-  function sizedPart() {
-    const size = number();
-    return module.subarray(at, (at += size));
-  }
-  while (module.readUInt8(at++) !== CODE_SECTION) sizedPart();
-  number();
-  return Array.from({ length: number() }, sizedPart);
+/** @param {Buffer} bytes */
+function functionBodies(bytes) {
+  const module = new ModuleReader(bytes);
+  module.skipTo(CODE_SECTION);
+  module.number();
+  return Array.from({ length: module.number() }, () => module.sizedPart());
 }
-
-/**
- * @param {number} value
- * @returns {number[]}
- */
-const leb128 = (value) => (value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...leb128(value >> 7)]);
-
-/** @param {number[]} bytes */
-const sized = (bytes) => leb128(bytes.length).concat(bytes);

@@ -6,7 +6,7 @@ import { messageOf, refusal } from "../errors.js";
 import { ASSETS, SITE } from "./site.js";
 
 /** What a host has no use for: the package's own files, and the single file. */
-const UNHOSTED = ["cli.js", "index.js", "index.d.ts", "reader-thread.js", "package.json", "cutoff.html"];
+const UNHOSTED = ["cli.js", "cli.wasm", "index.js", "index.d.ts", "reader-thread.js", "package.json", "cutoff.html"];
 /** The assets that only the front page, the essays and the manual load. */
 const OF_PAGES = ["front.js", "pages.css", "still.css"];
 

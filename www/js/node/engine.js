@@ -1,4 +1,4 @@
-// The same WebAssembly as the page's, started in Node.js, and where it gets what it lacks.
+// The page's WebAssembly with `Headless` left in, started in Node.js, and where it gets what it lacks.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -14,8 +14,8 @@ export const asset = (name) => readFileSync(resolve(ASSETS, name));
 /** @param {string} name */
 const sample = (name) => gunzipSync(asset(`samples/${name}.table`));
 
-/** @param {"main" | "parser"} name */
-const compile = (name) => new WebAssembly.Module(asset(`cutoff-${name}_bg.wasm`));
+/** @param {string} name */
+const compile = (name) => new WebAssembly.Module(asset(name));
 
 /** @type {unknown} */
 let started;
@@ -25,7 +25,7 @@ let parser;
 /** The caller frees it. */
 export function newEngine() {
   const isFirst = !started;
-  started ??= initSync({ module: compile("main") });
+  started ??= initSync({ module: compile("../cli.wasm") });
   const engine = new Engine();
   if (isFirst) engine.supplyTimeZones(sample("time-zones"));
   return engine;
@@ -33,7 +33,7 @@ export function newEngine() {
 
 /** @param {string} text One of a scenario's texts. */
 export function parse(text) {
-  parser ??= initParser({ module: compile("parser") });
+  parser ??= initParser({ module: compile("cutoff-parser_bg.wasm") });
   return parseSql(text);
 }
 
