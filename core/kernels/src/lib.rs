@@ -11,6 +11,8 @@ mod key_bits;
 pub mod lanes;
 pub mod places;
 mod row_set;
+#[cfg(feature = "sketches")]
+pub mod sketches;
 pub mod subtotals;
 pub mod vector;
 mod words;

@@ -15,6 +15,7 @@ pub fn compare_across(left_field: &Field, left: i64, right_field: &Field, right:
             let number = word_float(right);
             (left as f64).total_cmp(&number).then_with(|| i128::from(left).cmp(&(number as i128)))
         }
+        (Class::Integer, Class::Integer) => left.cmp(&right),
         _ if decimal::is_scaled(left) && decimal::is_scaled(right) => {
             // Each side is brought to the sum of both scales, which 128 bits hold.
             let one = |field: &Field| i128::from(decimal::power_of_ten(field.scale.unwrap_or(0)));

@@ -1,5 +1,6 @@
 //! Two estimators from Apache DataSketches: the theta sketch, which Pinot uses, and HyperLogLog.
 
+use cutoff_kernels::sketches::{feed_hll, feed_theta};
 use datasketches::common::NumStdDev;
 use datasketches::hll::{HllSketch, HllType};
 use datasketches::theta::{ThetaSketch, ThetaSketchBuilder};
@@ -31,7 +32,11 @@ fn deviations(std_dev: StdDev) -> NumStdDev {
 
 impl Estimator for ThetaSketch {
     fn add(&mut self, hash: u64) {
-        self.update(hash);
+        self.add_all(&[hash]);
+    }
+
+    fn add_all(&mut self, hashes: &[u64]) {
+        feed_theta(self, hashes);
     }
 
     fn lower_bound(&self, std_dev: StdDev) -> f64 {
@@ -59,7 +64,11 @@ impl Estimator for ThetaSketch {
 
 impl Estimator for HllSketch {
     fn add(&mut self, hash: u64) {
-        self.update(hash);
+        self.add_all(&[hash]);
+    }
+
+    fn add_all(&mut self, hashes: &[u64]) {
+        feed_hll(self, hashes);
     }
 
     fn lower_bound(&self, std_dev: StdDev) -> f64 {

@@ -13,8 +13,8 @@ pub(super) static FAMILY: Family = Family {
         function("LENGTH LEN CHAR_LENGTH CHARACTER_LENGTH", &[Text], Long, |call| {
             call.words(|row| length(call.text(0, row)))
         }),
-        function("UPPER UCASE", &[Text], Varchar, |call| in_case(call, upper)),
-        function("LOWER LCASE", &[Text], Varchar, |call| in_case(call, lower)),
+        function("UPPER UCASE", &[Text], Varchar, |call| in_case(call, upper, str::make_ascii_uppercase)),
+        function("LOWER LCASE", &[Text], Varchar, |call| in_case(call, lower, str::make_ascii_lowercase)),
         function("SUBSTRING SUBSTR", &[Text, Whole, Whole], Varchar, substring).with_optional_last(),
         function("LEFT", &[Text, Whole], Varchar, |call| {
             call.slices(|text, row| between(text, 0, kept(text, call.word(1, row))))
@@ -117,9 +117,15 @@ fn lower(sign: char) -> char {
     sign.to_lowercase().next().unwrap_or(sign)
 }
 
-fn in_case(call: &Call, changed: fn(char) -> char) -> Result<Vector> {
+fn in_case(call: &Call, changed: fn(char) -> char, change_ascii: fn(&mut str)) -> Result<Vector> {
     call.texts(|row, out| {
-        out.extend(call.text(0, row).chars().map(changed));
+        let text = call.text(0, row);
+        if text.is_ascii() {
+            out.push_str(text);
+            change_ascii(out);
+        } else {
+            out.extend(text.chars().map(changed));
+        }
         Ok(())
     })
 }
