@@ -16,10 +16,16 @@ export async function readPieces(name, file, take) {
   // A browser fails with a TypeError that speaks of the network, whatever is wrong with the file.
   const refuse = (/** @type {unknown} */ thrown) =>
     Promise.reject(unreadable(name, thrown instanceof TypeError ? CHANGED : thrown));
-  for (let offset = 0; offset < file.size;) {
-    const { value: piece } = await reader.read().catch(refuse);
-    if (!piece) throw unreadable(name, CHANGED);
-    take(piece, offset);
-    offset += piece.length;
+  try {
+    for (let offset = 0; offset < file.size;) {
+      const { value: piece } = await reader.read().catch(refuse);
+      if (!piece) throw unreadable(name, CHANGED);
+      take(piece, offset);
+      offset += piece.length;
+    }
+  } catch (thrown) {
+    // A piece that is refused must not leave the file open.
+    reader.cancel().catch(() => {});
+    throw thrown;
   }
 }
