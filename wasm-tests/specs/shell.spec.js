@@ -68,7 +68,7 @@ test("a slow run can be cancelled, and the last good run stays", async ({ page, 
   const released = new Promise((resolve) => (release = resolve));
   await page.route("**/flights.table", (route) => released.then(() => route.continue()));
   await page.getByRole("combobox", { name: "Data" }).selectOption({ label: "NYC flights, all of 2013" });
-  await lab.press("Cancel");
+  await lab.press("Cancel", lab.card("What is happening"));
   await expect(lab.card("What is happening")).toContainText("You cancelled the run");
   await expect(lab.sentence).toContainText("16 of 31 segments");
   release();
