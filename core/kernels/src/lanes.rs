@@ -125,12 +125,24 @@ pub fn any_is(numbers: &[u32], wanted: u32) -> bool {
     found.any() || rest.contains(&wanted)
 }
 
-/// A bit for each flag, from the lowest.
-#[inline]
-pub fn bits_of_flags(flags: &[bool; 64]) -> u64 {
-    let sixteens = bytemuck::cast_slice::<bool, u8>(flags).as_chunks::<16>().0;
-    let bits_of = |&sixteen: &[u8; 16]| u8x16::from(sixteen).simd_eq(u8x16::splat(1)).to_bitmask();
-    sixteens.iter().rfold(0, |bits, sixteen| bits << 16 | u64::from(bits_of(sixteen)))
+/// A bit for each number, from the lowest, that is set if it is the wanted one.
+#[inline(always)]
+pub fn bits_equal_to(numbers: &[u32; 64], wanted: u32) -> u64 {
+    let equal = |lanes: u32x4| u64::from(lanes.simd_eq(u32x4::splat(wanted)).to_bitmask());
+    numbers.as_chunks::<16>().0.iter().rfold(0, |bits, &sixteen| {
+        let [first, second, third, fourth]: [u32x4; 4] = bytemuck::cast(sixteen);
+        bits << 16 | equal(first) | equal(second) << 4 | equal(third) << 8 | equal(fourth) << 12
+    })
+}
+
+/// The same for the words that are 0.
+#[inline(always)]
+pub fn bits_of_zeros(words: &[i64; 64]) -> u64 {
+    let zeros = |lanes: i64x2| u64::from(lanes.simd_eq(i64x2::splat(0)).to_bitmask());
+    words.as_chunks::<8>().0.iter().rfold(0, |bits, &eight| {
+        let [first, second, third, fourth]: [i64x2; 4] = bytemuck::cast(eight);
+        bits << 8 | zeros(first) | zeros(second) << 2 | zeros(third) << 4 | zeros(fourth) << 6
+    })
 }
 
 pub fn any_true(flags: &[bool]) -> bool {
@@ -173,7 +185,9 @@ mod tests {
             assert_eq!(differences(&words, &vec![least; words.len()]), expected);
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
-            assert_eq!(bits_of_flags(&core::array::from_fn(|place| mix(seed) >> place & 1 == 1)), mix(seed));
+            let bit = |place| mix(seed) >> place & 1;
+            assert_eq!(bits_equal_to(&core::array::from_fn(|place| 2 + bit(place) as u32), 3), mix(seed));
+            assert_eq!(bits_of_zeros(&core::array::from_fn(|place| (bit(place) << place) as i64)), !mix(seed));
             assert_eq!(any_true(&Vec::from_iter(numbers.iter().map(|&number| number == 3))), numbers.contains(&3));
         }
     }

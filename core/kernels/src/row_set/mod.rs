@@ -1,6 +1,7 @@
 //! The hash set behind DISTINCT, join keys and window keys.
 
 mod batch;
+mod search;
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -117,15 +118,22 @@ impl RowSet {
             Ok(id) => return id,
             Err(bucket) => bucket,
         };
-        for &word in row {
-            self.words.push(word);
-        }
-        self.len += 1;
+        let id = self.append(row);
         match bucket {
             _ if self.len > self.room() => self.grow(),
             Some(bucket) => self.buckets[bucket] = self.len as u32,
             None => self.rebuild(self.buckets.len()),
         }
+        id
+    }
+
+    /// Stores a row, which is in no bucket yet, and returns its id.
+    #[inline(always)]
+    fn append(&mut self, row: &[i64]) -> u32 {
+        for &word in row {
+            self.words.push(word);
+        }
+        self.len += 1;
         self.len as u32 - 1
     }
 
