@@ -3,7 +3,7 @@
 use core::ops::{Range, RangeInclusive};
 
 use cutoff_kernels::KeyBits;
-pub use cutoff_kernels::places::{picked_from, places_where, places_within};
+pub use cutoff_kernels::places::{picked_from, places_less, places_where, places_within};
 pub use cutoff_kernels::vector::{BATCH_ROWS, Vector, add_no_nulls};
 
 use crate::prelude::*;

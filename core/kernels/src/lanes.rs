@@ -30,11 +30,11 @@ pub fn widen(narrow: &[i32], wide: &mut Vec<i64>) {
 pub fn bits_needed(words: &[i64]) -> u32 {
     // A word differs from its double wherever two neighbouring bits differ, and above the highest such place is only its sign.
     let changes = |lanes: i64x2| lanes ^ (lanes + lanes);
-    let (fours, rest) = words.as_chunks::<4>();
+    let (eights, rest) = words.as_chunks::<8>();
     let mut all = i64x2::splat(1);
-    for &four in fours {
-        let [first, second]: [i64x2; 2] = bytemuck::cast(four);
-        all |= changes(first) | changes(second);
+    for &eight in eights {
+        let [first, second, third, fourth]: [i64x2; 4] = bytemuck::cast(eight);
+        all |= changes(first) | changes(second) | changes(third) | changes(fourth);
     }
     let [one, other]: [i64; 2] = all.to_array();
     (rest.iter().fold(one | other, |all, word| all | word ^ word << 1) as u64).ilog2()
@@ -81,6 +81,19 @@ pub fn narrow_bits_within(words: &[i32], least: i64, greatest: i64) -> u64 {
     bits
 }
 
+/// For at most 64 pairs of words: a bit for each, from the lowest, that is set if the first is the less.
+#[inline]
+pub fn bits_less(firsts: &[i64], seconds: &[i64]) -> u64 {
+    let less = |firsts: i64x2, seconds: i64x2| u64::from(seconds.simd_gt(firsts).to_bitmask());
+    let ((first_fours, first_rest), (second_fours, second_rest)) = (firsts.as_chunks::<4>(), seconds.as_chunks::<4>());
+    let bits =
+        first_rest.iter().zip(second_rest).rfold(0, |bits, (first, second)| bits << 1 | u64::from(first < second));
+    first_fours.iter().zip(second_fours).rfold(bits, |bits, (&firsts, &seconds)| {
+        let (firsts, seconds): ([i64x2; 2], [i64x2; 2]) = (bytemuck::cast(firsts), bytemuck::cast(seconds));
+        bits << 4 | less(firsts[0], seconds[0]) | less(firsts[1], seconds[1]) << 2
+    })
+}
+
 /// Each pair's sum, difference and product. They wrap around, so the caller must know that the words are small.
 pub fn sums(left: &[i64], right: &[i64]) -> Vec<i64> {
     combined(left, right, |left, right| left + right)
@@ -92,6 +105,16 @@ pub fn differences(left: &[i64], right: &[i64]) -> Vec<i64> {
 
 pub fn products(left: &[i64], right: &[i64]) -> Vec<i64> {
     combined(left, right, |left, right| left * right)
+}
+
+/// Multiplies each word where it lies. That wraps around too.
+pub fn multiply(words: &mut [i64], factor: i64) {
+    let (fours, rest) = words.as_chunks_mut::<4>();
+    for four in fours {
+        let [first, second]: [i64x2; 2] = bytemuck::cast(*four);
+        *four = bytemuck::cast([first * i64x2::splat(factor), second * i64x2::splat(factor)]);
+    }
+    rest.iter_mut().for_each(|word| *word = word.wrapping_mul(factor));
 }
 
 /// Each pair of words, made into one. Both lists are equally long.
@@ -183,6 +206,11 @@ mod tests {
             assert_eq!(repeated(word(20), words.len()), vec![word(20); words.len()]);
             let expected = Vec::from_iter(words.iter().map(|word| word.wrapping_sub(least)));
             assert_eq!(differences(&words, &vec![least; words.len()]), expected);
+            let mut products = words.clone();
+            multiply(&mut products, least);
+            assert_eq!(products, Vec::from_iter(words.iter().map(|word| word.wrapping_mul(least))));
+            let bit = |place: usize| u64::from(words[place] < products[place]) << place;
+            assert_eq!(bits_less(&words, &products), (0..words.len()).map(bit).sum::<u64>());
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
             let bit = |place| mix(seed) >> place & 1;

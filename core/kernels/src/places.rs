@@ -28,6 +28,11 @@ pub fn places_within(words: &[i64], range: RangeInclusive<i64>) -> Vec<u32> {
     places_of_bits(words.len(), &|run| lanes::bits_within(&words[run], *range.start(), *range.end()))
 }
 
+/// The places at which the first of two equally long lists has the lesser word.
+pub fn places_less(firsts: &[i64], seconds: &[i64]) -> Vec<u32> {
+    places_of_bits(firsts.len(), &|run| lanes::bits_less(&firsts[run.clone()], &seconds[run]))
+}
+
 /// The places of all numbers but one.
 pub fn places_without(numbers: &[u32], unwanted: u32) -> Vec<u32> {
     places_of(numbers, move |number| number != unwanted)

@@ -58,17 +58,11 @@ impl Vector {
         match factor {
             _ if lanes::bits_needed(&self.words) + added_bits > bits => None,
             1 => Some(Cow::Borrowed(self)),
-            // A constant is the same in every row, and comparing words is quicker than multiplying them.
-            _ if let [first, rest @ ..] = &self.words[..]
-                && rest.last() == Some(first)
-                && rest.iter().fold(0, |differs, word| differs | (word ^ first)) == 0 =>
-            {
-                Some(Cow::Owned(Self { words: lanes::repeated(first * factor, self.len()), nulls: self.nulls.clone() }))
+            _ => {
+                let mut products = self.clone();
+                lanes::multiply(&mut products.words, factor);
+                Some(Cow::Owned(products))
             }
-            _ => Some(Cow::Owned(Self {
-                words: self.words.iter().map(|word| word * factor).collect(),
-                nulls: self.nulls.clone(),
-            })),
         }
     }
 

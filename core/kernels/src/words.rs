@@ -52,21 +52,6 @@ impl Words {
         }
     }
 
-    /// The same with each word multiplied. Lanes multiply quickly only from 32 bits, so that is done while widening.
-    pub fn read_times(&self, run: Range<usize>, picked: Option<&[u32]>, factor: i32, out: &mut Vec<i64>) {
-        let times = move |word: i32| i64::from(word) * i64::from(factor);
-        match (self, picked) {
-            (Self::Narrow(stored), None) => out.extend(stored[run].iter().map(|&word| times(word))),
-            (Self::Narrow(stored), Some(picked)) => {
-                let stored = &stored[run];
-                out.extend(picked.iter().map(move |&place| times(stored[place as usize])));
-            }
-            (Self::Wide(_), _) => {
-                out.extend(self.picked(run, picked).iter().map(|word| word.wrapping_mul(factor.into())))
-            }
-        }
-    }
-
     /// Of the words that [`Self::read`] would give, the places of those in a range.
     pub fn places_within(&self, run: Range<usize>, picked: Option<&[u32]>, range: RangeInclusive<i64>) -> Vec<u32> {
         let (least, greatest) = (*range.start(), *range.end());

@@ -10,6 +10,7 @@
 //! that needs all rows takes them from every server through a [`Gather`], and above it there is one server.
 
 mod context;
+mod counts;
 mod gather;
 mod held;
 mod layout;

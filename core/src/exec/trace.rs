@@ -28,8 +28,10 @@ pub struct Counters {
     /// Rows of the driving table that its scans have read, whether or not they passed the filter.
     pub rows_read: u64,
     /// The rows that each node has returned. They stop at `u64::MAX` instead of wrapping.
+    #[serde(with = "super::counts")]
     pub returned: Vec<u64>,
     /// For each node, the rows that it has read from a table. Only a scan reads any.
+    #[serde(with = "super::counts")]
     pub read: Vec<u64>,
 }
 

@@ -6,7 +6,7 @@ use core::ops::RangeInclusive;
 
 use super::evaluate::Rows;
 use super::{Expr, Op};
-use crate::batch::{Batch, Slot, Vector, picked_from, places_where, places_within};
+use crate::batch::{Batch, Slot, Vector, picked_from, places_less, places_within};
 use crate::prelude::*;
 use crate::query::Comparison;
 use crate::table::Class;
@@ -55,7 +55,7 @@ impl Expr {
                 if [less, greater].iter().all(|side| side.as_slot().is_some() && side.field.has_ordered_words())
                     && less.field.shares_words_with(&greater.field) =>
             {
-                places_less(&*less.on(rows)?, &*greater.on(rows)?)
+                rows_less(&*less.on(rows)?, &*greater.on(rows)?)
             }
             _ => places_within(&self.on(rows)?.words, 1..=1),
         };
@@ -106,9 +106,8 @@ fn words_that_pass(comparison: Comparison, word: i64) -> Option<RangeInclusive<i
 }
 
 /// The rows in which one word is less than the other, and neither is null.
-fn places_less(less: &Vector, greater: &Vector) -> Vec<u32> {
-    let (lower, higher) = (less.words.as_slice(), greater.words.as_slice());
-    let mut places = places_where(lower.len(), move |row| lower[row] < higher[row]);
+fn rows_less(less: &Vector, greater: &Vector) -> Vec<u32> {
+    let mut places = places_less(&less.words, &greater.words);
     if less.has_nulls() || greater.has_nulls() {
         places.retain(|&row| !less.nulls[row as usize] && !greater.nulls[row as usize]);
     }

@@ -117,10 +117,9 @@ impl Column {
     /// Fills an empty vector with a run of rows, or with those that are `picked` by their places in it.
     pub fn read(&self, run: Range<usize>, picked: Option<&[u32]>, out: &mut Vector) {
         let Vector { words, nulls } = out;
+        self.words.read(run.clone(), picked, words);
         if self.holds_days() {
-            self.words.read_times(run.clone(), picked, DAY as i32, words);
-        } else {
-            self.words.read(run.clone(), picked, words);
+            lanes::multiply(words, DAY);
         }
         match picked {
             _ if !self.field.nullable => add_no_nulls(nulls, words.len()),

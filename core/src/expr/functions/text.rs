@@ -90,6 +90,10 @@ fn length(text: &str) -> i64 {
 fn between(text: &str, from: i64, to: i64) -> &str {
     let byte = |place: i64| {
         let place = usize::try_from(place.max(0)).unwrap_or(usize::MAX);
+        let start = &text.as_bytes()[..place.min(text.len())];
+        if start.is_ascii() {
+            return start.len();
+        }
         (0..text.len()).filter(|&byte| text.is_char_boundary(byte)).nth(place).unwrap_or(text.len())
     };
     &text[byte(from)..byte(to.max(from))]
