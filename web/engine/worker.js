@@ -61,13 +61,7 @@ const ask = (what) => (key) =>
     awaited.set(what + key, [...(others ?? []), ({ value, failure }) => (failure ? reject(failure) : resolve(value))]);
   });
 
-/** @param {string} name */
-async function sample(name) {
-  const unpacked = new Response(await ask("sample")(name)).body?.pipeThrough(new DecompressionStream("gzip"));
-  return new Uint8Array(await new Response(unpacked).arrayBuffer());
-}
-
-const supplier = { sample, sql: ask("sql"), files: ask("files") };
+const supplier = { sample: ask("sample"), sql: ask("sql"), files: ask("files") };
 
 self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
   switch (data.type) {

@@ -38,11 +38,13 @@ export class Assets {
   }
 
   /**
-   * A sample in the binary table form, gzipped. Each worker unpacks its own, which keeps that off the main thread.
+   * A sample in the binary table form. It is unpacked here, so that a damaged download counts as failed.
    * @param {string} name
    */
   sample(name) {
-    return this.load(`samples/${name}.table`, async (response) => new Uint8Array(await response.arrayBuffer()));
+    return this.load(`samples/${name}.table`, async ({ body }) => {
+      return new Uint8Array(await new Response(body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+    });
   }
 
   /**

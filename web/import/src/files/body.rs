@@ -55,7 +55,7 @@ impl Body {
     }
 
     /// Whether the next line is a row of a table that has this many columns.
-    #[inline]
+    #[inline(always)]
     pub fn admits(&mut self, row: &Row, columns: usize) -> bool {
         for line in self.previous_line + 1..row.line {
             self.empty.push(line);

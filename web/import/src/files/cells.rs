@@ -56,7 +56,7 @@ impl Cells {
     }
 
     /// Sets the cell of `row`. Rows that were passed over are null.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, row: usize, text: &str) {
         let Some(numerals) = &mut self.numerals else { return self.spellings.put(row, text) };
         if self.spellings.codes.len() + numerals.packed.len() != row || !numerals.push(text) {

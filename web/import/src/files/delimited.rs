@@ -108,7 +108,7 @@ impl Reader {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn add_row(sheet: &mut Sheet, columns: &[usize], row: &Row) -> Result<()> {
     for (&column, cell) in columns.iter().zip(&row.cells).filter(|(_, cell)| !cell.is_empty()) {
         sheet.put(column, cell);

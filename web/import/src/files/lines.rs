@@ -23,13 +23,15 @@ impl<'a> Lines<'a> {
         Self { bytes, end, line: lines_above + 1, offset: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&mut self, offset: usize) -> u32 {
         let passed = self.bytes.get(self.offset..offset).unwrap_or_default();
+        // Nearly always, just the end of the last row's line has been passed.
         self.line += match passed {
             [] => 0,
             [byte] => u32::from(*byte == self.end),
-            _ => memchr::memchr_iter(self.end, passed).count() as u32,
+            [b'\r', b'\n'] => 1,
+            _ => count(self.end, passed),
         };
         self.skip_to(offset)
     }
@@ -40,6 +42,11 @@ impl<'a> Lines<'a> {
         self.offset = offset.max(self.offset);
         self.line
     }
+}
+
+#[inline(never)]
+fn count(byte: u8, bytes: &[u8]) -> u32 {
+    memchr::memchr_iter(byte, bytes).count() as u32
 }
 
 /// Some lines of a file, of which a note names the first few.
@@ -83,7 +90,7 @@ pub struct RowLines {
 
 impl RowLines {
     /// In a file without lines, each is 0.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, line: u32) {
         if line != self.next {
             self.jumps.push((self.rows as u32, line));

@@ -71,6 +71,8 @@ pub struct Import {
     bytes: u64,
     /// The least size of a block. A smaller file is read whole.
     pub block_bytes: usize,
+    /// Whether a file was [misread](Ended::Misread) in blocks, so that all are now read whole.
+    has_misread: bool,
     unread: Unread,
     /// The reader of this file, if some of its blocks have been read.
     delimited: Option<delimited::Reader>,
@@ -95,6 +97,7 @@ impl Import {
             begun: 0,
             bytes: 0,
             block_bytes: BLOCK_BYTES,
+            has_misread: false,
             unread: Unread::default(),
             delimited: None,
             typed: Vec::new(),
@@ -109,7 +112,7 @@ impl Import {
         self.unread = Unread::of_size(self.sizes.get(self.begun).map_or(0, |&size| size as usize));
         self.begun += 1;
         // Only in UTF-8 is a byte sure to be the line feed or the quote that it looks like.
-        if self.block_bytes == usize::MAX || self.request.read.encoding.is_some() || has_ending(name, &[".parquet"]) {
+        if self.has_misread || self.request.read.encoding.is_some() || has_ending(name, &[".parquet"]) {
             self.unread.keep_the_rest();
         }
     }
@@ -177,7 +180,7 @@ impl Import {
         };
         if !reader.read_last(&mut self.sheet, Block { text: &text, lines_above }, &self.request.read, progress)? {
             (self.sheet, self.hash, self.begun, self.bytes) = (Sheet::default(), Xxh3Default::new(), 0, 0);
-            self.block_bytes = usize::MAX;
+            self.has_misread = true;
             return Ok(Ended::Misread);
         }
         reader.end(&mut self.sheet);

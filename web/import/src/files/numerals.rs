@@ -26,7 +26,7 @@ pub struct Numeral {
 }
 
 impl Numeral {
-    #[inline]
+    #[inline(always)]
     fn parse(text: &str) -> Option<Self> {
         let (sign, unsigned) = if let [b'-', rest @ ..] = text.as_bytes() { (-1, rest) } else { (1, text.as_bytes()) };
         let starts_well = matches!(unsigned, [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]);
@@ -54,7 +54,7 @@ impl Numeral {
     }
 
     /// Its word in a column of a type that [`Numerals::fit`].
-    #[inline]
+    #[inline(always)]
     pub fn word(self, ty: Type) -> Option<i64> {
         if ty == Type::Long { Some(self.digits) } else { float_cell(self.digits as f64 / POWERS_OF_TEN[self.scale]) }
     }
@@ -68,7 +68,7 @@ pub enum Cell {
 }
 
 impl Cell {
-    #[inline]
+    #[inline(always)]
     pub fn unpacked(packed: i64) -> Self {
         match (packed >> SCALE_BITS, packed & CODED) {
             (code, CODED) => Self::Code(code as u32),
@@ -97,7 +97,7 @@ impl Numerals {
     }
 
     /// Appends a cell if it is a numeral that is admitted, and says whether it was.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, text: &str) -> bool {
         let admitted = Numeral::parse(text).filter(|numeral| numeral.scale == 0 || self.admits_fractions);
         admitted.map(|Numeral { digits, scale }| self.packed.push(digits << SCALE_BITS | scale as i64)).is_some()

@@ -37,17 +37,23 @@ pub struct Footer {
 impl Footer {
     /// Whether some rows from the middle of a file end in what would be its footer if only a timing followed.
     pub fn may_end(text: &str) -> bool {
-        Self::of(Block { text, lines_above: 1 }).is_some()
+        split_count(text).is_some()
     }
 
     pub fn of(block: Block) -> Option<Self> {
-        let (mut above, mut last) = split_last_line(block.text)?;
-        if TIMINGS.iter().any(|start| last.starts_with(start)) {
-            (above, last) = split_last_line(above)?;
-        }
-        let count = count_in(last).filter(|_| block.lines_above > 0 || !above.trim().is_empty())?;
-        Some(Self { offset: above.len(), line: block.lines().at(above.len()), count })
+        let (above, count) = split_count(block.text)?;
+        let is_below_table = block.lines_above > 0 || !above.trim().is_empty();
+        is_below_table.then(|| Self { offset: above.len(), line: block.lines().at(above.len()), count })
     }
+}
+
+/// The count of rows that a text ends in, with what lies above it.
+fn split_count(text: &str) -> Option<(&str, u64)> {
+    let (mut above, mut last) = split_last_line(text)?;
+    if TIMINGS.iter().any(|start| last.starts_with(start)) {
+        (above, last) = split_last_line(above)?;
+    }
+    Some((above, count_in(last)?))
 }
 
 fn split_last_line(text: &str) -> Option<(&str, &str)> {

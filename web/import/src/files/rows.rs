@@ -44,6 +44,11 @@ pub fn usual_width(widths: impl Iterator<Item = usize>) -> usize {
     later.iter().copied().max_by_key(count).unwrap_or(0)
 }
 
+/// The first byte nearly always tells, which spares decoding a character.
+fn is_blank(text: &str) -> bool {
+    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && text.trim_start().is_empty()
+}
+
 pub struct Rows<'a> {
     text: &'a [u8],
     start: usize,
@@ -89,9 +94,9 @@ impl<'a> Rows<'a> {
             let last = raw.iter().rposition(is_text).unwrap_or(0);
             // Only a row that has lost quotes can have several lines.
             let is_bare = row.cells.as_slice().len() + row.cells.len() + first == last + 2;
-            row.last_line = if is_bare { self.lines.skip_to(from + last) } else { self.lines.at(from + last) };
+            row.last_line = if is_bare { self.lines.skip_to(from + last + 1) } else { self.lines.at(from + last) };
             row.starts_with_hash = raw.get(first) == Some(&b'#');
-            row.is_blank = row.cells.as_slice().trim_start().is_empty();
+            row.is_blank = is_blank(row.cells.as_slice());
             if !row.is_blank || raw.contains(&b'"') {
                 row.is_set_apart = self.previous_line.replace(row.last_line).is_some_and(|line| line + 1 < row.line);
                 return true;

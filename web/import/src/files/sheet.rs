@@ -41,7 +41,7 @@ impl Sheet {
 
     /// Now and then, tells `progress` what share of the file has been read, and makes room for the rest of the table.
     /// `share` gives that of the block.
-    #[inline]
+    #[inline(always)]
     pub fn report(&mut self, progress: Progress, share: impl FnOnce() -> f64) {
         if self.rows().is_multiple_of(ROWS_PER_REPORT) {
             let within = |span: &Range<f64>, share: f64| span.start + share * (span.end - span.start);
@@ -142,19 +142,19 @@ impl Sheet {
     }
 
     /// Sets a cell of the row that is being read.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, column: usize, text: &str) {
         self.columns[column].put(self.lines.rows(), text);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_row(&mut self, line: u32) -> Result<()> {
         self.lines.push(line);
         self.check(&limits::ROWS, self.rows() as u64)?;
         self.check(&limits::CELLS, self.rows() as u64 * self.columns.len() as u64)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check(&self, limit: &limits::Limit, found: u64) -> Result<()> {
         let named = |error| Error::new(ErrorKind::Limit, "file", format!("{}: {error}", self.file()));
         limit.check(found, "file").map_err(named)

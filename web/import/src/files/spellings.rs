@@ -45,7 +45,7 @@ impl Default for Spellings {
 
 impl Spellings {
     /// Sets the cell of `row`. Rows that were passed over are null.
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, row: usize, text: &str) {
         match &mut self.lookup {
             Lookup::Short { waiting, .. } if text.len() <= SHORT_BYTES => waiting.extend_from_slice(&packed(text)),
@@ -135,7 +135,7 @@ fn renumbered(mut firsts: Vec<u32>) -> Vec<u32> {
 }
 
 /// A short text's bytes from the lowest up, and its length in the highest.
-#[inline]
+#[inline(always)]
 fn packed(text: &str) -> [i64; 2] {
     let bytes = text.as_bytes();
     let (first, second) = match (bytes.first_chunk(), bytes.last_chunk()) {

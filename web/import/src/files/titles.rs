@@ -12,7 +12,7 @@ pub fn count(sample: &[Row]) -> usize {
     let usual = usual_width(sample.iter().map(Row::width));
     let first_wide = sample.iter().take(MOST_TITLES + 1).position(|row| row.width() >= usual).unwrap_or(0);
     let (titles, table) = sample.split_at(first_wide);
-    let Some(first) = table.first() else { return 0 };
+    let ([_, ..], [first, ..]) = (titles, table) else { return 0 };
     let are_captions = titles.iter().all(|title| title.width() == 1);
     let are_a_table = titles.len() > 2 && header::is_above_values(titles);
     let is_header = match are_captions {
