@@ -69,6 +69,9 @@ self.onmessage = (/** @type {MessageEvent<ToWorker>} */ { data }) => {
       initSync({ module: data.module });
       engine = new Engine();
       break;
+    case "hello":
+      tell({ type: "hello" });
+      break;
     case "order":
       begin(data.order).catch((thrown) => fail(data.order.id, thrown));
       break;

@@ -50,19 +50,20 @@ export class Assets {
   /**
    * Starts a worker for the engine ahead of need, so that its script loads while the module compiles.
    * @param {string[]} samples It is sent these unasked, since the page will be too busy drawing to answer at once.
+   * @returns {Promise<unknown>} Settles once the worker listens and has been sent them, or once that has failed.
    */
   warm(samples = []) {
     const worker = (this.#spare ??= this.source.startWorker("worker.js"));
-    worker.onerror = () => (this.#spare = undefined);
-    for (const key of samples) {
-      /** @type {(value: Uint8Array) => import("./protocol.js").ToWorker} */
-      const offer = (value) => ({ type: "supply", need: { what: "sample", key }, value });
-      // If one cannot be fetched, the worker asks for it, and is then told why.
-      this.sample(key).then(
-        (value) => worker.postMessage(offer(value)),
-        () => {},
-      );
-    }
+    const send = (/** @type {import("./protocol.js").ToWorker} */ message) => worker.postMessage(message);
+    const listens = new Promise((settle) => {
+      worker.onmessage = settle;
+      worker.onerror = () => settle((this.#spare = undefined));
+    });
+    send({ type: "hello" });
+    // If one cannot be fetched, the worker asks for it, and is then told why.
+    const offer = async (/** @type {string} */ key) =>
+      send({ type: "supply", need: { what: "sample", key }, value: await this.sample(key) });
+    return Promise.allSettled([listens, ...samples.map(offer)]);
   }
 
   worker() {

@@ -159,6 +159,7 @@ export class Pool {
    * @param {FromWorker} message
    */
   #hear(worker, message) {
+    if (message.type === "hello") return;
     if (message.type === "crashed") return this.#replace(worker, message.cause);
     if (message.type === "cancelled") {
       clearTimeout(this.#awaited.get(worker));

@@ -8,6 +8,7 @@
 
 /**
  * @typedef {{type: "start", module: WebAssembly.Module}
+ *   | {type: "hello"}
  *   | {type: "order", order: Order}
  *   | {type: "cancel", id: number}
  *   | {type: "stand back"}
@@ -17,6 +18,7 @@
 /**
  * @typedef {{type: "reply", id: number, bytes: Uint8Array, last: boolean}
  *   | {type: "refused", id: number, refusal: Refusal}
+ *   | {type: "hello"}
  *   | {type: "cancelled"}
  *   | {type: "need", need: Need}
  *   | {type: "crashed", cause: string}} FromWorker

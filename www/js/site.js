@@ -10,6 +10,12 @@ import { hasKeptWork, resumeWork } from "./work.js";
 const OPENING_FILES = ["airlines", ...["", ".day", ".carrier", ".dep_delay"].map((part) => `flights-january${part}`)];
 
 /**
+ * A browser holds a new worker's messages back until the main thread has heard that it has started. So the first drawing
+ * waits up to this long for the worker, which can then run beside it.
+ */
+const WORKER_WAIT_MS = 50;
+
+/**
  * The full site: one instance that fills the page, owns the address and takes the user's files.
  * @param {import("./assets.js").Assets} assets
  */
@@ -21,9 +27,11 @@ export async function startSite(assets) {
     void assets.module("main");
     const stored = readStoredTables();
     const isFirstView = !isLink(location.hash) && !history.state && !hasKeptWork();
-    assets.warm(isFirstView ? OPENING_FILES : []);
+    const warmed = assets.warm(isFirstView ? OPENING_FILES : []);
     const shadow = element.attachShadow({ mode: "open" });
-    const lab = new Lab(assets, await Lab.load(assets, shadow), { changed: () => void address.changed() });
+    const engine = await Lab.load(assets, shadow);
+    await Promise.race([warmed, new Promise((resolve) => setTimeout(resolve, WORKER_WAIT_MS))]);
+    const lab = new Lab(assets, engine, { changed: () => void address.changed() });
     const address = new Address(lab);
     shadow.replaceChildren(lab.root);
     const wantsToBring = location.hash === "#bring";
