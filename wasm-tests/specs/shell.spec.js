@@ -76,6 +76,14 @@ test("a slow run can be cancelled, and the last good run stays", async ({ page, 
   await expect(lab.sentence).toContainText("of 365 segments");
 });
 
+test("a sample that arrives damaged is fetched anew for the next run", async ({ page, lab }) => {
+  await page.route("**/flights.table", (route) => route.fulfill({ body: "<p>Please sign in.</p>" }), { times: 1 });
+  await lab.pick("Data", "NYC flights, all of 2013");
+  await expect(lab.card("What is happening")).toContainText("The sample flights could not be loaded");
+  await lab.press("Run again");
+  await expect(lab.sentence).toContainText("of 365 segments");
+});
+
 test("the stage and the tools fit 1280x720, and a phone starts with the sentence", async ({ page, lab }) => {
   for (const name of PAGES) {
     await page.setViewportSize({ width: 1280, height: 720 });

@@ -130,6 +130,20 @@ fn combined(left: &[i64], right: &[i64], combine: impl Fn(i64x2, i64x2) -> i64x2
     words
 }
 
+/// Fills `pairs` with a word from each list in turn.
+pub fn interleave(firsts: &[i64], seconds: &[i64], pairs: &mut [i64]) {
+    let (firsts, seconds) = (&firsts[..pairs.len() / 2], &seconds[..pairs.len() / 2]);
+    let ((first_twos, first_odd), (second_twos, second_odd)) = (firsts.as_chunks::<2>(), seconds.as_chunks::<2>());
+    let (fours, odd) = pairs.as_chunks_mut::<4>();
+    for (four, (&firsts, &seconds)) in fours.iter_mut().zip(first_twos.iter().zip(second_twos)) {
+        let (firsts, seconds) = (i64x2::from_array(firsts), i64x2::from_array(seconds));
+        *four = bytemuck::cast([firsts.interleave_low(seconds), firsts.interleave_high(seconds)]);
+    }
+    if let ([first], [second]) = (first_odd, second_odd) {
+        odd.copy_from_slice(&[*first, *second]);
+    }
+}
+
 /// `len` copies of a word.
 pub fn repeated(word: i64, len: usize) -> Vec<i64> {
     let eight: [i64; 8] = bytemuck::cast([i64x2::splat(word); 4]);
@@ -209,6 +223,9 @@ mod tests {
             let mut products = words.clone();
             multiply(&mut products, least);
             assert_eq!(products, Vec::from_iter(words.iter().map(|word| word.wrapping_mul(least))));
+            let mut pairs = vec![0; 2 * words.len()];
+            interleave(&words, &products, &mut pairs);
+            assert!(words.iter().zip(&products).flat_map(|(first, second)| [first, second]).eq(&pairs));
             let bit = |place: usize| u64::from(words[place] < products[place]) << place;
             assert_eq!(bits_less(&words, &products), (0..words.len()).map(bit).sum::<u64>());
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));

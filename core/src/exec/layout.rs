@@ -5,6 +5,7 @@ use core::cmp::Ordering;
 use cutoff_kernels::places::sort_by_word;
 
 use crate::batch::{Batch, Slot, add_no_nulls};
+use crate::lanes;
 use crate::prelude::*;
 use crate::sort::sort_places;
 use crate::table::Field;
@@ -83,11 +84,7 @@ impl Layout {
         }
         if let (2, &[first, second]) = (self.width, self.slots.as_slice()) {
             buffer.resize(2 * batch.len, 0);
-            let firsts = &batch.vectors[first].words[..batch.len];
-            let seconds = &batch.vectors[second].words[..batch.len];
-            for (place, row) in buffer.as_chunks_mut().0[..batch.len].iter_mut().enumerate() {
-                *row = [firsts[place], seconds[place]];
-            }
+            lanes::interleave(&batch.vectors[first].words, &batch.vectors[second].words, buffer);
             return buffer;
         }
         buffer.clear();

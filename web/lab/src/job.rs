@@ -258,3 +258,14 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     let message = "The page and its engine are from different releases. Reload the page.";
     postcard::from_bytes(bytes).map_err(|_| Error::new(ErrorKind::Internal, "", message))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pool_knows_the_priority_of_the_run_on_the_stage() {
+        let priority = Task::Watch { rows: 0, viewing: Viewing::PLAIN }.priority();
+        assert!(include_str!("../../../www/js/protocol.js").contains(&format!("const STAGE = {priority};")));
+    }
+}
