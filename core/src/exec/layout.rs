@@ -54,6 +54,8 @@ impl SortKey {
 /// Sorting by prefixes takes 24 bytes for each row, which a run's limit on memory does not count. So it is done for
 /// this many at a time.
 const RUN_ROWS: usize = 1 << 22;
+/// So few rows are quicker to compare than to sort by another prefix.
+const FEW_TIES: usize = 8;
 /// Null flags are bits, this many to a word.
 const FLAGS_PER_WORD: usize = 64;
 
@@ -148,37 +150,53 @@ impl Layout {
         self.sorted_in_runs(order, rows, RUN_ROWS)
     }
 
-    /// Comparing two rows is slow. So a run of them is first sorted by one number each, and compared only where those tie.
     fn sorted_in_runs(&self, order: &[SortKey], rows: &[i64], run_rows: usize) -> Vec<u32> {
-        let row = |place: usize| &rows[place * self.width..][..self.width];
-        let prefix = |place: usize| {
-            order.first().map_or(0, |key| key.prefix(&self.fields[key.place], self.cell(row(place), key.place)))
-        };
-        let sort_fully =
-            |places: &mut [u32]| sort_places(places, &|one, other| self.compare(order, row(one), row(other)));
         let mut places = Vec::from_iter(0..(rows.len() / self.width) as u32);
-        for run in places.chunks_mut(run_rows) {
-            let mut prefixed = Vec::from_iter(run.iter().map(|&place| (prefix(place as usize), place)));
-            sort_by_word(&mut prefixed);
-            run.iter_mut().zip(&prefixed).for_each(|(place, &(_, sorted))| *place = sorted);
-            let mut first = 0;
-            for tied in prefixed.chunk_by(|one, other| one.0 == other.0) {
-                sort_fully(&mut run[first..][..tied.len()]);
-                first += tied.len();
-            }
-        }
+        places.chunks_mut(run_rows).for_each(|run| self.sort_by_prefixes(order, rows, run));
         // The standard sort finds runs that are in order, and merges them.
         if places.len() > run_rows {
-            sort_fully(&mut places);
+            self.sort_fully(order, rows, &mut places);
         }
         places
+    }
+
+    /// Comparing two rows is slow. So they are first sorted by one number each, and compared only where those tie.
+    /// Many rows that share one key's value are sorted by the next key's numbers in the same way.
+    fn sort_by_prefixes(&self, order: &[SortKey], rows: &[i64], places: &mut [u32]) {
+        let mut unsorted = vec![(places, order)];
+        while let Some((mut places, order)) = unsorted.pop() {
+            let [key, later_keys @ ..] = order else { continue };
+            let cell = |place: u32| self.cell(self.row(rows, place as usize), key.place);
+            let prefix = |place: u32| key.prefix(&self.fields[key.place], cell(place));
+            let mut prefixed = Vec::from_iter(places.iter().map(|&place| (prefix(place), place)));
+            sort_by_word(&mut prefixed);
+            places.iter_mut().zip(&prefixed).for_each(|(place, &(_, sorted))| *place = sorted);
+            for count in prefixed.chunk_by(|one, other| one.0 == other.0).map(<[_]>::len) {
+                let (tied, rest) = places.split_at_mut(count);
+                places = rest;
+                if count > FEW_TIES && tied.iter().all(|&place| cell(place) == cell(tied[0])) {
+                    unsorted.push((tied, later_keys));
+                } else {
+                    self.sort_fully(order, rows, tied);
+                }
+            }
+        }
+    }
+
+    fn sort_fully(&self, order: &[SortKey], rows: &[i64], places: &mut [u32]) {
+        sort_places(places, &|one, other| self.compare(order, self.row(rows, one), self.row(rows, other)));
+    }
+
+    #[inline(always)]
+    fn row<'a>(&self, rows: &'a [i64], place: usize) -> &'a [i64] {
+        &rows[place * self.width..][..self.width]
     }
 
     /// The rows at some places.
     pub fn picked(&self, rows: &[i64], places: &[u32]) -> Vec<i64> {
         let mut picked = Vec::with_capacity(places.len() * self.width);
         for &place in places {
-            for &word in &rows[place as usize * self.width..][..self.width] {
+            for &word in self.row(rows, place as usize) {
                 picked.push(word);
             }
         }
@@ -212,7 +230,7 @@ mod tests {
         for seed in 0..400 {
             let draw = |what: u64, below: usize| (mix(mix(seed) ^ what) % below as u64) as usize;
             let mut batch = Batch::new(2);
-            batch.len = draw(0, 60);
+            batch.len = draw(0, 200);
             let mut fields = Vec::new();
             for (place, vector) in (1..).zip(&mut batch.vectors) {
                 let (ty, values) = VALUES[draw(place, VALUES.len())];

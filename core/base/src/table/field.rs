@@ -213,6 +213,7 @@ impl Field {
             Some(word) if self.ty == Type::Timestamp => time::format(word),
             Some(word) if self.ty == Type::Date => time::format_date(word),
             Some(word) if let Some(scale) = self.declared_scale => decimal::padded(self.spelling(word), scale),
+            Some(word) if self.is_coded() => self.dictionary().get(word).to_owned(),
             _ => self.value(cell).to_string(),
         }
     }

@@ -109,14 +109,12 @@ impl RangeIndex {
         groups.iter().find(|group| group.len > FEW_ROWS)?;
         let field = &ranges.inequalities[0].build.field;
         let mut rows = Vec::from_iter(0..values[0].len() as u32);
+        let nulls_last = |one, other| match (values[0].cell(one), values[0].cell(other)) {
+            (Some(one), Some(other)) => field.compare(one, other),
+            (one, other) => one.is_none().cmp(&other.is_none()),
+        };
         for group in groups {
-            sort_places(&mut rows[group.start as usize..][..group.len as usize], &|one, other| match (
-                values[0].cell(one),
-                values[0].cell(other),
-            ) {
-                (Some(one), Some(other)) => field.compare(one, other),
-                (one, other) => one.is_none().cmp(&other.is_none()),
-            });
+            sort_places(&mut rows[group.start as usize..][..group.len as usize], &nulls_last);
         }
         let mut sorted = Vector::default();
         sorted.gather(&values[0], &rows);
