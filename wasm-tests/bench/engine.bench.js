@@ -116,9 +116,7 @@ for (const { scale, rounds, target } of [
 test("queries", async ({ page }) => {
   const task = await start(page);
   const rows = {};
-  for (const name of ["facts", "sales", "lookup", "events"]) {
-    rows[`loading ${name}, once`] = agreed(await task("load", name, 0), name === "facts" ? 1.2 : undefined);
-  }
+  for (const name of ["facts", "sales", "lookup", "events"]) agreed(await task("load", name, 0));
   for (const [work, scenario, target] of [
     ["GROUP BY, 10 groups", grouped("kind"), 2],
     ["GROUP BY, 100k groups", folded(grouped("customer"), "SUM(customer * n)", "SUM(total)"), 1.2],
@@ -158,7 +156,15 @@ test("growth", async ({ page }) => {
 });
 
 test("loading", async ({ page }) => {
-  console.table({ "the flights CSV": agreed(await (await start(page))("load", "flights", 15), 1) });
+  const rows = { "the flights CSV": agreed(await (await start(page))("load", "flights", 15), 1) };
+  // A large file is loaded once, so each round has a new page, in which neither engine has taken its memory yet.
+  for (const [name, target] of [["facts", 1.2], ["sales"], ["events"]]) {
+    const rounds = [];
+    while (rounds.length < 5) rounds.push(agreed(await (await start(page))("load", name, 0)));
+    const medianOf = (field) => median(rounds.map((round) => round[field]));
+    rows[name] = compared([medianOf("Cutoff, ms"), medianOf("DuckDB-Wasm, ms")], target);
+  }
+  console.table(rows);
   const costs = {};
   for (const name of ["narrow", "narrowTenfold"]) {
     const { ms, bytes } = await (await start(page))("importCost", name);
