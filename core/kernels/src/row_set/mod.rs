@@ -249,6 +249,21 @@ mod tests {
         }
     }
 
+    /// In a batch, new rows repeat each other and compete for buckets, and the set grows between its search and their turn.
+    #[test]
+    fn batches_give_the_ids_and_the_buckets_that_single_rows_do() {
+        for (width, range, apart) in [(1, 30_000, 1 << 40), (1, 30_000, 3), (2, 200, 1), (3, 30, 7)] {
+            let (mut batched, mut single, mut ids) = (RowSet::new(width), RowSet::new(width), Vec::new());
+            for batch in 0..100 {
+                let word = |place: usize| (mix(batch << 32 | place as u64) % range) as i64 * apart;
+                let words = Vec::from_iter((0..width * (mix(!batch) as usize % 1_100)).map(word));
+                batched.intern_all(&words, &mut ids);
+                assert_eq!(ids, Vec::from_iter(words.chunks(width).map(|row| single.intern(row))));
+                assert!(batched.buckets == single.buckets && batched.words == single.words);
+            }
+        }
+    }
+
     #[test]
     fn a_set_grows_when_it_passes_its_room_and_no_sooner() {
         let (mut set, mut shares) = (RowSet::new(1), Vec::new());
