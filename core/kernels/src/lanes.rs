@@ -41,7 +41,7 @@ pub fn bits_needed(words: &[i64]) -> u32 {
 }
 
 /// For at most 64 words: a bit for each, from the lowest, that is set if it lies from `least` to `greatest`.
-#[inline]
+#[inline(always)]
 pub fn bits_within(words: &[i64], least: i64, greatest: i64) -> u64 {
     if least > greatest {
         return 0;
@@ -61,7 +61,7 @@ pub fn bits_within(words: &[i64], least: i64, greatest: i64) -> u64 {
 }
 
 /// The same for words that are stored in 32 bits.
-#[inline]
+#[inline(always)]
 pub fn narrow_bits_within(words: &[i32], least: i64, greatest: i64) -> u64 {
     let (least, greatest) = (least.max(i32::MIN.into()), greatest.min(i32::MAX.into()));
     if least > greatest {
@@ -162,26 +162,6 @@ pub fn any_is(numbers: &[u32], wanted: u32) -> bool {
     found.any() || rest.contains(&wanted)
 }
 
-/// A bit for each number, from the lowest, that is set if it is the wanted one.
-#[inline(always)]
-pub fn bits_equal_to(numbers: &[u32; 64], wanted: u32) -> u64 {
-    let equal = |lanes: u32x4| u64::from(lanes.simd_eq(u32x4::splat(wanted)).to_bitmask());
-    numbers.as_chunks::<16>().0.iter().rfold(0, |bits, &sixteen| {
-        let [first, second, third, fourth]: [u32x4; 4] = bytemuck::cast(sixteen);
-        bits << 16 | equal(first) | equal(second) << 4 | equal(third) << 8 | equal(fourth) << 12
-    })
-}
-
-/// The same for the words that are 0.
-#[inline(always)]
-pub fn bits_of_zeros(words: &[i64; 64]) -> u64 {
-    let zeros = |lanes: i64x2| u64::from(lanes.simd_eq(i64x2::splat(0)).to_bitmask());
-    words.as_chunks::<8>().0.iter().rfold(0, |bits, &eight| {
-        let [first, second, third, fourth]: [i64x2; 4] = bytemuck::cast(eight);
-        bits << 8 | zeros(first) | zeros(second) << 2 | zeros(third) << 4 | zeros(fourth) << 6
-    })
-}
-
 pub fn any_true(flags: &[bool]) -> bool {
     let (runs, rest) = bytemuck::cast_slice::<bool, u8>(flags).as_chunks::<32>();
     let mut all = u8x16::splat(0);
@@ -230,9 +210,15 @@ mod tests {
             assert_eq!(bits_less(&words, &products), (0..words.len()).map(bit).sum::<u64>());
             let numbers = Vec::from_iter(words.iter().map(|&word| word as u32 % 8));
             assert_eq!(any_is(&numbers, 3), numbers.contains(&3));
-            let bit = |place| mix(seed) >> place & 1;
-            assert_eq!(bits_equal_to(&core::array::from_fn(|place| 2 + bit(place) as u32), 3), mix(seed));
-            assert_eq!(bits_of_zeros(&core::array::from_fn(|place| (bit(place) << place) as i64)), !mix(seed));
+            let bit = |place: u32| mix(seed) >> place & 1;
+            assert_eq!(
+                narrow_bits_within(&Vec::from_iter((0..64).map(|place| 2 + bit(place) as i32)), 3, 3),
+                mix(seed)
+            );
+            assert_eq!(
+                bits_within(&Vec::from_iter((0..64).map(|place| (bit(place) << place) as i64)), 0, 0),
+                !mix(seed)
+            );
             assert_eq!(any_true(&Vec::from_iter(numbers.iter().map(|&number| number == 3))), numbers.contains(&3));
         }
     }

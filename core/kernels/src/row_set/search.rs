@@ -49,7 +49,8 @@ impl Search {
 
     #[inline(always)]
     fn absent_bits(&self, run: usize) -> u64 {
-        lanes::bits_equal_to(&self.ids.as_chunks().0[run], RowSet::ABSENT)
+        let absent = RowSet::ABSENT.cast_signed().into();
+        lanes::narrow_bits_within(bytemuck::cast_slice(&self.ids.as_chunks::<64>().0[run]), absent, absent)
     }
 
     /// Finds the id of each of at most a group of rows.
@@ -104,7 +105,7 @@ impl Search {
         }
         by_fours(count, |place| self.differences[place] = difference(stored(self.ids[place] as usize), row(place)));
         let mut undecided = Places::of_bits(count, |run| {
-            !(lanes::bits_of_zeros(&self.differences.as_chunks().0[run]) | self.absent_bits(run))
+            !(lanes::bits_within(&self.differences.as_chunks::<64>().0[run], 0, 0) | self.absent_bits(run))
         });
 
         // A row that met another looks one bucket further in each later round, until it meets itself or a free bucket.

@@ -44,6 +44,7 @@ impl<'a> Lines<'a> {
     }
 }
 
+/// It is seldom needed, so it stays out of the loop over rows.
 #[inline(never)]
 fn count(byte: u8, bytes: &[u8]) -> u32 {
     memchr::memchr_iter(byte, bytes).count() as u32
