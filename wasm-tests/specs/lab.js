@@ -29,7 +29,14 @@ export function labIn(page) {
     await settled();
   };
   const field = (name) => page.getByRole("textbox", { name, exact: true });
+  /** The link in Share. Its field is emptied whenever the link is being made again. */
+  const link = async () => {
+    let text = "";
+    await expect.poll(async () => (text = await field("the link").inputValue())).toMatch(/#1\./);
+    return text;
+  };
   return {
+    link,
     settled,
     press,
     field,
@@ -64,10 +71,7 @@ export function labIn(page) {
     /** Opens Share, and returns its link. */
     async share() {
       await press("Share");
-      // The field is emptied whenever the link is being made again.
-      let link = "";
-      await expect.poll(async () => (link = await field("the link").inputValue())).toMatch(/#1\./);
-      return link;
+      return link();
     },
     /** Opens a scenario on the site, as following a link to it does. */
     async open(scenario) {

@@ -47,7 +47,7 @@ test("a dropped profile is recognised on any page, and is in a link only with th
   await expect((await visit(bare)).page.getByRole("alert")).toContainText("The link does not carry this profile");
 
   await page.getByLabel("Include my rows, profiles and file names").check();
-  await expect.poll(async () => inLink(await lab.field("the link").inputValue())).toContain("shop.orders");
+  await expect.poll(async () => inLink(await lab.link())).toContain("shop.orders");
   const whole = await lab.field("the link").inputValue();
   expect(inLink(whole)).not.toContain("worker1");
   await expect((await visit(whole)).verdict).toContainText("2,500,000 joined rows");

@@ -44,7 +44,7 @@ test("a condition leaves the tab only with the tick", async ({ page, lab }) => {
   expect(String(await lab.download("Save as a file"))).not.toContain("N000XY");
   await expect(lab.dialog).toContainText("Tick the box to save one");
   await page.getByLabel("Include my rows, profiles and file names").check();
-  await expect.poll(async () => inLink(await lab.field("the link").inputValue())).toContain("N000XY");
+  await expect.poll(async () => inLink(await lab.link())).toContain("N000XY");
 });
 
 test("a trimmed reply of Pinot's leads to the Trimming page", async ({ page, lab }) => {
